@@ -1,0 +1,94 @@
+//! Runs a built-in bot as if it were a process, with its thinking off the runtime's thread.
+
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::timed::Pipe;
+use crate::bots::{Bot, Response, Timer};
+use crate::link::LinkError;
+
+/// The real time since a bot was asked.
+pub struct Stopwatch {
+    started: Instant,
+    unwanted: CancellationToken,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { started: Instant::now(), unwanted: CancellationToken::new() }
+    }
+}
+
+impl Timer for Stopwatch {
+    fn spent(&self) -> Duration {
+        if self.unwanted.is_cancelled() { Duration::MAX } else { self.started.elapsed() }
+    }
+}
+
+struct Thinking {
+    thread: JoinHandle<(Box<dyn Bot>, String)>,
+    _stop_when_dropped: DropGuard,
+}
+
+pub struct BotPipe {
+    /// `None` while it is thinking, and after it has panicked.
+    bot: Option<Box<dyn Bot>>,
+    thinking: Option<Thinking>,
+    reply: Option<String>,
+}
+
+impl BotPipe {
+    pub fn new(bot: Box<dyn Bot>) -> Self {
+        Self { bot: Some(bot), thinking: None, reply: None }
+    }
+
+    async fn finish_thinking(&mut self) {
+        if let Some(thinking) = &mut self.thinking {
+            (self.bot, self.reply) = (&mut thinking.thread).await.ok().unzip();
+            self.thinking = None;
+        }
+    }
+}
+
+fn broken() -> LinkError {
+    LinkError::Exited("failed inside the built-in bot".to_owned())
+}
+
+#[async_trait]
+impl Pipe for BotPipe {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+        self.finish_thinking().await;
+        let mut bot = self.bot.take().ok_or_else(broken)?;
+        match bot.hear(text) {
+            Response::Silence => {}
+            Response::Say(reply) => self.reply = Some(reply),
+            Response::Think => {
+                let stopwatch = Stopwatch::start();
+                let _stop_when_dropped = stopwatch.unwanted.clone().drop_guard();
+                let thread = spawn_blocking(move || {
+                    let reply = bot.think(&stopwatch);
+                    (bot, reply)
+                });
+                self.thinking = Some(Thinking { thread, _stop_when_dropped });
+                return Ok(());
+            }
+        }
+        self.bot = Some(bot);
+        Ok(())
+    }
+
+    async fn receive(&mut self) -> Result<String, LinkError> {
+        self.finish_thinking().await;
+        match self.reply.take() {
+            Some(mut reply) => {
+                reply.truncate(reply.trim_end().len());
+                Ok(reply)
+            }
+            None if self.bot.is_none() => Err(broken()),
+            None => std::future::pending().await,
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Reads the text files that people bring.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use crate::base::text;
+
+/// Reads at most `limit_mib` MiB of text, in whatever encoding it was saved. Errors name the file.
+pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
+    let (name, limit) = (path.display(), limit_mib << 20);
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(format!("{name} does not exist")),
+        Err(error) => Err(format!("cannot read {name}: {error}")),
+        Ok(size) if size as u64 > limit => Err(format!("{name} is larger than the limit of {limit_mib} MiB")),
+        Ok(_) => match text::decode(&bytes) {
+            text if text.contains('\0') => {
+                Err(format!("{name} is not a text file; save it as plain text or CSV"))
+            }
+            text => Ok(text),
+        },
+    }
+}

@@ -1,0 +1,17 @@
+//! Agents on this machine: finding them, starting them and timing them.
+
+mod bot;
+pub mod files;
+mod launcher;
+pub mod list;
+mod os;
+mod process;
+mod program;
+mod spec;
+mod timed;
+
+pub use bot::Stopwatch;
+pub use launcher::{Launcher, LocalSource};
+pub use os::{StopSignals, private_file, raise_open_file_limit};
+pub use spec::{AgentSpec, BOT_PREFIX};
+pub use timed::Timed;

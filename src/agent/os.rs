@@ -1,0 +1,146 @@
+//! All that differs between Unix and Windows.
+
+pub use imp::*;
+
+#[cfg(unix)]
+mod imp {
+    use std::fs::OpenOptions;
+    use std::io;
+    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    use std::os::unix::process::ExitStatusExt;
+    use std::path::Path;
+    use std::process::ExitStatus;
+
+    use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessGroup};
+    use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+    use tokio::process::ChildStdin;
+    use tokio::signal::unix::{self, SignalKind, signal};
+
+    pub const SHELL: [&str; 2] = ["sh", "-c"];
+    pub const PYTHON: &str = "python3";
+
+    /// Makes the child and its descendants a group that can be killed as one.
+    pub fn confine(command: &mut CommandWrap) {
+        command.wrap(ProcessGroup::leader());
+        // Covers the one exit that no guard can: the hall being killed outright.
+        #[cfg(target_os = "linux")]
+        if let Ok(death) = process_wrap::tokio::PropagateThreadDeath::new(Signal::KILL.as_raw()) {
+            command.wrap(death);
+        }
+    }
+
+    pub fn ask_to_stop(group: &dyn ChildWrapper) {
+        let _already_gone = group.signal(Signal::TERM.as_raw());
+    }
+
+    pub fn is_executable(path: &Path) -> bool {
+        path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+    }
+
+    /// Options for a file that only its owner may read.
+    pub fn private_file() -> OpenOptions {
+        let mut options = OpenOptions::new();
+        options.mode(0o600);
+        options
+    }
+
+    pub fn has_unread_input(stdin: &ChildStdin) -> bool {
+        rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+    }
+
+    pub fn describe_exit(status: ExitStatus) -> String {
+        match status.code() {
+            Some(code) => format!("exited with status {code}"),
+            None if status.signal().is_some() => {
+                format!("was ended by {status}").replace("signal:", "signal")
+            }
+            None => format!("ended: {status}"),
+        }
+    }
+
+    /// Whether a failure to start a process comes from this machine running short.
+    pub fn is_shortage(error: &io::Error) -> bool {
+        use rustix::io::Errno;
+        matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::AGAIN))
+    }
+
+    /// Every agent takes several descriptors, and the usual soft limit is only 1,024.
+    pub fn raise_open_file_limit() {
+        const WANTED: u64 = 65_536;
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        if current.is_some_and(|current| current < WANTED) {
+            let current = Some(maximum.unwrap_or(WANTED).min(WANTED));
+            let _keep_the_old_limit = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+        }
+    }
+
+    /// Ctrl-C and SIGTERM.
+    pub struct StopSignals([unix::Signal; 2]);
+
+    impl StopSignals {
+        pub fn listen() -> io::Result<Self> {
+            Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+        }
+
+        pub async fn next(&mut self) {
+            let [interrupt, terminate] = &mut self.0;
+            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        }
+    }
+}
+
+#[cfg(windows)]
+mod imp {
+    use std::fs::OpenOptions;
+    use std::io;
+    use std::path::Path;
+    use std::process::ExitStatus;
+
+    use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
+    use tokio::process::ChildStdin;
+    use tokio::signal::windows::{CtrlC, ctrl_c};
+
+    pub const SHELL: [&str; 2] = ["cmd", "/C"];
+    pub const PYTHON: &str = "python";
+
+    pub fn confine(command: &mut CommandWrap) {
+        command.wrap(KillOnDrop).wrap(JobObject);
+    }
+
+    pub fn ask_to_stop(_group: &dyn ChildWrapper) {}
+
+    pub fn is_executable(path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|end| ["exe", "bat", "cmd"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn private_file() -> OpenOptions {
+        OpenOptions::new()
+    }
+
+    pub fn has_unread_input(_stdin: &ChildStdin) -> bool {
+        false
+    }
+
+    pub fn describe_exit(status: ExitStatus) -> String {
+        format!("exited with status {}", status.code().unwrap_or(-1))
+    }
+
+    pub fn is_shortage(error: &io::Error) -> bool {
+        error.kind() == io::ErrorKind::OutOfMemory
+    }
+
+    pub fn raise_open_file_limit() {}
+
+    pub struct StopSignals(CtrlC);
+
+    impl StopSignals {
+        pub fn listen() -> io::Result<Self> {
+            ctrl_c().map(Self)
+        }
+
+        pub async fn next(&mut self) {
+            self.0.recv().await;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! A child process: one task watches over it, and a pipe talks to it.
+
+use std::io;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStdin, ChildStdout, Command};
+use tokio::sync::{oneshot, watch};
+use tokio::time::{sleep, timeout};
+use tokio_util::codec::FramedRead;
+use tokio_util::task::TaskTracker;
+
+use super::os;
+use super::timed::Pipe;
+use crate::base::capped::CappedLog;
+use crate::base::lines::LineCodec;
+use crate::base::lock;
+use crate::link::{AGENT_LINE_LIMIT, LinkError, STDERR_LIMIT};
+
+/// How long an agent has to leave once its input is closed, and then once it is asked to.
+const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
+/// How long to wait for the rest of a story: the exit after a closed pipe, the last output after an exit.
+const AFTERMATH: Duration = Duration::from_millis(250);
+
+/// Kills the whole group however its owner ends, even by a panic or the runtime's shutdown.
+struct Group(Box<dyn ChildWrapper>);
+
+impl Group {
+    async fn leader_exit(&mut self) -> String {
+        self.0.inner_mut().wait().await.map_or_else(|error| format!("was lost: {error}"), os::describe_exit)
+    }
+
+    async fn wind_down(&mut self) {
+        if timeout(PATIENCE[0], self.leader_exit()).await.is_err() {
+            os::ask_to_stop(&*self.0);
+            let _killed_next = timeout(PATIENCE[1], self.leader_exit()).await;
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _already_gone = self.0.start_kill();
+    }
+}
+
+/// A handle on a running process and its descendants. Dropping it stops them all.
+pub struct Child {
+    log: Arc<Mutex<CappedLog>>,
+    exit: watch::Receiver<Option<String>>,
+    _stop_when_dropped: oneshot::Sender<()>,
+}
+
+impl Child {
+    /// Starts a process whose standard error is logged, and returns its other two streams.
+    pub fn spawn(mut command: Command, tasks: &TaskTracker) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        os::confine(&mut command);
+        let mut group = Group(command.spawn()?);
+        let streams = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
+            return Err(io::Error::other("its pipes are missing"));
+        };
+        let log = Arc::new(Mutex::new(CappedLog::new(STDERR_LIMIT)));
+        let (exited, exit) = watch::channel(None);
+        let (_stop_when_dropped, stop) = oneshot::channel();
+        let mut logging = tokio::spawn(copy_to_log(stderr, log.clone()));
+        tasks.spawn(async move {
+            tokio::select! {
+                how = group.leader_exit() => {
+                    drop(group);
+                    let _a_daemon_may_hold_the_pipe = timeout(AFTERMATH, &mut logging).await;
+                    exited.send_replace(Some(how));
+                }
+                _ = stop => group.wind_down().await,
+            }
+            logging.abort();
+        });
+        Ok((Self { log, exit, _stop_when_dropped }, stdin, stdout))
+    }
+
+    pub async fn exited(&mut self) -> LinkError {
+        let how = self.exit.wait_for(Option::is_some).await.ok().and_then(|how| how.clone());
+        LinkError::Exited(how.unwrap_or_else(|| "was stopped".to_owned()))
+    }
+
+    /// Explains a closed stream by the exit that usually follows it, or else by `symptom`.
+    pub async fn explain(&mut self, symptom: &str) -> LinkError {
+        timeout(2 * AFTERMATH, self.exited()).await.unwrap_or_else(|_| LinkError::Exited(symptom.to_owned()))
+    }
+
+    pub async fn take_log(&mut self) -> String {
+        // Lets the logging task read what the agent wrote just before its last reply.
+        tokio::task::yield_now().await;
+        lock(&self.log).take()
+    }
+}
+
+async fn copy_to_log(mut stream: impl AsyncRead + Unpin, log: Arc<Mutex<CappedLog>>) {
+    let mut buffer = Vec::new();
+    while stream.read_buf(&mut buffer).await.is_ok_and(|size| size > 0) {
+        lock(&log).push(&buffer);
+        // Only an agent that has something to say gets a full-sized buffer.
+        buffer.clear();
+        buffer.reserve(64 * 1024);
+        tokio::task::yield_now().await;
+    }
+}
+
+/// An agent on standard input and output.
+pub struct ProcessPipe {
+    stdin: ChildStdin,
+    stdout: FramedRead<ChildStdout, LineCodec>,
+    child: Child,
+    outgoing: Vec<u8>,
+    /// Dropped at the first sign of life, to let the next process start.
+    starting: Option<oneshot::Sender<()>>,
+}
+
+impl ProcessPipe {
+    pub fn new(
+        (child, stdin, stdout): (Child, ChildStdin, ChildStdout),
+        starting: oneshot::Sender<()>,
+    ) -> Self {
+        let stdout = FramedRead::new(stdout, LineCodec::new(AGENT_LINE_LIMIT));
+        Self { stdin, stdout, child, outgoing: Vec::new(), starting: Some(starting) }
+    }
+}
+
+#[async_trait]
+impl Pipe for ProcessPipe {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+        self.outgoing.extend_from_slice(text.as_bytes());
+        self.outgoing.push(b'\n');
+        let written = self.stdin.write_all(&self.outgoing).await;
+        self.outgoing.clear();
+        self.outgoing.shrink_to(AGENT_LINE_LIMIT);
+        match written {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.child.explain("closed its standard input").await),
+        }
+    }
+
+    async fn receive(&mut self) -> Result<String, LinkError> {
+        let line = tokio::select! {
+            biased;
+            line = self.stdout.next() => line,
+            exit = self.child.exited() => return Err(exit),
+        };
+        self.starting = None;
+        match line {
+            Some(Ok(line)) => Ok(line.text),
+            _ => Err(self.child.explain("closed its standard output").await),
+        }
+    }
+
+    async fn ready(&mut self) -> Result<(), LinkError> {
+        // No event tells that a pipe has emptied, so this looks. It is used only between games.
+        let mut pause = Duration::from_millis(1);
+        while os::has_unread_input(&self.stdin) {
+            tokio::select! { () = sleep(pause) => {}, exit = self.child.exited() => return Err(exit) }
+            pause = (pause * 2).min(Duration::from_millis(20));
+        }
+        self.starting = None;
+        Ok(())
+    }
+
+    fn unfinished_line(&self) -> Option<String> {
+        let rest = self.stdout.read_buffer();
+        (!rest.is_empty() && !rest.contains(&b'\n')).then(|| String::from_utf8_lossy(rest).into_owned())
+    }
+
+    async fn take_stderr(&mut self) -> String {
+        self.child.take_log().await
+    }
+}

@@ -1,0 +1,142 @@
+//! Works out how to run a file or a folder, as people really hand them in.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use tokio::process::Command;
+
+use super::os;
+use crate::base::text::{self, quote};
+
+/// A script that a shell is to take as an argument must be smaller than this.
+const SCRIPT_LIMIT: u64 = 100 * 1024;
+/// In a folder of several programs, the one with the first of these names is the agent.
+const USUAL_NAMES: [&str; 3] = ["run", "agent", "main"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub path: OsString,
+    pub arguments: Vec<OsString>,
+    /// Its working folder, if not ours.
+    pub folder: Option<PathBuf>,
+}
+
+impl Program {
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.arguments).env_remove("MATCHHALL_TOKEN");
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+
+    /// Runs `file` itself if the system can, and else through its interpreter.
+    pub fn from_file(file: &Path) -> Result<Self, String> {
+        let unreadable = |error| format!("cannot read {}: {error}", file.display());
+        let absolute = std::path::absolute(file).map_err(unreadable)?;
+        let mut head = Vec::new();
+        File::open(file)
+            .and_then(|file| file.take(SCRIPT_LIMIT).read_to_end(&mut head))
+            .map_err(unreadable)?;
+        let mut words = launch_words(&absolute, &head).map_err(|why| format!("{} {why}", file.display()))?;
+        words.push(absolute.into());
+        Ok(Self { path: words.remove(0), arguments: words, folder: None })
+    }
+
+    /// Runs the one program in `folder`, in that folder.
+    pub fn from_folder(folder: &Path) -> Result<Self, String> {
+        let mut programs = files_in(folder)?;
+        programs.retain(|file| os::is_executable(file) || interpreter_for(file).is_some());
+        let is_named = |file: &&PathBuf, name: &str| file.file_stem().is_some_and(|stem| stem == name);
+        let usual =
+            USUAL_NAMES.iter().find_map(|name| only(programs.iter().filter(|file| is_named(file, name))));
+        let chosen = only(programs.iter())
+            .or(usual)
+            .or_else(|| only(programs.iter().filter(|file| os::is_executable(file))));
+        match chosen {
+            Some(file) => Ok(Self { folder: Some(folder.to_owned()), ..Self::from_file(file)? }),
+            None if programs.is_empty() => Err(format!("the folder {} holds no program", folder.display())),
+            None => {
+                let names: Vec<_> = programs.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+                let names = text::one_line(&names.join(", "), 200);
+                Err(format!(
+                    "the folder {} holds several programs ({names}); name one of them",
+                    folder.display()
+                ))
+            }
+        }
+    }
+}
+
+/// What a folder holds, in order of name, without what file managers leave behind.
+pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let entries =
+        fs::read_dir(folder).map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
+    let is_litter = |name: &str| name.starts_with('.') || name.starts_with("__");
+    let entries = entries.flatten().filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    Ok(entries_in(folder)?.into_iter().filter(|path| path.is_file()).collect())
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+pub fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {
+    match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "py" => Some(&[os::PYTHON]),
+        "js" | "mjs" => Some(&["node"]),
+        "jar" => Some(&["java", "-jar"]),
+        "sh" => Some(&["sh"]),
+        _ => None,
+    }
+}
+
+/// The words that go before a file's path to run it, given the file's first bytes.
+fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
+    let script = text::decode(head);
+    let named: Option<Vec<&str>> = script.strip_prefix("#!").map(|rest| {
+        let words = rest.lines().next().unwrap_or_default().split_whitespace();
+        words.skip_while(|word| word.ends_with("/env") || *word == "-S").collect()
+    });
+    let named = named.filter(|words| !words.is_empty());
+    let by_extension = interpreter_for(file).map(<[_]>::to_vec);
+    let is_installed = |words: &Vec<&str>| which::which(words[0]).is_ok();
+    let words = match named.iter().chain(&by_extension).find(|words| is_installed(words)) {
+        Some(words) => words,
+        None => {
+            return match named.or(by_extension) {
+                Some(words) => Err(format!("needs {}, which is not installed", quote(words[0]))),
+                None if !os::is_executable(file) => {
+                    Err("is not executable; give it a run bit with chmod +x".into())
+                }
+                // As a shell would, take a text file without a `#!` line for a shell script.
+                None if cfg!(unix) && !head.contains(&0) => Ok(shell_words(&["sh"], head, script.clone())),
+                None => Ok(Vec::new()),
+            };
+        }
+    };
+    let name = Path::new(words[0]).file_name().unwrap_or_default();
+    if ["sh", "bash", "dash", "zsh", "ksh"].iter().any(|shell| name == *shell) {
+        return Ok(shell_words(words, head, script.clone()));
+    }
+    Ok(words.iter().map(OsString::from).collect())
+}
+
+/// A shell chokes on CRLF and on a byte-order mark, so it gets such a script's clean text instead.
+fn shell_words(shell: &[&str], raw: &[u8], clean: String) -> Vec<OsString> {
+    let mut words: Vec<OsString> = shell.iter().map(OsString::from).collect();
+    let from_windows = raw.starts_with("\u{feff}".as_bytes()) || raw.windows(2).any(|pair| pair == b"\r\n");
+    if from_windows && (raw.len() as u64) < SCRIPT_LIMIT && !clean.contains('\0') {
+        words.extend(["-c".into(), clean.into()]);
+    }
+    words
+}

@@ -1,0 +1,89 @@
+//! Puts a stopwatch on an agent that runs on this machine.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::FutureExt;
+
+use crate::link::{Heard, Link, LinkError, LinkReport};
+use crate::pulse::{Moment, Pulse};
+
+/// The most lines taken from an agent that talks out of turn, each time that it is asked.
+const EARLY_LINE_LIMIT: usize = 64 * 1024;
+
+/// An agent's input and output, without any limit on time.
+#[async_trait]
+pub trait Pipe: Send {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError>;
+
+    /// Cancel safe.
+    async fn receive(&mut self) -> Result<String, LinkError>;
+
+    /// Waits until the agent has read all that it was sent.
+    async fn ready(&mut self) -> Result<(), LinkError> {
+        Ok(())
+    }
+
+    /// What the agent has failed to do while `send` or `ready` wait.
+    fn holdup(&self) -> String {
+        "did not read its input".to_owned()
+    }
+
+    /// Output that lacks a line end so far.
+    fn unfinished_line(&self) -> Option<String> {
+        None
+    }
+
+    async fn take_stderr(&mut self) -> String {
+        String::new()
+    }
+}
+
+pub struct Timed {
+    pipe: Box<dyn Pipe>,
+    pulse: Pulse,
+    sent_at: Moment,
+}
+
+impl Timed {
+    pub fn new(pipe: Box<dyn Pipe>, pulse: Pulse) -> Self {
+        Self { pipe, sent_at: pulse.now(), pulse }
+    }
+
+    /// The stopwatch's reading.
+    pub fn spent(&self) -> Duration {
+        self.pulse.now() - self.sent_at
+    }
+}
+
+#[async_trait]
+impl Link for Timed {
+    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
+        let sent = self.pulse.within(allowed, self.pipe.send(text)).await;
+        self.sent_at = self.pulse.now();
+        sent.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
+    }
+
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
+        // An agent that floods must not keep other games from their turn on this thread.
+        tokio::task::consume_budget().await;
+        let line = self.pulse.until(self.sent_at + allowed, self.pipe.receive()).await.transpose()?;
+        let heard = line.map(|text| Heard { text, spent: self.spent() });
+        let in_time = heard.filter(|heard| heard.spent <= allowed);
+        in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
+    }
+
+    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
+        let ready = self.pulse.within(allowed, self.pipe.ready()).await;
+        ready.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
+    }
+
+    fn take_early_lines(&mut self) -> Vec<String> {
+        let next = || tokio::task::unconstrained(self.pipe.receive()).now_or_never()?.ok();
+        std::iter::from_fn(next).take(EARLY_LINE_LIMIT).collect()
+    }
+
+    async fn take_report(&mut self) -> LinkReport {
+        LinkReport { stderr: self.pipe.take_stderr().await, ..LinkReport::default() }
+    }
+}

@@ -1,0 +1,59 @@
+//! Seeded chance. The generator and the shuffle are pinned, so that a stored seed replays for ever.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+#[derive(Clone, Debug)]
+pub struct Chance(ChaCha8Rng);
+
+impl Chance {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    /// A number in `0..bound`, or 0 if that is empty. The bias is below `bound / 2^64`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+/// Where a bot's chance comes from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Luck {
+    /// The event's seed.
+    pub event: u64,
+    /// Tells one seat of one game from the others.
+    pub game: u64,
+}
+
+/// A seed of its own for each list of `parts`, by SplitMix64's mixing function.
+pub fn derive_seed(parts: &[u64]) -> u64 {
+    parts.iter().fold(0, |state: u64, part| {
+        let z = (state ^ part).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_always_gives_the_same_shuffle() {
+        let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
+        Chance::new(derive_seed(&[1, 2])).shuffle(&mut items);
+        assert_eq!(items, [2, 1, 7, 0, 4, 3, 5, 6]);
+    }
+}

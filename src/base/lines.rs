@@ -1,0 +1,97 @@
+//! Splits bytes into lines of bounded length.
+
+use std::io;
+
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::Decoder;
+
+/// One line, without its end.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Line {
+    pub text: String,
+    /// The line ran past the limit, and `text` is only its start.
+    pub cut: bool,
+    /// False if the stream ended before the line did.
+    pub ended: bool,
+}
+
+/// Takes LF or CRLF and any bytes. An oversized line is reported at once and the rest of it skipped.
+#[derive(Debug)]
+pub struct LineCodec {
+    limit: usize,
+    searched: usize,
+    skipping: bool,
+}
+
+impl LineCodec {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, searched: 0, skipping: false }
+    }
+
+    fn line(&self, bytes: &[u8]) -> Line {
+        let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(self.limit)]).into_owned();
+        Line { text, cut: bytes.len() > self.limit, ended: true }
+    }
+}
+
+impl Decoder for LineCodec {
+    type Item = Line;
+    type Error = io::Error;
+
+    fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
+        loop {
+            let end = buffer[self.searched..].iter().position(|&byte| byte == b'\n');
+            let end = end.map(|offset| self.searched + offset);
+            // One byte beyond the limit may still be the CR of a line that fits.
+            if end.is_none() && !self.skipping && buffer.len() <= self.limit + 1 {
+                self.searched = buffer.len();
+                return Ok(None);
+            }
+            let line = (!self.skipping).then(|| self.line(&buffer[..end.unwrap_or(buffer.len())]));
+            buffer.advance(end.map_or(buffer.len(), |end| end + 1));
+            self.searched = 0;
+            self.skipping = end.is_none();
+            if line.is_some() || self.skipping {
+                return Ok(line);
+            }
+        }
+    }
+
+    fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
+        let line = self.decode(buffer)?;
+        if line.is_some() || buffer.is_empty() {
+            return Ok(line);
+        }
+        self.searched = 0;
+        Ok(Some(Line { ended: false, ..self.line(&buffer.split()) }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_the_same_however_the_bytes_arrive() {
+        let input = b"ab\r\nabcd\r\nabcdefghij\n\n\xff\nend";
+        for step in 1..=input.len() {
+            let (mut codec, mut buffer, mut lines) = (LineCodec::new(4), BytesMut::new(), Vec::new());
+            for chunk in input.chunks(step) {
+                buffer.extend_from_slice(chunk);
+                lines.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
+            }
+            lines.extend(codec.decode_eof(&mut buffer).unwrap());
+            let lines: Vec<_> = lines.iter().map(|line| (line.text.as_str(), line.cut)).collect();
+            let expected = [
+                ("ab", false),
+                ("abcd", false),
+                ("abcd", true),
+                ("", false),
+                ("\u{fffd}", false),
+                ("end", false),
+            ];
+            assert_eq!(lines, expected, "{step} bytes at a time");
+        }
+    }
+}

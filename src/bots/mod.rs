@@ -1,0 +1,37 @@
+//! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
+
+pub mod khex;
+mod spec;
+
+use std::time::Duration;
+
+pub use spec::{BotKind, BotSpec};
+
+pub trait Bot: Send {
+    /// Takes what an agent would be sent, without its last line end. This must be quick.
+    fn hear(&mut self, text: &str) -> Response;
+
+    /// Works out the reply that `Response::Think` promised.
+    fn think(&mut self, timer: &dyn Timer) -> String;
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Response {
+    Silence,
+    Say(String),
+    /// The reply takes work: call `think`, on a thread that may block.
+    Think,
+}
+
+/// A bot's only sense of time.
+pub trait Timer {
+    /// The time since the bot was asked. It jumps to `Duration::MAX` once the reply is not wanted.
+    fn spent(&self) -> Duration;
+}
+
+/// A timer that stands still.
+impl Timer for Duration {
+    fn spent(&self) -> Duration {
+        *self
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads `bot:NAME,key=value` and makes the bot.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use super::Bot;
+use crate::base::chance::{Chance, Luck, derive_seed};
+use crate::base::text::quote;
+use crate::clock::Limit;
+
+/// A bot on a game's list.
+pub struct BotKind {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Its numeric settings, besides `seed`.
+    pub settings: &'static [&'static str],
+    pub make: fn(&BotSpec, Chance, Limit) -> Box<dyn Bot>,
+}
+
+/// A bot and its settings.
+#[derive(Clone)]
+pub struct BotSpec {
+    kind: &'static BotKind,
+    settings: BTreeMap<String, u64>,
+    pub name: String,
+}
+
+impl BotSpec {
+    /// Reads what follows `bot:`.
+    pub fn parse(text: &str, kinds: &'static [BotKind]) -> Result<Self, String> {
+        let mut parts = text.split(',').map(str::trim);
+        let wanted = parts.next().unwrap_or_default();
+        let kind = kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
+            let names: Vec<_> = kinds.iter().map(|kind| format!("bot:{}", kind.name)).collect();
+            format!("this game has no bot {}; it has {}", quote(wanted), names.join(", "))
+        })?;
+        let mut spec = Self { kind, settings: BTreeMap::new(), name: format!("bot:{}", kind.name) };
+        let mut given_name = None;
+        for part in parts {
+            match part.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+                Some(("name", name)) => given_name = Some(name.to_owned()),
+                Some((key, value)) if key == "seed" || kind.settings.contains(&key) => {
+                    spec.set(key, value)?
+                }
+                _ => {
+                    let keys = [kind.settings, &["seed", "name"]].concat().join("=..., ");
+                    return Err(format!(
+                        "bot:{} has no setting {}; it takes {keys}=...",
+                        kind.name,
+                        quote(part)
+                    ));
+                }
+            }
+        }
+        spec.name = given_name.unwrap_or(spec.name);
+        Ok(spec)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let number = u64::from_str(value).map_err(|_| {
+            format!("bot:{}: {key} must be a whole number, not {}", self.kind.name, quote(value))
+        })?;
+        self.settings.insert(key.to_owned(), number);
+        self.name += &format!(",{key}={number}");
+        Ok(())
+    }
+
+    pub fn setting(&self, key: &str) -> Option<u64> {
+        self.settings.get(key).copied()
+    }
+
+    /// Makes the bot. Its own `seed` replaces the event's.
+    pub fn make(&self, luck: Luck, limit: Limit) -> Box<dyn Bot> {
+        let seed = derive_seed(&[self.setting("seed").unwrap_or(luck.event), luck.game]);
+        (self.kind.make)(self, Chance::new(seed), limit)
+    }
+}

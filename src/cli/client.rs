@@ -1,0 +1,195 @@
+//! `matchhall-client`: its arguments and what it prints.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Parser;
+use unicode_width::UnicodeWidthStr;
+
+use super::{INTERRUPTED, LogArgs, Usage};
+use crate::agent::{AgentSpec, Launcher, StopSignals};
+use crate::base::secret;
+use crate::base::text::{printable, quote};
+use crate::clock::parse_seconds;
+use crate::pulse::Pulse;
+use crate::relay::identity::Identity;
+use crate::relay::{Dial, Errand, Journal, Relay, Screen, TcpDial};
+use crate::wire::{GameResult, Hello, Message, SLOT_LIMIT, StandingsRow, VERSION};
+
+/// How many of an agent's last lines of standard error are shown when it exits.
+const STDERR_LINES: usize = 20;
+
+/// Enters an agent in a Matchhall event
+#[derive(Parser)]
+#[command(
+    name = "matchhall-client",
+    version,
+    override_usage = "matchhall-client [OPTIONS] HOST PORT AGENT\n       matchhall-client [OPTIONS] HOST:PORT AGENT",
+    after_help = "Example:\n  matchhall-client 192.168.1.20 1235 ./agent.py --name ann"
+)]
+struct ClientArgs {
+    /// The server's address, then the agent: a file, a folder, a quoted command line or bot:NAME
+    #[arg(required = true, value_name = "HOST PORT AGENT")]
+    words: Vec<String>,
+    /// The name to enter under [default: the one that the agent gives]
+    #[arg(long)]
+    name: Option<String>,
+    /// How many games to play at once, each with a process of its own
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(SLOT_LIMIT)))]
+    slots: u16,
+    /// Seconds to keep trying the server, at the start and after a drop
+    #[arg(long, value_name = "S", default_value = "60", value_parser = parse_seconds, allow_negative_numbers = true)]
+    wait: Duration,
+    /// The token that the organiser gave you
+    #[arg(long, env = "MATCHHALL_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Where the client keeps its identity and its record of every line
+    #[arg(long, value_name = "DIR", default_value = ".matchhall-client")]
+    data: PathBuf,
+    /// Show every line to and from the agent, and its standard error
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+/// Runs `matchhall-client` with this process's arguments.
+pub fn main() -> ExitCode {
+    let args: ClientArgs = super::parse();
+    args.logs.start();
+    super::run(join(args))
+}
+
+async fn join(args: ClientArgs) -> Result<ExitCode> {
+    let mut signals = StopSignals::listen()?;
+    let (dial, agent) = split_words(&args.words).map_err(Usage)?;
+    let label = AgentSpec::resolve_for_any_game(&agent).map_err(Usage)?.label;
+    let command = format!("{agent}\n{:?}", args.name);
+    let kept = Identity::claim(&args.data, &command, &dial.address())
+        .and_then(|identity| Ok((Journal::open(identity.journal.clone())?, identity)))
+        .inspect_err(|error| {
+            let folder = args.data.display();
+            tracing::warn!("cannot use {folder} ({error}); if restarted, this client will be a new entrant");
+        });
+    let (journal, identity) = kept.ok().unzip();
+    let hello = Hello {
+        version: VERSION,
+        name: args.name,
+        label: Some(label),
+        relay: true,
+        slots: Some(args.slots),
+        key: Some(identity.as_ref().map_or_else(secret, |identity| identity.key.clone())),
+        token: args.token,
+        ..Hello::default()
+    };
+    let launcher = Launcher::new(Pulse::start());
+    let errand = Errand { dial: Box::new(dial), hello, agent, wait: args.wait };
+    let screen = Box::new(Terminal { verbose: args.verbose });
+    let mut relay = Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default());
+    let status = tokio::select! {
+        over = relay.run() => over.map(|()| ExitCode::SUCCESS),
+        () = signals.next() => Ok(INTERRUPTED.into()),
+    };
+    tokio::join!(relay.leave(), launcher.see_out());
+    status
+}
+
+/// Reads `HOST PORT AGENT` or `HOST:PORT AGENT`. An agent of several words is a command line.
+fn split_words(words: &[String]) -> Result<(TcpDial, String), String> {
+    let is_port = |text: &str| text.parse::<u16>().is_ok();
+    let (host, port, agent) = match words {
+        [host, port, agent @ ..] if is_port(port) || !host.contains(':') && !agent.is_empty() => {
+            (&**host, &**port, agent)
+        }
+        [address, agent @ ..] => match address.rsplit_once(':') {
+            Some((host, port)) => (host, port, agent),
+            None => return Err("expected HOST PORT AGENT, such as 192.168.1.20 1235 ./agent.py".to_owned()),
+        },
+        [] => return Err("expected HOST PORT AGENT".to_owned()),
+    };
+    let port = (port.parse().ok().filter(|&port| port > 0))
+        .ok_or_else(|| format!("expected a port from 1 to 65535 after the host, not {}", quote(port)))?;
+    let agent = match agent {
+        [] => return Err("expected an agent after the address, such as ./agent.py or bot:random".to_owned()),
+        [agent] => agent.clone(),
+        words => shlex::try_join(words.iter().map(String::as_str)).map_err(|error| error.to_string())?,
+    };
+    Ok((TcpDial { host: host.trim_matches(['[', ']']).to_owned(), port }, agent))
+}
+
+struct Terminal {
+    verbose: bool,
+}
+
+impl Screen for Terminal {
+    fn show(&mut self, message: &Message) {
+        let text = match message {
+            Message::Joined { name } => format!("Joined as {name}"),
+            Message::Notice { text } => text.clone(),
+            Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
+            Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {
+                format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
+            }
+            Message::Standings { rows } => standings(rows),
+            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
+            Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
+            Message::Line { text, .. } if self.verbose => format!("< {text}"),
+            Message::Status { stderr, .. } if self.verbose && !stderr.is_empty() => {
+                stderr.trim_end().to_owned()
+            }
+            _ => return,
+        };
+        let _closed_pipe = writeln!(std::io::stdout(), "{}", printable(&text));
+    }
+
+    fn note(&mut self, text: &str) {
+        tracing::info!("{}", printable(text));
+    }
+}
+
+fn last_lines(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().collect();
+    let shown: String =
+        lines[lines.len().saturating_sub(STDERR_LINES)..].iter().map(|line| format!("\n  {line}")).collect();
+    if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
+}
+
+fn standings(rows: &[StandingsRow]) -> String {
+    let width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(4, 80);
+    let mut text = format!("\nStandings\n{:width$}   wins  draws  losses  forfeits", "name");
+    for StandingsRow { name, wins, draws, losses, forfeits } in rows {
+        let padding = " ".repeat(width.saturating_sub(name.width()));
+        text += &format!("\n{name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(line: &str) -> Result<(String, String), String> {
+        let words: Vec<_> = line.split(' ').map(String::from).collect();
+        split_words(&words).map(|(dial, agent)| (dial.address(), agent))
+    }
+
+    #[test]
+    fn an_address_is_one_word_or_two() {
+        for (line, address) in [
+            ("hall 12 a", "hall:12"),
+            ("hall:12 a", "hall:12"),
+            ("::1 12 a", "[::1]:12"),
+            ("[::1]:12 a", "[::1]:12"),
+        ] {
+            assert_eq!(split(line), Ok((address.to_owned(), "a".to_owned())));
+        }
+        assert_eq!(split("hall:12 python3 a.py").unwrap().1, "python3 a.py");
+        for line in ["hall", "hall a", "hall 12", "hall 70000 a", "hall:x a"] {
+            assert!(split(line).is_err(), "{line}");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::base::digest;
+use crate::catalog::{GameOptions, KINDS, Kind, Plan};
+use crate::cli::Usage;
+use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
+use crate::report::Style;
+
+const DEFAULT_DATA: &str = "matchhall-data";
+const GAMES_LIMIT: u64 = 10_000_000;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "The game")]
+pub struct GameArgs {
+    /// The game to play
+    #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
+    pub kind: &'static Kind,
+    /// Seconds a move; fractions are allowed [default: 10]
+    #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
+    pub time: Option<Duration>,
+    /// Seconds a game, and seconds added after each move, instead of --time
+    #[arg(long, value_name = "BASE[+INCREMENT]", value_parser = Limit::parse_clock, conflicts_with = "time")]
+    #[arg(allow_negative_numbers = true)]
+    pub clock: Option<Limit>,
+    /// Seconds added to each limit
+    #[arg(long, value_name = "S", default_value = "0.5", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub grace: Duration,
+    /// Seconds that a new process gets before its first command counts
+    #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub startup: Duration,
+    /// The seed of all of the hall's chance [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub options: GameOptions,
+}
+
+impl GameArgs {
+    pub fn limit(&self) -> Limit {
+        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
+    }
+
+    pub fn plan(&self, games: u32) -> Result<Plan> {
+        Ok(Plan {
+            kind: self.kind,
+            setups: (self.kind.setups)(&self.options).map_err(Usage)?,
+            games,
+            control: TimeControl { limit: self.limit(), grace: self.grace, startup: self.startup },
+            seed: self.seed.map_or_else(new_seed, Ok)?,
+        })
+    }
+
+    /// What makes an event the same event when its command is given again. Stored events are found
+    /// by it, so what goes in must never change; later settings go in only when they are used.
+    pub fn fingerprint(&self, plan: &Plan, entrants: &[&str]) -> String {
+        let setups: Vec<_> = plan.setups.iter().map(|setup| digest(&setup.definition)).collect();
+        let parts = (
+            plan.kind.name,
+            setups,
+            plan.games,
+            plan.control.limit,
+            plan.control.grace.as_micros(),
+            self.seed,
+        );
+        digest(serde_json::json!([parts, entrants]).to_string())
+    }
+}
+
+/// Short enough to type again.
+pub fn new_seed() -> Result<u64> {
+    Ok(getrandom::u32().map_err(|error| anyhow::anyhow!("no source of randomness: {error}"))?.into())
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Results")]
+pub struct OutputArgs {
+    /// Where events are stored [default: matchhall-data]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// Print JSON Lines instead of text
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl OutputArgs {
+    pub fn folder(&self) -> &Path {
+        self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
+    }
+
+    pub fn style(&self, unless_json: Style) -> Style {
+        if self.json { Style::Json } else { unless_json }
+    }
+}
+
+pub fn parse_games(text: &str) -> Result<u32, String> {
+    parse_count(text, 1, GAMES_LIMIT).map(|games| games as u32)
+}
+
+pub fn parse_count(text: &str, least: u64, most: u64) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number
+        .map(|number| number as usize)
+        .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+}
+
+pub fn parse_jobs(text: &str) -> Result<usize, String> {
+    parse_count(text, 1, 10_000)
+}

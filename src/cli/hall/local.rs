@@ -1,0 +1,82 @@
+//! `matchhall local`: a round robin between agents on this machine.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use futures::StreamExt;
+use tokio::sync::mpsc;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::args::{GameArgs, OutputArgs, parse_games, parse_jobs};
+use super::stage::{ORDER_LIMIT, Stage};
+use crate::agent::list;
+use crate::cli::Usage;
+use crate::director::{Applicant, Order, Terms};
+use crate::report::Style;
+
+/// The most agents kept running between games, unless `-j` needs more.
+const IDLE_LIMIT: usize = 32;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A list file with one agent on each line, or a folder of agents
+    entrants: PathBuf,
+    /// How many games each agent plays from each seat against each opponent
+    #[arg(value_parser = parse_games, allow_negative_numbers = true)]
+    games: u32,
+    /// How many games to play at once [default: one for every two cores]
+    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
+    jobs: Option<usize>,
+    /// Show every line exchanged, and the board after each move
+    #[arg(short, long)]
+    verbose: bool,
+    /// Start anew although this event lies unfinished in the data folder
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let plan = args.game.plan(args.games)?;
+    let specs = list::read(&args.entrants, plan.kind).map_err(Usage)?;
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let jobs = args.jobs.unwrap_or((cores / 2).max(1));
+    let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();
+    let terms = Terms {
+        title: "local".to_owned(),
+        fingerprint: args.game.fingerprint(&plan, &commands),
+        plan,
+        fresh: args.fresh,
+        quorum: specs.len(),
+        jobs,
+        idle_limit: IDLE_LIMIT.max(2 * jobs),
+        absence: Duration::MAX,
+        verbose: args.verbose,
+    };
+
+    let mut stage = Stage::open(&args.output, Style::Tournament)?;
+    let introductions: Vec<_> =
+        specs.into_iter().map(|spec| stage.introduce(spec, &terms.plan, args.verbose)).collect();
+    let (orders, queue) = mpsc::channel(ORDER_LIMIT);
+    let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, orders.clone())));
+    // Nobody else is waiting on these games, and they are played again when the event resumes.
+    let close = stage.direct(terms, (orders, queue), Order::Abort).await;
+    drop(usher);
+    stage.close(close).await
+}
+
+/// Enters the agents in the order of the list, each known again by its place there.
+async fn usher(introductions: Vec<impl Future<Output = Applicant>>, orders: mpsc::Sender<Order>) {
+    let mut applicants = futures::stream::iter(introductions).buffered(IDLE_LIMIT).enumerate();
+    while let Some((place, applicant)) = applicants.next().await {
+        let _stopped = orders
+            .send(Order::Join(Box::new(Applicant { key: Some(format!("list:{place}")), ..applicant })))
+            .await;
+    }
+}

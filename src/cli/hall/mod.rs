@@ -1,0 +1,69 @@
+//! `matchhall`: one file for each command.
+
+mod args;
+mod bot;
+mod demo;
+mod duel;
+mod local;
+mod person;
+mod report;
+mod serve;
+mod stage;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use super::LogArgs;
+
+/// A tournament server for game-playing programs
+#[derive(Parser)]
+#[command(name = "matchhall", version, after_help = "To see it work: matchhall demo")]
+struct HallArgs {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logs: LogArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a short tournament between bots, with a real server and clients on loopback
+    #[command(after_help = "Example:\n  matchhall demo")]
+    Demo(demo::Args),
+    /// Referee one game between two agents
+    #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
+    Referee(duel::RefereeArgs),
+    /// Play against an agent in the terminal
+    #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first")]
+    Play(duel::PlayArgs),
+    /// Play a round robin between agents on this machine
+    #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
+    Local(local::Args),
+    /// Wait for clients on the network, and play a round robin between them
+    #[command(after_help = "Example:\n  matchhall serve 8 5 -b 9 -t 2")]
+    Serve(serve::Args),
+    /// Run a built-in player as an ordinary agent, on standard input and output
+    #[command(after_help = "Example:\n  matchhall bot mcts,playouts=5000")]
+    Bot(bot::Args),
+    /// Print a stored event's tables, or one game with its transcripts
+    #[command(after_help = "Example:\n  matchhall report --game-id 7")]
+    Report(report::Args),
+}
+
+/// Runs `matchhall` with this process's arguments.
+pub fn main() -> ExitCode {
+    let args: HallArgs = super::parse();
+    args.logs.start();
+    super::run(async {
+        match args.command {
+            Command::Demo(args) => demo::run(args).await,
+            Command::Referee(args) => duel::referee(args).await,
+            Command::Play(args) => duel::play(args).await,
+            Command::Local(args) => local::run(args).await,
+            Command::Serve(args) => serve::run(args).await,
+            Command::Bot(args) => bot::run(&args),
+            Command::Report(args) => report::run(&args),
+        }
+    })
+}

@@ -1,0 +1,103 @@
+//! A person at the terminal, in a seat.
+
+use std::io::Write;
+use std::time::Instant;
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use tokio::io::Stdin;
+use tokio_util::codec::FramedRead;
+
+use crate::base::chance::Luck;
+use crate::base::lines::LineCodec;
+use crate::base::text::quote;
+use crate::catalog::Kind;
+use crate::clock::Clock;
+use crate::dialects::Cue;
+use crate::games::{Reason, Sight};
+use crate::link::{AGENT_LINE_LIMIT, Heard, LinkReport};
+use crate::referee::{Fault, Player, Transcript};
+use crate::report::print;
+
+pub struct Person {
+    kind: &'static Kind,
+    opponent: String,
+    /// Standard output is taken by JSON, so the person reads standard error.
+    reads_stderr: bool,
+    keyboard: FramedRead<Stdin, LineCodec>,
+    last_try: String,
+}
+
+impl Person {
+    pub fn new(kind: &'static Kind, opponent: &str, reads_stderr: bool) -> Self {
+        let keyboard = FramedRead::new(tokio::io::stdin(), LineCodec::new(AGENT_LINE_LIMIT));
+        Self { kind, opponent: opponent.to_owned(), reads_stderr, keyboard, last_try: String::new() }
+    }
+
+    fn say(&self, text: &str) {
+        if self.reads_stderr { drop(std::io::stderr().write_all(text.as_bytes())) } else { print(text) }
+    }
+}
+
+#[async_trait]
+impl Player for Person {
+    async fn prepare(
+        &mut self,
+        sight: Sight<'_>,
+        _luck: Luck,
+        _transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let (game, seat, opponent) = (self.kind.title, self.kind.seats[sight.seat()], &self.opponent);
+        self.say(&format!(
+            "{game}: you play {seat} against {opponent}, with no time limit. To give up, type resign.\n"
+        ));
+        Ok(())
+    }
+
+    async fn choose(
+        &mut self,
+        cue: Cue,
+        sight: Sight<'_>,
+        _: &Clock,
+        _: &mut Transcript,
+    ) -> Result<Heard, Fault> {
+        if cue == Cue::Again {
+            self.say(&format!("{} is occupied by your opponent. Try another.\n", self.last_try));
+        }
+        self.say(&format!("\n{}\n", sight.view()));
+        let asked = Instant::now();
+        loop {
+            self.say("Your move: ");
+            let line = self.keyboard.next().await.and_then(Result::ok);
+            let text = line.as_ref().map_or("resign", |line| line.text.trim());
+            if ["resign", "quit", "exit"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+                self.say("\n");
+                return Err(Fault::Player(Reason::Resign, "resigned".to_owned()));
+            }
+            match sight.vet(text) {
+                Ok(()) => {
+                    self.last_try = text.to_ascii_lowercase();
+                    return Ok(Heard { text: text.to_owned(), spent: asked.elapsed() });
+                }
+                Err(why) => self.say(&format!("{} cannot be played: {why}.\n", quote(text))),
+            }
+        }
+    }
+
+    async fn inform(
+        &mut self,
+        cue: Cue,
+        _sight: Sight<'_>,
+        _transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        match cue {
+            Cue::Moved => self.say(&format!("You played {}.\n", self.last_try)),
+            _ => self.say("\nThe game is over.\n"),
+        }
+        Ok(())
+    }
+
+    async fn leave(&mut self, _forfeited: bool) -> LinkReport {
+        LinkReport::default()
+    }
+}

@@ -1,0 +1,95 @@
+//! The two command lines, and what they share: logs, the runtime and exit statuses.
+
+mod client;
+#[cfg(feature = "server")]
+mod hall;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{Args, Parser, ValueEnum};
+pub use client::main as client_main;
+#[cfg(feature = "server")]
+pub use hall::main as hall_main;
+use tracing::level_filters::LevelFilter;
+
+use crate::base::text::printable;
+use crate::relay::UnusableAgent;
+
+/// Wrong usage, or an input file that cannot be used. The program exits with 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// The status after Ctrl-C, as shells have it.
+const INTERRUPTED: u8 = 130;
+
+#[derive(Args)]
+#[command(next_help_heading = "Logs")]
+struct LogArgs {
+    /// The form of the logs on standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    /// How much is logged: off, error, warn, info, debug or trace
+    #[arg(long, global = true, value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+impl LogArgs {
+    fn start(&self) {
+        let colour =
+            std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        let logs = tracing_subscriber::fmt()
+            .with_writer(std::io::stderr)
+            .log_internal_errors(false)
+            .with_max_level(self.log_level)
+            .with_target(false);
+        match self.log_format {
+            LogFormat::Text => logs.with_ansi(colour).init(),
+            LogFormat::Json => logs.json().flatten_event(true).init(),
+        }
+    }
+}
+
+/// Reads the command line. A wrong value gets one line, without the usage that clap would add.
+fn parse<T: Parser>() -> T {
+    T::try_parse().unwrap_or_else(|error| {
+        if error.kind() != ErrorKind::ValueValidation {
+            error.exit();
+        }
+        complain(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
+        std::process::exit(2)
+    })
+}
+
+fn complain(text: &str) {
+    let _closed_pipe = writeln!(std::io::stderr(), "error: {}", printable(text));
+}
+
+/// Runs a command to its exit status.
+///
+/// One thread does all the refereeing. That work is a few system calls for each move, and handing
+/// it between threads would cost more than doing it.
+fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
+    crate::agent::raise_open_file_limit();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(command);
+        // Drops every task, which kills what is left of the agents, but does not wait for a
+        // thread that is reading the terminal.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+        result
+    });
+    result.unwrap_or_else(|error| {
+        complain(&format!("{error:#}"));
+        ExitCode::from(if error.is::<Usage>() || error.is::<UnusableAgent>() { 2 } else { 1 })
+    })
+}

@@ -1,0 +1,48 @@
+//! The games in play, each in a task of its own so that none can hold up or bring down another.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::task::JoinSet;
+
+use crate::pulse::Moment;
+use crate::referee::{Agent, Table, Void};
+use crate::tournament::{Fixture, Record};
+
+/// Whatever voided a game, such as a shortage of memory, gets this long to pass.
+const AFTER_A_VOID: Duration = Duration::from_millis(500);
+
+pub struct Finished {
+    pub fixture: Fixture,
+    pub started: Moment,
+    pub result: Result<(Record, [Agent; 2]), Void>,
+}
+
+/// Dropping this abandons the games and stops their agents.
+#[derive(Default)]
+pub struct Tables(JoinSet<Finished>);
+
+impl Tables {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn start(&mut self, table: Table, [mut first, mut second]: [Agent; 2]) {
+        let (fixture, started) = (table.fixture, table.pulse.now());
+        let game = async move { Ok((table.play([&mut first, &mut second]).await?, [first, second])) };
+        self.0.spawn(async move {
+            let result = AssertUnwindSafe(game).catch_unwind().await;
+            let result = result.unwrap_or_else(|_| Err(Void("the referee itself failed".to_owned())));
+            if result.is_err() {
+                tokio::time::sleep(AFTER_A_VOID).await;
+            }
+            Finished { fixture, started, result }
+        });
+    }
+
+    /// `None` if no game is in play. Cancel safe.
+    pub async fn next(&mut self) -> Option<Finished> {
+        self.0.join_next().await?.ok()
+    }
+}

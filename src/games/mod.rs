@@ -1,0 +1,107 @@
+//! The rules of each game, behind one trait.
+
+mod ending;
+pub mod hexboard;
+pub mod khex;
+mod seat;
+
+use std::sync::Arc;
+
+pub use ending::{Cost, Ending, Outcome, Reason};
+pub use seat::Seat;
+use serde::{Deserialize, Serialize};
+
+/// What a game starts from, in the form that is stored: a board's size, a graph.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    /// What people call it.
+    pub title: String,
+    /// Everything that the game needs to start, in a notation of its own.
+    pub definition: String,
+}
+
+/// A setup that has been read, and starts any number of games.
+pub trait Rules: Send + Sync {
+    fn start(&self) -> Box<dyn Game>;
+}
+
+/// One game in progress.
+pub trait Game: Send + Sync {
+    fn status(&self) -> Status;
+
+    /// Takes the move of the seat whose turn it is, as that seat wrote it.
+    fn play(&mut self, text: &str) -> Ruling;
+
+    /// Says what is wrong with a move, judging only by what its seat may know.
+    fn vet(&self, text: &str) -> Result<(), String>;
+
+    /// What both seats are told before the first move.
+    fn briefing(&self) -> Arc<str>;
+
+    /// What `seat` may know of its opponent's last move.
+    fn news(&self, _seat: Seat) -> Option<String> {
+        None
+    }
+
+    /// The game as `viewer` may see it, drawn for a person.
+    fn view(&self, viewer: Viewer) -> String;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    ToMove(Seat),
+    Over(Ending),
+}
+
+/// What became of a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// It was played, and reads so in the game's own notation.
+    Stood(String),
+    /// It was not played and the same seat tries again. A try that revealed something is named.
+    Again(Option<String>),
+    /// It was ignored, and the turn passes.
+    Passed,
+    /// It lost the game. The words follow the loser's name.
+    Lost(Reason, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    Seat(Seat),
+    /// Sees everything: the organiser, and anyone once the game is over.
+    Referee,
+}
+
+/// All of a game that one seat may know. Players get this, never the game.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    game: &'a dyn Game,
+    seat: Seat,
+}
+
+impl<'a> Sight<'a> {
+    pub fn new(game: &'a dyn Game, seat: Seat) -> Self {
+        Self { game, seat }
+    }
+
+    pub fn seat(self) -> Seat {
+        self.seat
+    }
+
+    pub fn briefing(self) -> Arc<str> {
+        self.game.briefing()
+    }
+
+    pub fn news(self) -> Option<String> {
+        self.game.news(self.seat)
+    }
+
+    pub fn view(self) -> String {
+        self.game.view(Viewer::Seat(self.seat))
+    }
+
+    pub fn vet(self, text: &str) -> Result<(), String> {
+        self.game.vet(text)
+    }
+}

@@ -1,0 +1,48 @@
+//! Matchhall is a tournament server for game-playing programs.
+//!
+//! This library is the body of two programs, `matchhall` and `matchhall-client`. Their command
+//! lines, JSON output and line protocol are the interface; docs/architecture.md maps the inside.
+
+// The client shares modules with the server, and uses only a part of them.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
+// Ground floor first: each module imports only from those above it in this list.
+mod base;
+
+mod clock;
+mod games;
+
+mod wire;
+
+mod bots;
+mod dialects;
+#[cfg(feature = "server")]
+mod tournament;
+
+mod catalog;
+mod pulse;
+
+mod link;
+
+mod agent;
+mod net;
+#[cfg(feature = "server")]
+mod store;
+
+#[cfg(feature = "server")]
+mod referee;
+mod relay;
+
+#[cfg(feature = "server")]
+mod director;
+
+#[cfg(feature = "server")]
+mod lobby;
+#[cfg(feature = "server")]
+mod report;
+
+mod cli;
+
+pub use cli::client_main;
+#[cfg(feature = "server")]
+pub use cli::hall_main;

@@ -1,0 +1,89 @@
+//! A running agent as lines in and timed lines out, whether it is a process, a bot or far away.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use crate::base::chance::Luck;
+use crate::pulse::Moment;
+use crate::wire::Message;
+
+/// The most bytes kept of one line from an agent.
+pub const AGENT_LINE_LIMIT: usize = 8 * 1024;
+/// The most bytes kept of an agent's standard error in one game.
+pub const STDERR_LIMIT: usize = 16 * 1024;
+
+/// Dropping a link stops its agent.
+#[async_trait]
+pub trait Link: Send {
+    /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
+    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError>;
+
+    /// The agent's next line, if it comes within `allowed` on the stopwatch. Cancel safe.
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError>;
+
+    /// Waits until the agent has read all that it was sent.
+    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError>;
+
+    /// Takes the lines that the agent has said and nobody has received.
+    fn take_early_lines(&mut self) -> Vec<String>;
+
+    /// What has gathered since the last call. It ends the link's account of a game.
+    async fn take_report(&mut self) -> LinkReport;
+
+    /// False for an agent that goes on running when its link is dropped.
+    fn is_restartable(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Debug)]
+pub struct Heard {
+    pub text: String,
+    /// What the agent is charged: its time since the last send.
+    pub spent: Duration,
+}
+
+/// The words in each variant follow the entrant's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    /// Time ran out. The agent may have left a line unfinished.
+    Silent {
+        unfinished: Option<String>,
+    },
+    /// The agent is running, but does not take what it is sent.
+    Stuck(String),
+    Exited(String),
+    Disconnected(String),
+    /// The fault is the hall's, not the agent's.
+    Hall(String),
+}
+
+#[derive(Debug, Default)]
+pub struct LinkReport {
+    pub stderr: String,
+    /// What happened to the connection.
+    pub notes: Vec<(Moment, String)>,
+    pub flag: Option<String>,
+}
+
+/// Where an entrant's agents come from.
+#[async_trait]
+pub trait Source: Send + Sync {
+    async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError>;
+
+    /// Whether an agent is kept for the entrant's next game.
+    fn reuses_agents(&self) -> bool {
+        true
+    }
+
+    fn is_present(&self) -> bool {
+        true
+    }
+
+    /// Passes news to the entrant's client, if it has one.
+    fn tell(&self, _news: Message) {}
+
+    /// Gives the entrant's client its last message, and lets it go.
+    fn dismiss(&self, _last: Message) {}
+}

@@ -1,0 +1,199 @@
+//! How much of a slow reply is put down to the network, on a client's word.
+//!
+//! A client reports its agent's thinking time, and the difference from what the server measured is
+//! credited from three bounded accounts: the usual round trip, jitter, and outages that the
+//! server itself saw.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::base::text::seconds;
+use crate::pulse::Moment;
+
+/// The most credited to one reply as its round trip, and to all of a game's.
+const ROUND_TRIP_LIMIT: Duration = Duration::from_millis(500);
+const ROUND_TRIPS_LIMIT: Duration = Duration::from_secs(120);
+/// The most credited in one game on the client's word alone.
+const JITTER_LIMIT: Duration = Duration::from_secs(2);
+/// Pings go out every second, so a longer gap between answers is an outage.
+const OUTAGE_AFTER: Duration = Duration::from_millis(1500);
+/// A game in which more than this was claimed beyond round trips is flagged.
+const FLAG_ABOVE: Duration = Duration::from_secs(1);
+const NOTE_LIMIT: usize = 64;
+
+/// What the server has itself seen of a client's connection.
+#[derive(Debug, Default)]
+pub struct Health {
+    /// The last two, newest first.
+    round_trips: [Duration; 2],
+    last_contact: Moment,
+    /// The connection has been lost since the last contact.
+    broken: bool,
+    past_outages: Duration,
+    notes: VecDeque<(Moment, String)>,
+}
+
+impl Health {
+    pub fn new(now: Moment) -> Self {
+        Self { last_contact: now, ..Self::default() }
+    }
+
+    /// Notes that a ping was answered.
+    pub fn contact(&mut self, pinged: Moment, now: Moment) {
+        let outage = self.current_outage(now);
+        if outage.is_zero() {
+            self.round_trips = [now - pinged, self.round_trips[0]];
+        } else {
+            self.note(now, format!("the link answers again after {}", seconds(outage)));
+        }
+        (self.last_contact, self.broken) = (now, false);
+        self.past_outages += outage;
+    }
+
+    pub fn lose(&mut self, now: Moment, why: String) {
+        self.broken = true;
+        self.note(now, why);
+    }
+
+    pub fn note(&mut self, now: Moment, text: String) {
+        if self.notes.len() == NOTE_LIMIT {
+            self.notes.pop_front();
+        }
+        self.notes.push_back((now, text));
+    }
+
+    pub fn notes_since(&self, start: Moment) -> Vec<(Moment, String)> {
+        self.notes.iter().filter(|(at, _)| *at >= start).cloned().collect()
+    }
+
+    pub fn is_in_outage(&self, now: Moment) -> bool {
+        self.broken || now - self.last_contact > OUTAGE_AFTER
+    }
+
+    fn current_outage(&self, now: Moment) -> Duration {
+        if self.is_in_outage(now) { now - self.last_contact } else { Duration::ZERO }
+    }
+
+    /// The length of all outages so far.
+    pub fn outages(&self, now: Moment) -> Duration {
+        self.past_outages + self.current_outage(now)
+    }
+
+    /// What a reply may usually be late by.
+    pub fn round_trip(&self) -> Duration {
+        let measured = self.round_trips[0].max(self.round_trips[1]);
+        (measured + measured / 4 + Duration::from_millis(10)).min(ROUND_TRIP_LIMIT)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Credit {
+    round_trips: Duration,
+    outages: Duration,
+    jitter: Duration,
+    /// Claimed, but not credited.
+    refused: Duration,
+}
+
+/// One seat's credit in one game.
+#[derive(Debug)]
+pub struct Account {
+    outage_limit: Duration,
+    /// For the replies before the one that is awaited.
+    settled: Credit,
+    /// With the latest word on that one.
+    current: Credit,
+}
+
+impl Account {
+    pub fn new(outage_limit: Duration) -> Self {
+        Self { outage_limit, settled: Credit::default(), current: Credit::default() }
+    }
+
+    /// Moves on to the next reply.
+    pub fn settle(&mut self) {
+        self.settled = self.current;
+    }
+
+    /// The most that the awaited reply could be credited.
+    pub fn most(&self) -> Duration {
+        ROUND_TRIP_LIMIT + (JITTER_LIMIT - self.settled.jitter) + (self.outage_limit - self.settled.outages)
+    }
+
+    /// The time to charge for a reply that took `elapsed` here and `claimed` there.
+    pub fn charge(
+        &mut self,
+        elapsed: Duration,
+        claimed: Duration,
+        round_trip: Duration,
+        outage: Duration,
+    ) -> Duration {
+        let mut lag = elapsed.saturating_sub(claimed);
+        let mut draw = |used: Duration, limit: Duration, at_most: Duration| {
+            let drawn = lag.min(at_most).min(limit - used);
+            lag -= drawn;
+            used + drawn
+        };
+        self.current = Credit {
+            round_trips: draw(self.settled.round_trips, ROUND_TRIPS_LIMIT, round_trip),
+            outages: draw(self.settled.outages, self.outage_limit, outage),
+            jitter: draw(self.settled.jitter, JITTER_LIMIT, JITTER_LIMIT),
+            refused: self.settled.refused + lag,
+        };
+        claimed + lag
+    }
+
+    /// Ends the game's account. Returns a summary, and whether it deserves a look.
+    pub fn close(&mut self) -> (String, bool) {
+        let Credit { round_trips, outages, jitter, refused } = self.current;
+        *self = Self::new(self.outage_limit);
+        let [round_trips, outage_text, jitter_text, refused_text] =
+            [round_trips, outages, jitter, refused].map(seconds);
+        let summary = format!(
+            "credited {round_trips} of round trips, {outage_text} of outages and {jitter_text} of jitter; \
+             refused {refused_text}"
+        );
+        (summary, outages + jitter + refused > FLAG_ABOVE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(ms: u64) -> Duration {
+        Duration::from_millis(ms)
+    }
+
+    #[test]
+    fn an_honest_client_on_a_slow_link_is_charged_its_own_time_and_not_flagged() {
+        let mut account = Account::new(ms(15_000));
+        for _ in 0..200 {
+            assert_eq!(account.charge(ms(1200), ms(900), ms(385), ms(0)), ms(900));
+            account.settle();
+        }
+        assert!(!account.close().1);
+    }
+
+    #[test]
+    fn a_client_that_claims_no_time_gains_two_seconds_a_game_and_is_flagged() {
+        let mut account = Account::new(ms(15_000));
+        let mut charged = ms(0);
+        for _ in 0..10 {
+            charged += account.charge(ms(1010), ms(0), ms(10), ms(0));
+            account.settle();
+        }
+        assert_eq!(charged, ms(8000));
+        assert!(account.close().1);
+    }
+
+    #[test]
+    fn an_outage_is_credited_once_and_up_to_its_limit() {
+        let mut account = Account::new(ms(15_000));
+        for _chatter_then_the_reply in 0..2 {
+            assert_eq!(account.charge(ms(10_100), ms(100), ms(0), ms(10_000)), ms(100));
+        }
+        account.settle();
+        assert_eq!(account.charge(ms(10_100), ms(100), ms(0), ms(10_000)), ms(3100));
+    }
+}

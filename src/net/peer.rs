@@ -1,0 +1,85 @@
+//! The three kinds of client, made to look alike.
+
+use std::future::pending;
+
+use super::channel::Channel;
+use super::connection::{Connection, Lost, decode};
+use super::door::Arrival;
+use crate::wire::{Message, Welcome};
+
+pub enum Peer {
+    /// Starts, stops and times its agents, and can resume.
+    Relay(Channel),
+    /// Is its own agent: a person with `nc`, or a short script.
+    Plain(Connection),
+    /// The client of KHex: bare commands without a line end, bare replies without their `=`.
+    Older {
+        connection: Connection,
+        owes_reply: bool,
+    },
+    Ended,
+}
+
+impl Peer {
+    pub fn greet(Arrival { mut connection, hello, older, .. }: Arrival, welcome: &Welcome) -> Self {
+        if older {
+            return Self::Older { connection, owes_reply: false };
+        }
+        connection.queue(&Message::Welcome(welcome.clone()).encode());
+        if !hello.relay {
+            return Self::Plain(connection);
+        }
+        let mut channel = Channel::new();
+        channel.attach(connection, 0);
+        Self::Relay(channel)
+    }
+
+    pub fn send(&mut self, message: Message) {
+        match (self, message) {
+            (Self::Relay(channel), message) => channel.send(&message),
+            (_, Message::Start { .. } | Message::Stop { .. }) => {}
+            (Self::Plain(connection), Message::Line { text, .. }) => {
+                connection.queue(&Message::line(None, text).encode());
+            }
+            (Self::Plain(connection), message) => connection.queue(&message.encode()),
+            (Self::Older { connection, owes_reply }, Message::Line { text, .. }) => {
+                connection.queue(text.as_bytes());
+                *owes_reply = true;
+            }
+            (Self::Older { .. } | Self::Ended, _) => {}
+        }
+    }
+
+    pub async fn next(&mut self) -> Result<Message, Lost> {
+        tokio::task::consume_budget().await;
+        match self {
+            Self::Relay(channel) => channel.next().await,
+            Self::Plain(connection) => decode(&connection.next_line().await?),
+            Self::Older { connection, owes_reply } => {
+                let line = connection.next_line().await?;
+                let sign = if std::mem::take(owes_reply) { '=' } else { '#' };
+                Ok(Message::line(None, format!("{sign} {line}")))
+            }
+            Self::Ended => pending().await,
+        }
+    }
+
+    pub fn has_room(&self) -> bool {
+        match self {
+            Self::Relay(channel) => channel.has_room(),
+            Self::Plain(connection) | Self::Older { connection, .. } => connection.has_room(),
+            Self::Ended => true,
+        }
+    }
+
+    pub async fn close(&mut self) {
+        let connection = match std::mem::replace(self, Self::Ended) {
+            Self::Relay(mut channel) => channel.detach(),
+            Self::Plain(connection) | Self::Older { connection, .. } => Some(connection),
+            Self::Ended => None,
+        };
+        if let Some(connection) = connection {
+            connection.close().await;
+        }
+    }
+}

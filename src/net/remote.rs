@@ -1,0 +1,255 @@
+//! An agent behind a client, charged for its thinking and not for the network.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::mpsc;
+
+use super::lag::Account;
+use super::session::{Order, Session};
+use crate::base::capped::CappedLog;
+use crate::base::lock;
+use crate::base::text::one_line;
+use crate::link::{Heard, Link, LinkError, LinkReport, STDERR_LIMIT};
+use crate::pulse::Moment;
+use crate::wire::{LINE_LIMIT, Message, RunId};
+
+/// The most text in one message, which leaves room for JSON's escapes.
+const CHUNK: usize = LINE_LIMIT / 8;
+/// How long a finished game waits for an agent's standard error.
+const LONGEST_REPORT: Duration = Duration::from_secs(1);
+
+pub struct RemoteLink {
+    session: Arc<Session>,
+    run: RunId,
+    mailbox: mpsc::Receiver<Message>,
+    /// A place kept in the session's queue, so that dropping the link can always stop the agent.
+    close: Option<mpsc::OwnedPermit<Order>>,
+    sent: u64,
+    sent_at: Moment,
+    outages_at_send: Duration,
+    /// Lines that the agent said before it had been sent this many are out of turn.
+    in_turn_after: u64,
+    unanswered_probes: u32,
+    /// The client may still be starting the agent, which is nobody's thinking time.
+    starting: bool,
+    ended: Option<LinkError>,
+    account: Account,
+    stderr: CappedLog,
+    reported_at: Moment,
+}
+
+/// What a client says of its agent.
+enum Word {
+    Line(String),
+    Status,
+}
+
+fn disconnected() -> LinkError {
+    LinkError::Disconnected("lost its connection".to_owned())
+}
+
+impl RemoteLink {
+    pub async fn open(session: Arc<Session>, run: RunId, mailbox_size: usize) -> Result<Self, LinkError> {
+        let (mail, mailbox) = mpsc::channel(mailbox_size);
+        let opening = async {
+            let close = session.orders.clone().reserve_owned().await.ok()?;
+            session.orders.send(Order::Open(run, mail)).await.ok().map(|()| close)
+        };
+        let close = session
+            .pulse
+            .within(session.terms.reconnect, opening)
+            .await
+            .flatten()
+            .ok_or_else(disconnected)?;
+        let now = session.pulse.now();
+        Ok(Self {
+            run,
+            mailbox,
+            close: Some(close),
+            sent: 0,
+            sent_at: now,
+            outages_at_send: Duration::ZERO,
+            in_turn_after: 0,
+            unanswered_probes: 0,
+            starting: true,
+            ended: None,
+            account: Account::new(session.terms.reconnect),
+            stderr: CappedLog::new(STDERR_LIMIT + 256),
+            reported_at: now,
+            session,
+        })
+    }
+
+    async fn post(&mut self, message: Message) -> Result<(), LinkError> {
+        let Session { orders, pulse, terms, .. } = &*self.session;
+        let posted = pulse.within(terms.reconnect, orders.send(Order::Send(message))).await;
+        posted.and_then(Result::ok).ok_or_else(disconnected)
+    }
+
+    async fn probe(&mut self, ready: bool) -> Result<(), LinkError> {
+        self.post(Message::Probe { run: self.run, ready }).await?;
+        self.unanswered_probes += 1;
+        Ok(())
+    }
+
+    /// The client's next word with the time that it claims, or `None` at `deadline`.
+    async fn next_word(&mut self, deadline: Moment) -> Result<Option<(Word, Option<Duration>)>, LinkError> {
+        while self.ended.is_none() {
+            let Some(mail) = self.session.pulse.until(deadline, self.mailbox.recv()).await else {
+                return Ok(None);
+            };
+            if let Some(word) = self.open_mail(mail) {
+                return Ok(Some(word));
+            }
+            if self.session.pulse.now() > deadline {
+                break;
+            }
+        }
+        self.ended.clone().map_or(Ok(None), Err)
+    }
+
+    fn open_mail(&mut self, mail: Option<Message>) -> Option<(Word, Option<Duration>)> {
+        match mail {
+            Some(Message::Line { text, after, us, .. }) => {
+                let after = after.unwrap_or(self.sent);
+                let us = us.map(|us| if after < self.sent { 0 } else { us });
+                return (after >= self.in_turn_after)
+                    .then(|| (Word::Line(text), us.map(Duration::from_micros)));
+            }
+            Some(Message::Status { us, stderr, .. }) => {
+                self.stderr.push(stderr.as_bytes());
+                self.unanswered_probes = self.unanswered_probes.saturating_sub(1);
+                return Some((Word::Status, Some(Duration::from_micros(us))));
+            }
+            Some(Message::Exited { detail, stuck, stderr, .. }) => {
+                self.stderr.push(stderr.as_bytes());
+                let detail = if detail.is_empty() { "exited".to_owned() } else { one_line(&detail, 200) };
+                self.ended = Some(if stuck { LinkError::Stuck(detail) } else { LinkError::Exited(detail) });
+            }
+            Some(_) => {}
+            None => self.ended = Some(disconnected()),
+        }
+        None
+    }
+
+    fn charge(&mut self, claimed: Option<Duration>) -> Duration {
+        let now = self.session.pulse.now();
+        let elapsed = now - self.sent_at;
+        let Some(claimed) = claimed.filter(|_| self.session.is_relay) else { return elapsed };
+        if std::mem::take(&mut self.starting) {
+            self.sent_at = self.sent_at + elapsed.saturating_sub(claimed);
+            return claimed;
+        }
+        let health = lock(&self.session.health);
+        let outage = health.outages(now).saturating_sub(self.outages_at_send);
+        self.account.charge(elapsed, claimed, health.round_trip(), outage)
+    }
+
+    /// Waits for the answers to all probes. Lines that come meanwhile are out of turn.
+    async fn hear_probes_out(&mut self, time: Duration) -> Result<(), LinkError> {
+        let deadline = self.session.pulse.now() + time;
+        while self.unanswered_probes > 0 {
+            if self.next_word(deadline).await?.is_none() || self.session.pulse.now() > deadline {
+                return Err(self.silence());
+            }
+        }
+        Ok(())
+    }
+
+    fn is_in_outage(&self) -> bool {
+        self.session.is_relay && lock(&self.session.health).is_in_outage(self.session.pulse.now())
+    }
+
+    fn silence(&self) -> LinkError {
+        if self.is_in_outage() { disconnected() } else { LinkError::Silent { unfinished: None } }
+    }
+}
+
+#[async_trait]
+impl Link for RemoteLink {
+    async fn send(&mut self, mut text: &str, _allowed: Duration) -> Result<(), LinkError> {
+        loop {
+            let end =
+                text.as_bytes().get(..CHUNK).and_then(|head| head.iter().rposition(|&byte| byte == b'\n'));
+            self.post(Message::line(Some(self.run), &text[..end.unwrap_or(text.len())])).await?;
+            self.sent += 1;
+            let Some(end) = end else { break };
+            text = &text[end + 1..];
+        }
+        self.sent_at = self.session.pulse.now();
+        self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
+        self.account.settle();
+        Ok(())
+    }
+
+    /// When the time seems to be up, asks the client how much of it the agent has really had.
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
+        let last_chance = self.sent_at + allowed + self.account.most();
+        let mut ask_at = self.sent_at + allowed;
+        loop {
+            let deadline = if self.unanswered_probes > 0 { last_chance } else { ask_at };
+            let Some((word, claimed)) = self.next_word(deadline).await? else {
+                if self.unanswered_probes > 0 || !self.session.is_relay {
+                    return Err(self.silence());
+                }
+                self.probe(false).await?;
+                continue;
+            };
+            let spent = self.charge(claimed);
+            match word {
+                _ if spent > allowed => return Err(LinkError::Silent { unfinished: None }),
+                Word::Line(text) => return Ok(Heard { text, spent }),
+                Word::Status => ask_at = self.session.pulse.now() + (allowed - spent),
+            }
+        }
+    }
+
+    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
+        if self.session.is_relay {
+            self.probe(true).await?;
+            self.hear_probes_out(allowed + self.account.most()).await?;
+            self.starting = false;
+        }
+        Ok(())
+    }
+
+    fn take_early_lines(&mut self) -> Vec<String> {
+        let mut lines = Vec::new();
+        while let Ok(mail) = self.mailbox.try_recv() {
+            if let Some((Word::Line(text), _)) = self.open_mail(Some(mail)) {
+                lines.push(text);
+            }
+        }
+        self.in_turn_after = self.sent + 1;
+        lines
+    }
+
+    async fn take_report(&mut self) -> LinkReport {
+        let mut notes = lock(&self.session.health).notes_since(self.reported_at);
+        let mut flag = None;
+        if self.session.is_relay {
+            if self.ended.is_none() && !self.is_in_outage() && self.probe(false).await.is_ok() {
+                let _it_comes_with_the_next_game = self.hear_probes_out(LONGEST_REPORT).await;
+            }
+            let (summary, is_suspicious) = self.account.close();
+            flag = is_suspicious.then(|| summary.clone());
+            notes.push((self.session.pulse.now(), summary));
+        }
+        self.reported_at = self.session.pulse.now();
+        LinkReport { stderr: self.stderr.take(), notes, flag }
+    }
+
+    fn is_restartable(&self) -> bool {
+        self.session.is_relay
+    }
+}
+
+impl Drop for RemoteLink {
+    fn drop(&mut self) {
+        if let Some(close) = self.close.take() {
+            close.send(Order::Close(self.run));
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! The server's side of one client. A task owns the connection and sorts its lines to the games.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::{mpsc, watch};
+use tokio::time::{MissedTickBehavior, interval};
+use tokio_util::task::TaskTracker;
+
+use super::connection::Lost;
+use super::door::Arrival;
+use super::lag::Health;
+use super::peer::Peer;
+use super::remote::RemoteLink;
+use crate::base::chance::Luck;
+use crate::base::{lock, secret};
+use crate::clock::TimeControl;
+use crate::link::{AGENT_LINE_LIMIT, Link, LinkError, Source};
+use crate::pulse::{Moment, Pulse};
+use crate::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
+
+const PING_EVERY: Duration = Duration::from_secs(1);
+const ORDER_LIMIT: usize = 256;
+/// The most lines kept from an agent while its game is not listening.
+const MAILBOX_LIMIT: usize = 256;
+/// The end of a mailbox, which lines never take, is for the news that the agent has exited.
+const MAILBOX_RESERVE: usize = 2;
+
+/// What a client is promised.
+#[derive(Clone, Copy)]
+pub struct SessionTerms {
+    pub game: &'static str,
+    pub control: TimeControl,
+    /// How long, in all, one game waits for a dropped link.
+    pub reconnect: Duration,
+}
+
+pub(super) enum Order {
+    Open(RunId, mpsc::Sender<Message>),
+    Close(RunId),
+    Send(Message),
+}
+
+/// These must get through even when the client is far behind with its orders.
+enum Urgent {
+    Resume(Box<Arrival>),
+    End(Option<Message>),
+}
+
+/// A handle on a client's session.
+pub struct Session {
+    pub id: String,
+    pub slots: usize,
+    pub(super) is_relay: bool,
+    pub(super) terms: SessionTerms,
+    pub(super) pulse: Pulse,
+    pub(super) orders: mpsc::Sender<Order>,
+    pub(super) health: Arc<Mutex<Health>>,
+    urgent: mpsc::Sender<Urgent>,
+    connected: watch::Receiver<bool>,
+    last_run: AtomicU64,
+}
+
+impl Session {
+    /// Welcomes a client and starts its task.
+    pub fn open(arrival: Arrival, terms: SessionTerms, pulse: &Pulse, tasks: &TaskTracker) -> Arc<Self> {
+        let is_relay = arrival.hello.relay;
+        let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
+        let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
+        let (urgent, urgent_queue) = mpsc::channel(4);
+        let (is_connected, connected) = watch::channel(true);
+        let health = Arc::new(Mutex::new(Health::new(pulse.now())));
+        let id = secret();
+        let welcome = Welcome {
+            version: VERSION,
+            session: id.clone(),
+            heard: 0,
+            game: terms.game.into(),
+            clock: terms.control,
+        };
+        let mut task = Task {
+            peer: Peer::greet(arrival, &welcome),
+            welcome,
+            reconnect: terms.reconnect,
+            pulse: pulse.clone(),
+            health: health.clone(),
+            is_connected,
+            mailboxes: HashMap::new(),
+            newest_run: 0,
+            pinged: None,
+            lost_at: None,
+        };
+        tasks.spawn(async move { task.run(order_queue, urgent_queue).await });
+        let (pulse, last_run) = (pulse.clone(), AtomicU64::new(0));
+        Arc::new(Self { id, slots, is_relay, terms, pulse, orders, health, urgent, connected, last_run })
+    }
+
+    /// Goes on over a new connection. If the session has ended, the arrival is handed back.
+    pub fn resume(&self, arrival: Box<Arrival>) -> Option<Box<Arrival>> {
+        match self.urgent.try_reserve() {
+            Ok(place) if self.is_relay => place.send(Urgent::Resume(arrival)),
+            _ => return Some(arrival),
+        }
+        None
+    }
+
+    /// Whether the client is connected. It closes when the session has ended.
+    pub fn presence(&self) -> watch::Receiver<bool> {
+        self.connected.clone()
+    }
+
+    /// Ends the session without a word. Its client may start a new one.
+    pub fn end(&self) {
+        let _already_ended = self.urgent.try_send(Urgent::End(None));
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.urgent.is_closed()
+    }
+}
+
+#[async_trait]
+impl Source for Arc<Session> {
+    async fn start(&self, _luck: Luck) -> Result<Box<dyn Link>, LinkError> {
+        let run = self.last_run.fetch_add(1, Ordering::Relaxed) + 1;
+        Ok(Box::new(RemoteLink::open(self.clone(), run, MAILBOX_LIMIT).await?))
+    }
+
+    fn is_present(&self) -> bool {
+        *self.connected.borrow() && !self.has_ended()
+    }
+
+    fn tell(&self, news: Message) {
+        let _too_far_behind_for_news = self.orders.try_send(Order::Send(news));
+    }
+
+    fn dismiss(&self, last: Message) {
+        let _already_ended = self.urgent.try_send(Urgent::End(Some(last)));
+    }
+}
+
+struct Task {
+    peer: Peer,
+    welcome: Welcome,
+    reconnect: Duration,
+    pulse: Pulse,
+    health: Arc<Mutex<Health>>,
+    is_connected: watch::Sender<bool>,
+    mailboxes: HashMap<RunId, mpsc::Sender<Message>>,
+    /// Where a line that names no run goes.
+    newest_run: RunId,
+    /// When the unanswered ping was sent.
+    pinged: Option<Moment>,
+    lost_at: Option<Moment>,
+}
+
+impl Task {
+    async fn run(&mut self, mut orders: mpsc::Receiver<Order>, mut urgent: mpsc::Receiver<Urgent>) {
+        let mut ticks = interval(PING_EVERY);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let last_words = loop {
+            tokio::select! {
+                biased;
+                Some(order) = orders.recv(), if self.peer.has_room() => self.obey(order),
+                order = urgent.recv() => match order {
+                    Some(Urgent::Resume(arrival)) => self.resume(*arrival),
+                    Some(Urgent::End(last)) => break last,
+                    None => break None,
+                },
+                _ = ticks.tick() => self.tick(),
+                heard = self.peer.next() => match heard {
+                    Ok(Message::Bye) => break None,
+                    Ok(message) => self.hear(message).await,
+                    Err(Lost::Violation(text)) => {
+                        tracing::warn!("closed a client's connection: {text}");
+                        lock(&self.health).lose(self.pulse.now(), text.clone());
+                        break Some(Message::Error { text });
+                    }
+                    Err(why) => if !self.lose_connection(&why) {
+                        break None;
+                    },
+                },
+            }
+        };
+        drop((orders, urgent));
+        self.mailboxes.clear();
+        self.is_connected.send_replace(false);
+        if let Some(last) = last_words {
+            self.peer.send(last);
+        }
+        self.peer.close().await;
+    }
+
+    fn obey(&mut self, order: Order) {
+        match order {
+            Order::Open(run, mailbox) => {
+                self.mailboxes.insert(run, mailbox);
+                self.newest_run = run;
+                self.peer.send(Message::Start { run });
+            }
+            Order::Close(run) => {
+                self.mailboxes.remove(&run);
+                self.peer.send(Message::Stop { run });
+            }
+            Order::Send(message) => self.peer.send(message),
+        }
+    }
+
+    async fn hear(&mut self, mut message: Message) {
+        let (run, room_needed) = match &mut message {
+            Message::Line { run, text, .. } => {
+                text.truncate(text.floor_char_boundary(AGENT_LINE_LIMIT));
+                (run.unwrap_or(self.newest_run), MAILBOX_RESERVE + 1)
+            }
+            Message::Status { run, .. } | Message::Exited { run, .. } => (*run, 1),
+            Message::Pong { .. } => {
+                if let Some(pinged) = self.pinged.take() {
+                    lock(&self.health).contact(pinged, self.pulse.now());
+                }
+                return;
+            }
+            _ => return,
+        };
+        let Some(mailbox) = self.mailboxes.get(&run) else { return };
+        if mailbox.capacity() < room_needed {
+            // A game that is listening empties its mailbox now. If not, the line is out of turn.
+            tokio::task::yield_now().await;
+        }
+        if mailbox.capacity() >= room_needed {
+            let _game_over = mailbox.try_send(message);
+        }
+    }
+
+    fn tick(&mut self) {
+        let (Peer::Relay(channel), now) = (&mut self.peer, self.pulse.now()) else { return };
+        match self.lost_at {
+            Some(lost_at) if now - lost_at >= self.reconnect => self.mailboxes.clear(),
+            None if self.pinged.is_none() => {
+                channel.send(&Message::Ping { heard: channel.heard() });
+                self.pinged = Some(now);
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns whether the session can go on without it.
+    fn lose_connection(&mut self, why: &Lost) -> bool {
+        lock(&self.health).lose(self.pulse.now(), why.to_string());
+        let Peer::Relay(channel) = &mut self.peer else { return false };
+        channel.detach();
+        self.lost_at = Some(self.pulse.now());
+        self.is_connected.send_replace(false);
+        true
+    }
+
+    fn resume(&mut self, Arrival { mut connection, peer, hello, .. }: Arrival) {
+        let Peer::Relay(channel) = &mut self.peer else { return };
+        connection
+            .queue(&Message::Welcome(Welcome { heard: channel.heard(), ..self.welcome.clone() }).encode());
+        channel.attach(connection, hello.heard);
+        lock(&self.health).lose(self.pulse.now(), format!("reconnected from {peer}"));
+        (self.lost_at, self.pinged) = (None, None);
+        self.is_connected.send_replace(true);
+        self.tick();
+    }
+}

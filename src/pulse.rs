@@ -1,0 +1,111 @@
+//! The hall's own time, which stands still while the hall does.
+//!
+//! A task beats ten times a second. A late beat means that this process was frozen or overloaded,
+//! and the interval before it is all but left out. Every limit is measured in this time, so a
+//! stall of ours forfeits nobody.
+
+use std::ops::{Add, Sub};
+use std::pin::pin;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::base::lock;
+
+const BEAT: Duration = Duration::from_millis(100);
+const LATEST_BEAT: Duration = Duration::from_millis(130);
+/// What a stalled interval counts for. It is not zero, so that limits expire under lasting load.
+const STALLED_BEAT: Duration = Duration::from_millis(10);
+
+/// A point in the hall's time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(Duration);
+
+impl Add<Duration> for Moment {
+    type Output = Self;
+
+    fn add(self, time: Duration) -> Self {
+        Self(self.0.saturating_add(time))
+    }
+}
+
+impl Sub for Moment {
+    type Output = Duration;
+
+    /// Zero if `earlier` is in fact later, as it can be when a stall comes to light.
+    fn sub(self, earlier: Self) -> Duration {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+#[derive(Debug)]
+struct Beat {
+    real: Instant,
+    hall: Moment,
+}
+
+impl Beat {
+    fn beat(&mut self) {
+        let real = Instant::now();
+        *self = Self { real, hall: self.hall_time_at(real) };
+    }
+
+    fn hall_time_at(&self, real: Instant) -> Moment {
+        let gap = real - self.real;
+        self.hall + if gap > LATEST_BEAT { STALLED_BEAT } else { gap }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pulse(Arc<Mutex<Beat>>);
+
+impl Pulse {
+    /// Starts beating on the current runtime, until the last clone is dropped.
+    pub fn start() -> Self {
+        let pulse = Self(Arc::new(Mutex::new(Beat { real: Instant::now(), hall: Moment::default() })));
+        let weak = Arc::downgrade(&pulse.0);
+        tokio::spawn(async move {
+            while let Some(last) = weak.upgrade() {
+                lock(&last).beat();
+                sleep(BEAT).await;
+            }
+        });
+        pulse
+    }
+
+    pub fn now(&self) -> Moment {
+        lock(&self.0).hall_time_at(Instant::now())
+    }
+
+    /// The result of `work`, or `None` if `deadline` comes first.
+    pub async fn until<T>(&self, deadline: Moment, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = pin!(work);
+        loop {
+            let left = deadline - self.now();
+            match timeout(left, &mut work).await {
+                Ok(result) => return Some(result),
+                Err(_) if self.now() >= deadline => return None,
+                Err(_) => {}
+            }
+        }
+    }
+
+    pub async fn within<T>(&self, time: Duration, work: impl Future<Output = T>) -> Option<T> {
+        self.until(self.now() + time, work).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn time_runs_as_usual_but_leaves_out_a_stall() {
+        let pulse = Pulse::start();
+        sleep(Duration::from_secs(2)).await;
+        assert_eq!(pulse.now() - Moment::default(), Duration::from_secs(2));
+        tokio::time::advance(Duration::from_secs(60)).await;
+        assert!(pulse.now() - Moment::default() <= Duration::from_secs(2) + STALLED_BEAT);
+    }
+}

@@ -1,0 +1,314 @@
+//! A program in a seat: speaks the dialect over a link, and turns each mishap into a fault in words.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::{Fault, Player, Transcript, Void};
+use crate::base::chance::Luck;
+use crate::base::text::{clean_name, quote, seconds};
+use crate::clock::{Clock, TimeControl};
+use crate::dialects::{Cue, Dialect, Expect, Prompt, Reading};
+use crate::games::{Reason, Sight};
+use crate::link::{Heard, Link, LinkError, LinkReport, Source};
+
+/// One of an entrant's agents, started when it is first needed and again after any fault.
+pub struct Agent {
+    source: Arc<dyn Source>,
+    dialect: &'static dyn Dialect,
+    control: TimeControl,
+    luck: Luck,
+    running: Option<Running>,
+}
+
+struct Running {
+    link: Box<dyn Link>,
+    /// It has yet to show a sign of life, or to catch up after a fault, and gets time for that.
+    is_starting: bool,
+    is_booted: bool,
+    /// A command timed out, and its reply may yet come.
+    owed: Option<Prompt>,
+    /// It is no longer in step with the game.
+    has_failed: bool,
+    /// A refusal that was no fault, but may explain one.
+    refused: Option<String>,
+}
+
+impl Agent {
+    pub fn new(source: Arc<dyn Source>, dialect: &'static dyn Dialect, control: TimeControl) -> Self {
+        Self { source, dialect, control, luck: Luck::default(), running: None }
+    }
+
+    /// Whether this is a running agent of `source`, worth keeping for its next game.
+    pub fn is_kept_by(&self, source: &Arc<dyn Source>) -> bool {
+        self.running.is_some() && source.reuses_agents() && Arc::ptr_eq(&self.source, source)
+    }
+
+    /// Asks the agent its name, if the dialect can and it will tell.
+    pub async fn introduce(&mut self, transcript: &mut Transcript) -> Result<Option<String>, Fault> {
+        let Some(command) = self.dialect.name_command() else { return Ok(None) };
+        let reply = self.chore(&Prompt::new(command, Expect::AnyReply), transcript).await;
+        if reply.is_err() || !self.source.reuses_agents() {
+            self.retire();
+        }
+        Ok(reply?.and_then(|heard| clean_name(&heard.text)))
+    }
+
+    /// Stops an agent that is out of step. One that cannot be stopped is brought back in step later.
+    fn retire(&mut self) {
+        self.running.take_if(|running| running.link.is_restartable());
+    }
+
+    async fn running(&mut self) -> Result<&mut Running, Fault> {
+        let running = match self.running.take() {
+            Some(running) => running,
+            None => {
+                let link = self.source.start(self.luck).await.map_err(|error| blame(error, ""))?;
+                Running {
+                    link,
+                    is_starting: true,
+                    is_booted: false,
+                    owed: None,
+                    has_failed: false,
+                    refused: None,
+                }
+            }
+        };
+        Ok(self.running.insert(running))
+    }
+
+    async fn chore_time(&mut self) -> Result<Duration, Fault> {
+        let is_starting = self.running().await?.is_starting;
+        Ok(self.control.for_chores() + if is_starting { self.control.startup } else { Duration::ZERO })
+    }
+
+    async fn chore(&mut self, prompt: &Prompt, transcript: &mut Transcript) -> Result<Option<Heard>, Fault> {
+        let allowed = self.chore_time().await?;
+        self.exchange(prompt, allowed, None, transcript).await
+    }
+
+    async fn chores(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
+        for prompt in self.dialect.prompts(cue, sight, self.control.limit) {
+            self.chore(&prompt, transcript).await?;
+        }
+        Ok(())
+    }
+
+    /// Sends a prompt and awaits its reply. The time is a move's if `limit` is given.
+    async fn exchange(
+        &mut self,
+        prompt: &Prompt,
+        allowed: Duration,
+        limit: Option<TimeControl>,
+        transcript: &mut Transcript,
+    ) -> Result<Option<Heard>, Fault> {
+        let (dialect, time_to_send) = (self.dialect, self.control.for_reading());
+        let running = self.running().await?;
+        if prompt.expect != Expect::Nothing && !dialect.confirms_commands() {
+            running.drop_early_lines(transcript).await;
+        }
+        transcript.sent(&prompt.text).await;
+        running.has_failed = true;
+        let sent = running.link.send(&prompt.text, time_to_send).await;
+        sent.map_err(|error| blame(error, &format!(" before it could be sent {}", name_of(prompt))))?;
+        let reply = match prompt.expect {
+            Expect::Nothing => None,
+            _ => running.await_reply(prompt, dialect, allowed, limit, transcript).await?,
+        };
+        running.has_failed = false;
+        Ok(reply)
+    }
+
+    async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
+        let (dialect, allowed) = (self.dialect, self.chore_time().await?);
+        let running = self.running().await?;
+        if let Some(owed) = running.owed.take() {
+            transcript.note("waiting for a late reply, which will be thrown away").await;
+            running.is_starting = false;
+            running
+                .await_reply(&Prompt { expect: Expect::AnyReply, ..owed }, dialect, allowed, None, transcript)
+                .await?;
+        }
+        if running.has_failed {
+            running.drop_early_lines(transcript).await;
+        }
+        if !running.is_booted {
+            self.chores(Cue::Boot, sight, transcript).await?;
+            self.running().await?.is_booted = true;
+        }
+        self.chores(Cue::NewGame, sight, transcript).await?;
+        if !dialect.confirms_commands() {
+            let allowed = self.control.for_reading();
+            let running = self.running().await?;
+            running.link.ready(allowed).await.map_err(|error| blame(error, " before the first move"))?;
+            running.is_starting = false;
+        }
+        Ok(())
+    }
+}
+
+impl Running {
+    async fn drop_early_lines(&mut self, transcript: &mut Transcript) {
+        for line in self.link.take_early_lines() {
+            transcript.note(&format!("dropped, out of turn: {line}")).await;
+        }
+    }
+
+    /// The reply's text, or `None` for a refusal that is no fault.
+    async fn await_reply(
+        &mut self,
+        prompt: &Prompt,
+        dialect: &dyn Dialect,
+        allowed: Duration,
+        limit: Option<TimeControl>,
+        transcript: &mut Transcript,
+    ) -> Result<Option<Heard>, Fault> {
+        let mut chatter = None;
+        loop {
+            let Heard { text, spent } = match self.link.receive(allowed).await {
+                Ok(heard) => heard,
+                Err(LinkError::Silent { unfinished }) => {
+                    let silence = Silence { prompt, allowed, limit, chatter, unfinished };
+                    self.owed = Some(prompt.clone());
+                    return Err(Fault::Player(
+                        Reason::Timeout,
+                        silence.explain(dialect, self.refused.as_deref()),
+                    ));
+                }
+                Err(error) => {
+                    return Err(blame(error, &format!(" while {} awaited a reply", name_of(prompt))));
+                }
+            };
+            if text.is_empty() {
+                continue;
+            }
+            transcript.heard(&text).await;
+            let reply = match dialect.read(&text) {
+                Reading::Success(reply) => Some(Heard { text: reply.to_owned(), spent }),
+                Reading::Refusal(_) if prompt.expect == Expect::AnyReply => {
+                    self.refused = Some(name_of(prompt));
+                    None
+                }
+                Reading::Refusal(_) => {
+                    let (command, form) = (name_of(prompt), dialect.reply_form());
+                    let why = format!("refused {command} with {}; expected {form}", quote(&text));
+                    return Err(Fault::Player(Reason::Protocol, why));
+                }
+                Reading::Chatter => {
+                    chatter = Some(text);
+                    continue;
+                }
+            };
+            self.is_starting = false;
+            return Ok(reply);
+        }
+    }
+}
+
+/// All that is known of a reply that never came.
+struct Silence<'a> {
+    prompt: &'a Prompt,
+    allowed: Duration,
+    limit: Option<TimeControl>,
+    chatter: Option<String>,
+    unfinished: Option<String>,
+}
+
+impl Silence<'_> {
+    fn explain(self, dialect: &dyn Dialect, refused: Option<&str>) -> String {
+        let time = match self.limit {
+            Some(control) => {
+                format!("its limit of {}, plus {} of grace", control.limit, seconds(control.grace))
+            }
+            None => seconds(self.allowed),
+        };
+        let clue = match (self.unfinished, self.chatter, refused) {
+            (Some(text), ..) => format!("It wrote {} without a line end. ", quote(&text)),
+            (_, Some(text), _) => format!("Its last line, {}, is no reply. ", quote(&text)),
+            (.., Some(command)) => format!("It had refused {command}. "),
+            _ => String::new(),
+        };
+        format!(
+            "did not answer {} within {time}; expected {}. {clue}If it did print one, flush standard output \
+             after every reply",
+            name_of(self.prompt),
+            dialect.reply_form(),
+        )
+    }
+}
+
+fn name_of(prompt: &Prompt) -> String {
+    quote(prompt.text.lines().next().unwrap_or_default())
+}
+
+fn blame(error: LinkError, when: &str) -> Fault {
+    match error {
+        LinkError::Silent { .. } => Fault::Player(Reason::Timeout, format!("ran out of time{when}")),
+        LinkError::Stuck(what) => Fault::Player(Reason::Timeout, format!("{what}{when}")),
+        LinkError::Exited(how) => Fault::Player(Reason::Crash, format!("{how}{when}")),
+        LinkError::Disconnected(how) => Fault::Player(Reason::Disconnect, format!("{how}{when}")),
+        LinkError::Hall(why) => Fault::Hall(Void(why)),
+    }
+}
+
+#[async_trait]
+impl Player for Agent {
+    async fn prepare(
+        &mut self,
+        sight: Sight<'_>,
+        luck: Luck,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        self.luck = luck;
+        let was_idle = self.running.as_ref().is_some_and(|running| running.link.is_restartable());
+        match self.start_game(sight, transcript).await {
+            // Leaving between games is no fault.
+            Err(Fault::Player(Reason::Crash | Reason::Disconnect, why)) if was_idle => {
+                transcript.note(&format!("the agent {why}, and is started again")).await;
+                self.retire();
+                self.start_game(sight, transcript).await
+            }
+            started => started,
+        }
+        .inspect_err(|_| self.running.iter_mut().for_each(|running| running.has_failed = true))
+    }
+
+    async fn choose(
+        &mut self,
+        cue: Cue,
+        sight: Sight<'_>,
+        clock: &Clock,
+        transcript: &mut Transcript,
+    ) -> Result<Heard, Fault> {
+        let mut prompts = self.dialect.prompts(cue, sight, self.control.limit);
+        let no_question = || Fault::Hall(Void("was asked for no move".to_owned()));
+        let question = prompts.pop().ok_or_else(no_question)?;
+        for prompt in prompts {
+            self.chore(&prompt, transcript).await?;
+        }
+        let reply = self.exchange(&question, clock.left(), Some(self.control), transcript).await;
+        if let Some(running) = self.running.as_mut().filter(|running| running.owed.is_some()) {
+            running.is_starting = true;
+        }
+        reply?.ok_or_else(no_question)
+    }
+
+    async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
+        let is_listening = self
+            .running
+            .as_ref()
+            .is_some_and(|running| !running.has_failed || !running.link.is_restartable());
+        if is_listening { self.chores(cue, sight, transcript).await } else { Ok(()) }
+    }
+
+    async fn leave(&mut self, forfeited: bool) -> LinkReport {
+        let Some(running) = &mut self.running else { return LinkReport::default() };
+        let report = running.link.take_report().await;
+        running.has_failed |= forfeited;
+        if running.has_failed || !self.source.reuses_agents() {
+            self.retire();
+        }
+        report
+    }
+}

@@ -1,0 +1,163 @@
+//! One game between two seats, whatever is behind each.
+
+mod agent;
+mod transcript;
+
+use std::time::SystemTime;
+
+pub use agent::Agent;
+use async_trait::async_trait;
+pub use transcript::{Commentary, Transcript};
+
+use crate::base::chance::Luck;
+use crate::clock::{Clock, TimeControl};
+use crate::dialects::Cue;
+use crate::games::{Ending, Game, Reason, Ruling, Seat, Sight, Status, Viewer};
+use crate::link::{Heard, LinkReport};
+use crate::pulse::Pulse;
+use crate::tournament::{Fixture, GameId, Play, PlayKind, Record, Summary};
+
+/// Whoever sits in a seat.
+#[async_trait]
+pub trait Player: Send {
+    async fn prepare(
+        &mut self,
+        sight: Sight<'_>,
+        luck: Luck,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault>;
+
+    /// Answers `Cue::Turn` or `Cue::Again` with a move.
+    async fn choose(
+        &mut self,
+        cue: Cue,
+        sight: Sight<'_>,
+        clock: &Clock,
+        transcript: &mut Transcript,
+    ) -> Result<Heard, Fault>;
+
+    /// Takes in `Cue::Moved` or `Cue::GameOver`.
+    async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault>;
+
+    /// Gets up from the game, having forfeited it or not.
+    async fn leave(&mut self, forfeited: bool) -> LinkReport;
+}
+
+#[derive(Debug)]
+pub enum Fault {
+    /// It costs the player the game. The words follow the player's name.
+    Player(Reason, String),
+    Hall(Void),
+}
+
+/// The hall itself failed, so the game has no result.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Void(pub String);
+
+/// A game that is ready to be played.
+pub struct Table {
+    pub id: GameId,
+    pub fixture: Fixture,
+    /// The event's seed.
+    pub seed: u64,
+    pub names: [String; 2],
+    pub game: Box<dyn Game>,
+    pub control: TimeControl,
+    pub pulse: Pulse,
+    /// Who is shown every line and position.
+    pub commentary: Option<Commentary>,
+}
+
+struct Side<'a> {
+    player: &'a mut dyn Player,
+    clock: Clock,
+    transcript: Transcript,
+}
+
+impl Table {
+    pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
+        let (started, mut plays) = (SystemTime::now(), Vec::new());
+        let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
+        let ending = match self.run(&mut sides, &mut plays).await {
+            Ok(ending) => ending,
+            Err((loser, Fault::Player(reason, why))) => Ending::Lost { loser, reason, why },
+            Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", self.names[seat]))),
+        };
+        let outcome = ending.outcome(self.names.each_ref().map(String::as_str));
+        let see_off = async |seat, mut side: Side<'_>| {
+            let forfeited = outcome.forfeited_by() == Some(seat);
+            let sight = Sight::new(&*self.game, seat);
+            let _the_result_stands = side.player.inform(Cue::GameOver, sight, &mut side.transcript).await;
+            side.transcript.close(side.player.leave(forfeited).await)
+        };
+        let [first, second] = sides;
+        let evidence = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second)).into();
+        Ok(Record {
+            summary: Summary { id: self.id, fixture: self.fixture, outcome },
+            started,
+            plays,
+            evidence,
+        })
+    }
+
+    fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
+        let echo = self.commentary.clone().map(|to| (to, format!("[{}] {}", self.id, self.names[seat])));
+        Side {
+            player,
+            clock: Clock::new(self.control),
+            transcript: Transcript::new(self.pulse.clone(), echo),
+        }
+    }
+
+    async fn run(
+        &mut self,
+        sides: &mut [Side<'_>; 2],
+        plays: &mut Vec<Play>,
+    ) -> Result<Ending, (Seat, Fault)> {
+        let prepare = async |seat, side: &mut Side<'_>| {
+            let (sight, luck) = (Sight::new(&*self.game, seat), self.fixture.luck(self.seed, seat));
+            let prepared = side.player.prepare(sight, luck, &mut side.transcript).await;
+            prepared.map_err(|fault| (seat, fault))
+        };
+        // Both finish, so that the one who is not at fault is left in step for its next game.
+        let [first, second] = sides;
+        let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
+        first.and(second)?;
+        loop {
+            match self.game.status() {
+                Status::ToMove(seat) => {
+                    self.turn(seat, &mut sides[seat], plays).await.map_err(|fault| (seat, fault))?;
+                }
+                Status::Over(ending) => return Ok(ending),
+            }
+        }
+    }
+
+    async fn turn(&mut self, seat: Seat, side: &mut Side<'_>, plays: &mut Vec<Play>) -> Result<(), Fault> {
+        let (mut cue, mut us) = (Cue::Turn, 0);
+        loop {
+            let sight = Sight::new(&*self.game, seat);
+            let heard = side.player.choose(cue, sight, &side.clock, &mut side.transcript).await?;
+            side.clock.charge(heard.spent);
+            us += heard.spent.as_micros() as u64;
+            let mut note = |text, kind| plays.push(Play { text, us: std::mem::take(&mut us), kind });
+            match self.game.play(&heard.text) {
+                Ruling::Stood(text) => break note(text, PlayKind::Stood),
+                Ruling::Passed => break note(String::new(), PlayKind::Passed),
+                Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
+                Ruling::Again(None) => {}
+                Ruling::Lost(reason, why) => return Err(Fault::Player(reason, why)),
+            }
+            cue = Cue::Again;
+        }
+        side.clock.end_turn();
+        let informed =
+            side.player.inform(Cue::Moved, Sight::new(&*self.game, seat), &mut side.transcript).await;
+        if let Some(commentary) = &self.commentary {
+            commentary.say(self.game.view(Viewer::Referee)).await;
+        }
+        // A move that ended the game stands, whatever its maker does next.
+        if matches!(self.game.status(), Status::Over(_)) { Ok(()) } else { informed }
+    }
+}

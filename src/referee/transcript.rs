@@ -1,0 +1,88 @@
+//! Writes down one seat's side of a game.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+
+use crate::base::capped::CappedLog;
+use crate::base::text::count;
+use crate::link::LinkReport;
+use crate::pulse::{Moment, Pulse};
+use crate::tournament::Evidence;
+
+/// The most bytes kept of one seat's transcript.
+const TRANSCRIPT_LIMIT: usize = 128 * 1024;
+
+/// Takes a running account of games, for `--verbose`.
+#[derive(Clone)]
+pub struct Commentary(Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>);
+
+impl Commentary {
+    pub fn new(listener: impl Fn(String) -> BoxFuture<'static, ()> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(listener))
+    }
+
+    pub async fn say(&self, text: String) {
+        self.0(text).await;
+    }
+}
+
+/// Lines of the form `SECONDS MARK TEXT`, where `>` went to the agent, `<` came from it, and `#`
+/// is a note.
+pub struct Transcript {
+    log: CappedLog,
+    line: String,
+    pulse: Pulse,
+    started: Moment,
+    /// Who else hears each line, and under what name.
+    echo: Option<(Commentary, String)>,
+}
+
+impl Transcript {
+    pub fn new(pulse: Pulse, echo: Option<(Commentary, String)>) -> Self {
+        Self { log: CappedLog::new(TRANSCRIPT_LIMIT), line: String::new(), started: pulse.now(), pulse, echo }
+    }
+
+    pub(super) async fn sent(&mut self, text: &str) {
+        match text.split_once('\n') {
+            Some((first, rest)) => {
+                let more = count(rest.bytes().filter(|&byte| byte == b'\n').count() + 1, "more line");
+                self.add('>', &format!("{first} [and {more}]")).await;
+            }
+            None => self.add('>', text).await,
+        }
+    }
+
+    pub(super) async fn heard(&mut self, text: &str) {
+        self.add('<', text).await;
+    }
+
+    pub(super) async fn note(&mut self, text: &str) {
+        self.add('#', text).await;
+    }
+
+    async fn add(&mut self, mark: char, text: &str) {
+        self.write(self.pulse.now(), mark, text);
+        if let Some((commentary, name)) = &self.echo {
+            commentary.say(format!("{name} {mark} {text}")).await;
+        }
+    }
+
+    fn write(&mut self, at: Moment, mark: char, text: &str) {
+        let time = at - self.started;
+        self.line.clear();
+        let _infallible = write!(self.line, "{}.{:03} ", time.as_secs(), time.subsec_millis());
+        self.line.extend([mark, ' ']);
+        self.line.extend([text, "\n"]);
+        self.log.push(self.line.as_bytes());
+    }
+
+    pub(super) fn close(mut self, LinkReport { stderr, notes, flag }: LinkReport) -> Evidence {
+        let started = self.started;
+        for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
+            self.write(at, '#', &format!("link: {note}"));
+        }
+        Evidence { transcript: self.log.take(), stderr, flag }
+    }
+}

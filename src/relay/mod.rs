@@ -1,0 +1,177 @@
+//! The client: starts an agent when told to, passes its lines, times its replies, and keeps the
+//! link up. It knows nothing of the game's rules or dialect.
+
+mod dial;
+pub mod identity;
+mod journal;
+mod run;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+pub use dial::{Dial, TcpDial};
+pub use journal::Journal;
+use tokio::sync::mpsc;
+
+use self::run::{Run, Starter};
+use crate::agent::{AgentSpec, Launcher};
+use crate::base::chance::derive_seed;
+use crate::base::text::seconds;
+use crate::catalog::Kind;
+use crate::net::{Channel, Lost};
+use crate::wire::{Hello, Message, RunId, Welcome};
+
+/// Lines from agents that may wait to be sent before the agents are made to wait.
+const OUTPUT_LIMIT: usize = 256;
+
+/// An agent that cannot be found or run.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UnusableAgent(String);
+
+/// What a client shows its user.
+pub trait Screen: Send {
+    /// A message from the server, or an agent's exit.
+    fn show(&mut self, message: &Message);
+
+    /// A word about the link.
+    fn note(&mut self, text: &str);
+}
+
+pub struct Relay {
+    dial: Box<dyn Dial>,
+    hello: Hello,
+    agent: String,
+    /// How long the server is tried for, at first and after a drop.
+    wait: Duration,
+    launcher: Launcher,
+    screen: Box<dyn Screen>,
+    journal: Journal,
+    channel: Channel,
+}
+
+/// What lasts as long as the server remembers this client.
+struct Session {
+    id: String,
+    starter: Starter,
+    runs: HashMap<RunId, Run>,
+    output: mpsc::Receiver<Message>,
+}
+
+/// What a client is to do.
+pub struct Errand {
+    pub dial: Box<dyn Dial>,
+    pub hello: Hello,
+    pub agent: String,
+    pub wait: Duration,
+}
+
+impl Relay {
+    pub fn new(errand: Errand, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
+        let Errand { dial, hello, agent, wait } = errand;
+        Self { dial, hello, agent, wait, launcher, screen, journal, channel: Channel::new() }
+    }
+
+    /// Plays until the server says that the event is over.
+    pub async fn run(&mut self) -> Result<()> {
+        let mut session = self.connect(None).await?;
+        loop {
+            let message = tokio::select! {
+                Some(message) = session.output.recv(), if self.channel.has_room() => {
+                    self.forward(&message);
+                    continue;
+                }
+                message = self.channel.next() => message,
+            };
+            match message {
+                Ok(Message::Bye) => return Ok(()),
+                Ok(Message::Error { text }) => bail!("the server turned this client away: {text}"),
+                Ok(message) => self.obey(message, &mut session),
+                Err(Lost::Violation(why)) => bail!("the server broke the protocol: {why}"),
+                Err(why) => {
+                    self.channel.detach();
+                    self.note(&format!("{why}; trying to reconnect for up to {}", seconds(self.wait)));
+                    session = self.connect(Some(session)).await?;
+                }
+            }
+        }
+    }
+
+    /// Tells the server that this client will not be back in the games that it is playing.
+    pub async fn leave(mut self) {
+        self.channel.send(&Message::Bye);
+        if let Some(connection) = self.channel.detach() {
+            connection.close().await;
+        }
+    }
+
+    async fn connect(&mut self, old: Option<Session>) -> Result<Session> {
+        let session = old.as_ref().map(|session| session.id.clone());
+        let hello = Hello { session, heard: self.channel.heard(), ..self.hello.clone() };
+        let (address, wait) = (self.dial.address(), seconds(self.wait));
+        let on_first_failure = |why: &str| {
+            if old.is_none() {
+                self.screen.note(&format!("no server at {address} yet ({why}); trying for up to {wait}"));
+            }
+        };
+        let (connection, welcome) = dial::persist(&*self.dial, hello, self.wait, on_first_failure).await?;
+        let session = match old {
+            Some(session) if session.id == welcome.session => {
+                self.note("reconnected, and going on");
+                session
+            }
+            old => {
+                self.note(&format!(
+                    "{} to {address}",
+                    if old.is_some() { "connected anew" } else { "connected" }
+                ));
+                self.channel = Channel::new();
+                self.open_session(&welcome)?
+            }
+        };
+        self.channel.attach(connection, welcome.heard);
+        Ok(session)
+    }
+
+    fn open_session(&self, welcome: &Welcome) -> Result<Session> {
+        // A plain program needs no knowledge of the game, so this client can play newer games too.
+        let spec = AgentSpec::resolve(&self.agent, Kind::find(&welcome.game).ok(), None);
+        let spec = spec.map_err(|why| anyhow!(UnusableAgent(why)))?;
+        let seed = derive_seed(&welcome.session.bytes().map(u64::from).collect::<Vec<_>>());
+        let (sender, output) = mpsc::channel(OUTPUT_LIMIT);
+        let starter =
+            Starter::new(self.launcher.source(spec, welcome.clock.limit), welcome.clock, seed, sender);
+        Ok(Session { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
+    }
+
+    fn obey(&mut self, message: Message, session: &mut Session) {
+        self.journal.record("server", &message);
+        match message {
+            Message::Start { run } if session.runs.len() < self.hello.slots.unwrap_or(1).into() => {
+                session.runs.insert(run, session.starter.start(run));
+            }
+            Message::Start { run } => self.forward(&run::exited(run, "found no free slot")),
+            Message::Stop { run } => drop(session.runs.remove(&run)),
+            Message::Line { run: Some(run), .. } | Message::Probe { run, .. } => {
+                self.screen.show(&message);
+                if session.runs.get(&run).is_some_and(|agent| !agent.give(message)) {
+                    session.runs.remove(&run);
+                    self.forward(&run::exited(run, "fell too far behind with its input"));
+                }
+            }
+            _ => self.screen.show(&message),
+        }
+    }
+
+    fn forward(&mut self, message: &Message) {
+        self.journal.record("client", message);
+        self.screen.show(message);
+        self.channel.send(message);
+    }
+
+    fn note(&mut self, text: &str) {
+        self.journal.note(text);
+        self.screen.note(text);
+    }
+}

@@ -1,0 +1,128 @@
+//! One life of an agent behind the client, in a task of its own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::sync::mpsc::error::TrySendError;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::agent::{LocalSource, Timed};
+use crate::base::chance::Luck;
+use crate::clock::TimeControl;
+use crate::link::{Heard, Link, LinkError};
+use crate::wire::{Message, RunId};
+
+/// The most messages that may wait for an agent. A large graph comes as a few thousand.
+const INPUT_LIMIT: usize = 8192;
+
+#[derive(Clone)]
+pub struct Starter {
+    source: Arc<LocalSource>,
+    /// How long an agent may take to read what it is sent.
+    patience: Duration,
+    seed: u64,
+    output: mpsc::Sender<Message>,
+}
+
+/// Dropping this stops the agent.
+pub struct Run {
+    input: mpsc::Sender<Message>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Run {
+    /// Passes on a `Line` or a `Probe`. Returns false if the agent is hopelessly behind.
+    pub fn give(&self, message: Message) -> bool {
+        !matches!(self.input.try_send(message), Err(TrySendError::Full(_)))
+    }
+}
+
+pub fn exited(run: RunId, detail: &str) -> Message {
+    Message::Exited { run, detail: detail.to_owned(), stuck: false, stderr: String::new() }
+}
+
+impl Starter {
+    pub fn new(source: LocalSource, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
+        Self { source: Arc::new(source), patience: control.for_reading(), seed, output }
+    }
+
+    pub fn start(&self, run: RunId) -> Run {
+        let (input, queue) = mpsc::channel(INPUT_LIMIT);
+        Run { input, _task: AbortOnDropHandle::new(tokio::spawn(self.clone().live(run, queue))) }
+    }
+
+    async fn live(self, run: RunId, input: mpsc::Receiver<Message>) {
+        let (error, stderr) = match self.source.launch(Luck { event: self.seed, game: run }).await {
+            Ok(link) => {
+                let mut life = Life { starter: &self, run, link, lines_given: 0 };
+                let Err(error) = life.relay(input).await else { return };
+                (error, life.link.take_report().await.stderr)
+            }
+            Err(error) => (error, String::new()),
+        };
+        let (stuck, detail) = match error {
+            LinkError::Silent { .. } => (true, "ran out of time".to_owned()),
+            LinkError::Stuck(detail) => (true, detail),
+            LinkError::Exited(detail) | LinkError::Disconnected(detail) | LinkError::Hall(detail) => {
+                (false, detail)
+            }
+        };
+        self.emit(Message::Exited { run, detail, stuck, stderr }).await;
+    }
+
+    async fn emit(&self, message: Message) {
+        let _session_over = self.output.send(message).await;
+    }
+}
+
+struct Life<'a> {
+    starter: &'a Starter,
+    run: RunId,
+    link: Timed,
+    lines_given: u64,
+}
+
+impl Life<'_> {
+    async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), LinkError> {
+        loop {
+            tokio::select! {
+                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?).await,
+                message = input.recv() => match message {
+                    Some(message) => self.obey(message).await?,
+                    None => return Ok(()),
+                },
+            }
+        }
+    }
+
+    async fn obey(&mut self, message: Message) -> Result<(), LinkError> {
+        // What the agent has already said must not seem to follow from this message.
+        for text in self.link.take_early_lines() {
+            self.pass_on(Heard { text, spent: self.link.spent() }).await;
+        }
+        match message {
+            Message::Line { text, .. } => {
+                self.link.send(&text, self.starter.patience).await?;
+                self.lines_given += 1;
+            }
+            Message::Probe { run, ready } => {
+                if ready {
+                    self.link.ready(self.starter.patience).await?;
+                }
+                let us = self.link.spent().as_micros() as u64;
+                let stderr = self.link.take_report().await.stderr;
+                self.starter.emit(Message::Status { run, us, stderr }).await;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn pass_on(&mut self, Heard { text, spent }: Heard) {
+        if !text.is_empty() {
+            let (run, after, us) = (Some(self.run), Some(self.lines_given), Some(spent.as_micros() as u64));
+            self.starter.emit(Message::Line { run, text, after, us }).await;
+        }
+    }
+}

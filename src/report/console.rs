@@ -1,0 +1,221 @@
+//! Prints announcements as they come. Writing happens off the runtime's thread, so a stuck
+//! terminal holds back new games but never one in play.
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+
+use super::{game, json, tables};
+use crate::base::text::{count, printable};
+use crate::catalog::Plan;
+use crate::director::{Announcement, Close};
+use crate::games::Seat;
+use crate::store::StoredEvent;
+use crate::tournament::{Record, Standings};
+
+const BATCH_LIMIT: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Json,
+    /// Results and tables.
+    Tournament,
+    /// Results and tables, and who joins and leaves.
+    Server,
+    /// Each game's last position, and no table of one cell.
+    Duel,
+}
+
+/// Writes to standard output. If nobody reads it any more, the games are still played and stored.
+pub fn print(text: &str) {
+    let mut out = std::io::stdout().lock();
+    let _closed_pipe = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+}
+
+pub struct Console {
+    style: Style,
+    event: Option<Shown>,
+    bar: ProgressBar,
+    /// Waiting to be written to standard output, and to standard error.
+    out: String,
+    aside: String,
+}
+
+struct Shown {
+    plan: Plan,
+    standings: Standings,
+    total: u64,
+    /// The table is out of date, and may be printed from `next_table` on.
+    is_stale: bool,
+    next_table: Instant,
+    last_forfeit: Option<u64>,
+}
+
+impl Console {
+    pub fn new(style: Style) -> Self {
+        Self { style, event: None, bar: ProgressBar::hidden(), out: String::new(), aside: String::new() }
+    }
+
+    /// Prints until the last announcer is gone.
+    pub async fn run(mut self, mut announcements: mpsc::Receiver<Announcement>) {
+        let mut batch = Vec::new();
+        loop {
+            let table_due = self.event.as_ref().filter(|event| event.is_stale).map(|event| event.next_table);
+            tokio::select! {
+                size = announcements.recv_many(&mut batch, BATCH_LIMIT) => if size == 0 {
+                    return;
+                },
+                () = sleep_until(table_due.unwrap_or_else(Instant::now)), if table_due.is_some() => {}
+            }
+            for announcement in batch.drain(..) {
+                self.show(announcement);
+            }
+            self.show_table_if_due();
+            self.flush().await;
+        }
+    }
+
+    fn show(&mut self, announcement: Announcement) {
+        match announcement {
+            Announcement::Gathering { name, joined, present, awaited } => {
+                self.gathering(&name, joined, present, awaited)
+            }
+            Announcement::Started { event, standings, total } => self.start(*event, standings, total),
+            Announcement::Game(record) => self.game(&record),
+            Announcement::Notice(text) if self.style == Style::Json => tracing::warn!("{text}"),
+            Announcement::Notice(text) => self.out += &format!("{text}\n"),
+            Announcement::Commentary(text) => {
+                let stream = if self.style == Style::Json { &mut self.aside } else { &mut self.out };
+                *stream += &format!("{}\n", printable(&text));
+            }
+            Announcement::Ended(close) => self.end(&close),
+        }
+    }
+
+    fn gathering(&mut self, name: &str, joined: bool, present: usize, awaited: usize) {
+        self.out += &match (self.style, joined) {
+            (Style::Json, true) => json::Line::Joined { name, awaited }.encode(),
+            (Style::Json, false) => json::Line::Left { name, awaited }.encode(),
+            (Style::Server, _) => {
+                let verb = if joined { "joined" } else { "left" };
+                let rest = if awaited > 0 { format!(", waiting for {awaited} more") } else { String::new() };
+                format!("{name} {verb}: {present} of {}{rest}\n", present + awaited)
+            }
+            _ => return,
+        };
+    }
+
+    fn start(&mut self, event: StoredEvent, standings: Standings, total: u64) {
+        let (headline, played) = (tables::headline(&event.plan, event.entrants.len()), standings.games());
+        if played > 0 {
+            let text = format!("Resuming after {played} of {total} games; --fresh would start anew.");
+            self.show(Announcement::Notice(text));
+        }
+        if matches!(self.style, Style::Tournament | Style::Server) {
+            self.out += &format!("{headline}: {}\n", count(total, "game"));
+            self.bar = progress_bar(played, total);
+        }
+        let (plan, next_table) = (event.plan, Instant::now());
+        self.event = Some(Shown { plan, standings, total, is_stale: false, next_table, last_forfeit: None });
+    }
+
+    fn game(&mut self, record: &Record) {
+        let Some(event) = &mut self.event else { return };
+        event.standings.add(&record.summary);
+        self.bar.inc(1);
+        let (names, summary) = (event.standings.names(), &record.summary);
+        for seat in Seat::BOTH.into_iter().filter(|&seat| record.evidence[seat].flag.is_some()) {
+            let (id, name) = (summary.id, &names[summary.fixture.players[seat]]);
+            tracing::warn!(
+                "the timing of {name} in game {id} is suspicious; see `matchhall report --game-id {id}`"
+            );
+        }
+        if self.style == Style::Json {
+            self.out += &json::Line::Game(json::Game::new(summary, &record.plays, names)).encode();
+            return;
+        }
+        if self.style == Style::Duel
+            && let Ok(replay) = game::Replay::new(&event.plan, record)
+        {
+            self.out += &replay.text();
+        }
+        self.out += &game::result(&event.plan, summary, names);
+        event.is_stale = self.style != Style::Duel;
+        if let Some(seat) = summary.outcome.forfeited_by() {
+            event.last_forfeit = Some(summary.id);
+            let stderr = &record.evidence[seat].stderr;
+            if self.style == Style::Duel && !stderr.is_empty() {
+                let heading = format!("Standard error of {}", names[summary.fixture.players[seat]]);
+                self.aside += &game::section(&heading, stderr);
+            }
+        }
+    }
+
+    fn show_table_if_due(&mut self) {
+        let now = Instant::now();
+        let Some(event) = self.event.as_mut().filter(|event| event.is_stale && event.next_table <= now)
+        else {
+            return;
+        };
+        event.is_stale = false;
+        // The last game's table comes with the others. A large table is printed less often.
+        if event.standings.games() < event.total {
+            let cells = event.standings.names().len().pow(2) as u32;
+            event.next_table = now + Duration::from_secs(1) * (cells / 200).max(1);
+            let (played, table) = (event.standings.games(), tables::running(&event.plan, &event.standings));
+            self.out += &format!("\nAfter {played} of {} games\n{table}\n", event.total);
+        }
+    }
+
+    fn end(&mut self, close: &Close) {
+        self.bar.finish_and_clear();
+        let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
+        match self.style {
+            Style::Json => self.out += &json::Line::standings(&standings).encode(),
+            Style::Duel => {}
+            Style::Tournament | Style::Server => {
+                let state = match close {
+                    Close::Finished => format!("Finished: {}", count(total, "game")),
+                    _ => format!(
+                        "Stopped after {} of {total} games; the same command resumes",
+                        standings.games()
+                    ),
+                };
+                self.out += &format!("\n{state}\n\n{}", tables::all(&plan, &standings));
+                if let Some(id) = last_forfeit {
+                    self.out += &format!("\nTo see what led to a forfeit: matchhall report --game-id {id}\n");
+                }
+            }
+        }
+    }
+
+    async fn flush(&mut self) {
+        let (out, aside, bar) =
+            (std::mem::take(&mut self.out), std::mem::take(&mut self.aside), self.bar.clone());
+        let write = move || {
+            bar.suspend(|| {
+                print(&out);
+                let _closed_pipe = std::io::stderr().write_all(aside.as_bytes());
+            });
+        };
+        let _nothing_to_add = tokio::task::spawn_blocking(write).await;
+    }
+}
+
+fn progress_bar(played: u64, total: u64) -> ProgressBar {
+    let is_wanted =
+        std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, about {eta} left");
+    match style {
+        Ok(style) if is_wanted => {
+            let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr());
+            let bar = bar.with_style(style).with_position(played);
+            bar.reset_eta();
+            bar
+        }
+        _ => ProgressBar::hidden(),
+    }
+}

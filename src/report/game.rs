@@ -1,0 +1,84 @@
+//! One game, as text.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use crate::base::text::{printable, seconds};
+use crate::catalog::Plan;
+use crate::games::{Ruling, Seat, Status, Viewer};
+use crate::tournament::{Play, Record, Summary};
+
+/// Who played, who won and why, in one line.
+pub fn result(plan: &Plan, Summary { id, fixture, outcome }: &Summary, names: &[String]) -> String {
+    let players = fixture.players.map(|id| &names[id]);
+    let [first, second] = Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.kind.seats[seat]));
+    let verdict = match outcome.winner {
+        Some(seat) if outcome.reason.is_forfeit() => {
+            format!("{} wins by forfeit ({}); ", players[seat], outcome.reason)
+        }
+        Some(seat) => format!("{} wins; ", players[seat]),
+        None if outcome.cost.is_some() => String::new(),
+        None => "a draw; ".to_owned(),
+    };
+    format!("Game {id}: {first} v {second}: {verdict}{}\n", outcome.detail)
+}
+
+/// What replaying a game shows.
+pub struct Replay {
+    /// The last position, with nothing hidden.
+    pub view: String,
+    pub thinking: [Duration; 2],
+    /// The moves that stood, with the refused tries in brackets.
+    pub moves: String,
+}
+
+impl Replay {
+    pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
+        let setup = &plan.setups[record.summary.fixture.setup(plan.setups.len())];
+        let mut game = (plan.kind.load)(&setup.definition)?.start();
+        let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
+        for Play { text, us, .. } in &record.plays {
+            let Status::ToMove(seat) = game.status() else { break };
+            thinking[seat] += Duration::from_micros(*us);
+            moves.push(match game.play(text) {
+                Ruling::Stood(text) => text.replace(' ', "-"),
+                Ruling::Passed => "(pass)".to_owned(),
+                Ruling::Again(_) | Ruling::Lost(..) => format!("({text})"),
+            });
+        }
+        Ok(Self { view: game.view(Viewer::Referee), thinking, moves: moves.join(" ") })
+    }
+
+    pub fn text(&self) -> String {
+        let moves = if self.moves.is_empty() { "none" } else { &self.moves };
+        format!("{}\nMoves: {moves}\n", self.view)
+    }
+}
+
+/// Everything that is stored of a game.
+pub fn in_full(plan: &Plan, record: &Record, names: &[String]) -> Result<String, String> {
+    let replay = Replay::new(plan, record)?;
+    let started = humantime::format_rfc3339_seconds(record.started);
+    let mut text = result(plan, &record.summary, names);
+    text += &format!("{}, {}, started {started}\n\n{}", plan.kind.title, plan.control.limit, replay.text());
+    for seat in Seat::BOTH {
+        let (name, evidence) = (&names[record.summary.fixture.players[seat]], &record.evidence[seat]);
+        let (role, thinking) = (plan.kind.seats[seat], seconds(replay.thinking[seat]));
+        let _infallible = writeln!(text, "\n{name} ({role}) was charged {thinking} for its moves.");
+        if let Some(flag) = &evidence.flag {
+            let _infallible = writeln!(text, "Its timing is suspicious: {flag}.");
+        }
+        text += &section(
+            &format!("Transcript of {name} (> to the agent, < from it, # a note)"),
+            &evidence.transcript,
+        );
+        text += &section(&format!("Standard error of {name}"), &evidence.stderr);
+    }
+    Ok(text)
+}
+
+/// An agent's words, indented so that they cannot pass for ours.
+pub fn section(heading: &str, body: &str) -> String {
+    let lines: String = body.lines().map(|line| format!("  {}\n", printable(line))).collect();
+    if lines.is_empty() { format!("{heading}: empty\n") } else { format!("{heading}:\n{lines}") }
+}

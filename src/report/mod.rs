@@ -1,0 +1,9 @@
+//! What the organiser reads: tables and results as text, or the same as JSON Lines.
+
+mod console;
+pub mod game;
+mod grid;
+pub mod json;
+pub mod tables;
+
+pub use console::{Console, Style, print};

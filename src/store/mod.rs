@@ -1,0 +1,81 @@
+//! The data folder: one SQLite database, in which games are the only truth.
+
+mod archive;
+mod open;
+mod read;
+mod write;
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+pub use archive::Archive;
+pub use write::Change;
+
+use crate::catalog::Plan;
+use crate::tournament::Standings;
+
+pub type EventId = i64;
+type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{} is in use by another matchhall; stop that one, or give another folder with --data", .0.display())]
+    InUse(PathBuf),
+    #[error("{} holds no events; give the folder that they were played with to --data", .0.display())]
+    Empty(PathBuf),
+    #[error("{} has format {found}, from a newer matchhall; this one reads up to {known}. Upgrade to use it", .path.display())]
+    Newer { path: PathBuf, found: usize, known: usize },
+    #[error("{} is damaged ({why}) and was left as it is; restore a backup, or give another folder with --data", .path.display())]
+    Damaged { path: PathBuf, why: String },
+    #[error("cannot use {} as a data folder: {error}", .path.display())]
+    Folder { path: PathBuf, error: std::io::Error },
+    #[error("the database failed: {0}")]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("the database holds something unreadable: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+pub struct Store {
+    database: rusqlite::Connection,
+    /// Held by the one process that writes. It is declared last so as to be released last.
+    _lock: Option<File>,
+}
+
+#[derive(Clone)]
+pub struct StoredEvent {
+    pub id: EventId,
+    pub title: String,
+    pub plan: Plan,
+    pub entrants: Vec<Entrant>,
+    pub is_finished: bool,
+}
+
+impl StoredEvent {
+    /// The standings before any game.
+    pub fn empty_standings(&self) -> Standings {
+        let mut standings = Standings::default();
+        for entrant in &self.entrants {
+            standings.enter(entrant.name.clone());
+        }
+        standings
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entrant {
+    /// Unique in its event.
+    pub name: String,
+    pub given_name: String,
+    /// What the entrant is known again by. Without one, that is its given name.
+    pub key: Option<String>,
+    pub origin: String,
+}
+
+fn to_millis(time: SystemTime) -> i64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}
+
+fn from_millis(millis: i64) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_millis(millis.unsigned_abs())
+}

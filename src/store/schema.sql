@@ -1,0 +1,59 @@
+CREATE TABLE events (
+    id          INTEGER PRIMARY KEY,
+    title       TEXT NOT NULL,
+    -- A hash of the command that made the event. The same command resumes it while it is open.
+    fingerprint TEXT NOT NULL,
+    plan        TEXT NOT NULL,
+    state       TEXT NOT NULL CHECK (state IN ('open', 'finished', 'abandoned')),
+    started_ms  INTEGER NOT NULL,
+    -- Highest for the event that was started or resumed last.
+    recency     INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE entrants (
+    event      INTEGER NOT NULL REFERENCES events,
+    number     INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    -- The name as it was given, before any `I` made it unique.
+    given_name TEXT NOT NULL,
+    -- A hash of whatever the entrant is known again by.
+    key        TEXT,
+    -- Its command, or the address that it joined from.
+    origin     TEXT NOT NULL,
+    PRIMARY KEY (event, number)
+) STRICT;
+
+CREATE TABLE games (
+    -- The order in which games were announced. An id is given when a game starts.
+    sequence   INTEGER PRIMARY KEY,
+    id         INTEGER NOT NULL UNIQUE,
+    event      INTEGER NOT NULL REFERENCES events,
+    first      INTEGER NOT NULL,
+    second     INTEGER NOT NULL,
+    round      INTEGER NOT NULL,
+    -- The winning seat, from 0, or NULL.
+    winner     INTEGER CHECK (winner IN (0, 1)),
+    reason     TEXT NOT NULL,
+    detail     TEXT NOT NULL,
+    cost       TEXT,
+    started_ms INTEGER NOT NULL,
+    FOREIGN KEY (event, first) REFERENCES entrants,
+    FOREIGN KEY (event, second) REFERENCES entrants
+) STRICT;
+
+CREATE INDEX games_of_event ON games (event);
+
+-- The bulky parts of a game stand apart, so that standings are quick to compute.
+CREATE TABLE plays (
+    game  INTEGER PRIMARY KEY REFERENCES games (id),
+    plays TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE evidence (
+    game       INTEGER NOT NULL REFERENCES games (id),
+    seat       INTEGER NOT NULL CHECK (seat IN (0, 1)),
+    flag       TEXT,
+    transcript TEXT NOT NULL,
+    stderr     TEXT NOT NULL,
+    PRIMARY KEY (game, seat)
+) STRICT;

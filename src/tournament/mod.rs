@@ -1,0 +1,18 @@
+//! Who plays whom, and what the results add up to.
+
+mod record;
+mod schedule;
+mod standings;
+
+pub use record::{EntrantId, Evidence, Fixture, GameId, Play, PlayKind, Record, Summary};
+pub use schedule::Schedule;
+pub use standings::{Score, Standings};
+
+/// `wanted`, with `I` appended for as long as it is taken.
+pub fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    while is_taken(&name) {
+        name.push('I');
+    }
+    name
+}

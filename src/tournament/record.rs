@@ -1,0 +1,88 @@
+//! What is known of one game.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::chance::{Luck, derive_seed};
+use crate::games::{Outcome, Seat};
+
+/// An entrant's place in its event's list, from 0.
+pub type EntrantId = usize;
+/// Unique in a data folder.
+pub type GameId = u64;
+
+/// One game on the schedule. The two fixtures of a round, with the seats exchanged, are a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fixture {
+    /// In seat order.
+    pub players: [EntrantId; 2],
+    pub round: u32,
+}
+
+impl Fixture {
+    /// Which of the event's setups is played: the rounds go through them in turn.
+    pub fn setup(self, setups: usize) -> usize {
+        self.round as usize % setups
+    }
+
+    /// The chance of a bot in `seat`, which does not depend on when the game is played.
+    pub fn luck(self, seed: u64, seat: Seat) -> Luck {
+        let [first, second] = self.players.map(|id| id as u64);
+        Luck { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
+    }
+}
+
+/// All that the standings need of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub id: GameId,
+    pub fixture: Fixture,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub summary: Summary,
+    pub started: SystemTime,
+    pub plays: Vec<Play>,
+    pub evidence: [Evidence; 2],
+}
+
+/// A move or a try at one. Giving each play's text to a new game, in order, replays it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Play {
+    #[serde(rename = "move")]
+    pub text: String,
+    /// The thinking time charged for it, in microseconds.
+    pub us: u64,
+    #[serde(default, skip_serializing_if = "PlayKind::stood")]
+    pub kind: PlayKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PlayKind {
+    #[default]
+    Stood,
+    /// It showed its seat something hidden, and the seat tried again.
+    Refused,
+    /// It was no move, and the turn passed.
+    Passed,
+}
+
+impl PlayKind {
+    pub fn stood(&self) -> bool {
+        *self == Self::Stood
+    }
+}
+
+/// One seat's side of a game, kept for disputes. Only its owner and the organiser may see it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Evidence {
+    /// Every line to and from the agent, and what happened to its link, each with its time.
+    pub transcript: String,
+    pub stderr: String,
+    /// Why the client's account of its thinking time deserves a look.
+    pub flag: Option<String>,
+}

@@ -1,0 +1,273 @@
+//! A colour-balanced round robin, as a state machine. It keeps a counter for every two entrants,
+//! not a list of games, so a million games cost no more memory than ten.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::{EntrantId, Fixture};
+
+/// Two entrants, the lower number first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Meeting(EntrantId, EntrantId);
+
+/// A game's place in its meeting: twice its round, plus one if the higher number moves first.
+type Leg = u32;
+
+impl Meeting {
+    fn of([a, b]: [EntrantId; 2]) -> Self {
+        Self(a.min(b), a.max(b))
+    }
+
+    fn index(self) -> usize {
+        self.1 * (self.1 - 1) / 2 + self.0
+    }
+
+    fn fixture(self, leg: Leg) -> Fixture {
+        let players = if leg.is_multiple_of(2) { [self.0, self.1] } else { [self.1, self.0] };
+        Fixture { players, round: leg / 2 }
+    }
+}
+
+fn leg_of(fixture: Fixture) -> Leg {
+    fixture.round * 2 + Leg::from(fixture.players[0] > fixture.players[1])
+}
+
+#[derive(Debug, Default)]
+struct Load {
+    /// How many games the entrant can play at once. It is 0 while the entrant is away.
+    slots: usize,
+    playing: usize,
+    waiting: u64,
+}
+
+#[derive(Debug)]
+pub struct Schedule {
+    legs: Leg,
+    loads: Vec<Load>,
+    /// For each meeting, the first leg that has never been handed out.
+    next_leg: Vec<Leg>,
+    /// Earlier legs that are still to be played, because they were void.
+    owed: BTreeSet<(Meeting, Leg)>,
+    /// Entrants who may have a game to start, busiest first. Every game that can start has one.
+    candidates: BTreeSet<(Reverse<u64>, EntrantId)>,
+    /// Meetings with half a pair played. Finishing those first keeps early tables fair.
+    half_done: Vec<Meeting>,
+    unfinished: u64,
+}
+
+impl Schedule {
+    /// Every two entrants play `rounds` games from each seat.
+    pub fn new(rounds: u32) -> Self {
+        Self {
+            legs: rounds * 2,
+            loads: Vec::new(),
+            next_leg: Vec::new(),
+            owed: BTreeSet::new(),
+            candidates: BTreeSet::new(),
+            half_done: Vec::new(),
+            unfinished: 0,
+        }
+    }
+
+    /// Adds an entrant, at any time. It plays nothing until it is given slots.
+    pub fn enter(&mut self) -> EntrantId {
+        let (id, legs) = (self.loads.len(), u64::from(self.legs));
+        for other in 0..id {
+            self.update(other, |load| load.waiting += legs);
+        }
+        self.loads.push(Load { waiting: legs * id as u64, ..Load::default() });
+        self.next_leg.resize(self.next_leg.len() + id, 0);
+        self.unfinished += legs * id as u64;
+        id
+    }
+
+    pub fn set_slots(&mut self, entrant: EntrantId, slots: usize) {
+        self.update(entrant, |load| load.slots = slots);
+    }
+
+    pub fn total(&self) -> u64 {
+        self.next_leg.len() as u64 * u64::from(self.legs)
+    }
+
+    /// The games that are waiting or being played.
+    pub fn unfinished(&self) -> u64 {
+        self.unfinished
+    }
+
+    /// Hands out a game that can start now.
+    pub fn start(&mut self) -> Option<Fixture> {
+        let meeting = self.choose_meeting()?;
+        let leg = self.owed_legs(meeting).next().unwrap_or(self.next_leg[meeting.index()]);
+        let fixture = meeting.fixture(leg);
+        self.claim(fixture);
+        Some(fixture)
+    }
+
+    pub fn finish(&mut self, fixture: Fixture) {
+        self.unfinished -= 1;
+        for player in fixture.players {
+            self.update(player, |load| load.playing -= 1);
+        }
+        let meeting = Meeting::of(fixture.players);
+        if self.waiting(meeting) % 2 == 1 {
+            self.half_done.push(meeting);
+        }
+    }
+
+    /// Takes back a game that was handed out, to be played again.
+    pub fn void(&mut self, fixture: Fixture) {
+        self.owed.insert((Meeting::of(fixture.players), leg_of(fixture)));
+        for player in fixture.players {
+            self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
+        }
+    }
+
+    /// Notes a stored game, in any order. Returns false if the schedule has no such game waiting.
+    pub fn restore(&mut self, fixture: Fixture) -> bool {
+        let meeting = Meeting::of(fixture.players);
+        let exists = meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.legs / 2;
+        let claimed = exists && self.claim(fixture);
+        if claimed {
+            self.finish(fixture);
+            self.half_done.clear();
+        }
+        claimed
+    }
+
+    fn claim(&mut self, fixture: Fixture) -> bool {
+        let (meeting, leg) = (Meeting::of(fixture.players), leg_of(fixture));
+        let next = &mut self.next_leg[meeting.index()];
+        if leg >= *next {
+            self.owed.extend((*next..leg).map(|skipped| (meeting, skipped)));
+            *next = leg + 1;
+        } else if !self.owed.remove(&(meeting, leg)) {
+            return false;
+        }
+        for player in fixture.players {
+            self.update(player, |load| (load.playing, load.waiting) = (load.playing + 1, load.waiting - 1));
+        }
+        true
+    }
+
+    fn choose_meeting(&mut self) -> Option<Meeting> {
+        while let Some(meeting) = self.half_done.pop() {
+            if self.is_free(meeting.0) && self.is_free(meeting.1) && self.waiting(meeting) > 0 {
+                return Some(meeting);
+            }
+        }
+        while let Some(&(_, entrant)) = self.candidates.first() {
+            let opponents = (0..self.loads.len()).filter(|&other| other != entrant && self.is_free(other));
+            let furthest_behind = opponents
+                .map(|other| {
+                    (self.waiting(Meeting::of([entrant, other])), self.loads[other].waiting, Reverse(other))
+                })
+                .max();
+            match furthest_behind {
+                Some((1.., _, Reverse(other))) => return Some(Meeting::of([entrant, other])),
+                _ => self.candidates.pop_first(),
+            };
+        }
+        None
+    }
+
+    fn owed_legs(&self, meeting: Meeting) -> impl Iterator<Item = Leg> {
+        self.owed.range((meeting, 0)..=(meeting, Leg::MAX)).map(|&(_, leg)| leg)
+    }
+
+    fn waiting(&self, meeting: Meeting) -> Leg {
+        self.legs - self.next_leg[meeting.index()] + self.owed_legs(meeting).count() as Leg
+    }
+
+    fn is_free(&self, entrant: EntrantId) -> bool {
+        self.loads[entrant].playing < self.loads[entrant].slots
+    }
+
+    fn update(&mut self, entrant: EntrantId, change: impl FnOnce(&mut Load)) {
+        let load = &mut self.loads[entrant];
+        self.candidates.remove(&(Reverse(load.waiting), entrant));
+        change(load);
+        if load.playing < load.slots && load.waiting > 0 {
+            self.candidates.insert((Reverse(load.waiting), entrant));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::base::chance::Chance;
+
+    fn schedule(entrants: usize, rounds: u32, slots: usize) -> Schedule {
+        let mut schedule = Schedule::new(rounds);
+        for _ in 0..entrants {
+            let id = schedule.enter();
+            schedule.set_slots(id, slots);
+        }
+        schedule
+    }
+
+    fn every_fixture(entrants: usize, rounds: u32) -> HashSet<Fixture> {
+        let seatings =
+            (0..entrants).flat_map(|a| (0..entrants).filter(move |&b| a != b).map(move |b| [a, b]));
+        seatings.flat_map(|players| (0..rounds).map(move |round| Fixture { players, round })).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_game_is_played_once_through_voids_restarts_and_late_entrants(
+            entrants in 2..9usize, rounds in 1..4u32, slots in 1..4usize, seed: u64,
+        ) {
+            let (mut chance, mut entered) = (Chance::new(seed), 2);
+            let mut schedule = self::schedule(entered, rounds, slots);
+            let (mut playing, mut played) = (Vec::new(), Vec::new());
+            let mut unplayed = every_fixture(entrants, rounds);
+            while !unplayed.is_empty() {
+                playing.extend(std::iter::from_fn(|| schedule.start()));
+                let games_of = |id| playing.iter().filter(|game| game.players.contains(&id)).count();
+                prop_assert!((0..entered).all(|id| games_of(id) <= slots));
+                let could_start = |game: &Fixture| game.players.iter().all(|&id| id < entered && games_of(id) < slots);
+                prop_assert!(!unplayed.iter().any(|game| !playing.contains(game) && could_start(game)));
+                match chance.below(12) {
+                    0 => {
+                        schedule = self::schedule(entered, rounds, slots);
+                        playing.clear();
+                        chance.shuffle(&mut played);
+                        prop_assert!(played.iter().all(|&game| schedule.restore(game) && !schedule.restore(game)));
+                    }
+                    1 if entered < entrants => {
+                        prop_assert_eq!(schedule.enter(), entered);
+                        schedule.set_slots(entered, slots);
+                        entered += 1;
+                    }
+                    _ if playing.is_empty() => {}
+                    2 => schedule.void(playing.swap_remove(chance.below(playing.len()))),
+                    _ => {
+                        let game = playing.swap_remove(chance.below(playing.len()));
+                        schedule.finish(game);
+                        prop_assert!(unplayed.remove(&game));
+                        played.push(game);
+                    }
+                }
+            }
+            prop_assert_eq!((schedule.start(), schedule.unfinished()), (None, 0));
+        }
+    }
+
+    #[test]
+    fn a_game_is_followed_by_its_return_game() {
+        let mut schedule = schedule(5, 2, 1);
+        while let Some(first) = schedule.start() {
+            schedule.finish(first);
+            let second = schedule.start().unwrap();
+            assert_eq!(second, Fixture { players: [first.players[1], first.players[0]], ..first });
+            schedule.finish(second);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The messages of the line protocol, which docs/protocol.md describes. Each is one line of JSON.
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::TimeControl;
+
+/// The protocol's version. It changes only if old clients could no longer follow.
+pub const VERSION: u32 = 1;
+/// The longest line, in bytes, that either side accepts.
+pub const LINE_LIMIT: usize = 128 * 1024;
+/// The most games that one client plays at once.
+pub const SLOT_LIMIT: u16 = 1024;
+
+/// One life of an agent, from its start to its stop. The server numbers them.
+pub type RunId = u64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Message {
+    Hello(Hello),
+    Welcome(Welcome),
+    /// The server will not serve this client, and closes the connection.
+    Error {
+        text: String,
+    },
+    /// Asks for a `Pong`, and says how many counted messages the sender has received.
+    Ping {
+        #[serde(default)]
+        heard: u64,
+    },
+    Pong {
+        #[serde(default)]
+        heard: u64,
+    },
+    /// A `Pong` that nobody asked for.
+    Ack {
+        heard: u64,
+    },
+
+    Start {
+        run: RunId,
+    },
+    Stop {
+        run: RunId,
+    },
+    /// Text for an agent, or one line from it.
+    Line {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        run: Option<RunId>,
+        text: String,
+        /// How many lines the agent had been sent when it said this.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        after: Option<u64>,
+        /// Microseconds since the last of them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        us: Option<u64>,
+    },
+    /// Asks for a `Status`: at once, or with `ready` when the agent has read all that it was sent.
+    Probe {
+        run: RunId,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        ready: bool,
+    },
+    Status {
+        run: RunId,
+        #[serde(default)]
+        us: u64,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        stderr: String,
+    },
+    Exited {
+        run: RunId,
+        #[serde(default)]
+        detail: String,
+        /// The agent is running, but takes no input.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        stuck: bool,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        stderr: String,
+    },
+
+    /// The entrant has a place, under this name.
+    Joined {
+        name: String,
+    },
+    Notice {
+        text: String,
+    },
+    Game {
+        id: u64,
+        opponent: String,
+        seat: String,
+    },
+    Result(GameResult),
+    Standings {
+        rows: Vec<StandingsRow>,
+    },
+    /// From the server: the event is over. From a client: it is leaving.
+    Bye,
+
+    /// A message of a later version, which is counted and otherwise ignored.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hello {
+    pub version: u32,
+    /// The name to enter under. Without one, the agent is asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The name to use if the agent gives none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The client starts and stops agents, times them, answers pings and can resume.
+    pub relay: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slots: Option<u16>,
+    /// A secret of the client's choosing, by which the entrant is known again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
+    /// The session to resume, and how many counted messages of it the client has received.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    pub heard: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub version: u32,
+    /// The one that the client asked to resume, or else a new one.
+    pub session: String,
+    pub heard: u64,
+    pub game: String,
+    pub clock: TimeControl,
+}
+
+/// A finished game, as one of its players is told of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameResult {
+    pub id: u64,
+    pub opponent: String,
+    pub seat: String,
+    /// `win`, `loss`, `draw`, or `played` for a leg that is judged with its pair.
+    pub result: String,
+    pub reason: String,
+    pub detail: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StandingsRow {
+    pub name: String,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub forfeits: u64,
+}
+
+impl Message {
+    pub fn line(run: Option<RunId>, text: impl Into<String>) -> Self {
+        Self::Line { run, text: text.into(), after: None, us: None }
+    }
+
+    /// Whether this belongs to the session, and is counted and sent again after a drop, rather
+    /// than to the connection.
+    pub fn is_counted(&self) -> bool {
+        use Message::{Ack, Error, Hello, Ping, Pong, Welcome};
+        !matches!(self, Hello(_) | Welcome(_) | Error { .. } | Ping { .. } | Pong { .. } | Ack { .. })
+    }
+
+    /// The message as it is sent, with its line end.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut line = serde_json::to_vec(self).expect("messages have only string keys");
+        line.push(b'\n');
+        line
+    }
+
+    /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
+    pub fn decode(line: &str) -> serde_json::Result<Self> {
+        if line.starts_with('{') { serde_json::from_str(line) } else { Ok(Self::line(None, line)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unknown_fields_and_messages_are_ignored() {
+        let hello = Message::decode(r#"{"version":1,"mood":{"a":[1]},"type":"hello"}"#).unwrap();
+        assert_eq!(hello, Message::Hello(Hello { version: 1, ..Hello::default() }));
+        assert_eq!(Message::decode(r#"{"type":"bye","why":"tea"}"#).unwrap(), Message::Bye);
+        assert_eq!(Message::decode(r#"{"type":"chat","text":"hi"}"#).unwrap(), Message::Unknown);
+    }
+
+    #[test]
+    fn a_line_carries_only_the_fields_that_it_has() {
+        let encoded = Message::line(Some(3), "genmove black").encode();
+        assert_eq!(encoded, b"{\"type\":\"line\",\"run\":3,\"text\":\"genmove black\"}\n");
+    }
+}
