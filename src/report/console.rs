@@ -20,7 +20,6 @@ const BATCH_LIMIT: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
-    Json,
     /// Results and tables.
     Tournament,
     /// Results and tables, and who joins and leaves.
@@ -37,6 +36,7 @@ pub fn print(text: &str) {
 
 pub struct Console {
     style: Style,
+    as_json: bool,
     event: Option<Shown>,
     bar: ProgressBar,
     /// Waiting to be written to standard output, and to standard error.
@@ -55,8 +55,15 @@ struct Shown {
 }
 
 impl Console {
-    pub fn new(style: Style) -> Self {
-        Self { style, event: None, bar: ProgressBar::hidden(), out: String::new(), aside: String::new() }
+    pub fn new(style: Style, as_json: bool) -> Self {
+        Self {
+            style,
+            as_json,
+            event: None,
+            bar: ProgressBar::hidden(),
+            out: String::new(),
+            aside: String::new(),
+        }
     }
 
     /// Prints until the last announcer is gone.
@@ -85,10 +92,10 @@ impl Console {
             }
             Announcement::Started { event, standings, total } => self.start(*event, standings, total),
             Announcement::Game(record) => self.game(&record),
-            Announcement::Notice(text) if self.style == Style::Json => tracing::warn!("{text}"),
+            Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
             Announcement::Commentary(text) => {
-                let stream = if self.style == Style::Json { &mut self.aside } else { &mut self.out };
+                let stream = if self.as_json { &mut self.aside } else { &mut self.out };
                 *stream += &format!("{}\n", printable(&text));
             }
             Announcement::Ended(close) => self.end(&close),
@@ -96,15 +103,15 @@ impl Console {
     }
 
     fn gathering(&mut self, name: &str, joined: bool, present: usize, awaited: usize) {
-        self.out += &match (self.style, joined) {
-            (Style::Json, true) => json::Line::Joined { name, awaited }.encode(),
-            (Style::Json, false) => json::Line::Left { name, awaited }.encode(),
-            (Style::Server, _) => {
+        self.out += &match (self.as_json, joined) {
+            _ if self.style != Style::Server => return,
+            (true, true) => json::Line::Joined { name, awaited }.encode(),
+            (true, false) => json::Line::Left { name, awaited }.encode(),
+            (false, _) => {
                 let verb = if joined { "joined" } else { "left" };
                 let rest = if awaited > 0 { format!(", waiting for {awaited} more") } else { String::new() };
                 format!("{name} {verb}: {present} of {}{rest}\n", present + awaited)
             }
-            _ => return,
         };
     }
 
@@ -114,7 +121,7 @@ impl Console {
             let text = format!("Resuming after {played} of {total} games; --fresh would start anew.");
             self.show(Announcement::Notice(text));
         }
-        if matches!(self.style, Style::Tournament | Style::Server) {
+        if !self.as_json && self.style != Style::Duel {
             self.out += &format!("{headline}: {}\n", count(total, "game"));
             self.bar = progress_bar(played, total);
         }
@@ -133,7 +140,7 @@ impl Console {
                 "the timing of {name} in game {id} is suspicious; see `matchhall report --game-id {id}`"
             );
         }
-        if self.style == Style::Json {
+        if self.as_json {
             self.out += &json::Line::Game(json::Game::new(summary, &record.plays, names)).encode();
             return;
         }
@@ -174,7 +181,7 @@ impl Console {
         self.bar.finish_and_clear();
         let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
         match self.style {
-            Style::Json => self.out += &json::Line::standings(&standings).encode(),
+            _ if self.as_json => self.out += &json::Line::standings(&standings).encode(),
             Style::Duel => {}
             Style::Tournament | Style::Server => {
                 let state = match close {

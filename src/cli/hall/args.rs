@@ -10,7 +10,6 @@ use crate::base::digest;
 use crate::catalog::{GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
-use crate::report::Style;
 
 const DEFAULT_DATA: &str = "matchhall-data";
 const GAMES_LIMIT: u64 = 10_000_000;
@@ -91,10 +90,6 @@ pub struct OutputArgs {
 impl OutputArgs {
     pub fn folder(&self) -> &Path {
         self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
-    }
-
-    pub fn style(&self, unless_json: Style) -> Style {
-        if self.json { Style::Json } else { unless_json }
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(output: &OutputArgs, style: Style) -> Result<Self> {
-        Self::with_store(Store::open(output.folder()), output.style(style))
+        Self::with_store(Store::open(output.folder()), Console::new(style, output.json))
     }
 
     /// For a command that has nothing to resume: it need not wait for the usual data folder.
@@ -46,14 +46,14 @@ impl Stage {
             let spare = PathBuf::from(format!("{}-{number}", output.folder().display()));
             store = Store::open(&spare).inspect(|_| say_where(output.folder(), &spare));
         }
-        Self::with_store(store, output.style(style))
+        Self::with_store(store, Console::new(style, output.json))
     }
 
-    fn with_store(store: Result<Store, StoreError>, style: Style) -> Result<Self> {
+    fn with_store(store: Result<Store, StoreError>, console: Console) -> Result<Self> {
         let archive = Archive::new(store.map_err(blame_folder)?)?;
         let (pulse, signals) = (Pulse::start(), StopSignals::listen()?);
         let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
-        let console = tokio::spawn(Console::new(style).run(queue));
+        let console = tokio::spawn(console.run(queue));
         Ok(Self {
             launcher: Launcher::new(pulse.clone()),
             venue: Venue { archive, pulse, announcements },

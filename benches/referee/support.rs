@@ -1,0 +1,125 @@
+//! Runs programs in a scratch folder and reads what they cost.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+use tempfile::TempDir;
+
+pub const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
+pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
+const REPEATS: usize = 3;
+const LONGEST_RUN: Duration = Duration::from_secs(300);
+
+pub fn pin_to_one_core() {
+    let mut core = CpuSet::new();
+    core.set(sched_getcpu());
+    sched_setaffinity(None, &core).unwrap();
+}
+
+/// The path that follows `flag` on the command line.
+pub fn path_after(flag: &str) -> Option<PathBuf> {
+    let path = std::env::args().skip_while(|argument| argument != flag).nth(1)?;
+    Some(fs::canonicalize(&path).unwrap_or_else(|error| panic!("{flag} {path}: {error}")))
+}
+
+pub fn free_port() -> String {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string()
+}
+
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + LONGEST_RUN;
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "a run took too long");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Killed when dropped.
+pub struct Running(Child);
+
+impl Running {
+    /// The CPU time of all its threads so far, without that of its children.
+    pub fn cpu(&self) -> Duration {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
+        let user_and_system = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
+        let ticks: u32 = user_and_system.map(|ticks| ticks.parse::<u32>().unwrap()).sum();
+        Duration::from_secs(ticks.into()) / rustix::param::clock_ticks_per_second() as u32
+    }
+
+    pub fn cpu_at_exit(self) -> Duration {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | WaitIdOptions::NOHANG;
+        wait_until(|| waitid(WaitId::Pid(Pid::from_child(&self.0)), options).unwrap().is_some());
+        self.cpu()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _already_ended = self.0.kill();
+        let _reaped = self.0.wait();
+    }
+}
+
+/// Under `target`, so that commits go to a real disk.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn spawn(&self, words: &[&str], output: Stdio) -> Running {
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.0.path()).stdout(output).stderr(Stdio::null());
+        Running(command.spawn().unwrap_or_else(|error| panic!("{}: {error}", words[0])))
+    }
+
+    /// Starts the program that is measured. `output` reads what it prints.
+    pub fn start(&self, words: &[&str]) -> Running {
+        self.spawn(words, File::create(self.0.path().join("output")).unwrap().into())
+    }
+
+    pub fn start_helper(&self, words: &[&str]) -> Running {
+        self.spawn(words, Stdio::null())
+    }
+
+    pub fn output(&self) -> String {
+        fs::read_to_string(self.0.path().join("output")).unwrap()
+    }
+
+    /// The moves in the hall's JSON output. Every game must have been played out.
+    pub fn moves_played(&self) -> usize {
+        let output = self.output();
+        let lines = output.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let games =
+            lines.filter(|line| line["event"] == "game").inspect(|game| assert_eq!(game["reason"], "rules"));
+        games.map(|game| game["moves"].as_array().unwrap().len()).sum()
+    }
+}
+
+/// The median of a few runs, in microseconds for each move. A run gives its CPU time and moves.
+pub fn measure(run: impl Fn(&Scratch) -> (Duration, usize)) -> f64 {
+    let mut costs = [(); REPEATS].map(|()| {
+        let (cpu, moves) = run(&Scratch::new());
+        assert!(moves > 0, "no move was played");
+        cpu.as_secs_f64() * 1e6 / moves as f64
+    });
+    costs.sort_by(f64::total_cmp);
+    costs[REPEATS / 2]
+}
+
+pub fn report(work: &str, ours: f64, peer: &str, theirs: Option<f64>) {
+    match theirs {
+        Some(theirs) => println!("{work}: {ours:.1} µs; {peer} {theirs:.1} µs; ratio {:.3}", ours / theirs),
+        None => println!("{work}: {ours:.1} µs; {peer} was not given, so there is no ratio"),
+    }
+}

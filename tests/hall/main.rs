@@ -1,0 +1,12 @@
+//! The real programs, over real pipes, sockets and SQLite. One binary, so that it links once.
+
+#![cfg(unix)]
+
+mod agent_faults;
+mod commands;
+mod floors;
+mod input;
+mod local;
+mod network;
+mod protocol;
+mod support;

@@ -1,0 +1,173 @@
+//! `serve` and `matchhall-client` together.
+
+use std::net::TcpListener;
+
+use rustix::process::Signal;
+
+use crate::support::{Room, assert_says, eventually, is_alive};
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+#[test]
+fn clients_with_one_command_are_separate_entrants_and_play_a_round_robin() {
+    let room = Room::new();
+    room.agent("foo", "");
+    let (server, port) = room.serve("3 2 -b 3");
+    let clients = [(); 3].map(|()| room.client(port, "./foo"));
+    let ended = server.end().ok();
+    ended.assert_balanced(3, 2);
+    assert_eq!(
+        (ended.names(), ended.reasons()),
+        (vec!["foo".into(), "fooI".into(), "fooII".into()], vec!["rules".into(); 12])
+    );
+    for client in clients {
+        let shown = client.end().ok().stdout;
+        assert_says(
+            &shown,
+            &["Joined as foo", "playing Black against foo", "win as Black", "Standings", "fooII "],
+        );
+        assert_eq!(shown.matches("(rules)").count(), 8);
+    }
+    assert_eq!(room.pids("foo").len(), 3);
+    eventually("the agents to stop", || !room.pids("foo").into_iter().any(is_alive));
+}
+
+#[test]
+fn the_server_says_how_to_join_and_someone_who_leaves_frees_their_place() {
+    let room = Room::new();
+    let mut server = room.start("serve 2 1 -b 2 -p 0 --bind 127.0.0.1");
+    let command = server.await_line("matchhall-client 127.0.0.1 ");
+    let port = command.split_whitespace().nth(2).unwrap().parse().unwrap();
+    let early = room.client(port, "bot:random --name ann");
+    server.await_line("ann joined: 1 of 2, waiting for 1 more");
+    early.kill();
+    server.await_line("ann left: 0 of 2, waiting for 2 more");
+    let _clients = ["ann", "bob"].map(|name| room.client(port, &format!("bot:mcts --name {name}")));
+    let shown = server.end().ok().stdout;
+    assert_says(&shown, &["Finished: 2 games", "Win rate"]);
+    assert!(!shown.contains("annI"));
+}
+
+#[test]
+fn pairs_that_share_no_agent_play_at_once_and_so_do_slots() {
+    for (clients, slots) in [(6, 1), (2, 3)] {
+        let room = Room::new();
+        room.agent_on_genmove("ann", "echo >> asked; until [ $(wc -l < asked) -ge 3 ]; do sleep 0.01; done");
+        let (server, port) = room.serve(&format!("{clients} 2 -b 2 -t 60"));
+        let _clients: Vec<_> =
+            (0..clients).map(|_| room.client(port, &format!("./ann --slots {slots}"))).collect();
+        assert!(server.end().ok().reasons().iter().all(|reason| reason == "rules"));
+        assert_eq!(room.pids("ann").len(), 6);
+    }
+}
+
+#[test]
+fn the_client_restarts_an_agent_after_each_kind_of_fault() {
+    for (deed, reason) in
+        [("echo Traceback >&2; exit 4", "crash"), ("sleep 600", "timeout"), ("echo = z9", "illegal")]
+    {
+        let room = Room::new();
+        room.agent_once("bad", deed);
+        let (server, port) = room.serve("2 2 -b 3 -t 1");
+        let (bad, good) = (room.client(port, "./bad"), room.client(port, "bot:random"));
+        let ended = server.end().ok();
+        let mut expected = [reason, "rules", "rules", "rules"];
+        expected.sort();
+        assert_eq!(ended.reasons(), expected);
+        assert_eq!((ended.standings()["bad"][3], room.pids("bad").len()), (1, 2));
+        // A traceback is for the agent's owner and the organiser alone.
+        let (own, other) = (bad.end().ok().stdout, good.end().ok().stdout);
+        assert_eq!(own.contains("Traceback"), reason == "crash");
+        assert_eq!(room.run("report --game-id 1").ok().stdout.contains("Traceback"), reason == "crash");
+        assert!(!other.contains("Traceback") && !ended.stdout.contains("Traceback"));
+    }
+}
+
+#[test]
+fn floods_from_behind_a_client_are_cut_and_the_game_goes_on() {
+    let room = Room::new();
+    room.agent_on_genmove("loud", "head -c 10000000 /dev/zero | tr '\\0' x >&2; seq 5000");
+    let (server, port) = room.serve("2 1 -b 2 -t 60");
+    let _clients = [room.client(port, "./loud"), room.client(port, "bot:random")];
+    assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+    assert_says(room.run("report --game-id 1").ok().stdout, &["bytes cut ...]", "< 5000"]);
+}
+
+#[test]
+fn a_client_that_vanishes_forfeits_and_the_rest_play_on() {
+    let room = Room::new();
+    room.agent_that_waits("gone");
+    let (server, port) = room.serve("3 2 -b 3 -t 600 --reconnect 1 --absence 1");
+    let gone = room.client(port, "./gone");
+    let others = [(); 2].map(|()| room.client(port, "bot:random"));
+    room.await_file("gone.waiting");
+    gone.kill();
+    let ended = server.end().ok();
+    ended.assert_balanced(3, 2);
+    assert_eq!(ended.standings()["gone"], [0, 0, 8, 8]);
+    assert_eq!(ended.reasons(), [&["disconnect"; 8][..], &["rules"; 4]].concat());
+    for client in others {
+        client.end().ok();
+    }
+}
+
+#[test]
+fn a_client_started_first_says_so_and_waits_for_the_server() {
+    let (room, port) = (Room::new(), free_port());
+    let mut early = room.client(port, "bot:random");
+    early.await_line("no server at");
+    let (server, _) = room.serve_on(port, "2 1 -b 2");
+    let _late = room.client(port, "bot:random");
+    server.end().ok();
+    early.end().ok();
+}
+
+#[test]
+fn a_server_that_never_comes_is_reported() {
+    let port = free_port();
+    Room::new()
+        .client(port, "bot:random --wait 0")
+        .end()
+        .fails(1, &[&format!("no server answered at 127.0.0.1:{port}")]);
+}
+
+#[test]
+fn one_client_too_many_is_turned_away() {
+    let room = Room::new();
+    room.agent_that_waits("ann");
+    let (server, port) = room.serve("2 1 -b 2 -t 60");
+    let _clients = [(); 2].map(|()| room.client(port, "./ann"));
+    room.await_file("ann.waiting");
+    let extra = room.client(port, "./ann").end();
+    assert_eq!(extra.status, Some(1));
+    assert_says(extra.stderr, &["has no place"]);
+    room.write("go", "");
+    server.end().ok().assert_balanced(2, 1);
+}
+
+#[test]
+fn a_first_signal_lets_the_games_in_play_finish_and_a_second_does_not() {
+    for (signals, status, games) in [(1, 0, 1), (2, 130, 0)] {
+        let room = Room::new();
+        room.agent_that_waits("ann");
+        let (mut server, port) = room.serve("2 5 -b 2 -t 60");
+        let clients = [(); 2].map(|()| room.client(port, "./ann"));
+        room.await_file("ann.waiting");
+        server.signal(Signal::TERM);
+        server.await_line("Stopping once");
+        if signals == 2 {
+            server.signal(Signal::INT)
+        } else {
+            room.write("go", "")
+        }
+        let ended = server.end();
+        assert_eq!((ended.status, ended.games().len(), ended.standings().len()), (Some(status), games, 2));
+        for client in clients {
+            client.signal(Signal::INT);
+            assert_eq!(client.end().status, Some(130));
+        }
+        eventually("the agents to stop", || !room.pids("ann").into_iter().any(is_alive));
+    }
+}
