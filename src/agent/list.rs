@@ -47,7 +47,15 @@ fn read_list(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
         match resolve(&entry).or_else(|why| resolve(&entry.replace('\u{a0}', " ")).map_err(|_| why)) {
             _ if entrants.is_empty() && is_heading(&entry, list) => {}
             Ok(entrant) => entrants.push(entrant),
-            Err(why) => return Err(format!("{} line {}: {why}", list.display(), index + 1)),
+            Err(why) => {
+                let first_cell = line.split(SEPARATORS).next().unwrap_or_default().trim_matches('"');
+                let hint = if resolve(first_cell).is_ok() {
+                    "; if this row has several columns, keep only the agent's"
+                } else {
+                    ""
+                };
+                return Err(format!("{} line {}: {why}{hint}", list.display(), index + 1));
+            }
         }
     }
     Ok(entrants)

@@ -1,6 +1,7 @@
 //! Agents on this machine: finding them, starting them and timing them.
 
 mod bot;
+mod command;
 pub mod files;
 mod launcher;
 pub mod list;

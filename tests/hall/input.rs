@@ -46,6 +46,9 @@ fn a_missing_entrant_is_named_before_any_game() {
         ("sh -e bots/ana.sh --fast", "bots/ana.sh"),
         ("my agent (1).py", "my agent (1).py"),
         ("./ana --fast 2> log", "./ana"),
+        ("DEPTH=3 ./ana", "./ana"),
+        ("ana,depth=3", "ana,depth=3"),
+        ("ana;bob", "ana;bob"),
     ] {
         room.write("class/agents.txt", format!("bot:random\n\n{entry}\n"));
         let ended = room.run("local class/agents.txt 1");
