@@ -12,10 +12,10 @@ mod base;
 mod clock;
 mod games;
 
+mod dialects;
 mod wire;
 
 mod bots;
-mod dialects;
 #[cfg(feature = "server")]
 mod tournament;
 

@@ -70,7 +70,7 @@ impl Lobby {
             return;
         }
         let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
-        let session = Session::open(arrival, self.terms, &self.pulse, &self.farewells);
+        let session = Session::open(arrival, self.terms.clone(), &self.pulse, &self.farewells);
         sessions.insert(session.id.clone(), session.clone());
         attendants.spawn(self.clone().attend(session, hello, origin));
     }
@@ -126,6 +126,8 @@ impl Lobby {
             Ok(name) => name,
             Err(Fault::Player(_, why)) => {
                 source.tell(Message::Notice { text: format!("your agent {why}") });
+                // A client that cannot restart its agent takes a place only once it has answered.
+                agent.catch_up().await;
                 None
             }
             Err(Fault::Hall(_)) => None,

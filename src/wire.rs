@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::clock::TimeControl;
+use crate::games::Hints;
 
 /// The protocol's version. It changes only if old clients could no longer follow.
 pub const VERSION: u32 = 1;
-/// The longest line, in bytes, that either side accepts.
+/// The longest line, in bytes, that the server accepts.
 pub const LINE_LIMIT: usize = 128 * 1024;
+/// The longest that a client accepts: the standings of a large field, or a cost of a million digits.
+pub const SERVER_LINE_LIMIT: usize = 64 << 20;
 /// The most games that one client plays at once.
 pub const SLOT_LIMIT: u16 = 1024;
 
@@ -138,6 +141,9 @@ pub struct Welcome {
     pub heard: u64,
     pub game: String,
     pub clock: TimeControl,
+    /// For a built-in bot behind the client.
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
 }
 
 /// A finished game, as one of its players is told of it.

@@ -10,10 +10,15 @@ use crate::base::text;
 pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
     let (name, limit) = (path.display(), limit_mib << 20);
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+    let read = |file: File| match file.metadata()?.len() {
+        size if size > limit => Ok(size),
+        // A pipe or a device tells no size.
+        _ => file.take(limit + 1).read_to_end(&mut bytes).map(|size| size as u64),
+    };
+    match File::open(path).and_then(read) {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(format!("{name} does not exist")),
         Err(error) => Err(format!("cannot read {name}: {error}")),
-        Ok(size) if size as u64 > limit => Err(format!("{name} is larger than the limit of {limit_mib} MiB")),
+        Ok(size) if size > limit => Err(format!("{name} is larger than the limit of {limit_mib} MiB")),
         Ok(_) => match text::decode(&bytes) {
             text if text.contains('\0') => {
                 Err(format!("{name} is not a text file; save it as plain text or CSV"))

@@ -12,11 +12,13 @@ use tokio_util::task::TaskTracker;
 
 use super::bot::BotPipe;
 use super::os;
-use super::process::{Child, ProcessPipe};
+use super::process::{Child, Log, ProcessPipe};
 use super::spec::{AgentSpec, Runner};
+use super::team::{Manners, TeamPipe};
 use super::timed::{Pipe, Timed};
 use crate::base::chance::Luck;
 use crate::clock::Limit;
+use crate::games::Hints;
 use crate::link::{Link, LinkError, Source};
 use crate::pulse::Pulse;
 
@@ -27,18 +29,22 @@ const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub struct Launcher {
     pulse: Pulse,
+    pub(super) manners: Manners,
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
     children: TaskTracker,
 }
 
 impl Launcher {
-    pub fn new(pulse: Pulse) -> Self {
+    pub fn new(pulse: Pulse, manners: Manners) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { pulse, turns: Arc::new(Semaphore::new(cores)), children: TaskTracker::new() }
+        Self { pulse, manners, turns: Arc::new(Semaphore::new(cores)), children: TaskTracker::new() }
     }
 
-    pub fn source(&self, spec: AgentSpec, limit: Limit) -> LocalSource {
+    pub fn source(&self, mut spec: AgentSpec, limit: Limit, hints: &Hints) -> LocalSource {
+        if let Runner::Bot(bot) = &mut spec.runner {
+            bot.take_hints(hints);
+        }
         LocalSource { launcher: self.clone(), spec, limit }
     }
 
@@ -59,8 +65,12 @@ impl Launcher {
         starting
     }
 
-    pub(super) fn spawn(&self, command: Command) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
-        Child::spawn(command, &self.children).map_err(|error| {
+    pub(super) fn spawn(
+        &self,
+        command: Command,
+        log: &Log,
+    ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
+        Child::spawn(command, log, &self.children).map_err(|error| {
             let why = format!("could not be started: {error}");
             if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
         })
@@ -78,9 +88,10 @@ impl LocalSource {
     pub async fn launch(&self, luck: Luck) -> Result<Timed, LinkError> {
         let pipe: Box<dyn Pipe> = match &self.spec.runner {
             Runner::Bot(bot) => Box::new(BotPipe::new(bot.make(luck, self.limit))),
+            Runner::Team(team) => Box::new(TeamPipe::new(team.clone(), self.launcher.clone())),
             Runner::Program(program) => {
                 let turn = self.launcher.take_turn().await;
-                Box::new(ProcessPipe::new(self.launcher.spawn(program.command())?, turn))
+                Box::new(ProcessPipe::new(self.launcher.spawn(program.command(), &Log::new())?, turn))
             }
         };
         Ok(Timed::new(pipe, self.launcher.pulse.clone()))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files::read_text;
-use super::program::{entries_in, interpreter_for};
+use super::program::{entries_in, looks_runnable};
 use super::spec::AgentSpec;
 use crate::base::text::count;
 use crate::catalog::Kind;
@@ -16,7 +16,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     let (entrants, remedy) = if path.is_dir() {
-        (read_folder(path)?, "each is a folder or a program in it")
+        (read_folder(path, kind)?, "each is a folder or a program in it")
     } else {
         (read_list(path, kind)?, "put one agent on each line")
     };
@@ -28,10 +28,10 @@ pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     }
 }
 
-fn read_folder(folder: &Path) -> Result<Vec<AgentSpec>, String> {
+fn read_folder(folder: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     let mut paths = entries_in(folder)?;
-    paths.retain(|path| path.is_dir() || super::os::is_executable(path) || interpreter_for(path).is_some());
-    paths.iter().map(|path| AgentSpec::from_path(&path.to_string_lossy(), path)).collect()
+    paths.retain(|path| path.is_dir() || looks_runnable(path));
+    paths.iter().map(|path| AgentSpec::from_path(&path.to_string_lossy(), path, Some(kind))).collect()
 }
 
 fn read_list(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {

@@ -9,10 +9,12 @@ mod os;
 mod process;
 mod program;
 mod spec;
+mod team;
 mod timed;
 
 pub use bot::Stopwatch;
 pub use launcher::{Launcher, LocalSource};
 pub use os::{StopSignals, private_file, raise_open_file_limit};
 pub use spec::{AgentSpec, BOT_PREFIX};
+pub use team::{Manners, Visitor};
 pub use timed::Timed;

@@ -74,17 +74,29 @@ mod imp {
         }
     }
 
-    /// Ctrl-C and SIGTERM.
-    pub struct StopSignals([unix::Signal; 2]);
+    /// Ctrl-C, SIGTERM, SIGQUIT, and the terminal closing.
+    pub struct StopSignals(Vec<unix::Signal>);
+
+    /// Whether we were started to outlive the terminal, as by `nohup`. Only Linux tells.
+    fn ignores_hangup() -> bool {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let ignored = status
+            .lines()
+            .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        ignored.is_none_or(|signals| signals & 1 == 1)
+    }
 
     impl StopSignals {
         pub fn listen() -> io::Result<Self> {
-            Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+            let hangup = (!ignores_hangup()).then(SignalKind::hangup);
+            let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()]
+                .into_iter()
+                .chain(hangup);
+            kinds.map(signal).collect::<io::Result<_>>().map(Self)
         }
 
         pub async fn next(&mut self) {
-            let [interrupt, terminate] = &mut self.0;
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            futures::future::select_all(self.0.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
         }
     }
 }

@@ -49,16 +49,47 @@ impl Drop for Group {
     }
 }
 
+/// What an agent has written besides its replies.
+#[derive(Clone)]
+pub struct Log(Arc<Mutex<CappedLog>>);
+
+impl Log {
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(CappedLog::new(STDERR_LIMIT))))
+    }
+
+    pub async fn take(&self) -> String {
+        // Lets the copying task read what the agent wrote just before its last reply.
+        tokio::task::yield_now().await;
+        lock(&self.0).take()
+    }
+
+    async fn copy_from(self, mut stream: impl AsyncRead + Unpin) {
+        let mut buffer = Vec::new();
+        while stream.read_buf(&mut buffer).await.is_ok_and(|size| size > 0) {
+            lock(&self.0).push(&buffer);
+            // Only an agent that has something to say gets a full-sized buffer.
+            buffer.clear();
+            buffer.reserve(64 * 1024);
+            tokio::task::yield_now().await;
+        }
+    }
+}
+
 /// A handle on a running process and its descendants. Dropping it stops them all.
 pub struct Child {
-    log: Arc<Mutex<CappedLog>>,
+    log: Log,
     exit: watch::Receiver<Option<String>>,
     _stop_when_dropped: oneshot::Sender<()>,
 }
 
 impl Child {
     /// Starts a process whose standard error is logged, and returns its other two streams.
-    pub fn spawn(mut command: Command, tasks: &TaskTracker) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+    pub fn spawn(
+        mut command: Command,
+        log: &Log,
+        tasks: &TaskTracker,
+    ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         os::confine(&mut command);
@@ -67,10 +98,9 @@ impl Child {
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its pipes are missing"));
         };
-        let log = Arc::new(Mutex::new(CappedLog::new(STDERR_LIMIT)));
         let (exited, exit) = watch::channel(None);
         let (_stop_when_dropped, stop) = oneshot::channel();
-        let mut logging = tokio::spawn(copy_to_log(stderr, log.clone()));
+        let mut logging = tokio::spawn(log.clone().copy_from(stderr));
         tasks.spawn(async move {
             tokio::select! {
                 how = group.leader_exit() => {
@@ -82,7 +112,7 @@ impl Child {
             }
             logging.abort();
         });
-        Ok((Self { log, exit, _stop_when_dropped }, stdin, stdout))
+        Ok((Self { log: log.clone(), exit, _stop_when_dropped }, stdin, stdout))
     }
 
     pub async fn exited(&mut self) -> LinkError {
@@ -95,21 +125,12 @@ impl Child {
         timeout(2 * AFTERMATH, self.exited()).await.unwrap_or_else(|_| LinkError::Exited(symptom.to_owned()))
     }
 
-    pub async fn take_log(&mut self) -> String {
-        // Lets the logging task read what the agent wrote just before its last reply.
-        tokio::task::yield_now().await;
-        lock(&self.log).take()
-    }
-}
-
-async fn copy_to_log(mut stream: impl AsyncRead + Unpin, log: Arc<Mutex<CappedLog>>) {
-    let mut buffer = Vec::new();
-    while stream.read_buf(&mut buffer).await.is_ok_and(|size| size > 0) {
-        lock(&log).push(&buffer);
-        // Only an agent that has something to say gets a full-sized buffer.
-        buffer.clear();
-        buffer.reserve(64 * 1024);
-        tokio::task::yield_now().await;
+    /// Adds a stream to the log, for as long as the process lives.
+    pub fn log_too(&self, stream: ChildStdout) {
+        let (copying, mut exit) = (self.log.clone().copy_from(stream), self.exit.clone());
+        tokio::spawn(async move {
+            tokio::select! { biased; () = copying => {}, _ = exit.changed() => {} }
+        });
     }
 }
 
@@ -177,6 +198,6 @@ impl Pipe for ProcessPipe {
     }
 
     async fn take_stderr(&mut self) -> String {
-        self.child.take_log().await
+        self.child.log.take().await
     }
 }

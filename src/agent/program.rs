@@ -1,6 +1,6 @@
 //! Works out how to run a file or a folder, as people really hand them in.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use crate::base::text::{self, quote};
 const SCRIPT_LIMIT: u64 = 100 * 1024;
 /// In a folder of several programs, the one with the first of these names is the agent.
 const USUAL_NAMES: [&str; 3] = ["run", "agent", "main"];
+const DATA_EXTENSIONS: [&str; 9] = ["txt", "md", "csv", "pdf", "log", "json", "c", "cpp", "java"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
@@ -49,7 +50,7 @@ impl Program {
     /// Runs the one program in `folder`, in that folder.
     pub fn from_folder(folder: &Path) -> Result<Self, String> {
         let mut programs = files_in(folder)?;
-        programs.retain(|file| os::is_executable(file) || interpreter_for(file).is_some());
+        programs.retain(|file| looks_runnable(file));
         let is_named = |file: &&PathBuf, name: &str| file.file_stem().is_some_and(|stem| stem == name);
         let usual =
             USUAL_NAMES.iter().find_map(|name| only(programs.iter().filter(|file| is_named(file, name))));
@@ -88,6 +89,12 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
+}
+
+/// Some file systems give every file a run bit, so notes and data are told by their names.
+pub fn looks_runnable(file: &Path) -> bool {
+    let is_data = |end: &OsStr| DATA_EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known));
+    interpreter_for(file).is_some() || os::is_executable(file) && !file.extension().is_some_and(is_data)
 }
 
 pub fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::command::{Places, command_line, label_of};
 use super::program::Program;
+use super::team::Team;
 use crate::base::text::clean_name;
 use crate::bots::BotSpec;
 use crate::catalog::{KINDS, Kind};
@@ -23,6 +24,7 @@ pub struct AgentSpec {
 pub(super) enum Runner {
     Bot(BotSpec),
     Program(Program),
+    Team(Team),
 }
 
 impl AgentSpec {
@@ -34,7 +36,7 @@ impl AgentSpec {
                 BotSpec::parse(bot, kind.ok_or("this version has no bots for the server's game")?.bots)?;
             (bot.name.clone(), Runner::Bot(bot))
         } else if let Some(path) = places.find(text) {
-            return Self::from_path(text, &path);
+            return Self::from_path(text, &path, kind);
         } else {
             let (label, program) = command_line(text, places)?;
             (label, Runner::Program(program))
@@ -43,15 +45,25 @@ impl AgentSpec {
     }
 
     /// The agent in a file or folder. No part of its name reaches a shell.
-    pub(super) fn from_path(text: &str, path: &Path) -> Result<Self, String> {
-        let program = if path.is_dir() { Program::from_folder(path) } else { Program::from_file(path) }?;
-        Ok(Self::new(text, &label_of(path), Runner::Program(program)))
+    pub(super) fn from_path(text: &str, path: &Path, kind: Option<&Kind>) -> Result<Self, String> {
+        let label = label_of(path);
+        let runner = if !path.is_dir() {
+            Runner::Program(Program::from_file(path)?)
+        } else if !kind.is_some_and(|kind| kind.has_teams) {
+            Runner::Program(Program::from_folder(path)?)
+        } else if let Some(team) = Team::find(path, &label)? {
+            Runner::Team(team)
+        } else {
+            let no_team = |why| format!("{why}; a team's folder holds {label}_player and {label}_adversary");
+            Runner::Program(Program::from_folder(path).map_err(no_team)?)
+        };
+        Ok(Self::new(text, &label, runner))
     }
 
     /// Finds the agent before its game is known: it must be fit for some game.
     pub fn resolve_for_any_game(text: &str) -> Result<Self, String> {
         let resolve = |kind| Self::resolve(text, Some(kind), None);
-        KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(&KINDS[0]), Ok)
+        KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(KINDS[0]), Ok)
     }
 
     fn new(text: &str, label: &str, runner: Runner) -> Self {

@@ -8,8 +8,9 @@ use futures::FutureExt;
 use crate::link::{Heard, Link, LinkError, LinkReport};
 use crate::pulse::{Moment, Pulse};
 
-/// The most lines taken from an agent that talks out of turn, each time that it is asked.
-const EARLY_LINE_LIMIT: usize = 64 * 1024;
+/// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
+const EARLY_LINE_LIMIT: usize = 8 * 1024;
+const EARLY_BYTE_LIMIT: usize = 128 * 1024;
 
 /// An agent's input and output, without any limit on time.
 #[async_trait]
@@ -27,6 +28,11 @@ pub trait Pipe: Send {
     /// What the agent has failed to do while `send` or `ready` wait.
     fn holdup(&self) -> String {
         "did not read its input".to_owned()
+    }
+
+    /// How long the last line had been complete before the pipe could be sure of it.
+    fn waited(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// Output that lacks a line end so far.
@@ -68,7 +74,7 @@ impl Link for Timed {
         // An agent that floods must not keep other games from their turn on this thread.
         tokio::task::consume_budget().await;
         let line = self.pulse.until(self.sent_at + allowed, self.pipe.receive()).await.transpose()?;
-        let heard = line.map(|text| Heard { text, spent: self.spent() });
+        let heard = line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited()) });
         let in_time = heard.filter(|heard| heard.spent <= allowed);
         in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
     }
@@ -79,8 +85,15 @@ impl Link for Timed {
     }
 
     fn take_early_lines(&mut self) -> Vec<String> {
-        let next = || tokio::task::unconstrained(self.pipe.receive()).now_or_never()?.ok();
-        std::iter::from_fn(next).take(EARLY_LINE_LIMIT).collect()
+        let (mut lines, mut bytes) = (Vec::new(), 0);
+        while lines.len() < EARLY_LINE_LIMIT
+            && bytes < EARLY_BYTE_LIMIT
+            && let Some(Ok(line)) = tokio::task::unconstrained(self.pipe.receive()).now_or_never()
+        {
+            bytes += line.len();
+            lines.push(line);
+        }
+        lines
     }
 
     async fn take_report(&mut self) -> LinkReport {

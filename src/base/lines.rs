@@ -28,6 +28,10 @@ impl LineCodec {
         Self { limit, searched: 0, skipping: false }
     }
 
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     fn line(&self, bytes: &[u8]) -> Line {
         let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
         let text = String::from_utf8_lossy(&bytes[..bytes.len().min(self.limit)]).into_owned();

@@ -7,6 +7,7 @@ use super::Bot;
 use crate::base::chance::{Chance, Luck, derive_seed};
 use crate::base::text::quote;
 use crate::clock::Limit;
+use crate::games::Hints;
 
 /// A bot on a game's list.
 pub struct BotKind {
@@ -63,6 +64,13 @@ impl BotSpec {
         self.settings.insert(key.to_owned(), number);
         self.name += &format!(",{key}={number}");
         Ok(())
+    }
+
+    /// Takes an event's hints for the settings that were not given.
+    pub fn take_hints(&mut self, hints: &Hints) {
+        for (key, &value) in hints {
+            self.settings.entry(key.clone()).or_insert(value);
+        }
     }
 
     pub fn setting(&self, key: &str) -> Option<u64> {

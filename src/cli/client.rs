@@ -10,7 +10,7 @@ use clap::Parser;
 use unicode_width::UnicodeWidthStr;
 
 use super::{INTERRUPTED, LogArgs, Usage};
-use crate::agent::{AgentSpec, Launcher, StopSignals};
+use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::base::secret;
 use crate::base::text::{printable, quote};
 use crate::clock::parse_seconds;
@@ -54,6 +54,8 @@ struct ClientArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    manners: Manners,
+    #[command(flatten)]
     logs: LogArgs,
 }
 
@@ -68,7 +70,8 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     let mut signals = StopSignals::listen()?;
     let (dial, agent) = split_words(&args.words).map_err(Usage)?;
     let label = AgentSpec::resolve_for_any_game(&agent).map_err(Usage)?.label;
-    let command = format!("{agent}\n{:?}", args.name);
+    let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
+    let command = format!("{}\n{:?}", file.display(), args.name);
     let kept = Identity::claim(&args.data, &command, &dial.address())
         .and_then(|identity| Ok((Journal::open(identity.journal.clone())?, identity)))
         .inspect_err(|error| {
@@ -86,7 +89,7 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         token: args.token,
         ..Hello::default()
     };
-    let launcher = Launcher::new(Pulse::start());
+    let launcher = Launcher::new(Pulse::start(), args.manners);
     let errand = Errand { dial: Box::new(dial), hello, agent, wait: args.wait };
     let screen = Box::new(Terminal { verbose: args.verbose });
     let mut relay = Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default());

@@ -1,6 +1,7 @@
 //! The languages that agents speak: what to say at each point of a game, and how to read the answer.
 
 pub mod gtp;
+pub mod path;
 
 use std::ops::Deref;
 use std::sync::Arc;

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
 use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 
 use super::roll::{Admission, Presence, Roll};
 use super::scribe::{Progress, Scribe};
@@ -36,6 +37,8 @@ pub struct Event<'a> {
     schedule: Schedule,
     standings: Standings,
     tables: Tables,
+    /// Agents that cannot be restarted and still owe a reply. Their entrants count as away.
+    laggards: JoinSet<(EntrantId, Agent)>,
     scribe: Scribe,
     voids: HashMap<Fixture, u32>,
     /// Games that were void too often. They are left for a later run.
@@ -52,6 +55,7 @@ pub struct Event<'a> {
 impl<'a> Event<'a> {
     pub async fn open(
         stored: StoredEvent,
+        is_resumed: bool,
         terms: &'a Terms,
         venue: &'a Venue,
         roll: &'a mut Roll,
@@ -69,6 +73,7 @@ impl<'a> Event<'a> {
             schedule,
             standings,
             tables: Tables::default(),
+            laggards: JoinSet::new(),
             scribe: Scribe::start(venue.archive.clone(), stored.id),
             voids: HashMap::new(),
             given_up: 0,
@@ -78,8 +83,8 @@ impl<'a> Event<'a> {
             closing: None,
         };
         event.review_attendance();
-        let (standings, total) = (event.standings.clone(), event.schedule.total());
-        venue.announce(Announcement::Started { event: Box::new(stored), standings, total }).await;
+        let (standings, total) = (Box::new(event.standings.clone()), event.schedule.total());
+        venue.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
         Ok(event)
     }
 
@@ -92,6 +97,7 @@ impl<'a> Event<'a> {
             let alarm = self.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
                 Some(finished) = self.tables.next() => self.collect(finished).await,
+                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
                 progress = self.scribe.next() => match progress {
                     Some(progress) => self.publish(progress).await,
                     None => break Close::Failed("games can no longer be stored".to_owned()),
@@ -138,11 +144,13 @@ impl<'a> Event<'a> {
             }
             Order::Drain if self.closing.is_none() => {
                 self.closing = Some(Close::Drained);
-                let games = count(self.tables.len(), "game");
-                self.notice(format!(
-                    "Stopping once {games} in play can be stored. Ctrl-C again stops at once."
-                ))
-                .await;
+                if self.tables.len() > 0 {
+                    let games = count(self.tables.len(), "game");
+                    self.notice(format!(
+                        "Stopping once {games} in play can be stored. Ctrl-C again stops at once."
+                    ))
+                    .await;
+                }
             }
             Order::Drain => {}
             Order::Abort => (self.tables, self.closing) = (Tables::default(), Some(Close::Aborted)),
@@ -155,7 +163,9 @@ impl<'a> Event<'a> {
 
     async fn note_if_away(&mut self, id: EntrantId) {
         let is_gone = !self.roll.source(id).is_some_and(|source| source.is_present());
-        if is_gone && matches!(self.roll.presence(id), Presence::Here(_)) {
+        if is_gone && !matches!(self.roll.presence(id), Presence::Here(_)) {
+            self.review_attendance();
+        } else if is_gone {
             self.roll.set_presence(id, Presence::Away(None));
             self.review_attendance();
             let (name, wait) = (self.roll.name(id), seconds(self.terms.absence));
@@ -163,10 +173,33 @@ impl<'a> Event<'a> {
         }
     }
 
+    /// Keeps an agent for its next game, or puts off its entrant's games until it has caught up.
+    async fn take_back(&mut self, id: EntrantId, mut agent: Agent) {
+        if !agent.owes_a_reply() {
+            return self.roll.keep(id, agent);
+        }
+        self.laggards.spawn(async move {
+            agent.catch_up().await;
+            (id, agent)
+        });
+        self.roll.set_presence(id, Presence::Away(None));
+        self.review_attendance();
+        let (name, wait) = (self.roll.name(id), seconds(self.terms.absence));
+        self.notice(format!("{name} still owes a reply, and is waited for up to {wait}.")).await;
+    }
+
+    fn welcome_back(&mut self, id: EntrantId, agent: Agent) {
+        if self.roll.source(id).is_some_and(|source| source.is_present() && agent.is_kept_by(source)) {
+            self.roll.keep(id, agent);
+            self.roll.set_presence(id, Presence::Here(1));
+            self.review_attendance();
+        }
+    }
+
     /// Tells the schedule who can play, and starts or stops the waits for those who are away.
     fn review_attendance(&mut self) {
         let now = self.venue.pulse.now();
-        let is_deserted = !(0..self.roll.len()).any(|id| matches!(self.roll.presence(id), Presence::Here(_)));
+        let is_deserted = !self.roll.sources().any(|source| source.is_present());
         if is_deserted || self.deserted_since.is_some() {
             self.last_deserted = Some(now);
         }
@@ -243,9 +276,15 @@ impl<'a> Event<'a> {
     }
 
     fn award_walkover(&mut self, fixture: Fixture, loser: Seat) {
-        let why = format!("was not connected; expected it back within {}", seconds(self.terms.absence));
-        let ending = Ending::Lost { loser, reason: Reason::Disconnect, why };
-        let outcome = ending.outcome(fixture.players.map(|id| self.roll.name(id)));
+        let (reason, state) = match self.roll.source(fixture.players[loser]) {
+            Some(source) if source.is_present() => {
+                (Reason::Timeout, "still owed a reply from an earlier game")
+            }
+            _ => (Reason::Disconnect, "was not connected"),
+        };
+        let why = format!("{state}; expected it back within {}", seconds(self.terms.absence));
+        let ending = Ending::Lost { loser, reason, why };
+        let outcome = ending.outcome(fixture.players.map(|id| self.roll.name(id)), None);
         let summary = Summary { id: self.venue.archive.next_game_id(), fixture, outcome };
         self.accept(Record {
             summary,
@@ -269,7 +308,7 @@ impl<'a> Event<'a> {
         let why = match result {
             Ok((record, agents)) => {
                 for (id, agent) in fixture.players.into_iter().zip(agents) {
-                    self.roll.keep(id, agent);
+                    self.take_back(id, agent).await;
                 }
                 match self.excuse(&record, started).filter(|_| voids < VOID_LIMIT) {
                     Some(excuse) => excuse,
@@ -307,7 +346,11 @@ impl<'a> Event<'a> {
         match progress {
             Progress::Stored(changes) => {
                 for change in changes {
-                    if let Change::Played(record) = change {
+                    if let Change::Played(mut record) = change {
+                        // The queue to the console should not hold what only the store needs.
+                        for evidence in &mut record.evidence {
+                            (evidence.transcript, evidence.stderr) = Default::default();
+                        }
                         self.standings.add(&record.summary);
                         self.tell_result(&record.summary);
                         self.venue.announce(Announcement::Game(record)).await;

@@ -1,5 +1,6 @@
 //! Runs an event: gathers the entrants, starts the games, stores each and only then announces it.
 
+mod duel;
 mod event;
 mod roll;
 mod scribe;
@@ -12,6 +13,7 @@ use anyhow::Result;
 use futures::FutureExt;
 use tokio::sync::mpsc;
 
+pub use self::duel::Duel;
 use self::event::Event;
 use self::roll::{Admission, Roll};
 use crate::catalog::Plan;
@@ -73,8 +75,9 @@ pub enum Announcement {
     },
     Started {
         event: Box<StoredEvent>,
-        standings: Standings,
+        standings: Box<Standings>,
         total: u64,
+        is_resumed: bool,
     },
     /// A game has been stored.
     Game(Box<Record>),
@@ -120,6 +123,7 @@ pub async fn direct(terms: Terms, venue: Venue, mut orders: mpsc::Receiver<Order
     let unfinished =
         venue.archive.with(move |store| store.open_event(&fingerprint)).await?.filter(|_| !fresh);
     let mut roll = Roll::new(terms.idle_limit);
+    let is_resumed = unfinished.is_some();
     let stored = match unfinished {
         Some(stored) => {
             venue.archive.with(move |store| store.touch(stored.id)).await?;
@@ -135,10 +139,14 @@ pub async fn direct(terms: Terms, venue: Venue, mut orders: mpsc::Receiver<Order
             venue.archive.with(move |store| store.create_event(title, &fingerprint, plan, entrants)).await?
         }
     };
-    let close = Event::open(stored, &terms, &venue, &mut roll).await?.run(&mut orders).await;
+    let close = Event::open(stored, is_resumed, &terms, &venue, &mut roll).await?.run(&mut orders).await;
     venue.announce(Announcement::Ended(close.clone())).await;
     if close == Close::Finished {
         roll.sources().for_each(|source| source.dismiss(Message::Bye));
+    } else {
+        let text =
+            "The event is not over, but the server is stopping. It resumes if the server is started again.";
+        roll.sources().for_each(|source| source.tell(Message::Notice { text: text.to_owned() }));
     }
     Ok(close)
 }

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::Applicant;
+use crate::base::text::one_line;
 use crate::link::Source;
 use crate::pulse::Moment;
 use crate::referee::Agent;
@@ -107,7 +108,8 @@ impl Roll {
                 (self.len() - 1, Admission::New(self.len() - 1))
             }
             None => {
-                let text = "the event has started and has no place for another entrant".to_owned();
+                let text = self.refusal();
+                tracing::warn!("turned away {} from {}: {text}", applicant.name, applicant.origin);
                 applicant.source.dismiss(Message::Error { text });
                 return Admission::Refused;
             }
@@ -122,6 +124,19 @@ impl Roll {
             self.keep(id, agent);
         }
         admission
+    }
+
+    fn refusal(&self) -> String {
+        let away = self.members.iter().filter(|member| !matches!(member.presence, Presence::Here(_)));
+        let away: Vec<_> = away.map(|member| member.entrant.name.as_str()).collect();
+        let mut text = "the event has started and has no place for another entrant".to_owned();
+        if !away.is_empty() {
+            let names = one_line(&away.join(", "), 200);
+            text += &format!(
+                ". It is waiting for {names}; if that is you, join with the same agent and --name, from the same folder"
+            );
+        }
+        text
     }
 
     /// A client without a key can only take the place of one like it that is gone.

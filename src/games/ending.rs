@@ -48,6 +48,25 @@ impl FromStr for Reason {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Cost(pub String);
 
+impl Cost {
+    /// The cost in at most about `width` characters: in full, to two places, or as `5.90e20`.
+    pub fn brief(&self, width: usize) -> String {
+        let whole = self.0.find('.').unwrap_or(self.0.len());
+        let leading =
+            |digits: usize| self.0.get(..digits).and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0);
+        if self.0.len() <= width {
+            self.0.clone()
+        } else if whole + 3 <= width.min(15) {
+            format!("{:.2}", leading(self.0.len()))
+        } else {
+            let digits = whole.min(15);
+            let rounded = format!("{:.2e}", leading(digits));
+            let (mantissa, exponent) = rounded.split_once('e').unwrap_or_default();
+            format!("{mantissa}e{}", exponent.parse().unwrap_or(0) + whole - digits)
+        }
+    }
+}
+
 impl Ord for Cost {
     fn cmp(&self, other: &Self) -> Ordering {
         let whole_digits = |cost: &Self| cost.0.find('.').unwrap_or(cost.0.len());
@@ -64,17 +83,29 @@ impl PartialOrd for Cost {
 /// An ending in terms of seats. Each variant's words follow the name of the seat that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
-    Won { winner: Seat, how: String },
-    Lost { loser: Seat, reason: Reason, why: String },
+    Won {
+        winner: Seat,
+        how: String,
+    },
+    Lost {
+        loser: Seat,
+        reason: Reason,
+        why: String,
+    },
+    /// The first seat has finished, and its cost is judged against the other game of the pair.
+    Scored {
+        how: String,
+    },
 }
 
 impl Ending {
-    pub fn outcome(self, names: [&str; 2]) -> Outcome {
+    pub fn outcome(self, names: [&str; 2], cost: Option<Cost>) -> Outcome {
         let (subject, winner, reason, words) = match self {
             Self::Won { winner, how } => (winner, Some(winner), Reason::Rules, how),
             Self::Lost { loser, reason, why } => (loser, Some(loser.other()), reason, why),
+            Self::Scored { how } => (Seat::First, None, Reason::Rules, how),
         };
-        Outcome { winner, reason, detail: format!("{} {words}", names[subject]), cost: None }
+        Outcome { winner, reason, detail: format!("{} {words}", names[subject]), cost }
     }
 }
 
@@ -97,6 +128,13 @@ impl Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_cost_is_shown_briefly() {
+        let brief = |text: &str| Cost(text.to_owned()).brief(9);
+        assert_eq!([brief("123456789"), brief("10.828427124746")], ["123456789", "10.83"]);
+        assert_eq!([brief("590295810358705651781"), brief(&"9".repeat(400))], ["5.90e20", "1.00e400"]);
+    }
 
     #[test]
     fn costs_compare_as_numbers() {

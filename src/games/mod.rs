@@ -3,13 +3,22 @@
 mod ending;
 pub mod hexboard;
 pub mod khex;
+pub mod path;
 mod seat;
 
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use ending::{Cost, Ending, Outcome, Reason};
 pub use seat::Seat;
 use serde::{Deserialize, Serialize};
+
+/// Reads a text file of at most so many MiB, since games touch no file themselves.
+pub type ReadText = fn(&Path, u64) -> Result<String, String>;
+
+/// An event's settings that its dialect cannot convey, as default settings for its bots.
+pub type Hints = BTreeMap<String, u64>;
 
 /// What a game starts from, in the form that is stored: a board's size, a graph.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +54,11 @@ pub trait Game: Send + Sync {
 
     /// The game as `viewer` may see it, drawn for a person.
     fn view(&self, viewer: Viewer) -> String;
+
+    /// What the first seat has paid, in a game that is judged by cost.
+    fn cost(&self) -> Option<Cost> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +78,14 @@ pub enum Ruling {
     Passed,
     /// It lost the game. The words follow the loser's name.
     Lost(Reason, String),
+}
+
+/// What the standings count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scoring {
+    EachGame,
+    /// A contest of two legs with the seats exchanged, which the lower cost wins.
+    LowerCostOfPair,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use tokio_util::codec::FramedRead;
 
 use crate::base::lines::LineCodec;
 use crate::base::text::quote;
-use crate::wire::{LINE_LIMIT, Message};
+use crate::wire::Message;
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;
@@ -45,9 +45,9 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(stream: impl Stream) -> Self {
+    pub fn new(stream: impl Stream, line_limit: usize) -> Self {
         let lines =
-            FramedRead::with_capacity(Box::new(stream) as Box<dyn Stream>, LineCodec::new(LINE_LIMIT), 2048);
+            FramedRead::with_capacity(Box::new(stream) as Box<dyn Stream>, LineCodec::new(line_limit), 2048);
         Self { lines, unsent: BytesMut::new(), unflushed: false }
     }
 
@@ -76,7 +76,9 @@ impl Connection {
         }
         let line = ready!(self.lines.poll_next_unpin(context)).ok_or(Lost::Closed)??;
         Poll::Ready(match line {
-            line if line.cut => Err(Lost::Violation(format!("a line was longer than {LINE_LIMIT} bytes"))),
+            line if line.cut => {
+                Err(Lost::Violation(format!("a line was longer than {} bytes", self.lines.decoder().limit())))
+            }
             line if !line.ended => Err(Lost::Closed),
             line => Ok(line.text),
         })

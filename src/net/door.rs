@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, Lost, decode};
 use crate::base::text::quote;
-use crate::wire::{Hello, Message, VERSION};
+use crate::wire::{Hello, LINE_LIMIT, Message, VERSION};
 
 /// The most connections that may be waiting to greet. One more closes the oldest.
 const WAITING_LIMIT: usize = 512;
@@ -36,7 +36,7 @@ impl Listener for TcpListener {
     async fn next_connection(&mut self) -> io::Result<(Connection, SocketAddr)> {
         let (stream, peer) = self.accept().await?;
         let _reset_already = stream.set_nodelay(true);
-        Ok((Connection::new(stream), SocketAddr::new(peer.ip().to_canonical(), peer.port())))
+        Ok((Connection::new(stream, LINE_LIMIT), SocketAddr::new(peer.ip().to_canonical(), peer.port())))
     }
 }
 
@@ -121,7 +121,10 @@ async fn hear_greeting(connection: &mut Connection) -> Result<(Hello, bool), Los
             if let Ok(name) = &line
                 && is_older_clients_name(name)
             {
-                return Ok((Hello { name: Some(name.clone()), ..Hello::default() }, true));
+                // Someone who answers as an agent would is typing by hand, and is a plain client.
+                let by_hand = name.strip_prefix('=').inspect(|_| connection.queue(b"\n"));
+                let hello = Hello { name: Some(by_hand.unwrap_or(name).to_owned()), ..Hello::default() };
+                return Ok((hello, by_hand.is_none()));
             }
             // Ends the line that `name` began, so that what follows can be read line by line.
             connection.queue(b"\n");

@@ -18,6 +18,7 @@ use super::remote::RemoteLink;
 use crate::base::chance::Luck;
 use crate::base::{lock, secret};
 use crate::clock::TimeControl;
+use crate::games::Hints;
 use crate::link::{AGENT_LINE_LIMIT, Link, LinkError, Source};
 use crate::pulse::{Moment, Pulse};
 use crate::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
@@ -30,10 +31,11 @@ const MAILBOX_LIMIT: usize = 256;
 const MAILBOX_RESERVE: usize = 2;
 
 /// What a client is promised.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct SessionTerms {
     pub game: &'static str,
     pub control: TimeControl,
+    pub hints: Hints,
     /// How long, in all, one game waits for a dropped link.
     pub reconnect: Duration,
 }
@@ -80,6 +82,7 @@ impl Session {
             heard: 0,
             game: terms.game.into(),
             clock: terms.control,
+            hints: terms.hints.clone(),
         };
         let mut task = Task {
             peer: Peer::greet(arrival, &welcome),

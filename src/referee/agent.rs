@@ -7,7 +7,7 @@ use async_trait::async_trait;
 
 use super::{Fault, Player, Transcript, Void};
 use crate::base::chance::Luck;
-use crate::base::text::{clean_name, quote, seconds};
+use crate::base::text::{clean_name, one_line, quote, seconds};
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::{Cue, Dialect, Expect, Prompt, Reading};
 use crate::games::{Reason, Sight};
@@ -24,13 +24,15 @@ pub struct Agent {
 
 struct Running {
     link: Box<dyn Link>,
-    /// It has yet to show a sign of life, or to catch up after a fault, and gets time for that.
+    /// It has yet to show a sign of life, and gets time for that.
     is_starting: bool,
     is_booted: bool,
     /// A command timed out, and its reply may yet come.
-    owed: Option<Prompt>,
+    owes_a_reply: bool,
     /// It is no longer in step with the game.
     has_failed: bool,
+    /// It has been asked for a move in this game.
+    was_asked: bool,
     /// A refusal that was no fault, but may explain one.
     refused: Option<String>,
 }
@@ -55,6 +57,20 @@ impl Agent {
         Ok(reply?.and_then(|heard| clean_name(&heard.text)))
     }
 
+    /// Whether a reply that timed out may yet come. Only an agent that cannot be stopped owes one.
+    pub fn owes_a_reply(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.owes_a_reply)
+    }
+
+    /// Waits for the reply that is owed, or for the link to end, and throws it away.
+    pub async fn catch_up(&mut self) {
+        let Some(running) = self.running.as_mut().filter(|running| running.owes_a_reply) else { return };
+        while let Ok(heard) = running.link.receive(Duration::MAX).await
+            && self.dialect.read(&heard.text) == Reading::Chatter
+        {}
+        running.owes_a_reply = false;
+    }
+
     /// Stops an agent that is out of step. One that cannot be stopped is brought back in step later.
     fn retire(&mut self) {
         self.running.take_if(|running| running.link.is_restartable());
@@ -69,8 +85,9 @@ impl Agent {
                     link,
                     is_starting: true,
                     is_booted: false,
-                    owed: None,
+                    owes_a_reply: false,
                     has_failed: false,
+                    was_asked: false,
                     refused: None,
                 }
             }
@@ -121,15 +138,8 @@ impl Agent {
     }
 
     async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        let (dialect, allowed) = (self.dialect, self.chore_time().await?);
+        let dialect = self.dialect;
         let running = self.running().await?;
-        if let Some(owed) = running.owed.take() {
-            transcript.note("waiting for a late reply, which will be thrown away").await;
-            running.is_starting = false;
-            running
-                .await_reply(&Prompt { expect: Expect::AnyReply, ..owed }, dialect, allowed, None, transcript)
-                .await?;
-        }
         if running.has_failed {
             running.drop_early_lines(transcript).await;
         }
@@ -150,8 +160,9 @@ impl Agent {
 
 impl Running {
     async fn drop_early_lines(&mut self, transcript: &mut Transcript) {
-        for line in self.link.take_early_lines() {
-            transcript.note(&format!("dropped, out of turn: {line}")).await;
+        if let [first, rest @ ..] = &self.link.take_early_lines()[..] {
+            let more = if rest.is_empty() { String::new() } else { format!(" [and {} more]", rest.len()) };
+            transcript.note(&format!("dropped, out of turn: {}{more}", one_line(first, 200))).await;
         }
     }
 
@@ -170,7 +181,7 @@ impl Running {
                 Ok(heard) => heard,
                 Err(LinkError::Silent { unfinished }) => {
                     let silence = Silence { prompt, allowed, limit, chatter, unfinished };
-                    self.owed = Some(prompt.clone());
+                    self.owes_a_reply = true;
                     return Err(Fault::Player(
                         Reason::Timeout,
                         silence.explain(dialect, self.refused.as_deref()),
@@ -288,8 +299,8 @@ impl Player for Agent {
             self.chore(&prompt, transcript).await?;
         }
         let reply = self.exchange(&question, clock.left(), Some(self.control), transcript).await;
-        if let Some(running) = self.running.as_mut().filter(|running| running.owed.is_some()) {
-            running.is_starting = true;
+        if let Some(running) = &mut self.running {
+            running.was_asked = true;
         }
         reply?.ok_or_else(no_question)
     }
@@ -306,7 +317,9 @@ impl Player for Agent {
         let Some(running) = &mut self.running else { return LinkReport::default() };
         let report = running.link.take_report().await;
         running.has_failed |= forfeited;
-        if running.has_failed || !self.source.reuses_agents() {
+        // A game that ended before it began may have left the agent in the middle of its briefing.
+        let may_be_lost = !std::mem::take(&mut running.was_asked) && !self.dialect.confirms_commands();
+        if running.has_failed || may_be_lost || !self.source.reuses_agents() {
             self.retire();
         }
         report

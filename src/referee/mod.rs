@@ -84,7 +84,7 @@ impl Table {
             Err((loser, Fault::Player(reason, why))) => Ending::Lost { loser, reason, why },
             Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", self.names[seat]))),
         };
-        let outcome = ending.outcome(self.names.each_ref().map(String::as_str));
+        let outcome = ending.outcome(self.names.each_ref().map(String::as_str), self.game.cost());
         let see_off = async |seat, mut side: Side<'_>| {
             let forfeited = outcome.forfeited_by() == Some(seat);
             let sight = Sight::new(&*self.game, seat);
@@ -102,7 +102,11 @@ impl Table {
     }
 
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
-        let echo = self.commentary.clone().map(|to| (to, format!("[{}] {}", self.id, self.names[seat])));
+        let echo = self
+            .commentary
+            .clone()
+            .filter(|to| to.wants_lines)
+            .map(|to| (to, format!("[{}] {}", self.id, self.names[seat])));
         Side {
             player,
             clock: Clock::new(self.control),

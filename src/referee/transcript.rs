@@ -16,15 +16,19 @@ const TRANSCRIPT_LIMIT: usize = 128 * 1024;
 
 /// Takes a running account of games, for `--verbose`.
 #[derive(Clone)]
-pub struct Commentary(Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>);
+pub struct Commentary {
+    listener: Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>,
+    /// It gets every line exchanged, besides each position.
+    pub wants_lines: bool,
+}
 
 impl Commentary {
     pub fn new(listener: impl Fn(String) -> BoxFuture<'static, ()> + Send + Sync + 'static) -> Self {
-        Self(Arc::new(listener))
+        Self { listener: Arc::new(listener), wants_lines: true }
     }
 
     pub async fn say(&self, text: String) {
-        self.0(text).await;
+        (self.listener)(text).await;
     }
 }
 

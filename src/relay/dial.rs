@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use crate::base::text::seconds;
 use crate::net::{Connection, Lost};
-use crate::wire::{Hello, Message, Welcome};
+use crate::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 
 /// An attempt that hangs is given up soon, since a new one may find the network mended.
 const LONGEST_CONNECT: Duration = Duration::from_secs(2);
@@ -44,7 +44,7 @@ impl Dial for TcpDial {
         let addresses: Vec<_> = tokio::net::lookup_host((self.host.as_str(), self.port)).await?.collect();
         let stream = timeout(LONGEST_CONNECT, TcpStream::connect(&addresses[..])).await??;
         stream.set_nodelay(true)?;
-        Ok(Connection::new(stream))
+        Ok(Connection::new(stream, SERVER_LINE_LIMIT))
     }
 }
 

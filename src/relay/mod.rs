@@ -140,8 +140,12 @@ impl Relay {
         let spec = spec.map_err(|why| anyhow!(UnusableAgent(why)))?;
         let seed = derive_seed(&welcome.session.bytes().map(u64::from).collect::<Vec<_>>());
         let (sender, output) = mpsc::channel(OUTPUT_LIMIT);
-        let starter =
-            Starter::new(self.launcher.source(spec, welcome.clock.limit), welcome.clock, seed, sender);
+        let starter = Starter::new(
+            self.launcher.source(spec, welcome.clock.limit, &welcome.hints),
+            welcome.clock,
+            seed,
+            sender,
+        );
         Ok(Session { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
     }
 

@@ -10,7 +10,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::agent::{LocalSource, Timed};
 use crate::base::chance::Luck;
 use crate::clock::TimeControl;
-use crate::link::{Heard, Link, LinkError};
+use crate::link::{Link, LinkError};
 use crate::wire::{Message, RunId};
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
@@ -87,7 +87,7 @@ impl Life<'_> {
     async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), LinkError> {
         loop {
             tokio::select! {
-                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?).await,
+                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?.text).await,
                 message = input.recv() => match message {
                     Some(message) => self.obey(message).await?,
                     None => return Ok(()),
@@ -99,7 +99,7 @@ impl Life<'_> {
     async fn obey(&mut self, message: Message) -> Result<(), LinkError> {
         // What the agent has already said must not seem to follow from this message.
         for text in self.link.take_early_lines() {
-            self.pass_on(Heard { text, spent: self.link.spent() }).await;
+            self.pass_on(text).await;
         }
         match message {
             Message::Line { text, .. } => {
@@ -119,9 +119,10 @@ impl Life<'_> {
         Ok(())
     }
 
-    async fn pass_on(&mut self, Heard { text, spent }: Heard) {
+    async fn pass_on(&mut self, text: String) {
         if !text.is_empty() {
-            let (run, after, us) = (Some(self.run), Some(self.lines_given), Some(spent.as_micros() as u64));
+            let (run, after, us) =
+                (Some(self.run), Some(self.lines_given), Some(self.link.spent().as_micros() as u64));
             self.starter.emit(Message::Line { run, text, after, us }).await;
         }
     }

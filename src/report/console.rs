@@ -4,19 +4,21 @@
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{game, json, tables};
-use crate::base::text::{count, printable};
+use crate::base::text::{count, one_line, printable};
 use crate::catalog::Plan;
 use crate::director::{Announcement, Close};
-use crate::games::Seat;
+use crate::games::{Scoring, Seat};
 use crate::store::StoredEvent;
 use crate::tournament::{Record, Standings};
 
-const BATCH_LIMIT: usize = 256;
+const BATCH_LIMIT: usize = 1024;
+/// Announcements gather for this long, so that a quick game costs one write and not one for each move.
+const BETWEEN_WRITES: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -26,6 +28,14 @@ pub enum Style {
     Server,
     /// Each game's last position, and no table of one cell.
     Duel,
+    /// Results only: the positions come as commentary.
+    OpenTable,
+}
+
+impl Style {
+    fn has_tables(self) -> bool {
+        matches!(self, Self::Tournament | Self::Server)
+    }
 }
 
 /// Writes to standard output. If nobody reads it any more, the games are still played and stored.
@@ -82,6 +92,9 @@ impl Console {
             }
             self.show_table_if_due();
             self.flush().await;
+            if announcements.len() < BATCH_LIMIT / 2 && !announcements.is_closed() {
+                sleep(BETWEEN_WRITES).await;
+            }
         }
     }
 
@@ -90,7 +103,9 @@ impl Console {
             Announcement::Gathering { name, joined, present, awaited } => {
                 self.gathering(&name, joined, present, awaited)
             }
-            Announcement::Started { event, standings, total } => self.start(*event, standings, total),
+            Announcement::Started { event, standings, total, is_resumed } => {
+                self.start(*event, *standings, total, is_resumed)
+            }
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
@@ -115,13 +130,16 @@ impl Console {
         };
     }
 
-    fn start(&mut self, event: StoredEvent, standings: Standings, total: u64) {
+    fn start(&mut self, event: StoredEvent, standings: Standings, total: u64, is_resumed: bool) {
         let (headline, played) = (tables::headline(&event.plan, event.entrants.len()), standings.games());
-        if played > 0 {
-            let text = format!("Resuming after {played} of {total} games; --fresh would start anew.");
+        if is_resumed {
+            let mut text = format!("Resuming after {played} of {total} games; --fresh would start anew.");
+            if self.style == Style::Server {
+                text += &format!(" The entrants are {}.", one_line(&standings.names().join(", "), 400));
+            }
             self.show(Announcement::Notice(text));
         }
-        if !self.as_json && self.style != Style::Duel {
+        if !self.as_json && self.style.has_tables() {
             self.out += &format!("{headline}: {}\n", count(total, "game"));
             self.bar = progress_bar(played, total);
         }
@@ -150,7 +168,7 @@ impl Console {
             self.out += &replay.text();
         }
         self.out += &game::result(&event.plan, summary, names);
-        event.is_stale = self.style != Style::Duel;
+        event.is_stale = self.style.has_tables();
         if let Some(seat) = summary.outcome.forfeited_by() {
             event.last_forfeit = Some(summary.id);
             let stderr = &record.evidence[seat].stderr;
@@ -182,7 +200,10 @@ impl Console {
         let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
         match self.style {
             _ if self.as_json => self.out += &json::Line::standings(&standings).encode(),
-            Style::Duel => {}
+            Style::Duel if plan.kind.scoring == Scoring::LowerCostOfPair && standings.games() > 1 => {
+                self.out += &format!("\n{}", tables::all(&plan, &standings));
+            }
+            Style::Duel | Style::OpenTable => {}
             Style::Tournament | Style::Server => {
                 let state = match close {
                     Close::Finished => format!("Finished: {}", count(total, "game")),
@@ -215,11 +236,16 @@ impl Console {
 fn progress_bar(played: u64, total: u64) -> ProgressBar {
     let is_wanted =
         std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, about {eta} left");
+    let time_left = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        if state.pos() > played {
+            let _infallible = write!(text, ", about {} left", HumanDuration(state.eta()));
+        }
+    };
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games{time_left}");
     match style {
         Ok(style) if is_wanted => {
             let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr());
-            let bar = bar.with_style(style).with_position(played);
+            let bar = bar.with_style(style.with_key("time_left", time_left)).with_position(played);
             bar.reset_eta();
             bar
         }

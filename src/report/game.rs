@@ -51,16 +51,23 @@ impl Replay {
 
     pub fn text(&self) -> String {
         let moves = if self.moves.is_empty() { "none" } else { &self.moves };
-        format!("{}\nMoves: {moves}\n", self.view)
+        let key = if moves.contains('(') { ", with those that did not stand in brackets" } else { "" };
+        format!("{}\nMoves{key}: {moves}\n", self.view)
     }
 }
 
 /// Everything that is stored of a game.
 pub fn in_full(plan: &Plan, record: &Record, names: &[String]) -> Result<String, String> {
     let replay = Replay::new(plan, record)?;
+    let setup = &plan.setups[record.summary.fixture.setup(plan.setups.len())].title;
     let started = humantime::format_rfc3339_seconds(record.started);
     let mut text = result(plan, &record.summary, names);
-    text += &format!("{}, {}, started {started}\n\n{}", plan.kind.title, plan.control.limit, replay.text());
+    text += &format!(
+        "{}, {setup}, {}, started {started}\n\n{}",
+        plan.kind.title,
+        plan.control.limit,
+        replay.text()
+    );
     for seat in Seat::BOTH {
         let (name, evidence) = (&names[record.summary.fixture.players[seat]], &record.evidence[seat]);
         let (role, thinking) = (plan.kind.seats[seat], seconds(replay.thinking[seat]));

@@ -92,12 +92,18 @@ pub fn abbreviate(name: &str, width: usize) -> String {
     if stem.width() + ending.len() <= width {
         return format!("{stem}{ending}");
     }
-    let mut used = ending.len() + 1;
-    let head = stem.chars().take_while(|c| {
-        used += c.width().unwrap_or(0);
-        used <= width
-    });
-    format!("{}~{ending}", head.collect::<String>())
+    // Names in a class often differ only at the end, so it is the middle that goes.
+    let room = width - ending.len() - 1;
+    let head: String = fitting(stem.chars(), room / 2).collect();
+    let tail: Vec<char> = fitting(stem.chars().rev(), room - head.width()).collect();
+    format!("{head}~{}{ending}", tail.into_iter().rev().collect::<String>())
+}
+
+fn fitting(characters: impl Iterator<Item = char>, room: usize) -> impl Iterator<Item = char> {
+    characters.scan(room, |room, c| {
+        *room = room.checked_sub(c.width().unwrap_or(0))?;
+        Some(c)
+    })
 }
 
 #[cfg(test)]
@@ -117,12 +123,16 @@ mod tests {
         let table = crosstable(&names, |down, across| format!("<{down},{across}>"));
         assert!(table.lines().all(|line| line.width() <= PAGE_WIDTH), "{table}");
         assert_eq!(table.matches('<').count(), 40 * 39);
-        assert!(table.contains("\n40 名前がとても長~+39I "), "{table}");
+        assert!(table.contains("\n40 名前が~ジェント+39I "), "{table}");
     }
 
     #[test]
-    fn names_that_shorten_alike_are_numbered() {
-        let names = ["a".repeat(30) + "1", "a".repeat(30) + "2"];
-        assert_eq!(labels(&names), ["aaaaaaaaaaaaaaaaaaa~ #1", "aaaaaaaaaaaaaaaaaaa~ #2"]);
+    fn names_keep_both_ends_and_are_numbered_if_still_alike() {
+        let names = ["student-team-number-30", "long-name-1-same-ending", "long-name-2-same-ending"]
+            .map(String::from);
+        assert_eq!(
+            labels(&names),
+            ["student-t~-number-30", "long-name~ame-ending #2", "long-name~ame-ending #3"]
+        );
     }
 }

@@ -54,7 +54,7 @@ pub struct StoredEvent {
 impl StoredEvent {
     /// The standings before any game.
     pub fn empty_standings(&self) -> Standings {
-        let mut standings = Standings::default();
+        let mut standings = Standings::new(self.plan.kind.scoring, self.plan.setups.len());
         for entrant in &self.entrants {
             standings.enter(entrant.name.clone());
         }

@@ -6,7 +6,7 @@ mod standings;
 
 pub use record::{EntrantId, Evidence, Fixture, GameId, Play, PlayKind, Record, Summary};
 pub use schedule::Schedule;
-pub use standings::{Score, Standings};
+pub use standings::{Costs, Score, Standings};
 
 /// `wanted`, with `I` appended for as long as it is taken.
 pub fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {

@@ -26,6 +26,11 @@ impl Fixture {
         self.round as usize % setups
     }
 
+    /// The other fixture of the pair.
+    pub fn other_leg(self) -> Self {
+        Self { players: [self.players[1], self.players[0]], ..self }
+    }
+
     /// The chance of a bot in `seat`, which does not depend on when the game is played.
     pub fn luck(self, seed: u64, seat: Seat) -> Luck {
         let [first, second] = self.players.map(|id| id as u64);

@@ -266,7 +266,7 @@ mod tests {
         while let Some(first) = schedule.start() {
             schedule.finish(first);
             let second = schedule.start().unwrap();
-            assert_eq!(second, Fixture { players: [first.players[1], first.players[0]], ..first });
+            assert_eq!(second, first.other_leg());
             schedule.finish(second);
         }
     }

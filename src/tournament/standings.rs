@@ -1,10 +1,10 @@
 //! Adds results up. Nothing here is stored: it is all computed from the games.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashMap;
 
-use super::{EntrantId, Summary};
-use crate::games::Seat;
+use super::{EntrantId, Fixture, Summary};
+use crate::games::{Cost, Outcome, Scoring, Seat};
 use crate::wire::StandingsRow;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,17 +30,36 @@ impl Score {
     }
 }
 
+/// What one entrant paid against another on one setup, over all their legs.
 #[derive(Clone, Debug, Default)]
+pub struct Costs {
+    /// The least and the most, of the legs that were played out.
+    pub range: Option<(Cost, Cost)>,
+    /// The legs that each seat lost outright.
+    pub lost: [u64; 2],
+}
+
+#[derive(Clone, Debug)]
 pub struct Standings {
+    scoring: Scoring,
+    setups: usize,
     names: Vec<String>,
     totals: Vec<Score>,
     forfeits: Vec<u64>,
     /// For each seating, the score of the first seat.
     seatings: HashMap<[EntrantId; 2], Score>,
+    /// Legs that wait for the other of their pair.
+    half_pairs: HashMap<Fixture, Outcome>,
+    costs: HashMap<(usize, [EntrantId; 2]), Costs>,
     games: u64,
 }
 
 impl Standings {
+    pub fn new(scoring: Scoring, setups: usize) -> Self {
+        let (names, totals, forfeits, seatings, half_pairs, costs) = Default::default();
+        Self { scoring, setups, names, totals, forfeits, seatings, half_pairs, costs, games: 0 }
+    }
+
     pub fn enter(&mut self, name: String) {
         self.names.push(name);
         self.totals.push(Score::default());
@@ -53,10 +72,37 @@ impl Standings {
         if let Some(seat) = game.outcome.forfeited_by() {
             self.forfeits[players[seat]] += 1;
         }
-        self.seatings.entry(players).or_default().add(game.outcome.winner, Seat::First);
-        for seat in Seat::BOTH {
-            self.totals[players[seat]].add(game.outcome.winner, seat);
+        match self.scoring {
+            Scoring::EachGame => self.award(players, game.outcome.winner),
+            Scoring::LowerCostOfPair => self.add_leg(game),
         }
+    }
+
+    fn award(&mut self, players: [EntrantId; 2], winner: Option<Seat>) {
+        self.seatings.entry(players).or_default().add(winner, Seat::First);
+        for seat in Seat::BOTH {
+            self.totals[players[seat]].add(winner, seat);
+        }
+    }
+
+    fn add_leg(&mut self, Summary { fixture, outcome, .. }: &Summary) {
+        let costs = self.costs.entry((fixture.setup(self.setups), fixture.players)).or_default();
+        match (outcome.winner, outcome.cost.clone()) {
+            (Some(winner), _) => costs.lost[winner.other()] += 1,
+            (None, Some(cost)) => {
+                let (least, most) = costs.range.take().unwrap_or_else(|| (cost.clone(), cost.clone()));
+                costs.range = Some((least.min(cost.clone()), most.max(cost)));
+            }
+            (None, None) => {}
+        }
+        match self.half_pairs.remove(&fixture.other_leg()) {
+            Some(other) => self.award(fixture.players, contest_winner(outcome, &other)),
+            None => drop(self.half_pairs.insert(*fixture, outcome.clone())),
+        }
+    }
+
+    pub fn costs(&self, setup: usize, players: [EntrantId; 2]) -> Option<&Costs> {
+        self.costs.get(&(setup, players))
     }
 
     pub fn names(&self) -> &[String] {
@@ -95,5 +141,49 @@ impl Standings {
             .collect();
         rows.sort_by_key(|row| (Reverse(row.wins * 2 + row.draws), row.losses, row.forfeits));
         rows
+    }
+}
+
+/// Who wins a contest, by their seat in `leg`. One who loses a leg outright loses, unless both do.
+fn contest_winner(leg: &Outcome, other_leg: &Outcome) -> Option<Seat> {
+    let has_lost = |seat: Seat| leg.winner == Some(seat.other()) || other_leg.winner == Some(seat);
+    let order = match Seat::BOTH.map(has_lost) {
+        [false, false] => leg.cost.cmp(&other_leg.cost),
+        [first, second] => first.cmp(&second),
+    };
+    match order {
+        Ordering::Less => Some(Seat::First),
+        Ordering::Equal => None,
+        Ordering::Greater => Some(Seat::Second),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::Reason;
+
+    /// Each leg is the player's cost, or the seat that forfeits it. Returns entrant 0's score.
+    fn contest(legs: [Result<&str, Seat>; 2]) -> (u64, u64, u64) {
+        let mut standings = Standings::new(Scoring::LowerCostOfPair, 1);
+        standings.enter("ann".into());
+        standings.enter("bob".into());
+        for (leg, players) in legs.into_iter().zip([[0, 1], [1, 0]]) {
+            let (winner, cost) = (leg.err().map(Seat::other), Some(Cost(leg.unwrap_or("0").into())));
+            let reason = if leg.is_ok() { Reason::Rules } else { Reason::Crash };
+            let outcome = Outcome { winner, reason, detail: String::new(), cost };
+            standings.add(&Summary { id: 1, fixture: Fixture { players, round: 0 }, outcome });
+        }
+        let Score { wins, draws, losses } = standings.against(0, 1);
+        (wins, draws, losses)
+    }
+
+    #[test]
+    fn the_lower_cost_wins_a_contest_and_a_forfeit_loses_it_unless_both_forfeit() {
+        assert_eq!(contest([Ok("9"), Ok("10")]), (1, 0, 0));
+        assert_eq!(contest([Ok("10"), Ok("10")]), (0, 1, 0));
+        assert_eq!(contest([Ok("1"), Err(Seat::Second)]), (0, 0, 1));
+        assert_eq!(contest([Err(Seat::Second), Err(Seat::First)]), (1, 0, 0));
+        assert_eq!(contest([Err(Seat::First), Err(Seat::First)]), (0, 1, 0));
     }
 }

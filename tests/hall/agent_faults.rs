@@ -136,13 +136,17 @@ fn no_process_outlives_an_agent_that_is_stopped() {
 
 #[test]
 fn ctrl_c_prints_the_tables_so_far_and_leaves_no_process() {
+    [Signal::INT, Signal::TERM, Signal::QUIT].into_iter().for_each(stop_in_mid_game);
+}
+
+fn stop_in_mid_game(signal: Signal) {
     let room = Room::new();
     room.agent("bad", &format!("if [ \"$argument\" = white ]; then {STUBBORN}; fi"));
     room.write("list", "./bad\nbot:random\n");
     let mut hall = room.start("local list 5 -b 3 -t 600 -j 1");
     hall.await_line("Game 1:");
     room.await_file("born");
-    hall.signal(Signal::INT);
+    hall.signal(signal);
     let ended = hall.end();
     assert_eq!(ended.status, Some(130));
     assert_says(ended.stdout, &["Stopped after 1 of 10 games", "Win rate", "Standings"]);

@@ -65,7 +65,7 @@ fn verbose_shows_every_line_and_the_board_and_so_does_the_report() {
     let report = room.run("report --game-id 1").ok().stdout;
     assert_says(
         report,
-        &["Moves: a1 (a1) b1 (b1) a2", "Transcript of annI", "< pondering occupied", "> valid"],
+        &["in brackets: a1 (a1) b1 (b1) a2", "Transcript of annI", "< pondering occupied", "> valid"],
     );
     room.run("report --game-id 2").fails(2, &["has no game 2"]);
 }

@@ -128,5 +128,5 @@ fn names_are_cleaned_and_capped_before_they_are_made_unique() {
     let name = format!("[31m{}", "0".repeat(36));
     let names = room.run("local list 1 -b 2 --json").ok().names();
     assert_eq!(names, [name.clone(), format!("{name}I"), format!("{name}II"), "mute".into()]);
-    assert_says(room.run("report").ok().stdout, &["[31m0000000000000~II"]);
+    assert_says(room.run("report").ok().stdout, &["[31m0000~000000000II"]);
 }

@@ -8,5 +8,7 @@ mod floors;
 mod input;
 mod local;
 mod network;
+mod open_table;
+mod path;
 mod protocol;
 mod support;

@@ -77,7 +77,7 @@ fn the_older_clients_late_reply_is_not_taken_for_the_next() {
     let mut is_first = true;
     play_as_older_client(port, |command| {
         if command.starts_with("genmove") && std::mem::take(&mut is_first) {
-            assert_eq!(server.await_event("game")["reason"], "timeout");
+            server.await_line("old still owes a reply");
         }
     });
     assert_eq!(server.end().ok().reasons(), ["rules", "rules", "rules", "timeout"]);
@@ -101,4 +101,17 @@ fn what_is_no_greeting_is_closed_with_a_word_and_takes_no_place() {
     }
     let _clients = [(); 2].map(|()| room.client(port, "bot:random"));
     assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+}
+
+#[test]
+fn an_older_client_that_never_answers_again_forfeits_after_the_wait() {
+    let room = Room::new();
+    let (server, port) = room.serve("2 2 -b 2 -t 0.5 --startup 0 --absence 0.5");
+    let mut older = Socket::connect(port);
+    assert_eq!(older.read(), "name");
+    older.send("old\n");
+    let _other = room.client(port, "bot:random");
+    let ended = server.end().ok();
+    assert_eq!((ended.reasons(), ended.standings()["old"]), (vec!["timeout".into(); 4], [0, 0, 4, 4]));
+    assert_says(&ended.games()[3]["detail"], &["still owed a reply from an earlier game"]);
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
+use crate::agent::files::read_text;
 use crate::base::digest;
 use crate::catalog::{GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
@@ -17,10 +18,10 @@ const GAMES_LIMIT: u64 = 10_000_000;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "The game")]
 pub struct GameArgs {
-    /// The game to play
+    /// The game to play: khex or path
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
     pub kind: &'static Kind,
-    /// Seconds a move; fractions are allowed [default: 10]
+    /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
     #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
     pub time: Option<Duration>,
     /// Seconds a game, and seconds added after each move, instead of --time
@@ -46,13 +47,9 @@ impl GameArgs {
     }
 
     pub fn plan(&self, games: u32) -> Result<Plan> {
-        Ok(Plan {
-            kind: self.kind,
-            setups: (self.kind.setups)(&self.options).map_err(Usage)?,
-            games,
-            control: TimeControl { limit: self.limit(), grace: self.grace, startup: self.startup },
-            seed: self.seed.map_or_else(new_seed, Ok)?,
-        })
+        let control = TimeControl { limit: self.limit(), grace: self.grace, startup: self.startup };
+        let seed = self.seed.map_or_else(new_seed, Ok)?;
+        Ok(Plan::new(self.kind, &self.options, read_text, games, control, seed).map_err(Usage)?)
     }
 
     /// What makes an event the same event when its command is given again. Stored events are found

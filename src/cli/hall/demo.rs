@@ -10,10 +10,11 @@ use tokio::task::JoinSet;
 use super::args::{OutputArgs, new_seed};
 use super::serve;
 use super::stage::Stage;
-use crate::catalog::{KINDS, Plan};
+use crate::agent::Manners;
+use crate::catalog::{KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::director::{Order, Terms};
-use crate::games::Setup;
+use crate::games::{Hints, Setup};
 use crate::relay::{Errand, Journal, Relay, Screen, TcpDial};
 use crate::report::Style;
 use crate::wire::{Hello, Message, VERSION};
@@ -43,11 +44,12 @@ impl Screen for NoScreen {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let limit = Limit::PerMove { time: Duration::from_secs(1) };
     let plan = Plan {
-        kind: &KINDS[0],
+        kind: &KHEX,
         setups: vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }],
         games: 3,
         control: TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE },
         seed: new_seed()?,
+        hints: Hints::new(),
     };
     let terms = Terms {
         title: "demo".to_owned(),
@@ -62,7 +64,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     let listener = serve::listen(Some(Ipv4Addr::LOCALHOST.into()), 0)?;
     let address = listener.local_addr()?;
-    let mut stage = Stage::open_beside_others(&args.output, Style::Server)?;
+    let mut stage = Stage::open_beside_others(&args.output, Style::Server, Manners::default())?;
     serve::say_where(address, ENTRANTS.len(), args.output.json);
 
     let mut clients = JoinSet::new();

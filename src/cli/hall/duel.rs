@@ -2,20 +2,19 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::args::{GameArgs, OutputArgs};
 use super::person::Person;
 use super::stage::Stage;
-use crate::agent::AgentSpec;
-use crate::catalog::Plan;
+use crate::agent::{AgentSpec, Manners};
+use crate::base::text::quote;
+use crate::catalog::Kind;
 use crate::cli::Usage;
-use crate::director::{Announcement, Applicant, Close, Venue};
-use crate::games::Seat;
-use crate::referee::{Agent, Player, Table};
+use crate::director::{Close, Duel};
+use crate::games::{Scoring, Seat};
 use crate::report::Style;
-use crate::store::{Change, Entrant};
-use crate::tournament::{Fixture, unique_name};
+use crate::tournament::Fixture;
 
 #[derive(clap::Args)]
 pub struct RefereeArgs {
@@ -31,6 +30,8 @@ pub struct RefereeArgs {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
+    manners: Manners,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -41,113 +42,64 @@ pub struct PlayArgs {
     /// Move first; otherwise the agent does
     #[arg(long)]
     first: bool,
+    /// Your seat by its name, such as black, white, player or adversary
+    #[arg(long, conflicts_with = "first")]
+    role: Option<String>,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
+    manners: Manners,
+    #[command(flatten)]
     output: OutputArgs,
-}
-
-/// One of the two, with a name.
-struct Duellist {
-    name: String,
-    origin: String,
-    player: Box<dyn Player>,
-}
-
-impl Duellist {
-    fn from_applicant(Applicant { name, origin, source, agent, .. }: Applicant, plan: &Plan) -> Self {
-        let agent = agent.unwrap_or_else(|| Agent::new(source, plan.kind.dialect, plan.control));
-        Self { name, origin, player: Box::new(agent) }
-    }
 }
 
 pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
     let plan = args.game.plan(1)?;
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let stage = Stage::open_beside_others(&args.output, Style::Duel)?;
+    let stage = Stage::open_beside_others(&args.output, Style::Duel, args.manners)?;
     let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, args.verbose));
-    let venue = stage.venue.clone();
+    let (venue, commentary) = (stage.venue.clone(), args.verbose.then(|| stage.venue.commentary()));
     let duel = async move {
-        let applicants: [Applicant; 2] = tokio::join!(first, second).into();
-        let duellists = applicants.map(|applicant| Duellist::from_applicant(applicant, &plan));
-        let fixtures = vec![Fixture { players: [0, 1], round: 0 }];
-        Duel { title: "referee", plan, venue, fixtures, verbose: args.verbose }.fight(duellists).await
+        let (mut first, mut second) = tokio::join!(first, second);
+        let (rounds, scoring) = (plan.rounds(), plan.kind.scoring);
+        let duel =
+            Duel::open(venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
+        for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
+            duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
+            if scoring == Scoring::LowerCostOfPair {
+                duel.play(fixture.other_leg(), [&mut first.agent, &mut second.agent]).await?;
+            }
+        }
+        duel.finish().await
     };
-    unless_interrupted(stage, duel).await
+    stage.run_until_signal(duel, Close::Aborted).await
 }
 
 pub async fn play(args: PlayArgs) -> Result<ExitCode> {
     let plan = args.game.plan(1)?;
+    let is_first = match &args.role {
+        Some(role) => seat_named(role, plan.kind).map_err(Usage)? == Seat::First,
+        None => args.first,
+    };
     let spec = AgentSpec::resolve(&args.agent, Some(plan.kind), None).map_err(Usage)?;
-    let stage = Stage::open_beside_others(&args.output, Style::Duel)?;
+    let stage = Stage::open_beside_others(&args.output, Style::Duel, args.manners)?;
     let (opponent, venue) = (stage.introduce(spec, &plan, false), stage.venue.clone());
     let duel = async move {
-        let opponent = Duellist::from_applicant(opponent.await, &plan);
-        let player = Box::new(Person::new(plan.kind, &opponent.name, args.output.json));
-        let person = Duellist { name: "human".to_owned(), origin: "the terminal".to_owned(), player };
-        let fixtures = vec![Fixture { players: if args.first { [0, 1] } else { [1, 0] }, round: 0 }];
-        Duel { title: "play", plan, venue, fixtures, verbose: false }.fight([person, opponent]).await
-    };
-    unless_interrupted(stage, duel).await
-}
-
-async fn unless_interrupted(mut stage: Stage, duel: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    let close = tokio::select! {
-        fought = duel => fought.map(|()| Close::Finished),
-        () = stage.signals.next() => Ok(Close::Aborted),
-    };
-    if let Ok(close) = &close {
-        stage.venue.announce(Announcement::Ended(close.clone())).await;
-    }
-    stage.close(close).await
-}
-
-struct Duel {
-    title: &'static str,
-    plan: Plan,
-    venue: Venue,
-    fixtures: Vec<Fixture>,
-    verbose: bool,
-}
-
-impl Duel {
-    async fn fight(self, mut duellists: [Duellist; 2]) -> Result<()> {
-        let Self { title, plan, venue, fixtures, verbose } = self;
-        let names =
-            [duellists[0].name.clone(), unique_name(&duellists[1].name, |name| name == duellists[0].name)];
-        let mut entrants = Vec::new();
-        for (name, Duellist { name: given_name, origin, .. }) in names.iter().zip(&duellists) {
-            entrants.push(Entrant {
-                name: name.clone(),
-                given_name: given_name.clone(),
-                key: None,
-                origin: origin.clone(),
-            });
+        let mut opponent = opponent.await;
+        let (mut person, rounds) = (Person::new(plan.kind, &opponent.name, args.output.json), plan.rounds());
+        let entrants = [("human".to_owned(), "the terminal".to_owned()), opponent.entrant()];
+        let duel = Duel::open(venue, "play", plan, entrants, None).await?;
+        for round in 0..rounds {
+            let fixture = Fixture { players: if is_first { [0, 1] } else { [1, 0] }, round };
+            duel.play(fixture, [&mut person, &mut opponent.agent]).await?;
         }
-        let (rules, control, seed) = (plan.rules().map_err(|why| anyhow!(why))?, plan.control, plan.seed);
-        let event =
-            venue.archive.with(move |store| store.create_event(title.into(), title, plan, entrants)).await?;
-        let (event_id, standings, total) = (event.id, event.empty_standings(), fixtures.len() as u64);
-        venue.announce(Announcement::Started { event: Box::new(event), standings, total }).await;
-        for fixture in fixtures {
-            let table = Table {
-                id: venue.archive.next_game_id(),
-                fixture,
-                seed,
-                names: fixture.players.map(|id| names[id].clone()),
-                game: rules[fixture.setup(rules.len())].start(),
-                control,
-                pulse: venue.pulse.clone(),
-                commentary: verbose.then(|| venue.commentary()),
-            };
-            let mut players = duellists.each_mut().map(|duellist| &mut *duellist.player as &mut dyn Player);
-            players.rotate_left(fixture.players[Seat::First]);
-            let record = Box::new(table.play(players).await?);
-            let change = Change::Played(record.clone());
-            venue.archive.with(move |store| store.commit(event_id, &[change])).await?;
-            venue.announce(Announcement::Game(record)).await;
-        }
-        Ok(venue.archive.with(move |store| store.commit(event_id, &[Change::Finished])).await?)
-    }
+        duel.finish().await
+    };
+    stage.run_until_signal(duel, Close::Aborted).await
+}
+
+fn seat_named(role: &str, kind: &Kind) -> Result<Seat, String> {
+    let seat = Seat::BOTH.into_iter().find(|&seat| kind.seats[seat].eq_ignore_ascii_case(role));
+    seat.ok_or_else(|| format!("--role must be {}, not {}", kind.seats.join(" or "), quote(role)))
 }

@@ -11,8 +11,8 @@ use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{GameArgs, OutputArgs, parse_games, parse_jobs};
-use super::stage::{ORDER_LIMIT, Stage};
-use crate::agent::list;
+use super::stage::{Introduced, ORDER_LIMIT, Stage};
+use crate::agent::{Manners, list};
 use crate::cli::Usage;
 use crate::director::{Applicant, Order, Terms};
 use crate::report::Style;
@@ -39,6 +39,8 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
+    manners: Manners,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -60,7 +62,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         verbose: args.verbose,
     };
 
-    let mut stage = Stage::open(&args.output, Style::Tournament)?;
+    let mut stage = Stage::open(&args.output, Style::Tournament, args.manners)?;
     let introductions: Vec<_> =
         specs.into_iter().map(|spec| stage.introduce(spec, &terms.plan, args.verbose)).collect();
     let (orders, queue) = mpsc::channel(ORDER_LIMIT);
@@ -72,11 +74,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// Enters the agents in the order of the list, each known again by its place there.
-async fn usher(introductions: Vec<impl Future<Output = Applicant>>, orders: mpsc::Sender<Order>) {
+async fn usher(introductions: Vec<impl Future<Output = Introduced>>, orders: mpsc::Sender<Order>) {
     let mut applicants = futures::stream::iter(introductions).buffered(IDLE_LIMIT).enumerate();
-    while let Some((place, applicant)) = applicants.next().await {
-        let _stopped = orders
-            .send(Order::Join(Box::new(Applicant { key: Some(format!("list:{place}")), ..applicant })))
-            .await;
+    while let Some((place, Introduced { name, origin, source, agent })) = applicants.next().await {
+        let key = Some(format!("list:{place}"));
+        let applicant = Applicant { name, key, origin, slots: usize::MAX, source, agent: Some(agent) };
+        let _stopped = orders.send(Order::Join(Box::new(applicant))).await;
     }
 }

@@ -4,7 +4,9 @@ mod args;
 mod bot;
 mod demo;
 mod duel;
+mod graph;
 mod local;
+mod open_table;
 mod person;
 mod report;
 mod serve;
@@ -31,7 +33,7 @@ enum Command {
     /// Play a short tournament between bots, with a real server and clients on loopback
     #[command(after_help = "Example:\n  matchhall demo")]
     Demo(demo::Args),
-    /// Referee one game between two agents
+    /// Referee one game between two agents, or one contest of the path game
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
     Referee(duel::RefereeArgs),
     /// Play against an agent in the terminal
@@ -43,6 +45,14 @@ enum Command {
     /// Wait for clients on the network, and play a round robin between them
     #[command(after_help = "Example:\n  matchhall serve 8 5 -b 9 -t 2")]
     Serve(serve::Args),
+    /// Host the path game's open table: the first to connect is the player, the second the adversary
+    #[command(after_help = "Example:\n  matchhall path -f examples/graph.txt -p 5000")]
+    Path(open_table::Args),
+    /// Make a graph for the path game, or describe one
+    #[command(
+        after_help = "Examples:\n  matchhall graph --nodes 200 --edges 800 --distance 8 --seed 1 > contest.txt\n  matchhall graph contest.txt"
+    )]
+    Graph(graph::Args),
     /// Run a built-in player as an ordinary agent, on standard input and output
     #[command(after_help = "Example:\n  matchhall bot mcts,playouts=5000")]
     Bot(bot::Args),
@@ -62,6 +72,8 @@ pub fn main() -> ExitCode {
             Command::Play(args) => duel::play(args).await,
             Command::Local(args) => local::run(args).await,
             Command::Serve(args) => serve::run(args).await,
+            Command::Path(args) => open_table::run(args).await,
+            Command::Graph(args) => graph::run(&args),
             Command::Bot(args) => bot::run(&args),
             Command::Report(args) => report::run(&args),
         }

@@ -12,6 +12,7 @@ use tokio_util::task::TaskTracker;
 
 use super::args::{GameArgs, OutputArgs, parse_count, parse_games, parse_jobs};
 use super::stage::{ORDER_LIMIT, Stage};
+use crate::agent::Manners;
 use crate::agent::list::ENTRANT_LIMIT;
 use crate::base::text::count;
 use crate::clock::parse_seconds;
@@ -77,7 +78,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         verbose: args.verbose,
     };
     let listener = listen(args.bind, args.port)?;
-    let mut stage = Stage::open(&args.output, Style::Server)?;
+    let mut stage = Stage::open(&args.output, Style::Server, Manners::default())?;
     say_where(listener.local_addr()?, args.clients, args.output.json);
     let close = host(&mut stage, listener, terms, args.reconnect, Order::Drain).await;
     stage.close(close).await
@@ -105,7 +106,12 @@ pub async fn host(
     let (kind, farewells) = (terms.plan.kind, TaskTracker::new());
     let lobby = Lobby {
         kind,
-        terms: SessionTerms { game: kind.name, control: terms.plan.control, reconnect },
+        terms: SessionTerms {
+            game: kind.name,
+            control: terms.plan.control,
+            hints: terms.plan.hints.clone(),
+            reconnect,
+        },
         orders: orders.clone(),
         pulse: stage.venue.pulse.clone(),
         farewells: farewells.clone(),
@@ -123,7 +129,7 @@ pub fn say_where(address: SocketAddr, clients: usize, as_json: bool) {
     if as_json {
         return print(&json::Line::Listening { port, web_port: None }.encode());
     }
-    let hosts = if address.ip().is_unspecified() { lan_addresses() } else { vec![address.ip()] };
+    let hosts = reachable_at(address);
     let commands: String =
         hosts.iter().map(|host| format!("  matchhall-client {host} {port} ./agent\n")).collect();
     print(&format!(
@@ -132,8 +138,11 @@ pub fn say_where(address: SocketAddr, clients: usize, as_json: bool) {
     ));
 }
 
-/// This machine's IPv4 addresses that others can reach, or else loopback.
-fn lan_addresses() -> Vec<IpAddr> {
+/// What others should connect to: the bound address, or else this machine's IPv4 addresses.
+pub fn reachable_at(bound: SocketAddr) -> Vec<IpAddr> {
+    if !bound.ip().is_unspecified() {
+        return vec![bound.ip()];
+    }
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let reachable = interfaces.iter().filter(|interface| !interface.is_loopback() && interface.is_oper_up());
     let addresses: Vec<_> = reachable.map(if_addrs::Interface::ip).filter(IpAddr::is_ipv4).collect();

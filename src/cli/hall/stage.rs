@@ -9,17 +9,17 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::args::OutputArgs;
-use crate::agent::{AgentSpec, Launcher, StopSignals};
+use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
-use crate::director::{self, Applicant, Close, Order, Terms, Venue};
+use crate::director::{self, Announcement, Close, Order, Terms, Venue};
 use crate::link::Source;
 use crate::pulse::Pulse;
 use crate::referee::{Agent, Fault, Transcript};
 use crate::report::{Console, Style};
 use crate::store::{Archive, Store, StoreError};
 
-const ANNOUNCEMENT_LIMIT: usize = 256;
+const ANNOUNCEMENT_LIMIT: usize = 1024;
 pub const ORDER_LIMIT: usize = 64;
 /// How many spare data folders a short command tries while the usual one is in use.
 const SPARE_FOLDERS: usize = 64;
@@ -31,13 +31,27 @@ pub struct Stage {
     console: JoinHandle<()>,
 }
 
+/// An agent on this machine that has been asked its name.
+pub struct Introduced {
+    pub name: String,
+    pub origin: String,
+    pub source: Arc<dyn Source>,
+    pub agent: Agent,
+}
+
+impl Introduced {
+    pub fn entrant(&self) -> (String, String) {
+        (self.name.clone(), self.origin.clone())
+    }
+}
+
 impl Stage {
-    pub fn open(output: &OutputArgs, style: Style) -> Result<Self> {
-        Self::with_store(Store::open(output.folder()), Console::new(style, output.json))
+    pub fn open(output: &OutputArgs, style: Style, manners: Manners) -> Result<Self> {
+        Self::with_store(Store::open(output.folder()), Console::new(style, output.json), manners)
     }
 
     /// For a command that has nothing to resume: it need not wait for the usual data folder.
-    pub fn open_beside_others(output: &OutputArgs, style: Style) -> Result<Self> {
+    pub fn open_beside_others(output: &OutputArgs, style: Style, manners: Manners) -> Result<Self> {
         let mut store = Store::open(output.folder());
         for number in 2..SPARE_FOLDERS {
             if !matches!(store, Err(StoreError::InUse(_))) || output.data.is_some() {
@@ -46,16 +60,16 @@ impl Stage {
             let spare = PathBuf::from(format!("{}-{number}", output.folder().display()));
             store = Store::open(&spare).inspect(|_| say_where(output.folder(), &spare));
         }
-        Self::with_store(store, Console::new(style, output.json))
+        Self::with_store(store, Console::new(style, output.json), manners)
     }
 
-    fn with_store(store: Result<Store, StoreError>, console: Console) -> Result<Self> {
+    fn with_store(store: Result<Store, StoreError>, console: Console, manners: Manners) -> Result<Self> {
         let archive = Archive::new(store.map_err(blame_folder)?)?;
         let (pulse, signals) = (Pulse::start(), StopSignals::listen()?);
         let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
         let console = tokio::spawn(console.run(queue));
         Ok(Self {
-            launcher: Launcher::new(pulse.clone()),
+            launcher: Launcher::new(pulse.clone(), manners),
             venue: Venue { archive, pulse, announcements },
             signals,
             console,
@@ -68,9 +82,9 @@ impl Stage {
         spec: AgentSpec,
         plan: &Plan,
         verbose: bool,
-    ) -> impl Future<Output = Applicant> + use<> {
+    ) -> impl Future<Output = Introduced> + use<> {
         let (label, origin) = (spec.label.clone(), spec.text.clone());
-        let source: Arc<dyn Source> = Arc::new(self.launcher.source(spec, plan.control.limit));
+        let source: Arc<dyn Source> = Arc::new(self.launcher.source(spec, plan.control.limit, &plan.hints));
         let mut agent = Agent::new(source.clone(), plan.kind.dialect, plan.control);
         let echo = verbose.then(|| (self.venue.commentary(), label.clone()));
         let mut transcript = Transcript::new(self.venue.pulse.clone(), echo);
@@ -81,8 +95,7 @@ impl Stage {
                 }
                 None
             });
-            let name = name.unwrap_or(label);
-            Applicant { name, key: None, origin, slots: usize::MAX, source, agent: Some(agent) }
+            Introduced { name: name.unwrap_or(label), origin, source, agent }
         }
     }
 
@@ -104,6 +117,22 @@ impl Stage {
             close = director::direct(terms, self.venue.clone(), queue) => close,
             () = relay_signals => Ok(Close::Aborted),
         }
+    }
+
+    /// Runs games that have no director, until they end or a signal ends them as `on_signal`.
+    pub async fn run_until_signal(
+        mut self,
+        games: impl Future<Output = Result<()>>,
+        on_signal: Close,
+    ) -> Result<ExitCode> {
+        let close = tokio::select! {
+            played = games => played.map(|()| Close::Finished),
+            () = self.signals.next() => Ok(on_signal),
+        };
+        if let Ok(close) = &close {
+            self.venue.announce(Announcement::Ended(close.clone())).await;
+        }
+        self.close(close).await
     }
 
     /// Sees the agents out and the last tables printed.

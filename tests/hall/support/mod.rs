@@ -1,5 +1,6 @@
 //! A scratch folder to run the programs in, and agents to run there.
 
+pub mod graphs;
 mod process;
 mod socket;
 

@@ -1,0 +1,177 @@
+//! A path team's folder, made to look like one program on standard input and output.
+
+mod socket;
+mod visitor;
+
+use std::net::Ipv4Addr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use async_trait::async_trait;
+pub use socket::Manners;
+use socket::SocketPipe;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+pub use visitor::Visitor;
+
+use super::launcher::Launcher;
+use super::process::{Child, Log};
+use super::program::{Program, files_in, looks_runnable};
+use super::timed::Pipe;
+use crate::dialects::path::{GAME_OVER, ROLES, role};
+use crate::games::Seat;
+use crate::link::LinkError;
+
+/// The player's program and the adversary's.
+#[derive(Clone, Debug)]
+pub struct Team([Program; 2]);
+
+impl Team {
+    /// Finds `NAME_player` and `NAME_adversary`, with any extension. `None` if there is neither.
+    pub fn find(folder: &Path, name: &str) -> Result<Option<Self>, String> {
+        let files = files_in(folder)?;
+        let program = |seat: Seat, file: Option<&PathBuf>| {
+            let wanted = folder.join(format!("{name}_{}", ROLES[seat]));
+            let file = file.ok_or_else(|| format!("the team {name} lacks {}", wanted.display()))?;
+            Ok::<_, String>(Program { folder: Some(folder.to_owned()), ..Program::from_file(file)? })
+        };
+        match ROLES.map(|role| script_for(&files, name, role)) {
+            [None, None] => Ok(None),
+            [player, adversary] => {
+                Ok(Some(Self([program(Seat::First, player)?, program(Seat::Second, adversary)?])))
+            }
+        }
+    }
+}
+
+/// The best match: the exact name, then that with an extension, then the script of a renamed folder.
+fn script_for<'a>(files: &'a [PathBuf], team: &str, role: &str) -> Option<&'a PathBuf> {
+    let (wanted, ending) = (format!("{team}_{role}").to_lowercase(), format!("_{role}"));
+    let rank = |file: &PathBuf| {
+        let [name, stem] =
+            [file.file_name()?, file.file_stem()?].map(|part| part.to_string_lossy().to_lowercase());
+        let is_runnable = name == stem || looks_runnable(file);
+        [name == wanted, stem == wanted && is_runnable, stem.ends_with(&ending) && is_runnable]
+            .iter()
+            .position(|&fits| fits)
+    };
+    files.iter().filter_map(|file| Some((rank(file)?, file))).min().map(|(_, file)| file)
+}
+
+/// Starts one of the team's programs for each leg, with a port of its own to connect to.
+pub struct TeamPipe {
+    team: Team,
+    launcher: Launcher,
+    log: Log,
+    leg: Option<Leg>,
+}
+
+struct Leg {
+    seat: Seat,
+    child: Child,
+    port: u16,
+    connection: Connection,
+}
+
+enum Connection {
+    /// With the program's turn at starting.
+    Awaited(TcpListener, #[expect(dead_code, reason = "held until it is dropped")] oneshot::Sender<()>),
+    Made(Box<SocketPipe>),
+}
+
+impl TeamPipe {
+    pub fn new(team: Team, launcher: Launcher) -> Self {
+        Self { team, launcher, log: Log::new(), leg: None }
+    }
+
+    async fn start_leg(&mut self, seat: Seat) -> Result<(), LinkError> {
+        let no_port = |error| LinkError::Hall(format!("could not be given a port: {error}"));
+        let turn = self.launcher.take_turn().await;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(no_port)?;
+        let port = listener.local_addr().map_err(no_port)?.port();
+        let mut command = self.team.0[seat].command();
+        command.arg(port.to_string());
+        let (child, _, stdout) = self.launcher.spawn(command, &self.log)?;
+        child.log_too(stdout);
+        self.leg = Some(Leg { seat, child, port, connection: Connection::Awaited(listener, turn) });
+        Ok(())
+    }
+}
+
+impl Leg {
+    /// Waits for the program to connect. Cancel safe.
+    async fn socket(&mut self, manners: Manners) -> Result<(&mut SocketPipe, &mut Child), LinkError> {
+        loop {
+            match self.connection {
+                Connection::Made(ref mut socket) => return Ok((socket, &mut self.child)),
+                Connection::Awaited(ref listener, _) => tokio::select! {
+                    biased;
+                    accepted = listener.accept() => {
+                        let (stream, _) = accepted.map_err(|error| LinkError::Hall(format!("could not be let in: {error}")))?;
+                        self.connection = Connection::Made(Box::new(SocketPipe::new(stream, self.seat, manners)));
+                    }
+                    exit = self.child.exited() => return Err(exit),
+                },
+            }
+        }
+    }
+}
+
+/// A program that drops its connection has usually crashed, and its exit status says more.
+async fn explain<T>(result: Result<T, LinkError>, child: &mut Child) -> Result<T, LinkError> {
+    match result {
+        Err(LinkError::Disconnected(how)) => Err(child.explain(&how).await),
+        result => result,
+    }
+}
+
+#[async_trait]
+impl Pipe for TeamPipe {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+        if let Some(seat) = role(text) {
+            return self.start_leg(seat).await;
+        }
+        let Some(leg) = &mut self.leg else { return Ok(()) };
+        let (socket, child) = leg.socket(self.launcher.manners).await?;
+        if text == GAME_OVER {
+            // The program is stopped only once it has been told.
+            let _it_may_have_left = socket.settle().await;
+            self.leg = None;
+            return Ok(());
+        }
+        explain(socket.send(text).await, child).await
+    }
+
+    async fn receive(&mut self) -> Result<String, LinkError> {
+        let Some(leg) = &mut self.leg else { return std::future::pending().await };
+        let (socket, child) = leg.socket(self.launcher.manners).await?;
+        let received = socket.receive().await;
+        explain(received, child).await
+    }
+
+    async fn ready(&mut self) -> Result<(), LinkError> {
+        let Some(leg) = &mut self.leg else { return Ok(()) };
+        leg.socket(self.launcher.manners).await.map(drop)
+    }
+
+    fn holdup(&self) -> String {
+        match &self.leg {
+            Some(Leg { connection: Connection::Made(socket), .. }) => socket.holdup(),
+            Some(Leg { port, .. }) => {
+                format!("did not connect to localhost on the port in its first argument ({port})")
+            }
+            None => "could not be started in time".to_owned(),
+        }
+    }
+
+    fn waited(&self) -> Duration {
+        match &self.leg {
+            Some(Leg { connection: Connection::Made(socket), .. }) => socket.waited(),
+            _ => Duration::ZERO,
+        }
+    }
+
+    async fn take_stderr(&mut self) -> String {
+        self.log.take().await
+    }
+}

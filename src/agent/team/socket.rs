@@ -1,0 +1,252 @@
+//! One side of a leg on a socket, in the bytes that existing clients expect: after the graph,
+//! nothing has a line end, and each read is one message.
+
+use std::io;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::runtime::Handle;
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::agent::timed::Pipe;
+use crate::clock::parse_seconds;
+use crate::dialects::path::{GAME_OVER, GraphText, MoveEnds, role};
+use crate::games::Seat;
+use crate::games::path::{PLAYER, read_graph};
+use crate::link::{AGENT_LINE_LIMIT, LinkError};
+
+/// The most out-of-turn bytes that are thrown away before one turn.
+const DISCARD_LIMIT: usize = 4 << 20;
+const LONGEST_SETTLE: Duration = Duration::from_secs(5);
+const LONGEST_GOODBYE: Duration = Duration::from_secs(10);
+
+/// How the hall speaks to programs on sockets.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Manners {
+    /// Path sockets: end every message with a line end, for new clients
+    #[arg(long)]
+    pub lines: bool,
+    /// Path sockets: seconds between the graph and the adversary's first message, charged to nobody
+    #[arg(long, value_name = "S", default_value = "0.25", value_parser = parse_settle, allow_negative_numbers = true)]
+    pub settle: Duration,
+}
+
+impl Default for Manners {
+    fn default() -> Self {
+        Self { lines: false, settle: Duration::from_millis(250) }
+    }
+}
+
+fn parse_settle(text: &str) -> Result<Duration, &'static str> {
+    parse_seconds(text).ok().filter(|&time| time <= LONGEST_SETTLE).ok_or("expected seconds from 0 to 5")
+}
+
+/// The sending half, which the graph borrows for a while, so that nobody waits for a slow reader.
+enum Writer {
+    Free(OwnedWriteHalf),
+    Busy(AbortOnDropHandle<io::Result<OwnedWriteHalf>>),
+    Closed,
+}
+
+impl Writer {
+    /// Waits until the graph has been sent and the pause after it is over.
+    async fn settle(&mut self) -> io::Result<()> {
+        if let Self::Busy(task) = self {
+            let finished = task.await;
+            *self = Self::Closed;
+            *self = Self::Free(finished??);
+        }
+        Ok(())
+    }
+
+    async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.settle().await?;
+        match self {
+            Self::Free(half) => half.write_all(bytes).await,
+            _ => Err(io::ErrorKind::BrokenPipe.into()),
+        }
+    }
+}
+
+pub struct SocketPipe {
+    seat: Seat,
+    manners: Manners,
+    /// Gone once the game is over.
+    reader: Option<OwnedReadHalf>,
+    writer: Writer,
+    graph: GraphText,
+    /// There once the graph has been sent.
+    ends: Option<MoveEnds>,
+    is_turn: bool,
+    received: Vec<u8>,
+    /// When the text so far counts as a move, and the silence that this takes.
+    silence: Option<(Instant, Duration)>,
+    waited: Duration,
+}
+
+fn lost(error: io::Error) -> LinkError {
+    let how = if error.kind() == io::ErrorKind::ConnectionReset { "reset" } else { "closed" };
+    LinkError::Disconnected(format!("{how} its connection"))
+}
+
+impl SocketPipe {
+    pub fn new(stream: TcpStream, seat: Seat, manners: Manners) -> Self {
+        let _reset_already = stream.set_nodelay(true);
+        let (reader, writer) = stream.into_split();
+        Self {
+            seat,
+            manners,
+            reader: Some(reader),
+            writer: Writer::Free(writer),
+            graph: GraphText::default(),
+            ends: None,
+            is_turn: false,
+            received: Vec::new(),
+            silence: None,
+            waited: Duration::ZERO,
+        }
+    }
+
+    pub async fn settle(&mut self) -> Result<(), LinkError> {
+        self.writer.settle().await.map_err(lost)
+    }
+
+    fn message(&self, text: &str) -> Vec<u8> {
+        [text, if self.manners.lines { "\n" } else { "" }].concat().into_bytes()
+    }
+
+    async fn send_graph(&mut self, text: String) -> Result<(), LinkError> {
+        let unreadable = || LinkError::Hall("was to be sent a graph that cannot be read".to_owned());
+        let (graph, text) =
+            spawn_blocking(move || (read_graph(&text), text + "\n")).await.map_err(|_| unreadable())?;
+        self.ends = Some(MoveEnds::new(graph.map_err(|_| unreadable())?, self.seat));
+        if self.seat == PLAYER {
+            self.begin_turn();
+            return self.writer.write(text.as_bytes()).await.map_err(lost);
+        }
+        if let Writer::Free(mut half) = std::mem::replace(&mut self.writer, Writer::Closed) {
+            let settle = self.manners.settle;
+            self.writer = Writer::Busy(AbortOnDropHandle::new(tokio::spawn(async move {
+                half.write_all(text.as_bytes()).await?;
+                sleep(settle).await;
+                Ok(half)
+            })));
+        }
+        Ok(())
+    }
+
+    /// Sends `$` and closes, in the background. The peer closes first: a reset could destroy the `$`.
+    fn say_goodbye(&mut self) {
+        let (Some(mut reader), Ok(runtime)) = (self.reader.take(), Handle::try_current()) else { return };
+        let (mut writer, goodbye) =
+            (std::mem::replace(&mut self.writer, Writer::Closed), self.message(GAME_OVER));
+        runtime.spawn(timeout(LONGEST_GOODBYE, async move {
+            writer.write(&goodbye).await?;
+            drop(writer);
+            tokio::io::copy(&mut (&mut reader).take(DISCARD_LIMIT as u64), &mut tokio::io::sink()).await
+        }));
+    }
+
+    /// Throws away what was sent out of turn.
+    fn begin_turn(&mut self) {
+        let mut discarded = 0;
+        while discarded < DISCARD_LIMIT
+            && let Some(reader) = &self.reader
+        {
+            self.received.clear();
+            self.received.reserve(AGENT_LINE_LIMIT);
+            let Ok(size @ 1..) = reader.try_read_buf(&mut self.received) else { break };
+            discarded += size;
+        }
+        self.received.clear();
+        (self.is_turn, self.silence, self.waited) = (true, None, Duration::ZERO);
+    }
+
+    /// Reads more, unless the silence that ends the move comes first. Returns whether it did.
+    async fn read_more(&mut self) -> io::Result<bool> {
+        let Some(reader) = &mut self.reader else { return std::future::pending().await };
+        self.received.reserve(AGENT_LINE_LIMIT.saturating_sub(self.received.len()));
+        let read = reader.read_buf(&mut self.received);
+        let size = match self.silence {
+            Some((until, _)) => timeout_at(until, read).await.unwrap_or(Ok(0))?,
+            None => read.await.and_then(|size| {
+                if size > 0 { Ok(size) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+            })?,
+        };
+        Ok(size > 0)
+    }
+}
+
+#[async_trait]
+impl Pipe for SocketPipe {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+        if text == GAME_OVER {
+            self.say_goodbye();
+        } else if self.ends.is_some() {
+            self.settle().await?;
+            self.begin_turn();
+            self.writer.write(&self.message(text)).await.map_err(lost)?;
+        } else if role(text).is_none()
+            && let Some(graph) = self.graph.push(text)
+        {
+            self.send_graph(graph).await?;
+        }
+        Ok(())
+    }
+
+    async fn receive(&mut self) -> Result<String, LinkError> {
+        loop {
+            let has_more = self.read_more().await.map_err(lost)?;
+            let text = String::from_utf8_lossy(&self.received);
+            // A line end that trails the last move is no move.
+            let text = text.trim_start();
+            let (line, has_ended) =
+                text.split_once(['\n', '\r']).map_or((text, false), |(line, _)| (line, true));
+            if line.is_empty() {
+                self.received.clear();
+                tokio::task::yield_now().await;
+                continue;
+            }
+            let patience = match self.ends.as_ref().filter(|_| self.is_turn) {
+                Some(ends) if has_more && !has_ended && self.received.len() < AGENT_LINE_LIMIT => {
+                    ends.patience(line)
+                }
+                _ => Duration::ZERO,
+            };
+            if !patience.is_zero() {
+                self.silence = Some((Instant::now() + patience, patience));
+                continue;
+            }
+            let line = line.to_owned();
+            if std::mem::take(&mut self.is_turn)
+                && let Some(ends) = &mut self.ends
+            {
+                ends.follow(&line);
+            }
+            self.waited =
+                self.silence.take().filter(|_| !has_more).map_or(Duration::ZERO, |(_, waited)| waited);
+            self.received.clear();
+            return Ok(line);
+        }
+    }
+
+    fn holdup(&self) -> String {
+        "did not read from its connection".to_owned()
+    }
+
+    fn waited(&self) -> Duration {
+        self.waited
+    }
+}
+
+/// A side that has forfeited is told that the game is over too.
+impl Drop for SocketPipe {
+    fn drop(&mut self) {
+        self.say_goodbye();
+    }
+}

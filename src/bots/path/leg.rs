@@ -1,0 +1,141 @@
+//! A bot's side of one leg: what it knows, its clock, and when to stop thinking and just walk.
+
+use std::time::Duration;
+
+use super::position::Position;
+use super::{greedy, search};
+use crate::base::chance::Chance;
+use crate::bots::Timer;
+use crate::clock::{Clock, Limit, TimeControl};
+use crate::games::Seat;
+use crate::games::path::{self, ADVERSARY, Edge, Node, PLAYER, Routes};
+
+const MOST_FOR_A_MOVE: Duration = Duration::from_secs(1);
+/// Allowed for the way to the referee and back, which a bot cannot time.
+const OVERHEAD: Duration = Duration::from_micros(500);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strategy {
+    Random,
+    Greedy,
+    Search { positions: u64 },
+}
+
+pub struct Leg {
+    seat: Seat,
+    position: Position,
+    limit: Limit,
+    clock: Clock,
+    turns_left: u64,
+    visits: Vec<u8>,
+    /// Once there is one, the player follows it to the end, whatever it costs.
+    plan: Option<Routes>,
+}
+
+impl Leg {
+    pub fn new(seat: Seat, position: Position, limit: Limit, max_turns: Option<u64>) -> Self {
+        let clock = Clock::new(TimeControl { limit, grace: Duration::ZERO, startup: Duration::ZERO });
+        let turns_left = max_turns.unwrap_or_else(|| path::default_max_turns(&position.graph).into());
+        Self {
+            seat,
+            visits: vec![0; position.graph.node_count()],
+            position,
+            limit,
+            clock,
+            turns_left,
+            plan: None,
+        }
+    }
+
+    pub fn take_in(&mut self, news: &str) {
+        let graph = &self.position.graph;
+        match (self.seat, &path::words(news).collect::<Vec<_>>()[..]) {
+            (ADVERSARY, [node]) => self.position.at = graph.node(node).unwrap_or(self.position.at),
+            (PLAYER, [a, b, cost]) => {
+                let edge = graph.node(a).zip(graph.node(b)).and_then(|(a, b)| graph.edge(a, b));
+                if let Some((edge, cost)) = edge.zip(cost.parse().ok()) {
+                    self.position.set_price(edge, cost);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn reply(&mut self, strategy: Strategy, chance: &mut Chance, timer: &dyn Timer) -> Option<String> {
+        let share = self.share();
+        let stop = || timer.spent() >= share;
+        let reply = if self.seat == PLAYER {
+            self.position.at = self.step(strategy, chance, &stop)?;
+            self.position.graph.label(self.position.at).to_string()
+        } else {
+            let edge = self.edge(strategy, chance, &stop)?;
+            self.position.raise(edge);
+            self.position.graph.edge_name(edge)
+        };
+        self.clock.charge(timer.spent().saturating_add(OVERHEAD));
+        self.clock.end_turn();
+        Some(reply)
+    }
+
+    /// The time for this move, allowing for a walk of several times the way that is left.
+    fn share(&self) -> Duration {
+        let hops = self.position.graph.hops_to_end(self.position.at).min(1 << 20);
+        let moves = if matches!(self.limit, Limit::PerMove { .. }) { 2 } else { 3 * hops + 20 };
+        (self.clock.left() / moves).min(MOST_FOR_A_MOVE)
+    }
+
+    fn is_short_of_time(&self) -> bool {
+        matches!(self.limit, Limit::PerGame { base, .. } if self.clock.left() < base / 4)
+    }
+
+    fn step(&mut self, strategy: Strategy, chance: &mut Chance, stop: &dyn Fn() -> bool) -> Option<Node> {
+        if self.plan.is_none() {
+            self.plan = self.final_plan(strategy);
+        }
+        self.turns_left = self.turns_left.saturating_sub(1);
+        let position = &self.position;
+        match (strategy, &self.plan) {
+            (_, Some(plan)) => plan.next(position.at).map(|(node, _)| node),
+            (Strategy::Random, _) => {
+                chance.pick(position.graph.neighbours(position.at)).map(|&(node, _)| node)
+            }
+            (Strategy::Greedy, _) => greedy::step(position),
+            (Strategy::Search { positions }, _) => search::step(position, positions, stop),
+        }
+    }
+
+    /// A way to the end, if it is time to stop choosing.
+    fn final_plan(&mut self, strategy: Strategy) -> Option<Routes> {
+        let Position { graph, at, .. } = &self.position;
+        let visits = &mut self.visits[*at as usize];
+        *visits = visits.saturating_add(1);
+        // The best play never returns to a node, so by a third visit it is being strung along.
+        let is_circling = *visits >= 3;
+        let is_short_of_turns = u64::from(graph.hops_to_end(*at)) + 2 > self.turns_left;
+        match strategy {
+            Strategy::Search { .. } if is_short_of_turns => {
+                Some(Routes::to(graph, graph.end, &vec![1.0; graph.edges().len()]))
+            }
+            Strategy::Search { .. } | Strategy::Greedy
+                if self.is_short_of_time() || is_circling && strategy != Strategy::Greedy =>
+            {
+                Some(self.position.routes())
+                    .filter(|routes| routes.from(*at).count() as u64 <= self.turns_left)
+            }
+            _ => None,
+        }
+    }
+
+    fn edge(&self, strategy: Strategy, chance: &mut Chance, stop: &dyn Fn() -> bool) -> Option<Edge> {
+        let position = &self.position;
+        match strategy {
+            Strategy::Random => Some(chance.below(position.graph.edges().len()) as Edge),
+            _ if self.is_short_of_time() => {
+                let last_edges = position.graph.neighbours(position.graph.end).iter().map(|&(_, edge)| edge);
+                last_edges.min_by(|&a, &b| position.price(a).total_cmp(&position.price(b)))
+            }
+            Strategy::Greedy => greedy::edge(position, chance),
+            Strategy::Search { positions } => search::edge(position, positions, stop),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The path game's bots, each able to play both roles.
+
+mod greedy;
+mod leg;
+mod outlook;
+mod position;
+mod search;
+
+use std::time::Duration;
+
+use self::leg::{Leg, Strategy};
+use self::position::Position;
+use super::{Bot, BotKind, BotSpec, Response, Timer};
+use crate::base::chance::Chance;
+use crate::clock::Limit;
+use crate::dialects::path::{self as dialect, GAME_OVER, GraphText};
+use crate::games::Seat;
+use crate::games::path::{self, PLAYER, Rule};
+
+pub const BOTS: &[BotKind] = &[
+    BotKind {
+        name: "random",
+        about: "steps to any neighbour, and raises any edge",
+        settings: &[],
+        make: |spec, chance, limit| Box::new(PathBot::new(spec, Strategy::Random, chance, limit)),
+    },
+    BotKind {
+        name: "greedy",
+        about: "follows the cheapest path, and raises the edge that makes it dearest",
+        settings: &["sqrt"],
+        make: |spec, chance, limit| Box::new(PathBot::new(spec, Strategy::Greedy, chance, limit)),
+    },
+    BotKind {
+        name: "search",
+        about: "an alpha-beta search that knows about bottlenecks near the goal",
+        settings: &["positions", "sqrt", "max_turns"],
+        make: |spec, chance, limit| {
+            let positions = spec.setting("positions").unwrap_or(5000);
+            Box::new(PathBot::new(spec, Strategy::Search { positions }, chance, limit))
+        },
+    },
+];
+
+struct PathBot {
+    strategy: Strategy,
+    chance: Chance,
+    limit: Limit,
+    rule: Rule,
+    max_turns: Option<u64>,
+    stage: Stage,
+}
+
+enum Stage {
+    BetweenLegs,
+    Listening(Seat, GraphText),
+    /// The graph has come. It is read when there is time to think.
+    Briefed {
+        seat: Seat,
+        graph: String,
+        news: Option<String>,
+    },
+    Playing(Box<Leg>),
+}
+
+impl PathBot {
+    fn new(spec: &BotSpec, strategy: Strategy, chance: Chance, limit: Limit) -> Self {
+        let rule = if spec.setting("sqrt").is_some_and(|on| on > 0) { Rule::Sqrt } else { Rule::Double };
+        Self {
+            strategy,
+            chance,
+            limit,
+            rule,
+            max_turns: spec.setting("max_turns"),
+            stage: Stage::BetweenLegs,
+        }
+    }
+
+    fn begin(&self, seat: Seat, graph: &str, news: Option<&str>) -> Option<Leg> {
+        let position = Position::new(path::read_graph(graph).ok()?, self.rule);
+        let mut leg = Leg::new(seat, position, self.limit, self.max_turns);
+        leg.take_in(news.unwrap_or_default());
+        Some(leg)
+    }
+}
+
+impl Bot for PathBot {
+    fn hear(&mut self, text: &str) -> Response {
+        match (&mut self.stage, dialect::role(text)) {
+            (_, Some(seat)) => self.stage = Stage::Listening(seat, GraphText::default()),
+            _ if text == GAME_OVER => self.stage = Stage::BetweenLegs,
+            (Stage::BetweenLegs, _) => {}
+            (&mut Stage::Listening(seat, ref mut graph), _) => {
+                if let Some(graph) = graph.push(text) {
+                    self.stage = Stage::Briefed { seat, graph, news: None };
+                    return if seat == PLAYER { Response::Think } else { Response::Silence };
+                }
+            }
+            (Stage::Briefed { news, .. }, _) => {
+                *news = Some(text.to_owned());
+                return Response::Think;
+            }
+            (Stage::Playing(leg), _) => {
+                leg.take_in(text);
+                let is_instant = self.strategy == Strategy::Random;
+                return if is_instant { Response::Say(self.think(&Duration::ZERO)) } else { Response::Think };
+            }
+        }
+        Response::Silence
+    }
+
+    fn think(&mut self, timer: &dyn Timer) -> String {
+        if let Stage::Briefed { seat, graph, news } = &self.stage
+            && let Some(leg) = self.begin(*seat, graph, news.as_deref())
+        {
+            self.stage = Stage::Playing(Box::new(leg));
+        }
+        let reply = match &mut self.stage {
+            Stage::Playing(leg) => leg.reply(self.strategy, &mut self.chance, timer),
+            _ => None,
+        };
+        reply.unwrap_or_else(|| "pass".to_owned())
+    }
+}

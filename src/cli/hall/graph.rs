@@ -1,0 +1,91 @@
+//! `matchhall graph`: makes a contest graph, or describes one.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::args::{new_seed, parse_count};
+use crate::agent::files::read_text;
+use crate::base::text::count;
+use crate::cli::Usage;
+use crate::games::path::generate::{Recipe, generate};
+use crate::games::path::survey::Survey;
+use crate::games::path::{EDGE_LIMIT, read_graph_file};
+use crate::report::print;
+
+/// The most nodes of a path, or edges of a cut, that are listed as text.
+const LISTED: usize = 30;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("given").conflicts_with_all(["nodes", "edges", "distance", "seed", "output"]))]
+pub struct Args {
+    /// A graph to describe; without one, a new graph is made
+    #[arg(group = "given")]
+    file: Option<PathBuf>,
+    /// The same as FILE
+    #[arg(short = 'f', long, value_name = "FILE", group = "given")]
+    graph: Option<PathBuf>,
+    /// How many nodes
+    #[arg(long, value_name = "N", default_value = "200", value_parser = parse_size, allow_negative_numbers = true)]
+    nodes: usize,
+    /// How many edges [default: four times the nodes]
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    edges: Option<usize>,
+    /// How many edges the shortest path from the start to the end has
+    #[arg(long, value_name = "N", default_value = "8", value_parser = parse_size, allow_negative_numbers = true)]
+    distance: usize,
+    /// The same seed makes the same graph [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the new graph here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Describe the graph as one JSON object
+    #[arg(long, requires = "given")]
+    json: bool,
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    parse_count(text, 1, EDGE_LIMIT as u64)
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    if let Some(file) = args.file.as_ref().or(args.graph.as_ref()) {
+        let survey = Survey::of(&*read_graph_file(file, read_text).map_err(Usage)?);
+        print(&if args.json { serde_json::to_string(&survey)? + "\n" } else { describe(&survey) });
+        return Ok(ExitCode::SUCCESS);
+    }
+    let (edges, seed) = (args.edges.unwrap_or(4 * args.nodes), args.seed.map_or_else(new_seed, Ok)?);
+    let graph =
+        generate(Recipe { nodes: args.nodes, edges, distance: args.distance, seed }).map_err(Usage)?;
+    if args.seed.is_none() {
+        tracing::info!("--seed {seed} makes this graph again");
+    }
+    match &args.output {
+        Some(file) => {
+            std::fs::write(file, graph.file()).with_context(|| format!("cannot write {}", file.display()))?;
+            print(&describe(&Survey::of(&graph)));
+        }
+        None => print(graph.file()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(survey: &Survey) -> String {
+    let list = |mut items: Vec<String>, separator| {
+        if items.len() > LISTED {
+            items.splice(LISTED - 1..items.len() - 1, ["...".to_owned()]);
+        }
+        items.join(separator)
+    };
+    let path = list(survey.shortest_path.iter().map(ToString::to_string).collect(), " > ");
+    let cut = list(survey.cut_edges.iter().map(|[a, b]| format!("{a} {b}")).collect(), ", ");
+    format!(
+        "Size: {}, {}\nShortest path: {} ({path})\nSmallest cut: {} ({cut})\n",
+        count(survey.nodes, "node"),
+        count(survey.edges, "edge"),
+        count(survey.distance, "edge"),
+        count(survey.smallest_cut, "edge"),
+    )
+}

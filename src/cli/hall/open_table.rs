@@ -1,0 +1,81 @@
+//! `matchhall path`: the open table, at which whoever connects plays, leg after leg.
+
+use std::net::IpAddr;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tokio::net::TcpListener;
+
+use super::args::{GameArgs, OutputArgs};
+use super::serve::{listen, parse_address, reachable_at};
+use super::stage::Stage;
+use crate::agent::{Manners, Visitor};
+use crate::catalog::{PATH, Plan};
+use crate::director::{Announcement, Close, Duel, Venue};
+use crate::referee::Agent;
+use crate::report::{Style, json, print};
+use crate::tournament::Fixture;
+
+#[derive(clap::Args)]
+#[command(mut_args = |arg| match arg.get_id().as_str() {
+    "kind" | "boardsize" | "seed" => arg.hide(true),
+    _ => arg,
+})]
+pub struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(short, long, default_value_t = 5000, allow_negative_numbers = true)]
+    port: u16,
+    /// The address to listen on [default: every interface]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    bind: Option<IpAddr>,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    manners: Manners,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let plan = GameArgs { kind: &PATH, ..args.game }.plan(1)?;
+    let listener = listen(args.bind, args.port)?;
+    let stage = Stage::open_beside_others(&args.output, Style::OpenTable, args.manners)?;
+    let (address, port) = (listener.local_addr()?, listener.local_addr()?.port());
+    if args.output.json {
+        print(&json::Line::Listening { port, web_port: None }.encode());
+    } else {
+        let hosts: Vec<_> = reachable_at(address).iter().map(IpAddr::to_string).collect();
+        print(&format!("Listening on port {port}, at {}. Ctrl-C closes the table.\n", hosts.join(" and ")));
+    }
+    let legs = host(listener, plan, stage.venue.clone(), args.manners, !args.output.json);
+    stage.run_until_signal(legs, Close::Drained).await
+}
+
+async fn host(
+    listener: TcpListener,
+    plan: Plan,
+    venue: Venue,
+    manners: Manners,
+    shows_steps: bool,
+) -> Result<()> {
+    let (kind, control) = (plan.kind, plan.control);
+    let mut steps = venue.commentary();
+    steps.wants_lines = false;
+    let entrants = kind.seats.map(|role| (role.to_owned(), "the open table".to_owned()));
+    let duel = Duel::open(venue.clone(), "path", plan, entrants, shows_steps.then_some(steps)).await?;
+    let say_who_is_awaited = |seat| {
+        let waiting = Announcement::Commentary(format!("Waiting for the {}", kind.seats[seat]));
+        let _only_a_courtesy = shows_steps.then(|| venue.announcements.try_send(waiting).is_ok());
+    };
+    for round in 0..u32::MAX {
+        let visitors = Visitor::pair(&listener, manners, &venue.pulse, say_who_is_awaited).await;
+        let [mut player, mut adversary] =
+            visitors.map(|visitor| Agent::new(Arc::new(visitor), kind.dialect, control));
+        if let Err(error) = duel.play(Fixture { players: [0, 1], round }, [&mut player, &mut adversary]).await
+        {
+            tracing::error!("this game is void: {error}");
+        }
+    }
+    duel.finish().await
+}

@@ -1,0 +1,170 @@
+//! The path game's messages, and where a move ends when it comes without a line end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Cue, Dialect, Expect, Prompt, Reading, Text};
+use crate::clock::Limit;
+use crate::games::path::{self, ADVERSARY, Graph, Label, Node, PLAYER};
+use crate::games::{Seat, Sight};
+
+/// The first line that a program reads in each leg.
+pub const ROLES: [&str; 2] = ["player", "adversary"];
+pub const GAME_OVER: &str = "$";
+/// The silence that ends a legal move which is also the start of another.
+const AFTER_A_MOVE: Duration = Duration::from_millis(100);
+/// The silence that ends what is only the start of a move, and so has probably been split.
+const AFTER_A_START: Duration = Duration::from_millis(600);
+
+pub fn role(text: &str) -> Option<Seat> {
+    Seat::BOTH.into_iter().find(|&seat| ROLES[seat] == text)
+}
+
+/// Gathers a graph that may come a line at a time.
+#[derive(Default)]
+pub struct GraphText(String);
+
+impl GraphText {
+    /// Returns the whole text once its closing `#` has come.
+    pub fn push(&mut self, text: &str) -> Option<String> {
+        // Beyond the limit the text is spoilt, and reading it fails.
+        if self.0.len() <= (path::FILE_LIMIT_MIB as usize) << 20 {
+            self.0.push_str(text);
+            self.0.push('\n');
+        }
+        text.ends_with('#').then(|| {
+            self.0.pop();
+            std::mem::take(&mut self.0)
+        })
+    }
+}
+
+pub struct PathDialect;
+
+impl Dialect for PathDialect {
+    fn name_command(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The player gets the graph as its first turn, so that it never thinks on the adversary's start-up.
+    fn prompts(&self, cue: Cue, sight: Sight<'_>, _limit: Limit) -> Vec<Prompt> {
+        let (role, graph) =
+            (Prompt::new(ROLES[sight.seat()], Expect::Nothing), || Text::Shared(sight.briefing()));
+        match (cue, sight.seat()) {
+            (Cue::NewGame, PLAYER) => vec![role],
+            (Cue::NewGame, ADVERSARY) => vec![role, Prompt::new(graph(), Expect::Nothing)],
+            (Cue::Turn, _) => vec![Prompt::new(sight.news().map_or_else(graph, Text::from), Expect::Success)],
+            (Cue::GameOver, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
+            (Cue::Boot | Cue::Again | Cue::Moved, _) => Vec::new(),
+        }
+    }
+
+    fn read<'a>(&self, line: &'a str) -> Reading<'a> {
+        match line.trim_start_matches('\u{feff}').trim() {
+            "" => Reading::Chatter,
+            text => Reading::Success(text),
+        }
+    }
+
+    fn reply_form(&self) -> &'static str {
+        "a move"
+    }
+
+    fn confirms_commands(&self) -> bool {
+        false
+    }
+}
+
+/// Follows one side of a leg closely enough to tell whether its text could still grow into a move.
+pub struct MoveEnds {
+    graph: Arc<Graph>,
+    seat: Seat,
+    position: Node,
+}
+
+impl MoveEnds {
+    pub fn new(graph: Arc<Graph>, seat: Seat) -> Self {
+        Self { position: graph.start, graph, seat }
+    }
+
+    /// How long a silence must be to end `text`. It is zero if no more can usefully follow.
+    pub fn patience(&self, text: &str) -> Duration {
+        let words: Vec<_> = path::words(text).take(3).collect();
+        let is_open = text.ends_with(|c: char| c.is_ascii_digit());
+        let (from, last) = match (self.seat, &words[..]) {
+            (PLAYER, [last]) => (Some(self.position), last),
+            (ADVERSARY, [first, last]) => (self.graph.node(first), last),
+            (ADVERSARY, [first]) => {
+                let may_grow = self.graph.node(first).is_some()
+                    || is_open && starts_any(first, self.graph.labels(), |&label| label);
+                return if may_grow { AFTER_A_START } else { Duration::ZERO };
+            }
+            (_, []) => return AFTER_A_START,
+            _ => return Duration::ZERO,
+        };
+        let Some(from) = from else { return Duration::ZERO };
+        if !is_open || !starts_any(last, self.graph.neighbours(from), |&(node, _)| self.graph.label(node)) {
+            return Duration::ZERO;
+        }
+        let is_move = self.graph.node(last).and_then(|to| self.graph.edge(from, to)).is_some();
+        if is_move { AFTER_A_MOVE } else { AFTER_A_START }
+    }
+
+    /// Takes note of the side's move.
+    pub fn follow(&mut self, text: &str) {
+        if self.seat == PLAYER
+            && let Some((node, _)) = self.graph.read_step(self.position, text)
+        {
+            self.position = node;
+        }
+    }
+}
+
+/// Whether more digits after `word` can spell one of the labels of `sorted`.
+fn starts_any<T>(word: &str, sorted: &[T], label_of: impl Fn(&T) -> Label) -> bool {
+    let (Some(start @ 1..), Some(largest)) = (path::label(word), sorted.last().map(&label_of)) else {
+        return false;
+    };
+    let longer = std::iter::successors(Some((start, 1)), |&(least, span): &(Label, Label)| {
+        Some((least.checked_mul(10)?, span * 10))
+    });
+    longer.skip(1).take_while(|&(least, _)| least <= largest).any(|(least, span)| {
+        let place = sorted.partition_point(|item| label_of(item) < least);
+        sorted.get(place).is_some_and(|item| label_of(item) - least < span)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_ends_at_once_unless_it_can_grow_into_another() {
+        let graph = Arc::new(Graph::new(5, 163, &[[5, 8], [5, 84], [5, 163], [84, 163], [8, 9]]).unwrap());
+        let patience = |seat, text| MoveEnds::new(graph.clone(), seat).patience(text);
+        for (seat, text) in [
+            (PLAYER, "84"),
+            (PLAYER, "8 "),
+            (PLAYER, "9"),
+            (PLAYER, "x"),
+            (ADVERSARY, "84 163"),
+            (ADVERSARY, "7"),
+        ] {
+            assert_eq!(patience(seat, text), Duration::ZERO, "{text}");
+        }
+        assert_eq!((patience(PLAYER, "8"), patience(ADVERSARY, "5 8")), (AFTER_A_MOVE, AFTER_A_MOVE));
+        for (seat, text) in [
+            (PLAYER, "1"),
+            (PLAYER, "16"),
+            (ADVERSARY, "16"),
+            (ADVERSARY, "84"),
+            (ADVERSARY, "84 "),
+            (ADVERSARY, "84 1"),
+        ] {
+            assert_eq!(patience(seat, text), AFTER_A_START, "{text}");
+        }
+        let mut ends = MoveEnds::new(graph, PLAYER);
+        ends.follow("163");
+        assert_eq!((ends.patience("16"), ends.patience("8")), (Duration::ZERO, AFTER_A_START));
+    }
+}

@@ -1,0 +1,78 @@
+//! An event of two seats with no schedule: its caller brings the players for each game.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::{Announcement, Venue};
+use crate::catalog::Plan;
+use crate::games::Rules;
+use crate::referee::{Commentary, Player, Table};
+use crate::store::{Change, Entrant, EventId};
+use crate::tournament::{Fixture, unique_name};
+
+pub struct Duel {
+    venue: Venue,
+    event: EventId,
+    plan: Plan,
+    rules: Vec<Arc<dyn Rules>>,
+    names: [String; 2],
+    commentary: Option<Commentary>,
+}
+
+impl Duel {
+    /// Stores and announces the event. Each entrant is a name and where it comes from.
+    pub async fn open(
+        venue: Venue,
+        title: &'static str,
+        plan: Plan,
+        entrants: [(String, String); 2],
+        commentary: Option<Commentary>,
+    ) -> Result<Self> {
+        let first = entrants[0].0.clone();
+        let names = [first.clone(), unique_name(&entrants[1].0, |name| name == first)];
+        let entrant = |(name, (given_name, origin))| Entrant { name, given_name, key: None, origin };
+        let entrants = names.clone().into_iter().zip(entrants).map(entrant).collect();
+        let rules = plan.rules().map_err(|why| anyhow!(why))?;
+        let stored =
+            venue.archive.with(move |store| store.create_event(title.into(), title, plan, entrants)).await?;
+        let (event, plan, standings) = (stored.id, stored.plan.clone(), Box::new(stored.empty_standings()));
+        venue
+            .announce(Announcement::Started {
+                event: Box::new(stored),
+                standings,
+                total: 0,
+                is_resumed: false,
+            })
+            .await;
+        Ok(Self { venue, event, plan, rules, names, commentary })
+    }
+
+    /// Plays, stores and announces one game. The players are in the order of the entrants.
+    pub async fn play(&self, fixture: Fixture, mut players: [&mut dyn Player; 2]) -> Result<()> {
+        let table = Table {
+            id: self.venue.archive.next_game_id(),
+            fixture,
+            seed: self.plan.seed,
+            names: fixture.players.map(|id| self.names[id].clone()),
+            game: self.rules[fixture.setup(self.rules.len())].start(),
+            control: self.plan.control,
+            pulse: self.venue.pulse.clone(),
+            commentary: self.commentary.clone(),
+        };
+        players.rotate_left(fixture.players[0]);
+        let record = Box::new(table.play(players).await?);
+        self.commit(Change::Played(record.clone())).await?;
+        self.venue.announce(Announcement::Game(record)).await;
+        Ok(())
+    }
+
+    pub async fn finish(self) -> Result<()> {
+        self.commit(Change::Finished).await
+    }
+
+    async fn commit(&self, change: Change) -> Result<()> {
+        let event = self.event;
+        Ok(self.venue.archive.with(move |store| store.commit(event, &[change])).await?)
+    }
+}

@@ -1,0 +1,168 @@
+//! Shortest adversarial path: the player walks to the end, and after each step the adversary makes
+//! one edge dearer.
+
+pub mod generate;
+mod graph;
+mod options;
+mod parse;
+mod routes;
+mod rule;
+pub mod survey;
+#[cfg(test)]
+mod tests;
+mod view;
+mod words;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use graph::{Edge, Graph, Node};
+use num_bigint::BigUint;
+pub use options::{Options, default_max_turns, load, read_graph_file};
+pub use parse::{EDGE_LIMIT, FILE_LIMIT_MIB, read as read_graph};
+pub use routes::{DEAREST, Routes};
+pub use rule::Rule;
+use words::two_words;
+pub use words::{Label, label, words};
+
+use super::{Cost, Ending, Game, Reason, Rules, Ruling, Seat, Status, Viewer};
+use crate::base::text::count;
+
+pub const PLAYER: Seat = Seat::First;
+pub const ADVERSARY: Seat = Seat::Second;
+/// What the player hears when the adversary's move was ignored.
+const NO_CHANGE: &str = "-1 -1 -1";
+
+/// One leg. Only the raised edges are kept, so it starts and steps in the same time on any graph.
+#[derive(Clone)]
+struct Leg {
+    graph: Arc<Graph>,
+    rule: Rule,
+    max_turns: u32,
+    one: BigUint,
+    raised: HashMap<Edge, BigUint>,
+    position: Node,
+    paid: BigUint,
+    /// The player's turns so far, ignored ones too.
+    turns: u32,
+    last: Option<Step>,
+}
+
+#[derive(Clone)]
+enum Step {
+    Walked {
+        from: Node,
+    },
+    /// The edge as the adversary spelt it, and its new cost.
+    Raised(String, Cost),
+    Passed(Seat),
+}
+
+impl Leg {
+    fn new(graph: Arc<Graph>, rule: Rule, max_turns: u32) -> Self {
+        let (position, one, paid) = (graph.start, rule.one(), BigUint::ZERO);
+        Self { graph, rule, max_turns, one, raised: HashMap::new(), position, paid, turns: 0, last: None }
+    }
+
+    fn mover(&self) -> Seat {
+        match self.last {
+            Some(Step::Walked { .. } | Step::Passed(PLAYER)) => ADVERSARY,
+            _ => PLAYER,
+        }
+    }
+
+    fn amount(&self, edge: Edge) -> &BigUint {
+        self.raised.get(&edge).unwrap_or(&self.one)
+    }
+
+    fn read_edge<'a>(&self, text: &'a str) -> Option<([&'a str; 2], [Node; 2], Edge)> {
+        let words = two_words(text)?;
+        let ends = [self.graph.node(words[0])?, self.graph.node(words[1])?];
+        Some((words, ends, self.graph.edge(ends[0], ends[1])?))
+    }
+
+    fn walk(&mut self, text: &str) -> Option<(Step, String)> {
+        self.turns += 1;
+        let (node, edge) = self.graph.read_step(self.position, text)?;
+        self.paid += self.raised.get(&edge).unwrap_or(&self.one);
+        let from = std::mem::replace(&mut self.position, node);
+        Some((Step::Walked { from }, self.graph.label(node).to_string()))
+    }
+
+    fn raise(&mut self, text: &str) -> Option<(Step, String)> {
+        let (spelling, ends, edge) = self.read_edge(text)?;
+        let amount = self.raised.entry(edge).or_insert_with(|| self.one.clone());
+        self.rule.raise(amount, self.graph.edge_hops(edge));
+        let [a, b] = ends.map(|node| self.graph.label(node));
+        Some((Step::Raised(spelling.join(" "), self.rule.cost(amount)), format!("{a} {b}")))
+    }
+}
+
+impl Rules for Leg {
+    fn start(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+}
+
+impl Game for Leg {
+    fn status(&self) -> Status {
+        let turns = || count(self.turns, "turn");
+        if self.position == self.graph.end {
+            let how = format!("arrived after {} and paid {}", turns(), self.rule.cost(&self.paid).brief(40));
+            Status::Over(Ending::Scored { how })
+        } else if self.turns >= self.max_turns {
+            let why = format!(
+                "had not arrived after {}; expected it at node {}",
+                turns(),
+                self.graph.label(self.graph.end)
+            );
+            Status::Over(Ending::Lost { loser: PLAYER, reason: Reason::Timeout, why })
+        } else {
+            Status::ToMove(self.mover())
+        }
+    }
+
+    fn play(&mut self, text: &str) -> Ruling {
+        let mover = self.mover();
+        let (step, stood) = if mover == PLAYER { self.walk(text) } else { self.raise(text) }.unzip();
+        self.last = Some(step.unwrap_or(Step::Passed(mover)));
+        stood.map_or(Ruling::Passed, Ruling::Stood)
+    }
+
+    fn vet(&self, text: &str) -> Result<(), String> {
+        let here = self.graph.label(self.position);
+        match self.mover() {
+            PLAYER => self
+                .graph
+                .read_step(self.position, text)
+                .map(drop)
+                .ok_or_else(|| format!("expected a neighbour of {here}")),
+            ADVERSARY => {
+                self.read_edge(text).map(drop).ok_or_else(|| "expected an edge, as its two nodes".to_owned())
+            }
+        }
+    }
+
+    fn briefing(&self) -> Arc<str> {
+        self.graph.text().clone()
+    }
+
+    fn news(&self, seat: Seat) -> Option<String> {
+        Some(match (seat, self.last.as_ref()?) {
+            (ADVERSARY, _) => self.graph.label(self.position).to_string(),
+            (PLAYER, Step::Raised(edge, Cost(cost))) => format!("{edge} {cost}"),
+            (PLAYER, _) => NO_CHANGE.to_owned(),
+        })
+    }
+
+    fn view(&self, viewer: Viewer) -> String {
+        match viewer {
+            Viewer::Seat(_) => view::position(self),
+            Viewer::Referee => view::last_step(self),
+        }
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        Some(self.rule.cost(&self.paid))
+    }
+}

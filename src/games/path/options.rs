@@ -1,0 +1,80 @@
+//! The path game's settings, and how they and a graph are stored as a setup.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::parse::{self, FILE_LIMIT_MIB};
+use super::{Graph, Leg, Rule};
+use crate::base::text::one_line;
+use crate::games::{Hints, ReadText, Rules, Setup};
+
+const GRAPH_LIMIT: usize = 200;
+const TURN_LIMIT: u32 = 1_000_000;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Path: a graph; with several, every two entrants play each
+    #[arg(short = 'f', long = "graph", value_name = "FILE")]
+    pub graphs: Vec<PathBuf>,
+    /// Path: the player forfeits after so many turns [default: ten times the nodes, at least 1000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(TURN_LIMIT)))]
+    pub max_turns: Option<u32>,
+    /// Path: what the adversary does to an edge [default: double]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+}
+
+/// The first line of a definition. The graph follows it.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    rule: Rule,
+    max_turns: u32,
+}
+
+pub fn default_max_turns(graph: &Graph) -> u32 {
+    (10 * graph.node_count() as u32).clamp(1000, TURN_LIMIT)
+}
+
+pub fn read_graph_file(file: &Path, read: ReadText) -> Result<Arc<Graph>, String> {
+    parse::read(&read(file, FILE_LIMIT_MIB)?).map_err(|error| error.in_file(file.display()))
+}
+
+impl Options {
+    pub fn are_given(&self) -> bool {
+        !self.graphs.is_empty() || self.max_turns.is_some() || self.rule.is_some()
+    }
+
+    pub fn setups(&self, read: ReadText) -> Result<Vec<Setup>, String> {
+        if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
+            return Err(format!(
+                "the path game needs --graph FILE, 1 to {GRAPH_LIMIT} times; `matchhall graph` makes one"
+            ));
+        }
+        self.graphs.iter().map(|file| Ok(self.setup(file, &*read_graph_file(file, read)?))).collect()
+    }
+
+    fn setup(&self, file: &Path, graph: &Graph) -> Setup {
+        let max_turns = self.max_turns.unwrap_or_else(|| default_max_turns(graph));
+        let header = serde_json::json!(Header { rule: self.rule.unwrap_or_default(), max_turns });
+        let title = one_line(&file.file_name().unwrap_or_default().to_string_lossy(), 60);
+        Setup { title, definition: format!("{header}\n{}", graph.text()) }
+    }
+
+    /// The settings that the dialect has no word for.
+    pub fn hints(&self) -> Hints {
+        let sqrt = (self.rule == Some(Rule::Sqrt)).then_some(("sqrt", 1));
+        let max_turns = self.max_turns.map(|turns| ("max_turns", turns.into()));
+        sqrt.into_iter().chain(max_turns).map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+}
+
+pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
+    let (header, graph) = definition.split_once('\n').unwrap_or_default();
+    let Header { rule, max_turns } = serde_json::from_str(header).map_err(|error| error.to_string())?;
+    let graph = parse::read(graph).map_err(|error| error.in_file("the stored graph"))?;
+    Ok(Arc::new(Leg::new(graph, rule, max_turns)))
+}
