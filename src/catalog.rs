@@ -76,6 +76,12 @@ pub struct Kind {
     pub bots: &'static [BotKind],
 }
 
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Kind {
     pub fn find(name: &str) -> Result<&'static Self, String> {
         KINDS.iter().copied().find(|kind| kind.name == name).ok_or_else(|| {
@@ -113,9 +119,7 @@ impl Plan {
         control: TimeControl,
         seed: u64,
     ) -> Described<Self> {
-        if let Some(other) =
-            KINDS.iter().find(|other| other.name != kind.name && (other.has_options)(options))
-        {
+        if let Some(other) = KINDS.iter().find(|other| **other != kind && (other.has_options)(options)) {
             return Err(format!(
                 "the game is {}, but an option of {1}'s is given; remove it, or choose --game {1}",
                 kind.name, other.name

@@ -125,6 +125,12 @@ pub fn parse_positive(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "expected seconds from 0.001 up to a year, such as 10 or 0.5".to_owned())
 }
 
+/// Reads a number of days, up to ten years' worth.
+pub fn parse_days(text: &str) -> Result<Duration, &'static str> {
+    let days = text.parse().ok().filter(|days| (0.0..=3660.0).contains(days));
+    days.map(|days: f64| Duration::from_secs_f64(days * 86_400.0)).ok_or("expected days from 0 to 3660")
+}
+
 fn from_seconds(seconds: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= LONGEST)
 }

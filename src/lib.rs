@@ -23,6 +23,8 @@ mod catalog;
 mod pulse;
 
 mod link;
+#[cfg(feature = "server")]
+mod metrics;
 
 mod agent;
 mod net;
@@ -37,9 +39,9 @@ mod relay;
 mod director;
 
 #[cfg(feature = "server")]
-mod lobby;
-#[cfg(feature = "server")]
 mod report;
+#[cfg(feature = "server")]
+mod server;
 
 mod cli;
 

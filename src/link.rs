@@ -15,7 +15,7 @@ pub const STDERR_LIMIT: usize = 16 * 1024;
 
 /// Dropping a link stops its agent.
 #[async_trait]
-pub trait Link: Send {
+pub trait Link: Send + Sync {
     /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError>;
 

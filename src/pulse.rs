@@ -9,6 +9,7 @@ use std::pin::pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures::future::poll_immediate;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::base::lock;
@@ -92,7 +93,12 @@ impl Pulse {
     }
 
     pub async fn within<T>(&self, time: Duration, work: impl Future<Output = T>) -> Option<T> {
-        self.until(self.now() + time, work).await
+        let mut work = pin!(work);
+        // Most writes are done at once, and need no look at the clock.
+        match poll_immediate(&mut work).await {
+            None => self.until(self.now() + time, work).await,
+            done => done,
+        }
     }
 }
 

@@ -44,8 +44,18 @@ pub fn run(peer: Option<&Path>) {
 
     let ours = measure(|scratch| {
         let port = free_port();
-        let server =
-            scratch.start(&[HALL, "serve", "2", OUR_GAMES, "--bind", "127.0.0.1", "-p", &port, "--json"]);
+        let server = scratch.start(&[
+            HALL,
+            "serve",
+            "2",
+            OUR_GAMES,
+            "--no-web",
+            "--bind",
+            "127.0.0.1",
+            "-p",
+            &port,
+            "--json",
+        ]);
         let _clients = [(); 2].map(|()| scratch.start_helper(&[CLIENT, "127.0.0.1", &port, &agent]));
         (server.cpu_at_exit(), scratch.moves_played())
     });

@@ -7,8 +7,8 @@ use super::program::{entries_in, looks_runnable};
 use super::spec::AgentSpec;
 use crate::base::text::count;
 use crate::catalog::Kind;
+use crate::tournament::ENTRANT_LIMIT;
 
-pub const ENTRANT_LIMIT: usize = 10_000;
 const LIST_LIMIT_MIB: u64 = 4;
 /// What a spreadsheet's first row is likely to be called.
 const HEADINGS: [&str; 7] = ["agent", "entrant", "program", "command", "path", "player", "team"];

@@ -4,6 +4,7 @@ mod bot;
 mod command;
 pub mod files;
 mod launcher;
+#[cfg(feature = "server")]
 pub mod list;
 mod os;
 mod process;

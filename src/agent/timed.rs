@@ -14,7 +14,7 @@ const EARLY_BYTE_LIMIT: usize = 128 * 1024;
 
 /// An agent's input and output, without any limit on time.
 #[async_trait]
-pub trait Pipe: Send {
+pub trait Pipe: Send + Sync {
     async fn send(&mut self, text: &str) -> Result<(), LinkError>;
 
     /// Cancel safe.

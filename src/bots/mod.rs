@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub use spec::{BotKind, BotSpec};
 
-pub trait Bot: Send {
+pub trait Bot: Send + Sync {
     /// Takes what an agent would be sent, without its last line end. This must be quick.
     fn hear(&mut self, text: &str) -> Response;
 

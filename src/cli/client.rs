@@ -10,6 +10,7 @@ use clap::Parser;
 use unicode_width::UnicodeWidthStr;
 
 use super::{INTERRUPTED, LogArgs, Usage};
+use crate::agent::files::read_text;
 use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::base::secret;
 use crate::base::text::{printable, quote};
@@ -47,6 +48,15 @@ struct ClientArgs {
     /// The token that the organiser gave you
     #[arg(long, env = "MATCHHALL_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// A file that holds the token, which keeps it out of the list of processes
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// Which event to enter, on a server with several
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+    /// Speak TLS, to a server whose certificate has this SHA-256 hash
+    #[arg(long, value_name = "HASH", value_parser = parse_pin)]
+    pin: Option<String>,
     /// Where the client keeps its identity and its record of every line
     #[arg(long, value_name = "DIR", default_value = ".matchhall-client")]
     data: PathBuf,
@@ -69,9 +79,14 @@ pub fn main() -> ExitCode {
 async fn join(args: ClientArgs) -> Result<ExitCode> {
     let mut signals = StopSignals::listen()?;
     let (dial, agent) = split_words(&args.words).map_err(Usage)?;
+    let dial = TcpDial { pin: args.pin, ..dial };
+    let token = match &args.token_file {
+        Some(file) => Some(read_text(file, 1).map_err(Usage)?.trim().to_owned()),
+        None => args.token,
+    };
     let label = AgentSpec::resolve_for_any_game(&agent).map_err(Usage)?.label;
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
-    let command = format!("{}\n{:?}", file.display(), args.name);
+    let command = format!("{}\n{:?}\n{:?}", file.display(), args.name, args.event);
     let kept = Identity::claim(&args.data, &command, &dial.address())
         .and_then(|identity| Ok((Journal::open(identity.journal.clone())?, identity)))
         .inspect_err(|error| {
@@ -86,7 +101,8 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         relay: true,
         slots: Some(args.slots),
         key: Some(identity.as_ref().map_or_else(secret, |identity| identity.key.clone())),
-        token: args.token,
+        token,
+        event: args.event,
         ..Hello::default()
     };
     let launcher = Launcher::new(Pulse::start(), args.manners);
@@ -99,6 +115,13 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     };
     tokio::join!(relay.leave(), launcher.see_out());
     status
+}
+
+/// Takes a hash as the server prints it, or as `openssl` does.
+fn parse_pin(text: &str) -> Result<String, &'static str> {
+    let pin = text.trim().to_ascii_lowercase().replace("sha256:", "").replace(':', "");
+    let is_hash = pin.len() == 64 && pin.chars().all(|c| c.is_ascii_hexdigit());
+    is_hash.then_some(pin).ok_or("expected the 64 hexadecimal digits that the server prints")
 }
 
 /// Reads `HOST PORT AGENT` or `HOST:PORT AGENT`. An agent of several words is a command line.
@@ -121,7 +144,7 @@ fn split_words(words: &[String]) -> Result<(TcpDial, String), String> {
         [agent] => agent.clone(),
         words => shlex::try_join(words.iter().map(String::as_str)).map_err(|error| error.to_string())?,
     };
-    Ok((TcpDial { host: host.trim_matches(['[', ']']).to_owned(), port }, agent))
+    Ok((TcpDial { host: host.trim_matches(['[', ']']).to_owned(), port, pin: None }, agent))
 }
 
 struct Terminal {

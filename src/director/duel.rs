@@ -68,7 +68,7 @@ impl Duel {
     }
 
     pub async fn finish(self) -> Result<()> {
-        self.commit(Change::Finished).await
+        self.commit(Change::Finished(true)).await
     }
 
     async fn commit(&self, change: Change) -> Result<()> {

@@ -2,104 +2,39 @@
 
 mod duel;
 mod event;
+mod gathering;
+mod messages;
 mod roll;
 mod scribe;
 mod tables;
-
-use std::sync::Arc;
-use std::time::Duration;
+mod terms;
 
 use anyhow::Result;
 use futures::FutureExt;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 pub use self::duel::Duel;
 use self::event::Event;
-use self::roll::{Admission, Roll};
+use self::gathering::{Gathered, Gathering, Wait};
+pub use self::messages::{Announcement, Answer, Applicant, Close, Order, State, Status, Steer};
+use self::roll::Roll;
+pub use self::terms::{Standing, Start, Terms};
 use crate::catalog::Plan;
-use crate::link::Source;
+use crate::metrics::Metrics;
+use crate::net::SessionTerms;
 use crate::pulse::Pulse;
-use crate::referee::{Agent, Commentary};
+use crate::referee::Commentary;
 use crate::store::{Archive, StoredEvent};
-use crate::tournament::{Record, Standings};
 use crate::wire::Message;
 
-/// What an event is, and how it is run.
-pub struct Terms {
-    pub title: String,
-    /// Tells this event from others, so that it can be resumed.
-    pub fingerprint: String,
-    pub plan: Plan,
-    /// Start anew although the event lies unfinished in the store.
-    pub fresh: bool,
-    /// It starts when so many have joined.
-    pub quorum: usize,
-    /// The most games at once.
-    pub jobs: usize,
-    /// The most agents kept running between games.
-    pub idle_limit: usize,
-    /// How long an entrant who is away is waited for.
-    pub absence: Duration,
-    pub verbose: bool,
-}
-
-/// Someone who wants to play, or is back.
-pub struct Applicant {
-    pub name: String,
-    /// What the entrant is known again by.
-    pub key: Option<String>,
-    pub origin: String,
-    /// How many games it can play at once.
-    pub slots: usize,
-    pub source: Arc<dyn Source>,
-    /// An agent that is already running, because it was asked its name.
-    pub agent: Option<Agent>,
-}
-
-pub enum Order {
-    Join(Box<Applicant>),
-    Leave(Arc<dyn Source>),
-    /// Finish the games in play and start no more.
-    Drain,
-    /// Drop the games in play. They are played again when the event resumes.
-    Abort,
-}
-
-pub enum Announcement {
-    /// Someone joined or left before the start.
-    Gathering {
-        name: String,
-        joined: bool,
-        present: usize,
-        awaited: usize,
-    },
-    Started {
-        event: Box<StoredEvent>,
-        standings: Box<Standings>,
-        total: u64,
-        is_resumed: bool,
-    },
-    /// A game has been stored.
-    Game(Box<Record>),
-    Notice(String),
-    Commentary(String),
-    Ended(Close),
-}
-
-/// How an event's run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Close {
-    Finished,
-    Drained,
-    Aborted,
-    Failed(String),
-}
+const ORDER_LIMIT: usize = 64;
 
 /// What a director works with.
 #[derive(Clone)]
 pub struct Venue {
     pub archive: Archive,
     pub pulse: Pulse,
+    pub metrics: Metrics,
     pub announcements: mpsc::Sender<Announcement>,
 }
 
@@ -117,66 +52,99 @@ impl Venue {
     }
 }
 
-/// Runs the event, or what is left of it, until it ends or is stopped.
-pub async fn direct(terms: Terms, venue: Venue, mut orders: mpsc::Receiver<Order>) -> Result<Close> {
-    let (fingerprint, fresh) = (terms.fingerprint.clone(), terms.fresh);
-    let unfinished =
-        venue.archive.with(move |store| store.open_event(&fingerprint)).await?.filter(|_| !fresh);
-    let mut roll = Roll::new(terms.idle_limit);
-    let is_resumed = unfinished.is_some();
-    let stored = match unfinished {
-        Some(stored) => {
-            venue.archive.with(move |store| store.touch(stored.id)).await?;
-            roll.expect(&stored.entrants);
-            stored
-        }
-        None => {
-            if let Some(close) = gather(&terms, &venue, &mut roll, &mut orders).await {
-                return Ok(close);
-            }
-            let (title, fingerprint) = (terms.title.clone(), terms.fingerprint.clone());
-            let (plan, entrants) = (terms.plan.clone(), roll.entrants());
-            venue.archive.with(move |store| store.create_event(title, &fingerprint, plan, entrants)).await?
-        }
-    };
-    let close = Event::open(stored, is_resumed, &terms, &venue, &mut roll).await?.run(&mut orders).await;
-    venue.announce(Announcement::Ended(close.clone())).await;
-    if close == Close::Finished {
-        roll.sources().for_each(|source| source.dismiss(Message::Bye));
-    } else {
-        let text =
-            "The event is not over, but the server is stopping. It resumes if the server is started again.";
-        roll.sources().for_each(|source| source.tell(Message::Notice { text: text.to_owned() }));
-    }
-    Ok(close)
+/// How a director is reached.
+#[derive(Clone)]
+pub struct Desk {
+    pub orders: mpsc::Sender<Order>,
+    /// What its clients are promised, which changes with the plan that is played.
+    pub terms: watch::Receiver<SessionTerms>,
 }
 
-/// Waits for the quorum. Returns how the event ends if it is stopped before then.
-async fn gather(
-    terms: &Terms,
-    venue: &Venue,
-    roll: &mut Roll,
-    orders: &mut mpsc::Receiver<Order>,
-) -> Option<Close> {
-    while roll.len() < terms.quorum {
-        let (name, joined) = match orders.recv().await {
-            Some(Order::Join(applicant)) => match roll.admit(*applicant, true) {
-                Admission::New(id) => (roll.name(id).to_owned(), true),
-                Admission::Back(_) | Admission::Refused => continue,
-            },
-            Some(Order::Leave(source)) => match roll.find(&source) {
-                Some(id) => (roll.strike(id), false),
-                None => continue,
-            },
-            Some(Order::Drain) => return Some(Close::Drained),
-            Some(Order::Abort) | None => return Some(Close::Aborted),
-        };
-        let (present, awaited) = (roll.len(), terms.quorum - roll.len());
-        if awaited > 0 && joined {
-            let text = format!("{present} of {} have joined; waiting for {awaited} more", terms.quorum);
-            roll.tell(present - 1, Message::Notice { text });
-        }
-        venue.announce(Announcement::Gathering { name, joined, present, awaited }).await;
+pub struct Director {
+    terms: Terms,
+    venue: Venue,
+    roll: Roll,
+    orders: mpsc::Receiver<Order>,
+    session_terms: watch::Sender<SessionTerms>,
+}
+
+impl Director {
+    pub fn new(terms: Terms, venue: Venue) -> (Self, Desk) {
+        let (sender, orders) = mpsc::channel(ORDER_LIMIT);
+        let (session_terms, promised) = watch::channel(terms.for_sessions(&terms.plan));
+        let director = Self { roll: Roll::new(terms.idle_limit), terms, venue, orders, session_terms };
+        (director, Desk { orders: sender, terms: promised })
     }
-    None
+
+    /// Runs the event, or what is left of it, until it ends or is stopped. A standing event's
+    /// director stays for the next.
+    pub async fn run(mut self) -> Result<Close> {
+        let mut wait = self.first_wait().await?;
+        let close = loop {
+            let unfinished = if wait == Wait::AfterFailure { None } else { self.unfinished().await? };
+            let is_resumed = unfinished.is_some();
+            let stored = match unfinished {
+                Some(stored) => stored,
+                None => match Gathering::new(&mut self, wait).run().await {
+                    Gathered::Started(stored) => *stored,
+                    Gathered::Reopened => {
+                        wait = Wait::ForWord;
+                        continue;
+                    }
+                    Gathered::Closed(close) => break close,
+                },
+            };
+            self.terms.fresh = false;
+            self.promise(&stored.plan);
+            let close = Event::open(&mut self, stored, is_resumed).await?.run().await;
+            self.venue.announce(Announcement::Ended(close.clone())).await;
+            wait = match close {
+                Close::Finished if self.terms.repeats() => Wait::AfterRest,
+                Close::Finished if self.terms.standing.is_some() => {
+                    self.roll.dismiss_all(&Message::Bye);
+                    Wait::ForWord
+                }
+                Close::Failed(why) if self.terms.standing.is_some() => {
+                    tracing::error!("{}: {why}; `matchhall ctl start` tries again", self.terms.title);
+                    Wait::AfterFailure
+                }
+                close => break close,
+            };
+        };
+        if close == Close::Finished {
+            self.roll.dismiss_all(&Message::Bye);
+        } else {
+            let text = "The event is not over, but the server is stopping. It resumes if the server is started again.";
+            self.roll.tell_all(&Message::Notice { text: text.to_owned() });
+        }
+        Ok(close)
+    }
+
+    /// A standing event that has been played and does not repeat stays over through a restart.
+    async fn first_wait(&self) -> Result<Wait> {
+        let fingerprint = self.terms.fingerprint.clone();
+        let may_be_over = self.terms.standing.is_some() && !self.terms.repeats() && !self.terms.fresh;
+        let is_over =
+            may_be_over && self.venue.archive.with(move |store| store.has_event(&fingerprint)).await?;
+        Ok(if is_over { Wait::ForWord } else { Wait::AsAgreed })
+    }
+
+    async fn unfinished(&self) -> Result<Option<StoredEvent>> {
+        let (fingerprint, fresh) = (self.terms.fingerprint.clone(), self.terms.fresh);
+        Ok(if fresh {
+            None
+        } else {
+            self.venue.archive.with(move |store| store.resume_event(&fingerprint)).await?
+        })
+    }
+
+    /// Clients whose terms no longer hold are let go, and come back under the new ones.
+    fn promise(&self, plan: &Plan) {
+        let terms = self.terms.for_sessions(plan);
+        self.session_terms.send_if_modified(|promised| std::mem::replace(promised, terms.clone()) != terms);
+    }
+
+    async fn notice(&self, text: String) {
+        self.venue.announce(Announcement::Notice(text)).await;
+    }
 }

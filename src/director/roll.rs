@@ -4,39 +4,49 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::Applicant;
-use crate::base::text::one_line;
+use super::messages::EntrantStatus;
+use crate::base::text::{one_line, quote};
 use crate::link::Source;
 use crate::pulse::Moment;
 use crate::referee::Agent;
 use crate::store::Entrant;
-use crate::tournament::{EntrantId, unique_name};
+use crate::tournament::{ENTRANT_LIMIT, EntrantId, unique_name};
 use crate::wire::Message;
+
+pub const WITHDRAWN: &str = "the organiser has withdrawn you from this event";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
-    /// Can play so many games at once.
-    Here(usize),
+    Here,
     /// Is waited for, until a time if its wait has begun.
     Away(Option<Moment>),
-    /// Was waited for in vain, and forfeits.
+    /// Was waited for in vain, and forfeits until it is back.
     Absent,
+    /// Forfeits, and may not come back.
+    Withdrawn,
 }
 
 pub enum Admission {
     New(EntrantId),
-    Back(EntrantId),
-    Refused,
+    Back,
+    /// It was withdrawn, and has been told so.
+    Barred,
+    NoRoom(Box<Applicant>),
 }
 
 struct Member {
     entrant: Entrant,
     presence: Presence,
+    /// How many games it can play at once.
+    slots: usize,
     /// Kept while the entrant is away, so that news waits for its return.
     source: Option<Arc<dyn Source>>,
 }
 
 pub struct Roll {
     members: Vec<Member>,
+    /// Those who wait for the next event.
+    queue: Vec<Applicant>,
     /// Agents between games, longest idle first.
     idle: VecDeque<Agent>,
     idle_limit: usize,
@@ -44,41 +54,91 @@ pub struct Roll {
 
 impl Roll {
     pub fn new(idle_limit: usize) -> Self {
-        Self { members: Vec::new(), idle: VecDeque::new(), idle_limit }
+        Self { members: Vec::new(), queue: Vec::new(), idle: VecDeque::new(), idle_limit }
+    }
+
+    /// Empties the roll, and returns everyone who is still connected.
+    pub fn disband(&mut self) -> Vec<Applicant> {
+        let members = std::mem::take(&mut self.members);
+        let applicant =
+            |Member { entrant: Entrant { given_name, key, origin, .. }, slots, source, .. }| {
+                let agent = self.take_idle(source.as_ref()?);
+                Some(Applicant { name: given_name, key, origin, slots, source: source?, agent })
+            };
+        let mut applicants: Vec<_> = members.into_iter().filter_map(applicant).collect();
+        applicants.append(&mut self.queue);
+        applicants.retain(|applicant| applicant.source.is_present());
+        self.idle.clear();
+        applicants
     }
 
     /// Lists the entrants of an event that resumes. None of them is here yet.
-    pub fn expect(&mut self, entrants: &[Entrant]) {
-        let away = |entrant| Member { entrant, presence: Presence::Away(None), source: None };
-        self.members.extend(entrants.iter().cloned().map(away));
+    pub fn expect(&mut self, entrants: &[Entrant], withdrawn: &[EntrantId]) {
+        self.members.extend(entrants.iter().enumerate().map(|(id, entrant)| {
+            let presence = if withdrawn.contains(&id) { Presence::Withdrawn } else { Presence::Away(None) };
+            Member { entrant: entrant.clone(), presence, slots: 0, source: None }
+        }));
     }
 
     pub fn len(&self) -> usize {
         self.members.len()
     }
 
+    pub fn entrant(&self, id: EntrantId) -> &Entrant {
+        &self.members[id].entrant
+    }
+
     pub fn entrants(&self) -> Vec<Entrant> {
         self.members.iter().map(|member| member.entrant.clone()).collect()
     }
 
+    pub fn statuses(&self) -> Vec<EntrantStatus> {
+        let status = |Member { entrant, presence, .. }: &Member| {
+            let presence = match presence {
+                Presence::Here => "here",
+                Presence::Away(_) => "away",
+                Presence::Absent => "absent",
+                Presence::Withdrawn => "withdrawn",
+            };
+            EntrantStatus {
+                name: entrant.name.clone(),
+                presence: presence.to_owned(),
+                origin: entrant.origin.clone(),
+            }
+        };
+        self.members.iter().map(status).collect()
+    }
+
     pub fn name(&self, id: EntrantId) -> &str {
-        &self.members[id].entrant.name
+        &self.entrant(id).name
+    }
+
+    pub fn named(&self, name: &str) -> Result<EntrantId, String> {
+        let id = (0..self.len()).find(|&id| self.name(id) == name);
+        id.ok_or_else(|| format!("there is no entrant {}; `matchhall ctl status` lists them", quote(name)))
     }
 
     pub fn presence(&self, id: EntrantId) -> Presence {
         self.members[id].presence
     }
 
+    /// A withdrawal is final.
     pub fn set_presence(&mut self, id: EntrantId, presence: Presence) {
-        self.members[id].presence = presence;
+        if self.presence(id) != Presence::Withdrawn {
+            self.members[id].presence = presence;
+        }
+    }
+
+    pub fn slots(&self, id: EntrantId) -> usize {
+        self.members[id].slots
     }
 
     pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn Source>> {
         self.members[id].source.as_ref()
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = &Arc<dyn Source>> {
-        self.members.iter().filter_map(|member| member.source.as_ref())
+    pub fn is_connected(&self, id: EntrantId) -> bool {
+        self.source(id).is_some_and(|source| source.is_present())
     }
 
     pub fn find(&self, source: &Arc<dyn Source>) -> Option<EntrantId> {
@@ -91,34 +151,53 @@ impl Roll {
         }
     }
 
+    fn sources(&self) -> impl Iterator<Item = &Arc<dyn Source>> {
+        let members = self.members.iter().filter_map(|member| member.source.as_ref());
+        members.chain(self.queue.iter().map(|applicant| &applicant.source))
+    }
+
+    pub fn tell_all(&self, news: &Message) {
+        self.sources().for_each(|source| source.tell(news.clone()));
+    }
+
+    pub fn dismiss(&self, id: EntrantId, why: &str) {
+        if let Some(source) = self.source(id) {
+            source.dismiss(Message::Error { text: why.to_owned() });
+        }
+    }
+
+    pub fn dismiss_all(&mut self, last: &Message) {
+        self.sources().for_each(|source| source.dismiss(last.clone()));
+        *self = Self::new(self.idle_limit);
+    }
+
     /// Knows an applicant again, or gives it a new place if there is `room`.
     pub fn admit(&mut self, applicant: Applicant, room: bool) -> Admission {
-        let presence = Presence::Here(applicant.slots);
         if let Some(id) = self.find(&applicant.source) {
-            self.set_presence(id, presence);
-            return Admission::Back(id);
+            self.set_presence(id, Presence::Here);
+            return Admission::Back;
         }
         let (id, admission) = match self.recognise(&applicant) {
-            Some(id) => (id, Admission::Back(id)),
-            None if room => {
+            Some(id) if self.presence(id) == Presence::Withdrawn => {
+                applicant.source.dismiss(Message::Error { text: WITHDRAWN.to_owned() });
+                return Admission::Barred;
+            }
+            Some(id) => (id, Admission::Back),
+            None if room && self.len() < ENTRANT_LIMIT => {
                 let Applicant { name, key, origin, .. } = &applicant;
                 let (given_name, key, origin) = (name.clone(), key.clone(), origin.clone());
                 let entrant = Entrant { name: self.unique_name(name), given_name, key, origin };
-                self.members.push(Member { entrant, presence, source: None });
+                self.members.push(Member { entrant, presence: Presence::Here, slots: 0, source: None });
                 (self.len() - 1, Admission::New(self.len() - 1))
             }
-            None => {
-                let text = self.refusal();
-                tracing::warn!("turned away {} from {}: {text}", applicant.name, applicant.origin);
-                applicant.source.dismiss(Message::Error { text });
-                return Admission::Refused;
-            }
+            None => return Admission::NoRoom(Box::new(applicant)),
         };
+        self.dismiss(id, "another client has taken over this entrant");
         if let Some(old) = self.members[id].source.replace(applicant.source) {
             self.idle.retain(|agent| !agent.is_kept_by(&old));
-            old.dismiss(Message::Error { text: "another client has taken over this entrant".to_owned() });
         }
-        self.set_presence(id, presence);
+        self.members[id].slots = applicant.slots;
+        self.set_presence(id, Presence::Here);
         self.tell(id, Message::Joined { name: self.name(id).to_owned() });
         if let Some(agent) = applicant.agent {
             self.keep(id, agent);
@@ -126,25 +205,34 @@ impl Roll {
         admission
     }
 
-    fn refusal(&self) -> String {
-        let away = self.members.iter().filter(|member| !matches!(member.presence, Presence::Here(_)));
-        let away: Vec<_> = away.map(|member| member.entrant.name.as_str()).collect();
+    /// Lets an applicant wait for the next event.
+    pub fn enqueue(&mut self, applicant: Applicant) {
+        self.queue
+            .retain(|other| other.source.is_present() && !Arc::ptr_eq(&other.source, &applicant.source));
+        applicant
+            .source
+            .tell(Message::Notice { text: "The event has started; you will be in the next".to_owned() });
+        self.queue.push(applicant);
+    }
+
+    pub fn refuse(&self, applicant: &Applicant) {
+        let is_awaited = |&id: &EntrantId| matches!(self.presence(id), Presence::Away(_) | Presence::Absent);
+        let awaited: Vec<_> = (0..self.len()).filter(is_awaited).map(|id| self.name(id)).collect();
         let mut text = "the event has started and has no place for another entrant".to_owned();
-        if !away.is_empty() {
-            let names = one_line(&away.join(", "), 200);
-            text += &format!(
-                ". It is waiting for {names}; if that is you, join with the same agent and --name, from the same folder"
-            );
+        if !awaited.is_empty() {
+            text += &format!(". It is waiting for {}; ", one_line(&awaited.join(", "), 200));
+            text += "if that is you, join with the same agent and --name, from the same folder";
         }
-        text
+        tracing::warn!("turned away {} from {}: {text}", applicant.name, applicant.origin);
+        applicant.source.dismiss(Message::Error { text });
     }
 
     /// A client without a key can only take the place of one like it that is gone.
     fn recognise(&self, applicant: &Applicant) -> Option<EntrantId> {
-        self.members.iter().position(|Member { entrant, source, .. }| {
-            let is_gone = || !source.as_ref().is_some_and(|source| source.is_present());
-            entrant.key == applicant.key
-                && (entrant.key.is_some() || entrant.given_name == applicant.name && is_gone())
+        (0..self.len()).find(|&id| {
+            let Entrant { key, given_name, .. } = self.entrant(id);
+            *key == applicant.key
+                && (key.is_some() || *given_name == applicant.name && !self.is_connected(id))
         })
     }
 

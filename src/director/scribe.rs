@@ -96,3 +96,10 @@ async fn commit_all(
         }
     }
 }
+
+pub fn stall_notice(why: &str) -> String {
+    format!(
+        "The event is paused, because games cannot be stored ({why}). Nothing is lost: it goes on by itself \
+         once there is room on the disk."
+    )
+}

@@ -13,7 +13,6 @@ use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::FramedRead;
 
 use crate::base::lines::LineCodec;
-use crate::base::text::quote;
 use crate::wire::Message;
 
 /// The most bytes that may wait for a peer that does not read.
@@ -116,5 +115,5 @@ impl Connection {
 }
 
 pub fn decode(line: &str) -> Result<Message, Lost> {
-    Message::decode(line).map_err(|error| Lost::Violation(format!("{} is no message: {error}", quote(line))))
+    Message::decode(line).map_err(|error| Lost::Violation(format!("a line is no message: {error}")))
 }

@@ -6,15 +6,17 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use socket2::{Domain, Socket, Type};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
-use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::{Connection, Lost, decode};
 use crate::base::text::quote;
-use crate::wire::{Hello, LINE_LIMIT, Message, VERSION};
+use crate::wire::{Hello, Message, VERSION};
 
 /// The most connections that may be waiting to greet. One more closes the oldest.
 const WAITING_LIMIT: usize = 512;
@@ -25,19 +27,13 @@ const LONGEST_GREETING: Duration = Duration::from_secs(60);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 const BACKLOG: i32 = 4096;
 
+/// A connection that may have a handshake to go through first.
+pub type Opening = BoxFuture<'static, Option<Connection>>;
+
 /// Where connections come from.
 #[async_trait]
 pub trait Listener: Send + 'static {
-    async fn next_connection(&mut self) -> io::Result<(Connection, SocketAddr)>;
-}
-
-#[async_trait]
-impl Listener for TcpListener {
-    async fn next_connection(&mut self) -> io::Result<(Connection, SocketAddr)> {
-        let (stream, peer) = self.accept().await?;
-        let _reset_already = stream.set_nodelay(true);
-        Ok((Connection::new(stream, LINE_LIMIT), SocketAddr::new(peer.ip().to_canonical(), peer.port())))
-    }
+    async fn accept(&mut self) -> io::Result<(Opening, SocketAddr)>;
 }
 
 /// Listens on `address`, or on every interface, IPv4 and IPv6 alike.
@@ -71,26 +67,21 @@ pub struct Arrival {
     pub older: bool,
 }
 
-/// Sends on each connection that greets, until nobody takes them.
-pub async fn run(mut listener: impl Listener, arrivals: mpsc::Sender<Arrival>) {
-    let mut greetings = JoinSet::new();
-    let mut waiting = VecDeque::<AbortHandle>::new();
-    loop {
-        let accepted = tokio::select! {
-            accepted = listener.next_connection() => accepted,
-            Some(_) = greetings.join_next() => continue,
-            () = arrivals.closed() => return,
-        };
-        waiting.retain(|greeting| !greeting.is_finished());
-        if (waiting.len() >= WAITING_LIMIT || accepted.is_err())
-            && let Some(oldest) = waiting.pop_front()
-        {
-            oldest.abort();
+/// Tasks for connections that have not yet shown who they are. One too many ends the oldest, so a
+/// crowd of idle sockets cannot keep out a client that speaks at once.
+struct Porch {
+    tasks: VecDeque<AbortOnDropHandle<()>>,
+    limit: usize,
+}
+
+impl Porch {
+    async fn take(&mut self, task: io::Result<impl Future + Send + 'static>) {
+        self.tasks.retain(|task| !task.is_finished());
+        if self.tasks.len() >= self.limit || task.is_err() {
+            self.tasks.pop_front();
         }
-        match accepted {
-            Ok((connection, peer)) => {
-                waiting.push_back(greetings.spawn(greet(connection, peer, arrivals.clone())))
-            }
+        match task {
+            Ok(task) => self.tasks.push_back(AbortOnDropHandle::new(tokio::spawn(task.map(drop)))),
             Err(error) => {
                 tracing::warn!("cannot accept a connection: {error}; if files ran out, raise `ulimit -n`");
                 sleep(ACCEPT_BACK_OFF).await;
@@ -99,16 +90,36 @@ pub async fn run(mut listener: impl Listener, arrivals: mpsc::Sender<Arrival>) {
     }
 }
 
-async fn greet(mut connection: Connection, peer: SocketAddr, arrivals: mpsc::Sender<Arrival>) {
-    match timeout(LONGEST_GREETING, hear_greeting(&mut connection)).await {
-        Ok(Ok((hello, older))) => {
-            let _closing_time = arrivals.send(Arrival { connection, peer, hello, older }).await;
-        }
-        Ok(Err(Lost::Violation(why))) => {
-            tracing::debug!("refused {peer}: {why}");
+/// Runs `serve` for each connection, with at most `limit` at once.
+pub async fn serve_each<F: Future + Send + 'static>(
+    listener: &TcpListener,
+    limit: usize,
+    serve: impl Fn(TcpStream) -> F,
+) {
+    let mut porch = Porch { tasks: VecDeque::new(), limit };
+    loop {
+        porch.take(listener.accept().await.map(|(stream, _)| serve(stream))).await;
+    }
+}
+
+/// Sends on each connection that greets.
+pub async fn run(mut listener: impl Listener, arrivals: mpsc::Sender<Arrival>) {
+    let mut porch = Porch { tasks: VecDeque::new(), limit: WAITING_LIMIT };
+    loop {
+        let greeting = |(opening, peer)| timeout(LONGEST_GREETING, greet(opening, peer, arrivals.clone()));
+        porch.take(listener.accept().await.map(greeting)).await;
+    }
+}
+
+async fn greet(opening: Opening, peer: SocketAddr, arrivals: mpsc::Sender<Arrival>) {
+    let Some(mut connection) = opening.await else { return };
+    match hear_greeting(&mut connection).await {
+        Ok((hello, older)) => drop(arrivals.send(Arrival { connection, peer, hello, older }).await),
+        Err(Lost::Violation(why)) => {
+            tracing::debug!("refused a connection from {peer} that did not greet");
             connection.refuse(why).await;
         }
-        Ok(Err(_)) | Err(_) => {}
+        Err(_) => {}
     }
 }
 

@@ -12,6 +12,8 @@ mod peer;
 mod remote;
 #[cfg(feature = "server")]
 mod session;
+#[cfg(feature = "tls")]
+pub mod tls;
 
 pub use channel::Channel;
 pub use connection::{Connection, Lost};

@@ -17,6 +17,7 @@ use super::peer::Peer;
 use super::remote::RemoteLink;
 use crate::base::chance::Luck;
 use crate::base::{lock, secret};
+use crate::catalog::Kind;
 use crate::clock::TimeControl;
 use crate::games::Hints;
 use crate::link::{AGENT_LINE_LIMIT, Link, LinkError, Source};
@@ -31,9 +32,9 @@ const MAILBOX_LIMIT: usize = 256;
 const MAILBOX_RESERVE: usize = 2;
 
 /// What a client is promised.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct SessionTerms {
-    pub game: &'static str,
+    pub kind: &'static Kind,
     pub control: TimeControl,
     pub hints: Hints,
     /// How long, in all, one game waits for a dropped link.
@@ -80,7 +81,7 @@ impl Session {
             version: VERSION,
             session: id.clone(),
             heard: 0,
-            game: terms.game.into(),
+            game: terms.kind.name.into(),
             clock: terms.control,
             hints: terms.hints.clone(),
         };

@@ -30,12 +30,14 @@ pub trait Dial: Send + Sync {
 pub struct TcpDial {
     pub host: String,
     pub port: u16,
+    /// Speak TLS, to a server whose certificate has this hash.
+    pub pin: Option<String>,
 }
 
 #[async_trait]
 impl Dial for TcpDial {
     fn address(&self) -> String {
-        let Self { host, port } = self;
+        let Self { host, port, .. } = self;
         if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") }
     }
 
@@ -44,7 +46,19 @@ impl Dial for TcpDial {
         let addresses: Vec<_> = tokio::net::lookup_host((self.host.as_str(), self.port)).await?.collect();
         let stream = timeout(LONGEST_CONNECT, TcpStream::connect(&addresses[..])).await??;
         stream.set_nodelay(true)?;
-        Ok(Connection::new(stream, SERVER_LINE_LIMIT))
+        match &self.pin {
+            None => Ok(Connection::new(stream, SERVER_LINE_LIMIT)),
+            #[cfg(feature = "tls")]
+            Some(pin) => {
+                let stream = timeout(LONGEST_WELCOME, crate::net::tls::connect(stream, pin)).await??;
+                Ok(Connection::new(stream, SERVER_LINE_LIMIT))
+            }
+            #[cfg(not(feature = "tls"))]
+            Some(_) => Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "--pin needs a client built with --features tls",
+            )),
+        }
     }
 }
 

@@ -39,6 +39,15 @@ pub trait Screen: Send {
     fn note(&mut self, text: &str);
 }
 
+/// Shows nothing, for a client that has no user.
+pub struct NoScreen;
+
+impl Screen for NoScreen {
+    fn show(&mut self, _message: &Message) {}
+
+    fn note(&mut self, _text: &str) {}
+}
+
 pub struct Relay {
     dial: Box<dyn Dial>,
     hello: Hello,

@@ -14,7 +14,7 @@ use crate::catalog::Plan;
 use crate::director::{Announcement, Close};
 use crate::games::{Scoring, Seat};
 use crate::store::StoredEvent;
-use crate::tournament::{Record, Standings};
+use crate::tournament::{GameId, Record, Standings};
 
 const BATCH_LIMIT: usize = 1024;
 /// Announcements gather for this long, so that a quick game costs one write and not one for each move.
@@ -47,6 +47,8 @@ pub fn print(text: &str) {
 pub struct Console {
     style: Style,
     as_json: bool,
+    /// The event's name, on a server that prints several into one stream.
+    label: Option<String>,
     event: Option<Shown>,
     bar: ProgressBar,
     /// Waiting to be written to standard output, and to standard error.
@@ -65,10 +67,11 @@ struct Shown {
 }
 
 impl Console {
-    pub fn new(style: Style, as_json: bool) -> Self {
+    pub fn new(style: Style, as_json: bool, label: Option<String>) -> Self {
         Self {
             style,
             as_json,
+            label,
             event: None,
             bar: ProgressBar::hidden(),
             out: String::new(),
@@ -106,6 +109,8 @@ impl Console {
             Announcement::Started { event, standings, total, is_resumed } => {
                 self.start(*event, *standings, total, is_resumed)
             }
+            Announcement::Entered { name, total } => self.enter(name, total),
+            Announcement::Corrected { game, is_void, standings } => self.correct(game, is_void, *standings),
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
@@ -120,12 +125,17 @@ impl Console {
     fn gathering(&mut self, name: &str, joined: bool, present: usize, awaited: usize) {
         self.out += &match (self.as_json, joined) {
             _ if self.style != Style::Server => return,
-            (true, true) => json::Line::Joined { name, awaited }.encode(),
-            (true, false) => json::Line::Left { name, awaited }.encode(),
+            (true, true) => json::Line::Joined { name, awaited }.encode_for(self.label.as_deref()),
+            (true, false) => json::Line::Left { name, awaited }.encode_for(self.label.as_deref()),
             (false, _) => {
                 let verb = if joined { "joined" } else { "left" };
-                let rest = if awaited > 0 { format!(", waiting for {awaited} more") } else { String::new() };
-                format!("{name} {verb}: {present} of {}{rest}\n", present + awaited)
+                match awaited {
+                    0 => format!("{name} {verb}: {} in all\n", count(present, "entrant")),
+                    _ => format!(
+                        "{name} {verb}: {present} of {}, waiting for {awaited} more\n",
+                        present + awaited
+                    ),
+                }
             }
         };
     }
@@ -141,10 +151,29 @@ impl Console {
         }
         if !self.as_json && self.style.has_tables() {
             self.out += &format!("{headline}: {}\n", count(total, "game"));
-            self.bar = progress_bar(played, total);
+            self.bar = if self.label.is_none() { progress_bar(played, total) } else { ProgressBar::hidden() };
         }
         let (plan, next_table) = (event.plan, Instant::now());
         self.event = Some(Shown { plan, standings, total, is_stale: false, next_table, last_forfeit: None });
+    }
+
+    fn enter(&mut self, name: String, total: u64) {
+        let Some(event) = &mut self.event else { return };
+        event.standings.enter(name.clone());
+        event.total = total;
+        let present = event.standings.names().len();
+        self.gathering(&name, true, present, 0);
+    }
+
+    fn correct(&mut self, id: GameId, void: bool, standings: Standings) {
+        let Some(event) = &mut self.event else { return };
+        self.bar.set_position(standings.games());
+        (event.standings, event.is_stale) = (standings, !self.as_json);
+        self.out += &match (self.as_json, void) {
+            (true, _) => json::Line::Correction { id, void }.encode_for(self.label.as_deref()),
+            (false, true) => format!("The organiser has voided game {id}, which will be played again.\n"),
+            (false, false) => format!("The organiser has overruled game {id}.\n"),
+        };
     }
 
     fn game(&mut self, record: &Record) {
@@ -159,7 +188,8 @@ impl Console {
             );
         }
         if self.as_json {
-            self.out += &json::Line::Game(json::Game::new(summary, &record.plays, names)).encode();
+            self.out += &json::Line::Game(json::Game::new(summary, &record.plays, names))
+                .encode_for(self.label.as_deref());
             return;
         }
         if self.style == Style::Duel
@@ -199,7 +229,9 @@ impl Console {
         self.bar.finish_and_clear();
         let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
         match self.style {
-            _ if self.as_json => self.out += &json::Line::standings(&standings).encode(),
+            _ if self.as_json => {
+                self.out += &json::Line::standings(&standings).encode_for(self.label.as_deref())
+            }
             Style::Duel if plan.kind.scoring == Scoring::LowerCostOfPair && standings.games() > 1 => {
                 self.out += &format!("\n{}", tables::all(&plan, &standings));
             }
@@ -221,6 +253,13 @@ impl Console {
     }
 
     async fn flush(&mut self) {
+        if let Some(label) = self.label.as_ref().filter(|_| !self.as_json) {
+            self.out = self
+                .out
+                .lines()
+                .map(|line| format!("{}\n", format!("[{label}] {line}").trim_end()))
+                .collect();
+        }
         let (out, aside, bar) =
             (std::mem::take(&mut self.out), std::mem::take(&mut self.aside), self.bar.clone());
         let write = move || {

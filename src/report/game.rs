@@ -1,11 +1,12 @@
 //! One game, as text.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::base::text::{printable, seconds};
 use crate::catalog::Plan;
 use crate::games::{Ruling, Seat, Status, Viewer};
+use crate::store::{Correction, Verdict, overruled};
 use crate::tournament::{Play, Record, Summary};
 
 /// Who played, who won and why, in one line.
@@ -57,11 +58,44 @@ impl Replay {
 }
 
 /// Everything that is stored of a game.
-pub fn in_full(plan: &Plan, record: &Record, names: &[String]) -> Result<String, String> {
+pub struct Dossier {
+    pub record: Record,
+    /// Its result as last overruled.
+    pub standing: Summary,
+    pub corrections: Vec<Correction>,
+}
+
+impl Dossier {
+    pub fn new(record: Record, corrections: Vec<Correction>) -> Self {
+        let mut standing = record.summary.clone();
+        if let Some(Correction { verdict: Verdict::Winner(winner), reason, .. }) = corrections.last() {
+            standing.outcome = overruled(standing.outcome, *winner, reason);
+        }
+        Self { record, standing, corrections }
+    }
+}
+
+fn timestamp(time: SystemTime) -> String {
+    jiff::Timestamp::try_from(time).map(|time| format!("{time:.3}")).unwrap_or_default()
+}
+
+pub fn in_full(
+    plan: &Plan,
+    Dossier { record, corrections, .. }: &Dossier,
+    names: &[String],
+) -> Result<String, String> {
     let replay = Replay::new(plan, record)?;
     let setup = &plan.setups[record.summary.fixture.setup(plan.setups.len())].title;
-    let started = humantime::format_rfc3339_seconds(record.started);
+    let started = timestamp(record.started);
     let mut text = result(plan, &record.summary, names);
+    for Correction { verdict, reason, at } in corrections {
+        let verdict = match verdict {
+            Verdict::Void => "the game is void".to_owned(),
+            Verdict::Winner(None) => "it is a draw".to_owned(),
+            Verdict::Winner(Some(seat)) => format!("{} wins", names[record.summary.fixture.players[*seat]]),
+        };
+        text += &format!("Corrected by the organiser at {}: {verdict} ({reason})\n", timestamp(*at));
+    }
     text += &format!(
         "{}, {setup}, {}, started {started}\n\n{}",
         plan.kind.title,

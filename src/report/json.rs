@@ -2,18 +2,37 @@
 
 use serde::Serialize;
 
+use super::game::Dossier;
 use crate::games::{Cost, Reason};
+use crate::store::{Correction, Verdict};
 use crate::tournament::{GameId, Play, Record, Standings, Summary};
 use crate::wire::StandingsRow;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Line<'a> {
-    Listening { port: u16, web_port: Option<u16> },
-    Joined { name: &'a str, awaited: usize },
-    Left { name: &'a str, awaited: usize },
+    Listening {
+        port: u16,
+        web_port: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pin: Option<&'a str>,
+    },
+    Correction {
+        id: GameId,
+        void: bool,
+    },
+    Joined {
+        name: &'a str,
+        awaited: usize,
+    },
+    Left {
+        name: &'a str,
+        awaited: usize,
+    },
     Game(Game<'a>),
-    Standings { rows: Vec<StandingsRow> },
+    Standings {
+        rows: Vec<StandingsRow>,
+    },
 }
 
 #[derive(Serialize)]
@@ -28,7 +47,7 @@ pub struct Game<'a> {
     cost: Option<&'a Cost>,
     /// Only in the report of one game.
     #[serde(flatten)]
-    evidence: Option<FullEvidence<'a>>,
+    evidence: Option<Box<FullEvidence<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -37,6 +56,24 @@ struct FullEvidence<'a> {
     transcripts: [&'a str; 2],
     stderr: [&'a str; 2],
     flags: [Option<&'a str>; 2],
+    /// The result as it was played, if it has been corrected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original: Option<Original<'a>>,
+    corrections: Vec<Amendment<'a>>,
+}
+
+#[derive(Serialize)]
+struct Original<'a> {
+    winner: Option<&'a str>,
+    reason: Reason,
+    detail: &'a str,
+}
+
+#[derive(Serialize)]
+struct Amendment<'a> {
+    void: bool,
+    winner: Option<&'a str>,
+    reason: &'a str,
 }
 
 impl<'a> Game<'a> {
@@ -58,14 +95,24 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub fn in_full(Record { summary, plays, evidence, .. }: &'a Record, names: &'a [String]) -> Self {
+    pub fn in_full(Dossier { record, standing, corrections }: &'a Dossier, names: &'a [String]) -> Self {
+        let Record { summary, plays, evidence, .. } = record;
+        let Self { winner, reason, detail, players, .. } = Self::new(summary, &[], names);
+        let amendment = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
+            Verdict::Void => Amendment { void: true, winner: None, reason },
+            Verdict::Winner(seat) => {
+                Amendment { void: false, winner: seat.map(|seat| players[seat]), reason }
+            }
+        };
         let evidence = FullEvidence {
             plays,
             transcripts: evidence.each_ref().map(|side| side.transcript.as_str()),
             stderr: evidence.each_ref().map(|side| side.stderr.as_str()),
             flags: evidence.each_ref().map(|side| side.flag.as_deref()),
+            original: (!corrections.is_empty()).then_some(Original { winner, reason, detail }),
+            corrections: corrections.iter().map(amendment).collect(),
         };
-        Self { evidence: Some(evidence), ..Self::new(summary, plays, names) }
+        Self { evidence: Some(Box::new(evidence)), ..Self::new(standing, plays, names) }
     }
 }
 
@@ -76,6 +123,18 @@ impl Line<'_> {
 
     /// The line, with its end.
     pub fn encode(&self) -> String {
-        serde_json::to_string(self).expect("lines have only string keys") + "\n"
+        self.encode_for(None)
+    }
+
+    /// The same, saying which event of an always-on server it is about.
+    pub fn encode_for(&self, event_name: Option<&str>) -> String {
+        #[derive(Serialize)]
+        struct Named<'a> {
+            #[serde(flatten)]
+            line: &'a Line<'a>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            event_name: Option<&'a str>,
+        }
+        serde_json::to_string(&Named { line: self, event_name }).expect("lines have only string keys") + "\n"
     }
 }

@@ -47,9 +47,9 @@ pub fn all(plan: &Plan, standings: &Standings) -> String {
 
 fn wins(plan: &Plan, standings: &Standings) -> String {
     let [first, second] = plan.kind.seats;
-    let cells = crosstable(standings.names(), |down, across| {
-        let Score { wins, losses, .. } = standings.with_first_seat(down, across);
-        format!("{wins}, {losses}")
+    let cells = crosstable(standings.names(), |down, across| match standings.with_first_seat(down, across) {
+        Score { wins, draws: 0, losses } => format!("{wins}, {losses}"),
+        Score { wins, draws, losses } => format!("{wins}, {losses} ({draws} drawn)"),
     });
     format!("Wins, losses for {first} (down the side) against {second} (along the top)\n{cells}")
 }

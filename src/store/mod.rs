@@ -3,6 +3,7 @@
 mod archive;
 mod open;
 mod read;
+mod upkeep;
 mod write;
 
 use std::fs::File;
@@ -10,10 +11,11 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 pub use archive::Archive;
+pub use upkeep::{Corrected, Correction, Verdict, overruled};
 pub use write::Change;
 
 use crate::catalog::Plan;
-use crate::tournament::Standings;
+use crate::tournament::{EntrantId, Standings};
 
 pub type EventId = i64;
 type Result<T> = std::result::Result<T, StoreError>;
@@ -30,6 +32,8 @@ pub enum StoreError {
     Damaged { path: PathBuf, why: String },
     #[error("cannot use {} as a data folder: {error}", .path.display())]
     Folder { path: PathBuf, error: std::io::Error },
+    #[error("{0}")]
+    Refused(String),
     #[error("the database failed: {0}")]
     Sqlite(#[from] rusqlite::Error),
     #[error("the database holds something unreadable: {0}")]
@@ -48,6 +52,7 @@ pub struct StoredEvent {
     pub title: String,
     pub plan: Plan,
     pub entrants: Vec<Entrant>,
+    pub withdrawn: Vec<EntrantId>,
     pub is_finished: bool,
 }
 

@@ -4,12 +4,11 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Result, Store, StoreError};
 
-const DATABASE: &str = "matchhall.db";
+pub(super) const DATABASE: &str = "matchhall.db";
 const LOCK: &str = "lock";
 /// "MHal", which tells our databases from others.
 const APPLICATION_ID: i32 = 0x4d48_616c;
@@ -21,61 +20,72 @@ impl Store {
     /// Opens `folder` for writing, making it if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         let unusable = |error| StoreError::Folder { path: folder.to_owned(), error };
-        fs::create_dir_all(folder).map_err(unusable)?;
-        let lock = File::options().create(true).append(true).open(folder.join(LOCK)).map_err(unusable)?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => StoreError::InUse(folder.to_owned()),
-            TryLockError::Error(error) => unusable(error),
-        })?;
-        let (mut database, version) = connect(folder, OpenFlags::default())?;
+        let take_lock = || {
+            fs::create_dir_all(folder).map_err(unusable)?;
+            let lock = File::options().create(true).append(true).open(folder.join(LOCK)).map_err(unusable)?;
+            match lock.try_lock() {
+                Ok(()) => Ok(lock),
+                Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.to_owned())),
+                Err(TryLockError::Error(error)) => Err(unusable(error)),
+            }
+        };
+        // A folder that is refused does not even gain a lock file.
+        let lock = folder.join(LOCK).exists().then(take_lock).transpose()?;
+        inspect(folder)?;
+        let lock = lock.map_or_else(take_lock, Ok)?;
+        let mut database = connect(&folder.join(DATABASE), OpenFlags::default())?;
         database.pragma_update(None, "journal_mode", "WAL")?;
         database.pragma_update(None, "synchronous", "FULL")?;
         database.pragma_update(None, "foreign_keys", true)?;
-        migrate(&mut database, version)?;
+        migrate(&mut database)?;
         Ok(Self { database, _lock: Some(lock) })
     }
 
     /// Opens `folder` for reading, which is safe while a server writes to it.
     pub fn open_to_read(folder: &Path) -> Result<Self> {
-        let empty = || StoreError::Empty(folder.to_owned());
-        if !folder.join(DATABASE).exists() {
-            return Err(empty());
-        }
-        match connect(folder, OpenFlags::SQLITE_OPEN_READ_ONLY)? {
-            (_, 0) => Err(empty()),
-            (database, version) if version == MIGRATIONS.len() => Ok(Self { database, _lock: None }),
-            _ => Self::open(folder),
+        match inspect(folder)? {
+            0 => Err(StoreError::Empty(folder.to_owned())),
+            version if version < MIGRATIONS.len() => Self::open(folder),
+            _ => Ok(Self {
+                database: connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY)?,
+                _lock: None,
+            }),
         }
     }
 }
 
-/// Opens the database and returns its format's version. A refused one is not written to.
-fn connect(folder: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
-    let path = folder.join(DATABASE);
-    let damaged = |why: String| StoreError::Damaged { path: path.clone(), why };
-    let database = Connection::open_with_flags(&path, flags)?;
+fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    let database = Connection::open_with_flags(path, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
-    database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    Ok(database)
+}
+
+/// The version of the folder's format, or 0 if it is new. This changes nothing in the folder.
+fn inspect(folder: &Path) -> Result<usize> {
+    let path = folder.join(DATABASE);
+    if !path.exists() {
+        return Ok(0);
+    }
+    let damaged = |why: String| StoreError::Damaged { path: path.clone(), why };
     let explain = |error: rusqlite::Error| match error.sqlite_error_code() {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error.to_string()),
         _ => error.into(),
     };
+    // Even a reader would make a write-ahead log, unless it is told that there can be none.
+    let is_at_rest = !folder.join(format!("{DATABASE}-wal")).exists();
+    let escaped: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let uri = format!("file:{escaped}?immutable={is_at_rest}");
+    let database = connect(Path::new(&uri), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0)).map_err(explain);
-    let (version, known) = (number("PRAGMA user_version")?.unsigned_abs() as usize, MIGRATIONS.len());
-    let is_new = version == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0;
-    if version > known {
-        return Err(StoreError::Newer { path, found: version, known });
-    }
-    if !is_new {
-        if version == 0 || number("PRAGMA application_id")? != i64::from(APPLICATION_ID) {
-            return Err(damaged("it is no Matchhall database".to_owned()));
+    match number("PRAGMA user_version")?.unsigned_abs() as usize {
+        0 if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
+        found if found > MIGRATIONS.len() => Err(StoreError::Newer { path, found, known: MIGRATIONS.len() }),
+        version if version == 0 || number("PRAGMA application_id")? != i64::from(APPLICATION_ID) => {
+            Err(damaged("it is no Matchhall database".to_owned()))
         }
-        if let Some(why) = first_flaw(&database).map_err(explain)? {
-            return Err(damaged(why));
-        }
+        version => first_flaw(&database).map_err(explain)?.map_or(Ok(version), |why| Err(damaged(why))),
     }
-    database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    Ok((database, version))
 }
 
 /// Checks the whole of a small database. In a large one that would take minutes, so only the
@@ -98,7 +108,8 @@ fn first_flaw(database: &Connection) -> rusqlite::Result<Option<String>> {
     Ok(None)
 }
 
-fn migrate(database: &mut Connection, version: usize) -> rusqlite::Result<()> {
+fn migrate(database: &mut Connection) -> rusqlite::Result<()> {
+    let version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     for (done, migration) in MIGRATIONS.iter().enumerate().skip(version) {
         let transaction = database.transaction()?;
         transaction.execute_batch(migration)?;

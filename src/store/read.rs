@@ -3,11 +3,11 @@
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Params, Row};
 
-use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis};
+use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled};
 use crate::games::{Cost, Outcome, Reason, Seat};
 use crate::tournament::{Evidence, Fixture, GameId, Play, Record, Summary};
 
-const SUMMARY: &str = "id, first, second, round, winner, reason, detail, cost";
+const SUMMARY: &str = "games.id, first, second, round, games.winner, games.reason, detail, cost";
 
 impl Store {
     pub fn last_game_id(&self) -> Result<GameId> {
@@ -23,11 +23,16 @@ impl Store {
         self.find_event("WHERE id = ?", [id])
     }
 
-    pub fn open_event(&self, fingerprint: &str) -> Result<Option<StoredEvent>> {
-        self.find_event("WHERE fingerprint = ? AND state = 'open'", [fingerprint])
+    /// The latest event of this name.
+    pub fn event_titled(&self, title: &str) -> Result<Option<StoredEvent>> {
+        self.find_event("WHERE title = ? ORDER BY recency DESC", [title])
     }
 
-    fn find_event(&self, clause: &str, values: impl Params) -> Result<Option<StoredEvent>> {
+    pub fn has_event(&self, fingerprint: &str) -> Result<bool> {
+        Ok(self.database.prepare("SELECT 1 FROM events WHERE fingerprint = ?")?.exists([fingerprint])?)
+    }
+
+    pub(super) fn find_event(&self, clause: &str, values: impl Params) -> Result<Option<StoredEvent>> {
         let query = format!("SELECT id, title, plan, state = 'finished' FROM events {clause} LIMIT 1");
         let found =
             self.database.query_row(&query, values, |row| <(EventId, String, String, bool)>::try_from(row));
@@ -44,18 +49,42 @@ impl Store {
                 })
             })?
             .collect::<rusqlite::Result<_>>()?;
-        Ok(Some(StoredEvent { id, title, plan: serde_json::from_str(&plan)?, entrants, is_finished }))
+        let mut withdrawn =
+            self.database.prepare("SELECT number FROM entrants WHERE event = ? AND withdrawn")?;
+        let withdrawn = withdrawn.query_map([id], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        Ok(Some(StoredEvent {
+            id,
+            title,
+            plan: serde_json::from_str(&plan)?,
+            entrants,
+            withdrawn,
+            is_finished,
+        }))
     }
 
-    /// Visits an event's games in the order in which they were announced.
-    pub fn each_summary(&self, event: EventId, mut visit: impl FnMut(Summary) -> Result<()>) -> Result<()> {
-        let mut query = self
-            .database
-            .prepare(&format!("SELECT {SUMMARY} FROM games WHERE event = ? ORDER BY sequence"))?;
-        for game in query.query_map([event], summary)? {
-            visit(game?)?;
-        }
-        Ok(())
+    /// Visits the games of an event that count, as corrected, in the order in which they were
+    /// announced, and no further than the game `last` if that is given.
+    pub fn each_summary(
+        &self,
+        event: EventId,
+        last: Option<GameId>,
+        mut visit: impl FnMut(Summary) -> Result<()>,
+    ) -> Result<()> {
+        let mut query = self.database.prepare(&format!(
+            "SELECT {SUMMARY}, latest.winner, latest.reason FROM games
+             LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)
+             WHERE event = ?1 AND latest.void IS NOT 1
+               AND (?2 IS NULL OR sequence <= (SELECT sequence FROM games WHERE id = ?2))
+             ORDER BY sequence"
+        ))?;
+        let corrected = |row: &Row<'_>| {
+            let mut game = summary(row)?;
+            if let Some(reason) = row.get::<_, Option<String>>(9)? {
+                game.outcome = overruled(game.outcome, row.get(8)?, &reason);
+            }
+            Ok(game)
+        };
+        query.query_map((event, last), corrected)?.try_for_each(|game| visit(game?))
     }
 
     pub fn plays(&self, game: GameId) -> Result<Vec<Play>> {
@@ -63,7 +92,7 @@ impl Store {
         Ok(serde_json::from_str(&query.query_row([game], |row| row.get::<_, String>(0))?)?)
     }
 
-    /// One game in full, and the event that it belongs to.
+    /// One game in full as it was played, without corrections, and the event that it belongs to.
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
         let query = format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));

@@ -20,6 +20,7 @@ CREATE TABLE entrants (
     key        TEXT,
     -- Its command, or the address that it joined from.
     origin     TEXT NOT NULL,
+    withdrawn  INTEGER NOT NULL DEFAULT 0 CHECK (withdrawn IN (0, 1)),
     PRIMARY KEY (event, number)
 ) STRICT;
 
@@ -57,3 +58,16 @@ CREATE TABLE evidence (
     stderr     TEXT NOT NULL,
     PRIMARY KEY (game, seat)
 ) STRICT;
+
+-- The organiser's corrections. A game's own row never changes.
+CREATE TABLE corrections (
+    id     INTEGER PRIMARY KEY,
+    game   INTEGER NOT NULL REFERENCES games (id),
+    void   INTEGER NOT NULL CHECK (void IN (0, 1)),
+    -- Unless it is void: the winning seat, or NULL for a draw.
+    winner INTEGER CHECK (winner IN (0, 1)),
+    reason TEXT NOT NULL,
+    at_ms  INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX corrections_of_game ON corrections (game);

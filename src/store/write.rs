@@ -16,7 +16,9 @@ const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 pub enum Change {
     Entered(EntrantId, Entrant),
     Played(Box<Record>),
-    Finished,
+    Withdrawn(EntrantId),
+    /// Whether the event is over.
+    Finished(bool),
 }
 
 impl Store {
@@ -45,14 +47,21 @@ impl Store {
             insert_entrant(&transaction, id, number, entrant)?;
         }
         transaction.commit()?;
-        Ok(StoredEvent { id, title, plan, entrants, is_finished: false })
+        Ok(StoredEvent { id, title, plan, entrants, withdrawn: Vec::new(), is_finished: false })
     }
 
-    /// Makes `event` the latest again, since it is being resumed.
-    pub fn touch(&mut self, event: EventId) -> Result<()> {
-        self.database
-            .execute(&format!("UPDATE events SET recency = {NEXT_RECENCY} WHERE id = ?"), [event])?;
-        Ok(())
+    /// The oldest open event with this fingerprint, which becomes the latest again.
+    pub fn resume_event(&mut self, fingerprint: &str) -> Result<Option<StoredEvent>> {
+        let event = self.find_event("WHERE fingerprint = ? AND state = 'open' ORDER BY id", [fingerprint])?;
+        if let Some(event) = &event {
+            let update = format!("UPDATE events SET recency = {NEXT_RECENCY} WHERE id = ?");
+            let _not_worth_stopping_for = self.database.execute(&update, [event.id]);
+        }
+        Ok(event)
+    }
+
+    pub fn reopen(&mut self, event: EventId) -> Result<()> {
+        self.commit(event, &[Change::Finished(false)])
     }
 
     /// Stores all of `changes` or none.
@@ -62,8 +71,15 @@ impl Store {
             match change {
                 Change::Entered(number, entrant) => insert_entrant(&transaction, event, *number, entrant)?,
                 Change::Played(record) => insert_game(&transaction, event, record)?,
-                Change::Finished => {
-                    transaction.execute("UPDATE events SET state = 'finished' WHERE id = ?", [event])?;
+                Change::Withdrawn(number) => {
+                    transaction.execute(
+                        "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",
+                        (event, number),
+                    )?;
+                }
+                Change::Finished(is_over) => {
+                    let update = "UPDATE events SET state = iif(?, 'finished', 'open') WHERE id = ? AND state != 'abandoned'";
+                    transaction.execute(update, (is_over, event))?;
                 }
             }
         }

@@ -8,6 +8,9 @@ pub use record::{EntrantId, Evidence, Fixture, GameId, Play, PlayKind, Record, S
 pub use schedule::Schedule;
 pub use standings::{Costs, Score, Standings};
 
+/// The most entrants in one event.
+pub const ENTRANT_LIMIT: usize = 10_000;
+
 /// `wanted`, with `I` appended for as long as it is taken.
 pub fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut name = wanted.to_owned();

@@ -122,6 +122,15 @@ impl Schedule {
         }
     }
 
+    /// Puts a finished game back, to be played again.
+    pub fn reopen(&mut self, fixture: Fixture) {
+        self.unfinished += 1;
+        for player in fixture.players {
+            self.update(player, |load| load.playing += 1);
+        }
+        self.void(fixture);
+    }
+
     /// Notes a stored game, in any order. Returns false if the schedule has no such game waiting.
     pub fn restore(&mut self, fixture: Fixture) -> bool {
         let meeting = Meeting::of(fixture.players);
@@ -245,6 +254,11 @@ mod tests {
                         prop_assert_eq!(schedule.enter(), entered);
                         schedule.set_slots(entered, slots);
                         entered += 1;
+                    }
+                    3 if !played.is_empty() => {
+                        let game = played.swap_remove(chance.below(played.len()));
+                        schedule.reopen(game);
+                        unplayed.insert(game);
                     }
                     _ if playing.is_empty() => {}
                     2 => schedule.void(playing.swap_remove(chance.below(playing.len()))),

@@ -60,6 +60,13 @@ impl Standings {
         Self { scoring, setups, names, totals, forfeits, seatings, half_pairs, costs, games: 0 }
     }
 
+    /// The same entrants, before any game.
+    pub fn emptied(&self) -> Self {
+        let mut empty = Self::new(self.scoring, self.setups);
+        self.names.iter().for_each(|name| empty.enter(name.clone()));
+        empty
+    }
+
     pub fn enter(&mut self, name: String) {
         self.names.push(name);
         self.totals.push(Score::default());

@@ -3,7 +3,10 @@
 #![cfg(unix)]
 
 mod agent_faults;
+mod always_on;
+mod clocks;
 mod commands;
+mod crashes;
 mod floors;
 mod input;
 mod local;
@@ -11,4 +14,7 @@ mod network;
 mod open_table;
 mod path;
 mod protocol;
+mod steering;
+mod stored;
 mod support;
+mod trust;

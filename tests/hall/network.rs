@@ -1,14 +1,8 @@
 //! `serve` and `matchhall-client` together.
 
-use std::net::TcpListener;
-
 use rustix::process::Signal;
 
-use crate::support::{Room, assert_says, eventually, is_alive};
-
-fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
+use crate::support::{Room, assert_says, eventually, free_port, is_alive};
 
 #[test]
 fn clients_with_one_command_are_separate_entrants_and_play_a_round_robin() {

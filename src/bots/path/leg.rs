@@ -26,6 +26,9 @@ pub struct Leg {
     position: Position,
     limit: Limit,
     clock: Clock,
+    turns: u64,
+    /// After so many turns the player is wandering, and the search is cut back to keep the leg short.
+    full_turns: u64,
     turns_left: u64,
     visits: Vec<u8>,
     /// Once there is one, the player follows it to the end, whatever it costs.
@@ -36,8 +39,11 @@ impl Leg {
     pub fn new(seat: Seat, position: Position, limit: Limit, max_turns: Option<u64>) -> Self {
         let clock = Clock::new(TimeControl { limit, grace: Duration::ZERO, startup: Duration::ZERO });
         let turns_left = max_turns.unwrap_or_else(|| path::default_max_turns(&position.graph).into());
+        let full_turns = (2 * u64::from(position.graph.hops_to_end(position.at))).clamp(8, 24);
         Self {
             seat,
+            turns: 0,
+            full_turns,
             visits: vec![0; position.graph.node_count()],
             position,
             limit,
@@ -64,6 +70,13 @@ impl Leg {
     pub fn reply(&mut self, strategy: Strategy, chance: &mut Chance, timer: &dyn Timer) -> Option<String> {
         let share = self.share();
         let stop = || timer.spent() >= share;
+        self.turns += 1;
+        let strategy = match strategy {
+            Strategy::Search { positions } if self.turns > self.full_turns => Strategy::Search {
+                positions: positions.saturating_mul(self.full_turns.pow(2)) / self.turns.pow(2),
+            },
+            strategy => strategy,
+        };
         let reply = if self.seat == PLAYER {
             self.position.at = self.step(strategy, chance, &stop)?;
             self.position.graph.label(self.position.at).to_string()

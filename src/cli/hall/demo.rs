@@ -2,22 +2,24 @@
 
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tokio::task::JoinSet;
 
 use super::args::{OutputArgs, new_seed};
-use super::serve;
+use super::host::{Host, WebArgs, listen};
 use super::stage::Stage;
 use crate::agent::Manners;
 use crate::catalog::{KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
-use crate::director::{Order, Terms};
+use crate::director::Terms;
 use crate::games::{Hints, Setup};
-use crate::relay::{Errand, Journal, Relay, Screen, TcpDial};
-use crate::report::Style;
-use crate::wire::{Hello, Message, VERSION};
+use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
+use crate::server::control::Command;
+use crate::server::{Entrance, Programme};
+use crate::wire::{Hello, VERSION};
 
 const ENTRANTS: [(&str, &str); 4] = [
     ("mcts-2000", "bot:mcts,playouts=2000"),
@@ -30,15 +32,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
+    web: WebArgs,
+    #[command(flatten)]
     output: OutputArgs,
-}
-
-struct NoScreen;
-
-impl Screen for NoScreen {
-    fn show(&mut self, _message: &Message) {}
-
-    fn note(&mut self, _text: &str) {}
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
@@ -52,25 +48,26 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         hints: Hints::new(),
     };
     let terms = Terms {
-        title: "demo".to_owned(),
-        fingerprint: "demo".to_owned(),
-        plan,
         fresh: true,
-        quorum: ENTRANTS.len(),
-        jobs: usize::MAX,
-        idle_limit: usize::MAX,
         absence: PATIENCE,
-        verbose: false,
+        ..Terms::once("demo", "demo".to_owned(), plan, ENTRANTS.len())
     };
-    let listener = serve::listen(Some(Ipv4Addr::LOCALHOST.into()), 0)?;
+    let loopback = Some(Ipv4Addr::LOCALHOST.into());
+    let listener = listen(loopback, 0, "-p")?;
     let address = listener.local_addr()?;
-    let mut stage = Stage::open_beside_others(&args.output, Style::Server, Manners::default())?;
-    serve::say_where(address, ENTRANTS.len(), args.output.json);
+    let mut stage = Stage::open_beside_others(&args.output, Manners::default())?;
+    let host = Host {
+        entrance: Entrance { listener, tls: None },
+        web: args.web.open(loopback, true, &stage.venues.metrics)?,
+        programme: Programme { events: vec![terms], roster: None },
+        reread: Arc::new(|| bail!("the demo has no config file")),
+        on_signal: Command::Stop,
+    };
 
     let mut clients = JoinSet::new();
     for (name, agent) in ENTRANTS {
         let errand = Errand {
-            dial: Box::new(TcpDial { host: address.ip().to_string(), port: address.port() }),
+            dial: Box::new(TcpDial { host: address.ip().to_string(), port: address.port(), pin: None }),
             hello: Hello { version: VERSION, name: Some(name.to_owned()), relay: true, ..Hello::default() },
             agent: agent.to_owned(),
             wait: PATIENCE,
@@ -78,7 +75,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         let mut relay = Relay::new(errand, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
-    let close = serve::host(&mut stage, listener, terms, PATIENCE, Order::Abort).await;
+    let close = host.run(&mut stage).await;
     drop(clients);
     stage.close(close).await
 }

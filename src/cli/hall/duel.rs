@@ -57,14 +57,15 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
     let plan = args.game.plan(1)?;
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let stage = Stage::open_beside_others(&args.output, Style::Duel, args.manners)?;
-    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, args.verbose));
-    let (venue, commentary) = (stage.venue.clone(), args.verbose.then(|| stage.venue.commentary()));
+    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let venue = stage.venues.open(Style::Duel, None);
+    let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
+    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
     let duel = async move {
         let (mut first, mut second) = tokio::join!(first, second);
         let (rounds, scoring) = (plan.rounds(), plan.kind.scoring);
         let duel =
-            Duel::open(venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
+            Duel::open(duel_venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
         for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
             duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
             if scoring == Scoring::LowerCostOfPair {
@@ -73,7 +74,7 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
         }
         duel.finish().await
     };
-    stage.run_until_signal(duel, Close::Aborted).await
+    stage.run_duel(venue, duel, Close::Aborted).await
 }
 
 pub async fn play(args: PlayArgs) -> Result<ExitCode> {
@@ -83,20 +84,21 @@ pub async fn play(args: PlayArgs) -> Result<ExitCode> {
         None => args.first,
     };
     let spec = AgentSpec::resolve(&args.agent, Some(plan.kind), None).map_err(Usage)?;
-    let stage = Stage::open_beside_others(&args.output, Style::Duel, args.manners)?;
-    let (opponent, venue) = (stage.introduce(spec, &plan, false), stage.venue.clone());
+    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let venue = stage.venues.open(Style::Duel, None);
+    let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), venue.clone());
     let duel = async move {
         let mut opponent = opponent.await;
         let (mut person, rounds) = (Person::new(plan.kind, &opponent.name, args.output.json), plan.rounds());
         let entrants = [("human".to_owned(), "the terminal".to_owned()), opponent.entrant()];
-        let duel = Duel::open(venue, "play", plan, entrants, None).await?;
+        let duel = Duel::open(duel_venue, "play", plan, entrants, None).await?;
         for round in 0..rounds {
             let fixture = Fixture { players: if is_first { [0, 1] } else { [1, 0] }, round };
             duel.play(fixture, [&mut person, &mut opponent.agent]).await?;
         }
         duel.finish().await
     };
-    stage.run_until_signal(duel, Close::Aborted).await
+    stage.run_duel(venue, duel, Close::Aborted).await
 }
 
 fn seat_named(role: &str, kind: &Kind) -> Result<Seat, String> {

@@ -1,9 +1,9 @@
 //! `matchhall local`: a round robin between agents on this machine.
 
+use std::net::Ipv4Addr;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
 use futures::StreamExt;
@@ -11,10 +11,11 @@ use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{GameArgs, OutputArgs, parse_games, parse_jobs};
-use super::stage::{Introduced, ORDER_LIMIT, Stage};
+use super::host::WebArgs;
+use super::stage::{Introduced, Stage};
 use crate::agent::{Manners, list};
 use crate::cli::Usage;
-use crate::director::{Applicant, Order, Terms};
+use crate::director::{Applicant, Desk, Director, Order, Terms};
 use crate::report::Style;
 
 /// The most agents kept running between games, unless `-j` needs more.
@@ -37,6 +38,8 @@ pub struct Args {
     #[arg(long)]
     fresh: bool,
     #[command(flatten)]
+    web: WebArgs,
+    #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
     manners: Manners,
@@ -50,25 +53,25 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.unwrap_or((cores / 2).max(1));
     let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();
+    let once = Terms::once("local", args.game.fingerprint(&plan, &commands), plan, specs.len());
     let terms = Terms {
-        title: "local".to_owned(),
-        fingerprint: args.game.fingerprint(&plan, &commands),
-        plan,
         fresh: args.fresh,
-        quorum: specs.len(),
         jobs,
         idle_limit: IDLE_LIMIT.max(2 * jobs),
-        absence: Duration::MAX,
         verbose: args.verbose,
+        ..once
     };
 
-    let mut stage = Stage::open(&args.output, Style::Tournament, args.manners)?;
-    let introductions: Vec<_> =
-        specs.into_iter().map(|spec| stage.introduce(spec, &terms.plan, args.verbose)).collect();
-    let (orders, queue) = mpsc::channel(ORDER_LIMIT);
+    let mut stage = Stage::open(&args.output, args.manners)?;
+    let _web = args.web.open(Some(Ipv4Addr::LOCALHOST.into()), false, &stage.venues.metrics)?;
+    let venue = stage.venues.open(Style::Tournament, None);
+    let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));
+    let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
+    let (director, Desk { orders, .. }) = Director::new(terms, venue);
     let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, orders.clone())));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
-    let close = stage.direct(terms, (orders, queue), Order::Abort).await;
+    let close =
+        stage.run_until_stopped(director.run(), async |_| drop(orders.send(Order::Abort).await)).await;
     drop(usher);
     stage.close(close).await
 }

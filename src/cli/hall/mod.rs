@@ -2,9 +2,13 @@
 
 mod args;
 mod bot;
+mod config;
+mod ctl;
 mod demo;
 mod duel;
 mod graph;
+mod host;
+mod keys;
 mod local;
 mod open_table;
 mod person;
@@ -42,8 +46,10 @@ enum Command {
     /// Play a round robin between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
     Local(local::Args),
-    /// Wait for clients on the network, and play a round robin between them
-    #[command(after_help = "Example:\n  matchhall serve 8 5 -b 9 -t 2")]
+    /// Wait for clients on the network, and play a round robin between them, or stay on for many events
+    #[command(
+        after_help = "Examples:\n  matchhall serve 8 5 -b 9 -t 2\n  matchhall serve --config examples/club.toml"
+    )]
     Serve(serve::Args),
     /// Host the path game's open table: the first to connect is the player, the second the adversary
     #[command(after_help = "Example:\n  matchhall path -f examples/graph.txt -p 5000")]
@@ -56,6 +62,14 @@ enum Command {
     /// Run a built-in player as an ordinary agent, on standard input and output
     #[command(after_help = "Example:\n  matchhall bot mcts,playouts=5000")]
     Bot(bot::Args),
+    /// Steer a running server, or correct stored games
+    #[command(
+        after_help = "Examples:\n  matchhall ctl status\n  matchhall ctl overrule 7 --winner ann --reason 'a wrong binary played'"
+    )]
+    Ctl(ctl::Args),
+    /// Give a token to each name in a roster that lacks one
+    #[command(after_help = "Example:\n  matchhall roster class.csv")]
+    Roster(ctl::RosterArgs),
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
@@ -75,6 +89,8 @@ pub fn main() -> ExitCode {
             Command::Path(args) => open_table::run(args).await,
             Command::Graph(args) => graph::run(&args),
             Command::Bot(args) => bot::run(&args),
+            Command::Ctl(args) => ctl::run(args).await,
+            Command::Roster(args) => ctl::fill_roster(&args),
             Command::Report(args) => report::run(&args),
         }
     })

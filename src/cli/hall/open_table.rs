@@ -8,7 +8,7 @@ use anyhow::Result;
 use tokio::net::TcpListener;
 
 use super::args::{GameArgs, OutputArgs};
-use super::serve::{listen, parse_address, reachable_at};
+use super::host::{listen, parse_address, reachable_at};
 use super::stage::Stage;
 use crate::agent::{Manners, Visitor};
 use crate::catalog::{PATH, Plan};
@@ -39,17 +39,18 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = GameArgs { kind: &PATH, ..args.game }.plan(1)?;
-    let listener = listen(args.bind, args.port)?;
-    let stage = Stage::open_beside_others(&args.output, Style::OpenTable, args.manners)?;
+    let listener = listen(args.bind, args.port, "-p")?;
+    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let venue = stage.venues.open(Style::OpenTable, None);
     let (address, port) = (listener.local_addr()?, listener.local_addr()?.port());
     if args.output.json {
-        print(&json::Line::Listening { port, web_port: None }.encode());
+        print(&json::Line::Listening { port, web_port: None, pin: None }.encode());
     } else {
         let hosts: Vec<_> = reachable_at(address).iter().map(IpAddr::to_string).collect();
         print(&format!("Listening on port {port}, at {}. Ctrl-C closes the table.\n", hosts.join(" and ")));
     }
-    let legs = host(listener, plan, stage.venue.clone(), args.manners, !args.output.json);
-    stage.run_until_signal(legs, Close::Drained).await
+    let legs = host(listener, plan, venue.clone(), args.manners, !args.output.json);
+    stage.run_duel(venue, legs, Close::Drained).await
 }
 
 async fn host(

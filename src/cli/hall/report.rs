@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::args::OutputArgs;
 use super::stage::blame_folder;
-use crate::base::text::count;
+use crate::base::text::{count, quote};
 use crate::cli::Usage;
 use crate::report::{game, json, print, tables};
 use crate::store::{EventId, Store, StoreError, StoredEvent};
@@ -20,6 +20,9 @@ pub struct Args {
     /// Print this event instead of the latest; events are numbered from 1
     #[arg(long, value_name = "N", conflicts_with = "game_id")]
     event_id: Option<EventId>,
+    /// Print the latest event of this name in the server's config file
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["game_id", "event_id"])]
+    event: Option<String>,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -33,15 +36,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let (event_id, record) = store.record(id)?.ok_or_else(|| missing(format!("game {id}")))?;
         let event = event(event_id)?;
         let names: Vec<_> = event.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let dossier = game::Dossier::new(record, store.corrections(id)?);
         print(&if args.output.json {
-            json::Line::Game(json::Game::in_full(&record, &names)).encode()
+            json::Line::Game(json::Game::in_full(&dossier, &names)).encode()
         } else {
-            game::in_full(&event.plan, &record, &names).map_err(|why| anyhow!(why))?
+            game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
         });
     } else {
-        let event = match args.event_id {
-            Some(id) => event(id)?,
-            None => {
+        let event = match (args.event_id, &args.event) {
+            (Some(id), _) => event(id)?,
+            (None, Some(name)) => {
+                store.event_titled(name)?.ok_or_else(|| missing(format!("event {}", quote(name))))?
+            }
+            (None, None) => {
                 store.latest_event()?.ok_or_else(|| blame_folder(StoreError::Empty(folder.to_owned())))?
             }
         };
@@ -52,7 +59,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
     let mut standings = event.empty_standings();
-    store.each_summary(event.id, |game| {
+    store.each_summary(event.id, None, |game| {
         standings.add(&game);
         if as_json {
             print(

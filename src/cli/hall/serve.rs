@@ -1,52 +1,38 @@
-//! `matchhall serve`: a round robin between clients on the network.
+//! `matchhall serve`: one round robin between clients on the network, or the events of a config file.
 
-use std::io::ErrorKind;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
-use tokio::net::TcpListener;
-use tokio::sync::mpsc;
-use tokio_util::task::TaskTracker;
+use anyhow::Result;
 
-use super::args::{GameArgs, OutputArgs, parse_count, parse_games, parse_jobs};
-use super::stage::{ORDER_LIMIT, Stage};
+use super::args::{GameArgs, OutputArgs, parse_games};
+use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
+use super::host::{Host, WebArgs, listen};
+use super::stage::Stage;
 use crate::agent::Manners;
-use crate::agent::list::ENTRANT_LIMIT;
-use crate::base::text::count;
-use crate::clock::parse_seconds;
-use crate::director::{Close, Order, Terms};
-use crate::lobby::Lobby;
-use crate::net::{SessionTerms, door};
-use crate::report::{Style, json, print};
+use crate::cli::Usage;
+use crate::director::{Close, Terms};
+use crate::server::control::Command;
+use crate::server::{Entrance, Programme, Roster, Tls};
 
-/// How long the server stays for its clients to hear the end.
-const LONGEST_FAREWELL: Duration = Duration::from_secs(3);
+const DEFAULT_PORT: u16 = 1235;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many agents to wait for
-    #[arg(value_parser = |text: &str| parse_count(text, 2, ENTRANT_LIMIT as u64), allow_negative_numbers = true)]
-    clients: usize,
+    #[arg(value_parser = parse_quorum, allow_negative_numbers = true, required_unless_present = "config")]
+    clients: Option<usize>,
     /// How many games each agent plays from each seat against each opponent
-    #[arg(value_parser = parse_games, allow_negative_numbers = true)]
-    games: u32,
-    /// The port to listen on; 0 picks a free one
-    #[arg(short, long, default_value_t = 1235, allow_negative_numbers = true)]
-    port: u16,
-    /// The address to listen on [default: every interface]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    bind: Option<IpAddr>,
-    /// The most games to play at once [default: as many as the clients can]
-    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
-    jobs: Option<usize>,
-    /// Seconds in all that one game waits for a dropped link
-    #[arg(long, value_name = "S", default_value = "15", value_parser = parse_seconds, allow_negative_numbers = true)]
-    reconnect: Duration,
-    /// Seconds that an absent entrant is waited for, before it forfeits its remaining games
-    #[arg(long, value_name = "S", default_value = "20", value_parser = parse_seconds, allow_negative_numbers = true)]
-    absence: Duration,
+    #[arg(value_parser = parse_games, allow_negative_numbers = true, required_unless_present = "config")]
+    games: Option<u32>,
+    /// Stay on, and run the events in this TOML file
+    #[arg(long, value_name = "FILE", conflicts_with_all = event_flags())]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
+    pace: PaceArgs,
     /// Show every line exchanged, and the board after each move
     #[arg(short, long)]
     verbose: bool,
@@ -59,92 +45,82 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn parse_address(text: &str) -> Result<IpAddr, String> {
-    let address = if text == "localhost" { Ok(Ipv4Addr::LOCALHOST.into()) } else { text.parse() };
-    address.map_err(|_| "expected an address of this machine, such as 127.0.0.1".to_owned())
+/// The flags that describe one event. With a config file, they belong in that.
+fn event_flags() -> Vec<clap::Id> {
+    let flags = <PaceArgs as clap::Args>::augment_args(<GameArgs as clap::Args>::augment_args(
+        clap::Command::new(""),
+    ));
+    flags
+        .get_arguments()
+        .map(|flag| flag.get_id().clone())
+        .chain(["clients".into(), "games".into()])
+        .collect()
+}
+
+/// Where a server's settings come from.
+#[derive(Clone)]
+struct Sources {
+    config: Option<PathBuf>,
+    flags: ServerArgs,
+    /// The event that the command line describes, if there is no config file.
+    event: Option<Terms>,
+    verbose: bool,
+    fresh: bool,
+}
+
+impl Sources {
+    fn read(&self) -> Result<(Config, Option<Roster>), Usage> {
+        let mut config = match &self.config {
+            Some(file) => Config::read(file).map_err(Usage)?,
+            None => Config {
+                server: self.flags.clone(),
+                data: None,
+                events: self.event.iter().cloned().collect(),
+            },
+        };
+        let (flags, file) = (self.flags.clone(), config.server);
+        config.server = ServerArgs {
+            port: flags.port.or(file.port),
+            bind: flags.bind.or(file.bind),
+            roster: flags.roster.or(file.roster),
+            tls: flags.tls || file.tls,
+            web: WebArgs {
+                web_port: flags.web.web_port.or(file.web.web_port),
+                no_web: flags.web.no_web || file.web.no_web,
+            },
+        };
+        for terms in &mut config.events {
+            (terms.verbose, terms.fresh) = (self.verbose, self.fresh);
+        }
+        let roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
+        Ok((config, roster))
+    }
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = args.game.plan(args.games)?;
-    let terms = Terms {
-        title: "serve".to_owned(),
-        fingerprint: args.game.fingerprint(&plan, &[&args.clients.to_string()]),
-        plan,
-        fresh: args.fresh,
-        quorum: args.clients,
-        jobs: args.jobs.unwrap_or(usize::MAX),
-        idle_limit: usize::MAX,
-        absence: args.absence,
-        verbose: args.verbose,
+    let event = args.clients.zip(args.games).map(|(clients, games)| {
+        let plan = args.game.plan(games)?;
+        let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
+        anyhow::Ok(args.pace.apply(Terms::once("serve", fingerprint, plan, clients)))
+    });
+    let (verbose, fresh) = (args.verbose, args.fresh);
+    let sources =
+        Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh };
+    let (Config { server, data, events }, roster) = sources.read()?;
+    let listener = listen(server.bind, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
+    let output = OutputArgs { data: args.output.data.or(data), ..args.output };
+    let mut stage = Stage::open(&output, Manners::default())?;
+    let is_always_on = sources.config.is_some();
+    let host = Host {
+        entrance: Entrance { listener, tls: server.tls.then(|| Tls::open(&stage.folder)).transpose()? },
+        web: server.web.open(server.bind, true, &stage.venues.metrics)?,
+        programme: Programme { events, roster },
+        reread: Arc::new(move || {
+            Ok(sources.read().map(|(config, roster)| Programme { events: config.events, roster })?)
+        }),
+        on_signal: Command::Drain,
     };
-    let listener = listen(args.bind, args.port)?;
-    let mut stage = Stage::open(&args.output, Style::Server, Manners::default())?;
-    say_where(listener.local_addr()?, args.clients, args.output.json);
-    let close = host(&mut stage, listener, terms, args.reconnect, Order::Drain).await;
+    // An always-on server has no end but to be stopped.
+    let close = host.run(&mut stage).await.map(|close| if is_always_on { Close::Drained } else { close });
     stage.close(close).await
-}
-
-pub fn listen(address: Option<IpAddr>, port: u16) -> Result<TcpListener> {
-    door::listen(address, port).map_err(|error| match (error.kind(), address) {
-        (ErrorKind::AddrInUse, _) => {
-            anyhow!("port {port} is in use; stop what is using it, or give another with -p")
-        }
-        (ErrorKind::AddrNotAvailable, Some(address)) => anyhow!("{address} is no address of this machine"),
-        _ => anyhow!("cannot listen on port {port}: {error}"),
-    })
-}
-
-/// Plays one event with whoever comes to `listener`.
-pub async fn host(
-    stage: &mut Stage,
-    listener: TcpListener,
-    terms: Terms,
-    reconnect: Duration,
-    on_signal: Order,
-) -> Result<Close> {
-    let (orders, queue) = mpsc::channel(ORDER_LIMIT);
-    let (kind, farewells) = (terms.plan.kind, TaskTracker::new());
-    let lobby = Lobby {
-        kind,
-        terms: SessionTerms {
-            game: kind.name,
-            control: terms.plan.control,
-            hints: terms.plan.hints.clone(),
-            reconnect,
-        },
-        orders: orders.clone(),
-        pulse: stage.venue.pulse.clone(),
-        farewells: farewells.clone(),
-    };
-    let lobby = tokio::spawn(lobby.run(listener));
-    let close = stage.direct(terms, (orders, queue), on_signal).await;
-    lobby.abort();
-    farewells.close();
-    let _slow_clients_miss_the_end = tokio::time::timeout(LONGEST_FAREWELL, farewells.wait()).await;
-    close
-}
-
-pub fn say_where(address: SocketAddr, clients: usize, as_json: bool) {
-    let port = address.port();
-    if as_json {
-        return print(&json::Line::Listening { port, web_port: None }.encode());
-    }
-    let hosts = reachable_at(address);
-    let commands: String =
-        hosts.iter().map(|host| format!("  matchhall-client {host} {port} ./agent\n")).collect();
-    print(&format!(
-        "Listening on port {port}, waiting for {}. To join:\n{commands}",
-        count(clients, "agent")
-    ));
-}
-
-/// What others should connect to: the bound address, or else this machine's IPv4 addresses.
-pub fn reachable_at(bound: SocketAddr) -> Vec<IpAddr> {
-    if !bound.ip().is_unspecified() {
-        return vec![bound.ip()];
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let reachable = interfaces.iter().filter(|interface| !interface.is_loopback() && interface.is_oper_up());
-    let addresses: Vec<_> = reachable.map(if_addrs::Interface::ip).filter(IpAddr::is_ipv4).collect();
-    if addresses.is_empty() { vec![Ipv4Addr::LOCALHOST.into()] } else { addresses }
 }

@@ -6,29 +6,48 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio_util::task::TaskTracker;
 
 use super::args::OutputArgs;
 use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
-use crate::director::{self, Announcement, Close, Order, Terms, Venue};
+use crate::director::{Announcement, Close, Venue};
 use crate::link::Source;
+use crate::metrics::Metrics;
 use crate::pulse::Pulse;
-use crate::referee::{Agent, Fault, Transcript};
+use crate::referee::{Agent, Commentary, Fault, Transcript};
 use crate::report::{Console, Style};
 use crate::store::{Archive, Store, StoreError};
 
 const ANNOUNCEMENT_LIMIT: usize = 1024;
-pub const ORDER_LIMIT: usize = 64;
 /// How many spare data folders a short command tries while the usual one is in use.
 const SPARE_FOLDERS: usize = 64;
 
 pub struct Stage {
-    pub venue: Venue,
+    pub folder: PathBuf,
+    pub venues: Venues,
     pub launcher: Launcher,
-    pub signals: StopSignals,
-    console: JoinHandle<()>,
+    signals: StopSignals,
+}
+
+/// Opens a venue for each event, with a console of its own.
+#[derive(Clone)]
+pub struct Venues {
+    pub archive: Archive,
+    pub pulse: Pulse,
+    pub metrics: Metrics,
+    pub as_json: bool,
+    consoles: TaskTracker,
+}
+
+impl Venues {
+    pub fn open(&self, style: Style, label: Option<String>) -> Venue {
+        let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
+        self.consoles.spawn(Console::new(style, self.as_json, label).run(queue));
+        let Self { archive, pulse, metrics, .. } = self.clone();
+        Venue { archive, pulse, metrics, announcements }
+    }
 }
 
 /// An agent on this machine that has been asked its name.
@@ -46,34 +65,34 @@ impl Introduced {
 }
 
 impl Stage {
-    pub fn open(output: &OutputArgs, style: Style, manners: Manners) -> Result<Self> {
-        Self::with_store(Store::open(output.folder()), Console::new(style, output.json), manners)
+    pub fn open(output: &OutputArgs, manners: Manners) -> Result<Self> {
+        Self::new(output.folder().to_owned(), Store::open(output.folder()), output.json, manners)
     }
 
     /// For a command that has nothing to resume: it need not wait for the usual data folder.
-    pub fn open_beside_others(output: &OutputArgs, style: Style, manners: Manners) -> Result<Self> {
-        let mut store = Store::open(output.folder());
+    pub fn open_beside_others(output: &OutputArgs, manners: Manners) -> Result<Self> {
+        let (mut folder, mut store) = (output.folder().to_owned(), Store::open(output.folder()));
         for number in 2..SPARE_FOLDERS {
             if !matches!(store, Err(StoreError::InUse(_))) || output.data.is_some() {
                 break;
             }
-            let spare = PathBuf::from(format!("{}-{number}", output.folder().display()));
-            store = Store::open(&spare).inspect(|_| say_where(output.folder(), &spare));
+            folder = PathBuf::from(format!("{}-{number}", output.folder().display()));
+            store = Store::open(&folder).inspect(|_| say_where(output.folder(), &folder));
         }
-        Self::with_store(store, Console::new(style, output.json), manners)
+        Self::new(folder, store, output.json, manners)
     }
 
-    fn with_store(store: Result<Store, StoreError>, console: Console, manners: Manners) -> Result<Self> {
-        let archive = Archive::new(store.map_err(blame_folder)?)?;
-        let (pulse, signals) = (Pulse::start(), StopSignals::listen()?);
-        let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
-        let console = tokio::spawn(console.run(queue));
-        Ok(Self {
-            launcher: Launcher::new(pulse.clone(), manners),
-            venue: Venue { archive, pulse, announcements },
-            signals,
-            console,
-        })
+    fn new(
+        folder: PathBuf,
+        store: Result<Store, StoreError>,
+        as_json: bool,
+        manners: Manners,
+    ) -> Result<Self> {
+        let (archive, pulse) = (Archive::new(store.map_err(blame_folder)?)?, Pulse::start());
+        let launcher = Launcher::new(pulse.clone(), manners);
+        let venues =
+            Venues { archive, pulse, metrics: Metrics::default(), as_json, consoles: TaskTracker::new() };
+        Ok(Self { folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
     /// Starts an agent on this machine and asks its name.
@@ -81,13 +100,13 @@ impl Stage {
         &self,
         spec: AgentSpec,
         plan: &Plan,
-        verbose: bool,
+        commentary: Option<Commentary>,
     ) -> impl Future<Output = Introduced> + use<> {
         let (label, origin) = (spec.label.clone(), spec.text.clone());
         let source: Arc<dyn Source> = Arc::new(self.launcher.source(spec, plan.control.limit, &plan.hints));
         let mut agent = Agent::new(source.clone(), plan.kind.dialect, plan.control);
-        let echo = verbose.then(|| (self.venue.commentary(), label.clone()));
-        let mut transcript = Transcript::new(self.venue.pulse.clone(), echo);
+        let echo = commentary.map(|commentary| (commentary, label.clone()));
+        let mut transcript = Transcript::new(self.venues.pulse.clone(), echo);
         async move {
             let name = agent.introduce(&mut transcript).await.unwrap_or_else(|fault| {
                 if let Fault::Player(_, why) = fault {
@@ -99,29 +118,30 @@ impl Stage {
         }
     }
 
-    /// Runs an event. The first signal gives `on_signal`, and a second aborts.
-    pub async fn direct(
+    /// Runs `work`, and calls `stop` at the first signal and with `true` at the second. A third
+    /// waits for nothing.
+    pub async fn run_until_stopped(
         &mut self,
-        terms: Terms,
-        (orders, queue): (mpsc::Sender<Order>, mpsc::Receiver<Order>),
-        on_signal: Order,
+        work: impl Future<Output = Result<Close>>,
+        stop: impl AsyncFn(bool),
     ) -> Result<Close> {
         let relay_signals = async {
-            for order in [on_signal, Order::Abort] {
+            for is_second in [false, true] {
                 self.signals.next().await;
-                let _already_over = orders.send(order).await;
+                stop(is_second).await;
             }
             self.signals.next().await;
         };
         tokio::select! {
-            close = director::direct(terms, self.venue.clone(), queue) => close,
+            close = work => close,
             () = relay_signals => Ok(Close::Aborted),
         }
     }
 
     /// Runs games that have no director, until they end or a signal ends them as `on_signal`.
-    pub async fn run_until_signal(
+    pub async fn run_duel(
         mut self,
+        venue: Venue,
         games: impl Future<Output = Result<()>>,
         on_signal: Close,
     ) -> Result<ExitCode> {
@@ -130,18 +150,18 @@ impl Stage {
             () = self.signals.next() => Ok(on_signal),
         };
         if let Ok(close) = &close {
-            self.venue.announce(Announcement::Ended(close.clone())).await;
+            venue.announce(Announcement::Ended(close.clone())).await;
         }
+        drop(venue);
         self.close(close).await
     }
 
-    /// Sees the agents out and the last tables printed.
-    pub async fn close(self, close: Result<Close>) -> Result<ExitCode> {
-        let Self { venue, launcher, mut signals, console } = self;
-        drop(venue);
+    /// Sees the agents out and the last tables printed. Every venue must have been dropped.
+    pub async fn close(mut self, close: Result<Close>) -> Result<ExitCode> {
+        self.venues.consoles.close();
         tokio::select! {
-            _ = futures::future::join(console, launcher.see_out()) => {}
-            () = signals.next() => {}
+            _ = futures::future::join(self.venues.consoles.wait(), self.launcher.see_out()) => {}
+            () = self.signals.next() => {}
         }
         match close? {
             Close::Finished | Close::Drained => Ok(ExitCode::SUCCESS),

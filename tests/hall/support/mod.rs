@@ -1,15 +1,19 @@
 //! A scratch folder to run the programs in, and agents to run there.
 
+mod cable;
 pub mod graphs;
 mod process;
 mod socket;
 
 use std::fs;
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
+pub use cable::Cable;
 pub use process::{Ended, Process};
 pub use socket::Socket;
 use tempfile::TempDir;
@@ -106,13 +110,18 @@ impl Room {
     }
 
     pub fn serve_on(&self, port: u16, arguments: &str) -> (Process, u16) {
-        let mut server = self.start(&format!("serve {arguments} --json --bind 127.0.0.1 -p {port}"));
+        let mut server = self.start(&format!("serve {arguments} --json --no-web --bind 127.0.0.1 -p {port}"));
         let port = server.await_event("listening")["port"].as_u64().unwrap();
         (server, port as u16)
     }
 
     pub fn client(&self, port: u16, arguments: &str) -> Process {
         Process::start(self.command(CLIENT, &format!("127.0.0.1 {port} {arguments}")))
+    }
+
+    /// The status of the server's events, by `ctl`.
+    pub fn status(&self) -> serde_json::Value {
+        serde_json::from_str::<serde_json::Value>(&self.run("ctl status --json").ok().stdout).unwrap()["events"].take()
     }
 
     pub fn await_file(&self, name: &str) {
@@ -122,6 +131,18 @@ impl Room {
     pub fn pids(&self, name: &str) -> Vec<u32> {
         self.read(&format!("{name}.pids")).lines().map(|pid| pid.parse().unwrap()).collect()
     }
+}
+
+/// A port below those that the system hands out, so that it stays free while a server restarts.
+pub fn free_port() -> u16 {
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let next = || {
+        (10_000 + (std::process::id() % 100 * 200 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 20_000) as u16
+    };
+    std::iter::repeat_with(next)
+        .take(1000)
+        .find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok())
+        .unwrap()
 }
 
 pub fn agent_text(name: &str, hook: &str) -> String {
@@ -153,4 +174,11 @@ pub fn assert_says(text: impl ToString, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "expected {part:?} in:\n{text}");
     }
+}
+
+/// The whole response of the web port.
+pub fn get(port: u16, path: &str) -> String {
+    let mut socket = Socket::connect(port);
+    socket.send(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+    std::iter::repeat_with(|| socket.read()).take_while(|part| !part.is_empty()).collect()
 }

@@ -1,0 +1,107 @@
+//! `matchhall ctl` and `matchhall roster`: the organiser's tools.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use super::args::OutputArgs;
+use super::config::Config;
+use super::stage::blame_folder;
+use crate::base::text::count;
+use crate::cli::Usage;
+use crate::director::Status;
+use crate::report::print;
+use crate::server::Roster;
+use crate::server::control::{self, Command, Reply, Request};
+use crate::store::{Archive, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    /// Which event is meant, on a server with several
+    #[arg(long, global = true, value_name = "NAME")]
+    event: Option<String>,
+    /// The server's data folder [default: matchhall-data]
+    #[arg(long, global = true, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Take the data folder from the server's config file
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print the answer as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    #[command(flatten)]
+    Ask(Command),
+    /// Copy the stored events into a new data folder, while games go on
+    Backup { folder: PathBuf },
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let configured = args.config.map(|file| Config::read(&file)).transpose().map_err(Usage)?;
+    let output =
+        OutputArgs { data: args.data.or(configured.and_then(|config| config.data)), json: args.json };
+    let reply = match args.action {
+        Action::Backup { folder } => {
+            Store::open_to_read(output.folder())
+                .and_then(|store| store.back_up(&folder))
+                .map_err(blame_folder)?;
+            Reply::Done(format!("the backup is in {}; it can be given to --data", folder.display()))
+        }
+        Action::Ask(command) => ask(output.folder(), Request { event: args.event, command }).await?,
+    };
+    match reply {
+        Reply::Error(why) => bail!("{why}"),
+        reply if output.json => print(&(serde_json::to_string(&reply)? + "\n")),
+        Reply::Done(text) => print(&(text + "\n")),
+        Reply::Events(events) => print(&events.iter().map(describe).collect::<String>()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn ask(folder: &Path, request: Request) -> Result<Reply> {
+    match (control::ask(folder, &request).await?, request.command) {
+        (Some(reply), _) => Ok(reply),
+        (None, Command::Upkeep(upkeep)) => {
+            let store = Store::open_to_read(folder)
+                .map(drop)
+                .and_then(|()| Store::open(folder))
+                .map_err(blame_folder)?;
+            Ok(Reply::Done(upkeep.perform(&Archive::new(store)?).await?.0))
+        }
+        (None, _) => bail!(
+            "no server is running with the data folder {}; give its folder with --data",
+            folder.display()
+        ),
+    }
+}
+
+fn describe(Status { name, game, state, awaits, played, total, in_play, entrants }: &Status) -> String {
+    let state = format!("{state:?}").to_lowercase();
+    let progress = match awaits {
+        Some(awaits) => format!(" for {awaits}"),
+        None if *total > 0 => format!(", {played} of {total} games played, {in_play} in play"),
+        None => String::new(),
+    };
+    let entrants = entrants
+        .iter()
+        .map(|entrant| format!("  {}: {}, from {}\n", entrant.name, entrant.presence, entrant.origin));
+    format!("{name} ({game}): {state}{progress}\n{}", entrants.collect::<String>())
+}
+
+#[derive(clap::Args)]
+pub struct RosterArgs {
+    /// A CSV file with a `name` column. It is changed in place
+    file: PathBuf,
+}
+
+pub fn fill_roster(RosterArgs { file }: &RosterArgs) -> Result<ExitCode> {
+    let added = Roster::fill_in(file).map_err(Usage)?;
+    print(&format!("Added {} to {}.\n", count(added, "token"), file.display()));
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,179 @@
+//! A game's way through an event: started, judged fit to count, stored and announced.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::Event;
+use crate::base::text::seconds;
+use crate::director::roll::Presence;
+use crate::director::scribe::{Progress, stall_notice};
+use crate::director::tables::Finished;
+use crate::director::{Announcement, Director};
+use crate::games::{Ending, Reason, Seat};
+use crate::link::Source;
+use crate::pulse::Moment;
+use crate::referee::{Agent, Table, Void};
+use crate::store::Change;
+use crate::tournament::{Fixture, Record, Summary};
+use crate::wire::{GameResult, Message};
+
+/// How often one game may be void and played again.
+const VOID_LIMIT: u32 = 3;
+
+impl Event<'_> {
+    pub(super) fn start_games(&mut self) {
+        while self.closing.is_none()
+            && !self.is_paused
+            && self.tables.len() < self.director.terms.jobs
+            && self.scribe.is_keeping_up()
+            && let Some(fixture) = self.schedule.start()
+        {
+            let roll = &self.director.roll;
+            let absentee =
+                Seat::BOTH.into_iter().find(|&seat| roll.presence(fixture.players[seat]) != Presence::Here);
+            match (absentee, fixture.players.map(|id| roll.source(id).cloned())) {
+                (None, [Some(first), Some(second)]) => self.start_game(fixture, [first, second]),
+                (absentee, _) => self.award_walkover(fixture, absentee.unwrap_or(Seat::First)),
+            }
+        }
+    }
+
+    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn Source>; 2]) {
+        let (Director { terms, venue, roll, .. }, plan) = (&mut *self.director, &self.plan);
+        let table = Table {
+            id: venue.archive.next_game_id(),
+            fixture,
+            seed: plan.seed,
+            names: fixture.players.map(|id| roll.name(id).to_owned()),
+            game: self.rules[fixture.setup(self.rules.len())].start(),
+            control: plan.control,
+            pulse: venue.pulse.clone(),
+            commentary: terms.verbose.then(|| venue.commentary()),
+        };
+        let agents = Seat::BOTH.map(|seat| {
+            let (source, opponent) = (&sources[seat], table.names[seat.other()].clone());
+            source.tell(Message::Game { id: table.id, opponent, seat: plan.kind.seats[seat].to_owned() });
+            roll.take_idle(source)
+                .unwrap_or_else(|| Agent::new(source.clone(), plan.kind.dialect, plan.control))
+        });
+        self.tables.start(table, agents);
+    }
+
+    fn award_walkover(&mut self, fixture: Fixture, loser: Seat) {
+        let (Director { terms, venue, roll, .. }, id) = (&*self.director, fixture.players[loser]);
+        let awaited = |state| format!("{state}; expected it back within {}", seconds(terms.absence));
+        let (reason, why) = match roll.presence(id) {
+            Presence::Withdrawn => (Reason::Adjudicated, "was withdrawn by the organiser".to_owned()),
+            _ if roll.is_connected(id) => {
+                (Reason::Timeout, awaited("still owed a reply from an earlier game"))
+            }
+            _ => (Reason::Disconnect, awaited("was not connected")),
+        };
+        let outcome =
+            Ending::Lost { loser, reason, why }.outcome(fixture.players.map(|id| roll.name(id)), None);
+        let summary = Summary { id: venue.archive.next_game_id(), fixture, outcome };
+        self.accept(Record {
+            summary,
+            started: SystemTime::now(),
+            plays: Vec::new(),
+            evidence: Default::default(),
+        });
+    }
+
+    fn accept(&mut self, record: Record) {
+        self.voids.remove(&record.summary.fixture);
+        self.schedule.finish(record.summary.fixture);
+        self.scribe.submit(Change::Played(Box::new(record)));
+    }
+
+    pub(super) async fn collect(&mut self, Finished { fixture, started, result }: Finished) {
+        let voids = self.voids.get(&fixture).copied().unwrap_or(0);
+        for id in fixture.players {
+            self.note_if_away(id).await;
+        }
+        let why = match result {
+            Ok((record, agents)) => {
+                for (id, agent) in fixture.players.into_iter().zip(agents) {
+                    self.take_back(id, agent).await;
+                }
+                match self.excuse(&record, started).filter(|_| voids < VOID_LIMIT) {
+                    Some(excuse) => excuse,
+                    None => return self.accept(record),
+                }
+            }
+            Err(Void(why)) => why,
+        };
+        let [first, second] = fixture.players.map(|id| self.director.roll.name(id));
+        let next = if voids < VOID_LIMIT { "will be played again" } else { "is set aside" };
+        self.director.notice(format!("{first} against {second} is void and {next}: {why}.")).await;
+        self.director.venue.metrics.count_void(&self.director.terms.title);
+        if voids < VOID_LIMIT {
+            self.voids.insert(fixture, voids + 1);
+            self.schedule.void(fixture);
+        } else {
+            self.given_up += 1;
+            self.schedule.finish(fixture);
+        }
+    }
+
+    /// Why a forfeit should not count, if it should not.
+    fn excuse(&self, record: &Record, started: Moment) -> Option<String> {
+        let outcome = &record.summary.outcome;
+        let was_deserted = self.deserted_since.is_some() || self.last_deserted.is_some_and(|at| at > started);
+        match outcome.reason {
+            Reason::Disconnect | Reason::Timeout if was_deserted => {
+                Some("every connection was lost at once".to_owned())
+            }
+            Reason::Disconnect if record.plays.is_empty() => Some(outcome.detail.clone()),
+            _ => None,
+        }
+    }
+
+    pub(super) async fn publish(&mut self, progress: Progress) {
+        match progress {
+            Progress::Stored(changes) => {
+                for change in changes {
+                    if let Change::Played(record) = change {
+                        self.publish_game(record).await;
+                    }
+                }
+            }
+            Progress::Stalled(why) => self.director.notice(stall_notice(&why)).await,
+            Progress::Recovered => {
+                self.director.notice("Games can be stored again, and the event goes on.".into()).await
+            }
+        }
+    }
+
+    async fn publish_game(&mut self, mut record: Box<Record>) {
+        self.standings.add(&record.summary);
+        self.last_announced = Some(record.summary.id);
+        self.director.venue.metrics.count_game(&self.director.terms.title, &record);
+        self.tell_result(&record.summary);
+        // The queue to the console should not hold what only the store needs.
+        for evidence in &mut record.evidence {
+            (evidence.transcript, evidence.stderr) = Default::default();
+        }
+        self.announce(Announcement::Game(record)).await;
+    }
+
+    fn tell_result(&self, Summary { id, fixture, outcome }: &Summary) {
+        for seat in Seat::BOTH {
+            let result = match outcome.winner {
+                Some(winner) if winner == seat => "win",
+                Some(_) => "loss",
+                None if outcome.cost.is_some() => "played",
+                None => "draw",
+            };
+            let result = GameResult {
+                id: *id,
+                opponent: self.director.roll.name(fixture.players[seat.other()]).to_owned(),
+                seat: self.plan.kind.seats[seat].to_owned(),
+                result: result.to_owned(),
+                reason: outcome.reason.to_string(),
+                detail: outcome.detail.clone(),
+            };
+            self.director.roll.tell(fixture.players[seat], Message::Result(result));
+        }
+    }
+}

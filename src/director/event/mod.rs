@@ -1,0 +1,162 @@
+//! An event that has started: one loop that owns its schedule.
+
+mod attendance;
+mod games;
+mod steering;
+
+use std::collections::HashMap;
+use std::future::pending;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use tokio::task::JoinSet;
+
+use super::scribe::Scribe;
+use super::tables::Tables;
+use super::{Announcement, Close, Director, Order};
+use crate::base::text::count;
+use crate::catalog::Plan;
+use crate::games::Rules;
+use crate::pulse::Moment;
+use crate::referee::Agent;
+use crate::store::{Change, EventId, Store, StoredEvent};
+use crate::tournament::{EntrantId, Fixture, GameId, Schedule, Standings};
+use crate::wire::Message;
+
+pub struct Event<'a> {
+    director: &'a mut Director,
+    id: EventId,
+    plan: Plan,
+    rules: Vec<Arc<dyn Rules>>,
+    schedule: Schedule,
+    /// Of the games up to `last_announced`. The store may be a batch ahead.
+    standings: Standings,
+    last_announced: Option<GameId>,
+    tables: Tables,
+    /// Agents that cannot be restarted and still owe a reply. Their entrants count as away.
+    laggards: JoinSet<(EntrantId, Agent)>,
+    scribe: Scribe,
+    voids: HashMap<Fixture, u32>,
+    /// Games that were void too often. They are left for a later run.
+    given_up: u64,
+    connected: usize,
+    /// Since when nobody has been connected, which points to the server's own network.
+    deserted_since: Option<Moment>,
+    last_deserted: Option<Moment>,
+    /// When the next wait for an entrant runs out.
+    next_deadline: Option<Moment>,
+    is_paused: bool,
+    /// How the run ends once the games in play are stored.
+    closing: Option<Close>,
+}
+
+impl<'a> Event<'a> {
+    pub async fn open(director: &'a mut Director, stored: StoredEvent, is_resumed: bool) -> Result<Self> {
+        let event = stored.clone();
+        let read = move |store: &mut Store| (event.plan.rules(), restore(store, &event));
+        let (rules, restored) = director.venue.archive.with(read).await;
+        let (rules, (schedule, standings, last_announced)) = (rules.map_err(|why| anyhow!(why))?, restored?);
+        let waiting = if is_resumed { director.roll.disband() } else { Vec::new() };
+        if is_resumed {
+            director.roll.expect(&stored.entrants, &stored.withdrawn);
+        }
+        let mut event = Self {
+            id: stored.id,
+            plan: stored.plan.clone(),
+            rules,
+            schedule,
+            standings,
+            last_announced,
+            tables: Tables::default(),
+            laggards: JoinSet::new(),
+            scribe: Scribe::start(director.venue.archive.clone(), stored.id),
+            voids: HashMap::new(),
+            given_up: 0,
+            connected: 0,
+            deserted_since: None,
+            last_deserted: None,
+            next_deadline: None,
+            is_paused: false,
+            closing: None,
+            director,
+        };
+        let (standings, total) = (Box::new(event.standings.clone()), event.schedule.total());
+        event.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
+        event.review_attendance();
+        for applicant in waiting {
+            event.admit(applicant).await;
+        }
+        Ok(event)
+    }
+
+    pub async fn run(mut self) -> Close {
+        let close = loop {
+            self.start_games();
+            let Director { terms, venue, .. } = &*self.director;
+            venue.metrics.observe(&terms.title, self.tables.len(), self.connected, self.scribe.is_stalled());
+            if let Some(close) = self.close_if_done() {
+                break close;
+            }
+            let alarm =
+                self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
+            tokio::select! {
+                Some(finished) = self.tables.next() => self.collect(finished).await,
+                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
+                progress = self.scribe.next() => match progress {
+                    Some(progress) => self.publish(progress).await,
+                    None => break Close::Failed("games can no longer be stored".to_owned()),
+                },
+                order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
+                    self.obey(order.unwrap_or(Order::Abort)).await;
+                }
+                _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
+            }
+        };
+        self.director.roll.tell_all(&Message::Standings { rows: self.standings.rows() });
+        close
+    }
+
+    fn close_if_done(&mut self) -> Option<Close> {
+        // An event that runs once is finished by its last game, even if that was let end for a stop.
+        let may_finish = self.closing.is_none()
+            || self.closing == Some(Close::Drained) && self.director.terms.standing.is_none();
+        if self.schedule.unfinished() == 0 && may_finish {
+            self.closing = Some(if self.given_up > 0 {
+                Close::Failed(format!(
+                    "{} could not be played, through the hall's fault",
+                    count(self.given_up, "game")
+                ))
+            } else {
+                self.scribe.submit(Change::Finished(true));
+                Close::Finished
+            });
+        }
+        let is_stored =
+            self.scribe.is_done() || self.scribe.is_stalled() && self.closing == Some(Close::Aborted);
+        self.closing.clone().filter(|_| self.tables.len() == 0 && is_stored)
+    }
+
+    async fn announce(&self, announcement: Announcement) {
+        self.director.venue.announce(announcement).await;
+    }
+}
+
+/// Works out from its stored games where an event stands, and which game was the last.
+fn restore(store: &Store, event: &StoredEvent) -> Result<(Schedule, Standings, Option<GameId>)> {
+    let (mut schedule, mut standings) = (Schedule::new(event.plan.rounds()), event.empty_standings());
+    for _ in &event.entrants {
+        schedule.enter();
+    }
+    let (mut is_consistent, mut last) = (true, None);
+    store.each_summary(event.id, None, |game| {
+        if schedule.restore(game.fixture) {
+            standings.add(&game)
+        } else {
+            is_consistent = false
+        }
+        last = Some(game.id);
+        Ok(())
+    })?;
+    ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
+    Ok((schedule, standings, last))
+}

@@ -1,0 +1,120 @@
+//! Orders to an event that has started.
+
+use super::Event;
+use crate::base::text::count;
+use crate::director::roll::{Presence, WITHDRAWN};
+use crate::director::tables::Tables;
+use crate::director::{Announcement, Answer, Close, Order, State, Status, Steer};
+use crate::store::{Change, Corrected};
+
+impl Event<'_> {
+    pub(super) async fn obey(&mut self, order: Order) {
+        match order {
+            Order::Join(applicant) => self.admit(*applicant).await,
+            Order::Leave(source) => {
+                if let Some(id) = self.director.roll.find(&source) {
+                    self.note_if_away(id).await;
+                }
+            }
+            Order::Steer(steer, answer) => {
+                let done = self.steer(steer);
+                if let Ok(what) = &done {
+                    self.director.notice(format!("On the organiser's word, {what}.")).await;
+                }
+                drop(answer.send(done));
+            }
+            Order::Report(status) => drop(status.send(self.status())),
+            Order::Revise(terms) => self.director.terms = *terms,
+            Order::Corrected(corrected) if corrected.event == self.id => {
+                self.follow_correction(corrected).await
+            }
+            // An earlier event that now has a game to play is resumed after this one.
+            Order::Corrected(_) => {}
+            Order::Drain => self.drain().await,
+            Order::Abort => (self.tables, self.closing) = (Tables::default(), Some(Close::Aborted)),
+        }
+    }
+
+    async fn drain(&mut self) {
+        // A standing event that is just finishing must not go on to the next.
+        if self.closing.is_none() || self.director.terms.standing.is_some() {
+            self.closing = Some(Close::Drained);
+        }
+        if self.tables.len() > 0 {
+            let games = count(self.tables.len(), "game");
+            self.director
+                .notice(format!("Stopping once {games} in play can be stored. Ctrl-C again stops at once."))
+                .await;
+        }
+    }
+
+    fn steer(&mut self, steer: Steer) -> Answer {
+        let (title, roll) = (&self.director.terms.title, &mut self.director.roll);
+        let done = match steer {
+            Steer::Start => return Err(format!("{title} has already started")),
+            Steer::Pause | Steer::Resume => {
+                self.is_paused = matches!(steer, Steer::Pause);
+                format!(
+                    "{title} {}",
+                    if self.is_paused { "is paused, and starts no more games" } else { "goes on" }
+                )
+            }
+            Steer::Withdraw { name } => {
+                let id = roll.named(&name)?;
+                roll.set_presence(id, Presence::Withdrawn);
+                roll.dismiss(id, WITHDRAWN);
+                self.scribe.submit(Change::Withdrawn(id));
+                format!("{name} is withdrawn, and loses its remaining games")
+            }
+            Steer::Kick { name } => {
+                roll.dismiss(roll.named(&name)?, "the organiser has disconnected you");
+                format!("{name} is disconnected")
+            }
+        };
+        self.review_attendance();
+        Ok(done)
+    }
+
+    fn status(&self) -> Status {
+        let state = match self.closing {
+            _ if self.scribe.is_stalled() => State::Stalled,
+            Some(_) => State::Stopping,
+            None if self.is_paused => State::Paused,
+            None => State::Running,
+        };
+        Status {
+            name: self.director.terms.title.clone(),
+            game: self.plan.kind.name.to_owned(),
+            state,
+            awaits: None,
+            played: self.standings.games(),
+            total: self.schedule.total(),
+            in_play: self.tables.len(),
+            entrants: self.director.roll.statuses(),
+        }
+    }
+
+    /// Adds the standings up again from the store, and puts a void game back on the schedule.
+    async fn follow_correction(&mut self, Corrected { event, game, fixture, is_void, .. }: Corrected) {
+        if is_void {
+            self.schedule.reopen(fixture);
+            if self.closing.take_if(|close| *close == Close::Finished).is_some() {
+                self.scribe.submit(Change::Finished(false));
+            }
+        }
+        let (mut standings, last) = (self.standings.emptied(), self.last_announced);
+        let recount = self.director.venue.archive.with(move |store| {
+            let add = |game| {
+                standings.add(&game);
+                Ok(())
+            };
+            store.each_summary(event, Some(last.unwrap_or(0)), add).map(|()| standings)
+        });
+        match recount.await {
+            Ok(standings) => self.standings = standings,
+            Err(error) => tracing::error!("the standings could not be added up again: {error}"),
+        }
+        self.announce(Announcement::Corrected { game, is_void, standings: Box::new(self.standings.clone()) })
+            .await;
+    }
+}

@@ -1,0 +1,132 @@
+//! What a director is told, and what it announces.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+
+use super::Terms;
+use crate::link::Source;
+use crate::referee::Agent;
+use crate::store::{Corrected, StoredEvent};
+use crate::tournament::{GameId, Record, Standings};
+
+/// Someone who wants to play, or is back.
+pub struct Applicant {
+    pub name: String,
+    /// What the entrant is known again by.
+    pub key: Option<String>,
+    pub origin: String,
+    /// How many games it can play at once.
+    pub slots: usize,
+    pub source: Arc<dyn Source>,
+    /// An agent that is already running, because it was asked its name.
+    pub agent: Option<Agent>,
+}
+
+/// What was done, or why it was not, in words for the organiser.
+pub type Answer = Result<String, String>;
+
+pub enum Order {
+    Join(Box<Applicant>),
+    Leave(Arc<dyn Source>),
+    Steer(Steer, oneshot::Sender<Answer>),
+    Report(oneshot::Sender<Status>),
+    /// New terms. An event that has started keeps its plan.
+    Revise(Box<Terms>),
+    /// A game of this director's has been voided or overruled in the store.
+    Corrected(Corrected),
+    /// Finish the games in play and start no more.
+    Drain,
+    /// Drop the games in play. They are played again when the event resumes.
+    Abort,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
+#[serde(rename_all = "lowercase")]
+pub enum Steer {
+    /// Start an event now, with whoever has joined
+    Start,
+    /// Start no more games; those in play go on
+    Pause,
+    /// Go on after a pause
+    Resume,
+    /// Take an entrant out of its event for good; it forfeits its remaining games
+    Withdraw { name: String },
+    /// Disconnect an entrant's client; it may come back
+    Kick { name: String },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub name: String,
+    pub game: String,
+    pub state: State,
+    /// What a waiting event waits for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub awaits: Option<String>,
+    pub played: u64,
+    pub total: u64,
+    pub in_play: usize,
+    pub entrants: Vec<EntrantStatus>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Waiting,
+    Running,
+    Paused,
+    /// Paused, because games cannot be stored.
+    Stalled,
+    Stopping,
+    Finished,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EntrantStatus {
+    pub name: String,
+    /// `here`, `away`, `absent` or `withdrawn`.
+    pub presence: String,
+    pub origin: String,
+}
+
+pub enum Announcement {
+    /// Someone joined or left before the start.
+    Gathering {
+        name: String,
+        joined: bool,
+        present: usize,
+        awaited: usize,
+    },
+    Started {
+        event: Box<StoredEvent>,
+        standings: Box<Standings>,
+        total: u64,
+        is_resumed: bool,
+    },
+    /// Someone joined after the start, which makes for more games.
+    Entered {
+        name: String,
+        total: u64,
+    },
+    /// A game has been stored.
+    Game(Box<Record>),
+    Corrected {
+        game: GameId,
+        is_void: bool,
+        standings: Box<Standings>,
+    },
+    Notice(String),
+    Commentary(String),
+    Ended(Close),
+}
+
+/// How an event's run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Close {
+    Finished,
+    Drained,
+    Aborted,
+    Failed(String),
+}

@@ -1,0 +1,201 @@
+//! How `matchhall ctl` reaches a running server: a port on loopback, whose number and token lie in
+//! the data folder in a file that only the organiser can read.
+
+use std::io::{self, Write};
+use std::net::Ipv4Addr;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use crate::agent::private_file;
+use crate::base::secret;
+use crate::base::text::{count, one_line};
+use crate::clock::parse_days;
+use crate::director::{Status, Steer};
+use crate::net::Connection;
+use crate::net::door::serve_each;
+use crate::store::{Archive, Corrected};
+use crate::tournament::GameId;
+use crate::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
+
+const ADDRESS_FILE: &str = "control.json";
+const CONNECTION_LIMIT: usize = 32;
+const LONGEST_REQUEST: Duration = Duration::from_secs(5);
+/// Pruning a term's transcripts can take this long.
+const LONGEST_ANSWER: Duration = Duration::from_secs(600);
+const REASON_LIMIT: usize = 500;
+
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
+#[serde(rename_all = "lowercase")]
+pub enum Command {
+    /// Show each event and its entrants
+    Status,
+    #[command(flatten)]
+    Steer(Steer),
+    #[command(flatten)]
+    Upkeep(Upkeep),
+    /// Read the config file and the roster again
+    Reload,
+    /// Let the games in play finish, and then stop
+    Drain,
+    /// Stop now; the games in play are played again after a restart
+    Stop,
+}
+
+/// These need only the data folder, so they work whether or not a server is running.
+#[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
+#[serde(rename_all = "lowercase")]
+pub enum Upkeep {
+    /// Take a game out of the standings, and have it played again
+    Void {
+        game: GameId,
+        /// Why; it is kept with the game
+        #[arg(long, default_value = "no reason was given")]
+        reason: String,
+    },
+    /// Change a game's result. The original is kept beside it
+    Overrule {
+        game: GameId,
+        /// The entrant who wins, or `draw`
+        #[arg(long, value_name = "NAME")]
+        winner: String,
+        /// Why; it is kept with the game
+        #[arg(long)]
+        reason: String,
+    },
+    /// Drop old transcripts and standard error. Results and moves stay
+    Prune {
+        /// Of the games that started more than so many days ago
+        #[arg(long, value_name = "DAYS", value_parser = parse_days)]
+        older_than: Duration,
+    },
+}
+
+impl Upkeep {
+    /// Says what was done. A correction is returned too, for its event's director.
+    pub async fn perform(self, archive: &Archive) -> Result<(String, Option<Corrected>)> {
+        let (game, winner, reason) = match self {
+            Self::Void { game, reason } => (game, None, reason),
+            Self::Overrule { game, winner, reason } => (game, Some(winner), reason),
+            Self::Prune { older_than } => {
+                return Ok((prune(archive, SystemTime::now() - older_than).await?, None));
+            }
+        };
+        let done = match &winner {
+            Some(winner) => format!("game {game} is overruled: {winner}"),
+            None => format!("game {game} is void, and is played again when its event runs"),
+        };
+        let reason = one_line(&reason, REASON_LIMIT);
+        Ok((done, Some(archive.with(move |store| store.correct(game, winner.as_deref(), &reason)).await?)))
+    }
+}
+
+async fn prune(archive: &Archive, before: SystemTime) -> Result<String> {
+    let (mut after, mut pruned) = (0, 0);
+    loop {
+        let games = archive.with(move |store| store.prune_some(before, after)).await?;
+        let Some(&last) = games.last() else {
+            return Ok(format!("pruned the transcripts of {}", count(pruned, "game")));
+        };
+        (after, pruned) = (last, pruned + games.len());
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// Which event is meant, if there are several.
+    pub event: Option<String>,
+    pub command: Command,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reply {
+    Done(String),
+    Events(Vec<Status>),
+    Error(String),
+}
+
+pub type Asking = (Request, oneshot::Sender<Reply>);
+
+#[derive(Serialize, Deserialize)]
+struct Address {
+    port: u16,
+    token: String,
+}
+
+/// Removes the address file when dropped.
+pub struct Control {
+    listener: TcpListener,
+    token: String,
+    file: PathBuf,
+}
+
+impl Control {
+    pub async fn open(folder: &Path) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (address, file) =
+            (Address { port: listener.local_addr()?.port(), token: secret() }, folder.join(ADDRESS_FILE));
+        let _left_by_a_crash = std::fs::remove_file(&file);
+        private_file().write(true).create_new(true).open(&file)?.write_all(&serde_json::to_vec(&address)?)?;
+        Ok(Self { listener, token: address.token, file })
+    }
+
+    pub async fn run(self, server: mpsc::Sender<Asking>) {
+        serve_each(&self.listener, CONNECTION_LIMIT, |stream| {
+            answer(stream, self.token.clone(), server.clone())
+        })
+        .await;
+    }
+}
+
+impl Drop for Control {
+    fn drop(&mut self) {
+        let _already_gone = std::fs::remove_file(&self.file);
+    }
+}
+
+async fn answer(stream: TcpStream, token: String, server: mpsc::Sender<Asking>) -> Option<()> {
+    let mut connection = Connection::new(stream, LINE_LIMIT);
+    let line = timeout(LONGEST_REQUEST, connection.next_line()).await.ok()?.ok()?;
+    let reply = match serde_json::from_str::<(String, Request)>(&line) {
+        Ok((given, request)) if given.as_bytes().ct_eq(token.as_bytes()).into() => {
+            let (reply, replied) = oneshot::channel();
+            server.send((request, reply)).await.ok()?;
+            replied.await.ok()?
+        }
+        _ => Reply::Error("expected the organiser's token and a command of this version".to_owned()),
+    };
+    connection.queue(&[serde_json::to_vec(&reply).ok()?, vec![b'\n']].concat());
+    connection.close().await;
+    Some(())
+}
+
+/// Asks the server that uses `folder`. `None` if there is none.
+pub async fn ask(folder: &Path, request: &Request) -> Result<Option<Reply>> {
+    let file = folder.join(ADDRESS_FILE);
+    let address = match std::fs::read(&file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        read => read.with_context(|| {
+            format!("only the organiser can steer this server: cannot read {}", file.display())
+        })?,
+    };
+    let Ok(Address { port, token }) = serde_json::from_slice(&address) else { return Ok(None) };
+    let Ok(stream) = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await else { return Ok(None) };
+    let mut connection = Connection::new(stream, SERVER_LINE_LIMIT);
+    connection.queue(&[serde_json::to_vec(&(token, request))?, vec![b'\n']].concat());
+    let patience = if matches!(request.command, Command::Upkeep(_) | Command::Reload) {
+        LONGEST_ANSWER
+    } else {
+        4 * LONGEST_REQUEST
+    };
+    let line =
+        timeout(patience, connection.next_line()).await.map_err(|_| anyhow!("the server did not answer"))?;
+    Ok(Some(serde_json::from_str(&line.context("the server did not answer")?)?))
+}

@@ -1,0 +1,85 @@
+//! The server's port, with TLS if it is asked for.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+use futures::FutureExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+
+use crate::agent::private_file;
+use crate::base::digest;
+use crate::net::door::{Listener, Opening};
+use crate::net::{Connection, tls};
+use crate::wire::LINE_LIMIT;
+
+/// Holds the certificate and its key.
+const PEM_FILE: &str = "tls.pem";
+/// The first byte of every TLS connection.
+const HANDSHAKE: u8 = 0x16;
+
+pub struct Entrance {
+    pub listener: TcpListener,
+    pub tls: Option<Tls>,
+}
+
+pub struct Tls {
+    acceptor: TlsAcceptor,
+    /// The certificate's SHA-256 hash, for clients to pin.
+    pub pin: String,
+}
+
+impl Tls {
+    /// Uses the certificate in the data folder, and makes one there the first time.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(PEM_FILE);
+        let open = || {
+            if !file.exists() {
+                let made = rcgen::generate_simple_self_signed(["matchhall".to_owned()])?;
+                let partial = file.with_added_extension("partial");
+                let mut pem = private_file().write(true).create(true).truncate(true).open(&partial)?;
+                pem.write_all((made.cert.pem() + &made.signing_key.serialize_pem()).as_bytes())?;
+                pem.sync_all()?;
+                std::fs::rename(partial, &file)?;
+            }
+            let (certificate, key) =
+                (CertificateDer::from_pem_file(&file)?, PrivateKeyDer::from_pem_file(&file)?);
+            let pin = digest(&certificate);
+            let config = ServerConfig::builder_with_provider(tls::provider())
+                .with_safe_default_protocol_versions()?
+                .with_no_client_auth()
+                .with_single_cert(vec![certificate], key)?;
+            anyhow::Ok(Self { acceptor: Arc::new(config).into(), pin })
+        };
+        open().with_context(|| format!("cannot use {} as a certificate and its key", file.display()))
+    }
+}
+
+#[async_trait]
+impl Listener for Entrance {
+    async fn accept(&mut self) -> io::Result<(Opening, SocketAddr)> {
+        let (stream, peer) = self.listener.accept().await?;
+        let acceptor = self.tls.as_ref().map(|tls| tls.acceptor.clone());
+        Ok((open(stream, acceptor).boxed(), SocketAddr::new(peer.ip().to_canonical(), peer.port())))
+    }
+}
+
+async fn open(stream: TcpStream, acceptor: Option<TlsAcceptor>) -> Option<Connection> {
+    stream.set_nodelay(true).ok()?;
+    let Some(acceptor) = acceptor else { return Some(Connection::new(stream, LINE_LIMIT)) };
+    let mut first = [0];
+    stream.peek(&mut first).await.ok()?;
+    if first != [HANDSHAKE] {
+        let why = "this server speaks TLS; get its pin from the organiser, and give it with --pin";
+        Connection::new(stream, LINE_LIMIT).refuse(why.to_owned()).await;
+        return None;
+    }
+    Some(Connection::new(acceptor.accept(stream).await.ok()?, LINE_LIMIT))
+}

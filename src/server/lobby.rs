@@ -1,0 +1,227 @@
+//! Takes clients from the door to a director: checks them, opens or resumes their sessions, and
+//! learns their names.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
+use tokio_util::task::TaskTracker;
+
+use super::roster::Roster;
+use crate::base::digest;
+use crate::base::text::{clean_name, quote};
+use crate::director::{Applicant, Desk, Order};
+use crate::link::Source;
+use crate::net::Session;
+use crate::net::door::{self, Arrival, Listener};
+use crate::pulse::Pulse;
+use crate::referee::{Agent, Fault, Transcript};
+use crate::wire::{Hello, Message};
+
+/// The most clients at once.
+const SESSION_LIMIT: usize = 16_384;
+/// The most refusals that are delivered at once. Beyond it, a connection is just closed.
+const REFUSAL_LIMIT: usize = 256;
+/// How long a session outlasts the wait for its link. Later, the client starts a new one.
+const SESSION_AFTERLIFE: Duration = Duration::from_secs(60);
+
+/// The events on offer, and who may enter them.
+#[derive(Clone, Default)]
+pub struct Directory {
+    pub events: BTreeMap<String, Desk>,
+    pub roster: Option<Arc<Roster>>,
+}
+
+impl Directory {
+    /// The event of that name, or without one the only event.
+    pub fn event(&self, name: Option<&str>) -> Result<&Desk, String> {
+        let names = || self.events.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        match (name, self.events.values().next()) {
+            (None, Some(only)) if self.events.len() == 1 => Ok(only),
+            (None, _) => Err(format!("there are several events; choose one with --event: {}", names())),
+            (Some(name), _) => self
+                .events
+                .get(name)
+                .ok_or_else(|| format!("there is no event {}; choose from {}", quote(name), names())),
+        }
+    }
+
+    /// The name that the roster gives a client, if there is a roster.
+    fn vouch_for(&self, hello: &Hello) -> Result<Option<String>, String> {
+        match (&self.roster, &hello.token) {
+            (None, _) => Ok(None),
+            (Some(_), None) => {
+                Err("this server needs a token; get one from the organiser, and give it with --token".into())
+            }
+            (Some(roster), Some(token)) => match roster.name_for(token) {
+                Some(name) => Ok(Some(name.to_owned())),
+                None => Err("the token is not on this server's roster".to_owned()),
+            },
+        }
+    }
+}
+
+pub struct Lobby {
+    directory: watch::Receiver<Directory>,
+    pulse: Pulse,
+    /// Sessions have last words to deliver before the server exits.
+    farewells: TaskTracker,
+    sessions: HashMap<String, Arc<Session>>,
+    attendants: JoinSet<String>,
+    refusals: JoinSet<()>,
+}
+
+impl Lobby {
+    pub fn new(directory: watch::Receiver<Directory>, pulse: Pulse, farewells: TaskTracker) -> Self {
+        let (sessions, attendants, refusals) = Default::default();
+        Self { directory, pulse, farewells, sessions, attendants, refusals }
+    }
+
+    pub async fn run(mut self, listener: impl Listener) {
+        let (arriving, mut arrivals) = mpsc::channel(64);
+        let desk = async {
+            loop {
+                tokio::select! {
+                    Some(arrival) = arrivals.recv() => self.receive(arrival),
+                    Some(Ok(id)) = self.attendants.join_next() => drop(self.sessions.remove(&id)),
+                    Some(_) = self.refusals.join_next() => {}
+                    else => return,
+                }
+            }
+        };
+        tokio::join!(door::run(listener, arriving), desk);
+    }
+
+    fn receive(&mut self, arrival: Arrival) {
+        let known = arrival.hello.session.as_ref().and_then(|id| self.sessions.get(id));
+        let arrival = match known {
+            Some(session) => session.resume(Box::new(arrival)).map(|arrival| *arrival),
+            None => Some(arrival),
+        };
+        let Some(arrival) = arrival else { return };
+        match self.check(&arrival) {
+            Ok((mut desk, roster_name)) => {
+                let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
+                let terms = desk.terms.borrow_and_update().clone();
+                let session = Session::open(arrival, terms, &self.pulse, &self.farewells);
+                self.sessions.insert(session.id.clone(), session.clone());
+                let (directory, pulse) = (self.directory.clone(), self.pulse.clone());
+                self.attendants
+                    .spawn(Attendant { session, hello, origin, roster_name, desk, pulse }.run(directory));
+            }
+            Err(why) if self.refusals.len() < REFUSAL_LIMIT => {
+                tracing::warn!("refused {}: {why}", arrival.peer);
+                // The older client would hand any text to its agent, so it is only closed.
+                if !arrival.older {
+                    self.refusals.spawn(arrival.connection.refuse(why));
+                }
+            }
+            Err(_) => {}
+        }
+    }
+
+    fn check(&self, Arrival { hello, older, .. }: &Arrival) -> Result<(Desk, Option<String>), String> {
+        let directory = self.directory.borrow();
+        let (roster_name, desk) = (directory.vouch_for(hello)?, directory.event(hello.event.as_deref())?);
+        let kind = desk.terms.borrow().kind;
+        if self.sessions.len() >= SESSION_LIMIT {
+            Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
+        } else if *older && kind.dialect.name_command().is_none() {
+            Err(format!("this event is {}, which the older client cannot play", kind.title))
+        } else {
+            Ok((desk.clone(), roster_name))
+        }
+    }
+}
+
+/// Keeps a director told of one client's comings and goings.
+struct Attendant {
+    session: Arc<Session>,
+    hello: Hello,
+    origin: String,
+    roster_name: Option<String>,
+    desk: Desk,
+    pulse: Pulse,
+}
+
+impl Attendant {
+    /// Returns the session's id at its end.
+    async fn run(self, directory: watch::Receiver<Directory>) -> String {
+        tokio::select! { () = self.attend() => {}, () = self.uphold(directory) => {} }
+        self.session.end();
+        self.session.id.clone()
+    }
+
+    async fn attend(&self) {
+        let source: Arc<dyn Source> = Arc::new(self.session.clone());
+        let terms = self.desk.terms.borrow().clone();
+        let mut agent = Agent::new(source.clone(), terms.kind.dialect, terms.control);
+        let (name, mut agent) = (self.name(&mut agent).await, Some(agent));
+        let key = match (&self.roster_name, &self.hello.key) {
+            (Some(name), _) => Some(format!("roster:{name}")),
+            (None, Some(key)) => Some(digest(key)),
+            (None, None) => self.hello.relay.then(|| digest(&self.session.id)),
+        };
+        let mut presence = self.session.presence();
+        loop {
+            let is_here = *presence.borrow_and_update() && !self.session.has_ended();
+            let order = if is_here {
+                let (name, key, origin, source) =
+                    (name.clone(), key.clone(), self.origin.clone(), source.clone());
+                Order::Join(Box::new(Applicant {
+                    name,
+                    key,
+                    origin,
+                    slots: self.session.slots,
+                    source,
+                    agent: agent.take(),
+                }))
+            } else {
+                Order::Leave(source.clone())
+            };
+            if self.desk.orders.send(order).await.is_err() || !is_here && self.session.has_ended() {
+                return;
+            }
+            let patience = if is_here { Duration::MAX } else { terms.reconnect + SESSION_AFTERLIFE };
+            if self.pulse.within(patience, presence.changed()).await.is_none() {
+                self.session.end();
+            }
+        }
+    }
+
+    async fn name(&self, agent: &mut Agent) -> String {
+        let mut name = self.roster_name.clone().or_else(|| clean_name(self.hello.name.as_deref()?));
+        if name.is_none() {
+            match agent.introduce(&mut Transcript::new(self.pulse.clone(), None)).await {
+                Ok(given) => name = given,
+                Err(Fault::Player(_, why)) => {
+                    self.session.tell(Message::Notice { text: format!("your agent {why}") })
+                }
+                Err(Fault::Hall(_)) => {}
+            }
+            // A client that cannot restart its agent takes a place only once it has answered.
+            agent.catch_up().await;
+        }
+        name.or_else(|| clean_name(self.hello.label.as_deref()?)).unwrap_or_else(|| "agent".to_owned())
+    }
+
+    /// Ends the session when what it was opened on no longer holds. Returns once its director is gone.
+    async fn uphold(&self, mut directory: watch::Receiver<Directory>) {
+        let mut terms = self.desk.terms.clone();
+        loop {
+            tokio::select! {
+                changed = terms.changed() => match changed {
+                    Ok(()) => self.session.end(),
+                    Err(_) => return,
+                },
+                Ok(()) = directory.changed() => match directory.borrow_and_update().vouch_for(&self.hello) {
+                    Ok(name) if name == self.roster_name => {}
+                    Ok(_) => self.session.end(),
+                    Err(text) => self.session.dismiss(Message::Error { text }),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Whole events on a simulated network, with drops, delays, partitions and restarts.
+//!
+//! `MATCHHALL_SEEDS=0..1000` chooses the events. The seed fixes the event and its faults; the order
+//! in which ready tasks run is left to chance, so a failure may need a few tries to show again.
+
+use std::collections::HashSet;
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::FutureExt;
+use tokio::sync::{Notify, mpsc};
+use turmoil::net::{TcpListener, TcpStream};
+
+use super::{Premises, Programme, Server};
+use crate::agent::{Launcher, Manners};
+use crate::base::chance::Chance;
+use crate::base::{digest, lock};
+use crate::catalog::{KHEX, Kind, Plan};
+use crate::clock::{Limit, TimeControl};
+use crate::director::{Announcement, Close, Terms, Venue};
+use crate::games::{Ending, Game, Hints, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use crate::metrics::Metrics;
+use crate::net::Connection;
+use crate::net::door::{Listener, Opening};
+use crate::pulse::Pulse;
+use crate::relay::{Dial, Errand, Journal, NoScreen, Relay};
+use crate::store::{Archive, Store};
+use crate::tournament::Summary;
+use crate::wire::{Hello, LINE_LIMIT, VERSION};
+
+const PORT: u16 = 1235;
+const TICK: Duration = Duration::from_millis(10);
+const MINUTE: Duration = Duration::from_secs(60);
+const FAULT_LIMIT: usize = 5;
+
+struct SimListener(TcpListener);
+
+#[async_trait]
+impl Listener for SimListener {
+    async fn accept(&mut self) -> io::Result<(Opening, SocketAddr)> {
+        let (stream, peer) = self.0.accept().await?;
+        Ok((std::future::ready(Some(Connection::new(stream, LINE_LIMIT))).boxed(), peer))
+    }
+}
+
+/// Its connections break, in either direction and at any byte, each time that `cut` is signalled.
+struct SimDial {
+    cut: Arc<Notify>,
+}
+
+#[async_trait]
+impl Dial for SimDial {
+    fn address(&self) -> String {
+        "server".to_owned()
+    }
+
+    async fn connect(&self) -> io::Result<Connection> {
+        let mut far =
+            tokio::time::timeout(Duration::from_secs(2), TcpStream::connect(("server", PORT))).await??;
+        let ((ours, mut near), cut) = (tokio::io::duplex(100), self.cut.clone());
+        tokio::spawn(async move {
+            tokio::select! { _ = tokio::io::copy_bidirectional(&mut near, &mut far) => {}, () = cut.notified() => {} }
+        });
+        Ok(Connection::new(ours, LINE_LIMIT))
+    }
+}
+
+/// What the server has said, over all its lives.
+#[derive(Default)]
+struct Heard {
+    games: Vec<Summary>,
+    notices: Vec<String>,
+    close: Option<Close>,
+}
+
+async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
+    let (archive, pulse) = (Archive::new(Store::open(&folder)?)?, Pulse::start());
+    let (announcements, mut queue) = mpsc::channel(16);
+    let venue =
+        Venue { archive: archive.clone(), pulse: pulse.clone(), metrics: Metrics::default(), announcements };
+    tokio::spawn(async move {
+        while let Some(announcement) = queue.recv().await {
+            match announcement {
+                Announcement::Game(record) => lock(&heard).games.push(record.summary),
+                Announcement::Notice(text) => lock(&heard).notices.push(text),
+                Announcement::Ended(close) => lock(&heard).close = Some(close),
+                _ => {}
+            }
+        }
+    });
+    let reread = Arc::new(|| anyhow::bail!("there is no config file"));
+    let premises = Premises { archive, pulse, venue_for: Box::new(move |_| venue.clone()), reread };
+    let listener = SimListener(TcpListener::bind((Ipv4Addr::UNSPECIFIED, PORT)).await?);
+    let (_asking, requests) = mpsc::channel(1);
+    Server::new(premises).run(Programme { events: vec![terms], roster: None }, listener, requests).await?;
+    std::future::pending().await
+}
+
+/// Every client gives the same name, so only its key tells it from the others.
+async fn join(key: String, slots: u16, cut: Arc<Notify>) -> turmoil::Result {
+    let hello =
+        Hello { version: VERSION, relay: true, slots: Some(slots), key: Some(key), ..Hello::default() };
+    let errand =
+        Errand { dial: Box::new(SimDial { cut }), hello, agent: "bot:random".to_owned(), wait: 10 * MINUTE };
+    let launcher = Launcher::new(Pulse::start(), Manners::default());
+    Ok(Relay::new(errand, launcher, Box::new(NoScreen), Journal::default()).run().await?)
+}
+
+struct World<'a> {
+    sim: turmoil::Sim<'a>,
+    clients: Vec<(String, Arc<Notify>)>,
+    heard: Arc<Mutex<Heard>>,
+    /// The clients that were killed, which may cost them the games that they were playing.
+    killed: HashSet<String>,
+}
+
+impl World<'_> {
+    fn new(seed: u64, folder: &Path, kind: &'static Kind, entrants: usize, games: u32) -> Self {
+        let mut chance = Chance::new(seed);
+        let mut sim = turmoil::Builder::new()
+            .rng_seed(seed)
+            .tick_duration(TICK)
+            .simulation_duration(30 * MINUTE)
+            .min_message_latency(TICK * chance.below(8) as u32)
+            .max_message_latency(TICK * (8 + chance.below(8)) as u32)
+            .tcp_capacity(4096)
+            .build();
+        // The limit is less than a round trip can be, so only fair clocks keep the forfeits away.
+        let limit = Limit::PerMove { time: Duration::from_millis(100) };
+        let control = TimeControl { limit, grace: Duration::ZERO, startup: Duration::from_secs(1) };
+        let setups = vec![Setup { title: String::new(), definition: "3".to_owned() }];
+        let once = Terms::once(
+            "simulated",
+            "simulated".to_owned(),
+            Plan { kind, setups, games, control, seed, hints: Hints::new() },
+            entrants,
+        );
+        let (terms, heard) =
+            (Terms { reconnect: 2 * MINUTE, absence: 2 * MINUTE, ..once }, Arc::<Mutex<Heard>>::default());
+        let (folder, server_heard) = (folder.to_owned(), heard.clone());
+        sim.host("server", move || serve(folder.clone(), terms.clone(), server_heard.clone()));
+        let clients: Vec<_> =
+            (0..entrants).map(|number| (format!("client{number}"), Arc::new(Notify::new()))).collect();
+        for (name, cut) in &clients {
+            let (key, slots, cut) = (name.clone(), 1 + chance.below(2) as u16, Arc::clone(cut));
+            sim.host(name.as_str(), move || join(key.clone(), slots, cut.clone()));
+        }
+        Self { sim, clients, heard, killed: HashSet::new() }
+    }
+
+    /// Returns whether the event goes on.
+    fn run_for(&mut self, ticks: usize) -> bool {
+        (0..ticks).all(|_| self.sim.step().map(|_| lock(&self.heard).close.is_none()).unwrap())
+    }
+
+    fn inflict_a_fault(&mut self, chance: &mut Chance) {
+        let ((client, cut), ticks) = (chance.pick(&self.clients).unwrap().clone(), 1 + chance.below(1000));
+        match chance.below(8) {
+            0 | 1 => cut.notify_waiters(),
+            2 | 3 => {
+                self.sim.hold(client.as_str(), "server");
+                self.run_for(ticks);
+                self.sim.release(client.as_str(), "server");
+            }
+            4 | 5 => {
+                self.sim.partition(client.as_str(), "server");
+                self.run_for(ticks);
+                self.sim.repair(client.as_str(), "server");
+            }
+            6 => {
+                self.sim.crash("server");
+                self.run_for(ticks / 4);
+                self.sim.bounce("server");
+            }
+            _ => {
+                self.sim.bounce(client.as_str());
+                self.killed.insert(digest(client));
+            }
+        }
+    }
+}
+
+fn play_an_event(seed: u64) {
+    let (folder, mut chance) = (tempfile::tempdir().unwrap(), Chance::new(!seed));
+    let (entrants, games) = (2 + chance.below(3), 1 + chance.below(2));
+    let mut world = World::new(seed, folder.path(), &KHEX, entrants, games as u32);
+    for _ in 0..FAULT_LIMIT {
+        if world.run_for(chance.below(500)) {
+            world.inflict_a_fault(&mut chance);
+        }
+    }
+    world.run_for(usize::MAX);
+
+    let (store, heard, mut stored) =
+        (Store::open_to_read(folder.path()).unwrap(), lock(&world.heard), Vec::new());
+    let event = store.event(1).unwrap().unwrap();
+    let keep = |game| {
+        stored.push(game);
+        Ok(())
+    };
+    store.each_summary(event.id, None, keep).unwrap();
+    let fixtures: HashSet<_> = stored.iter().map(|game| game.fixture).collect();
+    let expected = entrants * (entrants - 1) * games;
+    assert_eq!((&heard.close, event.entrants.len()), (&Some(Close::Finished), entrants));
+    assert_eq!((stored.len(), fixtures.len()), (expected, expected));
+    assert!(heard.games.iter().all(|game| stored.contains(game)));
+    assert_eq!(heard.games.iter().map(|game| game.id).collect::<HashSet<_>>().len(), heard.games.len());
+    for game in &stored {
+        if let Some(seat) = game.outcome.forfeited_by() {
+            let was_killed =
+                world.killed.contains(event.entrants[game.fixture.players[seat]].key.as_ref().unwrap());
+            assert!(was_killed && game.outcome.reason == Reason::Disconnect, "{game:?}");
+        }
+    }
+}
+
+#[test]
+fn every_event_ends_with_its_schedule_played_once_and_no_false_forfeit() {
+    let seeds = std::env::var("MATCHHALL_SEEDS").unwrap_or_else(|_| "0..25".to_owned());
+    let (first, last) = seeds.split_once("..").expect("MATCHHALL_SEEDS is a range such as 0..1000");
+    for seed in first.parse::<u64>().unwrap()..last.parse().unwrap() {
+        let played = std::panic::catch_unwind(|| play_an_event(seed));
+        assert!(played.is_ok(), "seed {seed} failed; MATCHHALL_SEEDS={seed}..{} plays it alone", seed + 1);
+    }
+}
+
+/// Rules whose first `failures` games panic at the first move, and whose others Black wins by it.
+struct Faulty {
+    failures: Arc<AtomicU32>,
+    has_moved: bool,
+}
+
+impl Rules for Faulty {
+    fn start(&self) -> Box<dyn Game> {
+        Box::new(Self { failures: self.failures.clone(), has_moved: false })
+    }
+}
+
+impl Game for Faulty {
+    fn status(&self) -> Status {
+        let won = Ending::Won { winner: Seat::First, how: "moved".to_owned() };
+        if self.has_moved { Status::Over(won) } else { Status::ToMove(Seat::First) }
+    }
+
+    fn play(&mut self, text: &str) -> Ruling {
+        let fails =
+            self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1));
+        assert!(fails.is_err(), "the referee fails, as this test asks");
+        self.has_moved = true;
+        Ruling::Stood(text.to_owned())
+    }
+
+    fn vet(&self, _text: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn briefing(&self) -> Arc<str> {
+        "3".into()
+    }
+
+    fn view(&self, _viewer: Viewer) -> String {
+        String::new()
+    }
+}
+
+fn faulty<const FAILURES: u32>(_definition: &str) -> Result<Arc<dyn Rules>, String> {
+    Ok(Arc::new(Faulty { failures: Arc::new(FAILURES.into()), has_moved: false }))
+}
+
+#[test]
+fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times() {
+    let given_up = Close::Failed("2 games could not be played, through the hall's fault".to_owned());
+    for (load, games, voids, close) in
+        [(faulty::<2> as fn(&str) -> _, 2, 2, Close::Finished), (faulty::<1000>, 0, 8, given_up)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let mut world = World::new(1, folder.path(), Box::leak(Box::new(Kind { load, ..KHEX })), 2, 1);
+        world.run_for(usize::MAX);
+        let heard = lock(&world.heard);
+        assert_eq!((heard.games.len(), &heard.close), (games, &Some(close)));
+        assert_eq!(
+            heard.notices.iter().filter(|text| text.contains("the referee itself failed")).count(),
+            voids
+        );
+        assert!(heard.games.iter().all(|game| game.outcome.reason == Reason::Rules));
+    }
+}

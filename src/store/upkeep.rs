@@ -1,0 +1,138 @@
+//! What the organiser does to stored games: corrects them, prunes their transcripts, backs them up.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use rusqlite::params;
+
+use super::open::DATABASE;
+use super::{EventId, Result, Store, StoreError, from_millis, to_millis};
+use crate::base::text::quote;
+use crate::games::{Outcome, Reason, Scoring, Seat};
+use crate::tournament::{Fixture, GameId};
+
+const PRUNED: &str = "[pruned]";
+/// The games pruned in one transaction, between which new games can be stored.
+const PRUNE_BATCH: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Correction {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub at: SystemTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The game does not count, and is played again.
+    Void,
+    /// It counts as won by this seat, or as drawn.
+    Winner(Option<Seat>),
+}
+
+/// What an event's director needs to know of a correction.
+#[derive(Clone, Debug)]
+pub struct Corrected {
+    pub event: EventId,
+    pub fingerprint: String,
+    pub game: GameId,
+    pub fixture: Fixture,
+    pub is_void: bool,
+}
+
+/// `original` as it counts once the organiser has given it to `winner`.
+pub fn overruled(original: Outcome, winner: Option<Seat>, reason: &str) -> Outcome {
+    let detail = format!("overruled by the organiser: {reason}");
+    Outcome { winner, reason: Reason::Adjudicated, detail, cost: original.cost }
+}
+
+impl Store {
+    /// Gives a game to the entrant named `winner`, or makes it a draw if that is `draw`, or without
+    /// a winner voids it.
+    pub fn correct(&mut self, game: GameId, winner: Option<&str>, reason: &str) -> Result<Corrected> {
+        let refuse = |why: &str| StoreError::Refused(format!("game {game} {why}"));
+        let missing = || refuse("is not among the stored games");
+        let (event, record) = self.record(game)?.ok_or_else(missing)?;
+        let (stored, fixture) = (self.event(event)?.ok_or_else(missing)?, record.summary.fixture);
+        if self.corrections(game)?.iter().any(|correction| correction.verdict == Verdict::Void) {
+            return Err(refuse("is void already"));
+        }
+        let names =
+            fixture.players.map(|id| stored.entrants.get(id).map_or("", |entrant| entrant.name.as_str()));
+        let seat = Seat::BOTH.into_iter().find(|&seat| Some(names[seat]) == winner);
+        match winner.filter(|_| seat.is_none()) {
+            Some("draw") if stored.plan.kind.scoring == Scoring::LowerCostOfPair => {
+                return Err(refuse("is a leg, which cannot be drawn; name a winner, or void it"));
+            }
+            Some("draw") | None => {}
+            Some(name) => {
+                return Err(refuse(&format!("was between {}, and not {}", names.join(" and "), quote(name))));
+            }
+        }
+        let (transaction, is_void) = (self.database.transaction()?, winner.is_none());
+        transaction.execute(
+            "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
+            params![game, is_void, seat.map(|seat| seat as u8), reason, to_millis(SystemTime::now())],
+        )?;
+        transaction.execute(
+            "UPDATE events SET state = 'open' WHERE id = ? AND state = 'finished' AND ?",
+            (event, is_void),
+        )?;
+        let fingerprint =
+            transaction
+                .query_row("SELECT fingerprint FROM events WHERE id = ?", [event], |row| row.get(0))?;
+        transaction.commit()?;
+        Ok(Corrected { event, fingerprint, game, fixture, is_void })
+    }
+
+    /// Oldest first. The last is the one that counts.
+    pub fn corrections(&self, game: GameId) -> Result<Vec<Correction>> {
+        let mut query = self
+            .database
+            .prepare("SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id")?;
+        let corrections = query.query_map([game], |row| {
+            let verdict = if row.get(0)? { Verdict::Void } else { Verdict::Winner(row.get(1)?) };
+            Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })
+        })?;
+        Ok(corrections.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Drops the transcripts and standard error of some games that started before `before`, with
+    /// ids above `after`. Returns their ids: none once all are done.
+    pub fn prune_some(&mut self, before: SystemTime, after: GameId) -> Result<Vec<GameId>> {
+        let transaction = self.database.transaction()?;
+        let games: Vec<GameId> = transaction
+            .prepare(
+                "SELECT id FROM games JOIN evidence ON game = id AND seat = 0
+                 WHERE id > ? AND started_ms < ? AND transcript != ? ORDER BY id LIMIT ?",
+            )?
+            .query_map(params![after, to_millis(before), PRUNED, PRUNE_BATCH], |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?;
+        for game in &games {
+            let mut update = transaction
+                .prepare_cached("UPDATE evidence SET transcript = ?1, stderr = ?1 WHERE game = ?2")?;
+            update.execute((PRUNED, game))?;
+        }
+        transaction.commit()?;
+        Ok(games)
+    }
+
+    /// Writes a consistent copy as a new data folder. A server may be writing meanwhile.
+    pub fn back_up(&self, folder: &Path) -> Result<()> {
+        let unusable = |error| StoreError::Folder { path: folder.to_owned(), error };
+        let (copy, partial) = (folder.join(DATABASE), folder.join("backup.partial"));
+        if copy.exists() {
+            return Err(StoreError::Refused(format!("{} exists; give a new folder", copy.display())));
+        }
+        std::fs::create_dir_all(folder).map_err(unusable)?;
+        let _left_by_a_failed_backup = std::fs::remove_file(&partial);
+        self.database
+            .execute("VACUUM INTO ?", [std::path::absolute(&partial).map_err(unusable)?.to_string_lossy()])?;
+        std::fs::File::options()
+            .write(true)
+            .open(&partial)
+            .and_then(|file| file.sync_all())
+            .map_err(unusable)?;
+        std::fs::rename(partial, copy).map_err(unusable)
+    }
+}

@@ -1,0 +1,145 @@
+//! `serve --config`: several events, their starts and repeats, and the file itself.
+
+use rustix::process::Signal;
+
+use crate::support::{EXAMPLES, Room, assert_says, eventually, get, graphs};
+
+#[test]
+fn events_of_different_games_share_a_port_and_a_client_stays_for_the_next() {
+    let room = Room::new();
+    room.write("club/line.txt", graphs::line(3));
+    room.write(
+        "club/club.toml",
+        "\u{feff}[[event]]\r\nname = 'hex'\r\nboardsize = 2\r\nentrants = 2\r\nrepeat = true\r\nrest = 0\r\n\
+         [[event]]\nname = 'walk'\ngame = 'path'\ngraph = ['line.txt']\nentrants = 2\n",
+    );
+    let (mut server, port) = room.serve("--config club/club.toml");
+    for (flag, words) in [("", "choose one with --event: hex, walk"), ("--event chess", "no event `chess`")] {
+        room.client(port, &format!("bot:random {flag}")).end().fails(1, &[words]);
+    }
+    let mut stayers = [(); 2].map(|()| room.client(port, "bot:random --event hex"));
+    for walker in [(); 2].map(|()| room.client(port, "bot:greedy --event walk")) {
+        assert_says(walker.end().ok().stdout, &["played as adversary"]);
+    }
+    server.await_line(r#""cost":"4","event_name":"walk""#);
+    (0..3).for_each(|_| drop(stayers[0].await_line("Standings")));
+    server.signal(Signal::TERM);
+    server.end().ok();
+    assert_says(room.run("report --event walk").ok().stdout, &["(walk)", "Contests won"]);
+
+    // What has been played and does not repeat stays over.
+    let (_server, _) = room.serve("--config club/club.toml");
+    assert_eq!(room.status()[1]["state"], "finished");
+}
+
+#[test]
+fn an_event_starts_at_its_time_or_on_the_organisers_word() {
+    let room = Room::new();
+    let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(3);
+    let event = |name, start| format!("[[event]]\nname = '{name}'\nboardsize = 2\n{start}\n");
+    room.write(
+        "c.toml",
+        event("a", format!("start = {soon}"))
+            + &event("b", String::new())
+            + &event("c", "start = 2099-01-01T19:00:00".into()),
+    );
+    let (mut server, port) = room.serve("--config c.toml");
+    assert_says(room.run("ctl start --event b").stderr, &["needs two entrants"]);
+    let _clients =
+        ["a", "a", "b", "b", "c", "c"].map(|event| room.client(port, &format!("bot:random --event {event}")));
+    assert_eq!(server.await_event("standings")["event_name"], "a");
+    assert!(jiff::Timestamp::now() >= soon);
+    eventually("all to join", || (1..3).all(|event| room.status()[event]["entrants"][1].is_object()));
+    assert_says(
+        room.run("ctl status").ok().stdout,
+        &["b (khex): waiting for the organiser's word", "waiting for 2099-01-01 19:00"],
+    );
+    room.run("ctl start --event b").ok();
+    assert_eq!(server.await_event("standings")["event_name"], "b");
+}
+
+#[test]
+fn a_late_entrant_is_fitted_in_and_an_absent_one_is_waited_for_while_the_others_play() {
+    let room = Room::new();
+    room.agent_that_waits("slow");
+    room.write("c.toml", "[[event]]\nname = 'e'\nboardsize = 2\ntime = 600\nentrants = 2\nabsence = 600\n");
+    let (mut server, port) = room.serve("--config c.toml");
+    let _first = [room.client(port, "./slow"), room.client(port, "bot:random --name bob")];
+    room.await_file("slow.waiting");
+    let late = room.client(port, "bot:random --name late");
+    server.await_line(r#""name":"late""#);
+    late.kill();
+    server.await_line("late has disconnected");
+    room.write("go", "");
+    eventually("the others to play", || room.status()[0]["played"] == 2);
+    room.client(port, "bot:random --name late").end().ok();
+    let report = room.run("report --json").ok();
+    report.assert_balanced(3, 1);
+    assert_eq!(report.reasons(), ["rules"; 6]);
+}
+
+#[test]
+fn a_reload_adds_changes_and_removes_events_and_a_bad_file_changes_nothing() {
+    let room = Room::new();
+    room.write("line.txt", graphs::line(3));
+    room.write("c.toml", "[[event]]\nname = 'a'\nentrants = 3\n[[event]]\nname = 'b'\n");
+    let (mut server, port) = room.serve("--config c.toml");
+    let _waiting = [(); 2].map(|()| room.client(port, "bot:random --event a"));
+    (0..2).for_each(|_| drop(server.await_event("joined")));
+    room.write("c.toml", "[[event]]\nname = 'a'\nentrans = 2\n");
+    room.run("ctl reload").fails(1, &["c.toml line 3", "nothing has changed"]);
+    room.write(
+        "c.toml",
+        "[[event]]\nname = 'a'\nentrants = 2\ngame = 'path'\ngraph = 'line.txt'\n[[event]]\nname = 'c'\n",
+    );
+    assert_says(room.run("ctl reload").ok().stdout, &["the events are a, c"]);
+    for _ in 0..2 {
+        assert_says(server.await_event("game"), &["arrived after"]);
+    }
+}
+
+#[test]
+fn a_fault_in_the_config_names_its_line_and_the_key_that_was_meant() {
+    let room = Room::new();
+    let event = |keys| format!("[[event]]\nname = 'a'\n{keys}\n");
+    for (text, words) in [
+        (event("bordsize = 5"), "line 3: there is no key `bordsize` here; did you mean `boardsize`?"),
+        (format!("prot = 1\n{}", event("")), "line 1: there is no key `prot` here; did you mean `port`?"),
+        ("[[events]]\nname = 'a'".into(), "line 1: there is no key `events` here; did you mean `event`?"),
+        ("[event]\nname = 'a'".into(), "line 1: expected [[event]]"),
+        (event("boardsize = 0"), "line 3: `boardsize` cannot be `0`: expected a board size"),
+        (event("time = 1\nclock = 5"), "cannot be given together with"),
+        (event("repeat = 'yes'"), "line 3: `repeat` must be true or false"),
+        (event("start = 'soon'"), "line 3: `start` cannot be `soon`"),
+        (event("game = 'path'\ngraph = 'gone'"), "line 1: gone does not exist"),
+        (event("games = "), "line 3: "),
+        (event("") + &event(""), "line 4: there is already an event named a"),
+        ("[[event]]\ngames = 2".into(), "line 1: `name` is missing"),
+        (String::new(), "[[event]] tables"),
+    ] {
+        room.write("c.toml", text);
+        room.run("serve --config c.toml --bind 127.0.0.1 -p 0").fails(2, &["c.toml", words]);
+    }
+}
+
+#[test]
+fn the_example_config_serves_with_health_metrics_and_json_logs() {
+    let room = Room::new();
+    let flags = "--json --bind 127.0.0.1 -p 0 --web-port 0 --data here --log-format json";
+    let mut server = room.start(&format!("serve --config '{EXAMPLES}/club.toml' {flags}"));
+    let ports = server.await_event("listening");
+    let [port, web_port] = ["port", "web_port"].map(|key| ports[key].as_u64().unwrap() as u16);
+    let _clients = [(); 2].map(|()| room.client(port, "bot:random --event practice"));
+    server.await_event("standings");
+    assert_says(get(web_port, "/health"), &["200 OK"]);
+    let counts = [
+        r#"matchhall_games_total{event="practice",reason="rules"} 4"#,
+        r#"matchhall_entrants_connected{event="practice"} 2"#,
+    ];
+    assert_says(get(web_port, "/metrics"), &counts);
+    room.client(port, "bot:random").end();
+    let log: serde_json::Value = serde_json::from_str(&server.await_line("refused")).unwrap();
+    assert_eq!(log["level"], "WARN");
+    room.run("ctl stop --data here").ok();
+    server.end().ok();
+}

@@ -1,0 +1,127 @@
+//! `matchhall ctl`.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::support::{Process, Room, Socket, assert_says, eventually};
+
+/// An event on 1x1, where Black always wins, paused after its first game: ann against bob.
+fn paused_after_a_game(room: &Room, games: u32) -> (Process, u16, [Process; 2]) {
+    room.agent_that_waits("ann");
+    let (mut server, port) = room.serve(&format!("2 {games} -b 1 -t 600 --absence 600"));
+    let ann = room.client(port, "./ann");
+    server.await_event("joined");
+    let bob = room.client(port, "bot:random --name bob");
+    room.await_file("ann.waiting");
+    room.run("ctl pause").ok();
+    room.write("go", "");
+    assert_eq!(server.await_event("game")["winner"], "ann");
+    let status = &room.status()[0];
+    assert_eq!(
+        [&status["state"], &status["played"], &status["in_play"]],
+        [&json!("paused"), &json!(1), &json!(0)]
+    );
+    (server, port, [ann, bob])
+}
+
+#[test]
+fn an_overruled_game_keeps_its_original_and_the_standings_follow() {
+    let room = Room::new();
+    let (server, _, _clients) = paused_after_a_game(&room, 1);
+    room.run("ctl overrule 1 --winner cat --reason x").fails(1, &["was between ann and bob"]);
+    room.run("ctl overrule 9 --winner bob --reason x").fails(1, &["game 9 is not among"]);
+    room.run("ctl overrule 1 --winner bob --reason \"ann's helper; DROP TABLE\"").ok();
+    room.run("ctl resume").ok();
+    let ended = server.end().ok();
+    assert_eq!((ended.standings()["bob"], ended.events("correction").len()), ([2, 0, 0, 0], 1));
+    let game = room.run("report --game-id 1 --json").ok().only_game();
+    assert_eq!(
+        [&game["winner"], &game["reason"], &game["original"]["winner"]],
+        ["bob", "adjudicated", "ann"]
+    );
+    assert_says(
+        room.run("report --game-id 1").ok().stdout,
+        &["ann wins; ann joined", "bob wins (ann's helper; DROP TABLE)"],
+    );
+
+    // With no server running, the data folder is enough.
+    room.run("ctl overrule 1 --winner draw --reason 'on appeal'").ok();
+    assert_eq!(room.run("report --json").ok().standings()["bob"], [1, 1, 0, 0]);
+    room.run("ctl pause").fails(1, &["no server is running"]);
+}
+
+#[test]
+fn a_void_game_is_played_again_during_its_event_or_after_it() {
+    let room = Room::new();
+    let (server, _, _clients) = paused_after_a_game(&room, 1);
+    room.run("ctl void 1 --reason 'the wrong build'").ok();
+    room.run("ctl void 1").fails(1, &["void already"]);
+    room.run("ctl resume").ok();
+    let ended = server.end().ok();
+    assert_eq!((ended.games().len(), ended.standings()["ann"]), (3, [1, 0, 1, 0]));
+    room.run("report --json").ok().assert_balanced(2, 1);
+    assert_says(room.run("report --game-id 1").ok().stdout, &["the game is void (the wrong build)"]);
+
+    room.write("c.toml", "[[event]]\nname = 'e'\nboardsize = 1\nentrants = 2\nrepeat = true\nrest = 600\n");
+    let (mut server, port) = room.serve("--config c.toml");
+    let _clients = [(); 2].map(|()| room.client(port, "bot:random"));
+    let voided = server.await_event("game");
+    server.await_event("standings");
+    room.run(&format!("ctl void {}", voided["id"])).ok();
+    assert_eq!(server.await_event("game")["players"], voided["players"]);
+    server.await_event("standings");
+    room.run("report --json").ok().assert_balanced(2, 1);
+}
+
+#[test]
+fn a_kicked_entrant_may_come_back_but_a_withdrawn_one_may_not() {
+    let room = Room::new();
+    let (server, port, [ann, _bob]) = paused_after_a_game(&room, 2);
+    room.run("ctl kick cat").fails(1, &["no entrant `cat`"]);
+    room.run("ctl kick ann").ok();
+    assert_says(ann.end().stderr, &["the organiser has disconnected you"]);
+    let mut ann = room.client(port, "./ann");
+    ann.await_line("Joined as ann");
+    room.run("ctl withdraw ann").ok();
+    assert_eq!(ann.end().status, Some(1));
+    // The withdrawal outlasts the server.
+    room.run("ctl drain").ok();
+    server.end().ok();
+    let (mut server, _) = room.serve_on(port, "2 2 -b 1 -t 600");
+    assert_says(server.await_event("game"), &["ann was withdrawn by the organiser"]);
+    assert_eq!(server.end().ok().standings()["ann"], [1, 0, 3, 0]);
+}
+
+#[test]
+fn a_backup_taken_while_running_resumes_and_pruning_loses_no_result() {
+    let room = Room::new();
+    let (server, port, _clients) = paused_after_a_game(&room, 2);
+    room.run("ctl backup copy").ok();
+    room.run("ctl backup copy").fails(2, &["exists"]);
+    let before = room.run("report --json").ok().stdout;
+    assert_says(room.run("ctl prune --older-than 1").ok().stdout, &["0 games"]);
+    assert_says(room.run("ctl prune --older-than 0").ok().stdout, &["1 game"]);
+    assert_eq!(room.run("report --json").ok().stdout, before);
+    assert_says(room.run("report --game-id 1").ok().stdout, &["Moves: a1", "[pruned]"]);
+    drop(server);
+    let resumed = room.serve_on(port, "2 2 -b 1 -t 600 --data copy").0.end().ok();
+    assert_eq!((resumed.games().len(), resumed.standings()["ann"]), (3, [2, 0, 2, 0]));
+}
+
+#[test]
+fn only_the_holder_of_the_data_folders_token_can_steer() {
+    let room = Room::new();
+    let (server, _) = room.serve("2 1");
+    let file = "matchhall-data/control.json";
+    assert_eq!(room.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let address: Value = serde_json::from_str(&room.read(file)).unwrap();
+    let mut stranger = Socket::connect(address["port"].as_u64().unwrap() as u16);
+    stranger.send("[\"guess\",{\"command\":\"stop\"}]\n");
+    assert_says(stranger.line(), &["expected the organiser's token"]);
+    assert_eq!(room.status()[0]["state"], "waiting");
+    room.run("serve 2 1 -p 0 --bind 127.0.0.1").fails(1, &["in use by another matchhall"]);
+    room.run("ctl drain").ok();
+    server.end().ok();
+    eventually("the address to be removed", || !room.path(file).exists());
+}

@@ -1,0 +1,65 @@
+//! Data folders: one of each format that was ever released, and ones that must be refused.
+
+use std::fs;
+
+use crate::support::{Room, assert_says};
+
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const DATABASE: &str = "matchhall-data/matchhall.db";
+
+fn room_with_format_1() -> Room {
+    let room = Room::new();
+    room.write(DATABASE, fs::read(format!("{FORMAT_1}/matchhall.db")).unwrap());
+    room
+}
+
+/// Later releases may add fields, but each one that was reported must still be.
+#[test]
+fn a_folder_of_format_1_opens_whole() {
+    let room = room_with_format_1();
+    let expected = fs::read_to_string(format!("{FORMAT_1}/reports.jsonl")).unwrap();
+    let questions =
+        (1..=3).map(|id| format!("--event-id {id}")).chain((1..=8).map(|id| format!("--game-id {id}")));
+    let reported: String =
+        questions.map(|question| room.run(&format!("report --json {question}")).ok().stdout).collect();
+    assert_eq!(reported.lines().count(), expected.lines().count());
+    for (reported, expected) in reported.lines().zip(expected.lines()) {
+        let [reported, expected] =
+            [reported, expected].map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        expected
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| assert_eq!(&reported[key], value, "{key}"));
+    }
+    assert_says(room.run("report --game-id 6").ok().stdout, &["the final cost is"]);
+}
+
+#[test]
+fn an_unfinished_event_of_format_1_resumes() {
+    let room = room_with_format_1();
+    room.write("list", "bot:random\nbot:mcts,playouts=9\n");
+    let resumed = room.run("local list 1 -b 3 --json").ok();
+    assert_eq!((resumed.games().len(), &resumed.games()[0]["id"]), (1, &9.into()));
+    room.run("report --json").ok().assert_balanced(2, 1);
+}
+
+#[test]
+fn a_damaged_or_newer_folder_is_refused_and_left_untouched() {
+    let sound = fs::read(format!("{FORMAT_1}/matchhall.db")).unwrap();
+    let with = |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
+    for (bytes, words) in [
+        (b"this is no database, whatever its name says".repeat(50), "is damaged"),
+        (sound[..sound.len() / 2].to_vec(), "is damaged"),
+        (with(3 * 4096, &[0xee; 8192]), "is damaged"),
+        (with(60, &99u32.to_be_bytes()), "format 99, from a newer matchhall"),
+    ] {
+        let room = Room::new();
+        room.write(DATABASE, &bytes);
+        for command in ["serve 2 1 --bind 127.0.0.1 -p 0", "referee bot:random bot:random", "report"] {
+            room.run(command).fails(2, &[words]);
+        }
+        assert!(fs::read(room.path(DATABASE)).unwrap() == bytes);
+        assert_eq!(room.path("matchhall-data").read_dir().unwrap().count(), 1);
+    }
+}
