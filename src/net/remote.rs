@@ -32,6 +32,8 @@ pub struct RemoteLink {
     /// Lines that the agent said before it had been sent this many are out of turn.
     in_turn_after: u64,
     unanswered_probes: u32,
+    /// Probes from before the last send, whose answers are about an earlier stopwatch.
+    stale_probes: u32,
     /// The client may still be starting the agent, which is nobody's thinking time.
     starting: bool,
     ended: Option<LinkError>,
@@ -73,6 +75,7 @@ impl RemoteLink {
             outages_at_send: Duration::ZERO,
             in_turn_after: 0,
             unanswered_probes: 0,
+stale_probes: 0,
             starting: true,
             ended: None,
             account: Account::new(session.terms.reconnect),
@@ -120,6 +123,10 @@ impl RemoteLink {
             }
             Some(Message::Status { us, stderr, .. }) => {
                 self.stderr.push(stderr.as_bytes());
+                if self.stale_probes > 0 {
+                    self.stale_probes -= 1;
+                    return None;
+                }
                 self.unanswered_probes = self.unanswered_probes.saturating_sub(1);
                 return Some((Word::Status, Some(Duration::from_micros(us))));
             }
@@ -180,6 +187,7 @@ impl Link for RemoteLink {
         }
         self.sent_at = self.session.pulse.now();
         self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
+        self.stale_probes += std::mem::take(&mut self.unanswered_probes);
         self.account.settle();
         Ok(())
     }

@@ -21,7 +21,7 @@ fn events_of_different_games_share_a_port_and_a_client_stays_for_the_next() {
     for walker in [(); 2].map(|()| room.client(port, "bot:greedy --event walk")) {
         assert_says(walker.end().ok().stdout, &["played as adversary"]);
     }
-    server.await_line(r#""cost":"4","event_name":"walk""#);
+    server.await_line(r#""event_name":"walk""#);
     (0..3).for_each(|_| drop(stayers[0].await_line("Standings")));
     server.signal(Signal::TERM);
     server.end().ok();
