@@ -1,12 +1,11 @@
 //! Kriegspiel Hex on 11x11, one game at a time, beside kenjyoung/KHex.
 
 use std::path::Path;
-use std::time::Duration;
 
-use crate::support::{CLIENT, HALL, Running, Scratch, free_port, measure, report, wait_until};
+use crate::support::{CLIENT, Cost, HALL, Running, Scratch, compare, free_port, wait_until};
 
-const OUR_GAMES: &str = "500";
-const THEIR_GAMES: &str = "100";
+const OUR_GAMES: &str = "250";
+const THEIR_GAMES: &str = "50";
 /// Runs one of the peer's scripts on loopback, with what it needs to start on today's Python.
 const PEER: &str = "
 import os, runpy, socket, sys, threading
@@ -26,23 +25,18 @@ pub fn run(peer: Option<&Path>) {
     let list = format!("{agent}\n{agent}\n");
     let script = |peer: &Path, name| peer.join(name).to_string_lossy().into_owned();
 
-    let ours = measure(|scratch| {
+    let ours = |scratch: &Scratch| {
         scratch.write("list", &list);
-        (
-            scratch.start(&[HALL, "local", "list", OUR_GAMES, "-j", "1", "--json"]).cpu_at_exit(),
-            scratch.moves_played(),
-        )
+        let hall = scratch.start(&[HALL, "local", "list", OUR_GAMES, "-j", "1", "--json"]);
+        (hall.cpu_at_exit(), scratch.moves_played())
+    };
+    compare("Kriegspiel Hex, local, a stone", ours, "KHex", peer, |scratch, peer| {
+        scratch.write("list", &list);
+        let script = script(peer, "local_tournament.py");
+        their_cost(scratch, scratch.start(&["python3", "-c", PEER, &script, "list", THEIR_GAMES]))
     });
-    let theirs = peer.map(|peer| {
-        measure(|scratch| {
-            scratch.write("list", &list);
-            let script = script(peer, "local_tournament.py");
-            their_cost(scratch, scratch.start(&["python3", "-c", PEER, &script, "list", THEIR_GAMES]))
-        })
-    });
-    report("Kriegspiel Hex, local, a stone", ours, "KHex", theirs);
 
-    let ours = measure(|scratch| {
+    let ours = |scratch: &Scratch| {
         let port = free_port();
         let server = scratch.start(&[
             HALL,
@@ -58,25 +52,21 @@ pub fn run(peer: Option<&Path>) {
         ]);
         let _clients = [(); 2].map(|()| scratch.start_helper(&[CLIENT, "127.0.0.1", &port, &agent]));
         (server.cpu_at_exit(), scratch.moves_played())
+    };
+    compare("Kriegspiel Hex, over TCP, a stone", ours, "KHex", peer, |scratch, peer| {
+        let port = free_port();
+        let [server, client] =
+            ["tournament_server.py", "tournament_client.py"].map(|name| script(peer, name));
+        let server = scratch.start(&["python3", "-c", PEER, &server, "2", THEIR_GAMES, "-p", &port]);
+        wait_until(|| scratch.output().contains("server address"));
+        let _clients =
+            [(); 2].map(|()| scratch.start_helper(&["python3", &client, "127.0.0.1", &port, &agent]));
+        their_cost(scratch, server)
     });
-    let theirs = peer.map(|peer| {
-        measure(|scratch| {
-            let (port, [server, client]) = (
-                free_port(),
-                ["tournament_server.py", "tournament_client.py"].map(|name| script(peer, name)),
-            );
-            let server = scratch.start(&["python3", "-c", PEER, &server, "2", THEIR_GAMES, "-p", &port]);
-            wait_until(|| scratch.output().contains("server address"));
-            let _clients =
-                [(); 2].map(|()| scratch.start_helper(&["python3", &client, "127.0.0.1", &port, &agent]));
-            their_cost(scratch, server)
-        })
-    });
-    report("Kriegspiel Hex, over TCP, a stone", ours, "KHex", theirs);
 }
 
 /// The peer prints each game's moves as one line of cells.
-fn their_cost(scratch: &Scratch, peer: Running) -> (Duration, usize) {
+fn their_cost(scratch: &Scratch, peer: Running) -> Cost {
     let cpu = peer.cpu_at_exit();
     let is_cell = |word: &str| word.starts_with(char::is_lowercase) && word[1..].parse::<u8>().is_ok();
     let output = scratch.output();

@@ -5,11 +5,11 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::support::{HALL, Running, Scratch, free_port, measure, report, wait_until};
+use crate::support::{Cost, HALL, Running, Scratch, compare, free_port, wait_until};
 
 /// The edges of the line that the player walks. A leg has twice as many moves, less one.
 const WALK: u32 = 1000;
-const LEGS: usize = 20;
+const LEGS: usize = 30;
 /// Every label has as many digits, so that no move is the start of another.
 const FIRST_LABEL: u32 = 1000;
 /// Makes the peer listen on loopback, at the port that ends its command line.
@@ -41,31 +41,29 @@ pub fn run(peer: Option<&Path>) {
     println!("Path, loading and describing 235,000 edges: {:.0?}", loads[2]);
 
     for edges in [WALK, 235_000] {
-        let ours = measure(|scratch| {
-            let port = free_port();
+        let ours = |scratch: &Scratch| {
             cost(
                 scratch,
                 edges,
-                &[HALL, "path", "-f", "graph", "--settle", "0", "--bind", "127.0.0.1", "-p", &port],
+                &[HALL, "path", "-f", "graph", "--settle", "0", "--bind", "127.0.0.1", "-p", &free_port()],
             )
-        });
-        let theirs = peer.map(|peer| {
-            measure(|scratch| {
+        };
+        compare(
+            &format!("Path, {edges} edges, a move"),
+            ours,
+            "the Node.js server",
+            peer,
+            |scratch, peer| {
                 scratch.write("loopback.js", ON_LOOPBACK);
-                let server = peer.join("index.js");
-                cost(
-                    scratch,
-                    edges,
-                    &["node", "-r", "./loopback.js", &server.to_string_lossy(), "-f", "graph", &free_port()],
-                )
-            })
-        });
-        report(&format!("Path, {edges} edges, a move"), ours, "the Node.js server", theirs);
+                let server = peer.join("index.js").to_string_lossy().into_owned();
+                cost(scratch, edges, &["node", "-r", "./loopback.js", &server, "-f", "graph", &free_port()])
+            },
+        );
     }
 }
 
 /// Starts a server whose last argument is its port, and plays legs at it.
-fn cost(scratch: &Scratch, edges: u32, command: &[&str]) -> (Duration, usize) {
+fn cost(scratch: &Scratch, edges: u32, command: &[&str]) -> Cost {
     scratch.write("graph", &graph(edges));
     let server = scratch.start(command);
     wait_until(|| scratch.output().contains("Waiting for"));

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 pub const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 const LONGEST_RUN: Duration = Duration::from_secs(300);
 
 pub fn pin_to_one_core() {
@@ -106,20 +106,31 @@ impl Scratch {
     }
 }
 
-/// The median of a few runs, in microseconds for each move. A run gives its CPU time and moves.
-pub fn measure(run: impl Fn(&Scratch) -> (Duration, usize)) -> f64 {
-    let mut costs = [(); REPEATS].map(|()| {
-        let (cpu, moves) = run(&Scratch::new());
+/// One run's CPU time and the moves that it played.
+pub type Cost = (Duration, usize);
+
+/// Prints the medians of a few runs. Ours and the peer's take turns, so that both meet the same noise.
+pub fn compare(
+    work: &str,
+    ours: impl Fn(&Scratch) -> Cost,
+    name: &str,
+    peer: Option<&Path>,
+    theirs: impl Fn(&Scratch, &Path) -> Cost,
+) {
+    let per_move = |(cpu, moves): Cost| {
         assert!(moves > 0, "no move was played");
         cpu.as_secs_f64() * 1e6 / moves as f64
-    });
-    costs.sort_by(f64::total_cmp);
-    costs[REPEATS / 2]
-}
-
-pub fn report(work: &str, ours: f64, peer: &str, theirs: Option<f64>) {
-    match theirs {
-        Some(theirs) => println!("{work}: {ours:.1} µs; {peer} {theirs:.1} µs; ratio {:.3}", ours / theirs),
-        None => println!("{work}: {ours:.1} µs; {peer} was not given, so there is no ratio"),
+    };
+    let median = |mut costs: Vec<f64>| {
+        costs.sort_by(f64::total_cmp);
+        costs[costs.len() / 2]
+    };
+    let run = |_| (per_move(ours(&Scratch::new())), peer.map(|peer| per_move(theirs(&Scratch::new(), peer))));
+    let (ours, theirs): (Vec<_>, Vec<_>) = (0..REPEATS).map(run).unzip();
+    match (median(ours), theirs.into_iter().collect::<Option<_>>().map(median)) {
+        (ours, Some(theirs)) => {
+            println!("{work}: {ours:.1} µs; {name} {theirs:.1} µs; ratio {:.3}", ours / theirs)
+        }
+        (ours, None) => println!("{work}: {ours:.1} µs; {name} was not given, so there is no ratio"),
     }
 }

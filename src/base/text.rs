@@ -27,7 +27,7 @@ pub fn clean_name(raw: &str) -> Option<String> {
 /// `text` with whatever a terminal would act on spelt out. Line ends and tabs are kept.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let needs_escape = |c| c != '\n' && c != '\t' && is_unprintable(c);
-    if !text.contains(needs_escape) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());

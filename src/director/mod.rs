@@ -11,6 +11,7 @@ mod terms;
 
 use anyhow::Result;
 use futures::FutureExt;
+use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, watch};
 
 pub use self::duel::Duel;
@@ -44,10 +45,13 @@ impl Venue {
     }
 
     pub fn commentary(&self) -> Commentary {
-        let venue = self.clone();
-        Commentary::new(move |text| {
-            let venue = venue.clone();
-            async move { venue.announce(Announcement::Commentary(text)).await }.boxed()
+        let announcements = self.announcements.clone();
+        Commentary::new(move |text| match announcements.try_send(Announcement::Commentary(text)) {
+            Err(TrySendError::Full(commentary)) => {
+                let announcements = announcements.clone();
+                Some(async move { drop(announcements.send(commentary).await) }.boxed())
+            }
+            _ => None,
         })
     }
 }

@@ -75,7 +75,7 @@ impl RemoteLink {
             outages_at_send: Duration::ZERO,
             in_turn_after: 0,
             unanswered_probes: 0,
-stale_probes: 0,
+            stale_probes: 0,
             starting: true,
             ended: None,
             account: Account::new(session.terms.reconnect),

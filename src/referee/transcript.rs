@@ -14,21 +14,26 @@ use crate::tournament::Evidence;
 /// The most bytes kept of one seat's transcript.
 const TRANSCRIPT_LIMIT: usize = 128 * 1024;
 
+/// What is left to wait for, if the listener is behind.
+type Delivery = Option<BoxFuture<'static, ()>>;
+
 /// Takes a running account of games, for `--verbose`.
 #[derive(Clone)]
 pub struct Commentary {
-    listener: Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>,
+    listener: Arc<dyn Fn(String) -> Delivery + Send + Sync>,
     /// It gets every line exchanged, besides each position.
     pub wants_lines: bool,
 }
 
 impl Commentary {
-    pub fn new(listener: impl Fn(String) -> BoxFuture<'static, ()> + Send + Sync + 'static) -> Self {
+    pub fn new(listener: impl Fn(String) -> Delivery + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), wants_lines: true }
     }
 
     pub async fn say(&self, text: String) {
-        (self.listener)(text).await;
+        if let Some(delivery) = (self.listener)(text) {
+            delivery.await;
+        }
     }
 }
 

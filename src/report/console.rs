@@ -116,7 +116,7 @@ impl Console {
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
             Announcement::Commentary(text) => {
                 let stream = if self.as_json { &mut self.aside } else { &mut self.out };
-                *stream += &format!("{}\n", printable(&text));
+                stream.extend([&printable(&text), "\n"]);
             }
             Announcement::Ended(close) => self.end(&close),
         }

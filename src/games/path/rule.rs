@@ -52,7 +52,10 @@ impl Rule {
 
     pub fn cost(self, amount: &BigUint) -> Cost {
         if self == Self::Double {
-            return Cost(amount.to_string());
+            // Most amounts are small, and a machine word is much the quicker to print.
+            return Cost(
+                u64::try_from(amount).map_or_else(|_| amount.to_string(), |small| small.to_string()),
+            );
         }
         let step = ten_to(PLACES_KEPT - PLACES_SHOWN);
         let digits = format!("{:0>1$}", (amount + &step / 2u32) / step, PLACES_SHOWN as usize + 1);
