@@ -135,6 +135,11 @@ impl Plan {
         })
     }
 
+    /// The title of a round's setup, if there are several to tell apart.
+    pub fn setup_title(&self, round: u32) -> Option<&str> {
+        (self.setups.len() > 1).then(|| self.setups[round as usize % self.setups.len()].title.as_str())
+    }
+
     /// Reads each setup.
     pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
         self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()

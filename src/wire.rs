@@ -139,6 +139,9 @@ pub struct Welcome {
     /// The one that the client asked to resume, or else a new one.
     pub session: String,
     pub heard: u64,
+    /// The event's name on an always-on server, to be given again after a drop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
     pub game: String,
     pub clock: TimeControl,
     /// For a built-in bot behind the client.

@@ -9,6 +9,7 @@ use crate::base::text::count;
 use crate::catalog::Kind;
 use crate::tournament::ENTRANT_LIMIT;
 
+const FAULTS_SHOWN: usize = 50;
 const LIST_LIMIT_MIB: u64 = 4;
 /// What a spreadsheet's first row is likely to be called.
 const HEADINGS: [&str; 7] = ["agent", "entrant", "program", "command", "path", "player", "team"];
@@ -31,34 +32,55 @@ pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
 fn read_folder(folder: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     let mut paths = entries_in(folder)?;
     paths.retain(|path| path.is_dir() || looks_runnable(path));
-    paths.iter().map(|path| AgentSpec::from_path(&path.to_string_lossy(), path, Some(kind))).collect()
+    let specs: Vec<_> =
+        paths.iter().map(|path| AgentSpec::from_path(&path.to_string_lossy(), path, Some(kind))).collect();
+    // Among teams, a folder with neither script is a broken team, whatever else it holds.
+    let has_teams = specs.iter().flatten().any(AgentSpec::is_team);
+    all_or_faults(paths.iter().zip(specs).map(|(path, spec)| match spec {
+        Ok(spec) if has_teams && path.is_dir() && !spec.is_team() => {
+            Err(format!("the team {0} lacks {0}_player and {0}_adversary in {1}", spec.label, path.display()))
+        }
+        spec => spec,
+    }))
 }
 
 fn read_list(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     let mut entrants = Vec::new();
-    for (index, line) in read_text(list, LIST_LIMIT_MIB)?.lines().enumerate() {
+    for (number, line) in (1..).zip(read_text(list, LIST_LIMIT_MIB)?.lines()) {
         let line =
             line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || SEPARATORS.contains(&c));
         let entry = unquote(line).unwrap_or_else(|| line.to_owned());
-        if entry.is_empty() || entry.starts_with('#') {
+        if entry.is_empty() || entry.starts_with('#') || entrants.is_empty() && is_heading(&entry, list) {
             continue;
+        } else if entrants.len() > ENTRANT_LIMIT {
+            return Err(format!("{} has more entrants than the limit of {ENTRANT_LIMIT}", list.display()));
         }
         let resolve = |text: &str| AgentSpec::resolve(text, Some(kind), Some(list));
-        match resolve(&entry).or_else(|why| resolve(&entry.replace('\u{a0}', " ")).map_err(|_| why)) {
-            _ if entrants.is_empty() && is_heading(&entry, list) => {}
-            Ok(entrant) => entrants.push(entrant),
-            Err(why) => {
-                let first_cell = line.split(SEPARATORS).next().unwrap_or_default().trim_matches('"');
-                let hint = if resolve(first_cell).is_ok() {
-                    "; if this row has several columns, keep only the agent's"
-                } else {
-                    ""
-                };
-                return Err(format!("{} line {}: {why}{hint}", list.display(), index + 1));
-            }
-        }
+        let explain = |why| {
+            let first_cell = line.split(SEPARATORS).next().unwrap_or_default().trim_matches('"');
+            let hint = resolve(first_cell)
+                .map_or("", |_| "; if this row has several columns, keep only the agent's");
+            format!("{} line {number}: {why}{hint}", list.display())
+        };
+        entrants.push(
+            resolve(&entry).or_else(|why| resolve(&entry.replace('\u{a0}', " ")).map_err(|_| explain(why))),
+        );
     }
-    Ok(entrants)
+    all_or_faults(entrants)
+}
+
+/// Every entrant, or a line for each that is broken, so that one run finds them all.
+fn all_or_faults(
+    entrants: impl IntoIterator<Item = Result<AgentSpec, String>>,
+) -> Result<Vec<AgentSpec>, String> {
+    let mut faults = Vec::new();
+    let sound =
+        entrants.into_iter().filter_map(|entrant| entrant.map_err(|why| faults.push(why)).ok()).collect();
+    if faults.len() > FAULTS_SHOWN {
+        let more = faults.split_off(FAULTS_SHOWN).len();
+        faults.push(format!("and {more} more"));
+    }
+    if faults.is_empty() { Ok(sound) } else { Err(faults.join("\n")) }
 }
 
 /// The contents of a spreadsheet's quoted cell.

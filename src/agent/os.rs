@@ -1,12 +1,11 @@
-//! All that differs between Unix and Windows.
+//! How processes and signals differ between Unix and Windows.
 
 pub use imp::*;
 
 #[cfg(unix)]
 mod imp {
-    use std::fs::OpenOptions;
     use std::io;
-    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+    use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::ExitStatusExt;
     use std::path::Path;
     use std::process::ExitStatus;
@@ -35,13 +34,6 @@ mod imp {
 
     pub fn is_executable(path: &Path) -> bool {
         path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-    }
-
-    /// Options for a file that only its owner may read.
-    pub fn private_file() -> OpenOptions {
-        let mut options = OpenOptions::new();
-        options.mode(0o600);
-        options
     }
 
     pub fn has_unread_input(stdin: &ChildStdin) -> bool {
@@ -103,7 +95,6 @@ mod imp {
 
 #[cfg(windows)]
 mod imp {
-    use std::fs::OpenOptions;
     use std::io;
     use std::path::Path;
     use std::process::ExitStatus;
@@ -124,10 +115,6 @@ mod imp {
     pub fn is_executable(path: &Path) -> bool {
         path.extension()
             .is_some_and(|end| ["exe", "bat", "cmd"].iter().any(|known| end.eq_ignore_ascii_case(known)))
-    }
-
-    pub fn private_file() -> OpenOptions {
-        OpenOptions::new()
     }
 
     pub fn has_unread_input(_stdin: &ChildStdin) -> bool {

@@ -66,6 +66,10 @@ impl AgentSpec {
         KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(KINDS[0]), Ok)
     }
 
+    pub(super) fn is_team(&self) -> bool {
+        matches!(self.runner, Runner::Team(_))
+    }
+
     fn new(text: &str, label: &str, runner: Runner) -> Self {
         Self { text: text.to_owned(), label: clean_name(label).unwrap_or_else(|| "agent".to_owned()), runner }
     }

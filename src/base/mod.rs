@@ -5,6 +5,7 @@ pub mod chance;
 pub mod lines;
 pub mod text;
 
+use std::fs::OpenOptions;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Locks a mutex whose contents stay usable even if a holder has panicked.
@@ -22,4 +23,12 @@ pub fn secret() -> String {
 /// The SHA-256 hash of `bytes`, in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}
+
+/// Options for a file that, on Unix, only its owner may read.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }

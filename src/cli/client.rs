@@ -86,8 +86,9 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     };
     let label = AgentSpec::resolve_for_any_game(&agent).map_err(Usage)?.label;
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
-    let command = format!("{}\n{:?}\n{:?}", file.display(), args.name, args.event);
-    let kept = Identity::claim(&args.data, &command, &dial.address())
+    let command = format!("{}\n{:?}", file.display(), args.name);
+    let server = format!("{} {:?}", dial.address(), args.event);
+    let kept = Identity::claim(&args.data, &command, &server)
         .and_then(|identity| Ok((Journal::open(identity.journal.clone())?, identity)))
         .inspect_err(|error| {
             let folder = args.data.display();

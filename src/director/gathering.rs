@@ -1,6 +1,6 @@
 //! An event before its start: entrants come and go until it is time.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use jiff::ZonedDateTime;
 use tokio::time::sleep;
@@ -18,7 +18,8 @@ const LOOK_AGAIN: Duration = Duration::from_secs(1);
 /// What comes before the next start, besides what the terms ask.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wait {
-    AsAgreed,
+    /// Nothing. A set time counts if it is later than this.
+    AsAgreedSince(SystemTime),
     AfterRest,
     /// The event is over, unless the organiser starts it again.
     ForWord,
@@ -37,18 +38,21 @@ pub struct Gathering<'a> {
     director: &'a mut Director,
     wait: Wait,
     since: ZonedDateTime,
-    is_paused: bool,
     has_word: bool,
     is_stalled: bool,
 }
 
 impl<'a> Gathering<'a> {
     pub fn new(director: &'a mut Director, wait: Wait) -> Self {
+        let since = match wait {
+            Wait::AsAgreedSince(time) => time.try_into().ok(),
+            _ => None,
+        };
         Self {
             director,
             wait,
-            since: ZonedDateTime::now(),
-            is_paused: false,
+            since: since.unwrap_or_else(ZonedDateTime::now),
+
             has_word: false,
             is_stalled: false,
         }
@@ -96,7 +100,7 @@ impl<'a> Gathering<'a> {
 
     fn is_due(&self) -> bool {
         let (start, present) = (&self.director.terms.start, self.director.roll.len());
-        let is_by_terms = !self.is_held() && !self.is_paused && !start.is_manual();
+        let is_by_terms = !self.is_held() && !self.director.is_paused && !start.is_manual();
         present >= 2
             && (self.has_word
                 || is_by_terms && present >= start.quorum.unwrap_or(2) && self.time_ahead().is_none())
@@ -183,13 +187,14 @@ impl<'a> Gathering<'a> {
             }
             Steer::Start => {
                 self.has_word = true;
-                Ok(format!("{title} starts with {} entrants", roll.len()))
+                self.director.set_paused(false).await;
+                Ok(format!("{title} starts with {} entrants", self.director.roll.len()))
             }
             Steer::Pause | Steer::Resume => {
-                self.is_paused = matches!(steer, Steer::Pause);
+                self.director.set_paused(matches!(steer, Steer::Pause)).await;
                 Ok(format!(
                     "{title} {}",
-                    if self.is_paused { "is paused, and will not start" } else { "goes on" }
+                    if self.director.is_paused { "is paused, and will not start" } else { "goes on" }
                 ))
             }
             Steer::Withdraw { name } | Steer::Kick { name } => {
@@ -205,7 +210,7 @@ impl<'a> Gathering<'a> {
     fn status(&self) -> Status {
         let state = match self.wait {
             _ if self.is_stalled => State::Stalled,
-            _ if self.is_paused => State::Paused,
+            _ if self.director.is_paused => State::Paused,
             Wait::ForWord => State::Finished,
             _ => State::Waiting,
         };

@@ -9,6 +9,8 @@ mod scribe;
 mod tables;
 mod terms;
 
+use std::time::{Duration, SystemTime};
+
 use anyhow::Result;
 use futures::FutureExt;
 use tokio::sync::mpsc::error::TrySendError;
@@ -25,10 +27,12 @@ use crate::metrics::Metrics;
 use crate::net::SessionTerms;
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
-use crate::store::{Archive, StoredEvent};
+use crate::store::{Archive, Store, StoredEvent};
 use crate::wire::Message;
 
 const ORDER_LIMIT: usize = 64;
+/// A set time that passed while the server was down still counts for this long.
+const LATEST_START: Duration = Duration::from_secs(3600);
 
 /// What a director works with.
 #[derive(Clone)]
@@ -68,6 +72,7 @@ pub struct Director {
     terms: Terms,
     venue: Venue,
     roll: Roll,
+    is_paused: bool,
     orders: mpsc::Receiver<Order>,
     session_terms: watch::Sender<SessionTerms>,
 }
@@ -76,7 +81,8 @@ impl Director {
     pub fn new(terms: Terms, venue: Venue) -> (Self, Desk) {
         let (sender, orders) = mpsc::channel(ORDER_LIMIT);
         let (session_terms, promised) = watch::channel(terms.for_sessions(&terms.plan));
-        let director = Self { roll: Roll::new(terms.idle_limit), terms, venue, orders, session_terms };
+        let director =
+            Self { roll: Roll::new(terms.idle_limit), is_paused: false, terms, venue, orders, session_terms };
         (director, Desk { orders: sender, terms: promised })
     }
 
@@ -92,7 +98,7 @@ impl Director {
                 None => match Gathering::new(&mut self, wait).run().await {
                     Gathered::Started(stored) => *stored,
                     Gathered::Reopened => {
-                        wait = Wait::ForWord;
+                        wait = if self.terms.repeats() { Wait::AfterRest } else { Wait::ForWord };
                         continue;
                     }
                     Gathered::Closed(close) => break close,
@@ -102,6 +108,9 @@ impl Director {
             self.promise(&stored.plan);
             let close = Event::open(&mut self, stored, is_resumed).await?.run().await;
             self.venue.announce(Announcement::Ended(close.clone())).await;
+            if close == Close::Finished && self.terms.standing.is_none() {
+                self.set_paused(false).await;
+            }
             wait = match close {
                 Close::Finished if self.terms.repeats() => Wait::AfterRest,
                 Close::Finished if self.terms.standing.is_some() => {
@@ -124,13 +133,30 @@ impl Director {
         Ok(close)
     }
 
-    /// A standing event that has been played and does not repeat stays over through a restart.
-    async fn first_wait(&self) -> Result<Wait> {
+    /// Takes up where an earlier server left off: a pause holds, a start that it has just missed is
+    /// made up for, and a standing event that has been played and does not repeat stays over.
+    async fn first_wait(&mut self) -> Result<Wait> {
         let fingerprint = self.terms.fingerprint.clone();
-        let may_be_over = self.terms.standing.is_some() && !self.terms.repeats() && !self.terms.fresh;
-        let is_over =
-            may_be_over && self.venue.archive.with(move |store| store.has_event(&fingerprint)).await?;
-        Ok(if is_over { Wait::ForWord } else { Wait::AsAgreed })
+        let read = move |store: &mut Store| {
+            anyhow::Ok((store.is_paused(&fingerprint)?, store.last_start(&fingerprint)?))
+        };
+        let last_start;
+        (self.is_paused, last_start) = self.venue.archive.with(read).await?;
+        if self.terms.fresh {
+            self.set_paused(false).await;
+        } else if self.is_paused {
+            self.notice("The event is still paused; `matchhall ctl resume` goes on.".to_owned()).await;
+        }
+        let is_over = self.terms.standing.is_some()
+            && !self.terms.repeats()
+            && !self.terms.fresh
+            && last_start.is_some();
+        let earliest = SystemTime::now() - LATEST_START;
+        Ok(if is_over {
+            Wait::ForWord
+        } else {
+            Wait::AsAgreedSince(last_start.map_or(earliest, |last| last.max(earliest)))
+        })
     }
 
     async fn unfinished(&self) -> Result<Option<StoredEvent>> {
@@ -146,6 +172,17 @@ impl Director {
     fn promise(&self, plan: &Plan) {
         let terms = self.terms.for_sessions(plan);
         self.session_terms.send_if_modified(|promised| std::mem::replace(promised, terms.clone()) != terms);
+    }
+
+    /// A pause is stored, so that a restart does not end it.
+    async fn set_paused(&mut self, is_paused: bool) {
+        let fingerprint = self.terms.fingerprint.clone();
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused
+            && let Err(error) =
+                self.venue.archive.with(move |store| store.set_paused(&fingerprint, is_paused)).await
+        {
+            tracing::warn!("a restart would undo this pause or resumption: {error}");
+        }
     }
 
     async fn notice(&self, text: String) {

@@ -205,6 +205,11 @@ impl Roll {
         admission
     }
 
+    /// Whether anyone is waiting for the next event.
+    pub fn has_queue(&self) -> bool {
+        self.queue.iter().any(|applicant| applicant.source.is_present())
+    }
+
     /// Lets an applicant wait for the next event.
     pub fn enqueue(&mut self, applicant: Applicant) {
         self.queue

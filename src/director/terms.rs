@@ -51,6 +51,7 @@ impl Terms {
     /// What clients are promised while `plan` is played.
     pub fn for_sessions(&self, plan: &Plan) -> SessionTerms {
         SessionTerms {
+            event: self.standing.map(|_| self.title.clone()),
             kind: plan.kind,
             control: plan.control,
             hints: plan.hints.clone(),
@@ -88,7 +89,7 @@ impl Start {
         let (mut past, mut future) = (-1, 1 << 40);
         while future - past > 1 {
             let middle = past + (future - past) / 2;
-            if nth(middle).is_some_and(|time| time < *now) { past = middle } else { future = middle }
+            if nth(middle).is_some_and(|time| time <= *now) { past = middle } else { future = middle }
         }
         nth(future)
     }
@@ -99,8 +100,10 @@ impl Start {
         let more = (missing > 0).then(|| count(missing, "more entrant"));
         let time = time.map(|time| time.strftime("%Y-%m-%d %H:%M:%S %Z").to_string());
         let awaited: Vec<_> = more.into_iter().chain(time).collect();
-        if self.is_manual() || awaited.is_empty() {
+        if self.is_manual() {
             "the organiser's word".to_owned()
+        } else if awaited.is_empty() {
+            "its start, any moment now".to_owned()
         } else {
             awaited.join(" and ")
         }

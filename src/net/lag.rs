@@ -17,8 +17,10 @@ const ROUND_TRIPS_LIMIT: Duration = Duration::from_secs(120);
 const JITTER_LIMIT: Duration = Duration::from_secs(2);
 /// Pings go out every second, so a longer gap between answers is an outage.
 const OUTAGE_AFTER: Duration = Duration::from_millis(1500);
-/// A game in which more than this was claimed beyond round trips is flagged.
+/// A game is flagged if more than this was claimed on the client's word alone.
 const FLAG_ABOVE: Duration = Duration::from_secs(1);
+/// Outages happen to anyone, but a client whose link fails so often is flagged for them too.
+const FLAG_FROM_OUTAGE: u32 = 3;
 const NOTE_LIMIT: usize = 64;
 
 /// What the server has itself seen of a client's connection.
@@ -30,6 +32,7 @@ pub struct Health {
     /// The connection has been lost since the last contact.
     broken: bool,
     past_outages: Duration,
+    outage_count: u32,
     notes: VecDeque<(Moment, String)>,
 }
 
@@ -44,6 +47,7 @@ impl Health {
         if outage.is_zero() {
             self.round_trips = [now - pinged, self.round_trips[0]];
         } else {
+            self.outage_count += 1;
             self.note(now, format!("the link answers again after {}", seconds(outage)));
         }
         (self.last_contact, self.broken) = (now, false);
@@ -144,7 +148,7 @@ impl Account {
     }
 
     /// Ends the game's account. Returns a summary, and whether it deserves a look.
-    pub fn close(&mut self) -> (String, bool) {
+    pub fn close(&mut self, health: &Health) -> (String, bool) {
         let Credit { round_trips, outages, jitter, refused } = self.current;
         *self = Self::new(self.outage_limit);
         let [round_trips, outage_text, jitter_text, refused_text] =
@@ -153,7 +157,8 @@ impl Account {
             "credited {round_trips} of round trips, {outage_text} of outages and {jitter_text} of jitter; \
              refused {refused_text}"
         );
-        (summary, outages + jitter + refused > FLAG_ABOVE)
+        let doubtful = if health.outage_count >= FLAG_FROM_OUTAGE { outages } else { Duration::ZERO };
+        (summary, doubtful + jitter + refused > FLAG_ABOVE)
     }
 }
 
@@ -172,7 +177,7 @@ mod tests {
             assert_eq!(account.charge(ms(1200), ms(900), ms(385), ms(0)), ms(900));
             account.settle();
         }
-        assert!(!account.close().1);
+        assert!(!account.close(&Health::default()).1);
     }
 
     #[test]
@@ -184,7 +189,7 @@ mod tests {
             account.settle();
         }
         assert_eq!(charged, ms(8000));
-        assert!(account.close().1);
+        assert!(account.close(&Health::default()).1);
     }
 
     #[test]
@@ -195,5 +200,18 @@ mod tests {
         }
         account.settle();
         assert_eq!(account.charge(ms(10_100), ms(100), ms(0), ms(10_000)), ms(3100));
+    }
+
+    #[test]
+    fn outages_are_flagged_only_once_they_are_a_habit() {
+        let (mut account, mut health, mut now) =
+            (Account::new(ms(15_000)), Health::default(), Moment::default());
+        let flags = [(); 3].map(|()| {
+            now = now + ms(3000);
+            health.contact(now, now);
+            account.charge(ms(3000), ms(0), ms(0), ms(3000));
+            account.close(&health).1
+        });
+        assert_eq!(flags, [false, false, true]);
     }
 }

@@ -241,7 +241,7 @@ impl Link for RemoteLink {
             if self.ended.is_none() && !self.is_in_outage() && self.probe(false).await.is_ok() {
                 let _it_comes_with_the_next_game = self.hear_probes_out(LONGEST_REPORT).await;
             }
-            let (summary, is_suspicious) = self.account.close();
+            let (summary, is_suspicious) = self.account.close(&lock(&self.session.health));
             flag = is_suspicious.then(|| summary.clone());
             notes.push((self.session.pulse.now(), summary));
         }

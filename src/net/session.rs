@@ -34,6 +34,7 @@ const MAILBOX_RESERVE: usize = 2;
 /// What a client is promised.
 #[derive(Clone, PartialEq)]
 pub struct SessionTerms {
+    pub event: Option<String>,
     pub kind: &'static Kind,
     pub control: TimeControl,
     pub hints: Hints,
@@ -74,13 +75,15 @@ impl Session {
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
         let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
-        let (is_connected, connected) = watch::channel(true);
+        // A relay is here once it answers a ping, which it does only if it can run its agent.
+        let (is_connected, connected) = watch::channel(!is_relay);
         let health = Arc::new(Mutex::new(Health::new(pulse.now())));
         let id = secret();
         let welcome = Welcome {
             version: VERSION,
             session: id.clone(),
             heard: 0,
+            event: terms.event.clone(),
             game: terms.kind.name.into(),
             clock: terms.control,
             hints: terms.hints.clone(),
@@ -223,6 +226,7 @@ impl Task {
             Message::Pong { .. } => {
                 if let Some(pinged) = self.pinged.take() {
                     lock(&self.health).contact(pinged, self.pulse.now());
+                    self.is_connected.send_if_modified(|is_connected| !std::mem::replace(is_connected, true));
                 }
                 return;
             }

@@ -1,17 +1,21 @@
-//! A program in a seat: speaks the dialect over a link, and turns each mishap into a fault in words.
+//! A program in a seat: speaks the dialect over a link, and keeps its agent in step with the game.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 
+use super::blame::{Silence, blame, name_of};
 use super::{Fault, Player, Transcript, Void};
 use crate::base::chance::Luck;
-use crate::base::text::{clean_name, one_line, quote, seconds};
+use crate::base::text::{clean_name, one_line, quote};
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::{Cue, Dialect, Expect, Prompt, Reading};
 use crate::games::{Reason, Sight};
 use crate::link::{Heard, Link, LinkError, LinkReport, Source};
+
+/// Dropping what is said out of turn is on nobody's clock, so there is a limit to it in each game.
+const OUT_OF_TURN_LIMIT: usize = 4 << 20;
 
 /// One of an entrant's agents, started when it is first needed and again after any fault.
 pub struct Agent {
@@ -33,6 +37,8 @@ struct Running {
     has_failed: bool,
     /// It has been asked for a move in this game.
     was_asked: bool,
+    /// The bytes that it has said out of turn in this game.
+    dropped: usize,
     /// A refusal that was no fault, but may explain one.
     refused: Option<String>,
 }
@@ -88,6 +94,7 @@ impl Agent {
                     owes_a_reply: false,
                     has_failed: false,
                     was_asked: false,
+                    dropped: 0,
                     refused: None,
                 }
             }
@@ -123,7 +130,7 @@ impl Agent {
         let (dialect, time_to_send) = (self.dialect, self.control.for_reading());
         let running = self.running().await?;
         if prompt.expect != Expect::Nothing && !dialect.confirms_commands() {
-            running.drop_early_lines(transcript).await;
+            running.drop_early_lines(transcript).await?;
         }
         transcript.sent(&prompt.text).await;
         running.has_failed = true;
@@ -140,8 +147,9 @@ impl Agent {
     async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
         let dialect = self.dialect;
         let running = self.running().await?;
+        running.dropped = 0;
         if running.has_failed {
-            running.drop_early_lines(transcript).await;
+            running.drop_early_lines(transcript).await?;
         }
         if !running.is_booted {
             self.chores(Cue::Boot, sight, transcript).await?;
@@ -159,11 +167,21 @@ impl Agent {
 }
 
 impl Running {
-    async fn drop_early_lines(&mut self, transcript: &mut Transcript) {
-        if let [first, rest @ ..] = &self.link.take_early_lines()[..] {
+    async fn drop_early_lines(&mut self, transcript: &mut Transcript) -> Result<(), Fault> {
+        let lines = self.link.take_early_lines();
+        self.dropped += lines.iter().map(|line| line.len() + 1).sum::<usize>();
+        if let [first, rest @ ..] = &lines[..] {
             let more = if rest.is_empty() { String::new() } else { format!(" [and {} more]", rest.len()) };
             transcript.note(&format!("dropped, out of turn: {}{more}", one_line(first, 200))).await;
         }
+        if self.dropped > OUT_OF_TURN_LIMIT {
+            let why = format!(
+                "said more than {} MiB out of turn; expected one move a turn",
+                OUT_OF_TURN_LIMIT >> 20
+            );
+            return Err(Fault::Player(Reason::Protocol, why));
+        }
+        Ok(())
     }
 
     /// The reply's text, or `None` for a refusal that is no fault.
@@ -214,52 +232,6 @@ impl Running {
             self.is_starting = false;
             return Ok(reply);
         }
-    }
-}
-
-/// All that is known of a reply that never came.
-struct Silence<'a> {
-    prompt: &'a Prompt,
-    allowed: Duration,
-    limit: Option<TimeControl>,
-    chatter: Option<String>,
-    unfinished: Option<String>,
-}
-
-impl Silence<'_> {
-    fn explain(self, dialect: &dyn Dialect, refused: Option<&str>) -> String {
-        let time = match self.limit {
-            Some(control) => {
-                format!("its limit of {}, plus {} of grace", control.limit, seconds(control.grace))
-            }
-            None => seconds(self.allowed),
-        };
-        let clue = match (self.unfinished, self.chatter, refused) {
-            (Some(text), ..) => format!("It wrote {} without a line end. ", quote(&text)),
-            (_, Some(text), _) => format!("Its last line, {}, is no reply. ", quote(&text)),
-            (.., Some(command)) => format!("It had refused {command}. "),
-            _ => String::new(),
-        };
-        format!(
-            "did not answer {} within {time}; expected {}. {clue}If it did print one, flush standard output \
-             after every reply",
-            name_of(self.prompt),
-            dialect.reply_form(),
-        )
-    }
-}
-
-fn name_of(prompt: &Prompt) -> String {
-    quote(prompt.text.lines().next().unwrap_or_default())
-}
-
-fn blame(error: LinkError, when: &str) -> Fault {
-    match error {
-        LinkError::Silent { .. } => Fault::Player(Reason::Timeout, format!("ran out of time{when}")),
-        LinkError::Stuck(what) => Fault::Player(Reason::Timeout, format!("{what}{when}")),
-        LinkError::Exited(how) => Fault::Player(Reason::Crash, format!("{how}{when}")),
-        LinkError::Disconnected(how) => Fault::Player(Reason::Disconnect, format!("{how}{when}")),
-        LinkError::Hall(why) => Fault::Hall(Void(why)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! One game between two seats, whatever is behind each.
 
 mod agent;
+mod blame;
 mod transcript;
 
 use std::time::SystemTime;

@@ -7,8 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::agent::private_file;
-use crate::base::{digest, secret};
+use crate::base::{digest, private_file, secret};
 
 const CLIENTS_PER_COMMAND: usize = 4096;
 

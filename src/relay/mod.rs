@@ -13,6 +13,7 @@ use anyhow::{Result, anyhow, bail};
 pub use dial::{Dial, TcpDial};
 pub use journal::Journal;
 use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
 
 use self::run::{Run, Starter};
 use crate::agent::{AgentSpec, Launcher};
@@ -24,6 +25,8 @@ use crate::wire::{Hello, Message, RunId, Welcome};
 
 /// Lines from agents that may wait to be sent before the agents are made to wait.
 const OUTPUT_LIMIT: usize = 256;
+/// A server that welcomes us and then closes is not tried more often than this.
+const SHORTEST_STAY: Duration = Duration::from_millis(300);
 
 /// An agent that cannot be found or run.
 #[derive(Debug, thiserror::Error)]
@@ -84,7 +87,7 @@ impl Relay {
 
     /// Plays until the server says that the event is over.
     pub async fn run(&mut self) -> Result<()> {
-        let mut session = self.connect(None).await?;
+        let (mut session, mut connected_at) = (self.connect(None).await?, Instant::now());
         loop {
             let message = tokio::select! {
                 Some(message) = session.output.recv(), if self.channel.has_room() => {
@@ -101,7 +104,8 @@ impl Relay {
                 Err(why) => {
                     self.channel.detach();
                     self.note(&format!("{why}; trying to reconnect for up to {}", seconds(self.wait)));
-                    session = self.connect(Some(session)).await?;
+                    sleep_until(connected_at + SHORTEST_STAY).await;
+                    (session, connected_at) = (self.connect(Some(session)).await?, Instant::now());
                 }
             }
         }
@@ -139,6 +143,7 @@ impl Relay {
                 self.open_session(&welcome)?
             }
         };
+        self.hello.event = self.hello.event.take().or(welcome.event);
         self.channel.attach(connection, welcome.heard);
         Ok(session)
     }

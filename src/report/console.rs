@@ -188,7 +188,7 @@ impl Console {
             );
         }
         if self.as_json {
-            self.out += &json::Line::Game(json::Game::new(summary, &record.plays, names))
+            self.out += &json::Line::Game(json::Game::new(&event.plan, summary, &record.plays, names))
                 .encode_for(self.label.as_deref());
             return;
         }

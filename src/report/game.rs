@@ -21,7 +21,8 @@ pub fn result(plan: &Plan, Summary { id, fixture, outcome }: &Summary, names: &[
         None if outcome.cost.is_some() => String::new(),
         None => "a draw; ".to_owned(),
     };
-    format!("Game {id}: {first} v {second}: {verdict}{}\n", outcome.detail)
+    let setup = plan.setup_title(fixture.round).map(|title| format!(" on {title}")).unwrap_or_default();
+    format!("Game {id}: {first} v {second}{setup}: {verdict}{}\n", outcome.detail)
 }
 
 /// What replaying a game shows.
@@ -94,7 +95,7 @@ pub fn in_full(
             Verdict::Winner(None) => "it is a draw".to_owned(),
             Verdict::Winner(Some(seat)) => format!("{} wins", names[record.summary.fixture.players[*seat]]),
         };
-        text += &format!("Corrected by the organiser at {}: {verdict} ({reason})\n", timestamp(*at));
+        text += &format!("Corrected at {}: {verdict} ({reason})\n", timestamp(*at));
     }
     text += &format!(
         "{}, {setup}, {}, started {started}\n\n{}",

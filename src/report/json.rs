@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::game::Dossier;
+use crate::catalog::Plan;
 use crate::games::{Cost, Reason};
 use crate::store::{Correction, Verdict};
 use crate::tournament::{GameId, Play, Record, Standings, Summary};
@@ -45,6 +46,9 @@ pub struct Game<'a> {
     moves: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<&'a Cost>,
+    /// Which graph or board, in an event with several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    setup: Option<&'a str>,
     /// Only in the report of one game.
     #[serde(flatten)]
     evidence: Option<Box<FullEvidence<'a>>>,
@@ -78,6 +82,7 @@ struct Amendment<'a> {
 
 impl<'a> Game<'a> {
     pub fn new(
+        plan: &'a Plan,
         Summary { id, fixture, outcome }: &'a Summary,
         plays: &'a [Play],
         names: &'a [String],
@@ -91,13 +96,18 @@ impl<'a> Game<'a> {
             detail: &outcome.detail,
             moves: plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.as_str()).collect(),
             cost: outcome.cost.as_ref(),
+            setup: plan.setup_title(fixture.round),
             evidence: None,
         }
     }
 
-    pub fn in_full(Dossier { record, standing, corrections }: &'a Dossier, names: &'a [String]) -> Self {
+    pub fn in_full(
+        plan: &'a Plan,
+        Dossier { record, standing, corrections }: &'a Dossier,
+        names: &'a [String],
+    ) -> Self {
         let Record { summary, plays, evidence, .. } = record;
-        let Self { winner, reason, detail, players, .. } = Self::new(summary, &[], names);
+        let Self { winner, reason, detail, players, .. } = Self::new(plan, summary, &[], names);
         let amendment = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
             Verdict::Void => Amendment { void: true, winner: None, reason },
             Verdict::Winner(seat) => {
@@ -112,7 +122,7 @@ impl<'a> Game<'a> {
             original: (!corrections.is_empty()).then_some(Original { winner, reason, detail }),
             corrections: corrections.iter().map(amendment).collect(),
         };
-        Self { evidence: Some(Box::new(evidence)), ..Self::new(standing, plays, names) }
+        Self { evidence: Some(Box::new(evidence)), ..Self::new(plan, standing, plays, names) }
     }
 }
 

@@ -13,9 +13,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
-use crate::agent::private_file;
-use crate::base::secret;
 use crate::base::text::{count, one_line};
+use crate::base::{private_file, secret};
 use crate::clock::parse_days;
 use crate::director::{Status, Steer};
 use crate::net::Connection;
@@ -66,7 +65,7 @@ pub enum Upkeep {
         #[arg(long, value_name = "NAME")]
         winner: String,
         /// Why; it is kept with the game
-        #[arg(long)]
+        #[arg(long, value_parser = parse_reason)]
         reason: String,
     },
     /// Drop old transcripts and standard error. Results and moves stay
@@ -75,6 +74,10 @@ pub enum Upkeep {
         #[arg(long, value_name = "DAYS", value_parser = parse_days)]
         older_than: Duration,
     },
+}
+
+fn parse_reason(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("expected a few words on why") } else { Ok(text.to_owned()) }
 }
 
 impl Upkeep {

@@ -14,8 +14,7 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use crate::agent::private_file;
-use crate::base::digest;
+use crate::base::{digest, private_file};
 use crate::net::door::{Listener, Opening};
 use crate::net::{Connection, tls};
 use crate::wire::LINE_LIMIT;
@@ -37,6 +36,14 @@ pub struct Tls {
 }
 
 impl Tls {
+    /// Copies the certificate, if there is one, so that clients' pins hold for a restored backup.
+    pub fn back_up(folder: &Path, backup: &Path) -> io::Result<()> {
+        if folder.join(PEM_FILE).exists() {
+            std::fs::copy(folder.join(PEM_FILE), backup.join(PEM_FILE))?;
+        }
+        Ok(())
+    }
+
     /// Uses the certificate in the data folder, and makes one there the first time.
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join(PEM_FILE);

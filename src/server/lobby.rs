@@ -102,6 +102,8 @@ impl Lobby {
         };
         let Some(arrival) = arrival else { return };
         match self.check(&arrival) {
+            // The event has stopped with the server. Its client tries again, as it would a server that is down.
+            Ok((desk, _)) if desk.orders.is_closed() => {}
             Ok((mut desk, roster_name)) => {
                 let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
                 let terms = desk.terms.borrow_and_update().clone();

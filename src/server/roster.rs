@@ -7,9 +7,8 @@ use std::path::Path;
 use subtle::ConstantTimeEq;
 
 use crate::agent::files::read_text;
-use crate::agent::private_file;
 use crate::base::text::{clean_name, quote};
-use crate::base::{digest, secret};
+use crate::base::{digest, private_file, secret};
 
 const FILE_LIMIT_MIB: u64 = 16;
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];

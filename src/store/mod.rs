@@ -54,6 +54,8 @@ pub struct StoredEvent {
     pub entrants: Vec<Entrant>,
     pub withdrawn: Vec<EntrantId>,
     pub is_finished: bool,
+    /// It has been finished once, though a void game may have opened it again.
+    pub has_ended: bool,
 }
 
 impl StoredEvent {

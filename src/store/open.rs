@@ -7,6 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Result, Store, StoreError};
+use crate::base::private_file;
 
 pub(super) const DATABASE: &str = "matchhall.db";
 const LOCK: &str = "lock";
@@ -33,6 +34,9 @@ impl Store {
         let lock = folder.join(LOCK).exists().then(take_lock).transpose()?;
         inspect(folder)?;
         let lock = lock.map_or_else(take_lock, Ok)?;
+        if !folder.join(DATABASE).exists() {
+            write_database(folder, |file| migrate(&mut connect(file, OpenFlags::default())?))?;
+        }
         let mut database = connect(&folder.join(DATABASE), OpenFlags::default())?;
         database.pragma_update(None, "journal_mode", "WAL")?;
         database.pragma_update(None, "synchronous", "FULL")?;
@@ -54,6 +58,17 @@ impl Store {
     }
 }
 
+/// Puts a database in `folder` whole or not at all, so that an empty one can only mean damage. It
+/// holds the agents' standard error, so only its owner may read it.
+pub(super) fn write_database(folder: &Path, fill: impl FnOnce(&Path) -> rusqlite::Result<()>) -> Result<()> {
+    let unusable = |error| StoreError::Folder { path: folder.to_owned(), error };
+    let partial = std::path::absolute(folder.join(format!("{DATABASE}.partial"))).map_err(unusable)?;
+    fs::create_dir_all(folder).map_err(unusable)?;
+    let file = private_file().write(true).create(true).truncate(true).open(&partial).map_err(unusable)?;
+    fill(&partial)?;
+    file.sync_all().and_then(|()| fs::rename(partial, folder.join(DATABASE))).map_err(unusable)
+}
+
 fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     let database = Connection::open_with_flags(path, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
@@ -63,9 +78,6 @@ fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
 /// The version of the folder's format, or 0 if it is new. This changes nothing in the folder.
 fn inspect(folder: &Path) -> Result<usize> {
     let path = folder.join(DATABASE);
-    if !path.exists() {
-        return Ok(0);
-    }
     let damaged = |why: String| StoreError::Damaged { path: path.clone(), why };
     let explain = |error: rusqlite::Error| match error.sqlite_error_code() {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error.to_string()),
@@ -73,13 +85,17 @@ fn inspect(folder: &Path) -> Result<usize> {
     };
     // Even a reader would make a write-ahead log, unless it is told that there can be none.
     let is_at_rest = !folder.join(format!("{DATABASE}-wal")).exists();
+    match path.metadata().map(|file| file.len()) {
+        Err(_) if is_at_rest => return Ok(0),
+        Err(_) | Ok(0) => return Err(damaged("it is empty or gone".to_owned())),
+        Ok(_) => {}
+    }
     let escaped: String =
         path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
     let uri = format!("file:{escaped}?immutable={is_at_rest}");
     let database = connect(Path::new(&uri), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0)).map_err(explain);
     match number("PRAGMA user_version")?.unsigned_abs() as usize {
-        0 if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
         found if found > MIGRATIONS.len() => Err(StoreError::Newer { path, found, known: MIGRATIONS.len() }),
         version if version == 0 || number("PRAGMA application_id")? != i64::from(APPLICATION_ID) => {
             Err(damaged("it is no Matchhall database".to_owned()))

@@ -1,5 +1,7 @@
 //! Everything that is asked of the database.
 
+use std::time::SystemTime;
+
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Params, Row};
 
@@ -28,15 +30,27 @@ impl Store {
         self.find_event("WHERE title = ? ORDER BY recency DESC", [title])
     }
 
-    pub fn has_event(&self, fingerprint: &str) -> Result<bool> {
-        Ok(self.database.prepare("SELECT 1 FROM events WHERE fingerprint = ?")?.exists([fingerprint])?)
+    /// When an event with this fingerprint last started.
+    pub fn last_start(&self, fingerprint: &str) -> Result<Option<SystemTime>> {
+        let query = "SELECT max(started_ms) FROM events WHERE fingerprint = ?";
+        Ok(self
+            .database
+            .query_row(query, [fingerprint], |row| row.get::<_, Option<i64>>(0))?
+            .map(from_millis))
+    }
+
+    pub fn is_paused(&self, fingerprint: &str) -> Result<bool> {
+        Ok(self.database.prepare("SELECT 1 FROM pauses WHERE fingerprint = ?")?.exists([fingerprint])?)
     }
 
     pub(super) fn find_event(&self, clause: &str, values: impl Params) -> Result<Option<StoredEvent>> {
-        let query = format!("SELECT id, title, plan, state = 'finished' FROM events {clause} LIMIT 1");
-        let found =
-            self.database.query_row(&query, values, |row| <(EventId, String, String, bool)>::try_from(row));
-        let Some((id, title, plan, is_finished)) = found.optional()? else { return Ok(None) };
+        let query = format!(
+            "SELECT id, title, plan, state = 'finished', ended_ms IS NOT NULL FROM events {clause} LIMIT 1"
+        );
+        let found = self
+            .database
+            .query_row(&query, values, |row| <(EventId, String, String, bool, bool)>::try_from(row));
+        let Some((id, title, plan, is_finished, has_ended)) = found.optional()? else { return Ok(None) };
         let entrants = self
             .database
             .prepare("SELECT name, given_name, key, origin FROM entrants WHERE event = ? ORDER BY number")?
@@ -59,6 +73,7 @@ impl Store {
             entrants,
             withdrawn,
             is_finished,
+            has_ended,
         }))
     }
 

@@ -6,6 +6,8 @@ CREATE TABLE events (
     plan        TEXT NOT NULL,
     state       TEXT NOT NULL CHECK (state IN ('open', 'finished', 'abandoned')),
     started_ms  INTEGER NOT NULL,
+    -- When it first finished. Voiding a game opens it again, and leaves this.
+    ended_ms    INTEGER,
     -- Highest for the event that was started or resumed last.
     recency     INTEGER NOT NULL
 ) STRICT;
@@ -59,7 +61,10 @@ CREATE TABLE evidence (
     PRIMARY KEY (game, seat)
 ) STRICT;
 
--- The organiser's corrections. A game's own row never changes.
+-- The fingerprints of the events that the organiser has paused.
+CREATE TABLE pauses (fingerprint TEXT PRIMARY KEY) STRICT;
+
+-- The organiser's corrections, and the hall's own voids. A game's own row never changes.
 CREATE TABLE corrections (
     id     INTEGER PRIMARY KEY,
     game   INTEGER NOT NULL REFERENCES games (id),

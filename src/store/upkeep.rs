@@ -5,7 +5,8 @@ use std::time::SystemTime;
 
 use rusqlite::params;
 
-use super::open::DATABASE;
+use super::open::{DATABASE, write_database};
+use super::write::insert_correction;
 use super::{EventId, Result, Store, StoreError, from_millis, to_millis};
 use crate::base::text::quote;
 use crate::games::{Outcome, Reason, Scoring, Seat};
@@ -70,9 +71,11 @@ impl Store {
             }
         }
         let (transaction, is_void) = (self.database.transaction()?, winner.is_none());
-        transaction.execute(
-            "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
-            params![game, is_void, seat.map(|seat| seat as u8), reason, to_millis(SystemTime::now())],
+        insert_correction(
+            &transaction,
+            game,
+            if is_void { Verdict::Void } else { Verdict::Winner(seat) },
+            reason,
         )?;
         transaction.execute(
             "UPDATE events SET state = 'open' WHERE id = ? AND state = 'finished' AND ?",
@@ -119,20 +122,14 @@ impl Store {
 
     /// Writes a consistent copy as a new data folder. A server may be writing meanwhile.
     pub fn back_up(&self, folder: &Path) -> Result<()> {
-        let unusable = |error| StoreError::Folder { path: folder.to_owned(), error };
-        let (copy, partial) = (folder.join(DATABASE), folder.join("backup.partial"));
-        if copy.exists() {
-            return Err(StoreError::Refused(format!("{} exists; give a new folder", copy.display())));
+        if folder.join(DATABASE).exists() {
+            return Err(StoreError::Refused(format!(
+                "{} exists; give a new folder",
+                folder.join(DATABASE).display()
+            )));
         }
-        std::fs::create_dir_all(folder).map_err(unusable)?;
-        let _left_by_a_failed_backup = std::fs::remove_file(&partial);
-        self.database
-            .execute("VACUUM INTO ?", [std::path::absolute(&partial).map_err(unusable)?.to_string_lossy()])?;
-        std::fs::File::options()
-            .write(true)
-            .open(&partial)
-            .and_then(|file| file.sync_all())
-            .map_err(unusable)?;
-        std::fs::rename(partial, copy).map_err(unusable)
+        write_database(folder, |file| {
+            self.database.execute("VACUUM INTO ?", [file.to_string_lossy()]).map(drop)
+        })
     }
 }

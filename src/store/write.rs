@@ -4,10 +4,10 @@ use std::time::SystemTime;
 
 use rusqlite::{Transaction, params};
 
-use super::{Entrant, EventId, Result, Store, StoredEvent, to_millis};
+use super::{Entrant, EventId, Result, Store, StoredEvent, Verdict, to_millis};
 use crate::catalog::Plan;
 use crate::games::Seat;
-use crate::tournament::{EntrantId, Record, Summary};
+use crate::tournament::{EntrantId, GameId, Record, Summary};
 
 const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 
@@ -16,6 +16,8 @@ const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 pub enum Change {
     Entered(EntrantId, Entrant),
     Played(Box<Record>),
+    /// A game that does not count, kept as evidence, with the reason.
+    Void(Box<Record>, String),
     Withdrawn(EntrantId),
     /// Whether the event is over.
     Finished(bool),
@@ -47,7 +49,15 @@ impl Store {
             insert_entrant(&transaction, id, number, entrant)?;
         }
         transaction.commit()?;
-        Ok(StoredEvent { id, title, plan, entrants, withdrawn: Vec::new(), is_finished: false })
+        Ok(StoredEvent {
+            id,
+            title,
+            plan,
+            entrants,
+            withdrawn: Vec::new(),
+            is_finished: false,
+            has_ended: false,
+        })
     }
 
     /// The oldest open event with this fingerprint, which becomes the latest again.
@@ -58,6 +68,16 @@ impl Store {
             let _not_worth_stopping_for = self.database.execute(&update, [event.id]);
         }
         Ok(event)
+    }
+
+    pub fn set_paused(&mut self, fingerprint: &str, is_paused: bool) -> Result<()> {
+        let change = if is_paused {
+            "INSERT OR IGNORE INTO pauses VALUES (?)"
+        } else {
+            "DELETE FROM pauses WHERE fingerprint = ?"
+        };
+        self.database.execute(change, [fingerprint])?;
+        Ok(())
     }
 
     pub fn reopen(&mut self, event: EventId) -> Result<()> {
@@ -71,6 +91,10 @@ impl Store {
             match change {
                 Change::Entered(number, entrant) => insert_entrant(&transaction, event, *number, entrant)?,
                 Change::Played(record) => insert_game(&transaction, event, record)?,
+                Change::Void(record, reason) => {
+                    insert_game(&transaction, event, record)?;
+                    insert_correction(&transaction, record.summary.id, Verdict::Void, reason)?;
+                }
                 Change::Withdrawn(number) => {
                     transaction.execute(
                         "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",
@@ -78,8 +102,9 @@ impl Store {
                     )?;
                 }
                 Change::Finished(is_over) => {
-                    let update = "UPDATE events SET state = iif(?, 'finished', 'open') WHERE id = ? AND state != 'abandoned'";
-                    transaction.execute(update, (is_over, event))?;
+                    let update = "UPDATE events SET state = iif(?, 'finished', 'open'), ended_ms = coalesce(ended_ms, ?)
+                                  WHERE id = ? AND state != 'abandoned'";
+                    transaction.execute(update, (is_over, to_millis(SystemTime::now()), event))?;
                 }
             }
         }
@@ -131,5 +156,19 @@ fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -
             )?
             .execute(params![id, seat as u8, evidence.flag, evidence.transcript, evidence.stderr])?;
     }
+    Ok(())
+}
+
+pub(super) fn insert_correction(
+    transaction: &Transaction<'_>,
+    game: GameId,
+    verdict: Verdict,
+    reason: &str,
+) -> Result<()> {
+    let winner = if let Verdict::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
+    transaction.execute(
+        "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
+        params![game, verdict == Verdict::Void, winner, reason, to_millis(SystemTime::now())],
+    )?;
     Ok(())
 }

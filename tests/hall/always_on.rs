@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{EXAMPLES, Room, assert_says, eventually, get, graphs};
+use crate::support::{EXAMPLES, Room, assert_says, eventually, free_port, get, graphs};
 
 #[test]
 fn events_of_different_games_share_a_port_and_a_client_stays_for_the_next() {
@@ -107,6 +107,8 @@ fn a_fault_in_the_config_names_its_line_and_the_key_that_was_meant() {
         (format!("prot = 1\n{}", event("")), "line 1: there is no key `prot` here; did you mean `port`?"),
         ("[[events]]\nname = 'a'".into(), "line 1: there is no key `events` here; did you mean `event`?"),
         ("[event]\nname = 'a'".into(), "line 1: expected [[event]]"),
+        (event("roster = 'x'"), "line 3: `roster` belongs at the top"),
+        (format!("time = 1\n{}", event("")), "line 1: `time` belongs under [[event]]"),
         (event("boardsize = 0"), "line 3: `boardsize` cannot be `0`: expected a board size"),
         (event("time = 1\nclock = 5"), "cannot be given together with"),
         (event("repeat = 'yes'"), "line 3: `repeat` must be true or false"),
@@ -142,4 +144,44 @@ fn the_example_config_serves_with_health_metrics_and_json_logs() {
     assert_eq!(log["level"], "WARN");
     room.run("ctl stop --data here").ok();
     server.end().ok();
+}
+
+#[test]
+fn clients_keep_their_event_when_a_second_is_added_and_a_start_just_missed_is_made_up_for() {
+    let (room, port) = (Room::new(), free_port());
+    let weekly = |start: jiff::Timestamp| {
+        format!("[[event]]\nname = 'a'\nboardsize = 2\nstart = {start}\nevery = '1 week'\n")
+    };
+    let (now, minute) = (jiff::Timestamp::now(), jiff::SignedDuration::from_secs(60));
+    room.write("c.toml", weekly(now + 60 * minute));
+    let (mut server, _) = room.serve_on(port, "--config c.toml");
+    let _clients = [(); 2].map(|()| room.client(port, "bot:random"));
+    (0..2).for_each(|_| drop(server.await_event("joined")));
+    drop(server);
+    room.write("c.toml", weekly(now - minute) + "[[event]]\nname = 'b'\n");
+    let (mut server, _) = room.serve_on(port, "--config c.toml");
+    assert_eq!(server.await_event("standings")["event_name"], "a");
+    drop(server);
+    let (_server, _) = room.serve_on(port, "--config c.toml");
+    assert_says(&room.status()[0]["awaits"], &[&(now + 7 * 24 * 60 * minute).strftime("%Y-").to_string()]);
+}
+
+#[test]
+fn a_client_of_a_stopped_event_backs_off_while_another_event_drains() {
+    let room = Room::new();
+    room.agent_that_waits("ann");
+    room.write(
+        "c.toml",
+        "[[event]]\nname = 'a'\nboardsize = 2\ntime = 600\nentrants = 2\n[[event]]\nname = 'b'\n",
+    );
+    let (server, port) = room.serve("--config c.toml");
+    let _players = [(); 2].map(|()| room.client(port, "./ann --event a"));
+    let mut idle = room.client(port, "bot:random --event b --wait 1");
+    idle.await_line("Joined");
+    room.await_file("ann.waiting");
+    server.signal(Signal::TERM);
+    let ended = idle.end();
+    assert_eq!((ended.status, ended.stderr.matches("connected").count()), (Some(1), 1), "{ended:?}");
+    room.write("go", "");
+    assert_eq!(server.end().ok().games().len(), 1);
 }

@@ -54,6 +54,7 @@ fn leg_follows_leg_on_a_fresh_graph_with_each_step_printed() {
     table.signal(rustix::process::Signal::INT);
     table.end().ok();
     assert_eq!(room.run("report --json").ok().games().len(), 2);
+    assert_eq!(room.run("report").ok().stdout.matches("paid 3").count(), 2);
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn the_table_outlives_those_who_leave_stall_or_flood() {
     assert_says(table.await_event("game"), &["timeout", "adversary did not answer `84`"]);
 
     let [mut player, mut adversary] = sit_down(port, GRAPH);
-    let flood = std::thread::spawn(move || (0..2000).for_each(|_| player.send([b'x'; 1 << 14])));
+    let flood = std::thread::spawn(move || (0..2000).for_each(|_| player.send("9\n".repeat(1 << 13))));
     while adversary.read() == "5" {
         adversary.send("5 84");
     }

@@ -60,8 +60,7 @@ fn every_two_play_every_graph_from_each_seat() {
     ended.assert_balanced(3, 2);
     assert!(ended.standings().values().all(|row| row[..3].iter().sum::<u64>() == 4));
     for leg in ended.games() {
-        let report = room.run(&format!("report --game-id {}", leg["id"])).ok().stdout;
-        assert_replays(&graphs[usize::from(report.contains("Shortest adversarial path, b,"))], &leg);
+        assert_replays(&graphs[usize::from(leg["setup"] == "b")], &leg);
     }
     assert_says(room.run("report").ok().stdout, &["Cost on a ", "Cost on b ", "Contests won, drawn, lost"]);
 }
@@ -171,6 +170,16 @@ fn a_team_that_lacks_a_script_is_named_before_any_game() {
         room.script(&format!("teams/{script}"), "#!/bin/sh\n");
     }
     room.run("local teams 1 --game path -f line").fails(2, &["lacks teams/b/b_adversary"]);
+    room.write("teams/c/helper.py", "");
+    assert_says(
+        room.run("local teams 1 --game path -f line").stderr,
+        &["b_adversary", "lacks c_player and c_adversary"],
+    );
+
+    // Behind a client, it takes no place.
+    let (server, port) = room.serve("2 1 --game path -f line");
+    assert_says(room.client(port, "teams/b").end().stderr, &["lacks teams/b/b_adversary"]);
+    assert!(server.kill().events("joined").is_empty());
 }
 
 #[test]
@@ -232,4 +241,13 @@ fn the_graphs_of_real_contests_play_and_replay() {
         ended.games().iter().for_each(|leg| assert_replays(&graph, leg));
         assert_eq!(ended.standings()["bot:search,positions=100"][3], 0);
     }
+}
+
+#[test]
+fn a_flood_out_of_turn_is_a_forfeit_long_before_the_turns_run_out() {
+    let room = Room::new();
+    room.write("line", line(4));
+    room.script("flood", "#!/bin/sh\nexec 3<&0\ncat <&3 > /dev/null &\nexec yes 99999999\n");
+    let ended = room.run("referee ./flood bot:greedy --game path -f line --max-turns 1000000 --json").ok();
+    assert_says(&ended.games()[0], &["protocol", "flood said more than 4 MiB out of turn"]);
 }

@@ -89,6 +89,8 @@ fn a_kicked_entrant_may_come_back_but_a_withdrawn_one_may_not() {
     room.run("ctl drain").ok();
     server.end().ok();
     let (mut server, _) = room.serve_on(port, "2 2 -b 1 -t 600");
+    server.await_line("still paused");
+    room.run("ctl resume").ok();
     assert_says(server.await_event("game"), &["ann was withdrawn by the organiser"]);
     assert_eq!(server.end().ok().standings()["ann"], [1, 0, 3, 0]);
 }
@@ -105,7 +107,9 @@ fn a_backup_taken_while_running_resumes_and_pruning_loses_no_result() {
     assert_eq!(room.run("report --json").ok().stdout, before);
     assert_says(room.run("report --game-id 1").ok().stdout, &["Moves: a1", "[pruned]"]);
     drop(server);
-    let resumed = room.serve_on(port, "2 2 -b 1 -t 600 --data copy").0.end().ok();
+    let (restored, _) = room.serve_on(port, "2 2 -b 1 -t 600 --data copy");
+    room.run("ctl resume --data copy").ok();
+    let resumed = restored.end().ok();
     assert_eq!((resumed.games().len(), resumed.standings()["ann"]), (3, [2, 0, 2, 0]));
 }
 
@@ -114,7 +118,9 @@ fn only_the_holder_of_the_data_folders_token_can_steer() {
     let room = Room::new();
     let (server, _) = room.serve("2 1");
     let file = "matchhall-data/control.json";
-    assert_eq!(room.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    for private in [file, "matchhall-data/matchhall.db"] {
+        assert_eq!(room.path(private).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
     let address: Value = serde_json::from_str(&room.read(file)).unwrap();
     let mut stranger = Socket::connect(address["port"].as_u64().unwrap() as u16);
     stranger.send("[\"guess\",{\"command\":\"stop\"}]\n");
@@ -124,4 +130,42 @@ fn only_the_holder_of_the_data_folders_token_can_steer() {
     room.run("ctl drain").ok();
     server.end().ok();
     eventually("the address to be removed", || !room.path(file).exists());
+}
+
+#[test]
+fn a_kick_voids_the_game_in_play_and_keeps_its_evidence() {
+    let room = Room::new();
+    room.agent_that_waits("ann");
+    let (mut server, port) = room.serve("2 1 -b 3 -t 600 --absence 600");
+    let bob = room.client(port, "bot:random");
+    server.await_event("joined");
+    let ann = room.client(port, "./ann");
+    room.await_file("ann.waiting");
+    room.run("ctl kick ann").ok();
+    server.await_line("the organiser disconnected a player; its record is game 1");
+    ann.end();
+    room.write("go", "");
+    let _clients = [room.client(port, "./ann"), bob];
+    assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+    assert_says(
+        room.run("report --game-id 1").ok().stdout,
+        &["the game is void (by the hall", "> genmove white"],
+    );
+}
+
+#[test]
+fn an_event_reopened_by_a_void_admits_no_stranger_and_forfeits_nobody_who_went_home() {
+    let room = Room::new();
+    room.write("c.toml", "[[event]]\nname = 'e'\nboardsize = 1\nentrants = 2\nabsence = 0\n");
+    let (_server, port) = room.serve("--config c.toml");
+    let join = |name| room.client(port, &format!("bot:random --name {name}"));
+    ["ann", "bob"].map(join).into_iter().for_each(|client| drop(client.end().ok()));
+    room.run("ctl void 1").ok();
+    assert_says(join("cat").end().stderr, &["has no place"]);
+    let mut ann = join("ann");
+    ann.await_line("Joined as ann");
+    join("bob").end().ok();
+    let report = room.run("report --json").ok();
+    report.assert_balanced(2, 1);
+    assert_eq!(report.reasons(), ["rules"; 2]);
 }

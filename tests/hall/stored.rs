@@ -50,6 +50,7 @@ fn a_damaged_or_newer_folder_is_refused_and_left_untouched() {
     let with = |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
     for (bytes, words) in [
         (b"this is no database, whatever its name says".repeat(50), "is damaged"),
+        (Vec::new(), "is damaged"),
         (sound[..sound.len() / 2].to_vec(), "is damaged"),
         (with(3 * 4096, &[0xee; 8192]), "is damaged"),
         (with(60, &99u32.to_be_bytes()), "format 99, from a newer matchhall"),

@@ -50,6 +50,8 @@ fn tls_admits_only_clients_that_pin_its_certificate_which_outlasts_a_restart() {
         (server, listening["port"].as_u64().unwrap() as u16, listening["pin"].as_str().unwrap().to_owned())
     };
     let (_, _, pin) = start();
+    room.run("ctl backup copy").ok();
+    assert_eq!(room.read("copy/tls.pem"), room.read("matchhall-data/tls.pem"));
     let (server, port, _) = start();
     room.client(port, "bot:random").end().fails(1, &["this server speaks TLS"]);
     room.client(port, &format!("bot:random --pin {}", "0".repeat(64)))
@@ -91,7 +93,7 @@ fn a_client_that_asks_and_never_reads_is_dropped() {
     let pings = "{\"type\":\"ping\"}\n".repeat(10_000);
     (0..100).for_each(|_| deaf.send(&pings));
     server.await_line("what is sent is not being read");
-    server.await_event("left");
+    assert_eq!(room.status()[0]["entrants"], serde_json::json!([]));
 }
 
 #[test]

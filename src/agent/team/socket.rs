@@ -212,7 +212,12 @@ impl Pipe for SocketPipe {
                 tokio::task::yield_now().await;
                 continue;
             }
-            let patience = match self.ends.as_ref().filter(|_| self.is_turn) {
+            if !self.is_turn {
+                let out_of_turn = text.to_owned();
+                self.received.clear();
+                return Ok(out_of_turn);
+            }
+            let patience = match &self.ends {
                 Some(ends) if has_more && !has_ended && self.received.len() < AGENT_LINE_LIMIT => {
                     ends.patience(line)
                 }
@@ -223,9 +228,8 @@ impl Pipe for SocketPipe {
                 continue;
             }
             let line = line.to_owned();
-            if std::mem::take(&mut self.is_turn)
-                && let Some(ends) = &mut self.ends
-            {
+            self.is_turn = false;
+            if let Some(ends) = &mut self.ends {
                 ends.follow(&line);
             }
             self.waited =

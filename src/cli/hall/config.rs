@@ -102,7 +102,7 @@ impl Config {
     pub fn read(file: &Path) -> Result<Self, String> {
         let text = read_text(file, FILE_LIMIT_MIB)?;
         let document = Document::parse(file, &text)?;
-        let TopKeys { server, data } = document.top("event")?;
+        let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
         let mut events = Vec::<Terms>::new();
         for (place, keys) in document.tables::<EventKeys>("event")? {
             if events.iter().any(|terms| terms.title == keys.name) {

@@ -12,8 +12,8 @@ use crate::base::text::count;
 use crate::cli::Usage;
 use crate::director::Status;
 use crate::report::print;
-use crate::server::Roster;
 use crate::server::control::{self, Command, Reply, Request};
+use crate::server::{Roster, Tls};
 use crate::store::{Archive, Store};
 
 #[derive(clap::Args)]
@@ -51,6 +51,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             Store::open_to_read(output.folder())
                 .and_then(|store| store.back_up(&folder))
                 .map_err(blame_folder)?;
+            Tls::back_up(output.folder(), &folder)?;
             Reply::Done(format!("the backup is in {}; it can be given to --data", folder.display()))
         }
         Action::Ask(command) => ask(output.folder(), Request { event: args.event, command }).await?,

@@ -9,7 +9,7 @@ use super::args::{new_seed, parse_count};
 use crate::agent::files::read_text;
 use crate::base::text::count;
 use crate::cli::Usage;
-use crate::games::path::generate::{Recipe, generate};
+use crate::games::path::generate::{Recipe, generate, most_edges};
 use crate::games::path::survey::Survey;
 use crate::games::path::{EDGE_LIMIT, read_graph_file};
 use crate::report::print;
@@ -29,12 +29,12 @@ pub struct Args {
     /// How many nodes
     #[arg(long, value_name = "N", default_value = "200", value_parser = parse_size, allow_negative_numbers = true)]
     nodes: usize,
-    /// How many edges [default: four times the nodes]
+    /// How many edges [default: four times the nodes, if they fit]
     #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
     edges: Option<usize>,
-    /// How many edges the shortest path from the start to the end has
-    #[arg(long, value_name = "N", default_value = "8", value_parser = parse_size, allow_negative_numbers = true)]
-    distance: usize,
+    /// How many edges the shortest path from the start to the end has [default: 8, or a third of the nodes]
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    distance: Option<usize>,
     /// The same seed makes the same graph [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -56,9 +56,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         print(&if args.json { serde_json::to_string(&survey)? + "\n" } else { describe(&survey) });
         return Ok(ExitCode::SUCCESS);
     }
-    let (edges, seed) = (args.edges.unwrap_or(4 * args.nodes), args.seed.map_or_else(new_seed, Ok)?);
-    let graph =
-        generate(Recipe { nodes: args.nodes, edges, distance: args.distance, seed }).map_err(Usage)?;
+    let (distance, seed) =
+        (args.distance.unwrap_or((args.nodes / 3).clamp(1, 8)), args.seed.map_or_else(new_seed, Ok)?);
+    let edges = args.edges.unwrap_or_else(|| (4 * args.nodes).min(most_edges(args.nodes, distance)));
+    let graph = generate(Recipe { nodes: args.nodes, edges, distance, seed }).map_err(Usage)?;
     if args.seed.is_none() {
         tracing::info!("--seed {seed} makes this graph again");
     }

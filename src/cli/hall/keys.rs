@@ -38,8 +38,23 @@ impl<'a> Document<'a> {
     }
 
     /// The keys before any table. `tables` names the array of tables that may follow.
-    pub fn top<T: Parser>(&self, tables: &str) -> Result<T, String> {
+    pub fn top<T: Parser, Table: Parser>(&self, tables: &str) -> Result<T, String> {
+        self.refuse_misplaced::<Table>(&self.root, &format!("under [[{tables}]]"))?;
+        for table in self.root.get(tables).and_then(|array| array.get_ref().as_array()).into_iter().flatten()
+        {
+            let home = format!("at the top of the file, before any [[{tables}]]");
+            table.get_ref().as_table().map_or(Ok(()), |keys| self.refuse_misplaced::<T>(keys, &home))?;
+        }
         self.read(&self.root, 0..0, Some(tables))
+    }
+
+    /// Refuses any key in `table` that is one of `Other`'s, and says that it belongs `home`.
+    fn refuse_misplaced<Other: Parser>(&self, table: &DeTable<'_>, home: &str) -> Result<(), String> {
+        let keys: Vec<_> = Other::command().get_arguments().map(key_of).collect();
+        let misplaced = table.keys().find(|key| keys.iter().any(|known| known == key.get_ref()));
+        misplaced.map_or(Ok(()), |key| {
+            Err(format!("{}: `{}` belongs {home}", self.place(key.span()), key.get_ref()))
+        })
     }
 
     /// Each `[[name]]` table, with its place in the file.

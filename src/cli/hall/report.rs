@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let names: Vec<_> = event.entrants.iter().map(|entrant| entrant.name.clone()).collect();
         let dossier = game::Dossier::new(record, store.corrections(id)?);
         print(&if args.output.json {
-            json::Line::Game(json::Game::in_full(&dossier, &names)).encode()
+            json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
         } else {
             game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
         });
@@ -63,7 +63,13 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
         standings.add(&game);
         if as_json {
             print(
-                &json::Line::Game(json::Game::new(&game, &store.plays(game.id)?, standings.names())).encode(),
+                &json::Line::Game(json::Game::new(
+                    &event.plan,
+                    &game,
+                    &store.plays(game.id)?,
+                    standings.names(),
+                ))
+                .encode(),
             );
         }
         Ok(())
@@ -75,6 +81,14 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
             (tables::headline(&event.plan, event.entrants.len()), count(standings.games(), "game"));
         let state = if event.is_finished { "" } else { " so far" };
         print(&format!("Event {} ({}): {headline}: {games}{state}\n\n", event.id, event.title));
+        // Legs without their pairs, as at the open table, add up to nothing, so they are listed.
+        if standings.games() > 0 && standings.rows().iter().all(|row| row.wins + row.draws == 0) {
+            let list = |game| {
+                print(&game::result(&event.plan, &game, standings.names()));
+                Ok(())
+            };
+            return Ok(store.each_summary(event.id, None, list)?);
+        }
         print(&tables::all(&event.plan, &standings));
     }
     Ok(())

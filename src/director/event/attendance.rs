@@ -18,7 +18,7 @@ impl Event<'_> {
     pub(super) async fn admit(&mut self, applicant: Applicant) {
         let admits_late = self.director.terms.standing.is_some_and(|standing| standing.admits_late);
         let roll = &mut self.director.roll;
-        match roll.admit(applicant, admits_late && self.closing.is_none()) {
+        match roll.admit(applicant, admits_late && !self.is_replay && self.closing.is_none()) {
             Admission::New(id) => {
                 let entrant = roll.entrant(id).clone();
                 self.schedule.enter();
@@ -79,12 +79,14 @@ impl Event<'_> {
         let (terms, roll, now) =
             (&self.director.terms, &mut self.director.roll, self.director.venue.pulse.now());
         self.connected = (0..roll.len()).filter(|&id| roll.is_connected(id)).count();
-        let is_deserted = self.connected == 0;
+        let is_deserted = self.connected == 0 && !roll.has_queue();
+        // A replay waits for its players as long as it holds up no later event.
+        let waits_run_out = !is_deserted && !self.director.is_paused && (!self.is_replay || terms.repeats());
         if is_deserted || self.deserted_since.is_some() {
             self.last_deserted = Some(now);
         }
         self.deserted_since = is_deserted.then(|| self.deserted_since.unwrap_or(now));
-        let may_give_up = terms.standing.is_none() && !self.is_paused;
+        let may_give_up = terms.standing.is_none() && !self.director.is_paused;
         self.next_deadline =
             self.deserted_since.filter(|_| may_give_up).map(|since| since + LONGEST_DESERTION);
         for id in 0..roll.len() {
@@ -92,8 +94,7 @@ impl Event<'_> {
                 Presence::Here => roll.slots(id),
                 Presence::Absent | Presence::Withdrawn => usize::MAX,
                 Presence::Away(deadline) => {
-                    let deadline =
-                        (!is_deserted && !self.is_paused).then(|| deadline.unwrap_or(now + terms.absence));
+                    let deadline = waits_run_out.then(|| deadline.unwrap_or(now + terms.absence));
                     roll.set_presence(id, Presence::Away(deadline));
                     self.next_deadline = self.next_deadline.into_iter().chain(deadline).min();
                     0
@@ -115,7 +116,9 @@ impl Event<'_> {
             if matches!(self.director.roll.presence(id), Presence::Away(Some(deadline)) if deadline <= now) {
                 self.director.roll.set_presence(id, Presence::Absent);
                 let name = self.director.roll.name(id);
-                self.director.notice(format!("{name} has not come back, and forfeits until it does.")).await;
+                let cost =
+                    if self.is_replay { "its void games stay unplayed" } else { "forfeits until it does" };
+                self.director.notice(format!("{name} has not come back, and {cost}.")).await;
             }
         }
         self.review_attendance();

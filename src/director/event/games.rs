@@ -23,7 +23,7 @@ const VOID_LIMIT: u32 = 3;
 impl Event<'_> {
     pub(super) fn start_games(&mut self) {
         while self.closing.is_none()
-            && !self.is_paused
+            && !self.director.is_paused
             && self.tables.len() < self.director.terms.jobs
             && self.scribe.is_keeping_up()
             && let Some(fixture) = self.schedule.start()
@@ -33,6 +33,11 @@ impl Event<'_> {
                 Seat::BOTH.into_iter().find(|&seat| roll.presence(fixture.players[seat]) != Presence::Here);
             match (absentee, fixture.players.map(|id| roll.source(id).cloned())) {
                 (None, [Some(first), Some(second)]) => self.start_game(fixture, [first, second]),
+                (Some(seat), _)
+                    if self.is_replay && roll.presence(fixture.players[seat]) == Presence::Absent =>
+                {
+                    self.schedule.finish(fixture)
+                }
                 (absentee, _) => self.award_walkover(fixture, absentee.unwrap_or(Seat::First)),
             }
         }
@@ -97,7 +102,12 @@ impl Event<'_> {
                     self.take_back(id, agent).await;
                 }
                 match self.excuse(&record, started).filter(|_| voids < VOID_LIMIT) {
-                    Some(excuse) => excuse,
+                    Some(excuse) => {
+                        let id = record.summary.id;
+                        self.scribe
+                            .submit(Change::Void(Box::new(record), format!("by the hall, since {excuse}")));
+                        format!("{excuse}; its record is game {id}")
+                    }
                     None => return self.accept(record),
                 }
             }
@@ -120,7 +130,12 @@ impl Event<'_> {
     fn excuse(&self, record: &Record, started: Moment) -> Option<String> {
         let outcome = &record.summary.outcome;
         let was_deserted = self.deserted_since.is_some() || self.last_deserted.is_some_and(|at| at > started);
+        let kicked =
+            outcome.forfeited_by().and_then(|seat| self.kicked.get(&record.summary.fixture.players[seat]));
         match outcome.reason {
+            Reason::Disconnect if kicked.is_some_and(|&at| at >= started) => {
+                Some("the organiser disconnected a player".to_owned())
+            }
             Reason::Disconnect | Reason::Timeout if was_deserted => {
                 Some("every connection was lost at once".to_owned())
             }

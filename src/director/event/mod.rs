@@ -45,7 +45,11 @@ pub struct Event<'a> {
     last_deserted: Option<Moment>,
     /// When the next wait for an entrant runs out.
     next_deadline: Option<Moment>,
-    is_paused: bool,
+    /// When the organiser last disconnected each of these entrants.
+    kicked: HashMap<EntrantId, Moment>,
+    /// The event had ended, and is open only for its void games: nobody new may join, and nobody
+    /// forfeits for having gone home.
+    is_replay: bool,
     /// How the run ends once the games in play are stored.
     closing: Option<Close>,
 }
@@ -76,7 +80,8 @@ impl<'a> Event<'a> {
             deserted_since: None,
             last_deserted: None,
             next_deadline: None,
-            is_paused: false,
+            kicked: HashMap::new(),
+            is_replay: stored.has_ended,
             closing: None,
             director,
         };

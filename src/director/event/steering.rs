@@ -17,7 +17,7 @@ impl Event<'_> {
                 }
             }
             Order::Steer(steer, answer) => {
-                let done = self.steer(steer);
+                let done = self.steer(steer).await;
                 if let Ok(what) = &done {
                     self.director.notice(format!("On the organiser's word, {what}.")).await;
                 }
@@ -48,26 +48,30 @@ impl Event<'_> {
         }
     }
 
-    fn steer(&mut self, steer: Steer) -> Answer {
-        let (title, roll) = (&self.director.terms.title, &mut self.director.roll);
+    async fn steer(&mut self, steer: Steer) -> Answer {
+        let (title, roll) = (self.director.terms.title.clone(), &mut self.director.roll);
+        let now = self.director.venue.pulse.now();
         let done = match steer {
             Steer::Start => return Err(format!("{title} has already started")),
             Steer::Pause | Steer::Resume => {
-                self.is_paused = matches!(steer, Steer::Pause);
+                self.director.set_paused(matches!(steer, Steer::Pause)).await;
                 format!(
                     "{title} {}",
-                    if self.is_paused { "is paused, and starts no more games" } else { "goes on" }
+                    if self.director.is_paused { "is paused, and starts no more games" } else { "goes on" }
                 )
             }
             Steer::Withdraw { name } => {
                 let id = roll.named(&name)?;
                 roll.set_presence(id, Presence::Withdrawn);
                 roll.dismiss(id, WITHDRAWN);
+                self.kicked.insert(id, now);
                 self.scribe.submit(Change::Withdrawn(id));
                 format!("{name} is withdrawn, and loses its remaining games")
             }
             Steer::Kick { name } => {
-                roll.dismiss(roll.named(&name)?, "the organiser has disconnected you");
+                let id = roll.named(&name)?;
+                roll.dismiss(id, "the organiser has disconnected you");
+                self.kicked.insert(id, now);
                 format!("{name} is disconnected")
             }
         };
@@ -79,7 +83,7 @@ impl Event<'_> {
         let state = match self.closing {
             _ if self.scribe.is_stalled() => State::Stalled,
             Some(_) => State::Stopping,
-            None if self.is_paused => State::Paused,
+            None if self.director.is_paused => State::Paused,
             None => State::Running,
         };
         Status {

@@ -18,6 +18,15 @@ pub struct Recipe {
     pub seed: u64,
 }
 
+/// The most edges that a graph of so many nodes can have at this distance.
+pub fn most_edges(nodes: usize, distance: usize) -> usize {
+    if (1..nodes).contains(&distance) {
+        capacity(&layer_sizes(nodes, usize::MAX, distance)).min(EDGE_LIMIT)
+    } else {
+        0
+    }
+}
+
 pub fn generate(Recipe { nodes, edges, distance, seed }: Recipe) -> Result<Graph, String> {
     if distance == 0 || distance >= nodes {
         return Err(format!(
@@ -26,10 +35,11 @@ pub fn generate(Recipe { nodes, edges, distance, seed }: Recipe) -> Result<Graph
     } else if edges + 1 < nodes {
         return Err(format!("{nodes} nodes need at least {} edges to be connected", nodes - 1));
     }
-    let sizes = layer_sizes(nodes, edges, distance);
-    let most = capacity(&sizes).min(EDGE_LIMIT);
+    let (sizes, most) = (layer_sizes(nodes, edges, distance), most_edges(nodes, distance));
     if edges > most {
-        return Err(format!("{nodes} nodes at a distance of {distance} have room for at most {most} edges"));
+        return Err(format!(
+            "{nodes} nodes at a distance of {distance} have room for at most {most} edges; lower --edges or --distance"
+        ));
     }
     let layers: Vec<Range<usize>> =
         sizes.iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)..*first)).collect();

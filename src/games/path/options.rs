@@ -60,7 +60,10 @@ impl Options {
     fn setup(&self, file: &Path, graph: &Graph) -> Setup {
         let max_turns = self.max_turns.unwrap_or_else(|| default_max_turns(graph));
         let header = serde_json::json!(Header { rule: self.rule.unwrap_or_default(), max_turns });
-        let title = one_line(&file.file_name().unwrap_or_default().to_string_lossy(), 60);
+        let has_namesake =
+            self.graphs.iter().any(|other| other != file && other.file_name() == file.file_name());
+        let title = file.file_name().filter(|_| !has_namesake).unwrap_or(file.as_os_str());
+        let title = one_line(&title.to_string_lossy(), 200);
         Setup { title, definition: format!("{header}\n{}", graph.text()) }
     }
 

@@ -1,0 +1,56 @@
+//! Puts an agent's mishap into words that say what to change.
+
+use std::time::Duration;
+
+use super::{Fault, Void};
+use crate::base::text::{quote, seconds};
+use crate::clock::TimeControl;
+use crate::dialects::{Dialect, Prompt};
+use crate::games::Reason;
+use crate::link::LinkError;
+
+/// All that is known of a reply that never came.
+pub struct Silence<'a> {
+    pub prompt: &'a Prompt,
+    pub allowed: Duration,
+    pub limit: Option<TimeControl>,
+    pub chatter: Option<String>,
+    pub unfinished: Option<String>,
+}
+
+impl Silence<'_> {
+    pub fn explain(self, dialect: &dyn Dialect, refused: Option<&str>) -> String {
+        let time = match self.limit {
+            Some(control) => {
+                format!("its limit of {}, plus {} of grace", control.limit, seconds(control.grace))
+            }
+            None => seconds(self.allowed),
+        };
+        let clue = match (self.unfinished, self.chatter, refused) {
+            (Some(text), ..) => format!("It wrote {} without a line end. ", quote(&text)),
+            (_, Some(text), _) => format!("Its last line, {}, is no reply. ", quote(&text)),
+            (.., Some(command)) => format!("It had refused {command}. "),
+            _ => String::new(),
+        };
+        format!(
+            "did not answer {} within {time}; expected {}. {clue}If it did print one, flush standard output \
+             after every reply",
+            name_of(self.prompt),
+            dialect.reply_form(),
+        )
+    }
+}
+
+pub fn name_of(prompt: &Prompt) -> String {
+    quote(prompt.text.lines().next().unwrap_or_default())
+}
+
+pub fn blame(error: LinkError, when: &str) -> Fault {
+    match error {
+        LinkError::Silent { .. } => Fault::Player(Reason::Timeout, format!("ran out of time{when}")),
+        LinkError::Stuck(what) => Fault::Player(Reason::Timeout, format!("{what}{when}")),
+        LinkError::Exited(how) => Fault::Player(Reason::Crash, format!("{how}{when}")),
+        LinkError::Disconnected(how) => Fault::Player(Reason::Disconnect, format!("{how}{when}")),
+        LinkError::Hall(why) => Fault::Hall(Void(why)),
+    }
+}
