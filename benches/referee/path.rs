@@ -79,7 +79,15 @@ fn leg(server: &Running, address: &str) -> Duration {
         assert!(size > 0, "the server closed the connection");
         buffer[size.saturating_sub(2)..size].to_vec()
     };
-    let [mut player, mut adversary] = [(); 2].map(|()| TcpStream::connect(address).unwrap());
+    let [mut player, mut adversary] = [(); 2].map(|()| {
+        // The peer says that it is waiting a moment before it listens.
+        let mut stream = None;
+        wait_until(|| {
+            stream = TcpStream::connect(address).ok();
+            stream.is_some()
+        });
+        stream.unwrap()
+    });
     for side in [&player, &adversary] {
         side.set_nodelay(true).unwrap();
         side.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
