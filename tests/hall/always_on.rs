@@ -163,7 +163,8 @@ fn clients_keep_their_event_when_a_second_is_added_and_a_start_just_missed_is_ma
     assert_eq!(server.await_event("standings")["event_name"], "a");
     drop(server);
     let (_server, _) = room.serve_on(port, "--config c.toml");
-    assert_says(&room.status()[0]["awaits"], &[&(now + 7 * 24 * 60 * minute).strftime("%Y-").to_string()]);
+    eventually("both to be back", || room.status()[0]["entrants"][1].is_object());
+    room.run("report --event-id 2").fails(2, &["has no event 2"]);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_client_that_is_restarted_loses_only_the_game_that_it_was_playing() {
 fn kill_again_and_again(rounds: u64) {
     let (room, port) = (Room::new(), free_port());
     room.agent_on_genmove("ann", "[ -e hurry ] || sleep 0.02");
-    let (each, mut announced) = (rounds as usize * 2, Vec::new());
+    let (each, mut announced) = (rounds as usize * 6, Vec::new());
     let command = format!("serve 3 {each} -b 2 --json --no-web --bind 127.0.0.1 -p {port}");
     let _clients = [(); 3].map(|()| room.client(port, "./ann --slots 2"));
     for round in 0..rounds {

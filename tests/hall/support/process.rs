@@ -20,6 +20,7 @@ pub struct Process {
     child: Child,
     /// Each line, and whether it came on standard output.
     lines: Receiver<(bool, String)>,
+    unused: Vec<(bool, String)>,
     stdout: String,
     stderr: String,
 }
@@ -36,7 +37,7 @@ impl Process {
         let (sender, lines) = mpsc::channel();
         forward(child.stdout.take().unwrap(), true, sender.clone());
         forward(child.stderr.take().unwrap(), false, sender);
-        Self { child, lines, stdout: String::new(), stderr: String::new() }
+        Self { child, lines, unused: Vec::new(), stdout: String::new(), stderr: String::new() }
     }
 
     pub fn id(&self) -> u32 {
@@ -59,28 +60,35 @@ impl Process {
     }
 
     #[track_caller]
-    fn next_line(&mut self, deadline: Instant) -> Option<String> {
+    fn next_line(&mut self, deadline: Instant) -> Option<(bool, String)> {
         match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok((is_stdout, line)) => {
                 *if is_stdout { &mut self.stdout } else { &mut self.stderr } += &format!("{line}\n");
-                Some(line)
+                Some((is_stdout, line))
             }
             Err(RecvTimeoutError::Disconnected) => None,
             Err(RecvTimeoutError::Timeout) => panic!("waited in vain after:\n{}{}", self.stdout, self.stderr),
         }
     }
 
-    /// Reads both streams up to the next line that holds `part`.
+    /// The next line that holds `part`. It uses up the lines before it on its own stream only,
+    /// since the two streams arrive in no fixed order.
     #[track_caller]
     pub fn await_line(&mut self, part: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
-        loop {
-            match self.next_line(deadline) {
-                Some(line) if line.contains(part) => return line,
-                Some(_) => {}
-                None => panic!("ended without saying {part:?}:\n{}{}", self.stdout, self.stderr),
-            }
+        let mut found = self.unused.iter().position(|(_, line)| line.contains(part));
+        while found.is_none() {
+            let Some(line) = self.next_line(deadline) else {
+                panic!("ended without saying {part:?}:\n{}{}", self.stdout, self.stderr)
+            };
+            found = line.1.contains(part).then_some(self.unused.len());
+            self.unused.push(line);
         }
+        let later = self.unused.split_off(found.unwrap() + 1);
+        let (stream, line) = self.unused.pop().unwrap();
+        self.unused.retain(|(is_stdout, _)| *is_stdout != stream);
+        self.unused.extend(later);
+        line
     }
 
     #[track_caller]
