@@ -135,9 +135,13 @@ impl Plan {
         })
     }
 
+    pub fn setup(&self, round: u32) -> &Setup {
+        &self.setups[Setup::of_round(round, self.setups.len())]
+    }
+
     /// The title of a round's setup, if there are several to tell apart.
     pub fn setup_title(&self, round: u32) -> Option<&str> {
-        (self.setups.len() > 1).then(|| self.setups[round as usize % self.setups.len()].title.as_str())
+        (self.setups.len() > 1).then(|| self.setup(round).title.as_str())
     }
 
     /// Reads each setup.

@@ -51,7 +51,7 @@ pub enum Steer {
     Pause,
     /// Go on after a pause
     Resume,
-    /// Take an entrant out of its event for good; it forfeits its remaining games
+    /// Take an entrant out of its event for good; it loses its remaining games
     Withdraw { name: String },
     /// Disconnect an entrant's client; it may come back
     Kick { name: String },

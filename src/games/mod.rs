@@ -29,6 +29,13 @@ pub struct Setup {
     pub definition: String,
 }
 
+impl Setup {
+    /// Which of an event's `setups` a round is played on: the rounds go through them in turn.
+    pub fn of_round(round: u32, setups: usize) -> usize {
+        round as usize % setups
+    }
+}
+
 /// A setup that has been read, and starts any number of games.
 pub trait Rules: Send + Sync {
     fn start(&self) -> Box<dyn Game>;

@@ -36,7 +36,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
-        let setup = &plan.setups[record.summary.fixture.setup(plan.setups.len())];
+        let setup = plan.setup(record.summary.fixture.round);
         let mut game = (plan.kind.load)(&setup.definition)?.start();
         let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
         for Play { text, us, .. } in &record.plays {
@@ -86,7 +86,7 @@ pub fn in_full(
     names: &[String],
 ) -> Result<String, String> {
     let replay = Replay::new(plan, record)?;
-    let setup = &plan.setups[record.summary.fixture.setup(plan.setups.len())].title;
+    let setup = &plan.setup(record.summary.fixture.round).title;
     let started = timestamp(record.started);
     let mut text = result(plan, &record.summary, names);
     for Correction { verdict, reason, at } in corrections {

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Luck, derive_seed};
-use crate::games::{Outcome, Seat};
+use crate::games::{Outcome, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
@@ -21,9 +21,9 @@ pub struct Fixture {
 }
 
 impl Fixture {
-    /// Which of the event's setups is played: the rounds go through them in turn.
+    /// Which of the event's setups is played.
     pub fn setup(self, setups: usize) -> usize {
-        self.round as usize % setups
+        Setup::of_round(self.round, setups)
     }
 
     /// The other fixture of the pair.

@@ -22,6 +22,7 @@ use crate::link::{AGENT_LINE_LIMIT, LinkError};
 
 /// The most out-of-turn bytes that are thrown away before one turn.
 const DISCARD_LIMIT: usize = 4 << 20;
+const USUAL_SETTLE: &str = "0.25";
 const LONGEST_SETTLE: Duration = Duration::from_secs(5);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(10);
 
@@ -32,13 +33,13 @@ pub struct Manners {
     #[arg(long)]
     pub lines: bool,
     /// Path sockets: seconds between the graph and the adversary's first message, charged to nobody
-    #[arg(long, value_name = "S", default_value = "0.25", value_parser = parse_settle, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value = USUAL_SETTLE, value_parser = parse_settle, allow_negative_numbers = true)]
     pub settle: Duration,
 }
 
 impl Default for Manners {
     fn default() -> Self {
-        Self { lines: false, settle: Duration::from_millis(250) }
+        Self { lines: false, settle: parse_settle(USUAL_SETTLE).unwrap_or_default() }
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
+use crate::agent::Manners;
 use crate::agent::files::read_text;
 use crate::base::digest;
 use crate::catalog::{GameOptions, KINDS, Kind, Plan};
@@ -15,9 +16,9 @@ use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 const DEFAULT_DATA: &str = "matchhall-data";
 const GAMES_LIMIT: u64 = 10_000_000;
 
+// Which game, and with how much time.
 #[derive(Args, Clone)]
-#[command(next_help_heading = "The game")]
-pub struct GameArgs {
+pub struct GameChoice {
     /// The game to play: khex or path
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
     pub kind: &'static Kind,
@@ -28,6 +29,30 @@ pub struct GameArgs {
     #[arg(long, value_name = "BASE[+INCREMENT]", value_parser = Limit::parse_clock, conflicts_with = "time")]
     #[arg(allow_negative_numbers = true)]
     pub clock: Option<Limit>,
+}
+
+impl GameChoice {
+    pub fn limit(&self) -> Limit {
+        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
+    }
+}
+
+// The flags of every command that runs its games on this machine.
+#[derive(Args)]
+pub struct TableArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    #[command(flatten)]
+    pub manners: Manners,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "The game")]
+pub struct GameArgs {
+    #[command(flatten)]
+    pub choice: GameChoice,
     /// Seconds added to each limit
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = parse_seconds, allow_negative_numbers = true)]
     pub grace: Duration,
@@ -42,14 +67,10 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn limit(&self) -> Limit {
-        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
-    }
-
     pub fn plan(&self, games: u32) -> Result<Plan> {
-        let control = TimeControl { limit: self.limit(), grace: self.grace, startup: self.startup };
+        let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
         let seed = self.seed.map_or_else(new_seed, Ok)?;
-        Ok(Plan::new(self.kind, &self.options, read_text, games, control, seed).map_err(Usage)?)
+        Ok(Plan::new(self.choice.kind, &self.options, read_text, games, control, seed).map_err(Usage)?)
     }
 
     /// What makes an event the same event when its command is given again. Stored events are found

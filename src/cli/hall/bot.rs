@@ -2,17 +2,15 @@
 
 use std::io::{BufRead, Read, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
 
-use super::args::new_seed;
+use super::args::{GameChoice, new_seed};
 use crate::agent::{BOT_PREFIX, Stopwatch};
 use crate::base::chance::Luck;
 use crate::bots::{BotSpec, Response};
-use crate::catalog::{KINDS, Kind};
+use crate::catalog::KINDS;
 use crate::cli::Usage;
-use crate::clock::{Limit, parse_positive};
 use crate::link::AGENT_LINE_LIMIT;
 use crate::report::print;
 
@@ -21,15 +19,9 @@ pub struct Args {
     /// The bot, with any settings after commas
     #[arg(required_unless_present = "list")]
     name: Option<String>,
-    /// The game to play
-    #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
-    kind: &'static Kind,
-    /// Seconds a move, where the game's dialect does not tell
-    #[arg(short, long, value_name = "S", value_parser = parse_positive)]
-    time: Option<Duration>,
-    /// Seconds a game, where the game's dialect does not tell
-    #[arg(long, value_name = "BASE[+INCREMENT]", value_parser = Limit::parse_clock, conflicts_with = "time")]
-    clock: Option<Limit>,
+    // The time counts only where the game's dialect does not tell it.
+    #[command(flatten)]
+    game: GameChoice,
     /// The seed of the bot's chance [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -43,9 +35,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         print(&list());
         return Ok(ExitCode::SUCCESS);
     };
-    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.kind.bots).map_err(Usage)?;
-    let limit = args.time.map(|time| Limit::PerMove { time }).or(args.clock).unwrap_or(args.kind.limit);
-    let mut bot = spec.make(Luck { event: args.seed.map_or_else(new_seed, Ok)?, game: 0 }, limit);
+    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.kind.bots).map_err(Usage)?;
+    let mut bot = spec.make(Luck { event: args.seed.map_or_else(new_seed, Ok)?, game: 0 }, args.game.limit());
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(AGENT_LINE_LIMIT as u64).read_until(b'\n', &mut line)? > 0 {
         let text = String::from_utf8_lossy(&line);

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::{GameArgs, OutputArgs};
+use super::args::TableArgs;
 use super::person::Person;
 use super::stage::Stage;
-use crate::agent::{AgentSpec, Manners};
+use crate::agent::AgentSpec;
 use crate::base::text::quote;
 use crate::catalog::Kind;
 use crate::cli::Usage;
@@ -28,11 +28,7 @@ pub struct RefereeArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    manners: Manners,
-    #[command(flatten)]
-    output: OutputArgs,
+    table: TableArgs,
 }
 
 #[derive(clap::Args)]
@@ -46,18 +42,14 @@ pub struct PlayArgs {
     #[arg(long, conflicts_with = "first")]
     role: Option<String>,
     #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    manners: Manners,
-    #[command(flatten)]
-    output: OutputArgs,
+    table: TableArgs,
 }
 
 pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
-    let plan = args.game.plan(1)?;
+    let plan = args.table.game.plan(1)?;
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::Duel, None);
     let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
     let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
@@ -78,18 +70,19 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
 }
 
 pub async fn play(args: PlayArgs) -> Result<ExitCode> {
-    let plan = args.game.plan(1)?;
+    let plan = args.table.game.plan(1)?;
     let is_first = match &args.role {
         Some(role) => seat_named(role, plan.kind).map_err(Usage)? == Seat::First,
         None => args.first,
     };
     let spec = AgentSpec::resolve(&args.agent, Some(plan.kind), None).map_err(Usage)?;
-    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::Duel, None);
     let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), venue.clone());
     let duel = async move {
         let mut opponent = opponent.await;
-        let (mut person, rounds) = (Person::new(plan.kind, &opponent.name, args.output.json), plan.rounds());
+        let (mut person, rounds) =
+            (Person::new(plan.kind, &opponent.name, args.table.output.json), plan.rounds());
         let entrants = [("human".to_owned(), "the terminal".to_owned()), opponent.entrant()];
         let duel = Duel::open(duel_venue, "play", plan, entrants, None).await?;
         for round in 0..rounds {

@@ -10,10 +10,10 @@ use futures::StreamExt;
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::args::{GameArgs, OutputArgs, parse_games, parse_jobs};
+use super::args::{TableArgs, parse_games, parse_jobs};
 use super::host::WebArgs;
 use super::stage::{Introduced, Stage};
-use crate::agent::{Manners, list};
+use crate::agent::list;
 use crate::cli::Usage;
 use crate::director::{Applicant, Desk, Director, Order, Terms};
 use crate::report::Style;
@@ -40,20 +40,16 @@ pub struct Args {
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    manners: Manners,
-    #[command(flatten)]
-    output: OutputArgs,
+    table: TableArgs,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = args.game.plan(args.games)?;
+    let plan = args.table.game.plan(args.games)?;
     let specs = list::read(&args.entrants, plan.kind).map_err(Usage)?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.unwrap_or((cores / 2).max(1));
     let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();
-    let once = Terms::once("local", args.game.fingerprint(&plan, &commands), plan, specs.len());
+    let once = Terms::once("local", args.table.game.fingerprint(&plan, &commands), plan, specs.len());
     let terms = Terms {
         fresh: args.fresh,
         jobs,
@@ -62,7 +58,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ..once
     };
 
-    let mut stage = Stage::open(&args.output, args.manners)?;
+    let mut stage = Stage::open(&args.table.output, args.table.manners)?;
     let _web = args.web.open(Some(Ipv4Addr::LOCALHOST.into()), false, &stage.venues.metrics)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tokio::net::TcpListener;
 
-use super::args::{GameArgs, OutputArgs};
+use super::args::TableArgs;
 use super::host::{listen, parse_address, reachable_at};
 use super::stage::Stage;
 use crate::agent::{Manners, Visitor};
@@ -30,26 +30,23 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
     #[command(flatten)]
-    game: GameArgs,
-    #[command(flatten)]
-    manners: Manners,
-    #[command(flatten)]
-    output: OutputArgs,
+    table: TableArgs,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = GameArgs { kind: &PATH, ..args.game }.plan(1)?;
+pub async fn run(mut args: Args) -> Result<ExitCode> {
+    args.table.game.choice.kind = &PATH;
+    let plan = args.table.game.plan(1)?;
     let listener = listen(args.bind, args.port, "-p")?;
-    let stage = Stage::open_beside_others(&args.output, args.manners)?;
+    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::OpenTable, None);
     let (address, port) = (listener.local_addr()?, listener.local_addr()?.port());
-    if args.output.json {
+    if args.table.output.json {
         print(&json::Line::Listening { port, web_port: None, pin: None }.encode());
     } else {
         let hosts: Vec<_> = reachable_at(address).iter().map(IpAddr::to_string).collect();
         print(&format!("Listening on port {port}, at {}. Ctrl-C closes the table.\n", hosts.join(" and ")));
     }
-    let legs = host(listener, plan, venue.clone(), args.manners, !args.output.json);
+    let legs = host(listener, plan, venue.clone(), args.table.manners, !args.table.output.json);
     stage.run_duel(venue, legs, Close::Drained).await
 }
 
