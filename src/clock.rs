@@ -100,6 +100,11 @@ impl Clock {
         self.left
     }
 
+    /// The same without the grace, which is what an agent is told.
+    pub fn showing(&self) -> Duration {
+        self.left.saturating_sub(self.control.grace)
+    }
+
     /// Counts one try at a move.
     pub fn charge(&mut self, spent: Duration) {
         self.left = self.left.saturating_sub(spent);

@@ -13,6 +13,7 @@ mod clock;
 mod games;
 
 mod dialects;
+
 mod wire;
 
 mod bots;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use crate::base::chance::Luck;
+use crate::dialects::Wishes;
 use crate::pulse::Moment;
 use crate::wire::Message;
 
@@ -30,6 +31,9 @@ pub trait Link: Send + Sync {
 
     /// What has gathered since the last call. It ends the link's account of a game.
     async fn take_report(&mut self) -> LinkReport;
+
+    /// Sends a last line if that takes no waiting.
+    fn say_farewell(&mut self, _text: &str) {}
 
     /// False for an agent that goes on running when its link is dropped.
     fn is_restartable(&self) -> bool {
@@ -71,6 +75,13 @@ pub struct LinkReport {
 #[async_trait]
 pub trait Source: Send + Sync {
     async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError>;
+
+    fn wishes(&self) -> Wishes {
+        Wishes::default()
+    }
+
+    /// Warns the entrant's owner. The words follow the entrant's name.
+    fn warn(&self, _remark: String) {}
 
     /// Whether an agent is kept for the entrant's next game.
     fn reuses_agents(&self) -> bool {

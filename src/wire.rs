@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::clock::TimeControl;
+use crate::dialects::Wishes;
 use crate::games::Hints;
 
 /// The protocol's version. It changes only if old clients could no longer follow.
@@ -20,7 +21,7 @@ pub type RunId = u64;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Message {
-    Hello(Hello),
+    Hello(Box<Hello>),
     Welcome(Welcome),
     /// The server will not serve this client, and closes the connection.
     Error {
@@ -127,6 +128,9 @@ pub struct Hello {
     pub token: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<String>,
+    /// How the agent is to be spoken to.
+    #[serde(flatten)]
+    pub wishes: Wishes,
     /// The session to resume, and how many counted messages of it the client has received.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
@@ -147,6 +151,9 @@ pub struct Welcome {
     /// For a built-in bot behind the client.
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub hints: Hints,
+    /// The dialect of every agent whose client has not named one, unless it is the game's usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialect: Option<String>,
 }
 
 /// A finished game, as one of its players is told of it.
@@ -202,7 +209,7 @@ mod tests {
     #[test]
     fn unknown_fields_and_messages_are_ignored() {
         let hello = Message::decode(r#"{"version":1,"mood":{"a":[1]},"type":"hello"}"#).unwrap();
-        assert_eq!(hello, Message::Hello(Hello { version: 1, ..Hello::default() }));
+        assert_eq!(hello, Message::Hello(Box::new(Hello { version: 1, ..Hello::default() })));
         assert_eq!(Message::decode(r#"{"type":"bye","why":"tea"}"#).unwrap(), Message::Bye);
         assert_eq!(Message::decode(r#"{"type":"chat","text":"hi"}"#).unwrap(), Message::Unknown);
     }

@@ -1,5 +1,6 @@
 //! Runs a built-in bot as if it were a process, with its thinking off the runtime's thread.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -37,19 +38,24 @@ pub struct BotPipe {
     /// `None` while it is thinking, and after it has panicked.
     bot: Option<Box<dyn Bot>>,
     thinking: Option<Thinking>,
-    reply: Option<String>,
+    lines: VecDeque<String>,
 }
 
 impl BotPipe {
     pub fn new(bot: Box<dyn Bot>) -> Self {
-        Self { bot: Some(bot), thinking: None, reply: None }
+        Self { bot: Some(bot), thinking: None, lines: VecDeque::new() }
     }
 
     async fn finish_thinking(&mut self) {
         if let Some(thinking) = &mut self.thinking {
-            (self.bot, self.reply) = (&mut thinking.thread).await.ok().unzip();
-            self.thinking = None;
+            let (bot, reply) = (&mut thinking.thread).await.ok().unzip();
+            (self.bot, self.thinking) = (bot, None);
+            self.say(&reply.unwrap_or_default());
         }
+    }
+
+    fn say(&mut self, reply: &str) {
+        self.lines = reply.trim_end().lines().map(str::to_owned).collect();
     }
 }
 
@@ -64,7 +70,7 @@ impl Pipe for BotPipe {
         let mut bot = self.bot.take().ok_or_else(broken)?;
         match bot.hear(text) {
             Response::Silence => {}
-            Response::Say(reply) => self.reply = Some(reply),
+            Response::Say(reply) => self.say(&reply),
             Response::Think => {
                 let stopwatch = Stopwatch::start();
                 let _stop_when_dropped = stopwatch.unwanted.clone().drop_guard();
@@ -82,11 +88,8 @@ impl Pipe for BotPipe {
 
     async fn receive(&mut self) -> Result<String, LinkError> {
         self.finish_thinking().await;
-        match self.reply.take() {
-            Some(mut reply) => {
-                reply.truncate(reply.trim_end().len());
-                Ok(reply)
-            }
+        match self.lines.pop_front() {
+            Some(line) => Ok(line),
             None if self.bot.is_none() => Err(broken()),
             None => std::future::pending().await,
         }

@@ -1,7 +1,8 @@
 //! Starts agents a few at a time, and sees the last of them out.
 
+use std::collections::HashSet;
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -12,18 +13,23 @@ use tokio_util::task::TaskTracker;
 
 use super::bot::BotPipe;
 use super::os;
+use super::plays::PlaysPipe;
 use super::process::{Child, Log, ProcessPipe};
 use super::spec::{AgentSpec, Runner};
 use super::team::{Manners, TeamPipe};
 use super::timed::{Pipe, Timed};
 use crate::base::chance::Luck;
+use crate::base::lock;
 use crate::clock::Limit;
+use crate::dialects::Wishes;
+use crate::dialects::files::FILES;
 use crate::games::Hints;
 use crate::link::{Link, LinkError, Source};
 use crate::pulse::Pulse;
 
 /// The longest that one slow starter holds up the next.
 const LONGEST_TURN: Duration = Duration::from_millis(300);
+const REMARK_LIMIT: usize = 128;
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -41,11 +47,19 @@ impl Launcher {
         Self { pulse, manners, turns: Arc::new(Semaphore::new(cores)), children: TaskTracker::new() }
     }
 
-    pub fn source(&self, mut spec: AgentSpec, limit: Limit, hints: &Hints) -> LocalSource {
+    /// The entrant of `spec`, in an event with this limit, these hints and perhaps a `dialect` of its own.
+    pub fn source(
+        &self,
+        mut spec: AgentSpec,
+        limit: Limit,
+        hints: &Hints,
+        dialect: Option<&str>,
+    ) -> LocalSource {
+        let uses_files = spec.wishes.dialect.as_deref().or(dialect) == Some(FILES.name);
         if let Runner::Bot(bot) = &mut spec.runner {
             bot.take_hints(hints);
         }
-        LocalSource { launcher: self.clone(), spec, limit }
+        LocalSource { launcher: self.clone(), spec, limit, uses_files, remarks: Mutex::default() }
     }
 
     /// Waits until every agent that has been stopped is gone.
@@ -82,6 +96,9 @@ pub struct LocalSource {
     launcher: Launcher,
     spec: AgentSpec,
     limit: Limit,
+    uses_files: bool,
+    /// The warnings that have been given, so that each is given once.
+    remarks: Mutex<HashSet<String>>,
 }
 
 impl LocalSource {
@@ -89,6 +106,9 @@ impl LocalSource {
         let pipe: Box<dyn Pipe> = match &self.spec.runner {
             Runner::Bot(bot) => Box::new(BotPipe::new(bot.make(luck, self.limit))),
             Runner::Team(team) => Box::new(TeamPipe::new(team.clone(), self.launcher.clone())),
+            Runner::Program(program) if self.uses_files => {
+                Box::new(PlaysPipe::start(program, &self.launcher).await?)
+            }
             Runner::Program(program) => {
                 let turn = self.launcher.take_turn().await;
                 Box::new(ProcessPipe::new(self.launcher.spawn(program.command(), &Log::new())?, turn))
@@ -102,6 +122,17 @@ impl LocalSource {
 impl Source for LocalSource {
     async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError> {
         Ok(Box::new(self.launch(luck).await?))
+    }
+
+    fn wishes(&self) -> Wishes {
+        self.spec.wishes.clone()
+    }
+
+    fn warn(&self, remark: String) {
+        let mut given = lock(&self.remarks);
+        if given.len() < REMARK_LIMIT && given.insert(remark.clone()) {
+            tracing::warn!("{} {remark}", self.spec.name.as_ref().unwrap_or(&self.spec.label));
+        }
     }
 
     /// A bot is made anew for each game, so that its play depends on the seed and not on `-j`.

@@ -10,7 +10,7 @@ use crate::catalog::Kind;
 use crate::tournament::ENTRANT_LIMIT;
 
 const FAULTS_SHOWN: usize = 50;
-const LIST_LIMIT_MIB: u64 = 4;
+pub const LIST_LIMIT_MIB: u64 = 4;
 /// What a spreadsheet's first row is likely to be called.
 const HEADINGS: [&str; 7] = ["agent", "entrant", "program", "command", "path", "player", "team"];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -21,6 +21,11 @@ pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     } else {
         (read_list(path, kind)?, "put one agent on each line")
     };
+    enough(entrants, path, remedy)
+}
+
+/// The entrants from `path`, unless they are too few or too many.
+pub fn enough(entrants: Vec<AgentSpec>, path: &Path, remedy: &str) -> Result<Vec<AgentSpec>, String> {
     let has = format!("{} has {}", path.display(), count(entrants.len(), "entrant"));
     match entrants.len() {
         0 | 1 => Err(format!("{has}, and a tournament needs at least two; {remedy}")),
@@ -70,7 +75,7 @@ fn read_list(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
 }
 
 /// Every entrant, or a line for each that is broken, so that one run finds them all.
-fn all_or_faults(
+pub fn all_or_faults(
     entrants: impl IntoIterator<Item = Result<AgentSpec, String>>,
 ) -> Result<Vec<AgentSpec>, String> {
     let mut faults = Vec::new();

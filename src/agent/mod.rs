@@ -7,6 +7,7 @@ mod launcher;
 #[cfg(feature = "server")]
 pub mod list;
 mod os;
+mod plays;
 mod process;
 mod program;
 mod spec;

@@ -36,6 +36,10 @@ mod imp {
         path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
     }
 
+    pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, name)
+    }
+
     pub fn has_unread_input(stdin: &ChildStdin) -> bool {
         rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
     }
@@ -115,6 +119,10 @@ mod imp {
     pub fn is_executable(path: &Path) -> bool {
         path.extension()
             .is_some_and(|end| ["exe", "bat", "cmd"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+        std::fs::hard_link(target, name)
     }
 
     pub fn has_unread_input(_stdin: &ChildStdin) -> bool {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout, Command};
@@ -190,6 +190,10 @@ impl Pipe for ProcessPipe {
         }
         self.starting = None;
         Ok(())
+    }
+
+    fn say_farewell(&mut self, text: &str) {
+        let _its_input_is_closed_next = self.stdin.write(format!("{text}\n").as_bytes()).now_or_never();
     }
 
     fn unfinished_line(&self) -> Option<String> {

@@ -8,6 +8,7 @@ use super::team::Team;
 use crate::base::text::clean_name;
 use crate::bots::BotSpec;
 use crate::catalog::{KINDS, Kind};
+use crate::dialects::Wishes;
 
 pub const BOT_PREFIX: &str = "bot:";
 
@@ -17,6 +18,9 @@ pub struct AgentSpec {
     pub text: String,
     /// Its name, unless the agent gives one.
     pub label: String,
+    /// The name that the organiser gave it. It is then not asked for one.
+    pub name: Option<String>,
+    pub wishes: Wishes,
     pub(super) runner: Runner,
 }
 
@@ -37,6 +41,10 @@ impl AgentSpec {
             (bot.name.clone(), Runner::Bot(bot))
         } else if let Some(path) = places.find(text) {
             return Self::from_path(text, &path, kind);
+        } else if let Some((dialect, agent)) = text.split_once(':').filter(|(dialect, _)| is_dialect(dialect))
+        {
+            let wishes = Wishes { dialect: Some(dialect.to_owned()), ..Wishes::default() };
+            return Self { text: text.to_owned(), ..Self::resolve(agent, kind, list)? }.wishing(wishes, kind);
         } else {
             let (label, program) = command_line(text, places)?;
             (label, Runner::Program(program))
@@ -60,6 +68,13 @@ impl AgentSpec {
         Ok(Self::new(text, &label, runner))
     }
 
+    /// The same agent with wishes of its own, which `kind` must be able to grant.
+    pub fn wishing(self, mut wishes: Wishes, kind: Option<&Kind>) -> Result<Self, String> {
+        wishes.dialect = self.wishes.dialect.or(wishes.dialect);
+        kind.map_or_else(|| wishes.check(), |kind| kind.check(&wishes))?;
+        Ok(Self { wishes, ..self })
+    }
+
     /// Finds the agent before its game is known: it must be fit for some game.
     pub fn resolve_for_any_game(text: &str) -> Result<Self, String> {
         let resolve = |kind| Self::resolve(text, Some(kind), None);
@@ -71,6 +86,18 @@ impl AgentSpec {
     }
 
     fn new(text: &str, label: &str, runner: Runner) -> Self {
-        Self { text: text.to_owned(), label: clean_name(label).unwrap_or_else(|| "agent".to_owned()), runner }
+        let dialect = matches!(runner, Runner::Bot(_)).then(|| Wishes::USUAL.to_owned());
+        let label = clean_name(label).unwrap_or_else(|| "agent".to_owned());
+        Self {
+            text: text.to_owned(),
+            label,
+            name: None,
+            wishes: Wishes { dialect, ..Wishes::default() },
+            runner,
+        }
     }
+}
+
+fn is_dialect(name: &str) -> bool {
+    KINDS.iter().flat_map(|kind| kind.dialects).any(|dialect| dialect.name == name)
 }

@@ -25,6 +25,8 @@ pub trait Pipe: Send + Sync {
         Ok(())
     }
 
+    fn say_farewell(&mut self, _text: &str) {}
+
     /// What the agent has failed to do while `send` or `ready` wait.
     fn holdup(&self) -> String {
         "did not read its input".to_owned()
@@ -94,6 +96,10 @@ impl Link for Timed {
             lines.push(line);
         }
         lines
+    }
+
+    fn say_farewell(&mut self, text: &str) {
+        self.pipe.say_farewell(text);
     }
 
     async fn take_report(&mut self) -> LinkReport {

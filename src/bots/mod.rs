@@ -1,5 +1,6 @@
 //! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
 
+pub mod chess;
 pub mod khex;
 pub mod path;
 mod spec;

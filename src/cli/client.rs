@@ -15,6 +15,7 @@ use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::base::secret;
 use crate::base::text::{printable, quote};
 use crate::clock::parse_seconds;
+use crate::dialects::Wishes;
 use crate::pulse::Pulse;
 use crate::relay::identity::Identity;
 use crate::relay::{Dial, Errand, Journal, Relay, Screen, TcpDial};
@@ -64,6 +65,8 @@ struct ClientArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    wishes: Wishes,
+    #[command(flatten)]
     manners: Manners,
     #[command(flatten)]
     logs: LogArgs,
@@ -84,7 +87,8 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         Some(file) => Some(read_text(file, 1).map_err(Usage)?.trim().to_owned()),
         None => args.token,
     };
-    let label = AgentSpec::resolve_for_any_game(&agent).map_err(Usage)?.label;
+    let spec = AgentSpec::resolve_for_any_game(&agent).and_then(|spec| spec.wishing(args.wishes, None));
+    let AgentSpec { label, wishes, .. } = spec.map_err(Usage)?;
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
     let command = format!("{}\n{:?}", file.display(), args.name);
     let server = format!("{} {:?}", dial.address(), args.event);
@@ -104,6 +108,7 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         key: Some(identity.as_ref().map_or_else(secret, |identity| identity.key.clone())),
         token,
         event: args.event,
+        wishes,
         ..Hello::default()
     };
     let launcher = Launcher::new(Pulse::start(), args.manners);

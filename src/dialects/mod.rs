@@ -1,27 +1,39 @@
 //! The languages that agents speak: what to say at each point of a game, and how to read the answer.
 
+pub mod files;
 pub mod gtp;
 pub mod path;
+pub mod uci;
+mod wishes;
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
+
+pub use wishes::Wishes;
 
 use crate::clock::Limit;
-use crate::games::Sight;
+use crate::games::{Estimate, Seat, Sight};
 
 /// A point in a game at which a seat hears something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// The agent has not played since it started.
+    Greet,
+    /// It has answered the greeting, and is to be set up.
     Boot,
     NewGame,
-    /// The seat is to move.
-    Turn,
+    /// The seat is to move. Each clock is given without the grace.
+    Turn {
+        clocks: [Duration; 2],
+    },
     /// Its try was not played, and it is to try again.
     Again,
     /// Its move was taken.
     Moved,
-    GameOver,
+    GameOver {
+        winner: Option<Seat>,
+    },
 }
 
 /// What a prompt awaits.
@@ -31,6 +43,8 @@ pub enum Expect {
     Success,
     /// Success or refusal: neither is a fault.
     AnyReply,
+    /// The same, but the entrant is warned of a refusal.
+    Consent,
 }
 
 /// Text for an agent: mostly a fixed word, at times a whole graph that many games share.
@@ -68,34 +82,80 @@ impl From<String> for Text {
 pub struct Prompt {
     pub text: Text,
     pub expect: Expect,
+    /// Obeying may take as long as starting did, as with loading a network or clearing a large table.
+    pub is_slow: bool,
 }
 
 impl Prompt {
     pub fn new(text: impl Into<Text>, expect: Expect) -> Self {
-        Self { text: text.into(), expect }
+        Self { text: text.into(), expect, is_slow: false }
+    }
+
+    fn slow(self) -> Self {
+        Self { is_slow: true, ..self }
     }
 }
 
 /// What a line from an agent means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading<'a> {
-    Success(&'a str),
-    Refusal(&'a str),
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Success(String),
+    Refusal,
     Chatter,
+    /// A report on a search, which the next one makes stale. Only the last is worth keeping.
+    Progress,
+    /// One that is not worth keeping at all.
+    Noise,
 }
 
-pub trait Dialect: Send + Sync {
-    /// The command that asks an agent its name, if there is one.
-    fn name_command(&self) -> Option<&'static str>;
+pub struct Dialect {
+    pub name: &'static str,
+    /// Whether an agent can be asked its name.
+    pub tells_name: bool,
+    /// Whether replies show that an agent is in step. If not, it is waited for before a game, and
+    /// what it says out of turn is dropped.
+    pub confirms_commands: bool,
+    /// Whether one process can play game after game.
+    pub plays_again: bool,
+    pub open: fn(&Wishes, Limit) -> Box<dyn Dialogue>,
+}
 
-    fn prompts(&self, cue: Cue, sight: Sight<'_>, limit: Limit) -> Vec<Prompt>;
+/// The hall's side of all that is said in one life of an agent.
+pub trait Dialogue: Send + Sync {
+    /// The command whose reply is the agent's name.
+    fn ask_name(&mut self) -> Option<Prompt> {
+        None
+    }
 
-    fn read<'a>(&self, line: &'a str) -> Reading<'a>;
+    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt>;
 
-    /// What a reply looks like, for an agent that gave none.
+    fn read(&mut self, line: &str) -> Reading;
+
+    /// Other words for a command that the agent was free to refuse, and did.
+    fn rephrase(&self, _refused: &Prompt) -> Option<Prompt> {
+        None
+    }
+
+    /// The score that came with the last move.
+    fn take_estimate(&mut self) -> Option<Estimate> {
+        None
+    }
+
+    /// What the entrant should be warned of. The words follow its name.
+    fn take_remarks(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the awaited reply looks like, for an agent that gave none.
     fn reply_form(&self) -> &'static str;
 
-    /// Whether every command gets a reply. If not, nothing shows that an agent is in step, so
-    /// it is waited for before a game, and what it says out of turn is dropped.
-    fn confirms_commands(&self) -> bool;
+    /// A sentence for an agent that failed at `prompt`, if what it `said` last suggests another dialect.
+    fn advice(&self, _prompt: &Prompt, _said: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// The command that asks the agent to exit.
+    fn farewell(&self) -> Option<&'static str> {
+        None
+    }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Cue, Dialect, Expect, Prompt, Reading, Text};
-use crate::clock::Limit;
+use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Text};
 use crate::games::path::{self, ADVERSARY, Graph, Label, Node, PLAYER};
 use crate::games::{Seat, Sight};
 
@@ -39,39 +38,41 @@ impl GraphText {
     }
 }
 
-pub struct PathDialect;
+pub static PATH: Dialect = Dialect {
+    name: "path",
+    tells_name: false,
+    confirms_commands: false,
+    plays_again: true,
+    open: |_, _| Box::new(Path),
+};
 
-impl Dialect for PathDialect {
-    fn name_command(&self) -> Option<&'static str> {
-        None
-    }
+struct Path;
 
+impl Dialogue for Path {
     /// The player gets the graph as its first turn, so that it never thinks on the adversary's start-up.
-    fn prompts(&self, cue: Cue, sight: Sight<'_>, _limit: Limit) -> Vec<Prompt> {
+    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
         let (role, graph) =
             (Prompt::new(ROLES[sight.seat()], Expect::Nothing), || Text::Shared(sight.briefing()));
         match (cue, sight.seat()) {
             (Cue::NewGame, PLAYER) => vec![role],
             (Cue::NewGame, ADVERSARY) => vec![role, Prompt::new(graph(), Expect::Nothing)],
-            (Cue::Turn, _) => vec![Prompt::new(sight.news().map_or_else(graph, Text::from), Expect::Success)],
-            (Cue::GameOver, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
-            (Cue::Boot | Cue::Again | Cue::Moved, _) => Vec::new(),
+            (Cue::Turn { .. }, _) => {
+                vec![Prompt::new(sight.news().map_or_else(graph, Text::from), Expect::Success)]
+            }
+            (Cue::GameOver { .. }, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
+            (Cue::Greet | Cue::Boot | Cue::Again | Cue::Moved, _) => Vec::new(),
         }
     }
 
-    fn read<'a>(&self, line: &'a str) -> Reading<'a> {
+    fn read(&mut self, line: &str) -> Reading {
         match line.trim_start_matches('\u{feff}').trim() {
             "" => Reading::Chatter,
-            text => Reading::Success(text),
+            text => Reading::Success(text.to_owned()),
         }
     }
 
     fn reply_form(&self) -> &'static str {
         "a move"
-    }
-
-    fn confirms_commands(&self) -> bool {
-        false
     }
 }
 

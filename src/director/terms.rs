@@ -55,6 +55,7 @@ impl Terms {
             kind: plan.kind,
             control: plan.control,
             hints: plan.hints.clone(),
+            wishes: plan.wishes.clone(),
             reconnect: self.reconnect,
         }
     }

@@ -92,6 +92,12 @@ pub enum Ending {
         reason: Reason,
         why: String,
     },
+    /// Without a seat, the words follow "drawn".
+    Drawn {
+        seat: Option<Seat>,
+        reason: Reason,
+        why: String,
+    },
     /// The first seat has finished, and its cost is judged against the other game of the pair.
     Scored {
         how: String,
@@ -101,11 +107,14 @@ pub enum Ending {
 impl Ending {
     pub fn outcome(self, names: [&str; 2], cost: Option<Cost>) -> Outcome {
         let (subject, winner, reason, words) = match self {
-            Self::Won { winner, how } => (winner, Some(winner), Reason::Rules, how),
-            Self::Lost { loser, reason, why } => (loser, Some(loser.other()), reason, why),
-            Self::Scored { how } => (Seat::First, None, Reason::Rules, how),
+            Self::Won { winner, how } => (names[winner], Some(winner), Reason::Rules, how),
+            Self::Lost { loser, reason, why } => (names[loser], Some(loser.other()), reason, why),
+            Self::Drawn { seat, reason, why } => {
+                (seat.map_or("drawn", |seat| names[seat]), None, reason, why)
+            }
+            Self::Scored { how } => (names[Seat::First], None, Reason::Rules, how),
         };
-        Outcome { winner, reason, detail: format!("{} {words}", names[subject]), cost }
+        Outcome { winner, reason, detail: format!("{subject} {words}"), cost }
     }
 }
 

@@ -1,6 +1,9 @@
 //! The rules of each game, behind one trait.
 
+pub mod chess;
 mod ending;
+mod estimate;
+pub mod hex;
 pub mod hexboard;
 pub mod khex;
 pub mod path;
@@ -11,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use ending::{Cost, Ending, Outcome, Reason};
+pub use estimate::{Estimate, Worth};
 pub use seat::Seat;
 use serde::{Deserialize, Serialize};
 
@@ -48,11 +52,25 @@ pub trait Game: Send + Sync {
     /// Takes the move of the seat whose turn it is, as that seat wrote it.
     fn play(&mut self, text: &str) -> Ruling;
 
-    /// Says what is wrong with a move, judging only by what its seat may know.
-    fn vet(&self, text: &str) -> Result<(), String>;
+    /// Takes the score, or the lack of one, that came with the move that has just stood.
+    fn weigh(&mut self, _estimate: Option<Estimate>) {}
+
+    /// Whether `seat` could still win. If not, its opponent's loss on time is a draw.
+    fn can_win(&self, _seat: Seat) -> bool {
+        true
+    }
+
+    /// A person's move as an agent would write it, or what is wrong with it, judging only by what
+    /// its seat may know.
+    fn vet(&self, text: &str) -> Result<String, String>;
 
     /// What both seats are told before the first move.
     fn briefing(&self) -> Arc<str>;
+
+    /// The moves so far, in a game that hides none of them.
+    fn moves(&self) -> &[String] {
+        &[]
+    }
 
     /// What `seat` may know of its opponent's last move.
     fn news(&self, _seat: Seat) -> Option<String> {
@@ -85,6 +103,12 @@ pub enum Ruling {
     Passed,
     /// It lost the game. The words follow the loser's name.
     Lost(Reason, String),
+}
+
+impl Ruling {
+    fn resigned() -> Self {
+        Self::Lost(Reason::Resign, "resigned".to_owned())
+    }
 }
 
 /// What the standings count.
@@ -122,6 +146,10 @@ impl<'a> Sight<'a> {
         self.game.briefing()
     }
 
+    pub fn moves(self) -> &'a [String] {
+        self.game.moves()
+    }
+
     pub fn news(self) -> Option<String> {
         self.game.news(self.seat)
     }
@@ -130,7 +158,7 @@ impl<'a> Sight<'a> {
         self.game.view(Viewer::Seat(self.seat))
     }
 
-    pub fn vet(self, text: &str) -> Result<(), String> {
+    pub fn vet(self, text: &str) -> Result<String, String> {
         self.game.vet(text)
     }
 }

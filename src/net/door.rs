@@ -143,7 +143,7 @@ async fn hear_greeting(connection: &mut Connection) -> Result<(Hello, bool), Los
         }
     };
     match decode(&line)? {
-        Message::Hello(hello) if hello.version >= VERSION => Ok((hello, false)),
+        Message::Hello(hello) if hello.version >= VERSION => Ok((*hello, false)),
         _ => Err(Lost::Violation(format!(
             r#"expected a greeting such as {{"type":"hello","version":{VERSION},"name":"ann"}}, not {}"#,
             quote(&line)

@@ -19,6 +19,7 @@ use crate::base::chance::Luck;
 use crate::base::{lock, secret};
 use crate::catalog::Kind;
 use crate::clock::TimeControl;
+use crate::dialects::Wishes;
 use crate::games::Hints;
 use crate::link::{AGENT_LINE_LIMIT, Link, LinkError, Source};
 use crate::pulse::{Moment, Pulse};
@@ -38,6 +39,7 @@ pub struct SessionTerms {
     pub kind: &'static Kind,
     pub control: TimeControl,
     pub hints: Hints,
+    pub wishes: Wishes,
     /// How long, in all, one game waits for a dropped link.
     pub reconnect: Duration,
 }
@@ -58,6 +60,7 @@ enum Urgent {
 pub struct Session {
     pub id: String,
     pub slots: usize,
+    wishes: Wishes,
     pub(super) is_relay: bool,
     pub(super) terms: SessionTerms,
     pub(super) pulse: Pulse,
@@ -71,7 +74,7 @@ pub struct Session {
 impl Session {
     /// Welcomes a client and starts its task.
     pub fn open(arrival: Arrival, terms: SessionTerms, pulse: &Pulse, tasks: &TaskTracker) -> Arc<Self> {
-        let is_relay = arrival.hello.relay;
+        let (is_relay, wishes) = (arrival.hello.relay, arrival.hello.wishes.clone());
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
         let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
@@ -87,6 +90,7 @@ impl Session {
             game: terms.kind.name.into(),
             clock: terms.control,
             hints: terms.hints.clone(),
+            dialect: terms.wishes.dialect.clone(),
         };
         let mut task = Task {
             peer: Peer::greet(arrival, &welcome),
@@ -102,7 +106,19 @@ impl Session {
         };
         tasks.spawn(async move { task.run(order_queue, urgent_queue).await });
         let (pulse, last_run) = (pulse.clone(), AtomicU64::new(0));
-        Arc::new(Self { id, slots, is_relay, terms, pulse, orders, health, urgent, connected, last_run })
+        Arc::new(Self {
+            id,
+            slots,
+            wishes,
+            is_relay,
+            terms,
+            pulse,
+            orders,
+            health,
+            urgent,
+            connected,
+            last_run,
+        })
     }
 
     /// Goes on over a new connection. If the session has ended, the arrival is handed back.
@@ -134,6 +150,14 @@ impl Source for Arc<Session> {
     async fn start(&self, _luck: Luck) -> Result<Box<dyn Link>, LinkError> {
         let run = self.last_run.fetch_add(1, Ordering::Relaxed) + 1;
         Ok(Box::new(RemoteLink::open(self.clone(), run, MAILBOX_LIMIT).await?))
+    }
+
+    fn wishes(&self) -> Wishes {
+        self.wishes.clone()
+    }
+
+    fn warn(&self, remark: String) {
+        self.tell(Message::Notice { text: format!("your agent {remark}") });
     }
 
     fn is_present(&self) -> bool {

@@ -5,47 +5,32 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::blame::{Silence, blame, name_of};
-use super::{Fault, Player, Transcript, Void};
+use super::blame::{blame, name_of};
+use super::running::Running;
+use super::{Choice, Fault, Player, Transcript, Void};
 use crate::base::chance::Luck;
-use crate::base::text::{clean_name, one_line, quote};
+use crate::base::text::clean_name;
+use crate::catalog::Kind;
 use crate::clock::{Clock, TimeControl};
-use crate::dialects::{Cue, Dialect, Expect, Prompt, Reading};
+use crate::dialects::{Cue, Dialect, Expect, Prompt, Wishes};
 use crate::games::{Reason, Sight};
-use crate::link::{Heard, Link, LinkError, LinkReport, Source};
-
-/// Dropping what is said out of turn is on nobody's clock, so there is a limit to it in each game.
-const OUT_OF_TURN_LIMIT: usize = 4 << 20;
+use crate::link::{Heard, LinkReport, Source};
 
 /// One of an entrant's agents, started when it is first needed and again after any fault.
 pub struct Agent {
     source: Arc<dyn Source>,
-    dialect: &'static dyn Dialect,
+    dialect: &'static Dialect,
+    wishes: Wishes,
     control: TimeControl,
     luck: Luck,
     running: Option<Running>,
 }
 
-struct Running {
-    link: Box<dyn Link>,
-    /// It has yet to show a sign of life, and gets time for that.
-    is_starting: bool,
-    is_booted: bool,
-    /// A command timed out, and its reply may yet come.
-    owes_a_reply: bool,
-    /// It is no longer in step with the game.
-    has_failed: bool,
-    /// It has been asked for a move in this game.
-    was_asked: bool,
-    /// The bytes that it has said out of turn in this game.
-    dropped: usize,
-    /// A refusal that was no fault, but may explain one.
-    refused: Option<String>,
-}
-
 impl Agent {
-    pub fn new(source: Arc<dyn Source>, dialect: &'static dyn Dialect, control: TimeControl) -> Self {
-        Self { source, dialect, control, luck: Luck::default(), running: None }
+    /// An agent for an event of `kind`, whose `wishes` fill the gaps in the entrant's own.
+    pub fn new(source: Arc<dyn Source>, kind: &Kind, wishes: &Wishes, control: TimeControl) -> Self {
+        let wishes = source.wishes().over(wishes);
+        Self { source, dialect: kind.dialect(&wishes), wishes, control, luck: Luck::default(), running: None }
     }
 
     /// Whether this is a running agent of `source`, worth keeping for its next game.
@@ -55,8 +40,11 @@ impl Agent {
 
     /// Asks the agent its name, if the dialect can and it will tell.
     pub async fn introduce(&mut self, transcript: &mut Transcript) -> Result<Option<String>, Fault> {
-        let Some(command) = self.dialect.name_command() else { return Ok(None) };
-        let reply = self.chore(&Prompt::new(command, Expect::AnyReply), transcript).await;
+        if !self.dialect.tells_name {
+            return Ok(None);
+        }
+        let Some(prompt) = self.running().await?.dialogue.ask_name() else { return Ok(None) };
+        let reply = self.chore(&prompt, transcript).await;
         if reply.is_err() || !self.source.reuses_agents() {
             self.retire();
         }
@@ -70,11 +58,9 @@ impl Agent {
 
     /// Waits for the reply that is owed, or for the link to end, and throws it away.
     pub async fn catch_up(&mut self) {
-        let Some(running) = self.running.as_mut().filter(|running| running.owes_a_reply) else { return };
-        while let Ok(heard) = running.link.receive(Duration::MAX).await
-            && self.dialect.read(&heard.text) == Reading::Chatter
-        {}
-        running.owes_a_reply = false;
+        if let Some(running) = self.running.as_mut().filter(|running| running.owes_a_reply) {
+            running.catch_up().await;
+        }
     }
 
     /// Stops an agent that is out of step. One that cannot be stopped is brought back in step later.
@@ -87,36 +73,46 @@ impl Agent {
             Some(running) => running,
             None => {
                 let link = self.source.start(self.luck).await.map_err(|error| blame(error, ""))?;
-                Running {
-                    link,
-                    is_starting: true,
-                    is_booted: false,
-                    owes_a_reply: false,
-                    has_failed: false,
-                    was_asked: false,
-                    dropped: 0,
-                    refused: None,
-                }
+                Running::new(link, (self.dialect.open)(&self.wishes, self.control.limit))
             }
         };
         Ok(self.running.insert(running))
     }
 
-    async fn chore_time(&mut self) -> Result<Duration, Fault> {
-        let is_starting = self.running().await?.is_starting;
-        Ok(self.control.for_chores() + if is_starting { self.control.startup } else { Duration::ZERO })
-    }
-
     async fn chore(&mut self, prompt: &Prompt, transcript: &mut Transcript) -> Result<Option<Heard>, Fault> {
-        let allowed = self.chore_time().await?;
+        let is_slow = self.running().await?.is_starting || prompt.is_slow;
+        let allowed = self.control.for_chores() + if is_slow { self.control.startup } else { Duration::ZERO };
         self.exchange(prompt, allowed, None, transcript).await
     }
 
     async fn chores(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        for prompt in self.dialect.prompts(cue, sight, self.control.limit) {
-            self.chore(&prompt, transcript).await?;
+        let prompts = self.running().await?.dialogue.prompts(cue, sight);
+        self.send_all(prompts, transcript).await
+    }
+
+    async fn send_all(&mut self, prompts: Vec<Prompt>, transcript: &mut Transcript) -> Result<(), Fault> {
+        for prompt in prompts {
+            let reply = self.chore(&prompt, transcript).await?;
+            match prompt.expect {
+                Expect::Consent if reply.is_none() => {
+                    let remark =
+                        format!("refused the set-up command {}, and plays without it", name_of(&prompt));
+                    self.warn(remark, transcript).await;
+                }
+                Expect::AnyReply if reply.is_none() => {
+                    if let Some(other) = self.running().await?.dialogue.rephrase(&prompt) {
+                        self.chore(&other, transcript).await?;
+                    }
+                }
+                _ => {}
+            }
         }
         Ok(())
+    }
+
+    async fn warn(&self, remark: String, transcript: &mut Transcript) {
+        transcript.note(&format!("the agent {remark}")).await;
+        self.source.warn(remark);
     }
 
     /// Sends a prompt and awaits its reply. The time is a move's if `limit` is given.
@@ -129,7 +125,7 @@ impl Agent {
     ) -> Result<Option<Heard>, Fault> {
         let (dialect, time_to_send) = (self.dialect, self.control.for_reading());
         let running = self.running().await?;
-        if prompt.expect != Expect::Nothing && !dialect.confirms_commands() {
+        if prompt.expect != Expect::Nothing && !dialect.confirms_commands {
             running.drop_early_lines(transcript).await?;
         }
         transcript.sent(&prompt.text).await;
@@ -138,7 +134,7 @@ impl Agent {
         sent.map_err(|error| blame(error, &format!(" before it could be sent {}", name_of(prompt))))?;
         let reply = match prompt.expect {
             Expect::Nothing => None,
-            _ => running.await_reply(prompt, dialect, allowed, limit, transcript).await?,
+            _ => running.await_reply(prompt, allowed, limit, transcript).await?,
         };
         running.has_failed = false;
         Ok(reply)
@@ -152,86 +148,21 @@ impl Agent {
             running.drop_early_lines(transcript).await?;
         }
         if !running.is_booted {
+            self.chores(Cue::Greet, sight, transcript).await?;
             self.chores(Cue::Boot, sight, transcript).await?;
+            for remark in self.running().await?.dialogue.take_remarks() {
+                self.warn(remark, transcript).await;
+            }
             self.running().await?.is_booted = true;
         }
         self.chores(Cue::NewGame, sight, transcript).await?;
-        if !dialect.confirms_commands() {
+        if !dialect.confirms_commands {
             let allowed = self.control.for_reading();
             let running = self.running().await?;
             running.link.ready(allowed).await.map_err(|error| blame(error, " before the first move"))?;
             running.is_starting = false;
         }
         Ok(())
-    }
-}
-
-impl Running {
-    async fn drop_early_lines(&mut self, transcript: &mut Transcript) -> Result<(), Fault> {
-        let lines = self.link.take_early_lines();
-        self.dropped += lines.iter().map(|line| line.len() + 1).sum::<usize>();
-        if let [first, rest @ ..] = &lines[..] {
-            let more = if rest.is_empty() { String::new() } else { format!(" [and {} more]", rest.len()) };
-            transcript.note(&format!("dropped, out of turn: {}{more}", one_line(first, 200))).await;
-        }
-        if self.dropped > OUT_OF_TURN_LIMIT {
-            let why = format!(
-                "said more than {} MiB out of turn; expected one move a turn",
-                OUT_OF_TURN_LIMIT >> 20
-            );
-            return Err(Fault::Player(Reason::Protocol, why));
-        }
-        Ok(())
-    }
-
-    /// The reply's text, or `None` for a refusal that is no fault.
-    async fn await_reply(
-        &mut self,
-        prompt: &Prompt,
-        dialect: &dyn Dialect,
-        allowed: Duration,
-        limit: Option<TimeControl>,
-        transcript: &mut Transcript,
-    ) -> Result<Option<Heard>, Fault> {
-        let mut chatter = None;
-        loop {
-            let Heard { text, spent } = match self.link.receive(allowed).await {
-                Ok(heard) => heard,
-                Err(LinkError::Silent { unfinished }) => {
-                    let silence = Silence { prompt, allowed, limit, chatter, unfinished };
-                    self.owes_a_reply = true;
-                    return Err(Fault::Player(
-                        Reason::Timeout,
-                        silence.explain(dialect, self.refused.as_deref()),
-                    ));
-                }
-                Err(error) => {
-                    return Err(blame(error, &format!(" while {} awaited a reply", name_of(prompt))));
-                }
-            };
-            if text.is_empty() {
-                continue;
-            }
-            transcript.heard(&text).await;
-            let reply = match dialect.read(&text) {
-                Reading::Success(reply) => Some(Heard { text: reply.to_owned(), spent }),
-                Reading::Refusal(_) if prompt.expect == Expect::AnyReply => {
-                    self.refused = Some(name_of(prompt));
-                    None
-                }
-                Reading::Refusal(_) => {
-                    let (command, form) = (name_of(prompt), dialect.reply_form());
-                    let why = format!("refused {command} with {}; expected {form}", quote(&text));
-                    return Err(Fault::Player(Reason::Protocol, why));
-                }
-                Reading::Chatter => {
-                    chatter = Some(text);
-                    continue;
-                }
-            };
-            self.is_starting = false;
-            return Ok(reply);
-        }
     }
 }
 
@@ -263,18 +194,16 @@ impl Player for Agent {
         sight: Sight<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Heard, Fault> {
-        let mut prompts = self.dialect.prompts(cue, sight, self.control.limit);
+    ) -> Result<Choice, Fault> {
+        let mut prompts = self.running().await?.dialogue.prompts(cue, sight);
         let no_question = || Fault::Hall(Void("was asked for no move".to_owned()));
         let question = prompts.pop().ok_or_else(no_question)?;
-        for prompt in prompts {
-            self.chore(&prompt, transcript).await?;
-        }
+        self.send_all(prompts, transcript).await?;
         let reply = self.exchange(&question, clock.left(), Some(self.control), transcript).await;
-        if let Some(running) = &mut self.running {
-            running.was_asked = true;
-        }
-        reply?.ok_or_else(no_question)
+        let running = self.running().await?;
+        running.was_asked = true;
+        let Heard { text, spent } = reply?.ok_or_else(no_question)?;
+        Ok(Choice { text, spent, estimate: running.dialogue.take_estimate() })
     }
 
     async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
@@ -290,8 +219,8 @@ impl Player for Agent {
         let report = running.link.take_report().await;
         running.has_failed |= forfeited;
         // A game that ended before it began may have left the agent in the middle of its briefing.
-        let may_be_lost = !std::mem::take(&mut running.was_asked) && !self.dialect.confirms_commands();
-        if running.has_failed || may_be_lost || !self.source.reuses_agents() {
+        let may_be_lost = !std::mem::take(&mut running.was_asked) && !self.dialect.confirms_commands;
+        if running.has_failed || may_be_lost || !self.dialect.plays_again || !self.source.reuses_agents() {
             self.retire();
         }
         report

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Fault, Void};
 use crate::base::text::{quote, seconds};
 use crate::clock::TimeControl;
-use crate::dialects::{Dialect, Prompt};
+use crate::dialects::{Expect, Prompt};
 use crate::games::Reason;
 use crate::link::LinkError;
 
@@ -19,7 +19,7 @@ pub struct Silence<'a> {
 }
 
 impl Silence<'_> {
-    pub fn explain(self, dialect: &dyn Dialect, refused: Option<&str>) -> String {
+    pub fn explain(self, form: &str, refused: Option<&str>) -> String {
         let time = match self.limit {
             Some(control) => {
                 format!("its limit of {}, plus {} of grace", control.limit, seconds(control.grace))
@@ -33,16 +33,19 @@ impl Silence<'_> {
             _ => String::new(),
         };
         format!(
-            "did not answer {} within {time}; expected {}. {clue}If it did print one, flush standard output \
+            "did not answer {} within {time}; expected {form}. {clue}If it did print one, flush standard output \
              after every reply",
             name_of(self.prompt),
-            dialect.reply_form(),
         )
     }
 }
 
+/// Of a few commands sent as one, the last asks for the reply. A long text goes by its start.
 pub fn name_of(prompt: &Prompt) -> String {
-    quote(prompt.text.lines().next().unwrap_or_default())
+    let is_few = prompt.expect != Expect::Nothing && prompt.text.lines().nth(3).is_none();
+    quote(
+        if is_few { prompt.text.lines().next_back() } else { prompt.text.lines().next() }.unwrap_or_default(),
+    )
 }
 
 pub fn blame(error: LinkError, when: &str) -> Fault {

@@ -2,9 +2,10 @@
 
 mod agent;
 mod blame;
+mod running;
 mod transcript;
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 pub use agent::Agent;
 use async_trait::async_trait;
@@ -13,8 +14,8 @@ pub use transcript::{Commentary, Transcript};
 use crate::base::chance::Luck;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
-use crate::games::{Ending, Game, Reason, Ruling, Seat, Sight, Status, Viewer};
-use crate::link::{Heard, LinkReport};
+use crate::games::{Ending, Estimate, Game, Reason, Ruling, Seat, Sight, Status, Viewer};
+use crate::link::LinkReport;
 use crate::pulse::Pulse;
 use crate::tournament::{Fixture, GameId, Play, PlayKind, Record, Summary};
 
@@ -35,13 +36,20 @@ pub trait Player: Send {
         sight: Sight<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Heard, Fault>;
+    ) -> Result<Choice, Fault>;
 
     /// Takes in `Cue::Moved` or `Cue::GameOver`.
     async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault>;
 
     /// Gets up from the game, having forfeited it or not.
     async fn leave(&mut self, forfeited: bool) -> LinkReport;
+}
+
+/// A try at a move.
+pub struct Choice {
+    pub text: String,
+    pub spent: Duration,
+    pub estimate: Option<Estimate>,
 }
 
 #[derive(Debug)]
@@ -82,6 +90,12 @@ impl Table {
         let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
         let ending = match self.run(&mut sides, &mut plays).await {
             Ok(ending) => ending,
+            Err((loser, Fault::Player(reason @ Reason::Timeout, why)))
+                if !self.game.can_win(loser.other()) =>
+            {
+                let why = format!("ran out of time against an opponent who could not win. It {why}");
+                Ending::Drawn { seat: Some(loser), reason, why }
+            }
             Err((loser, Fault::Player(reason, why))) => Ending::Lost { loser, reason, why },
             Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", self.names[seat]))),
         };
@@ -89,7 +103,8 @@ impl Table {
         let see_off = async |seat, mut side: Side<'_>| {
             let forfeited = outcome.forfeited_by() == Some(seat);
             let sight = Sight::new(&*self.game, seat);
-            let _the_result_stands = side.player.inform(Cue::GameOver, sight, &mut side.transcript).await;
+            let over = Cue::GameOver { winner: outcome.winner };
+            let _the_result_stands = side.player.inform(over, sight, &mut side.transcript).await;
             side.transcript.close(side.player.leave(forfeited).await)
         };
         let [first, second] = sides;
@@ -132,23 +147,35 @@ impl Table {
         loop {
             match self.game.status() {
                 Status::ToMove(seat) => {
-                    self.turn(seat, &mut sides[seat], plays).await.map_err(|fault| (seat, fault))?;
+                    let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
+                    self.turn(cue, seat, &mut sides[seat], plays).await.map_err(|fault| (seat, fault))?;
                 }
                 Status::Over(ending) => return Ok(ending),
             }
         }
     }
 
-    async fn turn(&mut self, seat: Seat, side: &mut Side<'_>, plays: &mut Vec<Play>) -> Result<(), Fault> {
-        let (mut cue, mut us) = (Cue::Turn, 0);
+    async fn turn(
+        &mut self,
+        mut cue: Cue,
+        seat: Seat,
+        side: &mut Side<'_>,
+        plays: &mut Vec<Play>,
+    ) -> Result<(), Fault> {
+        let mut us = 0;
         loop {
             let sight = Sight::new(&*self.game, seat);
-            let heard = side.player.choose(cue, sight, &side.clock, &mut side.transcript).await?;
-            side.clock.charge(heard.spent);
-            us += heard.spent.as_micros() as u64;
-            let mut note = |text, kind| plays.push(Play { text, us: std::mem::take(&mut us), kind });
-            match self.game.play(&heard.text) {
-                Ruling::Stood(text) => break note(text, PlayKind::Stood),
+            let Choice { text, spent, estimate } =
+                side.player.choose(cue, sight, &side.clock, &mut side.transcript).await?;
+            side.clock.charge(spent);
+            us += spent.as_micros() as u64;
+            let mut note =
+                |text, kind| plays.push(Play { text, us: std::mem::take(&mut us), kind, score: estimate });
+            match self.game.play(&text) {
+                Ruling::Stood(text) => {
+                    self.game.weigh(estimate);
+                    break note(text, PlayKind::Stood);
+                }
                 Ruling::Passed => break note(String::new(), PlayKind::Passed),
                 Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
                 Ruling::Again(None) => {}

@@ -14,6 +14,11 @@ use crate::tournament::Evidence;
 /// The most bytes kept of one seat's transcript.
 const TRANSCRIPT_LIMIT: usize = 128 * 1024;
 
+/// Of a prompt with more lines than this, only the first is kept.
+const LINES_KEPT: usize = 3;
+/// The bytes kept at each end of a long line in such a prompt.
+const ENDS_KEPT: usize = 40;
+
 /// What is left to wait for, if the listener is behind.
 type Delivery = Option<BoxFuture<'static, ()>>;
 
@@ -54,13 +59,34 @@ impl Transcript {
     }
 
     pub(super) async fn sent(&mut self, text: &str) {
-        match text.split_once('\n') {
-            Some((first, rest)) => {
-                let more = count(rest.bytes().filter(|&byte| byte == b'\n').count() + 1, "more line");
-                self.add('>', &format!("{first} [and {more}]")).await;
-            }
-            None => self.add('>', text).await,
+        let lines = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        if lines > LINES_KEPT {
+            let first = text.lines().next().unwrap_or_default();
+            return self.add('>', &format!("{first} [and {}]", count(lines - 1, "more line"))).await;
         }
+        for line in text.split('\n') {
+            // A list of all the moves so far, sent before each move, would soon fill the transcript.
+            if lines > 1 && line.len() > 3 * ENDS_KEPT {
+                let (head, tail) =
+                    (line.floor_char_boundary(ENDS_KEPT), line.ceil_char_boundary(line.len() - ENDS_KEPT));
+                self.echo('>', line).await;
+                self.write(self.pulse.now(), '>', &[&line[..head], "[...]", &line[tail..]].concat());
+            } else {
+                self.add('>', line).await;
+            }
+        }
+    }
+
+    /// Shows a line that is not kept.
+    pub(super) async fn echo(&self, mark: char, text: &str) {
+        if let Some((commentary, name)) = &self.echo {
+            commentary.say(format!("{name} {mark} {text}")).await;
+        }
+    }
+
+    /// Keeps a line that has been shown.
+    pub(super) fn keep_heard(&mut self, text: &str) {
+        self.write(self.pulse.now(), '<', text);
     }
 
     pub(super) async fn heard(&mut self, text: &str) {
@@ -73,9 +99,7 @@ impl Transcript {
 
     async fn add(&mut self, mark: char, text: &str) {
         self.write(self.pulse.now(), mark, text);
-        if let Some((commentary, name)) = &self.echo {
-            commentary.say(format!("{name} {mark} {text}")).await;
-        }
+        self.echo(mark, text).await;
     }
 
     fn write(&mut self, at: Moment, mark: char, text: &str) {

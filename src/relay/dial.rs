@@ -74,7 +74,7 @@ pub async fn persist(
     wait: Duration,
     on_first_failure: impl FnOnce(&str),
 ) -> Result<(Connection, Welcome)> {
-    let (deadline, hello) = (Instant::now() + wait, Message::Hello(hello));
+    let (deadline, hello) = (Instant::now() + wait, Message::Hello(Box::new(hello)));
     let (mut pause, mut on_first_failure) = (FIRST_PAUSE, Some(on_first_failure));
     loop {
         let why = match attempt(dial, &hello).await {

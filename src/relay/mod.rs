@@ -151,11 +151,12 @@ impl Relay {
     fn open_session(&self, welcome: &Welcome) -> Result<Session> {
         // A plain program needs no knowledge of the game, so this client can play newer games too.
         let spec = AgentSpec::resolve(&self.agent, Kind::find(&welcome.game).ok(), None);
+        let spec = spec.and_then(|spec| spec.wishing(self.hello.wishes.clone(), None));
         let spec = spec.map_err(|why| anyhow!(UnusableAgent(why)))?;
         let seed = derive_seed(&welcome.session.bytes().map(u64::from).collect::<Vec<_>>());
         let (sender, output) = mpsc::channel(OUTPUT_LIMIT);
         let starter = Starter::new(
-            self.launcher.source(spec, welcome.clock.limit, &welcome.hints),
+            self.launcher.source(spec, welcome.clock.limit, &welcome.hints, welcome.dialect.as_deref()),
             welcome.clock,
             seed,
             sender,

@@ -19,6 +19,7 @@ pub fn result(plan: &Plan, Summary { id, fixture, outcome }: &Summary, names: &[
         }
         Some(seat) => format!("{} wins; ", players[seat]),
         None if outcome.cost.is_some() => String::new(),
+        None if outcome.detail.starts_with("drawn ") => String::new(),
         None => "a draw; ".to_owned(),
     };
     let setup = plan.setup_title(fixture.round).map(|title| format!(" on {title}")).unwrap_or_default();

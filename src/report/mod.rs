@@ -1,6 +1,7 @@
 //! What the organiser reads: tables and results as text, or the same as JSON Lines.
 
 mod console;
+pub mod export;
 pub mod game;
 mod grid;
 pub mod json;

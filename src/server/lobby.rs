@@ -12,6 +12,7 @@ use tokio_util::task::TaskTracker;
 use super::roster::Roster;
 use crate::base::digest;
 use crate::base::text::{clean_name, quote};
+use crate::dialects::gtp::KRIEGSPIEL_GTP;
 use crate::director::{Applicant, Desk, Order};
 use crate::link::Source;
 use crate::net::Session;
@@ -130,10 +131,10 @@ impl Lobby {
         let kind = desk.terms.borrow().kind;
         if self.sessions.len() >= SESSION_LIMIT {
             Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
-        } else if *older && kind.dialect.name_command().is_none() {
+        } else if *older && kind.dialects[0].name != KRIEGSPIEL_GTP.name {
             Err(format!("this event is {}, which the older client cannot play", kind.title))
         } else {
-            Ok((desk.clone(), roster_name))
+            kind.check(&hello.wishes).map(|()| (desk.clone(), roster_name))
         }
     }
 }
@@ -159,7 +160,7 @@ impl Attendant {
     async fn attend(&self) {
         let source: Arc<dyn Source> = Arc::new(self.session.clone());
         let terms = self.desk.terms.borrow().clone();
-        let mut agent = Agent::new(source.clone(), terms.kind.dialect, terms.control);
+        let mut agent = Agent::new(source.clone(), terms.kind, &terms.wishes, terms.control);
         let (name, mut agent) = (self.name(&mut agent).await, Some(agent));
         let key = match (&self.roster_name, &self.hello.key) {
             (Some(name), _) => Some(format!("roster:{name}")),
@@ -198,9 +199,7 @@ impl Attendant {
         if name.is_none() {
             match agent.introduce(&mut Transcript::new(self.pulse.clone(), None)).await {
                 Ok(given) => name = given,
-                Err(Fault::Player(_, why)) => {
-                    self.session.tell(Message::Notice { text: format!("your agent {why}") })
-                }
+                Err(Fault::Player(_, why)) => self.session.warn(why),
                 Err(Fault::Hall(_)) => {}
             }
             // A client that cannot restart its agent takes a place only once it has answered.

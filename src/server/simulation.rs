@@ -137,7 +137,7 @@ impl World<'_> {
         let once = Terms::once(
             "simulated",
             "simulated".to_owned(),
-            Plan { kind, setups, games, control, seed, hints: Hints::new() },
+            Plan { kind, setups, games, control, seed, hints: Hints::new(), wishes: Default::default() },
             entrants,
         );
         let (terms, heard) =
@@ -201,7 +201,7 @@ fn play_an_event(seed: u64) {
     let event = store.event(1).unwrap().unwrap();
     let keep = |game| {
         stored.push(game);
-        Ok(())
+        anyhow::Ok(())
     };
     store.each_summary(event.id, None, keep).unwrap();
     let fixtures: HashSet<_> = stored.iter().map(|game| game.fixture).collect();
@@ -255,8 +255,8 @@ impl Game for Faulty {
         Ruling::Stood(text.to_owned())
     }
 
-    fn vet(&self, _text: &str) -> Result<(), String> {
-        Ok(())
+    fn vet(&self, text: &str) -> Result<String, String> {
+        Ok(text.to_owned())
     }
 
     fn briefing(&self) -> Arc<str> {

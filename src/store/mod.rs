@@ -59,6 +59,10 @@ pub struct StoredEvent {
 }
 
 impl StoredEvent {
+    pub fn names(&self) -> Vec<String> {
+        self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
+    }
+
     /// The standings before any game.
     pub fn empty_standings(&self) -> Standings {
         let mut standings = Standings::new(self.plan.kind.scoring, self.plan.setups.len());

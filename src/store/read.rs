@@ -79,12 +79,12 @@ impl Store {
 
     /// Visits the games of an event that count, as corrected, in the order in which they were
     /// announced, and no further than the game `last` if that is given.
-    pub fn each_summary(
+    pub fn each_summary<E: From<rusqlite::Error>>(
         &self,
         event: EventId,
         last: Option<GameId>,
-        mut visit: impl FnMut(Summary) -> Result<()>,
-    ) -> Result<()> {
+        mut visit: impl FnMut(Summary) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
         let mut query = self.database.prepare(&format!(
             "SELECT {SUMMARY}, latest.winner, latest.reason FROM games
              LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)
@@ -100,6 +100,19 @@ impl Store {
             Ok(game)
         };
         query.query_map((event, last), corrected)?.try_for_each(|game| visit(game?))
+    }
+
+    pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
+        let id = i64::try_from(game).unwrap_or(-1);
+        Ok(self
+            .database
+            .query_row("SELECT event FROM games WHERE id = ?", [id], |row| row.get(0))
+            .optional()?)
+    }
+
+    pub fn started(&self, game: GameId) -> Result<SystemTime> {
+        let mut query = self.database.prepare_cached("SELECT started_ms FROM games WHERE id = ?")?;
+        Ok(from_millis(query.query_row([game], |row| row.get(0))?))
     }
 
     pub fn plays(&self, game: GameId) -> Result<Vec<Play>> {

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Luck, derive_seed};
-use crate::games::{Outcome, Seat, Setup};
+use crate::games::{Estimate, Outcome, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
@@ -63,6 +63,9 @@ pub struct Play {
     pub us: u64,
     #[serde(default, skip_serializing_if = "PlayKind::stood")]
     pub kind: PlayKind,
+    /// The engine's own score, from its side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Estimate>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

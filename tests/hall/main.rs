@@ -4,10 +4,12 @@
 
 mod agent_faults;
 mod always_on;
+mod chess;
 mod clocks;
 mod commands;
 mod crashes;
 mod floors;
+mod hex;
 mod input;
 mod local;
 mod network;

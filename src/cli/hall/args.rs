@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use serde_json::json;
 
 use crate::agent::Manners;
 use crate::agent::files::read_text;
@@ -13,13 +14,15 @@ use crate::catalog::{GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 
-const DEFAULT_DATA: &str = "matchhall-data";
+pub const DEFAULT_DATA: &str = "matchhall-data";
+/// The limit that catches a hung agent when depth or nodes are to end each search.
+const UNTIMED: Limit = Limit::PerMove { time: Duration::from_secs(600) };
 const GAMES_LIMIT: u64 = 10_000_000;
 
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    /// The game to play: khex or path
+    /// The game to play: khex, hex, path or chess
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
     pub kind: &'static Kind,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
@@ -70,7 +73,13 @@ impl GameArgs {
     pub fn plan(&self, games: u32) -> Result<Plan> {
         let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
         let seed = self.seed.map_or_else(new_seed, Ok)?;
-        Ok(Plan::new(self.choice.kind, &self.options, read_text, games, control, seed).map_err(Usage)?)
+        let mut plan =
+            Plan::new(self.choice.kind, &self.options, read_text, games, control, seed).map_err(Usage)?;
+        let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
+        if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
+            (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
+        }
+        Ok(plan)
     }
 
     /// What makes an event the same event when its command is given again. Stored events are found
@@ -85,7 +94,9 @@ impl GameArgs {
             plan.control.grace.as_micros(),
             self.seed,
         );
-        digest(serde_json::json!([parts, entrants]).to_string())
+        let mut parts = vec![json!(parts), json!(entrants)];
+        parts.extend((!plan.wishes.is_empty()).then(|| json!(plan.wishes)));
+        digest(json!(parts).to_string())
     }
 }
 

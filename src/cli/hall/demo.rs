@@ -14,6 +14,7 @@ use super::stage::Stage;
 use crate::agent::Manners;
 use crate::catalog::{KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
+use crate::dialects::Wishes;
 use crate::director::Terms;
 use crate::games::{Hints, Setup};
 use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
@@ -46,6 +47,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         control: TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE },
         seed: new_seed()?,
         hints: Hints::new(),
+        wishes: Wishes::default(),
     };
     let terms = Terms {
         fresh: true,

@@ -22,6 +22,22 @@ fn key_of(flag: &Arg) -> String {
     flag.get_long().unwrap_or_default().replace('-', "_")
 }
 
+fn is_called(flag: &Arg, key: &str) -> bool {
+    key_of(flag) == key || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&key))
+}
+
+/// A value as it would be typed.
+fn plain(value: &DeValue<'_>) -> Result<String, &'static str> {
+    Ok(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) => number.to_string(),
+        DeValue::Float(number) => number.to_string(),
+        DeValue::Boolean(is_on) => is_on.to_string(),
+        DeValue::Datetime(time) => time.to_string(),
+        DeValue::Array(_) | DeValue::Table(_) => return Err("must be a value, not a table"),
+    })
+}
+
 impl<'a> Document<'a> {
     pub fn parse(file: &'a Path, text: &'a str) -> Result<Self, String> {
         let mut document = Self { file, text, root: DeTable::new() };
@@ -78,7 +94,7 @@ impl<'a> Document<'a> {
         let (command, mut words) = (T::command(), vec![String::new()]);
         for (key, value) in table.iter().filter(|(key, _)| Some(&**key.get_ref()) != skipped) {
             let at = |why: String| format!("{}: {why}", self.place(key.span()));
-            let flag = command.get_arguments().find(|flag| key_of(flag) == *key.get_ref());
+            let flag = command.get_arguments().find(|flag| is_called(flag, key.get_ref()));
             let flag = flag.ok_or_else(|| at(unknown(key.get_ref(), &command, skipped)))?;
             self.push_words(flag, value.get_ref(), &mut words)
                 .map_err(|why| at(format!("`{}` {why}", key_of(flag))))?;
@@ -97,9 +113,8 @@ impl<'a> Document<'a> {
         words: &mut Vec<String>,
     ) -> Result<(), &'static str> {
         let long = flag.get_long().unwrap_or_default();
-        let is_path = flag
-            .get_value_names()
-            .is_some_and(|names| names.iter().any(|name| name == "FILE" || name == "DIR"));
+        let takes =
+            |what: &str| flag.get_value_names().is_some_and(|names| names.iter().any(|name| name == what));
         let text = match value {
             DeValue::Boolean(is_on) if !flag.get_action().takes_values() => {
                 words.extend(is_on.then(|| format!("--{long}")));
@@ -109,15 +124,19 @@ impl<'a> Document<'a> {
             DeValue::Array(items) => {
                 return items.iter().try_for_each(|item| self.push_words(flag, item.get_ref(), words));
             }
-            DeValue::String(path) if is_path => {
+            DeValue::String(path) if takes("FILE") || takes("DIR") => {
                 self.file.with_file_name("").join(&**path).to_string_lossy().into_owned()
             }
-            DeValue::String(text) => text.to_string(),
-            DeValue::Integer(number) => number.to_string(),
-            DeValue::Float(number) => number.to_string(),
-            DeValue::Boolean(is_on) => is_on.to_string(),
-            DeValue::Datetime(time) => time.to_string(),
-            DeValue::Table(_) => return Err("must be a value, not a table"),
+            DeValue::Table(pairs) if takes("NAME=VALUE") => {
+                // In the file's order, since one option may depend on another.
+                let mut pairs: Vec<_> = pairs.iter().collect();
+                pairs.sort_by_key(|(name, _)| name.span().start);
+                for (name, value) in pairs {
+                    words.push(format!("--{long}={}={}", name.get_ref(), plain(value.get_ref())?));
+                }
+                return Ok(());
+            }
+            value => plain(value)?,
         };
         words.push(format!("--{long}={text}"));
         Ok(())

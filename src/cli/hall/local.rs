@@ -11,9 +11,9 @@ use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{TableArgs, parse_games, parse_jobs};
+use super::entrants;
 use super::host::WebArgs;
 use super::stage::{Introduced, Stage};
-use crate::agent::list;
 use crate::cli::Usage;
 use crate::director::{Applicant, Desk, Director, Order, Terms};
 use crate::report::Style;
@@ -23,7 +23,7 @@ const IDLE_LIMIT: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A list file with one agent on each line, or a folder of agents
+    /// A list file with one agent on each line, a TOML file of [[entrant]] tables, or a folder of agents
     entrants: PathBuf,
     /// How many games each agent plays from each seat against each opponent
     #[arg(value_parser = parse_games, allow_negative_numbers = true)]
@@ -45,7 +45,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games)?;
-    let specs = list::read(&args.entrants, plan.kind).map_err(Usage)?;
+    let specs = entrants::read(&args.entrants, plan.kind).map_err(Usage)?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.unwrap_or((cores / 2).max(1));
     let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();

@@ -6,6 +6,8 @@ mod config;
 mod ctl;
 mod demo;
 mod duel;
+mod entrants;
+mod export;
 mod graph;
 mod host;
 mod keys;
@@ -14,6 +16,7 @@ mod open_table;
 mod person;
 mod report;
 mod serve;
+mod shelf;
 mod stage;
 
 use std::process::ExitCode;
@@ -73,6 +76,9 @@ enum Command {
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
+    /// Write a stored event's games for other programs
+    #[command(after_help = "Example:\n  matchhall export pgn -o games.pgn")]
+    Export(export::Args),
 }
 
 /// Runs `matchhall` with this process's arguments.
@@ -92,6 +98,7 @@ pub fn main() -> ExitCode {
             Command::Ctl(args) => ctl::run(args).await,
             Command::Roster(args) => ctl::fill_roster(&args),
             Command::Report(args) => report::run(&args),
+            Command::Export(args) => export::run(&args),
         }
     })
 }

@@ -19,7 +19,8 @@ use crate::tournament::Fixture;
 
 #[derive(clap::Args)]
 #[command(mut_args = |arg| match arg.get_id().as_str() {
-    "kind" | "boardsize" | "seed" => arg.hide(true),
+    "kind" | "boardsize" | "swap" | "draw" | "resign" | "seed" => arg.hide(true),
+"dialect" | "setup" | "options" | "depth" | "nodes" => arg.hide(true),
     _ => arg,
 })]
 pub struct Args {
@@ -57,7 +58,7 @@ async fn host(
     manners: Manners,
     shows_steps: bool,
 ) -> Result<()> {
-    let (kind, control) = (plan.kind, plan.control);
+    let (kind, control, wishes) = (plan.kind, plan.control, plan.wishes.clone());
     let mut steps = venue.commentary();
     steps.wants_lines = false;
     let entrants = kind.seats.map(|role| (role.to_owned(), "the open table".to_owned()));
@@ -69,7 +70,7 @@ async fn host(
     for round in 0..u32::MAX {
         let visitors = Visitor::pair(&listener, manners, &venue.pulse, say_who_is_awaited).await;
         let [mut player, mut adversary] =
-            visitors.map(|visitor| Agent::new(Arc::new(visitor), kind.dialect, control));
+            visitors.map(|visitor| Agent::new(Arc::new(visitor), kind, &wishes, control));
         if let Err(error) = duel.play(Fixture { players: [0, 1], round }, [&mut player, &mut adversary]).await
         {
             tracing::error!("this game is void: {error}");

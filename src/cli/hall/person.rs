@@ -15,8 +15,8 @@ use crate::catalog::Kind;
 use crate::clock::Clock;
 use crate::dialects::Cue;
 use crate::games::{Reason, Sight};
-use crate::link::{AGENT_LINE_LIMIT, Heard, LinkReport};
-use crate::referee::{Fault, Player, Transcript};
+use crate::link::{AGENT_LINE_LIMIT, LinkReport};
+use crate::referee::{Choice, Fault, Player, Transcript};
 use crate::report::print;
 
 pub struct Person {
@@ -60,7 +60,7 @@ impl Player for Person {
         sight: Sight<'_>,
         _: &Clock,
         _: &mut Transcript,
-    ) -> Result<Heard, Fault> {
+    ) -> Result<Choice, Fault> {
         if cue == Cue::Again {
             self.say(&format!("{} is occupied by your opponent. Try another.\n", self.last_try));
         }
@@ -75,9 +75,9 @@ impl Player for Person {
                 return Err(Fault::Player(Reason::Resign, "resigned".to_owned()));
             }
             match sight.vet(text) {
-                Ok(()) => {
+                Ok(text) => {
                     self.last_try = text.to_ascii_lowercase();
-                    return Ok(Heard { text: text.to_owned(), spent: asked.elapsed() });
+                    return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
                 }
                 Err(why) => self.say(&format!("{} cannot be played: {why}.\n", quote(text))),
             }

@@ -2,59 +2,41 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
-use super::args::OutputArgs;
-use super::stage::blame_folder;
-use crate::base::text::{count, quote};
-use crate::cli::Usage;
+use super::shelf::Shelf;
+use crate::base::text::count;
 use crate::report::{game, json, print, tables};
-use crate::store::{EventId, Store, StoreError, StoredEvent};
+use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print this game, with its moves, transcripts and standard error
-    #[arg(long, value_name = "N")]
-    game_id: Option<GameId>,
-    /// Print this event instead of the latest; events are numbered from 1
-    #[arg(long, value_name = "N", conflicts_with = "game_id")]
-    event_id: Option<EventId>,
-    /// Print the latest event of this name in the server's config file
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["game_id", "event_id"])]
-    event: Option<String>,
     #[command(flatten)]
-    output: OutputArgs,
+    shelf: Shelf,
+    /// Print JSON Lines instead of text
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let folder = args.output.folder();
-    let store = Store::open_to_read(folder).map_err(blame_folder)?;
-    let missing = |what: String| Usage(format!("{} has no {what}", folder.display()));
-    let event = |id| store.event(id)?.ok_or_else(|| anyhow!(missing(format!("event {id}"))));
-    if let Some(id) = args.game_id {
-        let (event_id, record) = store.record(id)?.ok_or_else(|| missing(format!("game {id}")))?;
-        let event = event(event_id)?;
-        let names: Vec<_> = event.entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        let dossier = game::Dossier::new(record, store.corrections(id)?);
-        print(&if args.output.json {
-            json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
-        } else {
-            game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
-        });
-    } else {
-        let event = match (args.event_id, &args.event) {
-            (Some(id), _) => event(id)?,
-            (None, Some(name)) => {
-                store.event_titled(name)?.ok_or_else(|| missing(format!("event {}", quote(name))))?
-            }
-            (None, None) => {
-                store.latest_event()?.ok_or_else(|| blame_folder(StoreError::Empty(folder.to_owned())))?
-            }
-        };
-        print_event(&store, &event, args.output.json)?;
+    let (store, event) = args.shelf.open()?;
+    match args.shelf.game_id {
+        Some(id) => print_game(&store, &event, id, args.json)?,
+        None => print_event(&store, &event, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> Result<()> {
+    let (_, record) = store.record(id)?.context("the game is gone")?;
+    let (dossier, names) = (game::Dossier::new(record, store.corrections(id)?), event.names());
+    print(&if as_json {
+        json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
+    } else {
+        game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
+    });
+    Ok(())
 }
 
 fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
@@ -72,7 +54,7 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
                 .encode(),
             );
         }
-        Ok(())
+        anyhow::Ok(())
     })?;
     if as_json {
         print(&json::Line::standings(&standings).encode());
@@ -87,7 +69,7 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
                 print(&game::result(&event.plan, &game, standings.names()));
                 Ok(())
             };
-            return Ok(store.each_summary(event.id, None, list)?);
+            return store.each_summary(event.id, None, list);
         }
         print(&tables::all(&event.plan, &standings));
     }

@@ -95,19 +95,27 @@ impl Stage {
         Ok(Self { folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
-    /// Starts an agent on this machine and asks its name.
+    /// Starts an agent on this machine and asks its name, unless it has been given one.
     pub fn introduce(
         &self,
         spec: AgentSpec,
         plan: &Plan,
         commentary: Option<Commentary>,
     ) -> impl Future<Output = Introduced> + use<> {
-        let (label, origin) = (spec.label.clone(), spec.text.clone());
-        let source: Arc<dyn Source> = Arc::new(self.launcher.source(spec, plan.control.limit, &plan.hints));
-        let mut agent = Agent::new(source.clone(), plan.kind.dialect, plan.control);
+        let (label, origin, name) = (spec.label.clone(), spec.text.clone(), spec.name.clone());
+        let source: Arc<dyn Source> = Arc::new(self.launcher.source(
+            spec,
+            plan.control.limit,
+            &plan.hints,
+            plan.wishes.dialect.as_deref(),
+        ));
+        let mut agent = Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control);
         let echo = commentary.map(|commentary| (commentary, label.clone()));
         let mut transcript = Transcript::new(self.venues.pulse.clone(), echo);
         async move {
+            if let Some(name) = name {
+                return Introduced { name, origin, source, agent };
+            }
             let name = agent.introduce(&mut transcript).await.unwrap_or_else(|fault| {
                 if let Fault::Player(_, why) = fault {
                     tracing::warn!("{label} {why}");

@@ -59,7 +59,7 @@ impl Event<'_> {
             let (source, opponent) = (&sources[seat], table.names[seat.other()].clone());
             source.tell(Message::Game { id: table.id, opponent, seat: plan.kind.seats[seat].to_owned() });
             roll.take_idle(source)
-                .unwrap_or_else(|| Agent::new(source.clone(), plan.kind.dialect, plan.control))
+                .unwrap_or_else(|| Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control))
         });
         self.tables.start(table, agents);
     }

@@ -160,7 +160,7 @@ fn restore(store: &Store, event: &StoredEvent) -> Result<(Schedule, Standings, O
             is_consistent = false
         }
         last = Some(game.id);
-        Ok(())
+        anyhow::Ok(())
     })?;
     ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
     Ok((schedule, standings, last))

@@ -110,7 +110,7 @@ impl Event<'_> {
         let recount = self.director.venue.archive.with(move |store| {
             let add = |game| {
                 standings.add(&game);
-                Ok(())
+                anyhow::Ok(())
             };
             store.each_summary(event, Some(last.unwrap_or(0)), add).map(|()| standings)
         });

@@ -98,6 +98,11 @@ impl Cell {
         self.row.into()
     }
 
+    /// Its image in the long diagonal.
+    pub fn mirrored(self) -> Self {
+        Self { column: self.row, row: self.column }
+    }
+
     pub fn letter(self) -> char {
         (b'a' + self.column).into()
     }

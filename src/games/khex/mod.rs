@@ -5,29 +5,12 @@ mod tests;
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-
-use super::hexboard::{Board, Cell, CellError, Size};
-use super::{Ending, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use super::hexboard::{Board, Cell, CellError, JOINED, LEGEND, Size};
+use super::{Ending, Game, Reason, Rules, Ruling, Seat, Status, Viewer};
 use crate::base::text::quote;
 
 /// How many tries one move may take, for each cell of the board. Beginners guess at random.
 const TRIES_PER_CELL: usize = 20;
-
-#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
-#[group(skip)]
-pub struct Options {
-    /// Hex: the board's side, 1 to 26 [default: 11]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
-    pub boardsize: Option<Size>,
-}
-
-impl Options {
-    pub fn setup(&self) -> Setup {
-        let size = self.boardsize.unwrap_or_default();
-        Setup { title: format!("{size}x{size}"), definition: size.to_string() }
-    }
-}
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     Ok(Arc::new(Khex::new(definition.parse()?)))
@@ -79,13 +62,13 @@ impl Rules for Khex {
 impl Game for Khex {
     fn status(&self) -> Status {
         let Some(winner) = self.winner else { return Status::ToMove(self.mover) };
-        let how = ["joined top to bottom", "joined left to right"][winner].to_owned();
+        let how = JOINED[winner].to_owned();
         Status::Over(Ending::Won { winner, how })
     }
 
     fn play(&mut self, text: &str) -> Ruling {
         if text.eq_ignore_ascii_case("resign") {
-            return Ruling::Lost(Reason::Resign, "resigned".to_owned());
+            return Ruling::resigned();
         }
         let most_tries = TRIES_PER_CELL * self.board.size().area();
         self.tries += 1;
@@ -104,11 +87,11 @@ impl Game for Khex {
         Ruling::Lost(reason, format!("answered {}, which {fault}; {}", quote(text), self.expected()))
     }
 
-    fn vet(&self, text: &str) -> Result<(), String> {
+    fn vet(&self, text: &str) -> Result<String, String> {
         match self.board.size().parse_cell(text) {
             Ok(cell) if self.known[self.mover].owner(cell).is_some() => Err(format!("{cell} is taken")),
             Err(_) if !text.eq_ignore_ascii_case("resign") => Err(format!("{}, or resign", self.expected())),
-            _ => Ok(()),
+            _ => Ok(text.to_owned()),
         }
     }
 
@@ -121,6 +104,6 @@ impl Game for Khex {
             Viewer::Seat(seat) => &self.known[seat],
             Viewer::Referee => &self.board,
         };
-        format!("{board}\n@ Black joins top to bottom, O White joins left to right")
+        format!("{board}\n{LEGEND}")
     }
 }

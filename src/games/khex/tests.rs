@@ -65,7 +65,7 @@ fn a_seat_sees_its_own_stones_and_those_it_ran_into() {
 
 #[test]
 fn vetting_a_move_reveals_no_hidden_stone() {
-    assert_eq!(game(3, "b2").vet("b2"), Ok(()));
+    assert_eq!(game(3, "b2").vet("b2"), Ok("b2".to_owned()));
     assert_eq!(game(3, "b2 b2").vet("b2"), Err("b2 is taken".to_owned()));
 }
 

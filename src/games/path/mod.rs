@@ -129,17 +129,18 @@ impl Game for Leg {
         stood.map_or(Ruling::Passed, Ruling::Stood)
     }
 
-    fn vet(&self, text: &str) -> Result<(), String> {
+    fn vet(&self, text: &str) -> Result<String, String> {
         let here = self.graph.label(self.position);
         match self.mover() {
             PLAYER => self
                 .graph
                 .read_step(self.position, text)
-                .map(drop)
+                .map(|_| text.to_owned())
                 .ok_or_else(|| format!("expected a neighbour of {here}")),
-            ADVERSARY => {
-                self.read_edge(text).map(drop).ok_or_else(|| "expected an edge, as its two nodes".to_owned())
-            }
+            ADVERSARY => self
+                .read_edge(text)
+                .map(|_| text.to_owned())
+                .ok_or_else(|| "expected an edge, as its two nodes".to_owned()),
         }
     }
 

@@ -44,10 +44,6 @@ pub fn read_graph_file(file: &Path, read: ReadText) -> Result<Arc<Graph>, String
 }
 
 impl Options {
-    pub fn are_given(&self) -> bool {
-        !self.graphs.is_empty() || self.max_turns.is_some() || self.rule.is_some()
-    }
-
     pub fn setups(&self, read: ReadText) -> Result<Vec<Setup>, String> {
         if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
             return Err(format!(

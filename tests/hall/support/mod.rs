@@ -1,6 +1,7 @@
 //! A scratch folder to run the programs in, and agents to run there.
 
 mod cable;
+mod engines;
 pub mod graphs;
 mod process;
 mod socket;
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 pub use cable::Cable;
+pub use engines::FOOLS_MATE;
 pub use process::{Ended, Process};
 pub use socket::Socket;
 use tempfile::TempDir;

@@ -1,0 +1,218 @@
+//! A chess program that talks through `plays.txt`, made to look as if it read and wrote lines.
+//!
+//! The files are tiny and local, so they are read and written on the runtime's thread.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, FileTimes};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use async_trait::async_trait;
+use tempfile::TempDir;
+use tokio::process::ChildStdin;
+use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep};
+
+use super::launcher::Launcher;
+use super::os;
+use super::process::{Child, Log};
+use super::program::Program;
+use super::timed::Pipe;
+use crate::dialects::files::{END, NEW, START, STATE_FILES};
+use crate::link::{AGENT_LINE_LIMIT, LinkError};
+
+const LOOK_AGAIN: Duration = Duration::from_millis(2);
+/// The least time for which a record stays the last line, as with the original server.
+const SHORTEST_SHOWING: Duration = Duration::from_millis(100);
+/// The time for which it stays if the file system cannot tell that it has been read.
+const LONGEST_SHOWING: Duration = Duration::from_secs(1);
+/// The most of a program's own files that it finds in its working folder.
+const LINK_LIMIT: usize = 1000;
+
+/// One program's private copy of the folders that it expects.
+struct Layout(TempDir);
+
+impl Layout {
+    fn new(program: &Program) -> io::Result<Self> {
+        let layout = Self(TempDir::with_prefix("matchhall-")?);
+        fs::create_dir(layout.path("sprites"))?;
+        fs::create_dir(layout.work())?;
+        for file in STATE_FILES.into_iter().chain(["plays.txt", "sprites/chess.png"]) {
+            File::create(layout.path(file))?;
+        }
+        // What it would find beside itself, or by a relative path in its command, is still there.
+        let files =
+            program.arguments.iter().chain([&program.path]).map(Path::new).filter(|path| path.is_absolute());
+        let home = files.filter_map(Path::parent).take(1).map(Path::to_owned);
+        for folder in [program.folder.clone().unwrap_or_else(|| ".".into())].into_iter().chain(home) {
+            let entries = std::path::absolute(folder).and_then(fs::read_dir).into_iter().flatten();
+            for entry in entries.flatten().take(LINK_LIMIT) {
+                let _the_name_is_taken = os::link(&entry.path(), &layout.work().join(entry.file_name()));
+            }
+        }
+        Ok(layout)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn work(&self) -> PathBuf {
+        self.path("ia")
+    }
+
+    /// A reader sees the old text or the new, never a part.
+    fn replace(&self, name: &str, text: &str) -> io::Result<()> {
+        fs::write(self.path("next"), text)?;
+        fs::rename(self.path("next"), self.path(name))
+    }
+
+    /// Adds a record, and marks the file as unread. Returns where the record ends.
+    fn append(&self, record: &str) -> io::Result<u64> {
+        let mut file = File::options().append(true).open(self.path("plays.txt"))?;
+        file.write_all(format!("\n{record}").as_bytes())?;
+        let _then_time_alone_must_do = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
+        file.stream_position()
+    }
+
+    fn has_been_read(&self) -> bool {
+        let accessed = fs::metadata(self.path("plays.txt")).and_then(|file| file.accessed());
+        accessed.is_ok_and(|time| time > SystemTime::UNIX_EPOCH)
+    }
+
+    fn read_from(&self, place: &mut u64) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (File::open(self.path("plays.txt"))?, Vec::new());
+        // A program may write the file anew instead of adding to it.
+        if file.metadata()?.len() < *place {
+            *place = 0;
+        }
+        file.seek(SeekFrom::Start(*place))?;
+        file.take(AGENT_LINE_LIMIT as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+pub struct PlaysPipe {
+    child: Child,
+    log: Log,
+    layout: Layout,
+    /// How much of `plays.txt` has been dealt with, and what lay beyond that at the last look.
+    place: u64,
+    glimpsed: Vec<u8>,
+    records: VecDeque<String>,
+    /// The `[NEW]` record, which waits for the program's `START`.
+    side: Option<String>,
+    /// When that record was written, until the program has had time to see it.
+    shown_at: Option<Instant>,
+    starting: Option<oneshot::Sender<()>>,
+    _stdin: ChildStdin,
+}
+
+impl PlaysPipe {
+    pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, LinkError> {
+        let (starting, log) = (Some(launcher.take_turn().await), Log::new());
+        let layout = Layout::new(program)
+            .map_err(|error| LinkError::Hall(format!("could not be given its files: {error}")))?;
+        let mut command = program.command();
+        command.current_dir(layout.work());
+        let (child, _stdin, stdout) = launcher.spawn(command, &log)?;
+        child.log_too(stdout);
+        let (place, glimpsed, records, side, shown_at) = Default::default();
+        Ok(Self { child, log, layout, place, glimpsed, records, side, shown_at, starting, _stdin })
+    }
+
+    async fn pause(&mut self) -> Result<(), LinkError> {
+        tokio::select! { biased; exit = self.child.exited() => Err(exit), () = sleep(LOOK_AGAIN) => Ok(()) }
+    }
+
+    /// A record has no end mark, so it is whole once the file has stopped growing.
+    fn look(&mut self) -> io::Result<()> {
+        let bytes = self.layout.read_from(&mut self.place)?;
+        if bytes == self.glimpsed {
+            self.place += bytes.len() as u64;
+            let text = String::from_utf8_lossy(&bytes);
+            self.records
+                .extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned));
+            self.glimpsed.clear();
+        } else {
+            self.glimpsed = bytes;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        let (state, record) = text.rsplit_once('\n').unwrap_or(("", text));
+        STATE_FILES.iter().zip(state.lines()).try_for_each(|(name, line)| self.layout.replace(name, line))?;
+        self.place = self.layout.append(record)?;
+        self.records.clear();
+        self.glimpsed.clear();
+        Ok(())
+    }
+
+    /// Waits until the program has read the record that was written at `shown_at`.
+    async fn let_it_see(&mut self, shown_at: Instant) -> Result<(), LinkError> {
+        while shown_at.elapsed()
+            < if self.layout.has_been_read() { SHORTEST_SHOWING } else { LONGEST_SHOWING }
+        {
+            self.pause().await?;
+        }
+        Ok(())
+    }
+}
+
+fn spoilt(error: io::Error) -> LinkError {
+    match error.kind() {
+        io::ErrorKind::StorageFull => LinkError::Hall(format!("could not be given its files: {error}")),
+        _ => LinkError::Exited(format!("has spoilt its files ({error})")),
+    }
+}
+
+#[async_trait]
+impl Pipe for PlaysPipe {
+    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+        if text.starts_with(NEW) {
+            self.side = Some(text.to_owned());
+            return Ok(());
+        }
+        self.write(text).map_err(spoilt)?;
+        if text.starts_with(END) {
+            let _it_may_leave_now = self.let_it_see(Instant::now()).await;
+        }
+        Ok(())
+    }
+
+    async fn receive(&mut self) -> Result<String, LinkError> {
+        loop {
+            if let Some(shown_at) = self.shown_at {
+                self.let_it_see(shown_at).await?;
+                self.shown_at = None;
+                return Ok(START.to_owned());
+            }
+            // Behind a client, the program may be quicker than the server's first word.
+            let awaits_side = self.starting.is_some() && self.side.is_none();
+            match self.records.pop_front_if(|_| !awaits_side) {
+                Some(record) => match self.side.take_if(|_| record == START) {
+                    Some(side) => {
+                        self.write(&side).map_err(spoilt)?;
+                        (self.shown_at, self.starting) = (Some(Instant::now()), None);
+                    }
+                    None => return Ok(record),
+                },
+                None if awaits_side => self.pause().await?,
+                None => {
+                    let alive = self.pause().await;
+                    // The last record of a program that has exited counts too, and takes two looks.
+                    (0..if alive.is_ok() { 1 } else { 2 }).try_for_each(|_| self.look()).map_err(spoilt)?;
+                    if self.records.is_empty() {
+                        alive?;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn take_stderr(&mut self) -> String {
+        self.log.take().await
+    }
+}

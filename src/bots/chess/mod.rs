@@ -1,0 +1,181 @@
+//! The chess bots, and the UCI that they share.
+
+mod evaluation;
+mod search;
+mod table;
+
+use std::time::Duration;
+
+use self::search::{Budget, Search};
+use self::table::Table;
+use super::{Bot, BotKind, BotSpec, Response, Timer};
+use crate::base::chance::Chance;
+use crate::clock::Limit;
+use crate::games::chess::{Position, STARTPOS};
+
+pub const BOTS: &[BotKind] = &[
+    BotKind {
+        name: "random",
+        about: "plays any legal move",
+        settings: &[],
+        make: |spec, chance, limit| {
+            ChessBot::boxed(spec, Level { depth: 0, whim: 0, table_bits: 0 }, chance, limit)
+        },
+    },
+    BotKind {
+        name: "easy",
+        about: "looks one ply ahead and follows up captures, with a shaky sense of position",
+        settings: &["depth", "nodes"],
+        make: |spec, chance, limit| {
+            ChessBot::boxed(spec, Level { depth: 1, whim: 80, table_bits: 8 }, chance, limit)
+        },
+    },
+    BotKind {
+        name: "medium",
+        about: "an alpha-beta search of three plies",
+        settings: &["depth", "nodes"],
+        make: |spec, chance, limit| {
+            ChessBot::boxed(spec, Level { depth: 3, whim: 20, table_bits: 14 }, chance, limit)
+        },
+    },
+    BotKind {
+        name: "hard",
+        about: "an alpha-beta search as deep as its time allows",
+        settings: &["depth", "nodes"],
+        make: |spec, chance, limit| {
+            ChessBot::boxed(spec, Level { depth: 60, whim: 4, table_bits: 19 }, chance, limit)
+        },
+    },
+];
+
+/// A bot plans its clock as if this many moves were always left.
+const MOVES_AHEAD: u32 = 25;
+
+#[derive(Clone, Copy)]
+struct Level {
+    depth: u64,
+    /// Each move gets up to so many centipawns by chance, so that games differ.
+    whim: usize,
+    table_bits: u32,
+}
+
+struct ChessBot {
+    name: String,
+    level: Level,
+    chance: Chance,
+    /// What it searches with unless `go` says less.
+    most: Budget,
+    budget: Budget,
+    /// `None` after a position that could not be read.
+    position: Option<Position>,
+    /// Made at the first search, because hearing must be quick.
+    table: Option<Table>,
+}
+
+impl ChessBot {
+    fn boxed(spec: &BotSpec, level: Level, chance: Chance, limit: Limit) -> Box<dyn Bot> {
+        let most = Budget {
+            depth: spec.setting("depth").unwrap_or(level.depth),
+            nodes: spec.setting("nodes").unwrap_or(u64::MAX),
+            time: limit.share(MOVES_AHEAD),
+        };
+        let (name, position) = (spec.name.clone(), Some(Position::default()));
+        Box::new(Self { name, level, chance, most, budget: most, position, table: None })
+    }
+
+    fn obey(&mut self, line: &str) -> Response {
+        match line.split_whitespace().collect::<Vec<_>>().as_slice() {
+            ["uci"] => return Response::Say(format!("id name {}\nid author Matchhall\nuciok", self.name)),
+            ["isready"] => return Response::Say("readyok".to_owned()),
+            ["ucinewgame"] => self.table = None,
+            ["position", words @ ..] => self.position = read_position(words),
+            ["go", ..] if self.level.depth == 0 => return Response::Say(self.think(&Duration::ZERO)),
+            ["go", words @ ..] => {
+                self.budget = self.read_budget(words);
+                return Response::Think;
+            }
+            _ => {}
+        }
+        Response::Silence
+    }
+
+    fn read_budget(&self, words: &[&str]) -> Budget {
+        let number = |key: &str| words.iter().skip_while(|&&word| word != key).nth(1)?.parse::<i64>().ok();
+        let count = |key| number(key).map(|number| number.max(0).unsigned_abs());
+        let time = |key| count(key).map(Duration::from_millis);
+        let [clock, increment] = match self.position.as_ref().map(Position::mover) {
+            Some(seat) => [["wtime", "winc"], ["btime", "binc"]][seat],
+            None => return self.most,
+        };
+        let share = time(clock)
+            .map(|left| (left / MOVES_AHEAD + time(increment).unwrap_or_default() / 2).min(left / 2));
+        Budget {
+            depth: self.most.depth.min(count("depth").unwrap_or(u64::MAX)),
+            nodes: self.most.nodes.min(count("nodes").unwrap_or(u64::MAX)),
+            time: time("movetime").or(share).unwrap_or(self.most.time).mul_f32(0.9),
+        }
+    }
+}
+
+fn read_position(words: &[&str]) -> Option<Position> {
+    let mut parts = words.splitn(2, |&word| word == "moves");
+    let fen = match parts.next()? {
+        ["fen", fields @ ..] => fields.join(" "),
+        [STARTPOS] => STARTPOS.to_owned(),
+        _ => return None,
+    };
+    Position::after(&fen, parts.next().unwrap_or_default())
+}
+
+impl Bot for ChessBot {
+    fn hear(&mut self, text: &str) -> Response {
+        text.lines().map(|line| self.obey(line)).last().unwrap_or(Response::Silence)
+    }
+
+    fn think(&mut self, timer: &dyn Timer) -> String {
+        let mut moves = self.position.as_ref().map(Position::legal_moves).unwrap_or_default();
+        self.chance.shuffle(&mut moves);
+        let (Some(position), Some(&any)) = (&self.position, moves.first()) else {
+            return "bestmove 0000".to_owned();
+        };
+        if self.level.depth == 0 {
+            return format!("bestmove {}", position.uci(any));
+        }
+        let whims = moves.into_iter().map(|step| (step, self.chance.below(self.level.whim) as i32)).collect();
+        let table = self.table.get_or_insert_with(|| Table::new(self.level.table_bits));
+        let found = Search::new(position, table, self.budget, timer).run(position.board(), whims);
+        format!("{}\nbestmove {}", found.info(), position.uci(found.step))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::chance::Luck;
+
+    fn answer(spec: &str, position: &str) -> String {
+        let limit = Limit::PerMove { time: Duration::from_secs(1) };
+        let mut bot = BotSpec::parse(spec, BOTS).unwrap().make(Luck::default(), limit);
+        assert_eq!(bot.hear(&format!("position {position}\ngo movetime 1000")), Response::Think);
+        bot.think(&Duration::ZERO)
+    }
+
+    #[test]
+    fn a_search_finds_a_mate_that_starts_with_a_sacrifice() {
+        let reply = answer("hard,depth=5", "fen 4r2k/6pp/7N/8/8/1Q6/PP6/K5R1 w - - 0 1");
+        assert!(reply.contains("score mate 2") && reply.ends_with("bestmove b3g8"), "{reply}");
+    }
+
+    #[test]
+    fn quiescence_sees_that_a_pawn_is_guarded() {
+        assert!(!answer("easy", "fen 4k3/8/4p3/3p4/8/8/8/3QK3 w - -").ends_with("d1d5"));
+        assert!(answer("easy", "fen 4k3/8/8/3r4/8/8/8/3QK3 w - -").ends_with("d1d5"));
+    }
+
+    #[test]
+    fn a_position_that_cannot_be_read_gets_no_move() {
+        for position in ["fen x", "startpos moves e2e5", ""] {
+            assert_eq!(answer("easy", position), "bestmove 0000");
+        }
+    }
+}

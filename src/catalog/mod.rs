@@ -1,0 +1,278 @@
+//! The registry of games: for each, its rules, its dialect and its bots. Nothing else knows a
+//! game by name.
+
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::text::quote;
+use crate::bots::{self, BotKind};
+use crate::clock::{Limit, TimeControl};
+use crate::dialects::{self, Dialect, Wishes};
+use crate::games::{Hints, ReadText, Rules, Scoring, Setup, chess, hex, hexboard, khex, path};
+
+/// The first is the default.
+pub static KINDS: &[&Kind] = &[&KHEX, &HEX, &PATH, &CHESS];
+
+const TEN_SECONDS: Limit = Limit::PerMove { time: Duration::from_secs(10) };
+
+pub static KHEX: Kind = Kind {
+    name: "khex",
+    title: "Kriegspiel Hex",
+    seats: ["Black", "White"],
+    scoring: Scoring::EachGame,
+    is_hidden: true,
+    limit: TEN_SECONDS,
+    flags: &["boardsize", "setup"],
+    setups: |options, _| Ok(vec![options.board.setup()]),
+    hints: |_| Hints::new(),
+    load: khex::load,
+    dialects: &[&dialects::gtp::KRIEGSPIEL_GTP],
+    notation: Some(Notation::Sgf),
+    has_teams: false,
+    bots: bots::khex::BOTS,
+};
+
+pub static HEX: Kind = Kind {
+    name: "hex",
+    title: "Hex",
+    seats: ["Black", "White"],
+    scoring: Scoring::EachGame,
+    is_hidden: false,
+    limit: TEN_SECONDS,
+    flags: &["boardsize", "swap", "setup"],
+    setups: |options, _| Ok(vec![options.hex.setup(&options.board)]),
+    hints: |options| options.hex.hints(),
+    load: hex::load,
+    dialects: &[&dialects::gtp::HEX_GTP],
+    notation: Some(Notation::Sgf),
+    has_teams: false,
+    bots: &[],
+};
+
+pub static PATH: Kind = Kind {
+    name: "path",
+    title: "Shortest adversarial path",
+    seats: dialects::path::ROLES,
+    scoring: Scoring::LowerCostOfPair,
+    is_hidden: false,
+    limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
+    flags: &["graph", "max-turns", "rule"],
+    setups: |options, read| options.path.setups(read),
+    hints: |options| options.path.hints(),
+    load: path::load,
+    dialects: &[&dialects::path::PATH],
+    notation: None,
+    has_teams: true,
+    bots: bots::path::BOTS,
+};
+
+pub static CHESS: Kind = Kind {
+    name: "chess",
+    title: "Chess",
+    seats: ["White", "Black"],
+    scoring: Scoring::EachGame,
+    is_hidden: false,
+    limit: TEN_SECONDS,
+    flags: &["draw", "resign", "setup", "option", "depth", "nodes"],
+    setups: |options, _| Ok(vec![options.chess.setup()]),
+    hints: |_| Hints::new(),
+    load: chess::load,
+    dialects: &[&dialects::uci::UCI, &dialects::files::FILES],
+    notation: Some(Notation::Pgn),
+    has_teams: false,
+    bots: bots::chess::BOTS,
+};
+
+/// Every game's own options.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct GameOptions {
+    #[command(flatten)]
+    pub board: hexboard::Options,
+    #[command(flatten)]
+    pub hex: hex::Options,
+    #[command(flatten)]
+    pub path: path::Options,
+    #[command(flatten)]
+    pub chess: chess::Options,
+    #[command(flatten)]
+    pub wishes: Wishes,
+}
+
+impl GameOptions {
+    /// The flags that are given, besides the wishes.
+    fn flags(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("boardsize", self.board.boardsize.is_some()),
+            ("swap", self.hex.swap.is_some()),
+            ("graph", !self.path.graphs.is_empty()),
+            ("max-turns", self.path.max_turns.is_some()),
+            ("rule", self.path.rule.is_some()),
+            ("draw", self.chess.draw.is_some()),
+            ("resign", self.chess.resign.is_some()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+}
+
+/// A format in which other programs read a game's records.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Pgn,
+    Sgf,
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pgn => "pgn",
+            Self::Sgf => "sgf",
+        })
+    }
+}
+
+/// A result whose error is a sentence for the organiser.
+type Described<T> = Result<T, String>;
+
+/// A game that the hall can host.
+pub struct Kind {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub seats: [&'static str; 2],
+    pub scoring: Scoring,
+    /// Whether a seat may not know all of the game, so that nobody may watch it.
+    pub is_hidden: bool,
+    /// The limit when none is given.
+    pub limit: Limit,
+    /// Which of the `GameOptions` it takes.
+    pub flags: &'static [&'static str],
+    pub setups: fn(&GameOptions, ReadText) -> Described<Vec<Setup>>,
+    pub hints: fn(&GameOptions) -> Hints,
+    pub load: fn(&str) -> Described<Arc<dyn Rules>>,
+    /// The usual one first.
+    pub dialects: &'static [&'static Dialect],
+    pub notation: Option<Notation>,
+    /// Whether a folder may hold a program for each seat, which talks over a socket.
+    pub has_teams: bool,
+    pub bots: &'static [BotKind],
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Kind {
+    /// The dialect that `wishes` name, or else the usual one.
+    pub fn dialect(&self, wishes: &Wishes) -> &'static Dialect {
+        let named = self.dialects.iter().find(|dialect| wishes.dialect.as_deref() == Some(dialect.name));
+        named.unwrap_or(&self.dialects[0])
+    }
+
+    /// Says why this game cannot grant `wishes`.
+    pub fn check(&self, wishes: &Wishes) -> Described<()> {
+        let names: Vec<_> = self.dialects.iter().map(|dialect| dialect.name).collect();
+        match wishes.dialect.as_deref().filter(|name| *name != Wishes::USUAL && !names.contains(name)) {
+            Some(name) => {
+                Err(format!("the dialect of {} is {}, not {}", self.name, names.join(" or "), quote(name)))
+            }
+            None => self.take_all(wishes.flags()).and_then(|()| wishes.check()),
+        }
+    }
+
+    fn take_all(&self, mut flags: impl Iterator<Item = &'static str>) -> Described<()> {
+        let Some(flag) = flags.find(|flag| !self.flags.contains(flag)) else { return Ok(()) };
+        let owners: Vec<_> =
+            KINDS.iter().filter(|kind| kind.flags.contains(&flag)).map(|kind| kind.name).collect();
+        Err(format!(
+            "the game is {}, which takes no --{flag}; remove it, or choose --game {}",
+            self.name,
+            owners.join(" or ")
+        ))
+    }
+
+    pub fn find(name: &str) -> Result<&'static Self, String> {
+        KINDS.iter().copied().find(|kind| kind.name == name).ok_or_else(|| {
+            let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
+            format!("expected one of {}, not {}", names.join(", "), quote(name))
+        })
+    }
+}
+
+/// All that decides how an event is played. It is stored with the event.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plan {
+    #[serde(rename = "game", with = "by_name")]
+    pub kind: &'static Kind,
+    pub setups: Vec<Setup>,
+    /// The games that every two entrants play from each seat, on each setup.
+    pub games: u32,
+    pub control: TimeControl,
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
+    #[serde(default, skip_serializing_if = "Wishes::is_empty")]
+    pub wishes: Wishes,
+}
+
+impl Plan {
+    pub fn rounds(&self) -> u32 {
+        self.games * self.setups.len() as u32
+    }
+
+    /// The plan of `kind` for `options`, which must all be its own.
+    pub fn new(
+        kind: &'static Kind,
+        options: &GameOptions,
+        read: ReadText,
+        games: u32,
+        control: TimeControl,
+        seed: u64,
+    ) -> Described<Self> {
+        kind.take_all(options.flags())?;
+        kind.check(&options.wishes)?;
+        Ok(Self {
+            kind,
+            setups: (kind.setups)(options, read)?,
+            games,
+            control,
+            seed,
+            hints: (kind.hints)(options),
+            wishes: options.wishes.clone(),
+        })
+    }
+
+    pub fn setup(&self, round: u32) -> &Setup {
+        &self.setups[Setup::of_round(round, self.setups.len())]
+    }
+
+    /// The title of a round's setup, if there are several to tell apart.
+    pub fn setup_title(&self, round: u32) -> Option<&str> {
+        (self.setups.len() > 1).then(|| self.setup(round).title.as_str())
+    }
+
+    /// Reads each setup.
+    pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
+        self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()
+    }
+}
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::Kind;
+
+    pub fn serialize<S: Serializer>(kind: &&'static Kind, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(kind.name)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Kind, D::Error> {
+        Kind::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,108 @@
+//! `matchhall export`: an event's games, for other programs.
+
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::shelf::Shelf;
+use crate::catalog::Notation;
+use crate::cli::Usage;
+use crate::report::export::Scoresheet;
+use crate::store::{Store, StoredEvent};
+use crate::tournament::GameId;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Chess games
+    Pgn,
+    /// Games of Hex or Kriegspiel Hex
+    Sgf,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    format: Format,
+    /// Write here instead of to standard output
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    shelf: Shelf,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let (store, event) = args.shelf.open()?;
+    let notation = match args.format {
+        Format::Pgn => Notation::Pgn,
+        Format::Sgf => Notation::Sgf,
+    };
+    let kind = event.plan.kind;
+    if kind.notation != Some(notation) {
+        let instead = kind.notation.map(|own| format!("export {own}, or ")).unwrap_or_default();
+        let why = format!(
+            "event {} is {}, which has no {notation}; {instead}choose another with --event-id",
+            event.id, kind.title
+        );
+        return Err(Usage(why).into());
+    }
+    args.write(|out| write_games(&store, &event, args.shelf.game_id, notation, out))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let sink: Box<dyn Write> = match &self.output {
+            Some(path) => Box::new(
+                File::create(path)
+                    .map_err(|error| Usage(format!("cannot write {}: {error}", path.display())))?,
+            ),
+            None => Box::new(io::stdout().lock()),
+        };
+        let mut out = BufWriter::new(sink);
+        match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
+            Err(error)
+                if error
+                    .downcast_ref::<io::Error>()
+                    .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+            {
+                Ok(())
+            }
+            written => written.context("the export is incomplete"),
+        }
+    }
+}
+
+fn write_games(
+    store: &Store,
+    event: &StoredEvent,
+    only: Option<GameId>,
+    notation: Notation,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut written = 0;
+    store.each_summary(event.id, None, |summary| {
+        if only.is_none_or(|id| id == summary.id) {
+            let players = summary.fixture.players.map(|id| event.entrants[id].name.as_str());
+            let (started, plays) = (store.started(summary.id)?, &store.plays(summary.id)?);
+            let sheet = Scoresheet {
+                event: &event.title,
+                plan: &event.plan,
+                summary: &summary,
+                players,
+                started,
+                plays,
+            };
+            out.write_all(sheet.write(notation).as_bytes())?;
+            written += 1;
+        }
+        anyhow::Ok(())
+    })?;
+    match only.filter(|_| written == 0) {
+        Some(id) => {
+            Err(Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it")).into())
+        }
+        None => Ok(()),
+    }
+}

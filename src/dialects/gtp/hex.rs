@@ -1,0 +1,104 @@
+//! GTP for plain Hex. Agents disagree on what a swap does, so after one each is told the board anew.
+
+use super::{REPLY_FORM, advice, boot, read};
+use crate::clock::Limit;
+use crate::dialects::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
+use crate::games::Sight;
+use crate::games::hex::{Position, Swap};
+
+pub static HEX_GTP: Dialect = Dialect {
+    name: "gtp",
+    tells_name: true,
+    confirms_commands: true,
+    plays_again: true,
+    open: |wishes, limit| {
+        Box::new(Hex { wishes: wishes.clone(), limit, position: Position::default(), moves: 0, told: None })
+    },
+};
+
+const COLOURS: [&str; 2] = ["black", "white"];
+const SWAP_SIDES: &str = "play white swap-sides";
+
+struct Hex {
+    wishes: Wishes,
+    limit: Limit,
+    /// The game after so many `moves`.
+    position: Position,
+    moves: usize,
+    /// How many of its stones the agent has on its board, or `None` if that board is in doubt.
+    told: Option<usize>,
+}
+
+impl Hex {
+    fn follow(&mut self, sight: Sight<'_>) {
+        let swap_before = self.position.swap();
+        for text in sight.moves().iter().skip(self.moves) {
+            self.position.follow(text);
+        }
+        self.moves = sight.moves().len();
+        if self.position.swap() != swap_before {
+            self.told = None;
+        }
+    }
+
+    fn turn(&mut self) -> Vec<Prompt> {
+        let stones = self.position.stones();
+        let mut prompts =
+            Vec::from_iter(self.told.is_none().then(|| Prompt::new("clear_board", Expect::Success)));
+        prompts.extend(
+            stones.iter().skip(self.told.unwrap_or(0)).map(|&(colour, cell)| {
+                Prompt::new(format!("play {} {cell}", COLOURS[colour]), Expect::Success)
+            }),
+        );
+        // The board alone would tempt the agent to swap again.
+        if self.position.swap() == Some(Swap::Sides) && stones.len() == 1 {
+            prompts.push(Prompt::new(SWAP_SIDES, Expect::AnyReply));
+        }
+        self.told = Some(stones.len() + 1);
+        prompts
+            .push(Prompt::new(["genmove black", "genmove white"][self.position.colour()], Expect::Success));
+        prompts
+    }
+}
+
+impl Dialogue for Hex {
+    fn ask_name(&mut self) -> Option<Prompt> {
+        Some(Prompt::new("name", Expect::AnyReply))
+    }
+
+    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
+        match cue {
+            Cue::Boot => {
+                boot(&sight.briefing(), self.limit, &self.wishes).into_iter().map(Prompt::slow).collect()
+            }
+            Cue::NewGame => {
+                self.position = Position::new(sight.briefing().parse().unwrap_or_default());
+                (self.moves, self.told) = (0, Some(0));
+                vec![Prompt::new("clear_board", Expect::Success)]
+            }
+            Cue::Turn { .. } => {
+                self.follow(sight);
+                self.turn()
+            }
+            Cue::Greet | Cue::Again | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+        }
+    }
+
+    fn read(&mut self, line: &str) -> Reading {
+        read(line)
+    }
+
+    /// MoHex knows only `swap-pieces`, by which it means sides.
+    fn rephrase(&self, refused: &Prompt) -> Option<Prompt> {
+        (&*refused.text == SWAP_SIDES).then(|| Prompt::new("play white swap-pieces", Expect::AnyReply))
+    }
+
+    fn reply_form(&self) -> &'static str {
+        REPLY_FORM
+    }
+
+    fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {
+        let is_unknown = prompt.text.starts_with("play") && said.to_lowercase().contains("unknown");
+        if is_unknown { Some("If it plays Kriegspiel Hex, give --game khex") } else { advice(said) }
+    }
+}

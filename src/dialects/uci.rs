@@ -1,0 +1,225 @@
+//! The Universal Chess Interface.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
+use crate::base::text::quote;
+use crate::clock::Limit;
+use crate::games::chess::STARTPOS;
+use crate::games::{Estimate, Seat, Sight, Worth};
+
+pub static UCI: Dialect = Dialect {
+    name: "uci",
+    tells_name: true,
+    confirms_commands: true,
+    plays_again: true,
+    open: |wishes, limit| Box::new(Uci::new(wishes.clone(), limit)),
+};
+
+/// The most options that are remembered of one engine.
+const OPTION_LIMIT: usize = 1024;
+/// A seat's moves in a game, for turning a clock into a set-up command's `{time}`.
+const USUAL_MOVES: u32 = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Awaited {
+    Nothing,
+    UciOk,
+    ReadyOk,
+    BestMove,
+}
+
+struct Uci {
+    wishes: Wishes,
+    limit: Limit,
+    awaited: Awaited,
+    name: String,
+    /// The options that the engine offers, in its own spelling.
+    offered: Vec<String>,
+    /// The `position` command after so many `moves`.
+    position: String,
+    moves: usize,
+    estimate: Option<Estimate>,
+    remarks: Vec<String>,
+}
+
+impl Uci {
+    fn new(wishes: Wishes, limit: Limit) -> Self {
+        let (name, offered, position, moves, estimate, remarks) = Default::default();
+        Self { wishes, limit, awaited: Awaited::Nothing, name, offered, position, moves, estimate, remarks }
+    }
+
+    fn boot(&mut self) -> Vec<Prompt> {
+        let mut commands = Vec::new();
+        for option in &self.wishes.options {
+            let (wanted, value) =
+                option.split_once('=').map_or((&**option, None), |(name, value)| (name, Some(value)));
+            match self.offered.iter().find(|name| name.eq_ignore_ascii_case(wanted.trim())) {
+                Some(name) => {
+                    let value = value.map(|value| format!(" value {}", value.trim())).unwrap_or_default();
+                    commands.push(format!("setoption name {name}{value}"));
+                }
+                None => self.remarks.push(format!("has no option {}, and plays without it", quote(wanted))),
+            }
+        }
+        commands.extend(self.wishes.commands(self.limit.share(USUAL_MOVES).as_secs_f64()));
+        commands.into_iter().map(|command| Prompt::new(command, Expect::Nothing)).collect()
+    }
+
+    /// Both commands go as one, which spares the engine a wake-up.
+    fn turn(&mut self, sight: Sight<'_>, clocks: [Duration; 2]) -> String {
+        for text in sight.moves().iter().skip(self.moves) {
+            self.position.extend([if self.moves == 0 { " moves " } else { " " }, text]);
+            self.moves += 1;
+        }
+        let mut text = String::with_capacity(self.position.len() + 64);
+        text.extend([&self.position, "\ngo"]);
+        let mut add = |key: &str, value: u64| _ = write!(text, " {key} {value}");
+        // Some engines read a time of zero as no limit at all.
+        let millis = |time: Duration| (time.as_millis() as u64).max(1);
+        match self.limit {
+            _ if self.wishes.untimed => {}
+            Limit::PerMove { time } => add("movetime", millis(time)),
+            Limit::PerGame { increment, .. } => {
+                add("wtime", millis(clocks[Seat::First]));
+                add("btime", millis(clocks[Seat::Second]));
+                if !increment.is_zero() {
+                    add("winc", millis(increment));
+                    add("binc", millis(increment));
+                }
+            }
+        }
+        self.wishes.depth.inspect(|&depth| add("depth", depth.into()));
+        self.wishes.nodes.inspect(|&nodes| add("nodes", nodes));
+        text
+    }
+
+    fn read_identity(&mut self, line: &str) {
+        if let Some(name) = line.strip_prefix("id name ") {
+            name.clone_into(&mut self.name);
+        } else if let Some((name, _)) =
+            line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+            && self.offered.len() < OPTION_LIMIT
+        {
+            self.offered.push(name.trim().to_owned());
+        }
+    }
+}
+
+impl Dialogue for Uci {
+    fn ask_name(&mut self) -> Option<Prompt> {
+        let is_first = std::mem::replace(&mut self.awaited, Awaited::UciOk) == Awaited::Nothing;
+        is_first.then(|| Prompt::new("uci", Expect::Success))
+    }
+
+    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
+        match cue {
+            Cue::Greet => Vec::from_iter(self.ask_name()),
+            Cue::Boot => self.boot(),
+            Cue::NewGame => {
+                self.position = match &*sight.briefing() {
+                    STARTPOS => "position startpos".to_owned(),
+                    fen => format!("position fen {fen}"),
+                };
+                (self.moves, self.awaited) = (0, Awaited::ReadyOk);
+                vec![Prompt::new("ucinewgame\nisready", Expect::Success).slow()]
+            }
+            Cue::Turn { clocks } => {
+                (self.awaited, self.estimate) = (Awaited::BestMove, None);
+                vec![Prompt::new(self.turn(sight, clocks), Expect::Success)]
+            }
+            Cue::Again | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+        }
+    }
+
+    fn read(&mut self, line: &str) -> Reading {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let mut words = line.split_ascii_whitespace();
+        match (words.next().unwrap_or_default(), self.awaited) {
+            ("bestmove", Awaited::BestMove) => Reading::Success(words.next().unwrap_or_default().to_owned()),
+            ("info", Awaited::BestMove) if !line.starts_with("info string") => match estimate(words) {
+                Some(estimate) => {
+                    self.estimate = Some(estimate);
+                    Reading::Progress
+                }
+                None => Reading::Noise,
+            },
+            ("readyok", Awaited::ReadyOk) => Reading::Success(String::new()),
+            ("uciok", Awaited::UciOk) => Reading::Success(std::mem::take(&mut self.name)),
+            ("id" | "option", Awaited::UciOk) => {
+                self.read_identity(line);
+                Reading::Chatter
+            }
+            ("?", Awaited::UciOk) if line.to_lowercase().contains("unknown") => Reading::Refusal,
+            _ => Reading::Chatter,
+        }
+    }
+
+    fn take_estimate(&mut self) -> Option<Estimate> {
+        self.estimate.take()
+    }
+
+    fn take_remarks(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.remarks)
+    }
+
+    fn reply_form(&self) -> &'static str {
+        match self.awaited {
+            Awaited::Nothing | Awaited::UciOk => "`uciok`",
+            Awaited::ReadyOk => "`readyok`",
+            Awaited::BestMove => "`bestmove` and a move such as e2e4",
+        }
+    }
+
+    fn advice(&self, _prompt: &Prompt, said: &str) -> Option<&'static str> {
+        let is_xboard = ["Illegal move", "Invalid move", "Error (", "tellics", "feature "];
+        (self.awaited == Awaited::UciOk).then(|| match said {
+            _ if said.starts_with(['=', '?']) => "It talks GTP, like a Hex agent, and the dialect here is UCI",
+            _ if is_xboard.iter().any(|start| said.contains(start)) => {
+                "It talks like an XBoard engine, and the dialect here is UCI; it may have a flag such as --uci"
+            }
+            _ => "The dialect here is UCI; a program that talks through plays.txt needs --dialect files",
+        })
+    }
+
+    fn farewell(&self) -> Option<&'static str> {
+        Some("quit")
+    }
+}
+
+/// The score on an `info` line, if it is that of the best move.
+fn estimate<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Estimate> {
+    let (mut worth, mut depth) = (None, None);
+    while let Some(word) = words.next() {
+        match word {
+            "depth" => depth = words.next()?.parse().ok(),
+            "multipv" if words.next()? != "1" => return None,
+            "cp" => worth = Some(Worth::Cp(words.next()?.parse().ok()?)),
+            "mate" => worth = Some(Worth::Mate(words.next()?.parse().ok()?)),
+            "pv" | "string" => break,
+            _ => {}
+        }
+    }
+    Some(Estimate { worth: worth?, depth })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_best_lines_score_is_taken() {
+        let read = |line: &str| estimate(line.split(' ')).map(|estimate| (estimate.worth, estimate.depth));
+        assert_eq!(
+            read("depth 9 seldepth 12 multipv 1 score cp -31 pv e2e4"),
+            Some((Worth::Cp(-31), Some(9)))
+        );
+        assert_eq!(read("score mate -2"), Some((Worth::Mate(-2), None)));
+        for line in
+            ["multipv 2 score cp 5", "depth 3 nodes 9", "string score cp 5", "score cp", "score cp 1e99"]
+        {
+            assert_eq!(read(line), None, "{line}");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! How an entrant wants its agents to be spoken to.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::text::quote;
+
+/// The most set-up commands, and the most options, of one entrant.
+const COUNT_LIMIT: usize = 64;
+const LENGTH_LIMIT: usize = 1000;
+
+// An event's wishes hold for every entrant that has none of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+#[serde(default)]
+pub struct Wishes {
+    /// Chess: how agents are spoken to, `uci` or `files` [default: uci]
+    #[arg(long, value_name = "NAME")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialect: Option<String>,
+    /// A command to send after every start of an agent; {time} stands for the seconds a move
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub setup: Vec<String>,
+    /// Chess: a UCI option
+    #[arg(long = "option", alias = "options", value_name = "NAME=VALUE")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    /// Chess: search so many plies for each move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// Chess: search so many nodes for each move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// Depth or nodes alone end a search. The time limit only catches an agent that hangs.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub untimed: bool,
+}
+
+impl Wishes {
+    /// As a dialect: the game's own, whatever the event asks for.
+    pub const USUAL: &str = "usual";
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The flags that are given, besides the dialect, which every game has.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let flags = [
+            ("setup", !self.setup.is_empty()),
+            ("option", !self.options.is_empty()),
+            ("depth", self.depth.is_some()),
+            ("nodes", self.nodes.is_some()),
+        ];
+        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// Each command must be one line, or its replies would be taken for those to later ones.
+    pub fn check(&self) -> Result<(), String> {
+        for (what, lines) in [("set-up command", &self.setup), ("option", &self.options)] {
+            let is_unfit = |line: &&String| {
+                line.trim().is_empty() || line.len() > LENGTH_LIMIT || line.contains(char::is_control)
+            };
+            if lines.len() > COUNT_LIMIT {
+                return Err(format!("there are more {what}s than the limit of {COUNT_LIMIT}"));
+            } else if let Some(line) = lines.iter().find(is_unfit) {
+                return Err(format!(
+                    "the {what} {} must be one line of 1 to {LENGTH_LIMIT} bytes",
+                    quote(line)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// These wishes, with the event's filling the gaps. What is sent later wins.
+    pub fn over(self, event: &Self) -> Self {
+        let has_own_search = self.depth.is_some() || self.nodes.is_some();
+        let search = if has_own_search { &self } else { event };
+        Self {
+            depth: search.depth,
+            nodes: search.nodes,
+            untimed: event.untimed,
+            setup: [&event.setup[..], &self.setup].concat(),
+            options: [&event.options[..], &self.options].concat(),
+            dialect: self.dialect.or_else(|| event.dialect.clone()),
+        }
+    }
+
+    /// The set-up commands, for moves of `seconds` each.
+    pub(super) fn commands(&self, seconds: f64) -> impl Iterator<Item = String> {
+        self.setup.iter().map(move |command| command.trim().replace("{time}", &seconds.to_string()))
+    }
+}

@@ -1,0 +1,86 @@
+//! Ends a game early on the strength of the engines' own scores.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::{Ending, Estimate, Reason, Seat};
+
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+pub struct Options {
+    /// Chess: from move MOVE on, it is a draw once both scores stay within CP centipawns for COUNT moves
+    #[arg(long, value_name = "MOVE,COUNT,CP", value_parser = parse_draw)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw: Option<DrawRule>,
+    /// Chess: an engine loses once its own score stays CP centipawns or more down for COUNT moves
+    #[arg(long, value_name = "COUNT,CP", value_parser = parse_resign)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resign: Option<ResignRule>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct DrawRule {
+    from_move: u32,
+    count: u32,
+    cp: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ResignRule {
+    count: u32,
+    cp: u32,
+}
+
+fn numbers<const N: usize>(text: &str) -> Option<[u32; N]> {
+    text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+fn parse_draw(text: &str) -> Result<DrawRule, &'static str> {
+    match numbers(text) {
+        Some([from_move, count, cp]) if count > 0 => Ok(DrawRule { from_move, count, cp }),
+        _ => Err("expected MOVE,COUNT,CP with a count of at least 1, such as 40,8,10"),
+    }
+}
+
+fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
+    match numbers(text) {
+        Some([count, cp]) if count > 0 && cp > 0 => Ok(ResignRule { count, cp }),
+        _ => Err("expected COUNT,CP with both at least 1, such as 3,600"),
+    }
+}
+
+/// Only an engine's own pessimism can lose it a game, so no engine gains by lying.
+#[derive(Clone)]
+pub struct Adjudicator {
+    rules: Options,
+    /// For how many moves in a row each seat's score has been level, and hopeless.
+    level: [u32; 2],
+    hopeless: [u32; 2],
+}
+
+impl Adjudicator {
+    pub fn new(rules: Options) -> Self {
+        Self { rules, level: [0; 2], hopeless: [0; 2] }
+    }
+
+    /// Takes the score that came with `seat`'s move of this number. A move without one starts the counts again.
+    pub fn weigh(&mut self, seat: Seat, number: u32, estimate: Option<Estimate>) -> Option<Ending> {
+        let score = estimate.map(|estimate| estimate.worth.centipawns());
+        let extend = |run: &mut u32, holds: bool| {
+            *run = if holds { *run + 1 } else { 0 };
+            *run
+        };
+        if let Some(ResignRule { count, cp }) = self.rules.resign
+            && extend(&mut self.hopeless[seat], score.is_some_and(|score| score <= -i64::from(cp))) >= count
+        {
+            let why = format!("lost by adjudication, {cp} centipawns down by its own score");
+            return Some(Ending::Lost { loser: seat, reason: Reason::Adjudicated, why });
+        }
+        let DrawRule { from_move, count, cp } = self.rules.draw?;
+        extend(&mut self.level[seat], score.is_some_and(|score| score.abs() <= cp.into()));
+        (number >= from_move && self.level.iter().all(|&run| run >= count)).then(|| Ending::Drawn {
+            seat: None,
+            reason: Reason::Adjudicated,
+            why: format!("by adjudication, with both scores within {cp} centipawns"),
+        })
+    }
+}

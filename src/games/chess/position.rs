@@ -1,0 +1,168 @@
+//! A chess position with as much of its past as the rules need.
+
+use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move, parse_uci_move};
+use cozy_chess::{BitBoard, Board, Color, Move, Piece};
+
+use crate::games::Seat;
+
+/// The usual start, in place of a FEN.
+pub const STARTPOS: &str = "startpos";
+
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    board: Board,
+    /// Those since the last capture or pawn move, which alone can come again.
+    earlier: Vec<Board>,
+}
+
+/// Why the rules end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    Checkmate,
+    Stalemate,
+    InsufficientMaterial,
+    FiftyMoves,
+    Repetition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveError {
+    Malformed,
+    Illegal,
+}
+
+impl Position {
+    /// Reads `startpos` or a FEN, whose two counters may be missing.
+    pub fn read(fen: &str) -> Result<Self, String> {
+        if fen == STARTPOS {
+            return Ok(Self::default());
+        }
+        let fields: Vec<_> = fen.split_whitespace().collect();
+        let Some((position, counters @ ([] | [_] | [_, _]))) = fields.split_at_checked(4) else {
+            return Err("expected a FEN of four to six fields".to_owned());
+        };
+        let counter = |place: usize| {
+            let text = counters.get(place).copied().unwrap_or("0");
+            text.parse::<u16>().map_err(|_| "expected two numbers at the end of the FEN".to_owned())
+        };
+        let fen = format!("{} {} {}", position.join(" "), counter(0)?.min(100), counter(1)?.max(1));
+        let board = Board::from_fen(&fen, false).map_err(|error| {
+            format!("it is no legal position ({})", error.to_string().trim_end_matches('.').to_lowercase())
+        })?;
+        Ok(Self { board, earlier: Vec::new() })
+    }
+
+    /// The position after `moves` from `fen`.
+    pub fn after(fen: &str, moves: &[impl AsRef<str>]) -> Option<Self> {
+        let mut position = Self::read(fen).ok()?;
+        for text in moves {
+            position.play(position.read_uci(text.as_ref()).ok()?);
+        }
+        Some(position)
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn earlier(&self) -> &[Board] {
+        &self.earlier
+    }
+
+    pub fn mover(&self) -> Seat {
+        Seat::BOTH[self.board.side_to_move() as usize]
+    }
+
+    pub fn is_in_check(&self) -> bool {
+        !self.board.checkers().is_empty()
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut legal = Vec::new();
+        self.board.generate_moves(|moves| {
+            legal.extend(moves);
+            false
+        });
+        legal
+    }
+
+    /// Reads a move such as `e2e4` or `e7e8q`, in either letter case.
+    pub fn read_uci(&self, text: &str) -> Result<Move, MoveError> {
+        let text = text.to_ascii_lowercase();
+        let is_square = |square: &[u8]| matches!(square, [b'a'..=b'h', b'1'..=b'8']);
+        let is_well_formed = matches!(text.as_bytes().split_at_checked(4),
+            Some((squares, [] | [b'q' | b'r' | b'b' | b'n'])) if squares.chunks(2).all(is_square));
+        let step =
+            parse_uci_move(&self.board, &text).ok().filter(|_| is_well_formed).ok_or(MoveError::Malformed)?;
+        // The library's own form of castling, the king onto its rook, is no move in standard chess.
+        let is_castling = self.board.color_on(step.to) == Some(self.board.side_to_move());
+        let is_legal = self.board.is_legal(step) && (!is_castling || self.uci(step) == text);
+        is_legal.then_some(step).ok_or(MoveError::Illegal)
+    }
+
+    /// Reads a move such as `Nf3`, `0-0` or `e8=Q+!`.
+    pub fn read_san(&self, text: &str) -> Option<Move> {
+        let text = text.trim_end_matches(['+', '#', '!', '?']).replace('0', "O");
+        parse_san_move(&self.board, &text).ok().filter(|&step| self.board.is_legal(step))
+    }
+
+    pub fn uci(&self, step: Move) -> String {
+        display_uci_move(&self.board, step).to_string()
+    }
+
+    pub fn san(&self, step: Move) -> String {
+        let text = display_san_move(&self.board, step).to_string();
+        // The library leaves the capture out of en passant.
+        let is_pawn = self.board.piece_on(step.from) == Some(Piece::Pawn);
+        if is_pawn && step.from.file() != step.to.file() && !text.contains('x') {
+            let check = text.trim_start_matches(char::is_alphanumeric);
+            return format!("{}x{}{check}", step.from.file(), step.to);
+        }
+        text
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, step: Move) {
+        self.earlier.push(self.board.clone());
+        self.board.play_unchecked(step);
+        if self.board.halfmove_clock() == 0 {
+            self.earlier.clear();
+        }
+    }
+
+    pub fn is_stalemate(&self) -> bool {
+        self.finish() == Some(Finish::Stalemate)
+    }
+
+    pub fn finish(&self) -> Option<Finish> {
+        let repeats =
+            || self.earlier.iter().rev().skip(1).step_by(2).filter(|old| old.same_position(&self.board));
+        if !self.board.generate_moves(|_| true) {
+            Some(if self.is_in_check() { Finish::Checkmate } else { Finish::Stalemate })
+        } else if !Seat::BOTH.into_iter().any(|seat| self.can_mate(seat)) {
+            Some(Finish::InsufficientMaterial)
+        } else if self.board.halfmove_clock() >= 100 {
+            Some(Finish::FiftyMoves)
+        } else {
+            repeats().nth(1).map(|_| Finish::Repetition)
+        }
+    }
+
+    /// Whether the pieces on the board allow any mate by `seat`, however much its opponent helps.
+    pub fn can_mate(&self, seat: Seat) -> bool {
+        let all = |piece| self.board.pieces(piece);
+        let men = self.board.colors(Color::index(seat as usize)) - all(Piece::King);
+        let bishops = all(Piece::Bishop);
+        if men.is_subset(bishops) {
+            // Bishops on one colour need something that can block the king's flight to the other.
+            let on_both_colours =
+                !bishops.is_subset(BitBoard::DARK_SQUARES) && !bishops.is_subset(BitBoard::LIGHT_SQUARES);
+            !men.is_empty() && (on_both_colours || !(all(Piece::Pawn) | all(Piece::Knight)).is_empty())
+        } else if men.len() == 1 && men.is_subset(all(Piece::Knight)) {
+            // A lone knight needs a blocker that cannot take it, as a queen always could.
+            !(self.board.occupied() - men - all(Piece::King) - all(Piece::Queen)).is_empty()
+        } else {
+            true
+        }
+    }
+}

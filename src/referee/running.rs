@@ -1,0 +1,136 @@
+//! One life of an agent: sends it a prompt and picks the reply out of all that it says.
+
+use std::time::Duration;
+
+use super::blame::{Silence, blame, name_of};
+use super::{Fault, Transcript};
+use crate::base::text::{one_line, quote};
+use crate::clock::TimeControl;
+use crate::dialects::{Dialogue, Expect, Prompt, Reading};
+use crate::games::Reason;
+use crate::link::{Heard, Link, LinkError};
+
+/// Dropping what is said out of turn is on nobody's clock, so there is a limit to it in each game.
+const OUT_OF_TURN_LIMIT: usize = 4 << 20;
+
+pub struct Running {
+    pub link: Box<dyn Link>,
+    pub dialogue: Box<dyn Dialogue>,
+    /// It has yet to show a sign of life, and gets time for that.
+    pub is_starting: bool,
+    pub is_booted: bool,
+    /// A command timed out, and its reply may yet come.
+    pub owes_a_reply: bool,
+    /// It is no longer in step with the game.
+    pub has_failed: bool,
+    /// It has been asked for a move in this game.
+    pub was_asked: bool,
+    /// The bytes that it has said out of turn in this game.
+    pub dropped: usize,
+    /// A refusal that was no fault, but may explain one.
+    refused: Option<String>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(farewell) = self.dialogue.farewell() {
+            self.link.say_farewell(farewell);
+        }
+    }
+}
+
+impl Running {
+    pub fn new(link: Box<dyn Link>, dialogue: Box<dyn Dialogue>) -> Self {
+        let (is_booted, owes_a_reply, has_failed, was_asked, dropped, refused) = Default::default();
+        Self {
+            link,
+            dialogue,
+            is_starting: true,
+            is_booted,
+            owes_a_reply,
+            has_failed,
+            was_asked,
+            dropped,
+            refused,
+        }
+    }
+
+    /// Waits for the reply that is owed, or for the link to end, and throws it away.
+    pub async fn catch_up(&mut self) {
+        while let Ok(heard) = self.link.receive(Duration::MAX).await
+            && !matches!(self.dialogue.read(&heard.text), Reading::Success(_) | Reading::Refusal)
+        {}
+        self.owes_a_reply = false;
+    }
+
+    pub async fn drop_early_lines(&mut self, transcript: &mut Transcript) -> Result<(), Fault> {
+        let lines = self.link.take_early_lines();
+        self.dropped += lines.iter().map(|line| line.len() + 1).sum::<usize>();
+        if let [first, rest @ ..] = &lines[..] {
+            let more = if rest.is_empty() { String::new() } else { format!(" [and {} more]", rest.len()) };
+            transcript.note(&format!("dropped, out of turn: {}{more}", one_line(first, 200))).await;
+        }
+        if self.dropped > OUT_OF_TURN_LIMIT {
+            let why = format!(
+                "said more than {} MiB out of turn; expected one move a turn",
+                OUT_OF_TURN_LIMIT >> 20
+            );
+            return Err(Fault::Player(Reason::Protocol, why));
+        }
+        Ok(())
+    }
+
+    /// The reply's text, or `None` for a refusal that is no fault. The time is a move's if `limit` is given.
+    pub async fn await_reply(
+        &mut self,
+        prompt: &Prompt,
+        allowed: Duration,
+        limit: Option<TimeControl>,
+        transcript: &mut Transcript,
+    ) -> Result<Option<Heard>, Fault> {
+        let (mut chatter, mut progress) = (None, None);
+        let end = loop {
+            let Heard { text, spent } = match self.link.receive(allowed).await {
+                Ok(heard) if heard.text.is_empty() => continue,
+                Ok(heard) => heard,
+                Err(error) => break Err(error),
+            };
+            match self.dialogue.read(&text) {
+                Reading::Success(reply) => break Ok((text, Some(Heard { text: reply, spent }))),
+                Reading::Refusal => break Ok((text, None)),
+                Reading::Chatter => transcript.heard(chatter.insert(text)).await,
+                Reading::Progress => transcript.echo('<', progress.insert(text)).await,
+                Reading::Noise => transcript.echo('<', &text).await,
+            }
+        };
+        if let Some(progress) = progress {
+            transcript.keep_heard(&progress);
+        }
+        if let Ok((line, _)) = &end {
+            transcript.heard(line).await;
+            self.is_starting = false;
+        }
+        let form = self.dialogue.reply_form();
+        let (fault, said) = match end {
+            Ok((line, None)) if prompt.expect == Expect::Success => {
+                let why = format!("refused {} with {}; expected {form}", name_of(prompt), quote(&line));
+                (Fault::Player(Reason::Protocol, why), Some(line))
+            }
+            Ok((_, None)) => {
+                self.refused = Some(name_of(prompt));
+                return Ok(None);
+            }
+            Ok((_, reply)) => return Ok(reply),
+            Err(LinkError::Silent { unfinished }) => {
+                self.owes_a_reply = true;
+                let silence = Silence { prompt, allowed, limit, chatter: chatter.clone(), unfinished };
+                (Fault::Player(Reason::Timeout, silence.explain(form, self.refused.as_deref())), chatter)
+            }
+            Err(error) => (blame(error, &format!(" while {} awaited a reply", name_of(prompt))), chatter),
+        };
+        Err(match (fault, self.dialogue.advice(prompt, &said.unwrap_or_default())) {
+            (Fault::Player(reason, why), Some(advice)) => Fault::Player(reason, format!("{why}. {advice}")),
+            (fault, _) => fault,
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! Chess games in Portable Game Notation.
+
+use std::time::Duration;
+
+use super::{Scoresheet, wrap};
+use crate::clock::{Clock, Limit};
+use crate::games::chess::Position;
+use crate::games::{Estimate, Reason, Seat, Worth};
+
+pub fn write(sheet: &Scoresheet<'_>) -> String {
+    let (outcome, control) = (&sheet.summary.outcome, sheet.plan.control);
+    let result = outcome.winner.map_or("1/2-1/2", |seat| ["1-0", "0-1"][seat]);
+    let tags = [
+        ("Event", sheet.event.to_owned()),
+        ("Site", "Matchhall".to_owned()),
+        ("Date", sheet.when("%Y.%m.%d")),
+        ("Round", (sheet.summary.fixture.round + 1).to_string()),
+        ("White", sheet.players[Seat::First].to_owned()),
+        ("Black", sheet.players[Seat::Second].to_owned()),
+        ("Result", result.to_owned()),
+        ("GameId", sheet.summary.id.to_string()),
+        ("UTCTime", sheet.when("%H:%M:%S")),
+        ("TimeControl", if sheet.plan.wishes.untimed { "-".to_owned() } else { time_control(control.limit) }),
+        ("Termination", termination(outcome.reason).to_owned()),
+        ("PlyCount", sheet.plays.len().to_string()),
+    ];
+    let (mut position, mut clocks) = (Position::default(), [Clock::new(control), Clock::new(control)]);
+    let mut words = Vec::new();
+    for play in sheet.plays {
+        let Ok(step) = position.read_uci(&play.text) else { break };
+        let (seat, spent) = (position.mover(), Duration::from_micros(play.us));
+        clocks[seat].charge(spent);
+        clocks[seat].end_turn();
+        let mut notes = Vec::from_iter(play.score.map(|score| evaluation(score, seat)));
+        if matches!(control.limit, Limit::PerGame { .. }) {
+            notes.push(format!("[%clk {}]", clock_face(clocks[seat].showing())));
+        }
+        notes.push(format!("[%emt {}]", clock_face(spent)));
+        let number = format!("{}{}", position.board().fullmove_number(), [".", "..."][seat]);
+        words.extend([format!("{number} {}", position.san(step)), format!("{{{}}}", notes.join(" "))]);
+        position.play(step);
+    }
+    // A comment has no escape for its own end, and `[%` in one would start a command.
+    let ending = outcome.detail.replace('{', "(").replace('}', ")").replace("[%", "[ %");
+    words.extend(format!("{{{ending}}} {result}").split_whitespace().map(str::to_owned));
+    let tag = |(name, value): &(&str, String)| {
+        format!("[{name} \"{}\"]\n", value.replace('\\', r"\\").replace('"', "\\\""))
+    };
+    format!("{}\n{}\n\n", tags.iter().map(tag).collect::<String>(), wrap(words))
+}
+
+fn time_control(limit: Limit) -> String {
+    match limit {
+        Limit::PerMove { time } => format!("1/{}", time.as_secs_f64()),
+        Limit::PerGame { base, increment: Duration::ZERO } => base.as_secs_f64().to_string(),
+        Limit::PerGame { base, increment } => format!("{}+{}", base.as_secs_f64(), increment.as_secs_f64()),
+    }
+}
+
+fn termination(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Rules | Reason::Resign => "normal",
+        Reason::Adjudicated => "adjudication",
+        Reason::Timeout => "time forfeit",
+        Reason::Illegal | Reason::Protocol => "rules infraction",
+        Reason::Crash | Reason::Disconnect => "abandoned",
+    }
+}
+
+/// From White's side, as readers expect.
+fn evaluation(Estimate { worth, depth }: Estimate, seat: Seat) -> String {
+    let (sign, depth) = ([1, -1][seat], depth.map(|depth| format!(",{depth}")).unwrap_or_default());
+    match worth {
+        Worth::Cp(cp) => format!("[%eval {:.2}{depth}]", (sign * i64::from(cp)) as f64 / 100.0),
+        Worth::Mate(moves) => format!("[%eval #{}{depth}]", sign * i64::from(moves)),
+    }
+}
+
+fn clock_face(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
+}
