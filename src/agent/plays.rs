@@ -12,7 +12,7 @@ use async_trait::async_trait;
 use tempfile::TempDir;
 use tokio::process::ChildStdin;
 use tokio::sync::oneshot;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::launcher::Launcher;
 use super::os;
@@ -176,8 +176,9 @@ impl Pipe for PlaysPipe {
             return Ok(());
         }
         self.write(text).map_err(spoilt)?;
-        if text.starts_with(END) {
-            let _it_may_leave_now = self.let_it_see(Instant::now()).await;
+        // The program gets a moment to act on the result before its files go.
+        if text.starts_with(END) && self.let_it_see(Instant::now()).await.is_ok() {
+            let _it_may_leave_now = timeout(SHORTEST_SHOWING, self.child.exited()).await;
         }
         Ok(())
     }

@@ -147,9 +147,9 @@ fn running_out_of_time_against_a_bare_king_is_a_draw() {
     let room = Room::new();
     room.write("list", "bot:random\nbot:random\n");
     let games = room.run("local list 10 --game chess --seed 1 --json").ok().games();
-    let game = games.iter().find(|game| game["detail"] == "drawn by insufficient material").unwrap();
+    let game = games.iter().rfind(|game| game["detail"] == "drawn by insufficient material").unwrap();
     let moves: Vec<_> = game["moves"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect();
-    // Whoever is about to lose the last piece that could mate hangs instead, a move earlier.
+    // In this game a bare king takes the last piece. That piece's owner hangs a move earlier.
     let hook = format!("[ $command = go ] && [ $played = {} ] && continue", moves.len() - 2);
     room.engine("ann", &moves.join(" "), &hook);
     let game = room.run("referee ./ann ./ann --game chess -t 1 --json").ok().only_game();
