@@ -33,7 +33,9 @@ class Position:
     def from_fen(fen: str) -> Position:
         ranks, side, castling, passed = fen.split()[:4]
         board = "".join("." * int(c) if c.isdigit() else c for c in ranks if c != "/")
-        return Position(board, side == "w", castling.strip("-"), None if passed == "-" else SQUARES.index(passed))
+        return Position(
+            board, side == "w", castling.strip("-"), None if passed == "-" else SQUARES.index(passed)
+        )
 
     def capture_value(self, move: str) -> int:
         return VALUES[self.board[SQUARES.index(move[2:4])].lower()]
