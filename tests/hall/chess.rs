@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use cozy_chess::Board;
+use cozy_chess::util::parse_uci_move;
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::support::{Cable, EXAMPLES, FOOLS_MATE, HALL, Room, assert_says, eventually, free_port, is_alive};
@@ -146,11 +149,18 @@ fn scores_end_a_game_only_when_asked_to() {
 fn running_out_of_time_against_a_bare_king_is_a_draw() {
     let room = Room::new();
     room.write("list", "bot:random\nbot:random\n");
-    let games = room.run("local list 10 --game chess --seed 1 --json").ok().games();
-    let game = games.iter().rfind(|game| game["detail"] == "drawn by insufficient material").unwrap();
-    let moves: Vec<_> = game["moves"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect();
-    // In this game a bare king takes the last piece. That piece's owner hangs a move earlier.
-    let hook = format!("[ $command = go ] && [ $played = {} ] && continue", moves.len() - 2);
+    let games = room.run("local list 3 --game chess --seed 1 --json").ok().games();
+    // The moves of a random game up to where the side to move faces a bare king. There the engine hangs.
+    let moves = games.iter().find_map(|game| {
+        let (mut board, moves) = (Board::default(), Vec::<String>::deserialize(&game["moves"]).unwrap());
+        let last = moves[..moves.len() - 1].iter().position(|text| {
+            board.play(parse_uci_move(&board, text).unwrap());
+            board.colors(!board.side_to_move()).len() == 1
+        })?;
+        Some(moves[..=last].to_vec())
+    });
+    let moves = moves.unwrap();
+    let hook = format!("[ $command = go ] && [ $played = {} ] && continue", moves.len());
     room.engine("ann", &moves.join(" "), &hook);
     let game = room.run("referee ./ann ./ann --game chess -t 1 --json").ok().only_game();
     assert_eq!((&game["winner"], &game["reason"]), (&json!(null), &json!("timeout")), "{game}");
