@@ -52,7 +52,7 @@ pub static HEX: Kind = Kind {
     dialects: &[&dialects::gtp::HEX_GTP],
     notation: Some(Notation::Sgf),
     has_teams: false,
-    bots: &[],
+    bots: bots::hex::BOTS,
 };
 
 pub static PATH: Kind = Kind {

@@ -10,6 +10,7 @@ mod commands;
 mod crashes;
 mod floors;
 mod hex;
+mod hex_bots;
 mod input;
 mod local;
 mod network;

@@ -1,0 +1,131 @@
+//! A set of cells packed into as few words as its board needs.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+/// Bit `row * size + column` stands for a cell. That number is the cell's spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bits<const W: usize>([u64; W]);
+
+/// Evaluates `$body` with the constant `$words` set to enough words for a board of `$size`.
+macro_rules! with_words {
+    ($size:expr, $words:ident => $body:expr) => {
+        with_words!($size.area(), $words => $body, 1 2 4 11)
+    };
+    ($area:expr, $words:ident => $body:expr, $($count:literal)*) => {
+        match $area {
+            $(area if area <= 64 * $count => {
+                const $words: usize = $count;
+                $body
+            })*
+            _ => unreachable!("the largest board fits the most words"),
+        }
+    };
+}
+pub(crate) use with_words;
+
+impl<const W: usize> Bits<W> {
+    pub const NONE: Self = Self([0; W]);
+
+    pub fn with(mut self, spot: usize) -> Self {
+        self.0[spot / 64] |= 1 << (spot % 64);
+        self
+    }
+
+    pub fn without(mut self, spot: usize) -> Self {
+        self.0[spot / 64] &= !(1 << (spot % 64));
+        self
+    }
+
+    pub fn contains(self, spot: usize) -> bool {
+        self.0[spot / 64] >> (spot % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    pub fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn first(self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(word * 64 + self.0[word].trailing_zeros() as usize)
+    }
+
+    /// The spots in rising order.
+    pub fn spots(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || self.first().inspect(|&spot| self = self.without(spot)))
+    }
+
+    /// Adds `step`, which is from 1 to 63, to every spot.
+    #[inline]
+    pub fn raised(self, step: usize) -> Self {
+        let carry = |word: usize| if word > 0 { self.0[word - 1] >> (64 - step) } else { 0 };
+        Self::from_words(|word| self.0[word] << step | carry(word))
+    }
+
+    /// Takes `step`, which is from 1 to 63, from every spot.
+    #[inline]
+    pub fn lowered(self, step: usize) -> Self {
+        let carry = |word: usize| if word + 1 < W { self.0[word + 1] << (64 - step) } else { 0 };
+        Self::from_words(|word| self.0[word] >> step | carry(word))
+    }
+
+    /// A bare loop, since `array::from_fn` makes a debug build's searches several times slower.
+    #[inline]
+    pub fn from_words(word_at: impl Fn(usize) -> u64) -> Self {
+        let (mut words, mut word) = ([0; W], 0);
+        while word < W {
+            words[word] = word_at(word);
+            word += 1;
+        }
+        Self(words)
+    }
+}
+
+impl<const W: usize> FromIterator<usize> for Bits<W> {
+    fn from_iter<I: IntoIterator<Item = usize>>(spots: I) -> Self {
+        spots.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+impl<const W: usize> BitAnd for Bits<W> {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self::from_words(|word| self.0[word] & other.0[word])
+    }
+}
+
+impl<const W: usize> BitOr for Bits<W> {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self::from_words(|word| self.0[word] | other.0[word])
+    }
+}
+
+impl<const W: usize> BitOrAssign for Bits<W> {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl<const W: usize> Sub for Bits<W> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::from_words(|word| self.0[word] & !other.0[word])
+    }
+}

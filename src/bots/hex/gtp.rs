@@ -1,0 +1,117 @@
+//! The GTP that the bots of every kind of Hex share.
+
+use std::time::Duration;
+
+use crate::base::chance::Chance;
+use crate::bots::{Bot, BotSpec, Response, Timer};
+use crate::clock::{self, Limit};
+use crate::games::Seat;
+use crate::games::hexboard::{Board, Cell, Size};
+
+/// What every bot has before it.
+pub struct Desk {
+    /// The stones that it knows of.
+    pub board: Board,
+    /// The time for a move.
+    pub time: Duration,
+    pub chance: Chance,
+}
+
+impl Desk {
+    /// `None` on a full board.
+    pub fn any_empty_cell(&mut self) -> Option<Cell> {
+        self.chance.pick(&self.board.empty_cells().collect::<Vec<_>>()).copied()
+    }
+}
+
+/// The text of a success, or of a refusal.
+pub type Reply = Result<String, String>;
+
+pub enum Step {
+    Done,
+    /// The reply is for `Player::answer` to give, and takes no time.
+    Answer,
+    /// The reply is for `Player::answer` to give, and takes work.
+    Think,
+}
+
+/// The part of a bot that differs between kinds of Hex.
+pub trait Player: Send + Sync {
+    /// The board has been cleared.
+    fn start_game(&mut self);
+
+    /// Takes a command of this kind of Hex, in lower case.
+    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String>;
+
+    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply;
+}
+
+pub const UNKNOWN_COMMAND: &str = "unknown command";
+
+pub fn parse_colour(word: Option<&&str>) -> Result<Seat, &'static str> {
+    match word.copied() {
+        Some("black" | "b") => Ok(Seat::First),
+        Some("white" | "w") => Ok(Seat::Second),
+        _ => Err("expected black or white"),
+    }
+}
+
+pub fn cell_or_resign(cell: Option<Cell>) -> String {
+    cell.map_or_else(|| "resign".to_owned(), |cell| cell.to_string())
+}
+
+pub struct GtpBot<P> {
+    name: String,
+    desk: Desk,
+    player: P,
+}
+
+impl<P: Player + 'static> GtpBot<P> {
+    pub fn boxed(player: P, spec: &BotSpec, chance: Chance, limit: Limit) -> Box<dyn Bot> {
+        let desk = Desk { board: Board::new(Size::default()), time: limit.share(60), chance };
+        Box::new(Self { name: spec.name.clone(), desk, player })
+    }
+
+    fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<Response, String> {
+        let argument = arguments.first().copied().unwrap_or_default();
+        match command {
+            "name" => return Ok(Response::Say(write(Ok(self.name.clone())))),
+            "boardsize" => self.start_game(argument.parse()?),
+            "clear_board" => self.start_game(self.desk.board.size()),
+            "set_time" => self.desk.time = clock::parse_positive(argument)?,
+            "quit" => {}
+            _ => match self.player.obey(&mut self.desk, command, arguments)? {
+                Step::Done => {}
+                Step::Answer => return Ok(Response::Say(self.think(&Duration::ZERO))),
+                Step::Think => return Ok(Response::Think),
+            },
+        }
+        Ok(Response::Say(write(Ok(String::new()))))
+    }
+
+    fn start_game(&mut self, size: Size) {
+        self.desk.board = Board::new(size);
+        self.player.start_game();
+    }
+}
+
+/// A reply ends with a blank line, which some controllers wait for.
+fn write(reply: Reply) -> String {
+    match reply {
+        Ok(text) => format!("= {text}\n"),
+        Err(why) => format!("? {why}\n"),
+    }
+}
+
+impl<P: Player + 'static> Bot for GtpBot<P> {
+    fn hear(&mut self, text: &str) -> Response {
+        let text = text.to_ascii_lowercase();
+        let words: Vec<_> = text.split_whitespace().collect();
+        let Some((command, arguments)) = words.split_first() else { return Response::Silence };
+        self.obey(command, arguments).unwrap_or_else(|why| Response::Say(write(Err(why))))
+    }
+
+    fn think(&mut self, timer: &dyn Timer) -> String {
+        write(self.player.answer(&mut self.desk, timer))
+    }
+}

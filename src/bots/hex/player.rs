@@ -1,0 +1,139 @@
+//! A player of plain Hex: its commands, and how each strategy is asked for a move.
+
+use super::gtp::{Desk, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
+use super::mcts::Mcts;
+use super::minimax;
+use super::swap;
+use crate::bots::Timer;
+use crate::games::Seat;
+use crate::games::hex::Swap;
+use crate::games::hexboard::{Board, Cell};
+
+pub enum Strategy {
+    Random,
+    Minimax { depth: usize },
+    Mcts { engine: Mcts, playouts: Option<u64> },
+}
+
+#[derive(Clone, Copy)]
+enum Question {
+    Move(Seat),
+    Value { seat: Seat, depth: usize },
+}
+
+enum Choice {
+    Place(Option<Cell>),
+    Swap(Swap, Cell),
+}
+
+pub struct HexPlayer {
+    strategy: Strategy,
+    rule: Option<Swap>,
+    has_seen_swap: bool,
+    question: Question,
+}
+
+impl HexPlayer {
+    pub fn new(strategy: Strategy, rule: Option<Swap>) -> Self {
+        Self { strategy, rule, has_seen_swap: false, question: Question::Move(Seat::First) }
+    }
+
+    /// The stone that `seat` could swap if the rule were on.
+    fn swappable(&self, board: &Board, seat: Seat) -> Option<Cell> {
+        let is_time = seat == Seat::Second && !self.has_seen_swap && !board.is_won_by(Seat::First);
+        swap::lone_black_stone(board).filter(|_| is_time)
+    }
+
+    fn swap(&mut self, board: &mut Board, swap: Swap, stone: Cell) {
+        if swap == Swap::Pieces {
+            *board = Board::new(board.size());
+            board.place(stone.mirrored(), Seat::Second);
+        }
+        self.has_seen_swap = true;
+    }
+
+    fn play(&mut self, board: &mut Board, seat: Seat, word: &str) -> Result<(), String> {
+        if let Some(swap) = Swap::from_word(word) {
+            let stone =
+                self.swappable(board, seat).ok_or("only White can swap, once, after the first stone")?;
+            self.swap(board, swap, stone);
+            return Ok(());
+        }
+        let last = board.size().last_cell();
+        let cell = board.size().parse_cell(word).map_err(|_| format!("expected a cell from a1 to {last}"))?;
+        if board.owner(cell).is_some() {
+            return Err(format!("{cell} is taken"));
+        }
+        board.place(cell, seat);
+        Ok(())
+    }
+
+    fn choose(&mut self, desk: &mut Desk, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
+        let offer = self.rule.zip(self.swappable(&desk.board, seat));
+        let Desk { board, chance, .. } = desk;
+        let (size, empty) = (board.size(), board.empty_cells().count());
+        let may_be_swapped = self.rule.is_some() && seat == Seat::First && empty == size.area();
+        if may_be_swapped
+            && !matches!(self.strategy, Strategy::Random)
+            && let Some(cell) = swap::modest_opening(size, chance)
+        {
+            return Choice::Place(Some(cell));
+        }
+        let (cell, wants_swap) = match &mut self.strategy {
+            // The swap is one move among the others.
+            Strategy::Random => (None, offer.is_some() && chance.below(empty + 1) == 0),
+            Strategy::Minimax { .. } if offer.is_some_and(|(_, stone)| swap::looks_strong(size, stone)) => {
+                (None, true)
+            }
+            Strategy::Minimax { depth } => (minimax::best_move(board, seat, *depth, chance, stop), false),
+            Strategy::Mcts { engine, playouts } => {
+                // By default a small board is played quickly, and a large one takes all the time.
+                let playouts = playouts.unwrap_or(4 * (empty as u64).pow(3));
+                let advice = engine.search(board, seat, playouts, chance, stop);
+                (advice.map(|advice| advice.cell), advice.is_some_and(|advice| advice.win_rate < 0.5))
+            }
+        };
+        match offer {
+            Some((swap, stone)) if wants_swap => Choice::Swap(swap, stone),
+            _ => Choice::Place(cell.or_else(|| desk.any_empty_cell())),
+        }
+    }
+}
+
+impl Player for HexPlayer {
+    fn start_game(&mut self) {
+        self.has_seen_swap = false;
+    }
+
+    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String> {
+        let seat = parse_colour(arguments.first());
+        self.question = match (command, &self.strategy) {
+            ("play", _) => {
+                self.play(&mut desk.board, seat?, arguments.get(1).copied().unwrap_or_default())?;
+                return Ok(Step::Done);
+            }
+            ("genmove", _) => Question::Move(seat?),
+            ("value", &Strategy::Minimax { depth }) => Question::Value { seat: seat?, depth },
+            _ => return Err(UNKNOWN_COMMAND.to_owned()),
+        };
+        Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
+    }
+
+    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply {
+        // The rest is for winding up and for the reply's journey.
+        let allowed = desk.time / 10 * 9;
+        let stop = || timer.spent() >= allowed;
+        match self.question {
+            Question::Value { seat, depth } => minimax::value(&desk.board, seat, depth, &stop)
+                .map(|value| value.to_string())
+                .ok_or_else(|| format!("no time to look {depth} plies ahead; give more with set_time")),
+            Question::Move(seat) => Ok(match self.choose(desk, seat, &stop) {
+                Choice::Swap(swap, stone) => {
+                    self.swap(&mut desk.board, swap, stone);
+                    swap.word().to_owned()
+                }
+                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| desk.board.place(cell, seat))),
+            }),
+        }
+    }
+}

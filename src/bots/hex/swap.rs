@@ -1,0 +1,33 @@
+//! The swap rule as a bot sees it.
+
+use crate::base::chance::Chance;
+use crate::games::Seat;
+use crate::games::hex::Swap;
+use crate::games::hexboard::{Board, Cell, Size};
+
+pub fn from_setting(setting: u64) -> Option<Swap> {
+    match setting {
+        1 => Some(Swap::Pieces),
+        2 => Some(Swap::Sides),
+        _ => None,
+    }
+}
+
+/// The stone on a board that holds one of Black's and nothing else.
+pub fn lone_black_stone(board: &Board) -> Option<Cell> {
+    let mut stones = board.size().cells().filter(|&cell| board.owner(cell).is_some());
+    stones.next().filter(|&stone| board.owner(stone) == Some(Seat::First) && stones.next().is_none())
+}
+
+/// A rule of thumb for first stones: strong ones are off the rim, or on the short diagonal.
+pub fn looks_strong(size: Size, stone: Cell) -> bool {
+    let inner = 1..size.get() - 1;
+    inner.contains(&stone.column()) && inner.contains(&stone.row())
+        || stone.column() + stone.row() == inner.end
+}
+
+/// A first stone that is no gift if it is swapped: one on a side of White's, off the corners.
+pub fn modest_opening(size: Size, chance: &mut Chance) -> Option<Cell> {
+    let is_modest = |&cell: &Cell| (1..size.get() - 1).contains(&cell.row()) && !looks_strong(size, cell);
+    chance.pick(&size.cells().filter(is_modest).collect::<Vec<_>>()).copied()
+}

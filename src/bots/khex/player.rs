@@ -1,0 +1,79 @@
+//! A player of Kriegspiel Hex: its commands, and how a move's time is shared among its tries.
+
+use std::time::Duration;
+
+use super::belief;
+use crate::bots::Timer;
+use crate::bots::hex::gtp::{Desk, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
+use crate::bots::hex::mcts::Mcts;
+use crate::games::Seat;
+use crate::games::hexboard::Cell;
+
+/// Playouts for each empty cell unless told otherwise, so that small boards are played quickly.
+const PLAYOUTS_PER_CELL: u64 = 1000;
+
+pub enum Strategy {
+    Random,
+    Mcts(Mcts),
+    Belief,
+}
+
+/// Its desk's board holds its own stones and the ones it ran into.
+pub struct KhexPlayer {
+    strategy: Strategy,
+    playouts: Option<u64>,
+    seat: Seat,
+    tried: Option<Cell>,
+    /// What remains of the time for this move.
+    left: Duration,
+}
+
+impl KhexPlayer {
+    pub fn new(strategy: Strategy, playouts: Option<u64>) -> Self {
+        Self { strategy, playouts, seat: Seat::First, tried: None, left: Duration::ZERO }
+    }
+
+    fn settle(&mut self, desk: &mut Desk, owner: Seat) -> Result<(), &'static str> {
+        desk.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
+        Ok(())
+    }
+}
+
+impl Player for KhexPlayer {
+    fn start_game(&mut self) {
+        self.tried = None;
+    }
+
+    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String> {
+        match command {
+            "genmove" => (self.seat, self.left) = (parse_colour(arguments.first())?, desk.time),
+            "occupied" => self.settle(desk, self.seat.other())?,
+            "valid" => {
+                self.settle(desk, self.seat)?;
+                return Ok(Step::Done);
+            }
+            _ => return Err(UNKNOWN_COMMAND.to_owned()),
+        }
+        Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
+    }
+
+    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply {
+        let Desk { board, chance, .. } = desk;
+        let playouts = self.playouts.unwrap_or(PLAYOUTS_PER_CELL * board.empty_cells().count() as u64);
+        // Half of what is left, because any try may collide and need another search.
+        let time = self.left / 2;
+        let cell = match &mut self.strategy {
+            Strategy::Random => None,
+            Strategy::Mcts(engine) => {
+                let advice = engine.search(board, self.seat, playouts, chance, &|| timer.spent() >= time);
+                advice.map(|advice| advice.cell)
+            }
+            Strategy::Belief => {
+                belief::best_try(board, self.seat, chance, &belief::Budget { playouts, time, timer })
+            }
+        };
+        self.tried = cell.or_else(|| desk.any_empty_cell());
+        self.left = self.left.saturating_sub(timer.spent());
+        Ok(cell_or_resign(self.tried))
+    }
+}
