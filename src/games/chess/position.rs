@@ -111,14 +111,7 @@ impl Position {
     }
 
     pub fn san(&self, step: Move) -> String {
-        let text = display_san_move(&self.board, step).to_string();
-        // The library leaves the capture out of en passant.
-        let is_pawn = self.board.piece_on(step.from) == Some(Piece::Pawn);
-        if is_pawn && step.from.file() != step.to.file() && !text.contains('x') {
-            let check = text.trim_start_matches(char::is_alphanumeric);
-            return format!("{}x{}{check}", step.from.file(), step.to);
-        }
-        text
+        display_san_move(&self.board, step).to_string()
     }
 
     /// Plays a legal move.
