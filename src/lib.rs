@@ -23,6 +23,8 @@ mod tournament;
 mod catalog;
 mod pulse;
 
+#[cfg(feature = "server")]
+mod gallery;
 mod link;
 #[cfg(feature = "server")]
 mod metrics;
@@ -43,6 +45,9 @@ mod director;
 mod report;
 #[cfg(feature = "server")]
 mod server;
+
+#[cfg(feature = "server")]
+mod web;
 
 mod cli;
 

@@ -88,6 +88,11 @@ pub trait Source: Send + Sync {
         true
     }
 
+    /// Whether a game outside the event, even one that is broken off, leaves it as it was.
+    fn can_be_lent(&self) -> bool {
+        false
+    }
+
     fn is_present(&self) -> bool {
         true
     }

@@ -87,6 +87,11 @@ pub enum Message {
     Joined {
         name: String,
     },
+    /// The web page's port, and the pass with which it shows this entrant's logs.
+    Page {
+        port: u16,
+        pass: String,
+    },
     Notice {
         text: String,
     },

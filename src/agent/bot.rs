@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::os;
 use super::timed::Pipe;
 use crate::bots::{Bot, Response, Timer};
 use crate::link::LinkError;
@@ -39,11 +40,13 @@ pub struct BotPipe {
     bot: Option<Box<dyn Bot>>,
     thinking: Option<Thinking>,
     lines: VecDeque<String>,
+    /// It thinks only with what everything else leaves of the CPU.
+    is_modest: bool,
 }
 
 impl BotPipe {
-    pub fn new(bot: Box<dyn Bot>) -> Self {
-        Self { bot: Some(bot), thinking: None, lines: VecDeque::new() }
+    pub fn new(bot: Box<dyn Bot>, is_modest: bool) -> Self {
+        Self { bot: Some(bot), thinking: None, lines: VecDeque::new(), is_modest }
     }
 
     async fn finish_thinking(&mut self) {
@@ -57,6 +60,15 @@ impl BotPipe {
     fn say(&mut self, reply: &str) {
         self.lines = reply.trim_end().lines().map(str::to_owned).collect();
     }
+}
+
+/// A thread cannot get its priority back, so the work gets one of its own.
+fn modestly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let thread = std::thread::spawn(|| {
+        os::give_way(19);
+        work()
+    });
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn broken() -> LinkError {
@@ -74,10 +86,12 @@ impl Pipe for BotPipe {
             Response::Think => {
                 let stopwatch = Stopwatch::start();
                 let _stop_when_dropped = stopwatch.unwanted.clone().drop_guard();
-                let thread = spawn_blocking(move || {
+                let think = move || {
                     let reply = bot.think(&stopwatch);
                     (bot, reply)
-                });
+                };
+                let thread =
+                    if self.is_modest { spawn_blocking(|| modestly(think)) } else { spawn_blocking(think) };
                 self.thinking = Some(Thinking { thread, _stop_when_dropped });
                 return Ok(());
             }

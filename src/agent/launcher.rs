@@ -39,12 +39,24 @@ pub struct Launcher {
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
     children: TaskTracker,
+    is_modest: bool,
 }
 
 impl Launcher {
     pub fn new(pulse: Pulse, manners: Manners) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { pulse, manners, turns: Arc::new(Semaphore::new(cores)), children: TaskTracker::new() }
+        Self {
+            pulse,
+            manners,
+            turns: Arc::new(Semaphore::new(cores)),
+            children: TaskTracker::new(),
+            is_modest: false,
+        }
+    }
+
+    /// One whose bots give way to all other work.
+    pub fn modest(&self) -> Self {
+        Self { is_modest: true, ..self.clone() }
     }
 
     /// The entrant of `spec`, in an event with this limit, these hints and perhaps a `dialect` of its own.
@@ -104,7 +116,7 @@ pub struct LocalSource {
 impl LocalSource {
     pub async fn launch(&self, luck: Luck) -> Result<Timed, LinkError> {
         let pipe: Box<dyn Pipe> = match &self.spec.runner {
-            Runner::Bot(bot) => Box::new(BotPipe::new(bot.make(luck, self.limit))),
+            Runner::Bot(bot) => Box::new(BotPipe::new(bot.make(luck, self.limit), self.launcher.is_modest)),
             Runner::Team(team) => Box::new(TeamPipe::new(team.clone(), self.launcher.clone())),
             Runner::Program(program) if self.uses_files => {
                 Box::new(PlaysPipe::start(program, &self.launcher).await?)

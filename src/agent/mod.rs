@@ -16,7 +16,7 @@ mod timed;
 
 pub use bot::Stopwatch;
 pub use launcher::{Launcher, LocalSource};
-pub use os::{StopSignals, raise_open_file_limit};
+pub use os::{StopSignals, give_way, raise_open_file_limit};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};
 pub use timed::Timed;

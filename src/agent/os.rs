@@ -70,6 +70,13 @@ mod imp {
         }
     }
 
+    /// Makes this thread so much nicer than it was. Only Linux has a priority for each thread.
+    pub fn give_way(by: i32) {
+        if cfg!(target_os = "linux") {
+            let _then_it_runs_as_before = rustix::process::nice(by);
+        }
+    }
+
     /// Ctrl-C, SIGTERM, SIGQUIT, and the terminal closing.
     pub struct StopSignals(Vec<unix::Signal>);
 
@@ -138,6 +145,8 @@ mod imp {
     }
 
     pub fn raise_open_file_limit() {}
+
+    pub fn give_way(_by: i32) {}
 
     pub struct StopSignals(CtrlC);
 

@@ -52,6 +52,11 @@ impl AgentSpec {
         Ok(Self::new(text, &label, runner))
     }
 
+    pub fn of_bot(bot: BotSpec) -> Self {
+        let name = bot.name.clone();
+        Self::new(&name, &name, Runner::Bot(bot))
+    }
+
     /// The agent in a file or folder. No part of its name reaches a shell.
     pub(super) fn from_path(text: &str, path: &Path, kind: Option<&Kind>) -> Result<Self, String> {
         let label = label_of(path);

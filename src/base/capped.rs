@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 /// Keeps the first and last halves of its limit, and counts what falls between.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CappedLog {
     half: usize,
     head: Vec<u8>,
@@ -28,6 +28,10 @@ impl CappedLog {
         self.tail.drain(..excess);
         self.tail.extend(kept);
         self.cut += (excess + rest.len() - kept.len()) as u64;
+    }
+
+    pub fn text(&self) -> String {
+        self.clone().take()
     }
 
     /// Empties the log and returns what it kept, with a mark where it was cut.

@@ -41,6 +41,11 @@ pub struct Luck {
     pub game: u64,
 }
 
+/// Short enough to type again.
+pub fn new_seed() -> u64 {
+    getrandom::u32().expect("the system has a source of randomness").into()
+}
+
 /// A seed of its own for each list of `parts`, by SplitMix64's mixing function.
 pub fn derive_seed(parts: &[u64]) -> u64 {
     parts.iter().fold(0, |state: u64, part| {

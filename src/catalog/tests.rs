@@ -121,8 +121,20 @@ fn experience(kind: &Kind, rules: &dyn Rules, tries: &[Try], seat: Seat) -> Opti
         let is_alike = was_due && std::mem::discriminant(&game.play(text)) == std::mem::discriminant(ruling);
         let sight = Sight::new(&*game, seat);
         let prompts = dialogue.prompts(Cue::Turn { clocks: CLOCKS }, sight);
-        is_alike
-            .then(|| format!("{:?}", (sight.view(), sight.news(), sight.moves(), sight.briefing(), prompts)))
+        is_alike.then(|| {
+            format!(
+                "{:?}",
+                (
+                    sight.view(),
+                    game.picture(Viewer::Seat(seat)),
+                    game.scenery(),
+                    sight.news(),
+                    sight.moves(),
+                    sight.briefing(),
+                    prompts
+                )
+            )
+        })
     };
     tries.iter().map(step).collect()
 }

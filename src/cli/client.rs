@@ -112,8 +112,9 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         ..Hello::default()
     };
     let launcher = Launcher::new(Pulse::start(), args.manners);
+    let host = dial.address().rsplit_once(':').unwrap_or_default().0.to_owned();
     let errand = Errand { dial: Box::new(dial), hello, agent, wait: args.wait };
-    let screen = Box::new(Terminal { verbose: args.verbose });
+    let screen = Box::new(Terminal { verbose: args.verbose, host });
     let mut relay = Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default());
     let status = tokio::select! {
         over = relay.run() => over.map(|()| ExitCode::SUCCESS),
@@ -154,6 +155,7 @@ fn split_words(words: &[String]) -> Result<(TcpDial, String), String> {
 }
 
 struct Terminal {
+    host: String,
     verbose: bool,
 }
 
@@ -161,6 +163,9 @@ impl Screen for Terminal {
     fn show(&mut self, message: &Message) {
         let text = match message {
             Message::Joined { name } => format!("Joined as {name}"),
+            Message::Page { port, pass } => {
+                format!("Your games and logs, for you alone: http://{}:{port}/#/enter/{pass}", self.host)
+            }
             Message::Notice { text } => text.clone(),
             Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
             Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {

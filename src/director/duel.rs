@@ -48,21 +48,32 @@ impl Duel {
         Ok(Self { venue, event, plan, rules, names, commentary })
     }
 
+    /// Keeps this from being taken for the latest event.
+    pub async fn stand_aside(&self) -> Result<()> {
+        let event = self.event;
+        Ok(self.venue.archive.with(move |store| store.set_aside(event)).await?)
+    }
+
+    pub fn table(&self, fixture: Fixture) -> Table {
+        let names = fixture.players.map(|id| self.names[id].clone());
+        Table {
+            commentary: self.commentary.clone(),
+            ..self.venue.table(self.event, &self.plan, &self.rules, fixture, names)
+        }
+    }
+
     /// Plays, stores and announces one game. The players are in the order of the entrants.
     pub async fn play(&self, fixture: Fixture, mut players: [&mut dyn Player; 2]) -> Result<()> {
-        let table = Table {
-            id: self.venue.archive.next_game_id(),
-            fixture,
-            seed: self.plan.seed,
-            names: fixture.players.map(|id| self.names[id].clone()),
-            game: self.rules[fixture.setup(self.rules.len())].start(),
-            control: self.plan.control,
-            pulse: self.venue.pulse.clone(),
-            commentary: self.commentary.clone(),
-        };
         players.rotate_left(fixture.players[0]);
+        self.play_at(self.table(fixture), players).await
+    }
+
+    /// The same at a table that has been laid, with the players in seat order.
+    pub async fn play_at(&self, table: Table, players: [&mut dyn Player; 2]) -> Result<()> {
         let record = Box::new(table.play(players).await?);
-        self.commit(Change::Played(record.clone())).await?;
+        let committed = self.commit(Change::Played(record.clone())).await;
+        self.venue.gallery.remove(record.summary.id);
+        committed?;
         self.venue.announce(Announcement::Game(record)).await;
         Ok(())
     }

@@ -142,6 +142,10 @@ impl<'a> Gathering<'a> {
             }
             Order::Steer(steer, answer) => drop(answer.send(self.steer(steer).await)),
             Order::Report(status) => drop(status.send(self.status())),
+            Order::Lend(name, answer) => {
+                let Director { roll, loans, terms, .. } = &mut *self.director;
+                drop(answer.send(roll.named(&name).ok().and_then(|id| loans.lend(roll, id, &terms.plan))));
+            }
             Order::Revise(terms) => {
                 self.director.terms = *terms;
                 self.director.promise(&self.director.terms.plan);
@@ -215,6 +219,7 @@ impl<'a> Gathering<'a> {
             _ => State::Waiting,
         };
         Status {
+            id: None,
             name: self.director.terms.title.clone(),
             game: self.director.terms.plan.kind.name.to_owned(),
             state,
@@ -222,7 +227,7 @@ impl<'a> Gathering<'a> {
             played: 0,
             total: 0,
             in_play: 0,
-            entrants: self.director.roll.statuses(),
+            entrants: self.director.roll.statuses(|id| self.director.loans.can_lend(&self.director.roll, id)),
         }
     }
 }

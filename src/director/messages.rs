@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::Terms;
+use super::{Loan, Terms};
 use crate::link::Source;
 use crate::referee::Agent;
 use crate::store::{Corrected, StoredEvent};
-use crate::tournament::{GameId, Record, Standings};
+use crate::tournament::{EventId, GameId, Record, Standings};
 
 /// Someone who wants to play, or is back.
 pub struct Applicant {
@@ -32,6 +32,8 @@ pub enum Order {
     Leave(Arc<dyn Source>),
     Steer(Steer, oneshot::Sender<Answer>),
     Report(oneshot::Sender<Status>),
+    /// Asks for the entrant of this name, if it has nothing to play.
+    Lend(String, oneshot::Sender<Option<Loan>>),
     /// New terms. An event that has started keeps its plan.
     Revise(Box<Terms>),
     /// A game of this director's has been voided or overruled in the store.
@@ -59,6 +61,9 @@ pub enum Steer {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Status {
+    /// The stored event that is being played.
+    #[serde(default)]
+    pub id: Option<EventId>,
     pub name: String,
     pub game: String,
     pub state: State,
@@ -89,6 +94,9 @@ pub struct EntrantStatus {
     /// `here`, `away`, `absent` or `withdrawn`.
     pub presence: String,
     pub origin: String,
+    /// Whether it can be played in a browser now.
+    #[serde(default)]
+    pub is_free: bool,
 }
 
 pub enum Announcement {

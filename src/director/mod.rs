@@ -3,31 +3,38 @@
 mod duel;
 mod event;
 mod gathering;
+mod loans;
 mod messages;
 mod roll;
 mod scribe;
 mod tables;
 mod terms;
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use futures::FutureExt;
 use tokio::sync::mpsc::error::TrySendError;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 
 pub use self::duel::Duel;
 use self::event::Event;
 use self::gathering::{Gathered, Gathering, Wait};
+pub use self::loans::Loan;
+use self::loans::Loans;
 pub use self::messages::{Announcement, Answer, Applicant, Close, Order, State, Status, Steer};
 use self::roll::Roll;
 pub use self::terms::{Standing, Start, Terms};
 use crate::catalog::Plan;
+use crate::gallery::{Gallery, LiveGame};
+use crate::games::Rules;
 use crate::metrics::Metrics;
 use crate::net::SessionTerms;
 use crate::pulse::Pulse;
-use crate::referee::Commentary;
+use crate::referee::{Commentary, Table};
 use crate::store::{Archive, Store, StoredEvent};
+use crate::tournament::{EventId, Fixture};
 use crate::wire::Message;
 
 const ORDER_LIMIT: usize = 64;
@@ -40,12 +47,33 @@ pub struct Venue {
     pub archive: Archive,
     pub pulse: Pulse,
     pub metrics: Metrics,
+    pub gallery: Gallery,
     pub announcements: mpsc::Sender<Announcement>,
 }
 
 impl Venue {
     pub async fn announce(&self, announcement: Announcement) {
         let _nobody_listens = self.announcements.send(announcement).await;
+    }
+
+    /// Lays a table for a new game, which is on show from now on.
+    fn table(
+        &self,
+        event: EventId,
+        plan: &Plan,
+        rules: &[Arc<dyn Rules>],
+        fixture: Fixture,
+        names: [String; 2],
+    ) -> Table {
+        let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.kind.is_hidden);
+        Table {
+            exhibit: self.gallery.show(live),
+            seed: plan.seed,
+            game: rules[fixture.setup(rules.len())].start(),
+            control: plan.control,
+            pulse: self.pulse.clone(),
+            commentary: None,
+        }
     }
 
     pub fn commentary(&self) -> Commentary {
@@ -68,10 +96,20 @@ pub struct Desk {
     pub terms: watch::Receiver<SessionTerms>,
 }
 
+impl Desk {
+    /// `None` if the director has gone.
+    pub async fn ask<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> Order) -> Option<T> {
+        let (answer, answered) = oneshot::channel();
+        self.orders.send(order(answer)).await.ok()?;
+        answered.await.ok()
+    }
+}
+
 pub struct Director {
     terms: Terms,
     venue: Venue,
     roll: Roll,
+    loans: Loans,
     is_paused: bool,
     orders: mpsc::Receiver<Order>,
     session_terms: watch::Sender<SessionTerms>,
@@ -81,8 +119,15 @@ impl Director {
     pub fn new(terms: Terms, venue: Venue) -> (Self, Desk) {
         let (sender, orders) = mpsc::channel(ORDER_LIMIT);
         let (session_terms, promised) = watch::channel(terms.for_sessions(&terms.plan));
-        let director =
-            Self { roll: Roll::new(terms.idle_limit), is_paused: false, terms, venue, orders, session_terms };
+        let director = Self {
+            roll: Roll::new(terms.idle_limit),
+            loans: Loans::default(),
+            is_paused: false,
+            terms,
+            venue,
+            orders,
+            session_terms,
+        };
         (director, Desk { orders: sender, terms: promised })
     }
 

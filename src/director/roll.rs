@@ -92,8 +92,8 @@ impl Roll {
         self.members.iter().map(|member| member.entrant.clone()).collect()
     }
 
-    pub fn statuses(&self) -> Vec<EntrantStatus> {
-        let status = |Member { entrant, presence, .. }: &Member| {
+    pub fn statuses(&self, is_free: impl Fn(EntrantId) -> bool) -> Vec<EntrantStatus> {
+        let status = |(id, Member { entrant, presence, .. }): (EntrantId, &Member)| {
             let presence = match presence {
                 Presence::Here => "here",
                 Presence::Away(_) => "away",
@@ -104,9 +104,10 @@ impl Roll {
                 name: entrant.name.clone(),
                 presence: presence.to_owned(),
                 origin: entrant.origin.clone(),
+                is_free: is_free(id),
             }
         };
-        self.members.iter().map(status).collect()
+        self.members.iter().enumerate().map(status).collect()
     }
 
     pub fn name(&self, id: EntrantId) -> &str {

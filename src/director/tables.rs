@@ -29,7 +29,7 @@ impl Tables {
     }
 
     pub fn start(&mut self, table: Table, [mut first, mut second]: [Agent; 2]) {
-        let (fixture, started) = (table.fixture, table.pulse.now());
+        let (fixture, started) = (table.exhibit.game.fixture, table.pulse.now());
         let game = async move { Ok((table.play([&mut first, &mut second]).await?, [first, second])) };
         self.0.spawn(async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;

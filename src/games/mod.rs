@@ -17,6 +17,7 @@ pub use ending::{Cost, Ending, Outcome, Reason};
 pub use estimate::{Estimate, Worth};
 pub use seat::Seat;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 /// Reads a text file of at most so many MiB, since games touch no file themselves.
 pub type ReadText = fn(&Path, u64) -> Result<String, String>;
@@ -79,6 +80,21 @@ pub trait Game: Send + Sync {
 
     /// The game as `viewer` may see it, drawn for a person.
     fn view(&self, viewer: Viewer) -> String;
+
+    /// What a page draws that never changes. Its `board` says which kind of drawing.
+    fn scenery(&self) -> Value {
+        json!({"board": "text"})
+    }
+
+    /// The game as `viewer` may see it, for a page to draw.
+    fn picture(&self, viewer: Viewer) -> Value {
+        json!({"text": self.view(viewer)})
+    }
+
+    /// The moves that a page offers the seat to move, where its drawing cannot tell them.
+    fn choices(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// What the first seat has paid, in a game that is judged by cost.
     fn cost(&self) -> Option<Cost> {

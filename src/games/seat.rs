@@ -21,6 +21,13 @@ impl Seat {
     }
 }
 
+/// As 0 or 1.
+impl serde::Serialize for Seat {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(*self as u8)
+    }
+}
+
 impl<T> Index<Seat> for [T; 2] {
     type Output = T;
 

@@ -160,6 +160,10 @@ impl Source for Arc<Session> {
         self.tell(Message::Notice { text: format!("your agent {remark}") });
     }
 
+    fn can_be_lent(&self) -> bool {
+        self.is_relay
+    }
+
     fn is_present(&self) -> bool {
         *self.connected.borrow() && !self.has_ended()
     }

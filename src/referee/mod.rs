@@ -5,7 +5,7 @@ mod blame;
 mod running;
 mod transcript;
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 pub use agent::Agent;
 use async_trait::async_trait;
@@ -14,10 +14,11 @@ pub use transcript::{Commentary, Transcript};
 use crate::base::chance::Luck;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
+use crate::gallery::Exhibit;
 use crate::games::{Ending, Estimate, Game, Reason, Ruling, Seat, Sight, Status, Viewer};
 use crate::link::LinkReport;
 use crate::pulse::Pulse;
-use crate::tournament::{Fixture, GameId, Play, PlayKind, Record, Summary};
+use crate::tournament::{Effort, Play, PlayKind, Record, Summary};
 
 /// Whoever sits in a seat.
 #[async_trait]
@@ -56,6 +57,8 @@ pub struct Choice {
 pub enum Fault {
     /// It costs the player the game. The words follow the player's name.
     Player(Reason, String),
+    /// The other seat's person has given up out of turn.
+    OpponentResigned,
     Hall(Void),
 }
 
@@ -66,11 +69,10 @@ pub struct Void(pub String);
 
 /// A game that is ready to be played.
 pub struct Table {
-    pub id: GameId,
-    pub fixture: Fixture,
+    /// Says which game this is, and takes its record as it goes.
+    pub exhibit: Exhibit,
     /// The event's seed.
     pub seed: u64,
-    pub names: [String; 2],
     pub game: Box<dyn Game>,
     pub control: TimeControl,
     pub pulse: Pulse,
@@ -82,13 +84,14 @@ struct Side<'a> {
     player: &'a mut dyn Player,
     clock: Clock,
     transcript: Transcript,
+    effort: Effort,
 }
 
 impl Table {
     pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
-        let (started, mut plays) = (SystemTime::now(), Vec::new());
+        let live = self.exhibit.game.clone();
         let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
-        let ending = match self.run(&mut sides, &mut plays).await {
+        let ending = match self.run(&mut sides).await {
             Ok(ending) => ending,
             Err((loser, Fault::Player(reason @ Reason::Timeout, why)))
                 if !self.game.can_win(loser.other()) =>
@@ -97,9 +100,12 @@ impl Table {
                 Ending::Drawn { seat: Some(loser), reason, why }
             }
             Err((loser, Fault::Player(reason, why))) => Ending::Lost { loser, reason, why },
-            Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", self.names[seat]))),
+            Err((seat, Fault::OpponentResigned)) => {
+                Ending::Lost { loser: seat.other(), reason: Reason::Resign, why: "resigned".to_owned() }
+            }
+            Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", live.names[seat]))),
         };
-        let outcome = ending.outcome(self.names.each_ref().map(String::as_str), self.game.cost());
+        let outcome = ending.outcome(live.names.each_ref().map(String::as_str), self.game.cost());
         let see_off = async |seat, mut side: Side<'_>| {
             let forfeited = outcome.forfeited_by() == Some(seat);
             let sight = Sight::new(&*self.game, seat);
@@ -107,36 +113,33 @@ impl Table {
             let _the_result_stands = side.player.inform(over, sight, &mut side.transcript).await;
             side.transcript.close(side.player.leave(forfeited).await)
         };
+        let efforts = sides.each_ref().map(|side| side.effort);
         let [first, second] = sides;
         let evidence = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second)).into();
-        Ok(Record {
-            summary: Summary { id: self.id, fixture: self.fixture, outcome },
-            started,
-            plays,
-            evidence,
-        })
+        self.exhibit.leave_on_show();
+        let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts };
+        Ok(Record { summary, started: live.started, plays: live.progress().plays, evidence })
     }
 
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
+        let live = &self.exhibit.game;
         let echo = self
             .commentary
             .clone()
             .filter(|to| to.wants_lines)
-            .map(|to| (to, format!("[{}] {}", self.id, self.names[seat])));
+            .map(|to| (to, format!("[{}] {}", live.id, live.names[seat])));
         Side {
             player,
             clock: Clock::new(self.control),
-            transcript: Transcript::new(self.pulse.clone(), echo),
+            transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.pulse.clone(), echo),
+            effort: Effort::default(),
         }
     }
 
-    async fn run(
-        &mut self,
-        sides: &mut [Side<'_>; 2],
-        plays: &mut Vec<Play>,
-    ) -> Result<Ending, (Seat, Fault)> {
+    async fn run(&mut self, sides: &mut [Side<'_>; 2]) -> Result<Ending, (Seat, Fault)> {
         let prepare = async |seat, side: &mut Side<'_>| {
-            let (sight, luck) = (Sight::new(&*self.game, seat), self.fixture.luck(self.seed, seat));
+            let (sight, luck) =
+                (Sight::new(&*self.game, seat), self.exhibit.game.fixture.luck(self.seed, seat));
             let prepared = side.player.prepare(sight, luck, &mut side.transcript).await;
             prepared.map_err(|fault| (seat, fault))
         };
@@ -148,20 +151,14 @@ impl Table {
             match self.game.status() {
                 Status::ToMove(seat) => {
                     let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
-                    self.turn(cue, seat, &mut sides[seat], plays).await.map_err(|fault| (seat, fault))?;
+                    self.turn(cue, seat, &mut sides[seat]).await.map_err(|fault| (seat, fault))?;
                 }
                 Status::Over(ending) => return Ok(ending),
             }
         }
     }
 
-    async fn turn(
-        &mut self,
-        mut cue: Cue,
-        seat: Seat,
-        side: &mut Side<'_>,
-        plays: &mut Vec<Play>,
-    ) -> Result<(), Fault> {
+    async fn turn(&mut self, mut cue: Cue, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
         let mut us = 0;
         loop {
             let sight = Sight::new(&*self.game, seat);
@@ -169,8 +166,10 @@ impl Table {
                 side.player.choose(cue, sight, &side.clock, &mut side.transcript).await?;
             side.clock.charge(spent);
             us += spent.as_micros() as u64;
-            let mut note =
-                |text, kind| plays.push(Play { text, us: std::mem::take(&mut us), kind, score: estimate });
+            side.effort.us += spent.as_micros() as u64;
+            let mut note = |text, kind| {
+                self.exhibit.game.note(Play { text, us: std::mem::take(&mut us), kind, score: estimate })
+            };
             match self.game.play(&text) {
                 Ruling::Stood(text) => {
                     self.game.weigh(estimate);
@@ -184,6 +183,7 @@ impl Table {
             cue = Cue::Again;
         }
         side.clock.end_turn();
+        side.effort.turns += 1;
         let informed =
             side.player.inform(Cue::Moved, Sight::new(&*self.game, seat), &mut side.transcript).await;
         if let Some(commentary) = &self.commentary {

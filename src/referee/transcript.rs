@@ -1,18 +1,17 @@
 //! Writes down one seat's side of a game.
 
 use std::fmt::Write;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use futures::future::BoxFuture;
 
 use crate::base::capped::CappedLog;
+use crate::base::lock;
 use crate::base::text::count;
+use crate::gallery::transcript_log;
 use crate::link::LinkReport;
 use crate::pulse::{Moment, Pulse};
 use crate::tournament::Evidence;
-
-/// The most bytes kept of one seat's transcript.
-const TRANSCRIPT_LIMIT: usize = 128 * 1024;
 
 /// Of a prompt with more lines than this, only the first is kept.
 const LINES_KEPT: usize = 3;
@@ -45,7 +44,7 @@ impl Commentary {
 /// Lines of the form `SECONDS MARK TEXT`, where `>` went to the agent, `<` came from it, and `#`
 /// is a note.
 pub struct Transcript {
-    log: CappedLog,
+    log: Arc<Mutex<CappedLog>>,
     line: String,
     pulse: Pulse,
     started: Moment,
@@ -55,7 +54,15 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(pulse: Pulse, echo: Option<(Commentary, String)>) -> Self {
-        Self { log: CappedLog::new(TRANSCRIPT_LIMIT), line: String::new(), started: pulse.now(), pulse, echo }
+        Self::writing_to(transcript_log(), pulse, echo)
+    }
+
+    pub(super) fn writing_to(
+        log: Arc<Mutex<CappedLog>>,
+        pulse: Pulse,
+        echo: Option<(Commentary, String)>,
+    ) -> Self {
+        Self { log, line: String::new(), started: pulse.now(), pulse, echo }
     }
 
     pub(super) async fn sent(&mut self, text: &str) {
@@ -108,7 +115,7 @@ impl Transcript {
         let _infallible = write!(self.line, "{}.{:03} ", time.as_secs(), time.subsec_millis());
         self.line.extend([mark, ' ']);
         self.line.extend([text, "\n"]);
-        self.log.push(self.line.as_bytes());
+        lock(&self.log).push(self.line.as_bytes());
     }
 
     pub(super) fn close(mut self, LinkReport { stderr, notes, flag }: LinkReport) -> Evidence {
@@ -116,6 +123,6 @@ impl Transcript {
         for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
             self.write(at, '#', &format!("link: {note}"));
         }
-        Evidence { transcript: self.log.take(), stderr, flag }
+        Evidence { transcript: lock(&self.log).take(), stderr, flag }
     }
 }

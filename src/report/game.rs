@@ -10,7 +10,7 @@ use crate::store::{Correction, Verdict, overruled};
 use crate::tournament::{Play, Record, Summary};
 
 /// Who played, who won and why, in one line.
-pub fn result(plan: &Plan, Summary { id, fixture, outcome }: &Summary, names: &[String]) -> String {
+pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names: &[String]) -> String {
     let players = fixture.players.map(|id| &names[id]);
     let [first, second] = Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.kind.seats[seat]));
     let verdict = match outcome.winner {

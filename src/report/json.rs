@@ -13,7 +13,8 @@ use crate::wire::StandingsRow;
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Line<'a> {
     Listening {
-        port: u16,
+        /// For agents. A command that runs them itself has none.
+        port: Option<u16>,
         web_port: Option<u16>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pin: Option<&'a str>,
@@ -83,7 +84,7 @@ struct Amendment<'a> {
 impl<'a> Game<'a> {
     pub fn new(
         plan: &'a Plan,
-        Summary { id, fixture, outcome }: &'a Summary,
+        Summary { id, fixture, outcome, .. }: &'a Summary,
         plays: &'a [Play],
         names: &'a [String],
     ) -> Self {

@@ -6,7 +6,7 @@ use super::grid::{abbreviate, crosstable, render};
 use crate::base::text::{NAME_LIMIT, count};
 use crate::catalog::Plan;
 use crate::games::Scoring;
-use crate::tournament::{Costs, Score, Standings};
+use crate::tournament::{Costs, Place, Score, Standings};
 
 /// The most characters of a cost in a table.
 const COST_WIDTH: usize = 9;
@@ -87,10 +87,9 @@ fn contests(standings: &Standings) -> String {
 fn ranking(standings: &Standings) -> String {
     let mut table =
         vec![["#", "name", "wins", "draws", "losses", "forfeits", "score"].map(String::from).to_vec()];
-    let mut last: Option<(usize, Score)> = None;
-    for (place, row) in (1..).zip(standings.rows()) {
+    for Place { place, row, .. } in standings.places() {
         let score = Score { wins: row.wins, draws: row.draws, losses: row.losses };
-        let (place, _) = *last.insert(last.filter(|(_, above)| *above == score).unwrap_or((place, score)));
+
         let mut cells = vec![place.to_string(), abbreviate(&row.name, NAME_LIMIT + 4)];
         cells.extend([row.wins, row.draws, row.losses, row.forfeits].map(|number| number.to_string()));
         cells.push(percent(score.rate()));

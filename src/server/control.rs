@@ -8,11 +8,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
-use subtle::ConstantTimeEq;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
+use super::is_same_secret;
 use crate::base::text::{count, one_line};
 use crate::base::{private_file, secret};
 use crate::clock::parse_days;
@@ -168,7 +168,7 @@ async fn answer(stream: TcpStream, token: String, server: mpsc::Sender<Asking>) 
     let mut connection = Connection::new(stream, LINE_LIMIT);
     let line = timeout(LONGEST_REQUEST, connection.next_line()).await.ok()?.ok()?;
     let reply = match serde_json::from_str::<(String, Request)>(&line) {
-        Ok((given, request)) if given.as_bytes().ct_eq(token.as_bytes()).into() => {
+        Ok((given, request)) if is_same_secret(&given, &token) => {
             let (reply, replied) = oneshot::channel();
             server.send((request, reply)).await.ok()?;
             replied.await.ok()?

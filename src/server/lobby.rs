@@ -9,6 +9,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::task::TaskTracker;
 
+use super::Passes;
 use super::roster::Roster;
 use crate::base::digest;
 use crate::base::text::{clean_name, quote};
@@ -33,6 +34,7 @@ const SESSION_AFTERLIFE: Duration = Duration::from_secs(60);
 pub struct Directory {
     pub events: BTreeMap<String, Desk>,
     pub roster: Option<Arc<Roster>>,
+    pub page: Option<(u16, Passes)>,
 }
 
 impl Directory {
@@ -152,12 +154,13 @@ struct Attendant {
 impl Attendant {
     /// Returns the session's id at its end.
     async fn run(self, directory: watch::Receiver<Directory>) -> String {
-        tokio::select! { () = self.attend() => {}, () = self.uphold(directory) => {} }
+        let page = directory.borrow().page.clone();
+        tokio::select! { () = self.attend(page) => {}, () = self.uphold(directory) => {} }
         self.session.end();
         self.session.id.clone()
     }
 
-    async fn attend(&self) {
+    async fn attend(&self, page: Option<(u16, Passes)>) {
         let source: Arc<dyn Source> = Arc::new(self.session.clone());
         let terms = self.desk.terms.borrow().clone();
         let mut agent = Agent::new(source.clone(), terms.kind, &terms.wishes, terms.control);
@@ -167,6 +170,9 @@ impl Attendant {
             (None, Some(key)) => Some(digest(key)),
             (None, None) => self.hello.relay.then(|| digest(&self.session.id)),
         };
+        if let Some(((port, passes), key)) = page.zip(key.as_ref()) {
+            self.session.tell(Message::Page { port, pass: passes.of_entrant(key) });
+        }
         let mut presence = self.session.presence();
         loop {
             let is_here = *presence.borrow_and_update() && !self.session.has_ended();
@@ -200,7 +206,7 @@ impl Attendant {
             match agent.introduce(&mut Transcript::new(self.pulse.clone(), None)).await {
                 Ok(given) => name = given,
                 Err(Fault::Player(_, why)) => self.session.warn(why),
-                Err(Fault::Hall(_)) => {}
+                Err(_) => {}
             }
             // A client that cannot restart its agent takes a place only once it has answered.
             agent.catch_up().await;

@@ -3,10 +3,10 @@
 pub mod control;
 mod entrance;
 mod lobby;
+mod passes;
 mod roster;
 #[cfg(test)]
 mod simulation;
-pub mod web;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +14,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 pub use entrance::{Entrance, Tls};
 use futures::future::join_all;
+pub use lobby::Directory;
+pub use passes::{Passes, TOKEN_FILE, is_same_secret};
 pub use roster::Roster;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{JoinSet, spawn_blocking};
@@ -21,7 +23,7 @@ use tokio::time::timeout;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
 use self::control::{Asking, Command, Reply, Request, Upkeep};
-use self::lobby::{Directory, Lobby};
+use self::lobby::Lobby;
 use crate::director::{Answer, Close, Desk, Director, Order, Steer, Terms, Venue};
 use crate::net::door::Listener;
 use crate::pulse::Pulse;
@@ -40,6 +42,8 @@ pub struct Programme {
 pub struct Premises {
     pub archive: Archive,
     pub pulse: Pulse,
+    /// The web page's port, and its passes for the clients.
+    pub page: Option<(u16, Passes)>,
     /// Makes the venue of the event with these terms.
     pub venue_for: Box<dyn Fn(&Terms) -> Venue + Send>,
     /// Reads the programme again. It may block.
@@ -68,6 +72,10 @@ impl Server {
     pub fn new(premises: Premises) -> Self {
         let (directory, posts, directors, errands) = Default::default();
         Self { premises, directory, posts, directors, errands, is_stopping: false }
+    }
+
+    pub fn directory(&self) -> watch::Receiver<Directory> {
+        self.directory.subscribe()
     }
 
     /// Serves until every event has ended or been stopped.
@@ -114,7 +122,11 @@ impl Server {
                 terms.title
             ));
         }
-        let mut directory = Directory { roster: roster.map(Arc::new), ..Directory::default() };
+        let mut directory = Directory {
+            roster: roster.map(Arc::new),
+            page: self.premises.page.clone(),
+            ..Directory::default()
+        };
         for terms in events {
             let name = terms.title.clone();
             let desk = match old.remove(&name) {
@@ -195,22 +207,34 @@ impl Server {
     }
 }
 
-/// `None` if the director has gone.
-async fn ask<T>(desk: &Desk, order: impl FnOnce(oneshot::Sender<T>) -> Order) -> Option<T> {
-    let (answer, answered) = oneshot::channel();
-    desk.orders.send(order(answer)).await.ok()?;
-    answered.await.ok()
+/// Takes the organiser's commands to one director that has no server.
+pub async fn steer_alone(terms: Terms, desk: Desk, archive: Archive, mut requests: mpsc::Receiver<Asking>) {
+    let posts = vec![Post { name: terms.title, fingerprint: terms.fingerprint, desk: desk.clone() }];
+    while let Some((Request { command, .. }, reply)) = requests.recv().await {
+        let stop = async |order| {
+            drop(desk.orders.send(order).await);
+            Reply::Done("the event is stopping".to_owned())
+        };
+        drop(reply.send(match command {
+            Command::Status => status(vec![desk.clone()]).await,
+            Command::Steer(steer) => steer_each(vec![desk.clone()], steer).await,
+            Command::Upkeep(upkeep) => keep_up(upkeep, archive.clone(), posts.clone()).await,
+            Command::Reload => Reply::Error("a local event has nothing to reload".to_owned()),
+            Command::Drain => stop(Order::Drain).await,
+            Command::Stop => stop(Order::Abort).await,
+        }));
+    }
 }
 
 async fn status(desks: Vec<Desk>) -> Reply {
     Reply::Events(
-        join_all(desks.iter().map(|desk| ask(desk, Order::Report))).await.into_iter().flatten().collect(),
+        join_all(desks.iter().map(|desk| desk.ask(Order::Report))).await.into_iter().flatten().collect(),
     )
 }
 
 async fn steer_each(desks: Vec<Desk>, steer: Steer) -> Reply {
     let answers =
-        join_all(desks.iter().map(|desk| ask(desk, |answer| Order::Steer(steer.clone(), answer)))).await;
+        join_all(desks.iter().map(|desk| desk.ask(|answer| Order::Steer(steer.clone(), answer)))).await;
     let answers =
         answers.into_iter().map(|answer| answer.unwrap_or_else(|| Err("the event has ended".to_owned())));
     answers.collect::<Result<Vec<_>, _>>().map_or_else(Reply::Error, |done| Reply::Done(done.join("\n")))

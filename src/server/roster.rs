@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
 
-use subtle::ConstantTimeEq;
-
+use super::is_same_secret;
 use crate::agent::files::read_text;
 use crate::base::text::{clean_name, quote};
 use crate::base::{digest, private_file, secret};
@@ -30,7 +29,7 @@ impl Roster {
     /// The name that goes with a token. The time taken says nothing about which tokens exist.
     pub fn name_for(&self, token: &str) -> Option<&str> {
         let given = digest(token.trim());
-        let matches = self.0.iter().filter(|(known, _)| known.as_bytes().ct_eq(given.as_bytes()).into());
+        let matches = self.0.iter().filter(|(known, _)| is_same_secret(&given, known));
         matches.fold(None, |_, (_, name)| Some(name))
     }
 

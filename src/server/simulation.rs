@@ -81,8 +81,13 @@ struct Heard {
 async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
     let (archive, pulse) = (Archive::new(Store::open(&folder)?)?, Pulse::start());
     let (announcements, mut queue) = mpsc::channel(16);
-    let venue =
-        Venue { archive: archive.clone(), pulse: pulse.clone(), metrics: Metrics::default(), announcements };
+    let venue = Venue {
+        archive: archive.clone(),
+        pulse: pulse.clone(),
+        metrics: Metrics::default(),
+        gallery: Default::default(),
+        announcements,
+    };
     tokio::spawn(async move {
         while let Some(announcement) = queue.recv().await {
             match announcement {
@@ -94,7 +99,8 @@ async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmo
         }
     });
     let reread = Arc::new(|| anyhow::bail!("there is no config file"));
-    let premises = Premises { archive, pulse, venue_for: Box::new(move |_| venue.clone()), reread };
+    let premises =
+        Premises { archive, pulse, page: None, venue_for: Box::new(move |_| venue.clone()), reread };
     let listener = SimListener(TcpListener::bind((Ipv4Addr::UNSPECIFIED, PORT)).await?);
     let (_asking, requests) = mpsc::channel(1);
     Server::new(premises).run(Programme { events: vec![terms], roster: None }, listener, requests).await?;

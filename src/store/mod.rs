@@ -1,6 +1,7 @@
 //! The data folder: one SQLite database, in which games are the only truth.
 
 mod archive;
+mod browse;
 mod open;
 mod read;
 mod upkeep;
@@ -11,13 +12,14 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 pub use archive::Archive;
+pub use browse::{CASUAL, EventRow, GameFilter};
 pub use upkeep::{Corrected, Correction, Verdict, overruled};
 pub use write::Change;
 
 use crate::catalog::Plan;
+pub use crate::tournament::EventId;
 use crate::tournament::{EntrantId, Standings};
 
-pub type EventId = i64;
 type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Debug, thiserror::Error)]

@@ -14,7 +14,7 @@ const LOCK: &str = "lock";
 /// "MHal", which tells our databases from others.
 const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql"), include_str!("format_2.sql")];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Store {

@@ -7,9 +7,15 @@ use rusqlite::{OptionalExtension, Params, Row};
 
 use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled};
 use crate::games::{Cost, Outcome, Reason, Seat};
-use crate::tournament::{Evidence, Fixture, GameId, Play, Record, Summary};
+use crate::tournament::{Effort, Evidence, Fixture, GameId, Play, Record, Summary};
 
-const SUMMARY: &str = "games.id, first, second, round, games.winner, games.reason, detail, cost";
+/// The columns that `summary` reads, and the two more that `corrected_summary` does.
+pub(super) const CORRECTED_SUMMARY: &str =
+    "games.id, first, second, round, games.winner, games.reason, detail, cost,
+    first_us, first_turns, second_us, second_turns, latest.winner, latest.reason";
+/// The games, each with its latest correction.
+pub(super) const CORRECTED: &str = "games
+    LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)";
 
 impl Store {
     pub fn last_game_id(&self) -> Result<GameId> {
@@ -44,29 +50,11 @@ impl Store {
     }
 
     pub(super) fn find_event(&self, clause: &str, values: impl Params) -> Result<Option<StoredEvent>> {
-        let query = format!(
-            "SELECT id, title, plan, state = 'finished', ended_ms IS NOT NULL FROM events {clause} LIMIT 1"
-        );
-        let found = self
-            .database
-            .query_row(&query, values, |row| <(EventId, String, String, bool, bool)>::try_from(row));
-        let Some((id, title, plan, is_finished, has_ended)) = found.optional()? else { return Ok(None) };
-        let entrants = self
-            .database
-            .prepare("SELECT name, given_name, key, origin FROM entrants WHERE event = ? ORDER BY number")?
-            .query_map([id], |row| {
-                Ok(Entrant {
-                    name: row.get(0)?,
-                    given_name: row.get(1)?,
-                    key: row.get(2)?,
-                    origin: row.get(3)?,
-                })
-            })?
-            .collect::<rusqlite::Result<_>>()?;
-        let mut withdrawn =
-            self.database.prepare("SELECT number FROM entrants WHERE event = ? AND withdrawn")?;
-        let withdrawn = withdrawn.query_map([id], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
-        Ok(Some(StoredEvent {
+        let query = format!("SELECT id, title, plan FROM events {clause} LIMIT 1");
+        let found = self.database.query_row(&query, values, |row| <(EventId, String, String)>::try_from(row));
+        let Some((id, title, plan)) = found.optional()? else { return Ok(None) };
+        let (entrants, withdrawn, is_finished, has_ended) = Default::default();
+        let mut event = StoredEvent {
             id,
             title,
             plan: serde_json::from_str(&plan)?,
@@ -74,7 +62,31 @@ impl Store {
             withdrawn,
             is_finished,
             has_ended,
-        }))
+        };
+        self.refresh(&mut event)?;
+        Ok(Some(event))
+    }
+
+    /// Reads again what can change in an event.
+    pub fn refresh(&self, event: &mut StoredEvent) -> Result<()> {
+        let mut state = self
+            .database
+            .prepare_cached("SELECT state = 'finished', ended_ms IS NOT NULL FROM events WHERE id = ?")?;
+        (event.is_finished, event.has_ended) = state.query_row([event.id], |row| row.try_into())?;
+        let mut entrants = self.database.prepare_cached(
+            "SELECT name, given_name, key, origin FROM entrants WHERE event = ? AND number >= ? ORDER BY number",
+        )?;
+        let entrant = |row: &Row<'_>| {
+            row.try_into().map(|(name, given_name, key, origin)| Entrant { name, given_name, key, origin })
+        };
+        for entrant in entrants.query_map((event.id, event.entrants.len()), entrant)? {
+            event.entrants.push(entrant?);
+        }
+        let mut withdrawn =
+            self.database.prepare_cached("SELECT number FROM entrants WHERE event = ? AND withdrawn")?;
+        event.withdrawn =
+            withdrawn.query_map([event.id], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        Ok(())
     }
 
     /// Visits the games of an event that count, as corrected, in the order in which they were
@@ -83,23 +95,26 @@ impl Store {
         &self,
         event: EventId,
         last: Option<GameId>,
+        visit: impl FnMut(Summary) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        self.each_summary_between(event, None, last, visit)
+    }
+
+    /// The same for those that were announced later than the game `after`.
+    pub fn each_summary_between<E: From<rusqlite::Error>>(
+        &self,
+        event: EventId,
+        after: Option<GameId>,
+        last: Option<GameId>,
         mut visit: impl FnMut(Summary) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let mut query = self.database.prepare(&format!(
-            "SELECT {SUMMARY}, latest.winner, latest.reason FROM games
-             LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)
-             WHERE event = ?1 AND latest.void IS NOT 1
-               AND (?2 IS NULL OR sequence <= (SELECT sequence FROM games WHERE id = ?2))
+        let mut query = self.database.prepare_cached(&format!(
+            "SELECT {CORRECTED_SUMMARY} FROM {CORRECTED} WHERE latest.void IS NOT 1 AND event = ?1
+               AND sequence > coalesce((SELECT sequence FROM games WHERE id = ?2), 0)
+               AND (?3 IS NULL OR sequence <= (SELECT sequence FROM games WHERE id = ?3))
              ORDER BY sequence"
         ))?;
-        let corrected = |row: &Row<'_>| {
-            let mut game = summary(row)?;
-            if let Some(reason) = row.get::<_, Option<String>>(9)? {
-                game.outcome = overruled(game.outcome, row.get(8)?, &reason);
-            }
-            Ok(game)
-        };
-        query.query_map((event, last), corrected)?.try_for_each(|game| visit(game?))
+        query.query_map((event, after, last), corrected_summary)?.try_for_each(|game| visit(game?))
     }
 
     pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
@@ -122,7 +137,8 @@ impl Store {
 
     /// One game in full as it was played, without corrections, and the event that it belongs to.
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
-        let query = format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
+        let query =
+            format!("SELECT {CORRECTED_SUMMARY}, event, started_ms FROM {CORRECTED} WHERE games.id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));
         let found = self.database.query_row(&query, [i64::try_from(game).unwrap_or(-1)], read).optional()?;
         let Some((summary, event, started)) = found else { return Ok(None) };
@@ -152,7 +168,19 @@ fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
             detail: row.get(6)?,
             cost: row.get::<_, Option<String>>(7)?.map(Cost),
         },
+        efforts: [
+            Effort { us: row.get(8)?, turns: row.get(9)? },
+            Effort { us: row.get(10)?, turns: row.get(11)? },
+        ],
     })
+}
+
+pub(super) fn corrected_summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
+    let mut game = summary(row)?;
+    if let Some(reason) = row.get::<_, Option<String>>(13)? {
+        game.outcome = overruled(game.outcome, row.get(12)?, &reason);
+    }
+    Ok(game)
 }
 
 impl FromSql for Seat {

@@ -80,6 +80,12 @@ impl Store {
         Ok(())
     }
 
+    /// Keeps an event from being taken for the latest.
+    pub fn set_aside(&mut self, event: EventId) -> Result<()> {
+        self.database.execute("UPDATE events SET recency = 0 WHERE id = ?", [event])?;
+        Ok(())
+    }
+
     pub fn reopen(&mut self, event: EventId) -> Result<()> {
         self.commit(event, &[Change::Finished(false)])
     }
@@ -127,11 +133,12 @@ fn insert_entrant(
 }
 
 fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -> Result<()> {
-    let Summary { id, fixture, outcome } = &record.summary;
+    let Summary { id, fixture, outcome, efforts: [first, second] } = &record.summary;
     transaction
         .prepare_cached(
-            "INSERT INTO games (id, event, first, second, round, winner, reason, detail, cost, started_ms)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO games (id, event, first, second, round, winner, reason, detail, cost, started_ms,
+                                first_us, first_turns, second_us, second_turns)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?
         .execute(params![
             id,
@@ -144,6 +151,10 @@ fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -
             outcome.detail,
             outcome.cost.as_ref().map(|cost| &cost.0),
             to_millis(record.started),
+            first.us,
+            first.turns,
+            second.us,
+            second.turns,
         ])?;
     transaction
         .prepare_cached("INSERT INTO plays (game, plays) VALUES (?, ?)")?

@@ -4,9 +4,9 @@ mod record;
 mod schedule;
 mod standings;
 
-pub use record::{EntrantId, Evidence, Fixture, GameId, Play, PlayKind, Record, Summary};
+pub use record::{Effort, EntrantId, EventId, Evidence, Fixture, GameId, Play, PlayKind, Record, Summary};
 pub use schedule::Schedule;
-pub use standings::{Costs, Score, Standings};
+pub use standings::{Costs, Place, Score, Standings};
 
 /// The most entrants in one event.
 pub const ENTRANT_LIMIT: usize = 10_000;

@@ -1,5 +1,6 @@
 //! What is known of one game.
 
+use std::ops::AddAssign;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use crate::games::{Estimate, Outcome, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
+/// Counted from 1 in a data folder.
+pub type EventId = i64;
 /// Unique in a data folder.
 pub type GameId = u64;
 
@@ -44,6 +47,20 @@ pub struct Summary {
     pub id: GameId,
     pub fixture: Fixture,
     pub outcome: Outcome,
+    pub efforts: [Effort; 2],
+}
+
+/// The time that a seat was charged, and the turns that it took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    pub us: u64,
+    pub turns: u64,
+}
+
+impl AddAssign for Effort {
+    fn add_assign(&mut self, more: Self) {
+        *self = Self { us: self.us + more.us, turns: self.turns + more.turns };
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -94,6 +94,11 @@ impl Schedule {
         self.unfinished
     }
 
+    /// Whether the entrant has no game in play or to come.
+    pub fn is_done_with(&self, entrant: EntrantId) -> bool {
+        self.loads[entrant].playing == 0 && self.loads[entrant].waiting == 0
+    }
+
     /// Hands out a game that can start now.
     pub fn start(&mut self) -> Option<Fixture> {
         let meeting = self.choose_meeting()?;

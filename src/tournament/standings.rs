@@ -23,11 +23,26 @@ impl Score {
         }
     }
 
+    /// The opponent's score.
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
     /// The share of the points, with a draw as half; `None` before any result.
     pub fn rate(self) -> Option<f64> {
         let played = self.wins + self.draws + self.losses;
         (played > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / played as f64)
     }
+}
+
+/// An entrant's line in the standings.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Place {
+    pub entrant: EntrantId,
+    /// From 1. Those who are tied share one.
+    pub place: usize,
+    #[serde(flatten)]
+    pub row: StandingsRow,
 }
 
 /// What one entrant paid against another on one setup, over all their legs.
@@ -136,18 +151,29 @@ impl Standings {
     }
 
     /// Best first: by points, then by fewer losses, then by fewer forfeits, then in order of entry.
-    pub fn rows(&self) -> Vec<StandingsRow> {
-        let mut rows: Vec<_> = (self.names.iter().zip(&self.totals).zip(&self.forfeits))
-            .map(|((name, &Score { wins, draws, losses }), &forfeits)| StandingsRow {
-                name: name.clone(),
+    pub fn places(&self) -> Vec<Place> {
+        let place = |entrant: EntrantId| {
+            let Score { wins, draws, losses } = self.totals[entrant];
+            let row = StandingsRow {
+                name: self.names[entrant].clone(),
                 wins,
                 draws,
                 losses,
-                forfeits,
-            })
-            .collect();
-        rows.sort_by_key(|row| (Reverse(row.wins * 2 + row.draws), row.losses, row.forfeits));
-        rows
+                forfeits: self.forfeits[entrant],
+            };
+            Place { entrant, place: 0, row }
+        };
+        let mut places: Vec<_> = (0..self.names.len()).map(place).collect();
+        places.sort_by_key(|Place { row, .. }| (Reverse(row.wins * 2 + row.draws), row.losses, row.forfeits));
+        for at in 0..places.len() {
+            let is_tied = at > 0 && self.totals[places[at - 1].entrant] == self.totals[places[at].entrant];
+            places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
+        }
+        places
+    }
+
+    pub fn rows(&self) -> Vec<StandingsRow> {
+        self.places().into_iter().map(|place| place.row).collect()
     }
 }
 
@@ -179,7 +205,12 @@ mod tests {
             let (winner, cost) = (leg.err().map(Seat::other), Some(Cost(leg.unwrap_or("0").into())));
             let reason = if leg.is_ok() { Reason::Rules } else { Reason::Crash };
             let outcome = Outcome { winner, reason, detail: String::new(), cost };
-            standings.add(&Summary { id: 1, fixture: Fixture { players, round: 0 }, outcome });
+            standings.add(&Summary {
+                id: 1,
+                fixture: Fixture { players, round: 0 },
+                outcome,
+                efforts: Default::default(),
+            });
         }
         let Score { wins, draws, losses } = standings.against(0, 1);
         (wins, draws, losses)

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::agent::Manners;
 use crate::agent::files::read_text;
+use crate::base::chance::new_seed;
 use crate::base::digest;
 use crate::catalog::{GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
@@ -72,7 +73,7 @@ pub struct GameArgs {
 impl GameArgs {
     pub fn plan(&self, games: u32) -> Result<Plan> {
         let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
-        let seed = self.seed.map_or_else(new_seed, Ok)?;
+        let seed = self.seed.unwrap_or_else(new_seed);
         let mut plan =
             Plan::new(self.choice.kind, &self.options, read_text, games, control, seed).map_err(Usage)?;
         let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
@@ -98,11 +99,6 @@ impl GameArgs {
         parts.extend((!plan.wishes.is_empty()).then(|| json!(plan.wishes)));
         digest(json!(parts).to_string())
     }
-}
-
-/// Short enough to type again.
-pub fn new_seed() -> Result<u64> {
-    Ok(getrandom::u32().map_err(|error| anyhow::anyhow!("no source of randomness: {error}"))?.into())
 }
 
 #[derive(Args, Clone)]

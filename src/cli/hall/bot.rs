@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::{GameChoice, new_seed};
+use super::args::GameChoice;
 use crate::agent::{BOT_PREFIX, Stopwatch};
-use crate::base::chance::Luck;
+use crate::base::chance::{Luck, new_seed};
 use crate::bots::{BotSpec, Response};
 use crate::catalog::KINDS;
 use crate::cli::Usage;
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.kind.bots).map_err(Usage)?;
-    let mut bot = spec.make(Luck { event: args.seed.map_or_else(new_seed, Ok)?, game: 0 }, args.game.limit());
+    let mut bot = spec.make(Luck { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(AGENT_LINE_LIMIT as u64).read_until(b'\n', &mut line)? > 0 {
         let text = String::from_utf8_lossy(&line);

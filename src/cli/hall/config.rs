@@ -10,8 +10,9 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::args::{GameArgs, parse_count, parse_games, parse_jobs};
-use super::host::{WebArgs, parse_address};
 use super::keys::Document;
+use super::page::WebArgs;
+use super::ports::parse_address;
 use crate::agent::files::read_text;
 use crate::base::text::NAME_LIMIT;
 use crate::clock::parse_seconds;

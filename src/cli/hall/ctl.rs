@@ -82,7 +82,7 @@ async fn ask(folder: &Path, request: Request) -> Result<Reply> {
     }
 }
 
-fn describe(Status { name, game, state, awaits, played, total, in_play, entrants }: &Status) -> String {
+fn describe(Status { name, game, state, awaits, played, total, in_play, entrants, .. }: &Status) -> String {
     let state = format!("{state:?}").to_lowercase();
     let progress = match awaits {
         Some(awaits) => format!(" for {awaits}"),

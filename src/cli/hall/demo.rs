@@ -1,6 +1,6 @@
 //! `matchhall demo`: a server and four clients in one process, over real sockets.
 
-use std::net::Ipv4Addr;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +8,17 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use tokio::task::JoinSet;
 
-use super::args::{OutputArgs, new_seed};
-use super::host::{Host, WebArgs, listen};
+use super::args::OutputArgs;
+use super::host::Host;
+use super::page::WebArgs;
+use super::ports::{LOOPBACK, listen};
 use super::stage::Stage;
 use crate::agent::Manners;
+use crate::base::chance::new_seed;
 use crate::catalog::{KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::dialects::Wishes;
-use crate::director::Terms;
+use crate::director::{Close, Terms};
 use crate::games::{Hints, Setup};
 use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
 use crate::server::control::Command;
@@ -45,7 +48,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         setups: vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }],
         games: 3,
         control: TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE },
-        seed: new_seed()?,
+        seed: new_seed(),
         hints: Hints::new(),
         wishes: Wishes::default(),
     };
@@ -54,13 +57,13 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         absence: PATIENCE,
         ..Terms::once("demo", "demo".to_owned(), plan, ENTRANTS.len())
     };
-    let loopback = Some(Ipv4Addr::LOCALHOST.into());
-    let listener = listen(loopback, 0, "-p")?;
+
+    let listener = listen(LOOPBACK, 0, "-p")?;
     let address = listener.local_addr()?;
     let mut stage = Stage::open_beside_others(&args.output, Manners::default())?;
     let host = Host {
         entrance: Entrance { listener, tls: None },
-        web: args.web.open(loopback, true, &stage.venues.metrics)?,
+        web: args.web.open(LOOPBACK, true, &stage)?,
         programme: Programme { events: vec![terms], roster: None },
         reread: Arc::new(|| bail!("the demo has no config file")),
         on_signal: Command::Stop,
@@ -77,7 +80,17 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         let mut relay = Relay::new(errand, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
+    let page = host.web.as_ref().map(|page| page.address);
     let close = host.run(&mut stage).await;
     drop(clients);
+    let is_watched =
+        std::io::stdout().is_terminal() && !args.output.json && matches!(close, Ok(Close::Finished));
+    if let Some(page) = page.filter(|_| is_watched) {
+        stage
+            .stay(&format!(
+                "\nReplay these games or play the bots at http://{page}/ until you press Ctrl-C.\n"
+            ))
+            .await;
+    }
     stage.close(close).await
 }

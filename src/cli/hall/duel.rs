@@ -1,11 +1,14 @@
 //! `matchhall referee` and `matchhall play`: two players, and no schedule to speak of.
 
+use std::net::IpAddr;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 use super::args::TableArgs;
+use super::page::{Hosted, Page, WebArgs};
 use super::person::Person;
+use super::ports::{LOOPBACK, parse_address};
 use super::stage::Stage;
 use crate::agent::AgentSpec;
 use crate::base::text::quote;
@@ -15,6 +18,7 @@ use crate::director::{Close, Duel};
 use crate::games::{Scoring, Seat};
 use crate::report::Style;
 use crate::tournament::Fixture;
+use crate::web::Allowance;
 
 #[derive(clap::Args)]
 pub struct RefereeArgs {
@@ -28,13 +32,24 @@ pub struct RefereeArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    web: WebArgs,
+    #[command(flatten)]
     table: TableArgs,
 }
 
 #[derive(clap::Args)]
 pub struct PlayArgs {
     /// Your opponent: a file, a folder, a quoted command line or bot:NAME
-    agent: String,
+    #[arg(required_unless_present = "web")]
+    agent: Option<String>,
+    /// Open the web page instead, to play there and to look at the stored events
+    #[arg(long, conflicts_with_all = ["agent", "first", "role", "no_web", "no_web_play"])]
+    web: bool,
+    /// The address of the web page [default: loopback]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address, requires = "web")]
+    bind: Option<IpAddr>,
+    #[command(flatten)]
+    page: WebArgs,
     /// Move first; otherwise the agent does
     #[arg(long)]
     first: bool,
@@ -49,7 +64,10 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
     let plan = args.table.game.plan(1)?;
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
+        page.announce(&stage).serve(&mut stage, Hosted::default())?;
+    }
     let venue = stage.venues.open(Style::Duel, None);
     let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
     let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
@@ -69,13 +87,27 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
     stage.run_duel(venue, duel, Close::Aborted).await
 }
 
+async fn play_in_browser(args: PlayArgs) -> Result<ExitCode> {
+    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let page = args.page.open(args.bind.or(LOOPBACK), true, &stage)?.context("the page is turned off")?;
+    let page = Page { allowance: Some(Allowance::ALONE), ..page };
+    let invitation = format!("Play at http://{}/#/play until you press Ctrl-C.\n", page.address);
+    if args.table.output.json { page.announce(&stage) } else { page }.serve(&mut stage, Hosted::default())?;
+    stage.stay(if args.table.output.json { "" } else { &invitation }).await;
+    stage.close(Ok(Close::Drained)).await
+}
+
 pub async fn play(args: PlayArgs) -> Result<ExitCode> {
+    let Some(agent) = &args.agent else { return play_in_browser(args).await };
+    if args.page.web_port.is_some() {
+        bail!(Usage("--web-port goes with --web, which takes no AGENT".to_owned()));
+    }
     let plan = args.table.game.plan(1)?;
     let is_first = match &args.role {
         Some(role) => seat_named(role, plan.kind).map_err(Usage)? == Seat::First,
         None => args.first,
     };
-    let spec = AgentSpec::resolve(&args.agent, Some(plan.kind), None).map_err(Usage)?;
+    let spec = AgentSpec::resolve(agent, Some(plan.kind), None).map_err(Usage)?;
     let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::Duel, None);
     let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), venue.clone());

@@ -8,11 +8,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::shelf::Shelf;
+use crate::base::text::count;
 use crate::catalog::Notation;
 use crate::cli::Usage;
 use crate::report::export::Scoresheet;
+use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
+use crate::web::site;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -20,6 +23,8 @@ enum Format {
     Pgn,
     /// Games of Hex or Kriegspiel Hex
     Sgf,
+    /// The event as static web pages with replays, in the folder that -o names
+    Site,
 }
 
 #[derive(clap::Args)]
@@ -37,6 +42,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let notation = match args.format {
         Format::Pgn => Notation::Pgn,
         Format::Sgf => Notation::Sgf,
+        Format::Site => return write_site(store, &event, args),
     };
     let kind = event.plan.kind;
     if kind.notation != Some(notation) {
@@ -48,6 +54,24 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(Usage(why).into());
     }
     args.write(|out| write_games(&store, &event, args.shelf.game_id, notation, out))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_site(store: Store, event: &StoredEvent, args: &Args) -> Result<ExitCode> {
+    let folder =
+        args.output.as_ref().ok_or_else(|| Usage("a site needs a folder; give it with -o DIR".to_owned()))?;
+    let is_taken =
+        folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder);
+    if is_taken {
+        return Err(
+            Usage(format!("{} holds other files; give a new or empty folder", folder.display())).into()
+        );
+    }
+    let games = count(site::export(store, event.id, folder)?, "game");
+    print(&format!(
+        "Wrote {games}. Open {}, or copy the folder to a web host.\n",
+        folder.join("index.html").display()
+    ));
     Ok(ExitCode::SUCCESS)
 }
 

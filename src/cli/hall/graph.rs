@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::args::{new_seed, parse_count};
+use super::args::parse_count;
 use crate::agent::files::read_text;
+use crate::base::chance::new_seed;
 use crate::base::text::count;
 use crate::cli::Usage;
 use crate::games::path::generate::{Recipe, generate, most_edges};
@@ -57,7 +58,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let (distance, seed) =
-        (args.distance.unwrap_or((args.nodes / 3).clamp(1, 8)), args.seed.map_or_else(new_seed, Ok)?);
+        (args.distance.unwrap_or((args.nodes / 3).clamp(1, 8)), args.seed.unwrap_or_else(new_seed));
     let edges = args.edges.unwrap_or_else(|| (4 * args.nodes).min(most_edges(args.nodes, distance)));
     let graph = generate(Recipe { nodes: args.nodes, edges, distance, seed }).map_err(Usage)?;
     if args.seed.is_none() {

@@ -1,22 +1,25 @@
 //! `matchhall local`: a round robin between agents on this machine.
 
-use std::net::Ipv4Addr;
+use std::net::IpAddr;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use futures::StreamExt;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{TableArgs, parse_games, parse_jobs};
 use super::entrants;
-use super::host::WebArgs;
+use super::host::REQUEST_LIMIT;
+use super::page::{Hosted, WebArgs};
+use super::ports::{LOOPBACK, parse_address};
 use super::stage::{Introduced, Stage};
 use crate::cli::Usage;
-use crate::director::{Applicant, Desk, Director, Order, Terms};
+use crate::director::{Applicant, Director, Order, Terms};
 use crate::report::Style;
+use crate::server::{Directory, steer_alone};
 
 /// The most agents kept running between games, unless `-j` needs more.
 const IDLE_LIMIT: usize = 32;
@@ -37,6 +40,9 @@ pub struct Args {
     /// Start anew although this event lies unfinished in the data folder
     #[arg(long)]
     fresh: bool,
+    /// The address of the web page [default: loopback]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    bind: Option<IpAddr>,
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
@@ -59,11 +65,25 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
 
     let mut stage = Stage::open(&args.table.output, args.table.manners)?;
-    let _web = args.web.open(Some(Ipv4Addr::LOCALHOST.into()), false, &stage.venues.metrics)?;
+    let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));
     let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
-    let (director, Desk { orders, .. }) = Director::new(terms, venue);
+    let (director, desk) = Director::new(terms.clone(), venue);
+    let (orders, (asking, requests)) = (desk.orders.clone(), mpsc::channel(REQUEST_LIMIT));
+    if let Some(page) = page {
+        let directory =
+            Directory { events: [(terms.title.clone(), desk.clone())].into(), ..Directory::default() };
+        let hosted =
+            Hosted { directory: Some(watch::channel(directory).1), control: Some(asking), invitation: None };
+        page.announce(&stage).serve(&mut stage, hosted)?;
+    }
+    let _steering = AbortOnDropHandle::new(tokio::spawn(steer_alone(
+        terms,
+        desk,
+        stage.venues.archive.clone(),
+        requests,
+    )));
     let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, orders.clone())));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
     let close =

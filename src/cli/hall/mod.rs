@@ -13,7 +13,9 @@ mod host;
 mod keys;
 mod local;
 mod open_table;
+mod page;
 mod person;
+mod ports;
 mod report;
 mod serve;
 mod shelf;
@@ -43,8 +45,8 @@ enum Command {
     /// Referee one game between two agents, or one contest of the path game
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
     Referee(duel::RefereeArgs),
-    /// Play against an agent in the terminal
-    #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first")]
+    /// Play against an agent in the terminal, or against the bots in a browser
+    #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
     Play(duel::PlayArgs),
     /// Play a round robin between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
@@ -76,7 +78,7 @@ enum Command {
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
-    /// Write a stored event's games for other programs
+    /// Write a stored event's games for other programs, or as a web site
     #[command(after_help = "Example:\n  matchhall export pgn -o games.pgn")]
     Export(export::Args),
 }

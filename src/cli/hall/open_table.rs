@@ -8,7 +8,8 @@ use anyhow::Result;
 use tokio::net::TcpListener;
 
 use super::args::TableArgs;
-use super::host::{listen, parse_address, reachable_at};
+use super::page::{Hosted, WebArgs};
+use super::ports::{listen, parse_address, reachable_at};
 use super::stage::Stage;
 use crate::agent::{Manners, Visitor};
 use crate::catalog::{PATH, Plan};
@@ -31,6 +32,8 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
     #[command(flatten)]
+    web: WebArgs,
+    #[command(flatten)]
     table: TableArgs,
 }
 
@@ -38,15 +41,19 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
     args.table.game.choice.kind = &PATH;
     let plan = args.table.game.plan(1)?;
     let listener = listen(args.bind, args.port, "-p")?;
-    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::OpenTable, None);
     let (address, port) = (listener.local_addr()?, listener.local_addr()?.port());
+    let page = args.web.open(args.bind, false, &stage)?;
+    let web_port = page.as_ref().map(|page| page.address.port());
     if args.table.output.json {
-        print(&json::Line::Listening { port, web_port: None, pin: None }.encode());
+        print(&json::Line::Listening { port: Some(port), web_port, pin: None }.encode());
     } else {
         let hosts: Vec<_> = reachable_at(address).iter().map(IpAddr::to_string).collect();
         print(&format!("Listening on port {port}, at {}. Ctrl-C closes the table.\n", hosts.join(" and ")));
+        print(&page.as_ref().map(|page| page.directions(&stage)).unwrap_or_default());
     }
+    page.map(|page| page.serve(&mut stage, Hosted::default())).transpose()?;
     let legs = host(listener, plan, venue.clone(), args.table.manners, !args.table.output.json);
     stage.run_duel(venue, legs, Close::Drained).await
 }

@@ -8,7 +8,9 @@ use anyhow::Result;
 
 use super::args::{GameArgs, OutputArgs, parse_games};
 use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
-use super::host::{Host, WebArgs, listen};
+use super::host::Host;
+use super::page::WebArgs;
+use super::ports::listen;
 use super::stage::Stage;
 use crate::agent::Manners;
 use crate::cli::Usage;
@@ -87,6 +89,7 @@ impl Sources {
             web: WebArgs {
                 web_port: flags.web.web_port.or(file.web.web_port),
                 no_web: flags.web.no_web || file.web.no_web,
+                no_web_play: flags.web.no_web_play || file.web.no_web_play,
             },
         };
         for terms in &mut config.events {
@@ -113,7 +116,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let is_always_on = sources.config.is_some();
     let host = Host {
         entrance: Entrance { listener, tls: server.tls.then(|| Tls::open(&stage.folder)).transpose()? },
-        web: server.web.open(server.bind, true, &stage.venues.metrics)?,
+        web: server.web.open(server.bind, true, &stage)?,
         programme: Programme { events, roster },
         reread: Arc::new(move || {
             Ok(sources.read().map(|(config, roster)| Programme { events: config.events, roster })?)

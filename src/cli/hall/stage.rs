@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use futures::future::OptionFuture;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
@@ -13,18 +14,22 @@ use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::director::{Announcement, Close, Venue};
+use crate::gallery::Gallery;
 use crate::link::Source;
 use crate::metrics::Metrics;
 use crate::pulse::Pulse;
 use crate::referee::{Agent, Commentary, Fault, Transcript};
-use crate::report::{Console, Style};
+use crate::report::{Console, Style, print};
 use crate::store::{Archive, Store, StoreError};
+use crate::web::Web;
 
 const ANNOUNCEMENT_LIMIT: usize = 1024;
 /// How many spare data folders a short command tries while the usual one is in use.
 const SPARE_FOLDERS: usize = 64;
 
 pub struct Stage {
+    /// First, so that its connection to the store closes before the one that writes.
+    pub web: Option<Web>,
     pub folder: PathBuf,
     pub venues: Venues,
     pub launcher: Launcher,
@@ -37,6 +42,7 @@ pub struct Venues {
     pub archive: Archive,
     pub pulse: Pulse,
     pub metrics: Metrics,
+    pub gallery: Gallery,
     pub as_json: bool,
     consoles: TaskTracker,
 }
@@ -45,8 +51,13 @@ impl Venues {
     pub fn open(&self, style: Style, label: Option<String>) -> Venue {
         let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
         self.consoles.spawn(Console::new(style, self.as_json, label).run(queue));
-        let Self { archive, pulse, metrics, .. } = self.clone();
-        Venue { archive, pulse, metrics, announcements }
+        Venue { announcements, ..self.unheard() }
+    }
+
+    /// A venue whose games are printed nowhere.
+    pub fn unheard(&self) -> Venue {
+        let Self { archive, pulse, metrics, gallery, .. } = self.clone();
+        Venue { archive, pulse, metrics, gallery, announcements: mpsc::channel(1).0 }
     }
 }
 
@@ -90,9 +101,15 @@ impl Stage {
     ) -> Result<Self> {
         let (archive, pulse) = (Archive::new(store.map_err(blame_folder)?)?, Pulse::start());
         let launcher = Launcher::new(pulse.clone(), manners);
-        let venues =
-            Venues { archive, pulse, metrics: Metrics::default(), as_json, consoles: TaskTracker::new() };
-        Ok(Self { folder, venues, launcher, signals: StopSignals::listen()? })
+        let venues = Venues {
+            archive,
+            pulse,
+            metrics: Metrics::default(),
+            gallery: Gallery::default(),
+            as_json,
+            consoles: TaskTracker::new(),
+        };
+        Ok(Self { web: None, folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
     /// Starts an agent on this machine and asks its name, unless it has been given one.
@@ -164,11 +181,21 @@ impl Stage {
         self.close(close).await
     }
 
+    /// Prints `text` after all the tables, and keeps the page up until a signal.
+    pub async fn stay(&mut self, text: &str) {
+        self.venues.consoles.close();
+        self.venues.consoles.wait().await;
+        print(text);
+        self.signals.next().await;
+        self.web = None;
+    }
+
     /// Sees the agents out and the last tables printed. Every venue must have been dropped.
     pub async fn close(mut self, close: Result<Close>) -> Result<ExitCode> {
         self.venues.consoles.close();
+        let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
         tokio::select! {
-            _ = futures::future::join(self.venues.consoles.wait(), self.launcher.see_out()) => {}
+            _ = futures::future::join3(self.venues.consoles.wait(), self.launcher.see_out(), last_look) => {}
             () = self.signals.next() => {}
         }
         match close? {

@@ -91,6 +91,7 @@ impl Event<'_> {
             self.deserted_since.filter(|_| may_give_up).map(|since| since + LONGEST_DESERTION);
         for id in 0..roll.len() {
             let slots = match roll.presence(id) {
+                Presence::Here if self.director.loans.has(roll, id) => 0,
                 Presence::Here => roll.slots(id),
                 Presence::Absent | Presence::Withdrawn => usize::MAX,
                 Presence::Away(deadline) => {

@@ -22,6 +22,7 @@ const VOID_LIMIT: u32 = 3;
 
 impl Event<'_> {
     pub(super) fn start_games(&mut self) {
+        self.director.loans.recall(&self.director.roll, |id| !self.schedule.is_done_with(id));
         while self.closing.is_none()
             && !self.director.is_paused
             && self.tables.len() < self.director.terms.jobs
@@ -45,19 +46,13 @@ impl Event<'_> {
 
     fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn Source>; 2]) {
         let (Director { terms, venue, roll, .. }, plan) = (&mut *self.director, &self.plan);
-        let table = Table {
-            id: venue.archive.next_game_id(),
-            fixture,
-            seed: plan.seed,
-            names: fixture.players.map(|id| roll.name(id).to_owned()),
-            game: self.rules[fixture.setup(self.rules.len())].start(),
-            control: plan.control,
-            pulse: venue.pulse.clone(),
-            commentary: terms.verbose.then(|| venue.commentary()),
-        };
+        let names = fixture.players.map(|id| roll.name(id).to_owned());
+        let commentary = terms.verbose.then(|| venue.commentary());
+        let table = Table { commentary, ..venue.table(self.id, plan, &self.rules, fixture, names) };
+        let live = &table.exhibit.game;
         let agents = Seat::BOTH.map(|seat| {
-            let (source, opponent) = (&sources[seat], table.names[seat.other()].clone());
-            source.tell(Message::Game { id: table.id, opponent, seat: plan.kind.seats[seat].to_owned() });
+            let (source, opponent) = (&sources[seat], live.names[seat.other()].clone());
+            source.tell(Message::Game { id: live.id, opponent, seat: plan.kind.seats[seat].to_owned() });
             roll.take_idle(source)
                 .unwrap_or_else(|| Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control))
         });
@@ -76,7 +71,8 @@ impl Event<'_> {
         };
         let outcome =
             Ending::Lost { loser, reason, why }.outcome(fixture.players.map(|id| roll.name(id)), None);
-        let summary = Summary { id: venue.archive.next_game_id(), fixture, outcome };
+        let summary =
+            Summary { id: venue.archive.next_game_id(), fixture, outcome, efforts: Default::default() };
         self.accept(Record {
             summary,
             started: SystemTime::now(),
@@ -148,6 +144,9 @@ impl Event<'_> {
         match progress {
             Progress::Stored(changes) => {
                 for change in changes {
+                    if let Change::Played(record) | Change::Void(record, _) = &change {
+                        self.director.venue.gallery.remove(record.summary.id);
+                    }
                     if let Change::Played(record) = change {
                         self.publish_game(record).await;
                     }
@@ -172,7 +171,7 @@ impl Event<'_> {
         self.announce(Announcement::Game(record)).await;
     }
 
-    fn tell_result(&self, Summary { id, fixture, outcome }: &Summary) {
+    fn tell_result(&self, Summary { id, fixture, outcome, .. }: &Summary) {
         for seat in Seat::BOTH {
             let result = match outcome.winner {
                 Some(winner) if winner == seat => "win",

@@ -105,17 +105,18 @@ impl<'a> Event<'a> {
             let alarm =
                 self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
-                Some(finished) = self.tables.next() => self.collect(finished).await,
-                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
-                progress = self.scribe.next() => match progress {
-                    Some(progress) => self.publish(progress).await,
-                    None => break Close::Failed("games can no longer be stored".to_owned()),
-                },
-                order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
-                    self.obey(order.unwrap_or(Order::Abort)).await;
-                }
-                _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
-            }
+                            Some(finished) = self.tables.next() => self.collect(finished).await,
+                            Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
+            () = self.director.loans.next_return() => self.review_attendance(),
+                            progress = self.scribe.next() => match progress {
+                                Some(progress) => self.publish(progress).await,
+                                None => break Close::Failed("games can no longer be stored".to_owned()),
+                            },
+                            order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
+                                self.obey(order.unwrap_or(Order::Abort)).await;
+                            }
+                            _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
+                        }
         };
         self.director.roll.tell_all(&Message::Standings { rows: self.standings.rows() });
         close

@@ -4,7 +4,7 @@ use super::Event;
 use crate::base::text::count;
 use crate::director::roll::{Presence, WITHDRAWN};
 use crate::director::tables::Tables;
-use crate::director::{Announcement, Answer, Close, Order, State, Status, Steer};
+use crate::director::{Announcement, Answer, Close, Director, Order, State, Status, Steer};
 use crate::store::{Change, Corrected};
 
 impl Event<'_> {
@@ -24,6 +24,12 @@ impl Event<'_> {
                 drop(answer.send(done));
             }
             Order::Report(status) => drop(status.send(self.status())),
+            Order::Lend(name, answer) => {
+                let Director { roll, loans, .. } = &mut *self.director;
+                let id = roll.named(&name).ok().filter(|&id| self.schedule.is_done_with(id));
+                drop(answer.send(id.and_then(|id| loans.lend(roll, id, &self.plan))));
+                self.review_attendance();
+            }
             Order::Revise(terms) => self.director.terms = *terms,
             Order::Corrected(corrected) if corrected.event == self.id => {
                 self.follow_correction(corrected).await
@@ -87,6 +93,7 @@ impl Event<'_> {
             None => State::Running,
         };
         Status {
+            id: Some(self.id),
             name: self.director.terms.title.clone(),
             game: self.plan.kind.name.to_owned(),
             state,
@@ -94,7 +101,9 @@ impl Event<'_> {
             played: self.standings.games(),
             total: self.schedule.total(),
             in_play: self.tables.len(),
-            entrants: self.director.roll.statuses(),
+            entrants: self.director.roll.statuses(|id| {
+                self.schedule.is_done_with(id) && self.director.loans.can_lend(&self.director.roll, id)
+            }),
         }
     }
 

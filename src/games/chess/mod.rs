@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use adjudication::Adjudicator;
 pub use adjudication::Options;
-use cozy_chess::{Color, File, Rank, Square};
+use cozy_chess::util::display_san_move;
+use cozy_chess::{Board, Color, File, Move, Rank, Square};
 use position::{Finish, MoveError};
 pub use position::{Position, STARTPOS};
+use serde_json::{Value, json};
 
 use super::{Ending, Estimate, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
 use crate::base::text::quote;
@@ -32,6 +34,8 @@ struct Chess {
     start: Arc<str>,
     position: Position,
     moves: Vec<String>,
+    /// The last move, and the board before it.
+    last: Option<(Board, Move)>,
     adjudicator: Adjudicator,
     ending: Option<Ending>,
 }
@@ -39,13 +43,18 @@ struct Chess {
 impl Chess {
     fn new(start: &str, options: Options) -> Result<Self, String> {
         let (position, adjudicator) = (Position::read(start)?, Adjudicator::new(options));
-        Ok(Self { start: start.into(), ending: ending(&position), position, moves: Vec::new(), adjudicator })
+        Ok(Self {
+            start: start.into(),
+            ending: ending(&position),
+            position,
+            moves: Vec::new(),
+            last: None,
+            adjudicator,
+        })
     }
 
     fn last_move(&self) -> Option<String> {
-        let (last, before) = self.moves.split_last()?;
-        let position = Position::after(&self.start, before)?;
-        Some(position.san(position.read_uci(last).ok()?))
+        self.last.as_ref().map(|(before, step)| display_san_move(before, *step).to_string())
     }
 }
 
@@ -76,6 +85,7 @@ impl Game for Chess {
     fn play(&mut self, text: &str) -> Ruling {
         let (reason, fault) = match self.position.read_uci(text) {
             Ok(step) => {
+                self.last = Some((self.position.board().clone(), step));
                 self.position.play(step);
                 self.ending = ending(&self.position);
                 self.moves.push(text.to_ascii_lowercase());
@@ -118,6 +128,20 @@ impl Game for Chess {
 
     fn moves(&self) -> &[String] {
         &self.moves
+    }
+
+    fn scenery(&self) -> Value {
+        json!({"board": "chess"})
+    }
+
+    fn picture(&self, _viewer: Viewer) -> Value {
+        let board = self.position.board();
+        let check = self.position.is_in_check().then(|| board.king(board.side_to_move()).to_string());
+        json!({"fen": board.to_string(), "check": check, "label": self.last_move()})
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
     }
 
     fn view(&self, viewer: Viewer) -> String {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 pub use position::{Position, Swap};
+use serde_json::Value;
 
 use super::hexboard::{self, Cell, CellError, Size};
 use super::{Ending, Game, Hints, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
@@ -140,6 +141,20 @@ impl Game for Hex {
 
     fn moves(&self) -> &[String] {
         &self.moves
+    }
+
+    fn scenery(&self) -> Value {
+        self.position.board().scenery()
+    }
+
+    fn picture(&self, _viewer: Viewer) -> Value {
+        let mut picture = self.position.board().picture();
+        picture["has_changed_sides"] = (self.position.swap() == Some(Swap::Sides)).into();
+        picture
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.read("swap").iter().map(|_| "swap".to_owned()).collect()
     }
 
     fn view(&self, viewer: Viewer) -> String {

@@ -1,6 +1,7 @@
 //! The Hex board, which every kind of Hex shares. Black is the first seat.
 
 mod cell;
+mod picture;
 mod stones;
 
 use std::fmt;

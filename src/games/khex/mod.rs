@@ -5,6 +5,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::hexboard::{Board, Cell, CellError, JOINED, LEGEND, Size};
 use super::{Ending, Game, Reason, Rules, Ruling, Seat, Status, Viewer};
 use crate::base::text::quote;
@@ -30,6 +32,13 @@ impl Khex {
     fn new(size: Size) -> Self {
         let board = Board::new(size);
         Self { known: [board.clone(), board.clone()], board, mover: Seat::First, tries: 0, winner: None }
+    }
+
+    fn seen_by(&self, viewer: Viewer) -> &Board {
+        match viewer {
+            Viewer::Seat(seat) => &self.known[seat],
+            Viewer::Referee => &self.board,
+        }
     }
 
     fn expected(&self) -> String {
@@ -100,10 +109,14 @@ impl Game for Khex {
     }
 
     fn view(&self, viewer: Viewer) -> String {
-        let board = match viewer {
-            Viewer::Seat(seat) => &self.known[seat],
-            Viewer::Referee => &self.board,
-        };
-        format!("{board}\n{LEGEND}")
+        format!("{}\n{LEGEND}", self.seen_by(viewer))
+    }
+
+    fn scenery(&self) -> Value {
+        self.board.scenery()
+    }
+
+    fn picture(&self, viewer: Viewer) -> Value {
+        self.seen_by(viewer).picture()
     }
 }

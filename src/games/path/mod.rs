@@ -22,6 +22,7 @@ pub use options::{Options, default_max_turns, load, read_graph_file};
 pub use parse::{EDGE_LIMIT, FILE_LIMIT_MIB, read as read_graph};
 pub use routes::{DEAREST, Routes};
 pub use rule::Rule;
+use serde_json::Value;
 use words::two_words;
 pub use words::{Label, label, words};
 
@@ -161,6 +162,14 @@ impl Game for Leg {
             Viewer::Seat(_) => view::position(self),
             Viewer::Referee => view::last_step(self),
         }
+    }
+
+    fn scenery(&self) -> Value {
+        view::scenery(&self.graph)
+    }
+
+    fn picture(&self, _viewer: Viewer) -> Value {
+        view::picture(self)
     }
 
     fn cost(&self) -> Option<Cost> {

@@ -1,9 +1,14 @@
-//! A leg in words, since a graph of any size is too much to draw.
+//! A leg in words for a terminal, and as data for a page to draw.
 
-use super::{DEAREST, Edge, Leg, Node, PLAYER, Routes, Step};
+use serde_json::{Value, json};
+
+use super::{DEAREST, Edge, Graph, Leg, Node, PLAYER, Routes, Step};
 
 /// The most neighbours, and steps of a path, that a person is shown.
 const SHOWN: usize = 20;
+/// A page gets words instead of a graph with more edges than this.
+const DRAWN_EDGE_LIMIT: usize = 20_000;
+const DRAWN_COST_WIDTH: usize = 6;
 const COST_WIDTH: usize = 20;
 
 fn price(leg: &Leg, edge: Edge) -> String {
@@ -61,4 +66,24 @@ pub fn position(leg: &Leg) -> String {
         list(&neighbours, ", "),
         list(&routes.from(leg.position).collect::<Vec<_>>(), " > "),
     )
+}
+
+/// Edges and ends name nodes by their places in `nodes`.
+pub fn scenery(graph: &Graph) -> Value {
+    if graph.edges().len() > DRAWN_EDGE_LIMIT {
+        return json!({"board": "text"});
+    }
+    let labels: Vec<_> = graph.labels().iter().map(ToString::to_string).collect();
+    json!({"board": "graph", "nodes": labels, "edges": graph.edges(), "start": graph.start, "end": graph.end})
+}
+
+/// Only the last step, since all the costs for each turn would be too much. A page adds the steps up.
+pub fn picture(leg: &Leg) -> Value {
+    let raised = match &leg.last {
+        Some(Step::Raised(edge, cost)) => {
+            leg.read_edge(edge).map(|(.., edge)| json!([edge, cost.brief(DRAWN_COST_WIDTH)]))
+        }
+        _ => None,
+    };
+    json!({"at": leg.position, "raised": raised, "text": last_step(leg)})
 }

@@ -1,0 +1,107 @@
+//! Opens the web page for a command, and says where it is.
+
+use std::io::IsTerminal;
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+use tokio::sync::{mpsc, watch};
+
+use super::ports::{listen, reachable_at};
+use super::stage::Stage;
+use crate::report::{json, print};
+use crate::server::control::Asking;
+use crate::server::{Directory, Passes, TOKEN_FILE};
+use crate::web::{self, Allowance, Invitation, Parlour, Premises, Web};
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct WebArgs {
+    /// The web page's port; 0 picks a free one [default for a server: 8080, or the next free]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub web_port: Option<u16>,
+    /// Open no web port
+    #[arg(long)]
+    pub no_web: bool,
+    /// Let nobody play in the browser
+    #[arg(long)]
+    pub no_web_play: bool,
+}
+
+/// A web port that is open, and has yet to be served.
+pub struct Page {
+    pub listener: TcpListener,
+    pub address: SocketAddr,
+    pub passes: Passes,
+    pub allowance: Option<Allowance>,
+}
+
+/// What the page shows and steers, besides the stored games.
+#[derive(Default)]
+pub struct Hosted {
+    pub directory: Option<watch::Receiver<Directory>>,
+    pub control: Option<mpsc::Sender<Asking>>,
+    pub invitation: Option<Invitation>,
+}
+
+impl WebArgs {
+    /// Opens the web port if one was given, or if the command `has_one_anyway`.
+    pub fn open(self, address: Option<IpAddr>, has_one_anyway: bool, stage: &Stage) -> Result<Option<Page>> {
+        let listener = match self.web_port {
+            _ if self.no_web => return Ok(None),
+            Some(port) => listen(address, port, "--web-port")?,
+            None if has_one_anyway => web::listen_anywhere(address)?,
+            None => return Ok(None),
+        };
+        let bound = listener.local_addr()?;
+        let passes = Passes::open(&stage.folder)
+            .with_context(|| format!("cannot write {}", stage.folder.join(TOKEN_FILE).display()))?;
+        let address = SocketAddr::new(reachable_at(bound)[0], bound.port());
+        Ok(Some(Page {
+            listener,
+            address,
+            passes,
+            allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
+        }))
+    }
+}
+
+impl Page {
+    /// The token is shown only on a terminal, which keeps it out of logs.
+    pub fn directions(&self, stage: &Stage) -> String {
+        let address = self.address;
+        let organiser = if std::io::stdout().is_terminal() {
+            format!("http://{address}/#/enter/{}", self.passes.organiser())
+        } else {
+            format!(
+                "http://{address}/#/organiser, with the token in {}",
+                stage.folder.join(TOKEN_FILE).display()
+            )
+        };
+        format!("The page: http://{address}/\nFor the organiser alone: {organiser}\n")
+    }
+
+    /// Says where the page is, for a command that has no other port.
+    pub fn announce(self, stage: &Stage) -> Self {
+        let listening = json::Line::Listening { port: None, web_port: Some(self.address.port()), pin: None };
+        print(&if stage.venues.as_json { listening.encode() } else { self.directions(stage) });
+        self
+    }
+
+    pub fn serve(self, stage: &mut Stage, hosted: Hosted) -> Result<()> {
+        let venues = &stage.venues;
+        let premises = Premises {
+            folder: stage.folder.clone(),
+            passes: self.passes,
+            metrics: venues.metrics.clone(),
+            gallery: venues.gallery.clone(),
+            directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),
+            control: hosted.control,
+            invitation: hosted.invitation,
+            parlour: self
+                .allowance
+                .map(|allowance| Parlour::new(allowance, venues.unheard(), &stage.launcher)),
+        };
+        stage.web = Some(Web::start(self.listener, premises)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The games in play, for those who watch. A game writes here and never waits for a reader.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Instant, SystemTime};
+
+use crate::base::capped::CappedLog;
+use crate::base::lock;
+use crate::tournament::{EventId, Fixture, GameId, Play, PlayKind};
+
+/// It holds hidden games whole. Whoever reads it decides what a viewer may see.
+#[derive(Clone, Default)]
+pub struct Gallery(Arc<Mutex<BTreeMap<GameId, Arc<LiveGame>>>>);
+
+pub struct LiveGame {
+    pub id: GameId,
+    pub event: EventId,
+    pub fixture: Fixture,
+    pub names: [String; 2],
+    pub is_hidden: bool,
+    pub started: SystemTime,
+    pub transcripts: [Arc<Mutex<CappedLog>>; 2],
+    progress: Mutex<Progress>,
+}
+
+#[derive(Clone)]
+pub struct Progress {
+    pub plays: Vec<Play>,
+    /// A refused try does not move this, since it would tell of the try.
+    pub turn_began: Instant,
+}
+
+/// The most bytes kept of one seat's transcript.
+const TRANSCRIPT_LIMIT: usize = 128 * 1024;
+
+pub fn transcript_log() -> Arc<Mutex<CappedLog>> {
+    Arc::new(Mutex::new(CappedLog::new(TRANSCRIPT_LIMIT)))
+}
+
+impl LiveGame {
+    pub fn new(id: GameId, event: EventId, fixture: Fixture, names: [String; 2], is_hidden: bool) -> Self {
+        let progress = Mutex::new(Progress { plays: Vec::new(), turn_began: Instant::now() });
+        let (started, transcripts) = (SystemTime::now(), [transcript_log(), transcript_log()]);
+        Self { id, event, fixture, names, is_hidden, started, transcripts, progress }
+    }
+
+    pub fn progress(&self) -> Progress {
+        lock(&self.progress).clone()
+    }
+
+    /// How many plays the public knows of.
+    pub fn public_plays(&self) -> usize {
+        if self.is_hidden { 0 } else { lock(&self.progress).plays.len() }
+    }
+
+    pub fn note(&self, play: Play) {
+        let mut progress = lock(&self.progress);
+        if play.kind != PlayKind::Refused {
+            progress.turn_began = Instant::now();
+        }
+        progress.plays.push(play);
+    }
+}
+
+/// A game's place in the gallery. Dropping it takes the game out, unless it is left for the store.
+pub struct Exhibit {
+    pub game: Arc<LiveGame>,
+    gallery: Option<Gallery>,
+}
+
+impl Exhibit {
+    /// Leaves a finished game on show until `Gallery::remove`, so that it never goes missing before it is stored.
+    pub fn leave_on_show(mut self) {
+        self.gallery = None;
+    }
+}
+
+impl Drop for Exhibit {
+    fn drop(&mut self) {
+        if let Some(gallery) = &self.gallery {
+            gallery.remove(self.game.id);
+        }
+    }
+}
+
+impl Gallery {
+    pub fn show(&self, game: LiveGame) -> Exhibit {
+        let game = Arc::new(game);
+        lock(&self.0).insert(game.id, game.clone());
+        Exhibit { game, gallery: Some(self.clone()) }
+    }
+
+    pub fn remove(&self, id: GameId) {
+        lock(&self.0).remove(&id);
+    }
+
+    pub fn game(&self, id: GameId) -> Option<Arc<LiveGame>> {
+        lock(&self.0).get(&id).cloned()
+    }
+
+    /// Oldest first.
+    pub fn games(&self) -> Vec<Arc<LiveGame>> {
+        lock(&self.0).values().cloned().collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! What the web page asks of the database: pages of lists, and what has changed.
+
+use std::time::SystemTime;
+
+use rusqlite::named_params;
+
+use super::read::{CORRECTED, CORRECTED_SUMMARY, corrected_summary};
+use super::{Result, Store, from_millis};
+use crate::tournament::{EntrantId, EventId, GameId, Summary};
+
+/// The fingerprint of an event that is one game in a browser.
+pub const CASUAL: &str = "browser";
+
+pub struct EventRow {
+    pub id: EventId,
+    pub name: String,
+    pub game: String,
+    pub is_finished: bool,
+    pub started: SystemTime,
+    pub entrants: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct GameFilter {
+    pub event: Option<EventId>,
+    pub entrant: Option<EntrantId>,
+    pub opponent: Option<EntrantId>,
+    /// Only those that `entrant`, or else anyone, forfeited.
+    pub forfeits: bool,
+    pub before: Option<GameId>,
+    pub limit: usize,
+}
+
+impl Store {
+    /// A number that changes whenever another connection has committed.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.database.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?)
+    }
+
+    /// Lets `read` see the database as it is now, whatever is committed meanwhile.
+    pub fn at_one_moment<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _ends_when_dropped = self.database.unchecked_transaction()?;
+        read()
+    }
+
+    /// Newest first, without the games played in browsers.
+    pub fn events(&self, before: Option<EventId>, limit: usize) -> Result<Vec<EventRow>> {
+        let mut query = self.database.prepare_cached(
+            "SELECT id, title, plan ->> 'game', state = 'finished', started_ms,
+                    (SELECT count(*) FROM entrants WHERE event = events.id)
+             FROM events WHERE id < ? AND fingerprint != ? ORDER BY id DESC LIMIT ?",
+        )?;
+        let rows = query.query_map((before.unwrap_or(EventId::MAX), CASUAL, limit), |row| {
+            let (id, name, game, is_finished, started, entrants) = row.try_into()?;
+            Ok(EventRow { id, name, game, is_finished, started: from_millis(started), entrants })
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The games that count, as corrected, highest id first.
+    pub fn games(&self, filter: GameFilter) -> Result<Vec<(EventId, Summary)>> {
+        // Written out, so that the planner can use the index.
+        let of_event = if filter.event.is_some() { "event = :event" } else { ":event IS NULL" };
+        let mut query = self.database.prepare_cached(&format!(
+            "SELECT {CORRECTED_SUMMARY}, event FROM {CORRECTED}
+             WHERE latest.void IS NOT 1 AND {of_event} AND games.id < :before
+               AND (:entrant IS NULL OR :entrant IN (first, second))
+               AND (:opponent IS NULL OR :opponent IN (first, second))
+               AND (NOT :forfeits OR latest.id IS NULL AND games.winner IS NOT NULL
+                    AND games.reason NOT IN ('rules', 'resign', 'adjudicated')
+                    AND (:entrant IS NULL OR :entrant = iif(games.winner, first, second)))
+             ORDER BY games.id DESC LIMIT :limit"
+        ))?;
+        let before = filter.before.and_then(|id| i64::try_from(id).ok()).unwrap_or(i64::MAX);
+        let [entrant, opponent] = [filter.entrant, filter.opponent].map(|id| id.map(|id| id as i64));
+        let values = named_params! {
+            ":event": filter.event, ":before": before, ":entrant": entrant, ":opponent": opponent,
+            ":forfeits": filter.forfeits, ":limit": filter.limit,
+        };
+        let rows = query.query_map(values, |row| Ok((row.get("event")?, corrected_summary(row)?)))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// How many corrections there are to an event's games up to `last`.
+    pub fn corrections_up_to(&self, event: EventId, last: Option<GameId>) -> Result<u64> {
+        let mut query = self.database.prepare_cached(
+            "SELECT count(*) FROM corrections CROSS JOIN games ON games.id = game
+             WHERE event = ? AND sequence <= (SELECT sequence FROM games WHERE id = ?)",
+        )?;
+        Ok(query.query_row((event, last), |row| row.get(0))?)
+    }
+
+    /// When the earliest of an event's last `count` games started, and how many those are.
+    pub fn recent_games(&self, event: EventId, count: usize) -> Result<Option<(SystemTime, u32)>> {
+        let mut query = self.database.prepare_cached(
+            "SELECT min(started_ms), count(*)
+             FROM (SELECT started_ms FROM games WHERE event = ? ORDER BY sequence DESC LIMIT ?)",
+        )?;
+        let (since, games): (Option<i64>, u32) = query.query_row((event, count), |row| row.try_into())?;
+        Ok(since.map(|since| (from_millis(since), games)))
+    }
+}

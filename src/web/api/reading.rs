@@ -1,0 +1,214 @@
+//! The routes that only read.
+
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, Refusal, Shared};
+use crate::catalog::Kind;
+use crate::director::Status;
+use crate::gallery::LiveGame;
+use crate::games::{Seat, Viewer};
+use crate::store::{EventRow, GameFilter, Store};
+use crate::tournament::{EntrantId, EventId, GameId};
+use crate::web::hall::Hall;
+use crate::web::ledger::Ledger;
+use crate::web::views::{self, Reader, merged, millis};
+
+const USUAL_PAGE: usize = 50;
+const PAGE_LIMIT: usize = 500;
+
+fn page_size(wanted: Option<usize>) -> usize {
+    wanted.unwrap_or(USUAL_PAGE).clamp(1, PAGE_LIMIT)
+}
+
+/// Cuts `rows` to a page, and says what `before` the next page takes.
+fn page(name: &str, mut rows: Vec<Value>, size: usize) -> Json<Value> {
+    let next = (rows.len() > size).then(|| rows[size - 1]["id"].clone());
+    rows.truncate(size);
+    Json(json!({name: rows, "next": next}))
+}
+
+impl Hall {
+    pub(super) fn with_event<T>(
+        &self,
+        id: EventId,
+        view: impl FnOnce(&Store, &Ledger) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.read(|library| {
+            let (store, ledger) =
+                library.ledger(id)?.ok_or_else(|| Refusal::missing(&format!("event {id}")))?;
+            view(store, ledger)
+        })
+    }
+
+    /// A game as `wanted`, if it is over or the reader `may_see_it_live` so.
+    pub(super) fn game(
+        &self,
+        id: GameId,
+        wanted: Viewer,
+        may_see_it_live: bool,
+        reader: &Reader,
+    ) -> Result<Value, Refusal> {
+        // A game leaves the gallery only once it is stored, so in this order it is never missed.
+        let (live, missing) = (self.premises.gallery.game(id), || Refusal::missing(&format!("game {id}")));
+        match (self.read(|library| library.store.event_of(id))?, live) {
+            (Some(event), _) => self.with_event(event, |store, ledger| {
+                views::game::stored(store, ledger, id, wanted, reader)?.ok_or_else(missing)
+            }),
+            (None, Some(game)) => self.with_event(game.event, |_, ledger| {
+                Ok(views::game::live(ledger, &game, may_see_it_live.then_some(wanted), reader))
+            }),
+            (None, None) => Err(missing()),
+        }
+    }
+}
+
+pub async fn hall(State(hall): Shared, reader: Reader) -> Json<Value> {
+    let hosted = |status: &Status| {
+        let mut view =
+            merged(json!(status), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
+        for entrant in
+            view["entrants"].as_array_mut().into_iter().flatten().filter(|_| !reader.is_organiser())
+        {
+            entrant.as_object_mut().map(|entrant| entrant.remove("origin"));
+        }
+        view
+    };
+    let (statuses, premises) = (hall.statuses().await, &hall.premises);
+    let needs_token = json!({"needs_token": premises.directory.borrow().roster.is_some()});
+    Json(json!({
+        "hosting": statuses.iter().map(hosted).collect::<Vec<_>>(),
+        "join": premises.invitation.as_ref().map(|invitation| merged(json!(invitation), needs_token)),
+        "play": premises.parlour.as_ref().map(|parlour| parlour.offer()),
+        "is_organiser": reader.is_organiser(),
+        "can_steer": premises.control.is_some(),
+    }))
+}
+
+#[derive(Deserialize)]
+pub struct EventQuery {
+    before: Option<EventId>,
+    limit: Option<usize>,
+}
+
+pub async fn events(State(hall): Shared, Query(query): Query<EventQuery>) -> Answer {
+    let row = |EventRow { id, name, game, is_finished, started, entrants }| {
+        let title = Kind::find(&game).ok().map(|kind| kind.title);
+        json!({
+            "id": id, "name": name, "game": game, "title": title, "is_finished": is_finished,
+            "started_ms": millis(started), "entrants": entrants,
+        })
+    };
+    let size = page_size(query.limit);
+    let rows = hall.read(|library| library.store.events(query.before, size + 1))?;
+    Ok(page("events", rows.into_iter().map(row).collect(), size))
+}
+
+pub async fn event(State(hall): Shared, Path(id): Path<EventId>, reader: Reader) -> Answer {
+    let statuses = hall.statuses().await;
+    let status = statuses.iter().find(|status| status.id == Some(id));
+    hall.with_event(id, |store, ledger| Ok(Json(views::event::event(store, ledger, status, &reader)?)))
+}
+
+pub async fn crosstable(State(hall): Shared, Path(id): Path<EventId>) -> Answer {
+    hall.with_event(id, |_, ledger| Ok(Json(views::event::crosstable(ledger))))
+}
+
+pub async fn entrant(
+    State(hall): Shared,
+    Path((id, entrant)): Path<(EventId, EntrantId)>,
+    reader: Reader,
+) -> Answer {
+    let missing = || Refusal::missing(&format!("entrant {entrant} in event {id}"));
+    hall.with_event(id, |_, ledger| {
+        views::event::entrant(ledger, entrant, &reader).map(Json).ok_or_else(missing)
+    })
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct GameQuery {
+    event: Option<EventId>,
+    entrant: Option<EntrantId>,
+    opponent: Option<EntrantId>,
+    #[serde(default)]
+    forfeits: bool,
+    live: Option<bool>,
+    before: Option<GameId>,
+    limit: Option<usize>,
+}
+
+pub async fn games(State(hall): Shared, Query(query): Query<GameQuery>) -> Answer {
+    let (GameQuery { event, entrant, opponent, forfeits, before, .. }, size) =
+        (query, page_size(query.limit));
+    let is_wanted = |game: &LiveGame| {
+        let has_both = [entrant, opponent].iter().flatten().all(|id| game.fixture.players.contains(id));
+        has_both && event.is_none_or(|id| id == game.event) && before.is_none_or(|before| game.id < before)
+    };
+    let mut live =
+        if query.live == Some(false) || forfeits { Vec::new() } else { hall.premises.gallery.games() };
+    live.retain(|game| is_wanted(game));
+    let filter = GameFilter {
+        event,
+        entrant,
+        opponent,
+        forfeits,
+        before,
+        limit: if query.live == Some(true) { 0 } else { size + 1 },
+    };
+    let mut rows = std::collections::BTreeMap::new();
+    for game in live.iter().rev().take(size + 1) {
+        rows.insert(
+            game.id,
+            hall.with_event(game.event, |_, ledger| Ok(views::game::live_row(ledger, game)))?,
+        );
+    }
+    for (event, summary) in hall.read(|library| library.store.games(filter))? {
+        rows.insert(summary.id, hall.with_event(event, |_, ledger| Ok(views::game::row(ledger, &summary)))?);
+    }
+    Ok(page("games", rows.into_values().rev().collect(), size))
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum View {
+    First,
+    Second,
+    #[default]
+    Referee,
+}
+
+#[derive(Deserialize)]
+pub struct ViewQuery {
+    #[serde(default)]
+    view: View,
+}
+
+pub async fn game(
+    State(hall): Shared,
+    Path(id): Path<GameId>,
+    Query(query): Query<ViewQuery>,
+    reader: Reader,
+) -> Answer {
+    let viewer = match query.view {
+        View::First => Viewer::Seat(Seat::First),
+        View::Second => Viewer::Seat(Seat::Second),
+        View::Referee => Viewer::Referee,
+    };
+    hall.game(id, viewer, reader.is_organiser(), &reader).map(Json)
+}
+
+pub async fn record(
+    State(hall): Shared,
+    Path(id): Path<GameId>,
+    reader: Reader,
+) -> Result<impl IntoResponse, Refusal> {
+    let game = hall.game(id, Viewer::Referee, false, &reader)?;
+    let (Some(name), Some(text)) = (game["record"]["name"].as_str(), game["record"]["text"].as_str()) else {
+        return Err(Refusal::missing(&format!("record of game {id} yet")));
+    };
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], text.to_owned()))
+}

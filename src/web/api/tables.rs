@@ -1,0 +1,99 @@
+//! The routes for playing in a browser. A person's key to a seat comes as the bearer token.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::{Extension, Json};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Answer, Refusal, Shared, bearer};
+use crate::base::text::quote;
+use crate::director::Order;
+use crate::games::Viewer;
+use crate::web::hall::Hall;
+use crate::web::parlour::{Opponent, Parlour, Sitting, Wish};
+use crate::web::views::{Reader, merged};
+
+impl Hall {
+    fn parlour(&self) -> Result<&Parlour, Refusal> {
+        let why = "the organiser has turned off playing in the browser";
+        self.premises.parlour.as_ref().ok_or_else(|| Refusal(StatusCode::FORBIDDEN, why.to_owned()))
+    }
+
+    fn sitting(&self, id: &str) -> Result<Arc<Sitting>, Refusal> {
+        self.parlour()?
+            .find(id)
+            .ok_or_else(|| Refusal::missing("such table; the server may have been restarted"))
+    }
+}
+
+fn conflict(why: String) -> Refusal {
+    Refusal(StatusCode::CONFLICT, why)
+}
+
+pub async fn open(
+    State(hall): Shared,
+    Extension(address): Extension<IpAddr>,
+    Json(wish): Json<Wish>,
+) -> Answer {
+    let (parlour, crowded) = (hall.parlour()?, |why| Refusal(StatusCode::TOO_MANY_REQUESTS, why));
+    parlour.has_room_for(address).map_err(crowded)?;
+    let loan = match &wish.opponent {
+        Opponent::Agent { event, name } => {
+            let desk =
+                hall.premises.directory.borrow().event(event.as_deref()).cloned().map_err(Refusal::wrong)?;
+            let loan = desk.ask(|answer| Order::Lend(name.clone(), answer)).await.flatten();
+            hall.forget_statuses().await;
+            Some(loan.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
+        }
+        _ => None,
+    };
+    let game = parlour.arrange(wish, loan).map_err(Refusal::wrong)?;
+    let (id, key) = parlour.open(game, address).map_err(crowded)?;
+    Ok(Json(json!({"table": id, "key": key})))
+}
+
+pub async fn look(State(hall): Shared, Path(id): Path<String>, headers: HeaderMap) -> Answer {
+    let sitting = hall.sitting(&id)?;
+    let seat = bearer(&headers).and_then(|key| sitting.recognise(key));
+    let look = sitting.look();
+    let game = look.game_id.filter(|_| look.failure.is_none()).map(|id| {
+        hall.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Reader::Public).ok()
+    });
+    Ok(Json(merged(json!(look), json!({"you": seat, "game": game}))))
+}
+
+#[derive(Deserialize)]
+pub struct Guest {
+    #[serde(default)]
+    name: String,
+}
+
+pub async fn join(State(hall): Shared, Path(id): Path<String>, Json(Guest { name }): Json<Guest>) -> Answer {
+    let key =
+        hall.sitting(&id)?.seat_guest(&name).ok_or_else(|| conflict("both seats are taken".to_owned()))?;
+    Ok(Json(json!({"table": id, "key": key})))
+}
+
+#[derive(Deserialize)]
+pub struct Move {
+    #[serde(rename = "move")]
+    text: String,
+}
+
+pub async fn play(
+    State(hall): Shared,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+    Json(Move { text }): Json<Move>,
+) -> Answer {
+    let sitting = hall.sitting(&id)?;
+    let seat = bearer(&headers).and_then(|key| sitting.recognise(key));
+    let seat =
+        seat.ok_or_else(|| Refusal(StatusCode::UNAUTHORIZED, "you have no seat at this table".to_owned()))?;
+    sitting.offer(seat, &text).await.map_err(conflict)?;
+    look(State(hall), Path(id), headers).await
+}

@@ -1,0 +1,103 @@
+//! A game as one viewer may see it, frame by frame. All that the page shows of a board comes from here.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::ledger::Ledger;
+use crate::clock::{Clock, Limit};
+use crate::games::{Estimate, Game, Seat, Status, Viewer};
+use crate::tournament::{Play, PlayKind};
+
+/// A longer game is shown this far, and then at its end.
+const FRAME_LIMIT: usize = 4000;
+
+#[derive(Serialize)]
+pub struct Film {
+    /// What never changes, such as a graph. Its `board` says how it is drawn.
+    scenery: Value,
+    /// The start, and then one for each play that the viewer knows of.
+    frames: Vec<Frame>,
+    is_cut: bool,
+    /// Whether the clocks count down. If not, they add up the time used.
+    counts_down: bool,
+    pub to_move: Option<Seat>,
+    #[serde(skip)]
+    pub game: Box<dyn Game>,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    /// How many turns are over, which is the same in every view.
+    turn: usize,
+    #[serde(flatten)]
+    play: Option<Seen>,
+    /// In milliseconds.
+    clocks: [u64; 2],
+    picture: Value,
+}
+
+#[derive(Serialize)]
+struct Seen {
+    seat: Seat,
+    #[serde(rename = "move")]
+    text: Option<String>,
+    kind: PlayKind,
+    ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Estimate>,
+}
+
+impl Film {
+    pub fn new(ledger: &Ledger, round: u32, plays: &[Play], viewer: Viewer) -> Self {
+        let (plan, mut game) = (&ledger.event.plan, ledger.rules(round).start());
+        let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
+        let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
+        let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
+        let faces = |clocks: &[Clock; 2], used: [Duration; 2]| {
+            Seat::BOTH
+                .map(|seat| if counts_down { clocks[seat].showing() } else { used[seat] }.as_millis() as u64)
+        };
+        let mut frames =
+            vec![Frame { turn, play: None, clocks: faces(&clocks, used), picture: game.picture(viewer) }];
+        for (place, play) in plays.iter().enumerate() {
+            let Status::ToMove(seat) = game.status() else { break };
+            game.play(&play.text);
+            this_turn += Duration::from_micros(play.us);
+            let is_secret = plan.kind.is_hidden && viewer == Viewer::Seat(seat.other());
+            let mut spent = Duration::from_micros(play.us);
+            if play.kind != PlayKind::Refused {
+                spent = std::mem::take(&mut this_turn);
+                clocks[seat].charge(spent);
+                clocks[seat].end_turn();
+                (used[seat], turn) = (used[seat] + spent, turn + 1);
+            } else if is_secret {
+                continue;
+            }
+            if place < FRAME_LIMIT || place + 1 == plays.len() {
+                let (text, score) =
+                    if is_secret { (None, None) } else { (Some(play.text.clone()), play.score) };
+                let play = Some(Seen { seat, text, kind: play.kind, ms: spent.as_millis() as u64, score });
+                frames.push(Frame {
+                    turn,
+                    play,
+                    clocks: faces(&clocks, used),
+                    picture: game.picture(viewer),
+                });
+            }
+        }
+        let to_move = match game.status() {
+            Status::ToMove(seat) => Some(seat),
+            Status::Over(_) => None,
+        };
+        Self {
+            scenery: game.scenery(),
+            frames,
+            is_cut: plays.len() > FRAME_LIMIT + 1,
+            counts_down,
+            to_move,
+            game,
+        }
+    }
+}

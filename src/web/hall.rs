@@ -1,0 +1,81 @@
+//! All that the web thread can reach of the running hall.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use futures::future::join_all;
+use serde::Serialize;
+use tokio::sync::{mpsc, watch};
+use tokio::time::timeout;
+
+use super::ledger::Library;
+use super::parlour::Parlour;
+use super::stream::News;
+use crate::base::lock;
+use crate::director::{Desk, Order, Status};
+use crate::gallery::Gallery;
+use crate::metrics::Metrics;
+use crate::server::control::Asking;
+use crate::server::{Directory, Passes};
+use crate::store::Store;
+
+/// The directors are asked no more often than this, however many watch.
+const STATUS_LIFE: Duration = Duration::from_millis(100);
+const LONGEST_STATUS: Duration = Duration::from_millis(500);
+
+/// How a client joins.
+#[derive(Serialize)]
+pub struct Invitation {
+    pub hosts: Vec<IpAddr>,
+    pub port: u16,
+    pub pin: Option<String>,
+}
+
+pub struct Premises {
+    pub folder: PathBuf,
+    pub passes: Passes,
+    pub metrics: Metrics,
+    pub gallery: Gallery,
+    pub directory: watch::Receiver<Directory>,
+    pub control: Option<mpsc::Sender<Asking>>,
+    pub invitation: Option<Invitation>,
+    pub parlour: Option<Parlour>,
+}
+
+pub(super) struct Hall {
+    pub premises: Premises,
+    pub library: Mutex<Library>,
+    pub news: News,
+    statuses: tokio::sync::Mutex<Option<(Instant, Arc<[Status]>)>>,
+}
+
+impl Hall {
+    pub fn open(premises: Premises) -> anyhow::Result<Self> {
+        let library = Mutex::new(Library::new(Store::open_to_read(&premises.folder)?));
+        Ok(Self { premises, library, news: News::default(), statuses: Default::default() })
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&mut Library) -> T) -> T {
+        read(&mut lock(&self.library))
+    }
+
+    /// Of the events that are being hosted.
+    pub async fn statuses(&self) -> Arc<[Status]> {
+        let mut known = self.statuses.lock().await;
+        if known.as_ref().is_none_or(|(asked, _)| asked.elapsed() > STATUS_LIFE) {
+            let desks: Vec<Desk> = self.premises.directory.borrow().events.values().cloned().collect();
+            let answers =
+                timeout(LONGEST_STATUS, join_all(desks.iter().map(|desk| desk.ask(Order::Report)))).await;
+            // A director that is held up leaves its last word standing.
+            let statuses = answers.ok().map(|answers| answers.into_iter().flatten().collect());
+            *known = statuses.or(known.take().map(|(_, old)| old)).map(|statuses| (Instant::now(), statuses));
+        }
+        known.as_ref().map(|(_, statuses)| statuses.clone()).unwrap_or_default()
+    }
+
+    pub async fn forget_statuses(&self) {
+        *self.statuses.lock().await = None;
+    }
+}

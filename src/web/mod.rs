@@ -1,0 +1,105 @@
+//! The web page and its JSON API. They run on a thread of their own, below the games in priority,
+//! and read the store through a connection of their own, so no viewer can hold a game up.
+
+mod api;
+mod assets;
+mod film;
+mod hall;
+mod ledger;
+mod parlour;
+pub mod site;
+mod stream;
+mod views;
+
+use std::io;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use self::hall::Hall;
+pub use self::hall::{Invitation, Premises};
+pub use self::parlour::{Allowance, Parlour};
+use crate::agent::give_way;
+use crate::net::door;
+
+const USUAL_PORTS: std::ops::Range<u16> = 8080..8180;
+const CONNECTION_LIMIT: usize = 2048;
+const HEAD_LIMIT: usize = 16 * 1024;
+const LONGEST_HEAD: Duration = Duration::from_secs(10);
+/// A stream is then cut, and its browser opens another. So goes a viewer that has stopped reading.
+const LONGEST_CONNECTION: Duration = Duration::from_secs(660);
+/// How long the page stays up after the end, so that those who are watching get the final tables.
+const LAST_LOOK: Duration = Duration::from_millis(1500);
+
+/// Listens on the first free one of the usual ports, or else on any.
+pub fn listen_anywhere(address: Option<IpAddr>) -> io::Result<TcpListener> {
+    let usual = USUAL_PORTS.into_iter().find_map(|port| door::listen(address, port).ok());
+    usual.map_or_else(|| door::listen(address, 0), Ok)
+}
+
+/// The page is up for as long as this is kept.
+pub struct Web {
+    hall: Arc<Hall>,
+    thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Drop for Web {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.thread.take() {
+            drop(stop);
+            let _its_panic_has_been_shown = thread.join();
+        }
+    }
+}
+
+impl Web {
+    pub fn start(listener: TcpListener, premises: Premises) -> anyhow::Result<Self> {
+        let (listener, hall) = (listener.into_std()?, Arc::new(Hall::open(premises)?));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let listener = {
+            let _inside = runtime.enter();
+            TcpListener::from_std(listener)?
+        };
+        let (stopper, stop) = oneshot::channel();
+        let (router, watched) = (api::router(hall.clone()), hall.clone());
+        let thread = std::thread::Builder::new().name("web".to_owned()).spawn(move || {
+            give_way(10);
+            runtime.block_on(async {
+                tokio::select! {
+                    () = door::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
+                    () = stream::keep_watch(&watched) => {}
+                    _ = stop => {}
+                }
+            });
+        })?;
+        Ok(Self { hall, thread: Some((stopper, thread)) })
+    }
+
+    pub async fn last_look(&self) {
+        if self.hall.news.has_viewers() {
+            sleep(LAST_LOOK).await;
+        }
+    }
+}
+
+async fn serve(stream: TcpStream, router: Router) -> Option<()> {
+    let peer = stream.peer_addr().ok()?.ip();
+    stream.set_nodelay(true).ok()?;
+    let service = tower_layer::Layer::layer(&Extension(peer), router);
+    let exchange = http1::Builder::new()
+        .keep_alive(false)
+        .max_buf_size(HEAD_LIMIT)
+        .timer(TokioTimer::new())
+        .header_read_timeout(LONGEST_HEAD)
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
+    timeout(LONGEST_CONNECTION, exchange).await.ok()?.ok()
+}

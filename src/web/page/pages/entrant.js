@@ -1,0 +1,89 @@
+// One entrant in one event, against everyone or against one opponent.
+
+import { h } from "../dom.js";
+import { card, masthead, table } from "../parts/common.js";
+import { Games } from "../parts/games.js";
+import { ask, exported } from "../source.js";
+import { capitalised, duration, percent, scoreInWords } from "../words.js";
+
+/** @param {Score[]} scores */
+function total(scores) {
+  return scores.reduce((sum, score) => [sum[0] + score[0], sum[1] + score[1], sum[2] + score[2]], [0, 0, 0]);
+}
+
+/**
+ * @param {string} event
+ * @param {string} id
+ * @param {string | undefined} against
+ * @returns {Page}
+ */
+export function entrantPage(event, id, against) {
+  /** @type {Entrant} */
+  let entrant;
+  const [home, query] = [
+    `#/event/${event}/entrant/${id}`,
+    `event=${event}&entrant=${id}${against ? `&opponent=${against}` : ""}`,
+  ];
+  const [games, forfeits] = [new Games(query, 15), new Games(`${query}&forfeits=true`, 8)];
+  const load = async () => {
+    [entrant] = await Promise.all([ask(`events/${event}/entrants/${id}`), games.load(), forfeits.load()]);
+  };
+  const figure = (/** @type {Child} */ value, /** @type {string} */ label) =>
+    h("div.figure", {}, h("b", {}, value), h("span.faint", {}, label));
+  const row = (/** @type {Child} */ label, /** @type {Score[]} */ seats) => ({
+    cells: [
+      label,
+      ...(entrant.event.counts_pairs ? [total(seats)] : seats).map(scoreInWords),
+      h("b", {}, percent(total(seats))),
+    ],
+  });
+  const draw = () => {
+    const { name, place, wins, draws, losses, thinking_ms: ms, turns } = entrant;
+    const opponents = entrant.opponents.filter(
+      (opponent) => !against || String(opponent.entrant) === against,
+    );
+    const rows = opponents.map((opponent) =>
+      row(h("a.name", { href: `${home}/against/${opponent.entrant}` }, opponent.name), opponent.seats),
+    );
+    const sums = row(
+      h("b", {}, "All"),
+      [0, 1].map((seat) => total(opponents.map((opponent) => opponent.seats[seat]))),
+    );
+    const headings = entrant.event.counts_pairs
+      ? ["Contests"]
+      : entrant.event.seats.map((seat) => `As ${capitalised(seat)}`);
+    const logs = entrant.may_read_logs
+      ? "Open a game for its transcript and standard error."
+      : "Transcripts and standard error show only to the entrant's owner, through the link that its client prints, and to the organiser.";
+    return [
+      masthead(
+        against ? [h("a", { href: home }, name), ` against ${opponents[0]?.name ?? "one opponent"}`] : name,
+        ["In ", h("a", { href: `#/event/${event}` }, entrant.event.name), `, ${entrant.event.title}`],
+      ),
+      !against &&
+        h(
+          "div.figures",
+          {},
+          figure(place, "place"),
+          figure(percent([wins, draws, losses]), scoreInWords([wins, draws, losses])),
+          figure(turns > 0 ? duration(ms / turns) : "–", `a move; ${duration(ms)} in all`),
+          figure(entrant.forfeits, "forfeits"),
+        ),
+      h(
+        "div.columns",
+        {},
+        card(
+          "By opponent and seat",
+          table(["Opponent", ...headings, "#Score"], rows.length > 1 ? [sums, ...rows] : rows),
+        ),
+        h(
+          "div.stack",
+          {},
+          card("Forfeits", forfeits.draw("None."), exported === null && h("p.faint", {}, logs)),
+          card("Games", games.draw("None yet.")),
+        ),
+      ),
+    ];
+  };
+  return { title: () => entrant.name, load, draw, pace: 2000 };
+}

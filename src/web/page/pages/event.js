@@ -1,0 +1,62 @@
+// One event: standings, crosstable, the games in play and the latest results.
+
+import { h } from "../dom.js";
+import { badge, card, masthead, progress } from "../parts/common.js";
+import { crosstable } from "../parts/crosstable.js";
+import { Games } from "../parts/games.js";
+import { standings } from "../parts/standings.js";
+import { ask, exported } from "../source.js";
+
+/** A crosstable grows with the square of the field, so a large one is fetched once in so many games. */
+const CELLS_PER_GAME = 100;
+
+/**
+ * @param {string} id
+ * @returns {Page}
+ */
+export function eventPage(id) {
+  /** @type {HallEvent} */
+  let event;
+  /** @type {Crosstable} */
+  let cross;
+  let crossedAt = { played: -Infinity, time: 0 };
+  const [live, results, corner] = [
+    new Games(`event=${id}&live=true`, 8),
+    new Games(`event=${id}&live=false`, 12),
+    { down: 0, across: 0 },
+  ];
+  const load = async () => {
+    [event] = await Promise.all([ask(`events/${id}`), live.load(), results.load()]);
+    const cells = event.standings.length ** 2;
+    const isDue =
+      event.played - crossedAt.played >= cells / CELLS_PER_GAME && Date.now() - crossedAt.time > cells / 2;
+    if (isDue || cells < 1000 || event.state !== "running") {
+      [cross, crossedAt] = [await ask(`events/${id}/crosstable`), { played: event.played, time: Date.now() }];
+    }
+  };
+  const draw = () => [
+    masthead(
+      [event.name, " ", badge(event.state)],
+      event.headline,
+      exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
+    ),
+    progress(event),
+    h(
+      "div.columns",
+      {},
+      card(
+        "Standings",
+        event.counts_pairs && h("p.faint", {}, "Each contest of two legs counts once."),
+        standings(event, event.standings),
+      ),
+      h(
+        "div.stack",
+        {},
+        event.total !== null && card("In play", live.draw("No game is in play.")),
+        card("Results", results.draw("No game has finished yet.")),
+      ),
+    ),
+    card("Crosstable", crosstable(event.id, cross, corner)),
+  ];
+  return { title: () => event.name, load, draw, pace: 1000 };
+}

@@ -1,0 +1,108 @@
+// One game, live or replayed. Its address follows the move and the view that are shown.
+
+import { h } from "../dom.js";
+import { badge, card, choice, entrantLink, masthead } from "../parts/common.js";
+import { Theatre } from "../parts/theatre.js";
+import { ask } from "../source.js";
+import { verdict } from "../words.js";
+
+/** @param {{name: string, text: string}} record */
+function download({ name, text }) {
+  const address = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  /** @type {HTMLElement} */ (h("a", { href: address, download: name })).click();
+  setTimeout(() => URL.revokeObjectURL(address), 10_000);
+}
+
+/** @param {Game} game */
+export function resultCard(game) {
+  const { record, corrections = [] } = game;
+  return card(
+    game.void ? "Void" : verdict(game),
+    h("p.detail", {}, game.detail),
+    corrections
+      .filter((correction) => correction.void)
+      .map(({ reason }) => h("p.faint", {}, `This game does not count: ${reason}`)),
+    record && h("button", { onclick: () => download(record) }, `Download ${record.name}`),
+  );
+}
+
+/** @param {Game} game */
+function logs({ players, transcripts = [], stderr = [] }) {
+  const log = (/** @type {string} */ heading, /** @type {string | null | undefined} */ text) =>
+    typeof text === "string" &&
+    h("details", {}, h("summary", {}, heading), h("pre.log", { tabindex: 0 }, text || "Nothing."));
+  const all = players.map((name, seat) => [
+    log(`Transcript of ${name}`, transcripts[seat]),
+    log(`Standard error of ${name}`, stderr[seat]),
+  ]);
+  return (
+    transcripts.length > 0 &&
+    card("Logs", h("p.faint", {}, "> went to the agent, < came from it, and # is a note of the hall's."), all)
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {string | undefined} frame
+ * @param {string | undefined} view `first` or `second`, for what one seat of a hidden game knew.
+ * @returns {Page}
+ */
+export function gamePage(id, frame, view) {
+  const linkTo = (/** @type {number | null} */ frame) =>
+    `#/game/${id}${frame === null ? "" : `/${frame}`}${view ? `/${view}` : ""}`;
+  const theatre = new Theatre((frame) => history.replaceState(null, "", linkTo(frame)));
+  theatre.frame = frame === undefined ? null : Number(frame);
+  const load = async () => theatre.show(await ask(`games/${id}${view ? `?view=${view}` : ""}`));
+  const changeView = async (/** @type {string} */ other) => {
+    const turn = theatre.frame === null ? Infinity : theatre.frames[theatre.at].turn;
+    view = other || undefined;
+    await load().catch(() => undefined);
+    const place = theatre.frames.findIndex((frame) => frame.turn >= turn);
+    theatre.seek(place < 0 ? Infinity : place);
+  };
+  const draw = () => {
+    const game = /** @type {Game} */ (theatre.game);
+    const views = [
+      ["", "The referee"],
+      ["first", game.seats[0]],
+      ["second", game.seats[1]],
+    ];
+    return [
+      masthead(
+        [`Game ${id} `, game.live && badge("live")],
+        [h("a", { href: `#/event/${game.event_id}` }, game.event_name), `, ${game.title}, ${game.limit}`],
+        game.is_hidden && game.frames && choice("Seen by", view ?? "", views, changeView),
+      ),
+      h(
+        "div.theatre",
+        {},
+        h(
+          "div.stack",
+          {},
+          theatre.players((seat) => entrantLink(game.event_id, game.entrants[seat], game.players[seat])),
+          theatre.board(),
+          theatre.controls(),
+        ),
+        h(
+          "div.stack",
+          {},
+          !game.live && resultCard(game),
+          game.frames && card("Moves", theatre.moves(linkTo)),
+        ),
+      ),
+      logs(game),
+    ];
+  };
+  return {
+    title: () => `Game ${id}`,
+    load,
+    draw,
+    // The stream tells of no hidden move, so the organiser has to ask.
+    polls: () => Boolean(theatre.game?.live && theatre.game.is_hidden && theatre.game.frames),
+    tick: () => theatre.tick(),
+    key: (event) => theatre.key(event),
+    get pace() {
+      return theatre.game?.live ? 250 : 30_000;
+    },
+  };
+}

@@ -1,0 +1,124 @@
+// The lobby: what is being hosted, who is connected, how to join, and earlier events.
+
+import { changing, h } from "../dom.js";
+import { badge, card, copyable, masthead, progress, table } from "../parts/common.js";
+import { ask } from "../source.js";
+import { count } from "../words.js";
+
+/**
+ * @param {Hall} hall
+ * @param {Hosted} event
+ */
+export function joinCommand({ join, hosting }, event) {
+  if (!join) return "";
+  // The address that reached this page reaches the server, unless the page is on the server itself.
+  const host = /^(localhost|127\.|\[::1\])/.test(location.hostname)
+    ? join.hosts[0]
+    : location.hostname.replace(/[[\]]/g, "");
+  const flags = [
+    hosting.length > 1 && `--event ${event.name}`,
+    join.needs_token && "--token TOKEN",
+    join.pin && `--pin ${join.pin}`,
+  ];
+  return [`matchhall-client ${host} ${join.port} ./agent`, ...flags].filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Hall} hall
+ * @param {Hosted} event
+ */
+function hostedCard(hall, event) {
+  const here = event.entrants.filter((entrant) => entrant.presence === "here").length;
+  const chip = (/** @type {Hosted["entrants"][0]} */ { name, presence }) =>
+    h(
+      presence === "here" ? "li" : "li.away",
+      {},
+      h("span.name", {}, name),
+      presence !== "here" && ` (${presence})`,
+    );
+  return h(
+    "section.card",
+    {},
+    h(
+      "div.row.spread",
+      {},
+      h(
+        "h2",
+        {},
+        event.id === null ? event.name : h("a", { href: `#/event/${event.id}` }, event.name),
+        " ",
+        h("span.faint", {}, event.title),
+      ),
+      badge(event.state),
+    ),
+    event.awaits && h("p", {}, `Waiting for ${event.awaits}.`),
+    event.id !== null && progress(event),
+    h("h3", {}, `${here} connected`),
+    h("ul.chips", {}, event.entrants.slice(0, 500).map(chip)),
+    hall.join && [
+      h("h3", {}, "To join, put your program in place of ./agent"),
+      copyable(joinCommand(hall, event)),
+    ],
+    event.id !== null &&
+      h(
+        "div.row",
+        {},
+        h("a.button.primary", { href: `#/event/${event.id}` }, "Standings and games"),
+        h("a.button", { href: "#/projector/" + event.id }, "Projector"),
+      ),
+  );
+}
+
+/** @returns {Page} */
+export function lobbyPage() {
+  /** @type {Hall} */
+  let hall;
+  /** @type {{events: EventRow[], next: number | null}} */
+  let stored;
+  let before = "";
+  const load = async () => {
+    [hall, stored] = await Promise.all([ask("hall"), ask(`events?limit=15${before}`)]);
+  };
+  const turn = changing((/** @type {string} */ query) => {
+    before = query;
+    return load().catch(() => undefined);
+  });
+  const row = (/** @type {EventRow} */ event) => ({
+    cells: [
+      h("a.name", { href: `#/event/${event.id}` }, event.name),
+      event.title,
+      event.entrants,
+      new Date(event.started_ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+      badge(
+        hall.hosting.find(({ id }) => id === event.id)?.state ?? (event.is_finished ? "finished" : "stopped"),
+      ),
+    ],
+  });
+  const draw = () => [
+    masthead(
+      "Lobby",
+      hall.hosting.length > 0
+        ? `Hosting ${count(hall.hosting.length, "event")}`
+        : "No event is being hosted now",
+      hall.play && h("a.button.primary", { href: "#/play" }, "Play a game"),
+    ),
+    h(
+      "div.columns",
+      {},
+      hall.hosting.map((event) => hostedCard(hall, event)),
+    ),
+    card(
+      "All events",
+      stored.events.length > 0
+        ? table(["Event", "Game", "#~Entrants", "~Started", "State"], stored.events.map(row))
+        : h("p.faint", {}, "None has started yet."),
+      h(
+        "div.row",
+        {},
+        before && h("button", { onclick: () => turn("") }, "Newest"),
+        stored.next !== null && h("button", { onclick: () => turn(`&before=${stored.next}`) }, "Older"),
+      ),
+    ),
+  ];
+  return { title: () => "Lobby", load, draw, pace: 1000 };
+}

@@ -1,0 +1,171 @@
+// Small pieces that several pages use.
+
+import { changing, h, redraw } from "../dom.js";
+import { Refusal } from "../source.js";
+import { capitalised, count, duration } from "../words.js";
+
+/**
+ * @param {string} heading
+ * @param {...Child} children
+ */
+export function card(heading, ...children) {
+  return h("section.card", {}, h("h2", {}, heading), children);
+}
+
+/**
+ * @param {Child} title
+ * @param {Child} subtitle
+ * @param {...Child} extras
+ */
+export function masthead(title, subtitle, ...extras) {
+  return h(
+    "div.masthead",
+    {},
+    h("div", {}, h("h1", { tabindex: -1 }, title), h("p.faint", {}, subtitle)),
+    h("div.row", {}, extras),
+  );
+}
+
+/** @param {string} state */
+export function badge(state) {
+  return h(`span.badge.${state.replaceAll(" ", "-")}`, {}, state);
+}
+
+/**
+ * @param {string[]} headings Those that start with `#` are for numbers, and those with `~` are left out on a phone.
+ * @param {{cells: Child[], isMarked?: boolean}[]} rows
+ */
+export function table(headings, rows) {
+  const kinds = headings.map(
+    (heading) => `${heading.includes("#") ? ".number" : ""}${heading.includes("~") ? ".wide" : ""}`,
+  );
+  const head = headings.map((heading, place) =>
+    h(`th${kinds[place]}`, { scope: "col" }, heading.replace(/^[#~]+/, "")),
+  );
+  const body = rows.map(({ cells, isMarked }) =>
+    h(
+      isMarked ? "tr.marked" : "tr",
+      {},
+      cells.map((cell, place) => h(`td${kinds[place]}`, {}, cell)),
+    ),
+  );
+  return h("div.scroller", {}, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+}
+
+/** @param {{played: number, total: number | null, seconds_left?: number | null}} event */
+export function progress({ played, total, seconds_left: left }) {
+  const words = total ? `${played.toLocaleString("en")} of ${count(total, "game")}` : count(played, "game");
+  return h(
+    "div.progress",
+    {},
+    total ? h("progress", { value: played, max: total, "aria-label": "Progress" }) : null,
+    h("span", {}, words, left ? `, about ${duration(left * 1000)} left` : ""),
+  );
+}
+
+/**
+ * @param {number} event
+ * @param {number} entrant
+ * @param {string} name
+ */
+export function entrantLink(event, entrant, name) {
+  return h("a.name", { href: `#/event/${event}/entrant/${entrant}` }, name);
+}
+
+let copied = "";
+
+/**
+ * Text with a button that copies it. A page without TLS has no clipboard API, so it selects and copies.
+ * @param {string} text
+ */
+export function copyable(text) {
+  const copy = changing((/** @type {Event} */ event) => {
+    getSelection()?.selectAllChildren(
+      /** @type {Element} */ (/** @type {Element} */ (event.currentTarget).previousElementSibling),
+    );
+    copied = document.execCommand("copy") ? text : "";
+  });
+  return h(
+    "div.copyable",
+    {},
+    h("code", {}, text),
+    h("button", { onclick: copy }, copied === text ? "Copied" : "Copy"),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {string | number} value
+ * @param {(string | number)[][]} options Each a value, and perhaps other words for it.
+ * @param {(value: string) => void} set
+ */
+export function choice(label, value, options, set) {
+  const onchange = changing((/** @type {Event} */ event) =>
+    set(/** @type {HTMLSelectElement} */ (event.target).value),
+  );
+  const option = (/** @type {(string | number)[]} */ [own, words]) =>
+    h("option", { value: own, selected: String(own) === String(value) }, words ?? own);
+  return h(
+    "label",
+    {},
+    h("span", {}, label),
+    h("select", { value, onchange, "aria-label": label }, options.map(option)),
+  );
+}
+
+/**
+ * @param {number} least
+ * @param {number} most
+ */
+export function numbers(least, most) {
+  return Array.from({ length: most - least + 1 }, (_, place) => [least + place]);
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, unknown>} attributes
+ */
+export function field(label, attributes) {
+  return h("label", {}, h("span", {}, label), h("input", { autocomplete: "off", ...attributes }));
+}
+
+/**
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => unknown} submit
+ * @param {...Child} children
+ */
+export function form(submit, ...children) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const element = /** @type {HTMLFormElement} */ (event.target);
+    submit(
+      Object.fromEntries(
+        [...new FormData(element, event.submitter)].map(([key, value]) => [key, String(value)]),
+      ),
+      element,
+    );
+  };
+  return h("form.row", { onsubmit }, children);
+}
+
+/** Says how the last thing that the user asked for went. */
+export class Outcome {
+  text = "";
+  isFailure = false;
+
+  /** @param {() => Promise<string | void>} action */
+  async of(action) {
+    try {
+      [this.text, this.isFailure] = [(await action()) ?? "", false];
+    } catch (error) {
+      [this.text, this.isFailure] = [
+        error instanceof Refusal ? error.message : "the server cannot be reached",
+        true,
+      ];
+    }
+    redraw();
+  }
+
+  draw() {
+    return h(`p.outcome${this.isFailure ? ".failure" : ""}`, { role: "status" }, capitalised(this.text));
+  }
+}

@@ -1,0 +1,75 @@
+//! An event as static files: the same page, with each answer of the API in a script of its own.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::assets;
+use super::ledger::Library;
+use super::views::{self, Reader};
+use crate::games::{Seat, Viewer};
+use crate::store::Store;
+use crate::tournament::EventId;
+
+/// A host that sends no policy of its own gets this one from the page.
+const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; img-src 'self' file:; \
+                      base-uri 'none'; form-action 'none'";
+
+const MARK: &str = r#"<meta name="exported""#;
+
+/// Whether an earlier export lies in `folder`, which a new one may replace.
+pub fn lies_in(folder: &Path) -> bool {
+    fs::read_to_string(folder.join("index.html")).is_ok_and(|page| page.contains(MARK))
+}
+
+/// Writes only what the public may see. Returns the number of games.
+pub fn export(store: Store, id: EventId, folder: &Path) -> Result<usize> {
+    let mut library = Library::new(store);
+    let (store, ledger) = library.ledger(id)?.context("the event is gone")?;
+    let put = |name: &str, text: &str| {
+        let path = folder.join(name);
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
+    };
+    let answer = |route: String, view: Value| {
+        let script = format!("matchhallAnswer({}, JSON.parse({}));\n", json!(route), json!(view.to_string()));
+        put(&format!("data/{}.js", route.replace(['/', '?', '='], "-")), &script)
+    };
+    if lies_in(folder) {
+        // Its games may be another event's, or void by now.
+        let _they_may_be_gone = fs::remove_dir_all(folder.join("data"));
+    }
+    fs::create_dir_all(folder.join("data")).with_context(|| format!("cannot make {}", folder.display()))?;
+    for file in assets::files() {
+        let marks = format!(
+            r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">{MARK} content="{id}">"#
+        );
+        put(file.name, &file.text.replace("<!-- exported -->", &marks))?;
+    }
+    answer(format!("events/{id}"), views::event::event(store, ledger, None, &Reader::Public)?)?;
+    answer(format!("events/{id}/crosstable"), views::event::crosstable(ledger))?;
+    for entrant in 0..ledger.event.entrants.len() {
+        answer(
+            format!("events/{id}/entrants/{entrant}"),
+            json!(views::event::entrant(ledger, entrant, &Reader::Public)),
+        )?;
+    }
+    let seats = [("?view=first", Viewer::Seat(Seat::First)), ("?view=second", Viewer::Seat(Seat::Second))];
+    let viewers: Vec<_> = [("", Viewer::Referee)]
+        .into_iter()
+        .chain(seats.into_iter().filter(|_| ledger.event.plan.kind.is_hidden))
+        .collect();
+    let mut rows = Vec::new();
+    store.each_summary(id, ledger.last, |game| {
+        rows.push(views::game::row(ledger, &game));
+        viewers.iter().try_for_each(|&(query, viewer)| {
+            answer(
+                format!("games/{}{query}", game.id),
+                json!(views::game::stored(store, ledger, game.id, viewer, &Reader::Public)?),
+            )
+        })
+    })?;
+    rows.sort_by_key(|row| std::cmp::Reverse(row["id"].as_u64()));
+    answer("games".to_owned(), json!({"games": rows})).map(|()| rows.len())
+}

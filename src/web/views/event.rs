@@ -1,0 +1,95 @@
+//! An event, its crosstable and its entrants.
+
+use serde_json::{Value, json};
+
+use super::{Reader, merged};
+use crate::director::{State, Status};
+use crate::games::Scoring;
+use crate::report::tables;
+use crate::store::{Store, StoreError};
+use crate::tournament::{EntrantId, Place, Score};
+use crate::web::ledger::Ledger;
+
+/// The pace of so many games tells how long the rest will take.
+const PACE_GAMES: usize = 200;
+/// The most entrants in a crosstable, best first.
+const CROSSTABLE_LIMIT: usize = 200;
+
+/// `status` is the event's own, while it is being played.
+pub fn event(
+    store: &Store,
+    ledger: &Ledger,
+    status: Option<&Status>,
+    reader: &Reader,
+) -> Result<Value, StoreError> {
+    let (event, standings) = (&ledger.event, &ledger.standings);
+    let row = |place: Place| {
+        let presence =
+            status.and_then(|status| status.entrants.get(place.entrant)).map(|entrant| &entrant.presence);
+        let is_yours = reader.owns(&event.entrants[place.entrant]);
+        merged(json!(place), json!({"presence": presence, "is_yours": is_yours}))
+    };
+    let state = status
+        .map_or(json!(if event.is_finished { "finished" } else { "stopped" }), |status| json!(status.state));
+    let seconds_left = match status.filter(|status| status.state == State::Running) {
+        Some(status) => store.recent_games(event.id, PACE_GAMES)?.map(|(since, games)| {
+            let left = status.total.saturating_sub(standings.games());
+            (since.elapsed().unwrap_or_default().as_secs_f64() / f64::from(games) * left as f64).round()
+        }),
+        None => None,
+    };
+    let view = json!({
+        "state": state,
+        "headline": tables::headline(&event.plan, event.entrants.len()),
+        "played": standings.games(),
+        "total": status.map(|status| status.total),
+        "seconds_left": seconds_left,
+        "standings": standings.places().into_iter().map(row).collect::<Vec<_>>(),
+    });
+    Ok(merged(heading(ledger), view))
+}
+
+fn heading(Ledger { event, .. }: &Ledger) -> Value {
+    let kind = event.plan.kind;
+    json!({
+        "id": event.id,
+        "name": event.title,
+        "game": kind.name,
+        "title": kind.title,
+        "seats": kind.seats,
+        "counts_pairs": kind.scoring == Scoring::LowerCostOfPair,
+    })
+}
+
+fn triple(Score { wins, draws, losses }: Score) -> [u64; 3] {
+    [wins, draws, losses]
+}
+
+pub fn crosstable(Ledger { standings, .. }: &Ledger) -> Value {
+    let entrants: Vec<_> =
+        standings.places().iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
+    let row = |&down: &EntrantId| {
+        entrants.iter().map(|&across| triple(standings.against(down, across))).collect::<Vec<_>>()
+    };
+    let names: Vec<_> = entrants.iter().map(|&id| &standings.names()[id]).collect();
+    json!({"entrants": entrants, "names": names, "cells": entrants.iter().map(row).collect::<Vec<_>>()})
+}
+
+pub fn entrant(ledger: &Ledger, id: EntrantId, reader: &Reader) -> Option<Value> {
+    let (standings, places) = (&ledger.standings, ledger.standings.places());
+    let against = |opponent: &Place| {
+        let other = opponent.entrant;
+        let seats = [standings.with_first_seat(id, other), standings.with_first_seat(other, id).reversed()];
+        let has_met = seats.iter().any(|score| score.rate().is_some());
+        has_met.then(|| json!({"entrant": other, "name": opponent.row.name, "seats": seats.map(triple)}))
+    };
+    let (place, effort) = (places.iter().find(|place| place.entrant == id)?, ledger.efforts[id]);
+    let view = json!({
+        "event": heading(ledger),
+        "opponents": places.iter().filter_map(against).collect::<Vec<_>>(),
+        "thinking_ms": effort.us / 1000,
+        "turns": effort.turns,
+        "may_read_logs": reader.may_read_logs_of(&ledger.event.entrants[id]),
+    });
+    Some(merged(json!(place), view))
+}

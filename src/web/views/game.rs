@@ -1,0 +1,124 @@
+//! Games, live and stored. What may be seen of a hidden one is decided here.
+
+use serde_json::{Value, json};
+
+use super::{Reader, merged, millis};
+use crate::base::lock;
+use crate::gallery::LiveGame;
+use crate::games::{Seat, Viewer};
+use crate::report::export::Scoresheet;
+use crate::report::game::Dossier;
+use crate::report::json;
+use crate::store::{Correction, Store, StoreError, Verdict};
+use crate::tournament::{Fixture, GameId, Summary};
+use crate::web::film::Film;
+use crate::web::ledger::Ledger;
+
+/// What every game has, whoever asks.
+fn about(Ledger { event, .. }: &Ledger, fixture: Fixture) -> Value {
+    let kind = event.plan.kind;
+    json!({
+        "event_id": event.id,
+        "event_name": event.title,
+        "entrants": fixture.players,
+        "game": kind.name,
+        "title": kind.title,
+        "seats": kind.seats,
+        "is_hidden": kind.is_hidden,
+    })
+}
+
+/// A stored game in a list.
+pub fn row(ledger: &Ledger, summary: &Summary) -> Value {
+    let mut line =
+        json!(json::Line::Game(json::Game::new(&ledger.event.plan, summary, &[], ledger.standings.names())));
+    line.as_object_mut().map(|line| line.remove("moves"));
+    merged(merged(line, about(ledger, summary.fixture)), json!({"live": false}))
+}
+
+/// A game in play, in a list. This much is public of any game.
+pub fn live_row(ledger: &Ledger, game: &LiveGame) -> Value {
+    let line = json!({
+        "event": "game", "id": game.id, "live": true, "players": game.names, "winner": null,
+        "started_ms": millis(game.started),
+    });
+    merged(line, about(ledger, game.fixture))
+}
+
+/// A game in play. `viewer` is `None` for one who has no right to more than the public.
+pub fn live(ledger: &Ledger, game: &LiveGame, viewer: Option<Viewer>, reader: &Reader) -> Value {
+    let mut view = live_row(ledger, game);
+    view["limit"] = json!(ledger.event.plan.control.limit.to_string());
+    let Some(viewer) = viewer.or((!game.is_hidden).then_some(Viewer::Referee)) else { return view };
+    let progress = game.progress();
+    let film = Film::new(ledger, game.fixture.round, &progress.plays, viewer);
+    if viewer == Viewer::Referee || !game.is_hidden {
+        view["moves"] = json!(
+            progress.plays.iter().filter(|play| play.kind.stood()).map(|play| &play.text).collect::<Vec<_>>()
+        );
+    }
+    if film.to_move.is_some_and(|seat| viewer == Viewer::Seat(seat)) {
+        view["choices"] = json!(film.game.choices());
+    }
+    // An entrant's own transcript waits for the end, since its agent could be steered by it.
+    if reader.is_organiser() {
+        view["transcripts"] = json!(game.transcripts.each_ref().map(|log| lock(log).text()));
+    }
+    merged(merged(view, json!(film)), json!({"turn_ms": progress.turn_began.elapsed().as_millis() as u64}))
+}
+
+pub fn stored(
+    store: &Store,
+    ledger: &Ledger,
+    id: GameId,
+    viewer: Viewer,
+    reader: &Reader,
+) -> Result<Option<Value>, StoreError> {
+    let Some((_, record)) = store.record(id)? else { return Ok(None) };
+    let Dossier { record, standing, corrections } = Dossier::new(record, store.corrections(id)?);
+    let (event, names, fixture) = (&ledger.event, ledger.standings.names(), standing.fixture);
+    let players = fixture.players.map(|id| names[id].as_str());
+    let is_void = corrections.iter().any(|correction| correction.verdict == Verdict::Void);
+    let amendment = |Correction { verdict, reason, .. }: &Correction| match verdict {
+        Verdict::Void => json!({"void": true, "reason": reason}),
+        Verdict::Winner(seat) => {
+            json!({"void": false, "winner": seat.map(|seat| players[seat]), "reason": reason})
+        }
+    };
+    let about = json!({
+        "void": is_void,
+        "corrections": corrections.iter().map(amendment).collect::<Vec<_>>(),
+        "started_ms": millis(record.started),
+        "limit": event.plan.control.limit.to_string(),
+    });
+    let mut view = merged(row(ledger, &standing), about);
+    // A void game is played again, and an agent may well make the same moves.
+    if is_void && event.plan.kind.is_hidden && !event.is_finished && !reader.is_organiser() {
+        view["detail"] = json!("This game is to be played again, and stays hidden until its event is over");
+        return Ok(Some(view));
+    }
+    let line = json::Line::Game(json::Game::new(&event.plan, &standing, &record.plays, names));
+    let sheet = Scoresheet {
+        event: &event.title,
+        plan: &event.plan,
+        summary: &standing,
+        players,
+        started: record.started,
+        plays: &record.plays,
+    };
+    let (extension, text) = match event.plan.kind.notation {
+        Some(notation) => (notation.to_string(), sheet.write(notation)),
+        None => ("json".to_owned(), line.encode()),
+    };
+    let evidence = Seat::BOTH.map(|seat| {
+        Some(&record.evidence[seat])
+            .filter(|_| reader.may_read_logs_of(&event.entrants[fixture.players[seat]]))
+    });
+    if evidence.iter().any(Option::is_some) {
+        view["transcripts"] = json!(evidence.map(|side| Some(&side?.transcript)));
+        view["stderr"] = json!(evidence.map(|side| Some(&side?.stderr)));
+    }
+    view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
+    let film = Film::new(ledger, fixture.round, &record.plays, viewer);
+    Ok(Some(merged(merged(merged(view, json!(line)), json!(film)), json!({"to_move": null}))))
+}
