@@ -116,7 +116,7 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
     });
     let named = named.filter(|words| !words.is_empty());
     let by_extension = interpreter_for(file).map(<[_]>::to_vec);
-    let is_installed = |words: &Vec<&str>| which::which(words[0]).is_ok();
+    let is_installed = |words: &Vec<&str>| which::which(words[0]).is_ok() && !is_dead_shim(words[0]);
     let words = match named.iter().chain(&by_extension).find(|words| is_installed(words)) {
         Some(words) => words,
         None => {
@@ -136,6 +136,15 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
         return Ok(shell_words(words, head, script.clone()));
     }
     Ok(words.iter().map(OsString::from).collect())
+}
+
+/// A version manager keeps a `python3.7` on the path even while it cannot run one.
+fn is_dead_shim(interpreter: &str) -> bool {
+    let is_shim = interpreter != os::PYTHON
+        && which::which(interpreter)
+            .is_ok_and(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")));
+    let probe = || std::process::Command::new(interpreter).arg("--version").output();
+    is_shim && probe().is_ok_and(|probe| probe.status.code().is_some_and(|code| code >= 126))
 }
 
 /// A shell chokes on CRLF and on a byte-order mark, so it gets such a script's clean text instead.

@@ -71,8 +71,12 @@ impl Dialogue for Files {
         }
     }
 
-    fn advice(&self, _prompt: &Prompt, _said: &str) -> Option<&'static str> {
-        (!self.has_started).then_some("The dialect here is plays.txt; a UCI engine needs --dialect uci")
+    fn remedy(&self, _prompt: &Prompt) -> &'static str {
+        if self.has_started {
+            "It may need more time; if it did write one, it must close or flush the file"
+        } else {
+            "The dialect here is plays.txt; a UCI engine needs --dialect uci"
+        }
     }
 }
 

@@ -15,6 +15,8 @@ pub use wishes::Wishes;
 use crate::clock::Limit;
 use crate::games::{Estimate, Seat, Sight};
 
+const FLUSH: &str = "If it did print one, flush standard output after every reply";
+
 /// A point in a game at which a seat hears something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
@@ -148,6 +150,16 @@ pub trait Dialogue: Send + Sync {
 
     /// What the awaited reply looks like, for an agent that gave none.
     fn reply_form(&self) -> &'static str;
+
+    /// What to try, for an agent that gave no reply to `prompt`.
+    fn remedy(&self, _prompt: &Prompt) -> &'static str {
+        FLUSH
+    }
+
+    /// A command that cannot wait for the reply, after what has just been read.
+    fn take_interruption(&mut self) -> Option<&'static str> {
+        None
+    }
 
     /// A sentence for an agent that failed at `prompt`, if what it `said` last suggests another dialect.
     fn advice(&self, _prompt: &Prompt, _said: &str) -> Option<&'static str> {

@@ -19,7 +19,7 @@ pub struct Silence<'a> {
 }
 
 impl Silence<'_> {
-    pub fn explain(self, form: &str, refused: Option<&str>) -> String {
+    pub fn explain(self, form: &str, remedy: &str, refused: Option<&str>) -> String {
         let time = match self.limit {
             Some(control) => {
                 format!("its limit of {}, plus {} of grace", control.limit, seconds(control.grace))
@@ -32,11 +32,7 @@ impl Silence<'_> {
             (.., Some(command)) => format!("It had refused {command}. "),
             _ => String::new(),
         };
-        format!(
-            "did not answer {} within {time}; expected {form}. {clue}If it did print one, flush standard output \
-             after every reply",
-            name_of(self.prompt),
-        )
+        format!("did not answer {} within {time}; expected {form}. {clue}{remedy}", name_of(self.prompt),)
     }
 }
 

@@ -88,19 +88,29 @@ impl Running {
         limit: Option<TimeControl>,
         transcript: &mut Transcript,
     ) -> Result<Option<Heard>, Fault> {
-        let (mut chatter, mut progress) = (None, None);
+        // An interruption starts the link's stopwatch again, so the time before it is kept here.
+        let (mut chatter, mut progress, mut before) = (None, None, Duration::ZERO);
         let end = loop {
-            let Heard { text, spent } = match self.link.receive(allowed).await {
+            let Heard { text, spent } = match self.link.receive(allowed.saturating_sub(before)).await {
                 Ok(heard) if heard.text.is_empty() => continue,
                 Ok(heard) => heard,
                 Err(error) => break Err(error),
             };
             match self.dialogue.read(&text) {
-                Reading::Success(reply) => break Ok((text, Some(Heard { text: reply, spent }))),
+                Reading::Success(reply) => {
+                    break Ok((text, Some(Heard { text: reply, spent: before + spent })));
+                }
                 Reading::Refusal => break Ok((text, None)),
                 Reading::Chatter => transcript.heard(chatter.insert(text)).await,
                 Reading::Progress => transcript.echo('<', progress.insert(text)).await,
                 Reading::Noise => transcript.echo('<', &text).await,
+            }
+            if let Some(command) = self.dialogue.take_interruption() {
+                transcript.sent(command).await;
+                before += spent;
+                if let Err(error) = self.link.send(command, allowed).await {
+                    break Err(error);
+                }
             }
         };
         if let Some(progress) = progress {
@@ -124,7 +134,13 @@ impl Running {
             Err(LinkError::Silent { unfinished }) => {
                 self.owes_a_reply = true;
                 let silence = Silence { prompt, allowed, limit, chatter: chatter.clone(), unfinished };
-                (Fault::Player(Reason::Timeout, silence.explain(form, self.refused.as_deref())), chatter)
+                (
+                    Fault::Player(
+                        Reason::Timeout,
+                        silence.explain(form, self.dialogue.remedy(prompt), self.refused.as_deref()),
+                    ),
+                    chatter,
+                )
             }
             Err(error) => (blame(error, &format!(" while {} awaited a reply", name_of(prompt))), chatter),
         };

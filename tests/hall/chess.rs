@@ -42,6 +42,30 @@ fn each_kind_of_limit_reaches_the_engine() {
 }
 
 #[test]
+fn an_engine_that_runs_past_one_of_its_limits_is_stopped() {
+    for (flags, info) in [("--nodes 500", "nodes 2000"), ("--depth 40 --clock 60", "time 3001")] {
+        let room = fools();
+        let hook = format!(
+            "case $command in go) echo 'info {info}'; echo 'info {info}'; continue;; stop) command=go;; esac"
+        );
+        room.engine("ann", FOOLS_MATE, &hook);
+        assert_eq!(
+            room.run(&format!("referee ./ann ./bob --game chess {flags} --json")).ok().reasons(),
+            ["rules"]
+        );
+        assert_eq!(room.read("ann.heard").matches("stop").count(), 2);
+    }
+}
+
+#[test]
+fn a_script_whose_own_interpreter_is_a_dead_shim_gets_the_usual_one() {
+    let room = fools();
+    room.script("shims/sh3.7", "#!/bin/sh\nexit 127\n");
+    room.write("old.sh", room.read("ann").replace("/bin/sh", &room.path("shims/sh3.7").to_string_lossy()));
+    assert_eq!(room.run("referee old.sh ./bob --game chess --json").ok().reasons(), ["rules"]);
+}
+
+#[test]
 fn each_entrant_gets_its_own_options_and_is_warned_of_one_that_it_lacks() {
     let room = fools();
     let ann = "agent = './ann'\nname = 'Ann'\noptions = { 'skill level' = 3, Contempt = 9 }\ndepth = 2";
@@ -61,6 +85,7 @@ fn a_wrong_entrants_file_names_its_line() {
     let room = fools();
     for (keys, parts) in [
         ("agent = './ann'\ndept = 3", ["list.toml line 5", "did you mean `depth`"]),
+        ("agent\u{a0}= './ann'", ["list.toml line 4", "no-break space"]),
         ("agent = './eve'", ["list.toml line 3", "./eve does not exist"]),
         ("agent = './ann'\ndialect = 'gtp'", ["list.toml line 3", "is uci or files, not `gtp`"]),
         ("agent = './ann'\nsetup = ['''a\nb''']", ["list.toml line 3", "must be one line"]),
@@ -175,6 +200,7 @@ fn an_entrant_that_speaks_another_dialect_is_told_so() {
         (&*format!("'{HALL} bot random'"), "chess", "It talks GTP"),
         ("./cid", "hex", "It talks like a chess engine"),
         (&format!("'{HALL} bot random'"), "hex", "give --game khex"),
+        ("./ann", "hex", "a UCI engine needs --game chess"),
         ("./dan", "chess", "needs --dialect files"),
         ("files:./ann", "chess", "needs --dialect uci"),
     ] {

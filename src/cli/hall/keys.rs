@@ -42,7 +42,20 @@ impl<'a> Document<'a> {
     pub fn parse(file: &'a Path, text: &'a str) -> Result<Self, String> {
         let mut document = Self { file, text, root: DeTable::new() };
         let explain = |error: toml::de::Error| {
-            format!("{}: {}", document.place(error.span().unwrap_or(0..0)), error.message())
+            let span = error.span().unwrap_or(0..0);
+            let line = text
+                .split('\n')
+                .nth(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count())
+                .unwrap_or_default();
+            let hint = match line {
+                _ if line.contains('\u{a0}') => {
+                    "; the line has a no-break space, which TOML takes only inside quotes"
+                }
+                _ if line.contains(['“', '”', '‘', '’']) => "; TOML takes only straight quotes",
+                _ if line.starts_with("```") => "; remove the Markdown fence",
+                _ => "",
+            };
+            format!("{}: {}{hint}", document.place(span), error.message())
         };
         document.root = DeTable::parse(text).map_err(explain)?.into_inner();
         Ok(document)

@@ -1,6 +1,6 @@
 //! GTP for plain Hex. Agents disagree on what a swap does, so after one each is told the board anew.
 
-use super::{REPLY_FORM, advice, boot, read};
+use super::{REPLY_FORM, advice, boot, read, remedy};
 use crate::clock::Limit;
 use crate::dialects::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
 use crate::games::Sight;
@@ -95,6 +95,10 @@ impl Dialogue for Hex {
 
     fn reply_form(&self) -> &'static str {
         REPLY_FORM
+    }
+
+    fn remedy(&self, prompt: &Prompt) -> &'static str {
+        remedy(prompt)
     }
 
     fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {

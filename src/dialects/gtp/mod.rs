@@ -6,7 +6,7 @@ use std::time::Duration;
 
 pub use hex::HEX_GTP;
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
+use super::{Cue, Dialect, Dialogue, Expect, FLUSH, Prompt, Reading, Wishes};
 use crate::clock::Limit;
 use crate::games::Sight;
 
@@ -50,6 +50,10 @@ impl Dialogue for Kriegspiel {
         REPLY_FORM
     }
 
+    fn remedy(&self, prompt: &Prompt) -> &'static str {
+        remedy(prompt)
+    }
+
     fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {
         let plays_plain_hex = matches!(&*prompt.text, "valid" | "occupied") && read(said) == Reading::Refusal;
         if plays_plain_hex { Some("If it plays plain Hex, give --game hex") } else { advice(said) }
@@ -62,6 +66,15 @@ fn read(line: &str) -> Reading {
         Some(("=", text)) => Reading::Success(text.trim().to_owned()),
         Some(("?", _)) => Reading::Refusal,
         _ => Reading::Chatter,
+    }
+}
+
+/// A UCI engine ignores what it does not know, so silence from the start may be all that it shows.
+fn remedy(prompt: &Prompt) -> &'static str {
+    if &*prompt.text == "name" || prompt.text.starts_with("boardsize") {
+        "If it did print one, flush standard output after every reply. The dialect here is GTP; a UCI engine needs --game chess"
+    } else {
+        FLUSH
     }
 }
 

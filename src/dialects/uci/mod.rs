@@ -1,10 +1,12 @@
 //! The Universal Chess Interface.
 
+mod option;
+
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
-use crate::base::text::quote;
+use self::option::Offered;
+use super::{Cue, Dialect, Dialogue, Expect, FLUSH, Prompt, Reading, Wishes};
 use crate::clock::Limit;
 use crate::games::chess::STARTPOS;
 use crate::games::{Estimate, Seat, Sight, Worth};
@@ -30,37 +32,53 @@ enum Awaited {
     BestMove,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    Needless,
+    Due,
+    Sent,
+}
+
 struct Uci {
     wishes: Wishes,
     limit: Limit,
     awaited: Awaited,
     name: String,
-    /// The options that the engine offers, in its own spelling.
-    offered: Vec<String>,
+    offered: Vec<Offered>,
     /// The `position` command after so many `moves`.
     position: String,
     moves: usize,
     estimate: Option<Estimate>,
+    /// With a depth or nodes beside the time: how long this move may take before the engine is stopped.
+    patience_ms: Option<u64>,
+    stop: Stop,
     remarks: Vec<String>,
 }
 
 impl Uci {
     fn new(wishes: Wishes, limit: Limit) -> Self {
         let (name, offered, position, moves, estimate, remarks) = Default::default();
-        Self { wishes, limit, awaited: Awaited::Nothing, name, offered, position, moves, estimate, remarks }
+        Self {
+            wishes,
+            limit,
+            awaited: Awaited::Nothing,
+            name,
+            offered,
+            position,
+            moves,
+            estimate,
+            patience_ms: None,
+            stop: Stop::Needless,
+            remarks,
+        }
     }
 
     fn boot(&mut self) -> Vec<Prompt> {
         let mut commands = Vec::new();
-        for option in &self.wishes.options {
-            let (wanted, value) =
-                option.split_once('=').map_or((&**option, None), |(name, value)| (name, Some(value)));
-            match self.offered.iter().find(|name| name.eq_ignore_ascii_case(wanted.trim())) {
-                Some(name) => {
-                    let value = value.map(|value| format!(" value {}", value.trim())).unwrap_or_default();
-                    commands.push(format!("setoption name {name}{value}"));
-                }
-                None => self.remarks.push(format!("has no option {}, and plays without it", quote(wanted))),
+        for wish in &self.wishes.options {
+            match option::command(wish, &self.offered) {
+                Ok(command) => commands.push(command),
+                Err(remark) => self.remarks.push(remark),
             }
         }
         commands.extend(self.wishes.commands(self.limit.share(USUAL_MOVES).as_secs_f64()));
@@ -98,12 +116,19 @@ impl Uci {
     fn read_identity(&mut self, line: &str) {
         if let Some(name) = line.strip_prefix("id name ") {
             name.clone_into(&mut self.name);
-        } else if let Some((name, _)) =
-            line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-            && self.offered.len() < OPTION_LIMIT
-        {
-            self.offered.push(name.trim().to_owned());
+        } else if self.offered.len() < OPTION_LIMIT {
+            self.offered.extend(Offered::read(line));
         }
+    }
+
+    /// Given several limits, some engines heed only one. What they report shows that they have run past another.
+    fn has_overrun(&self, info: &str) -> bool {
+        let reported = |key| info.split(' ').skip_while(|&word| word != key).nth(1)?.parse::<u64>().ok();
+        let is_past = |key, limit: Option<u64>| {
+            limit.is_some_and(|limit| reported(key).is_some_and(|count| count > limit))
+        };
+        is_past("time", self.patience_ms)
+            || is_past("nodes", self.wishes.nodes.map(|nodes| nodes.saturating_mul(2).max(1000)))
     }
 }
 
@@ -126,7 +151,15 @@ impl Dialogue for Uci {
                 vec![Prompt::new("ucinewgame\nisready", Expect::Success).slow()]
             }
             Cue::Turn { clocks } => {
-                (self.awaited, self.estimate) = (Awaited::BestMove, None);
+                (self.awaited, self.estimate, self.stop) = (Awaited::BestMove, None, Stop::Needless);
+                let patience = match self.limit {
+                    Limit::PerMove { time } => time,
+                    Limit::PerGame { increment, .. } => {
+                        (clocks[sight.seat()] / 20 + increment).min(clocks[sight.seat()] / 2)
+                    }
+                };
+                let has_other_limit = self.wishes.depth.is_some() || self.wishes.nodes.is_some();
+                self.patience_ms = has_other_limit.then_some(patience.as_millis() as u64);
                 vec![Prompt::new(self.turn(sight, clocks), Expect::Success)]
             }
             Cue::Again | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
@@ -135,6 +168,9 @@ impl Dialogue for Uci {
 
     fn read(&mut self, line: &str) -> Reading {
         let line = line.trim_start_matches('\u{feff}').trim();
+        if self.stop == Stop::Needless && line.starts_with("info") && self.has_overrun(line) {
+            self.stop = Stop::Due;
+        }
         let mut words = line.split_ascii_whitespace();
         match (words.next().unwrap_or_default(), self.awaited) {
             ("bestmove", Awaited::BestMove) => Reading::Success(words.next().unwrap_or_default().to_owned()),
@@ -153,6 +189,22 @@ impl Dialogue for Uci {
             }
             ("?", Awaited::UciOk) if line.to_lowercase().contains("unknown") => Reading::Refusal,
             _ => Reading::Chatter,
+        }
+    }
+
+    fn take_interruption(&mut self) -> Option<&'static str> {
+        (self.stop == Stop::Due).then(|| {
+            self.stop = Stop::Sent;
+            "stop"
+        })
+    }
+
+    fn remedy(&self, _prompt: &Prompt) -> &'static str {
+        match self.patience_ms.filter(|_| self.awaited == Awaited::BestMove && !self.wishes.untimed) {
+            Some(_) => {
+                "Some engines ignore their time once they are given a depth or nodes; give only one kind of limit"
+            }
+            None => FLUSH,
         }
     }
 
