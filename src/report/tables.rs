@@ -13,6 +13,11 @@ const COST_WIDTH: usize = 9;
 
 /// What the event is, in a line.
 pub fn headline(plan: &Plan, entrants: usize) -> String {
+    format!("{}, seed {}", public_headline(plan, entrants), plan.seed)
+}
+
+/// The same without the seed, from which a bot's hidden moves could be worked out.
+pub fn public_headline(plan: &Plan, entrants: usize) -> String {
     let setups = match &plan.setups[..] {
         [first, _, _, .., last] => {
             format!("{} to {} ({} in all)", first.title, last.title, plan.setups.len())
@@ -20,7 +25,7 @@ pub fn headline(plan: &Plan, entrants: usize) -> String {
         few => few.iter().map(|setup| setup.title.as_str()).collect::<Vec<_>>().join(", "),
     };
     let (game, entrants) = (plan.kind.title, count(entrants, "entrant"));
-    format!("{game}, {setups}, {}, {entrants}, seed {}", plan.control.limit, plan.seed)
+    format!("{game}, {setups}, {}, {entrants}", plan.control.limit)
 }
 
 /// The table that is shown as the event goes.

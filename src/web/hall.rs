@@ -66,6 +66,10 @@ impl Hall {
         let mut known = self.statuses.lock().await;
         if known.as_ref().is_none_or(|(asked, _)| asked.elapsed() > STATUS_LIFE) {
             let desks: Vec<Desk> = self.premises.directory.borrow().events.values().cloned().collect();
+            // The server may be about to name its events, so having none is not remembered.
+            if desks.is_empty() {
+                return Arc::default();
+            }
             let answers =
                 timeout(LONGEST_STATUS, join_all(desks.iter().map(|desk| desk.ask(Order::Report)))).await;
             // A director that is held up leaves its last word standing.

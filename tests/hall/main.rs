@@ -21,3 +21,4 @@ mod steering;
 mod stored;
 mod support;
 mod trust;
+mod web;

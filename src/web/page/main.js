@@ -124,7 +124,7 @@ function frame() {
       h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "" }), "Matchhall"),
       h("nav", {}, menu),
     ),
-    h("div.lost", { role: "alert" }, lost),
+    h("div.stale", { role: "alert" }, lost),
     h(
       "main",
       {},

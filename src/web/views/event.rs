@@ -40,7 +40,7 @@ pub fn event(
     };
     let view = json!({
         "state": state,
-        "headline": tables::headline(&event.plan, event.entrants.len()),
+        "headline": tables::public_headline(&event.plan, event.entrants.len()),
         "played": standings.games(),
         "total": status.map(|status| status.total),
         "seconds_left": seconds_left,

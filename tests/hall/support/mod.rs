@@ -5,6 +5,7 @@ mod engines;
 pub mod graphs;
 mod process;
 mod socket;
+mod web;
 
 use std::fs;
 use std::net::TcpListener;
@@ -19,6 +20,7 @@ pub use engines::FOOLS_MATE;
 pub use process::{Ended, Process};
 pub use socket::Socket;
 use tempfile::TempDir;
+pub use web::Web;
 
 pub const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");

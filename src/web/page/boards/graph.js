@@ -33,7 +33,7 @@ export function graphBoard({ scenery, frames, at, state, seat, play }) {
   const inView = [...nodes.keys()].filter(
     (node) => Math.abs(xs[node] - lens.x) < width / 2 && Math.abs(ys[node] - lens.y) < height / 2,
   );
-  const scale = (inView.length > 40 ? 0.65 : 1) / lens.zoom;
+  const scale = ((inView.length > 40 ? 0.75 : 1) * (innerWidth < 600 ? 1.8 : 1)) / lens.zoom;
   const named = new Set([
     ...(inView.length <= NAMED_LIMIT ? inView : [...walk.slice(-30), ...neighbours[here].slice(0, 20)]),
     start,

@@ -42,7 +42,7 @@ export function cellName(cell, size) {
 /** @param {Showing} showing */
 export function hexBoard({ scenery: { size }, frames, at, seat, play }) {
   const { picture, move, kind } = frames[at];
-  const [last, rim] = [size - 1, 1.3];
+  const [last, rim] = [size - 1, 1.4];
   const corners = [
     [-rim, -rim],
     [last + rim, -rim],
@@ -55,7 +55,7 @@ export function hexBoard({ scenery: { size }, frames, at, seat, play }) {
       points: points([middle, corners[n], corners[(n + 1) % 4]]),
     });
   const label = (/** @type {string} */ colour, /** @type {string} */ text, /** @type {number[]} */ [x, y]) =>
-    h(`text.on-${colour}`, { x, y }, text);
+    h(`text.on-${colour}`, { transform: `translate(${x} ${y}) scale(0.02)` }, text);
   const lines = [...Array(size).keys()].map((n) =>
     [-0.96, last + 0.96].map((edge) => [
       label("black", String.fromCharCode(97 + n), centre(n, edge)),
@@ -91,7 +91,7 @@ export function hexBoard({ scenery: { size }, frames, at, seat, play }) {
   return h(
     "svg.board.hex",
     {
-      viewBox: `${left - 0.1} ${top - 0.1} ${right - left + 0.2} ${bottom - top + 0.2}`,
+      viewBox: `${left - 0.2} ${top - 0.2} ${right - left + 0.4} ${bottom - top + 0.4}`,
       role: "group",
       "aria-label": `Hex board, ${size} by ${size}`,
     },

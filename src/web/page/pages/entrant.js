@@ -33,7 +33,7 @@ export function entrantPage(event, id, against) {
   const row = (/** @type {Child} */ label, /** @type {Score[]} */ seats) => ({
     cells: [
       label,
-      ...(entrant.event.counts_pairs ? [total(seats)] : seats).map(scoreInWords),
+      ...(entrant.event.counts_pairs ? [total(seats)] : seats).map((score) => score.join("\u2060–\u2060")),
       h("b", {}, percent(total(seats))),
     ],
   });
@@ -66,7 +66,10 @@ export function entrantPage(event, id, against) {
           {},
           figure(place, "place"),
           figure(percent([wins, draws, losses]), scoreInWords([wins, draws, losses])),
-          figure(turns > 0 ? duration(ms / turns) : "–", `a move; ${duration(ms)} in all`),
+          figure(
+            turns > 0 ? duration(ms / turns) : "–",
+            turns > 0 ? `a move; ${duration(ms)} in all` : "no move was timed",
+          ),
           figure(entrant.forfeits, "forfeits"),
         ),
       h(
@@ -74,6 +77,7 @@ export function entrantPage(event, id, against) {
         {},
         card(
           "By opponent and seat",
+          h("p.faint", {}, "Won–drawn–lost."),
           table(["Opponent", ...headings, "#Score"], rows.length > 1 ? [sums, ...rows] : rows),
         ),
         h(

@@ -34,29 +34,32 @@ export function eventPage(id) {
       [cross, crossedAt] = [await ask(`events/${id}/crosstable`), { played: event.played, time: Date.now() }];
     }
   };
-  const draw = () => [
-    masthead(
-      [event.name, " ", badge(event.state)],
-      event.headline,
-      exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
-    ),
-    progress(event),
-    h(
-      "div.columns",
-      {},
-      card(
-        "Standings",
-        event.counts_pairs && h("p.faint", {}, "Each contest of two legs counts once."),
-        standings(event, event.standings),
+  const draw = () => {
+    const [heatMap, isNarrow] = [
+      card("Crosstable", crosstable(event.id, cross, corner)),
+      cross.entrants.length <= 10,
+    ];
+    const note = event.counts_pairs && h("p.faint", {}, "Each contest of two legs counts once.");
+    return [
+      masthead(
+        [event.name, " ", badge(event.state)],
+        event.headline,
+        exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
       ),
+      progress(event),
       h(
-        "div.stack",
+        "div.columns",
         {},
-        event.total !== null && card("In play", live.draw("No game is in play.")),
-        card("Results", results.draw("No game has finished yet.")),
+        h("div.stack", {}, card("Standings", note, standings(event, event.standings)), isNarrow && heatMap),
+        h(
+          "div.stack",
+          {},
+          event.total !== null && card("In play", live.draw("No game is in play.")),
+          card("Results", results.draw("No game has finished yet.")),
+        ),
       ),
-    ),
-    card("Crosstable", crosstable(event.id, cross, corner)),
-  ];
+      !isNarrow && heatMap,
+    ];
+  };
   return { title: () => event.name, load, draw, pace: 1000 };
 }

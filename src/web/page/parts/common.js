@@ -88,7 +88,12 @@ export function copyable(text) {
   return h(
     "div.copyable",
     {},
-    h("code", {}, text),
+    // A line may break between words, but not at the hyphens of a flag.
+    h(
+      "code",
+      {},
+      text.split(/(?<= )/).map((word) => h("span", {}, word)),
+    ),
     h("button", { onclick: copy }, copied === text ? "Copied" : "Copy"),
   );
 }

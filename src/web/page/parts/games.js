@@ -2,7 +2,7 @@
 
 import { changing, h } from "../dom.js";
 import { ask } from "../source.js";
-import { isForfeit, verdict } from "../words.js";
+import { isForfeit } from "../words.js";
 import { badge, table } from "./common.js";
 
 export class Games {
@@ -34,17 +34,20 @@ export class Games {
     const row = (/** @type {GameRow} */ game) => ({
       cells: [
         h("a", { href: `#/game/${game.id}` }, `Game\u00a0${game.id}`),
-        game.players.map((name, seat) => [
-          seat > 0 && h("span.faint", {}, " v "),
-          h(name === game.winner ? "b.name" : "span.name", {}, name),
-        ]),
-        game.live
-          ? badge("live")
-          : [verdict(game), (isForfeit(game) || game.winner === null) && h("small.faint", {}, game.detail)],
+        [
+          game.players.map((name, seat) => [
+            seat > 0 && h("span.faint", {}, " v "),
+            name === game.winner ? h("b.name", {}, name, " (won)") : h("span.name", {}, name),
+          ]),
+          game.live
+            ? badge("live")
+            : (game.reason !== "rules" || game.winner === null) &&
+              h("small.faint", {}, isForfeit(game) && `Forfeit (${game.reason}): `, game.detail),
+        ],
       ],
     });
     return [
-      table(["Game", games[0]?.seats.join(" v ") ?? "Players", "Result"], games.map(row)),
+      h("div.games", {}, table(["Game", games[0]?.seats.join(" v ") ?? "Players"], games.map(row))),
       (next !== null || this.trail.length > 0) &&
         h(
           "div.row",

@@ -11,7 +11,16 @@ const MOVES_SHOWN = 400;
 /** @param {Frame} frame */
 function moveLabel({ move, kind, picture }) {
   if (kind === "passed") return "pass";
-  return kind === "refused" ? `✕ ${move}` : (picture.label ?? move ?? "?");
+  return kind === "refused" ? `✕ ${move}` : (picture.label ?? move ?? "hidden");
+}
+
+/**
+ * Chess numbers a move of each side as one, and other games number every turn.
+ * @param {Frame} frame
+ */
+function moveNumber({ turn, kind, seat, picture: { fen } }) {
+  if (fen) return seat === 0 ? `${fen.split(" ")[5]}. ` : "";
+  return kind === "refused" ? "" : `${turn}. `;
 }
 
 /** @param {Frame} frame */
@@ -203,12 +212,7 @@ export class Theatre {
         tabindex: place === at ? 0 : -1,
         "aria-current": place === at && "step",
       };
-      return h(
-        `a.seat-${frame.seat}`,
-        attributes,
-        h("span.faint", {}, frame.kind === "refused" ? "" : `${frame.turn} `),
-        moveLabel(frame),
-      );
+      return h(`a.seat-${frame.seat}`, attributes, h("span.faint", {}, moveNumber(frame)), moveLabel(frame));
     };
     return [
       h("div.moves", {}, frames.slice(first, first + MOVES_SHOWN).map(item)),
