@@ -10,6 +10,7 @@
 mod base;
 
 mod clock;
+mod format;
 mod games;
 
 mod dialects;

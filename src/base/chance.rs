@@ -46,6 +46,13 @@ pub fn new_seed() -> u64 {
     getrandom::u32().expect("the system has a source of randomness").into()
 }
 
+/// A hash of texts that is pinned, and so can be stored.
+pub fn hash_of<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
+    let bytes = texts.flat_map(|text| text.bytes().chain([b'\n']));
+    // FNV-1a.
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 /// A seed of its own for each list of `parts`, by SplitMix64's mixing function.
 pub fn derive_seed(parts: &[u64]) -> u64 {
     parts.iter().fold(0, |state: u64, part| {

@@ -1,6 +1,8 @@
 //! The registry of games: for each, its rules, its dialect and its bots. Nothing else knows a
 //! game by name.
 
+mod book;
+mod plan;
 #[cfg(test)]
 mod tests;
 
@@ -8,11 +10,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use self::book::BookOptions;
+pub use self::plan::{Draft, Plan};
 use crate::base::text::quote;
 use crate::bots::{self, BotKind};
-use crate::clock::{Limit, TimeControl};
+use crate::clock::Limit;
 use crate::dialects::{self, Dialect, Wishes};
 use crate::games::{Hints, ReadText, Rules, Scoring, Setup, chess, hex, hexboard, khex, path};
 
@@ -45,7 +47,7 @@ pub static HEX: Kind = Kind {
     scoring: Scoring::EachGame,
     is_hidden: false,
     limit: TEN_SECONDS,
-    flags: &["boardsize", "swap", "setup"],
+    flags: &["boardsize", "swap", "openings", "setup"],
     setups: |options, _| Ok(vec![options.hex.setup(&options.board)]),
     hints: |options| options.hex.hints(),
     load: hex::load,
@@ -79,7 +81,7 @@ pub static CHESS: Kind = Kind {
     scoring: Scoring::EachGame,
     is_hidden: false,
     limit: TEN_SECONDS,
-    flags: &["draw", "resign", "setup", "option", "depth", "nodes"],
+    flags: &["draw", "resign", "openings", "setup", "option", "depth", "nodes"],
     setups: |options, _| Ok(vec![options.chess.setup()]),
     hints: |_| Hints::new(),
     load: chess::load,
@@ -101,6 +103,8 @@ pub struct GameOptions {
     #[command(flatten)]
     pub chess: chess::Options,
     #[command(flatten)]
+    pub book: BookOptions,
+    #[command(flatten)]
     pub wishes: Wishes,
 }
 
@@ -113,6 +117,7 @@ impl GameOptions {
             ("graph", !self.path.graphs.is_empty()),
             ("max-turns", self.path.max_turns.is_some()),
             ("rule", self.path.rule.is_some()),
+            ("openings", self.book.openings.is_some()),
             ("draw", self.chess.draw.is_some()),
             ("resign", self.chess.resign.is_some()),
         ];
@@ -202,77 +207,5 @@ impl Kind {
             let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
             format!("expected one of {}, not {}", names.join(", "), quote(name))
         })
-    }
-}
-
-/// All that decides how an event is played. It is stored with the event.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Plan {
-    #[serde(rename = "game", with = "by_name")]
-    pub kind: &'static Kind,
-    pub setups: Vec<Setup>,
-    /// The games that every two entrants play from each seat, on each setup.
-    pub games: u32,
-    pub control: TimeControl,
-    pub seed: u64,
-    #[serde(default, skip_serializing_if = "Hints::is_empty")]
-    pub hints: Hints,
-    #[serde(default, skip_serializing_if = "Wishes::is_empty")]
-    pub wishes: Wishes,
-}
-
-impl Plan {
-    pub fn rounds(&self) -> u32 {
-        self.games * self.setups.len() as u32
-    }
-
-    /// The plan of `kind` for `options`, which must all be its own.
-    pub fn new(
-        kind: &'static Kind,
-        options: &GameOptions,
-        read: ReadText,
-        games: u32,
-        control: TimeControl,
-        seed: u64,
-    ) -> Described<Self> {
-        kind.take_all(options.flags())?;
-        kind.check(&options.wishes)?;
-        Ok(Self {
-            kind,
-            setups: (kind.setups)(options, read)?,
-            games,
-            control,
-            seed,
-            hints: (kind.hints)(options),
-            wishes: options.wishes.clone(),
-        })
-    }
-
-    pub fn setup(&self, round: u32) -> &Setup {
-        &self.setups[Setup::of_round(round, self.setups.len())]
-    }
-
-    /// The title of a round's setup, if there are several to tell apart.
-    pub fn setup_title(&self, round: u32) -> Option<&str> {
-        (self.setups.len() > 1).then(|| self.setup(round).title.as_str())
-    }
-
-    /// Reads each setup.
-    pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
-        self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()
-    }
-}
-
-mod by_name {
-    use serde::{Deserialize, Deserializer, Serializer, de};
-
-    use super::Kind;
-
-    pub fn serialize<S: Serializer>(kind: &&'static Kind, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(kind.name)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Kind, D::Error> {
-        Kind::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -9,6 +9,7 @@ use super::roll::Admission;
 use super::scribe::stall_notice;
 use super::{Announcement, Answer, Applicant, Close, Director, Order, State, Status, Steer};
 use crate::base::chance::derive_seed;
+use crate::base::text::one_line;
 use crate::store::StoredEvent;
 use crate::wire::Message;
 
@@ -114,12 +115,33 @@ impl<'a> Gathering<'a> {
     }
 
     async fn create_event(&mut self) -> Option<StoredEvent> {
+        let mut plan = self.director.terms.plan.clone();
+        let unknown = self.director.roll.put_first(&mut plan.format.top);
+        if !unknown.is_empty() && !self.is_stalled {
+            let order = one_line(
+                &self
+                    .director
+                    .roll
+                    .entrants()
+                    .iter()
+                    .map(|entrant| &*entrant.name)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+                400,
+            );
+            self.director
+                .notice(format!(
+                    "--top names {}, who did not enter. The order is {order}.",
+                    one_line(&unknown.join(", "), 400)
+                ))
+                .await;
+        }
         let Director { terms, venue, roll, .. } = &mut *self.director;
-        let (title, fingerprint, plan) = (terms.title.clone(), terms.fingerprint.clone(), terms.plan.clone());
+        let (title, fingerprint) = (terms.title.clone(), terms.fingerprint.clone());
         let entrants = roll.entrants();
         match venue.archive.with(move |store| store.create_event(title, &fingerprint, plan, entrants)).await {
             Ok(stored) => {
-                terms.plan.seed = derive_seed(&[terms.plan.seed]) >> 32;
+                terms.plan.reseed(derive_seed(&[terms.plan.seed]) >> 32);
                 return Some(stored);
             }
             Err(error) if !self.is_stalled => self.director.notice(stall_notice(&error.to_string())).await,
@@ -164,7 +186,9 @@ impl<'a> Gathering<'a> {
     }
 
     async fn admit(&mut self, applicant: Applicant) {
-        match self.director.roll.admit(applicant, true) {
+        let has_room =
+            self.director.terms.plan.format.check(Some(self.director.roll.len().max(1) + 1)).is_ok();
+        match self.director.roll.admit(applicant, has_room) {
             Admission::New(id) => {
                 if !self.is_due() {
                     let text = format!("The event is waiting for {}", self.awaited());

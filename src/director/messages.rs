@@ -9,7 +9,7 @@ use super::{Loan, Terms};
 use crate::link::Source;
 use crate::referee::Agent;
 use crate::store::{Corrected, StoredEvent};
-use crate::tournament::{EventId, GameId, Record, Standings};
+use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
 /// Someone who wants to play, or is back.
 pub struct Applicant {
@@ -116,6 +116,11 @@ pub enum Announcement {
     /// Someone joined after the start, which makes for more games.
     Entered {
         name: String,
+        total: u64,
+    },
+    /// Pairings have been drawn, or the event has been cut short. An endless one has a total of 0.
+    Rescheduled {
+        pairings: Vec<Pairing>,
         total: u64,
     },
     /// A game has been stored.

@@ -69,7 +69,8 @@ impl Venue {
         Table {
             exhibit: self.gallery.show(live),
             seed: plan.seed,
-            game: rules[fixture.setup(rules.len())].start(),
+            game: plan.start(&*rules[fixture.setup(rules.len())], fixture.round),
+            opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
             control: plan.control,
             pulse: self.pulse.clone(),
             commentary: None,

@@ -247,6 +247,18 @@ impl Roll {
         unique_name(wanted, |name| taken.contains(name))
     }
 
+    /// Before the start, moves the entrants of these names to the front. Names that nobody has are
+    /// taken out and returned.
+    pub fn put_first(&mut self, names: &mut Vec<String>) -> Vec<String> {
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        let unknown = names.extract_if(.., |name| self.named(name).is_err()).collect();
+        self.members.sort_by_key(|member| {
+            names.iter().position(|name| *name == member.entrant.name).unwrap_or(usize::MAX)
+        });
+        unknown
+    }
+
     /// Frees a place before the start, and returns the name that it had.
     pub fn strike(&mut self, id: EntrantId) -> String {
         let member = self.members.remove(id);

@@ -6,6 +6,7 @@ mod estimate;
 pub mod hex;
 pub mod hexboard;
 pub mod khex;
+mod opening;
 pub mod path;
 mod seat;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use ending::{Cost, Ending, Outcome, Reason};
 pub use estimate::{Estimate, Worth};
+pub use opening::{Books, Misprint, Opening};
 pub use seat::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -44,6 +46,25 @@ impl Setup {
 /// A setup that has been read, and starts any number of games.
 pub trait Rules: Send + Sync {
     fn start(&self) -> Box<dyn Game>;
+
+    /// A game from an opening's position, in a game whose books have positions.
+    fn start_at(&self, _position: &str) -> Option<Box<dyn Game>> {
+        None
+    }
+
+    fn books(&self) -> Option<&dyn Books> {
+        None
+    }
+
+    fn length(&self) -> Length;
+}
+
+/// How many turns a long game has, both seats' together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Length {
+    pub turns: u32,
+    /// Whether no game can have more.
+    pub is_bound: bool,
 }
 
 /// One game in progress.

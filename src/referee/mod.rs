@@ -11,7 +11,7 @@ pub use agent::Agent;
 use async_trait::async_trait;
 pub use transcript::{Commentary, Transcript};
 
-use crate::base::chance::Luck;
+use crate::base::chance::{Luck, hash_of};
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
 use crate::gallery::Exhibit;
@@ -74,6 +74,8 @@ pub struct Table {
     /// The event's seed.
     pub seed: u64,
     pub game: Box<dyn Game>,
+    /// Played before either seat is asked.
+    pub opening: Vec<String>,
     pub control: TimeControl,
     pub pulse: Pulse,
     /// Who is shown every line and position.
@@ -90,6 +92,10 @@ struct Side<'a> {
 impl Table {
     pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
         let live = self.exhibit.game.clone();
+        for text in std::mem::take(&mut self.opening) {
+            self.game.play(&text);
+            live.note(Play { text, us: 0, kind: PlayKind::Stood, book: true, score: None });
+        }
         let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
         let ending = match self.run(&mut sides).await {
             Ok(ending) => ending,
@@ -117,8 +123,10 @@ impl Table {
         let [first, second] = sides;
         let evidence = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second)).into();
         self.exhibit.leave_on_show();
-        let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts };
-        Ok(Record { summary, started: live.started, plays: live.progress().plays, evidence })
+        let plays = live.progress().plays;
+        let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));
+        let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts, line };
+        Ok(Record { summary, started: live.started, plays, evidence })
     }
 
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
@@ -168,7 +176,13 @@ impl Table {
             us += spent.as_micros() as u64;
             side.effort.us += spent.as_micros() as u64;
             let mut note = |text, kind| {
-                self.exhibit.game.note(Play { text, us: std::mem::take(&mut us), kind, score: estimate })
+                self.exhibit.game.note(Play {
+                    text,
+                    us: std::mem::take(&mut us),
+                    kind,
+                    book: false,
+                    score: estimate,
+                })
             };
             match self.game.play(&text) {
                 Ruling::Stood(text) => {

@@ -14,7 +14,7 @@ use crate::catalog::Plan;
 use crate::director::{Announcement, Close};
 use crate::games::{Scoring, Seat};
 use crate::store::StoredEvent;
-use crate::tournament::{GameId, Record, Standings};
+use crate::tournament::{GameId, Pairing, Ranking, Record, Standings};
 
 const BATCH_LIMIT: usize = 1024;
 /// Announcements gather for this long, so that a quick game costs one write and not one for each move.
@@ -110,6 +110,7 @@ impl Console {
                 self.start(*event, *standings, total, is_resumed)
             }
             Announcement::Entered { name, total } => self.enter(name, total),
+            Announcement::Rescheduled { pairings, total } => self.reschedule(&pairings, total),
             Announcement::Corrected { game, is_void, standings } => self.correct(game, is_void, *standings),
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
@@ -143,15 +144,20 @@ impl Console {
     fn start(&mut self, event: StoredEvent, standings: Standings, total: u64, is_resumed: bool) {
         let (headline, played) = (tables::headline(&event.plan, event.entrants.len()), standings.games());
         if is_resumed {
-            let mut text = format!("Resuming after {played} of {total} games; --fresh would start anew.");
+            let mut text = format!("Resuming after {}; --fresh would start anew.", out_of(played, total));
             if self.style == Style::Server {
                 text += &format!(" The entrants are {}.", one_line(&standings.names().join(", "), 400));
             }
             self.show(Announcement::Notice(text));
         }
         if !self.as_json && self.style.has_tables() {
-            self.out += &format!("{headline}: {}\n", count(total, "game"));
-            self.bar = if self.label.is_none() { progress_bar(played, total) } else { ProgressBar::hidden() };
+            let size = if total == 0 { "games until it is stopped".to_owned() } else { count(total, "game") };
+            self.out += &format!("{headline}: {size}\n");
+            self.bar = if self.label.is_none() && total > 0 {
+                progress_bar(played, total)
+            } else {
+                ProgressBar::hidden()
+            };
         }
         let (plan, next_table) = (event.plan, Instant::now());
         self.event = Some(Shown { plan, standings, total, is_stale: false, next_table, last_forfeit: None });
@@ -163,6 +169,38 @@ impl Console {
         event.total = total;
         let present = event.standings.names().len();
         self.gathering(&name, true, present, 0);
+    }
+
+    fn reschedule(&mut self, pairings: &[Pairing], total: u64) {
+        let Some(event) = &mut self.event else { return };
+        let is_play_off = pairings.first().is_some_and(|pairing| pairing.stage < event.standings.stages());
+        pairings.iter().for_each(|pairing| event.standings.pair(pairing));
+        event.total = total;
+        self.bar.set_length(total);
+        // A ladder draws all the time, and its games tell as much.
+        let Some(round) = pairings.first().map(|pairing| pairing.stage + 1).filter(|_| total > 0) else {
+            return;
+        };
+        let names = |pairing: &Pairing| {
+            [pairing.first]
+                .into_iter()
+                .chain(pairing.second)
+                .map(|id| event.standings.names()[id].as_str())
+                .collect()
+        };
+        let pairs: Vec<Vec<_>> = pairings.iter().map(names).collect();
+        self.out += &if self.as_json {
+            json::Line::Pairings { round, pairs }.encode_for(self.label.as_deref())
+        } else {
+            let line = |names: &Vec<&str>| {
+                format!("  {}{}\n", names.join(" v "), if names.len() == 1 { " has a bye" } else { "" })
+            };
+            format!(
+                "\nRound {round}{}\n{}",
+                if is_play_off { ", to break ties" } else { "" },
+                pairs.iter().map(line).collect::<String>()
+            )
+        };
     }
 
     fn correct(&mut self, id: GameId, void: bool, standings: Standings) {
@@ -217,34 +255,36 @@ impl Console {
         };
         event.is_stale = false;
         // The last game's table comes with the others. A large table is printed less often.
-        if event.standings.games() < event.total {
+        if event.standings.games() != event.total {
             let cells = event.standings.names().len().pow(2) as u32;
             event.next_table = now + Duration::from_secs(1) * (cells / 200).max(1);
             let (played, table) = (event.standings.games(), tables::running(&event.plan, &event.standings));
-            self.out += &format!("\nAfter {played} of {} games\n{table}\n", event.total);
+            self.out += &format!("\nAfter {}\n{table}\n", out_of(played, event.total));
         }
     }
 
     fn end(&mut self, close: &Close) {
         self.bar.finish_and_clear();
-        let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
+        let Some(Shown { plan, mut standings, total, last_forfeit, .. }) = self.event.take() else { return };
+        standings.set_closed(*close == Close::Finished);
+        let ranking = Ranking::of(&standings);
         match self.style {
             _ if self.as_json => {
-                self.out += &json::Line::standings(&standings).encode_for(self.label.as_deref())
+                self.out += &json::Line::standings(&standings, &ranking).encode_for(self.label.as_deref())
             }
             Style::Duel if plan.kind.scoring == Scoring::LowerCostOfPair && standings.games() > 1 => {
-                self.out += &format!("\n{}", tables::all(&plan, &standings));
+                self.out += &format!("\n{}", tables::all(&plan, &standings, &ranking));
             }
             Style::Duel | Style::OpenTable => {}
             Style::Tournament | Style::Server => {
                 let state = match close {
                     Close::Finished => format!("Finished: {}", count(total, "game")),
                     _ => format!(
-                        "Stopped after {} of {total} games; the same command resumes",
-                        standings.games()
+                        "Stopped after {}; the same command resumes",
+                        out_of(standings.games(), total)
                     ),
                 };
-                self.out += &format!("\n{state}\n\n{}", tables::all(&plan, &standings));
+                self.out += &format!("\n{state}\n\n{}", tables::all(&plan, &standings, &ranking));
                 if let Some(id) = last_forfeit {
                     self.out += &format!("\nTo see what led to a forfeit: matchhall report --game-id {id}\n");
                 }
@@ -270,6 +310,11 @@ impl Console {
         };
         let _nothing_to_add = tokio::task::spawn_blocking(write).await;
     }
+}
+
+/// An endless event has a total of 0.
+fn out_of(played: u64, total: u64) -> String {
+    if total == 0 { count(played, "game") } else { format!("{played} of {total} games") }
 }
 
 fn progress_bar(played: u64, total: u64) -> ProgressBar {

@@ -38,7 +38,7 @@ pub struct Replay {
 impl Replay {
     pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
         let setup = plan.setup(record.summary.fixture.round);
-        let mut game = (plan.kind.load)(&setup.definition)?.start();
+        let mut game = plan.start(&*(plan.kind.load)(&setup.definition)?, record.summary.fixture.round);
         let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
         for Play { text, us, .. } in &record.plays {
             let Status::ToMove(seat) = game.status() else { break };

@@ -4,9 +4,13 @@ use serde::Serialize;
 
 use super::game::Dossier;
 use crate::catalog::Plan;
-use crate::games::{Cost, Reason};
+use crate::format::System;
+use crate::games::{Cost, Opening, Reason};
 use crate::store::{Correction, Verdict};
-use crate::tournament::{GameId, Play, Record, Standings, Summary};
+use crate::tournament::{
+    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, Summary, Tie, TieBreak,
+    Trial,
+};
 use crate::wire::StandingsRow;
 
 #[derive(Serialize)]
@@ -34,7 +38,72 @@ pub enum Line<'a> {
     Game(Game<'a>),
     Standings {
         rows: Vec<StandingsRow>,
+        /// The same rows, with all that ranks them.
+        places: &'a [Place],
+        #[serde(flatten)]
+        analysis: Box<Analysis<'a>>,
     },
+    Pairings {
+        /// From 1.
+        round: u32,
+        /// One name alone has a bye.
+        pairs: Vec<Vec<&'a str>>,
+    },
+}
+
+/// What the standings add up to.
+#[derive(Serialize)]
+pub struct Analysis<'a> {
+    format: System,
+    tie_breaks: &'static [TieBreak],
+    advantage: Option<Rating>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    duel: Option<Duel<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bracket: Vec<Vec<BracketTie<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Duel<'a> {
+    players: &'a [String],
+    all: Lead,
+    divergent: Lead,
+    sprt: Option<Trial>,
+}
+
+#[derive(Serialize)]
+struct BracketTie<'a> {
+    entrants: [Option<EntrantId>; 2],
+    players: [Option<&'a str>; 2],
+    points: [f64; 2],
+    winner: Option<&'a str>,
+    is_bye: bool,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(standings: &'a Standings, ranking: &Ranking) -> Self {
+        let name = |id: Option<EntrantId>| Some(standings.names()[id?].as_str());
+        let tie = |tie: &Tie| BracketTie {
+            entrants: tie.players,
+            players: tie.players.map(name),
+            points: tie.half_points.map(|halves| halves as f64 / 2.0),
+            winner: name(tie.winner),
+            is_bye: tie.is_bye,
+        };
+        let duel = |duel: &Match| Duel {
+            players: standings.names(),
+            all: duel.all.lead(),
+            divergent: duel.divergent.lead(),
+            sprt: duel.trial,
+        };
+        Self {
+            format: standings.scheme().format.system,
+            tie_breaks: ranking.tie_breaks,
+            advantage: ranking.ratings.advantage,
+            duel: standings.as_match().map(duel),
+            bracket: ranking.bracket.iter().map(|ties| ties.iter().map(tie).collect()).collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -50,6 +119,8 @@ pub struct Game<'a> {
     /// Which graph or board, in an event with several.
     #[serde(skip_serializing_if = "Option::is_none")]
     setup: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<&'a Opening>,
     /// Only in the report of one game.
     #[serde(flatten)]
     evidence: Option<Box<FullEvidence<'a>>>,
@@ -98,6 +169,7 @@ impl<'a> Game<'a> {
             moves: plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.as_str()).collect(),
             cost: outcome.cost.as_ref(),
             setup: plan.setup_title(fixture.round),
+            opening: plan.opening(fixture.round),
             evidence: None,
         }
     }
@@ -127,9 +199,10 @@ impl<'a> Game<'a> {
     }
 }
 
-impl Line<'_> {
-    pub fn standings(standings: &Standings) -> Self {
-        Self::Standings { rows: standings.rows() }
+impl<'a> Line<'a> {
+    pub fn standings(standings: &'a Standings, ranking: &'a Ranking) -> Self {
+        let (places, analysis) = (&ranking.places, Box::new(Analysis::new(standings, ranking)));
+        Self::Standings { rows: places.iter().map(|place| place.row.clone()).collect(), places, analysis }
     }
 
     /// The line, with its end.

@@ -5,6 +5,8 @@ pub mod export;
 pub mod game;
 mod grid;
 pub mod json;
+pub mod lead;
+pub mod ranking;
 pub mod tables;
 
 pub use console::{Console, Style, print};

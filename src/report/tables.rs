@@ -1,12 +1,13 @@
 //! An event's tables, as text.
 
-use prettytable::format::Alignment;
-
-use super::grid::{abbreviate, crosstable, render};
-use crate::base::text::{NAME_LIMIT, count};
+use super::grid::crosstable;
+use super::lead;
+use super::ranking::{self, percent};
+use crate::base::text::count;
 use crate::catalog::Plan;
+use crate::format::System;
 use crate::games::Scoring;
-use crate::tournament::{Costs, Place, Score, Standings};
+use crate::tournament::{Costs, EntrantId, Ranking, Ratings, Score, Standings};
 
 /// The most characters of a cost in a table.
 const COST_WIDTH: usize = 9;
@@ -25,12 +26,26 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
         few => few.iter().map(|setup| setup.title.as_str()).collect::<Vec<_>>().join(", "),
     };
     let (game, entrants) = (plan.kind.title, count(entrants, "entrant"));
-    format!("{game}, {setups}, {}, {entrants}", plan.control.limit)
+    let system = Some(plan.format.system).filter(|&system| system != System::RoundRobin);
+    let book =
+        plan.book.as_ref().map(|book| format!(", {}", count(book.size, "opening"))).unwrap_or_default();
+    let system = system.map(|system| format!(", {system}")).unwrap_or_default();
+    format!("{game}, {setups}{book}, {}{system}, {entrants}", plan.control.limit)
 }
+
+/// Where few of the field meet, a crosstable of more than so many would be mostly empty.
+const SPARSE_CROSSTABLE_LIMIT: usize = 10;
+const RUNNING_ROWS: usize = 20;
 
 /// The table that is shown as the event goes.
 pub fn running(plan: &Plan, standings: &Standings) -> String {
+    if let Some(duel) = standings.as_match().filter(|duel| duel.trial.is_some()) {
+        return lead::of_match(duel, standings.names());
+    }
     match plan.kind.scoring {
+        _ if plan.format.system != System::RoundRobin => {
+            ranking::table(standings, &Ranking::with(standings, Ratings::roughly(standings)), RUNNING_ROWS)
+        }
         Scoring::EachGame => wins(plan, standings),
         Scoring::LowerCostOfPair if plan.setups.len() == 1 => costs(plan, standings, 0),
         Scoring::LowerCostOfPair => contests(standings),
@@ -38,15 +53,23 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
 }
 
 /// Every table, for the end.
-pub fn all(plan: &Plan, standings: &Standings) -> String {
+pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
+    let is_sparse =
+        plan.format.system != System::RoundRobin && standings.names().len() > SPARSE_CROSSTABLE_LIMIT;
     let mut tables = match plan.kind.scoring {
+        _ if !ranking.bracket.is_empty() => {
+            vec![format!("Bracket\n{}", ranking::bracket(&ranking.bracket, standings.names()))]
+        }
+        _ if is_sparse => Vec::new(),
         Scoring::EachGame => vec![wins(plan, standings), win_rates(standings)],
         Scoring::LowerCostOfPair => (0..plan.setups.len())
             .map(|setup| costs(plan, standings, setup))
             .chain([contests(standings)])
             .collect(),
     };
-    tables.push(format!("Standings\n{}", ranking(standings)));
+    tables.push(format!("Standings\n{}", ranking::table(standings, ranking, usize::MAX)));
+    tables.push(ranking::notes(standings, ranking).join("\n") + "\n");
+    tables.extend(standings.as_match().map(|duel| lead::of_match(duel, standings.names())));
     tables.join("\n")
 }
 
@@ -64,7 +87,8 @@ fn win_rates(standings: &Standings) -> String {
     format!("Win rate of the row against the column, over both colours\n{cells}")
 }
 
-fn costs(plan: &Plan, standings: &Standings, setup: usize) -> String {
+/// What the first of `players` has paid against the second.
+pub fn cost_cell(standings: &Standings, setup: usize, players: [EntrantId; 2]) -> String {
     let cell = |Costs { range, lost }: &Costs| {
         let range =
             range.as_ref().map(|(least, most)| match [least, most].map(|cost| cost.brief(COST_WIDTH)) {
@@ -74,9 +98,11 @@ fn costs(plan: &Plan, standings: &Standings, setup: usize) -> String {
         let forfeits = ["forfeit", "unopposed"].iter().zip(lost).filter(|&(_, &legs)| legs > 0);
         range.into_iter().chain(forfeits.map(|(word, _)| word.to_string())).collect::<Vec<_>>().join(", ")
     };
-    let cells = crosstable(standings.names(), |down, across| {
-        standings.costs(setup, [down, across]).map_or("-".into(), cell)
-    });
+    standings.costs(setup, players).map_or("-".into(), cell)
+}
+
+fn costs(plan: &Plan, standings: &Standings, setup: usize) -> String {
+    let cells = crosstable(standings.names(), |down, across| cost_cell(standings, setup, [down, across]));
     let ([first, second], title) = (plan.kind.seats, &plan.setups[setup].title);
     format!("Cost on {title} for each {first} (down the side) against each {second} (along the top)\n{cells}")
 }
@@ -87,27 +113,4 @@ fn contests(standings: &Standings) -> String {
         format!("{wins}, {draws}, {losses}")
     });
     format!("Contests won, drawn, lost by the row against the column\n{cells}")
-}
-
-fn ranking(standings: &Standings) -> String {
-    let mut table =
-        vec![["#", "name", "wins", "draws", "losses", "forfeits", "score"].map(String::from).to_vec()];
-    for Place { place, row, .. } in standings.places() {
-        let score = Score { wins: row.wins, draws: row.draws, losses: row.losses };
-
-        let mut cells = vec![place.to_string(), abbreviate(&row.name, NAME_LIMIT + 4)];
-        cells.extend([row.wins, row.draws, row.losses, row.forfeits].map(|number| number.to_string()));
-        cells.push(percent(score.rate()));
-        table.push(cells);
-    }
-    render(table, |column| if column == 1 { Alignment::LEFT } else { Alignment::RIGHT })
-}
-
-/// Only a perfect score reads 100%, and only a blank reads 0%.
-fn percent(rate: Option<f64>) -> String {
-    match rate.map(|rate| rate * 100.0) {
-        None => "-".to_owned(),
-        Some(percent) if percent > 0.0 && percent < 100.0 => format!("{:.0}%", percent.clamp(1.0, 99.0)),
-        Some(percent) => format!("{percent:.0}%"),
-    }
 }

@@ -143,7 +143,17 @@ impl World<'_> {
         let once = Terms::once(
             "simulated",
             "simulated".to_owned(),
-            Plan { kind, setups, games, control, seed, hints: Hints::new(), wishes: Default::default() },
+            Plan {
+                kind,
+                setups,
+                games,
+                control,
+                seed,
+                hints: Hints::new(),
+                wishes: Default::default(),
+                format: Default::default(),
+                book: None,
+            },
             entrants,
         );
         let (terms, heard) =
@@ -242,6 +252,10 @@ struct Faulty {
 }
 
 impl Rules for Faulty {
+    fn length(&self) -> crate::games::Length {
+        Default::default()
+    }
+
     fn start(&self) -> Box<dyn Game> {
         Box::new(Self { failures: self.failures.clone(), has_moved: false })
     }

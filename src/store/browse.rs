@@ -37,9 +37,15 @@ impl Store {
         Ok(self.database.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?)
     }
 
+    /// From now on, this connection sees the database as it is at its next look.
+    pub fn stand_still(&self) -> Result<()> {
+        Ok(self.database.execute_batch("BEGIN")?)
+    }
+
     /// Lets `read` see the database as it is now, whatever is committed meanwhile.
     pub fn at_one_moment<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _ends_when_dropped = self.database.unchecked_transaction()?;
+        let _ends_when_dropped =
+            self.database.is_autocommit().then(|| self.database.unchecked_transaction()).transpose()?;
         read()
     }
 

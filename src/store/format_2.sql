@@ -6,3 +6,24 @@ ALTER TABLE games ADD COLUMN second_turns INTEGER NOT NULL DEFAULT 0;
 
 -- For listing an event's games a page at a time.
 CREATE INDEX games_by_id ON games (event, id, first, second);
+
+-- A hash of the game's plays. It is NULL for a walkover, and for games of format 1.
+ALTER TABLE games ADD COLUMN line INTEGER;
+
+-- In a Swiss, a knockout or a ladder, each is stored before any of its games.
+CREATE TABLE pairings (
+    id          INTEGER PRIMARY KEY,
+    event       INTEGER NOT NULL REFERENCES events,
+    stage       INTEGER NOT NULL,
+    place       INTEGER NOT NULL,
+    first       INTEGER NOT NULL,
+    -- NULL for a bye.
+    second      INTEGER,
+    -- The rounds of its games, from the first up to but not including the end.
+    first_round INTEGER NOT NULL,
+    end_round   INTEGER NOT NULL,
+    FOREIGN KEY (event, first) REFERENCES entrants,
+    FOREIGN KEY (event, second) REFERENCES entrants
+) STRICT;
+
+CREATE INDEX pairings_of_event ON pairings (event);

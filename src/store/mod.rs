@@ -65,9 +65,10 @@ impl StoredEvent {
         self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
     }
 
-    /// The standings before any game.
+    /// The standings before any pairing or game.
     pub fn empty_standings(&self) -> Standings {
-        let mut standings = Standings::new(self.plan.kind.scoring, self.plan.setups.len());
+        let mut standings = Standings::new(self.plan.scheme());
+        standings.set_closed(self.is_finished);
         for entrant in &self.entrants {
             standings.enter(entrant.name.clone());
         }

@@ -7,12 +7,12 @@ use rusqlite::{OptionalExtension, Params, Row};
 
 use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled};
 use crate::games::{Cost, Outcome, Reason, Seat};
-use crate::tournament::{Effort, Evidence, Fixture, GameId, Play, Record, Summary};
+use crate::tournament::{Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Summary};
 
 /// The columns that `summary` reads, and the two more that `corrected_summary` does.
 pub(super) const CORRECTED_SUMMARY: &str =
     "games.id, first, second, round, games.winner, games.reason, detail, cost,
-    first_us, first_turns, second_us, second_turns, latest.winner, latest.reason";
+    first_us, first_turns, second_us, second_turns, line, latest.winner, latest.reason";
 /// The games, each with its latest correction.
 pub(super) const CORRECTED: &str = "games
     LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)";
@@ -117,6 +117,32 @@ impl Store {
         query.query_map((event, after, last), corrected_summary)?.try_for_each(|game| visit(game?))
     }
 
+    /// Visits an event's pairings in order, from after the one numbered `after`. Returns the last one's number.
+    pub fn each_pairing(
+        &self,
+        event: EventId,
+        mut after: i64,
+        mut visit: impl FnMut(Pairing),
+    ) -> Result<i64> {
+        let mut query = self.database.prepare_cached(
+            "SELECT id, stage, place, first, second, first_round, end_round FROM pairings
+             WHERE event = ? AND id > ? ORDER BY id",
+        )?;
+        for row in query.query_map((event, after), |row| row.try_into())? {
+            let (id, stage, table, first, second, start, end) = row?;
+            visit(Pairing { stage, table, first, second, rounds: start..end });
+            after = id;
+        }
+        Ok(after)
+    }
+
+    /// The entrants and their pairings, to which the games are to be added.
+    pub fn standings_before_games(&self, event: &StoredEvent) -> Result<Standings> {
+        let mut standings = event.empty_standings();
+        self.each_pairing(event.id, 0, |pairing| standings.pair(&pairing))?;
+        Ok(standings)
+    }
+
     pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
         let id = i64::try_from(game).unwrap_or(-1);
         Ok(self
@@ -172,13 +198,14 @@ fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
             Effort { us: row.get(8)?, turns: row.get(9)? },
             Effort { us: row.get(10)?, turns: row.get(11)? },
         ],
+        line: row.get::<_, Option<i64>>(12)?.map(i64::cast_unsigned),
     })
 }
 
 pub(super) fn corrected_summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
     let mut game = summary(row)?;
-    if let Some(reason) = row.get::<_, Option<String>>(13)? {
-        game.outcome = overruled(game.outcome, row.get(12)?, &reason);
+    if let Some(reason) = row.get::<_, Option<String>>(14)? {
+        game.outcome = overruled(game.outcome, row.get(13)?, &reason);
     }
     Ok(game)
 }

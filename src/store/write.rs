@@ -7,7 +7,7 @@ use rusqlite::{Transaction, params};
 use super::{Entrant, EventId, Result, Store, StoredEvent, Verdict, to_millis};
 use crate::catalog::Plan;
 use crate::games::Seat;
-use crate::tournament::{EntrantId, GameId, Record, Summary};
+use crate::tournament::{EntrantId, GameId, Pairing, Record, Summary};
 
 const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 
@@ -15,6 +15,7 @@ const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 #[derive(Debug)]
 pub enum Change {
     Entered(EntrantId, Entrant),
+    Paired(Vec<Pairing>),
     Played(Box<Record>),
     /// A game that does not count, kept as evidence, with the reason.
     Void(Box<Record>, String),
@@ -96,6 +97,9 @@ impl Store {
         for change in changes {
             match change {
                 Change::Entered(number, entrant) => insert_entrant(&transaction, event, *number, entrant)?,
+                Change::Paired(pairings) => {
+                    pairings.iter().try_for_each(|pairing| insert_pairing(&transaction, event, pairing))?
+                }
                 Change::Played(record) => insert_game(&transaction, event, record)?,
                 Change::Void(record, reason) => {
                     insert_game(&transaction, event, record)?;
@@ -132,13 +136,24 @@ fn insert_entrant(
     Ok(())
 }
 
+fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairing) -> Result<()> {
+    let Pairing { stage, table, first, second, rounds } = pairing;
+    transaction
+        .prepare_cached(
+            "INSERT INTO pairings (event, stage, place, first, second, first_round, end_round)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+        )?
+        .execute(params![event, stage, table, first, second, rounds.start, rounds.end])?;
+    Ok(())
+}
+
 fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -> Result<()> {
-    let Summary { id, fixture, outcome, efforts: [first, second] } = &record.summary;
+    let Summary { id, fixture, outcome, efforts: [first, second], line } = &record.summary;
     transaction
         .prepare_cached(
             "INSERT INTO games (id, event, first, second, round, winner, reason, detail, cost, started_ms,
-                                first_us, first_turns, second_us, second_turns)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                first_us, first_turns, second_us, second_turns, line)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?
         .execute(params![
             id,
@@ -155,6 +170,7 @@ fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -
             first.turns,
             second.us,
             second.turns,
+            line.map(u64::cast_signed),
         ])?;
     transaction
         .prepare_cached("INSERT INTO plays (game, plays) VALUES (?, ?)")?

@@ -48,6 +48,8 @@ pub struct Summary {
     pub fixture: Fixture,
     pub outcome: Outcome,
     pub efforts: [Effort; 2],
+    /// A hash of its plays, by which the two games of a pair are seen to diverge. A walkover has none.
+    pub line: Option<u64>,
 }
 
 /// The time that a seat was charged, and the turns that it took.
@@ -80,6 +82,9 @@ pub struct Play {
     pub us: u64,
     #[serde(default, skip_serializing_if = "PlayKind::stood")]
     pub kind: PlayKind,
+    /// It is the opening's, and was nobody's choice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub book: bool,
     /// The engine's own score, from its side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Estimate>,

@@ -1,9 +1,10 @@
 //! Adds results up. Nothing here is stored: it is all computed from the games.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::{EntrantId, Fixture, Summary};
+use super::{EntrantId, Fixture, Match, Pairing, Scheme, Summary};
+use crate::format::System;
 use crate::games::{Cost, Outcome, Scoring, Seat};
 use crate::wire::StandingsRow;
 
@@ -30,19 +31,16 @@ impl Score {
 
     /// The share of the points, with a draw as half; `None` before any result.
     pub fn rate(self) -> Option<f64> {
-        let played = self.wins + self.draws + self.losses;
-        (played > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / played as f64)
+        (self.played() > 0).then(|| self.half_points() as f64 / 2.0 / self.played() as f64)
     }
-}
 
-/// An entrant's line in the standings.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct Place {
-    pub entrant: EntrantId,
-    /// From 1. Those who are tied share one.
-    pub place: usize,
-    #[serde(flatten)]
-    pub row: StandingsRow,
+    pub fn played(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn half_points(self) -> u64 {
+        2 * self.wins + self.draws
+    }
 }
 
 /// What one entrant paid against another on one setup, over all their legs.
@@ -56,29 +54,53 @@ pub struct Costs {
 
 #[derive(Clone, Debug)]
 pub struct Standings {
-    scoring: Scoring,
-    setups: usize,
+    scheme: Scheme,
     names: Vec<String>,
     totals: Vec<Score>,
     forfeits: Vec<u64>,
+    byes: Vec<u64>,
     /// For each seating, the score of the first seat.
     seatings: HashMap<[EntrantId; 2], Score>,
-    /// Legs that wait for the other of their pair.
-    half_pairs: HashMap<Fixture, Outcome>,
+    /// Games that wait for the other of their pair, each with its line.
+    half_pairs: HashMap<Fixture, (Outcome, Option<u64>)>,
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
+    /// Between the first two entrants.
+    duel: Match,
+    /// A ladder's are not kept, since they never end and decide nothing.
+    pairings: Vec<Pairing>,
+    stages: u32,
     games: u64,
+    is_closed: bool,
 }
 
 impl Standings {
-    pub fn new(scoring: Scoring, setups: usize) -> Self {
-        let (names, totals, forfeits, seatings, half_pairs, costs) = Default::default();
-        Self { scoring, setups, names, totals, forfeits, seatings, half_pairs, costs, games: 0 }
+    pub fn new(scheme: Scheme) -> Self {
+        let (names, totals, forfeits, byes, seatings, half_pairs, costs, pairings, stages, games) =
+            Default::default();
+        let duel = Match::new(scheme.format.sprt.test());
+        Self {
+            scheme,
+            names,
+            totals,
+            forfeits,
+            byes,
+            seatings,
+            half_pairs,
+            costs,
+            duel,
+            pairings,
+            stages,
+            games,
+            is_closed: false,
+        }
     }
 
-    /// The same entrants, before any game.
+    /// The same entrants and pairings, before any game.
     pub fn emptied(&self) -> Self {
-        let mut empty = Self::new(self.scoring, self.setups);
+        let mut empty =
+            Self { stages: self.stages, is_closed: self.is_closed, ..Self::new(self.scheme.clone()) };
         self.names.iter().for_each(|name| empty.enter(name.clone()));
+        self.pairings.iter().for_each(|pairing| empty.pair(pairing));
         empty
     }
 
@@ -86,17 +108,59 @@ impl Standings {
         self.names.push(name);
         self.totals.push(Score::default());
         self.forfeits.push(0);
+        self.byes.push(0);
+    }
+
+    pub fn pair(&mut self, pairing: &Pairing) {
+        let system = self.scheme.format.system;
+        self.stages = self.stages.max(pairing.stage + 1);
+        self.byes[pairing.first] += u64::from(system == System::Swiss && pairing.second.is_none());
+        self.pairings.extend((system != System::Ladder).then(|| pairing.clone()));
+    }
+
+    /// Says whether the event is over, so that no tie will be played off any more.
+    pub fn set_closed(&mut self, is_closed: bool) {
+        self.is_closed = is_closed;
     }
 
     pub fn add(&mut self, game: &Summary) {
-        let players = game.fixture.players;
+        let Summary { fixture, outcome, .. } = game;
         self.games += 1;
-        if let Some(seat) = game.outcome.forfeited_by() {
-            self.forfeits[players[seat]] += 1;
+        if let Some(seat) = outcome.forfeited_by() {
+            self.forfeits[fixture.players[seat]] += 1;
         }
-        match self.scoring {
-            Scoring::EachGame => self.award(players, game.outcome.winner),
-            Scoring::LowerCostOfPair => self.add_leg(game),
+        match self.scheme.scoring {
+            Scoring::EachGame => self.award(fixture.players, outcome.winner),
+            Scoring::LowerCostOfPair => self.add_cost(game),
+        }
+        if self.scheme.scoring == Scoring::LowerCostOfPair || is_of_the_first_two(fixture.players) {
+            match self.half_pairs.remove(&fixture.other_leg()) {
+                Some((other, line)) => self.add_pair(game, &other, line),
+                None => drop(self.half_pairs.insert(*fixture, (outcome.clone(), game.line))),
+            }
+        }
+    }
+
+    fn add_pair(
+        &mut self,
+        Summary { fixture, outcome, line, .. }: &Summary,
+        other: &Outcome,
+        other_line: Option<u64>,
+    ) {
+        // By their seats in `fixture`.
+        let winners = match self.scheme.scoring {
+            Scoring::EachGame => [outcome.winner, other.winner.map(Seat::other)],
+            Scoring::LowerCostOfPair => {
+                let winner = contest_winner(outcome, other);
+                self.award(fixture.players, winner);
+                [winner; 2]
+            }
+        };
+        if is_of_the_first_two(fixture.players) {
+            let half_points =
+                winners.map(|winner| winner.map_or(1, |seat| 2 * usize::from(fixture.players[seat] == 0)));
+            let is_alike = line.is_some() && *line == other_line && outcome.winner == other.winner;
+            self.duel.add(fixture.round, half_points.iter().sum(), !is_alike);
         }
     }
 
@@ -107,8 +171,8 @@ impl Standings {
         }
     }
 
-    fn add_leg(&mut self, Summary { fixture, outcome, .. }: &Summary) {
-        let costs = self.costs.entry((fixture.setup(self.setups), fixture.players)).or_default();
+    fn add_cost(&mut self, Summary { fixture, outcome, .. }: &Summary) {
+        let costs = self.costs.entry((fixture.setup(self.scheme.setups), fixture.players)).or_default();
         match (outcome.winner, outcome.cost.clone()) {
             (Some(winner), _) => costs.lost[winner.other()] += 1,
             (None, Some(cost)) => {
@@ -116,10 +180,6 @@ impl Standings {
                 costs.range = Some((least.min(cost.clone()), most.max(cost)));
             }
             (None, None) => {}
-        }
-        match self.half_pairs.remove(&fixture.other_leg()) {
-            Some(other) => self.award(fixture.players, contest_winner(outcome, &other)),
-            None => drop(self.half_pairs.insert(*fixture, outcome.clone())),
         }
     }
 
@@ -150,31 +210,60 @@ impl Standings {
         }
     }
 
-    /// Best first: by points, then by fewer losses, then by fewer forfeits, then in order of entry.
-    pub fn places(&self) -> Vec<Place> {
-        let place = |entrant: EntrantId| {
-            let Score { wins, draws, losses } = self.totals[entrant];
-            let row = StandingsRow {
-                name: self.names[entrant].clone(),
-                wins,
-                draws,
-                losses,
-                forfeits: self.forfeits[entrant],
-            };
-            Place { entrant, place: 0, row }
-        };
-        let mut places: Vec<_> = (0..self.names.len()).map(place).collect();
-        places.sort_by_key(|Place { row, .. }| (Reverse(row.wins * 2 + row.draws), row.losses, row.forfeits));
-        for at in 0..places.len() {
-            let is_tied = at > 0 && self.totals[places[at - 1].entrant] == self.totals[places[at].entrant];
-            places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
-        }
-        places
+    pub fn seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
+        self.seatings.iter().map(|(&players, &score)| (players, score))
     }
 
-    pub fn rows(&self) -> Vec<StandingsRow> {
-        self.places().into_iter().map(|place| place.row).collect()
+    pub fn total(&self, entrant: EntrantId) -> Score {
+        self.totals[entrant]
     }
+
+    pub fn byes(&self, entrant: EntrantId) -> u64 {
+        self.byes[entrant]
+    }
+
+    /// With each bye as a meeting won.
+    pub fn half_points(&self, entrant: EntrantId) -> u64 {
+        self.totals[entrant].half_points()
+            + 2 * self.byes[entrant] * self.scheme.results_in(self.scheme.rounds)
+    }
+
+    pub fn row(&self, entrant: EntrantId) -> StandingsRow {
+        let Score { wins, draws, losses } = self.totals[entrant];
+        StandingsRow {
+            name: self.names[entrant].clone(),
+            wins,
+            draws,
+            losses,
+            forfeits: self.forfeits[entrant],
+        }
+    }
+
+    pub fn scheme(&self) -> &Scheme {
+        &self.scheme
+    }
+
+    pub fn pairings(&self) -> &[Pairing] {
+        &self.pairings
+    }
+
+    /// How many stages have been drawn.
+    pub fn stages(&self) -> u32 {
+        self.stages
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// The event as a match, if it has two entrants.
+    pub fn as_match(&self) -> Option<&Match> {
+        (self.names.len() == 2).then_some(&self.duel)
+    }
+}
+
+fn is_of_the_first_two(players: [EntrantId; 2]) -> bool {
+    matches!(players, [0, 1] | [1, 0])
 }
 
 /// Who wins a contest, by their seat in `leg`. One who loses a leg outright loses, unless both do.
@@ -198,7 +287,13 @@ mod tests {
 
     /// Each leg is the player's cost, or the seat that forfeits it. Returns entrant 0's score.
     fn contest(legs: [Result<&str, Seat>; 2]) -> (u64, u64, u64) {
-        let mut standings = Standings::new(Scoring::LowerCostOfPair, 1);
+        let mut standings = Standings::new(Scheme {
+            scoring: Scoring::LowerCostOfPair,
+            setups: 1,
+            rounds: 1,
+            format: Default::default(),
+            seed: 0,
+        });
         standings.enter("ann".into());
         standings.enter("bob".into());
         for (leg, players) in legs.into_iter().zip([[0, 1], [1, 0]]) {
@@ -210,6 +305,7 @@ mod tests {
                 fixture: Fixture { players, round: 0 },
                 outcome,
                 efforts: Default::default(),
+                line: None,
             });
         }
         let Score { wins, draws, losses } = standings.against(0, 1);

@@ -30,6 +30,9 @@ const MODULES: &[&str] = &modules![
     "parts/games",
     "parts/standings",
     "parts/crosstable",
+    "parts/charts",
+    "parts/bracket",
+    "parts/match",
     "parts/theatre",
     "pages/lobby",
     "pages/event",
@@ -40,6 +43,7 @@ const MODULES: &[&str] = &modules![
     "pages/table",
     "pages/solo",
     "pages/organiser",
+    "pages/enter",
     "main",
 ];
 

@@ -45,13 +45,15 @@ struct Seen {
     text: Option<String>,
     kind: PlayKind,
     ms: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    book: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Estimate>,
 }
 
 impl Film {
     pub fn new(ledger: &Ledger, round: u32, plays: &[Play], viewer: Viewer) -> Self {
-        let (plan, mut game) = (&ledger.event.plan, ledger.rules(round).start());
+        let (plan, mut game) = (&ledger.event.plan, ledger.event.plan.start(ledger.rules(round), round));
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
@@ -69,8 +71,10 @@ impl Film {
             let mut spent = Duration::from_micros(play.us);
             if play.kind != PlayKind::Refused {
                 spent = std::mem::take(&mut this_turn);
-                clocks[seat].charge(spent);
-                clocks[seat].end_turn();
+                if !play.book {
+                    clocks[seat].charge(spent);
+                    clocks[seat].end_turn();
+                }
                 (used[seat], turn) = (used[seat] + spent, turn + 1);
             } else if is_secret {
                 continue;
@@ -78,7 +82,14 @@ impl Film {
             if place < FRAME_LIMIT || place + 1 == plays.len() {
                 let (text, score) =
                     if is_secret { (None, None) } else { (Some(play.text.clone()), play.score) };
-                let play = Some(Seen { seat, text, kind: play.kind, ms: spent.as_millis() as u64, score });
+                let play = Some(Seen {
+                    seat,
+                    text,
+                    kind: play.kind,
+                    book: play.book,
+                    ms: spent.as_millis() as u64,
+                    score,
+                });
                 frames.push(Frame {
                     turn,
                     play,

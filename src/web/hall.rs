@@ -53,7 +53,12 @@ pub(super) struct Hall {
 
 impl Hall {
     pub fn open(premises: Premises) -> anyhow::Result<Self> {
-        let library = Mutex::new(Library::new(Store::open_to_read(&premises.folder)?));
+        let mut library = Library::new(Store::open_to_read(&premises.folder)?);
+        // So that the first viewer does not wait for the likeliest event to be added up.
+        for latest in library.store.events(None, 1)?.into_iter().filter(|event| event.is_finished) {
+            let _its_page_will_say_why = library.ledger(latest.id);
+        }
+        let library = Mutex::new(library);
         Ok(Self { premises, library, news: News::default(), statuses: Default::default() })
     }
 

@@ -1,10 +1,13 @@
 //! Events as the page needs them, added up once and then kept up to date with the store.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::history::History;
+use crate::format::System;
 use crate::games::{Rules, Seat};
 use crate::store::{Store, StoreError, StoredEvent};
-use crate::tournament::{Effort, EventId, GameId, Standings, Summary};
+use crate::tournament::{Effort, EventId, GameId, Ranking, Standings, Summary};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
 const LEDGER_LIMIT: usize = 80;
@@ -14,6 +17,10 @@ pub struct Ledger {
     pub standings: Standings,
     /// Each entrant's, over all its games.
     pub efforts: Vec<Effort>,
+    pub history: History,
+    /// Made when it is first asked for after a change.
+    ranking: OnceCell<Ranking>,
+    last_pairing: i64,
     rules: Vec<Arc<dyn Rules>>,
     /// The last game that is counted.
     pub last: Option<GameId>,
@@ -24,33 +31,68 @@ pub struct Ledger {
 impl Ledger {
     fn new(event: StoredEvent) -> Result<Self, StoreError> {
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
-        let (efforts, last, corrections, revision) = Default::default();
-        Ok(Self { standings: event.empty_standings(), event, efforts, rules, last, corrections, revision })
+        let (efforts, history, ranking, last_pairing, last, corrections, revision) = Default::default();
+        Ok(Self {
+            standings: event.empty_standings(),
+            event,
+            efforts,
+            history,
+            ranking,
+            last_pairing,
+            rules,
+            last,
+            corrections,
+            revision,
+        })
     }
 
     pub fn rules(&self, round: u32) -> &dyn Rules {
         &*self.rules[crate::games::Setup::of_round(round, self.rules.len())]
     }
 
+    pub fn ranking(&self) -> &Ranking {
+        self.ranking.get_or_init(|| Ranking::of(&self.standings))
+    }
+
     fn catch_up(&mut self, store: &Store) -> Result<(), StoreError> {
+        let state = |ledger: &Self| {
+            (
+                ledger.last,
+                ledger.corrections,
+                ledger.last_pairing,
+                ledger.event.entrants.len(),
+                ledger.event.is_finished,
+            )
+        };
+        let before = state(self);
         store.refresh(&mut self.event)?;
+        self.standings.set_closed(self.event.is_finished);
         if store.corrections_up_to(self.event.id, self.last)? != self.corrections {
             (self.standings, self.efforts, self.last) = (self.standings.emptied(), Vec::new(), None);
+            self.history = History::default();
         }
         for entrant in &self.event.entrants[self.standings.names().len()..] {
             self.standings.enter(entrant.name.clone());
         }
         self.efforts.resize(self.event.entrants.len(), Effort::default());
+        self.last_pairing =
+            store.each_pairing(self.event.id, self.last_pairing, |pairing| self.standings.pair(&pairing))?;
         store.each_summary_between(self.event.id, self.last, None, |game| {
             self.add(&game);
             Ok::<_, StoreError>(())
         })?;
         self.corrections = store.corrections_up_to(self.event.id, self.last)?;
+        if state(self) != before {
+            self.ranking.take();
+        }
         Ok(())
     }
 
     fn add(&mut self, game: &Summary) {
         self.standings.add(game);
+        if self.event.plan.format.system == System::Ladder {
+            self.history.follow(&self.standings);
+        }
         self.last = Some(game.id);
         for seat in Seat::BOTH {
             self.efforts[game.fixture.players[seat]] += game.efforts[seat];
@@ -66,6 +108,11 @@ pub struct Library {
 impl Library {
     pub fn new(store: Store) -> Self {
         Self { store, ledgers: Vec::new() }
+    }
+
+    /// A library of one event, as it is given rather than as it is stored.
+    pub fn of_event(store: Store, event: StoredEvent) -> Result<Self, StoreError> {
+        Ok(Self { store, ledgers: vec![Ledger::new(event)?] })
     }
 
     /// An event as it stands now, if there is one of that number.

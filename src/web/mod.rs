@@ -5,6 +5,7 @@ mod api;
 mod assets;
 mod film;
 mod hall;
+mod history;
 mod ledger;
 mod parlour;
 pub mod site;

@@ -10,8 +10,7 @@ use super::assets;
 use super::ledger::Library;
 use super::views::{self, Reader};
 use crate::games::{Seat, Viewer};
-use crate::store::Store;
-use crate::tournament::EventId;
+use crate::store::{Store, StoredEvent};
 
 /// A host that sends no policy of its own gets this one from the page.
 const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; img-src 'self' file:; \
@@ -25,8 +24,9 @@ pub fn lies_in(folder: &Path) -> bool {
 }
 
 /// Writes only what the public may see. Returns the number of games.
-pub fn export(store: Store, id: EventId, folder: &Path) -> Result<usize> {
-    let mut library = Library::new(store);
+pub fn export(store: Store, event: StoredEvent, folder: &Path) -> Result<usize> {
+    let id = event.id;
+    let mut library = Library::of_event(store, event)?;
     let (store, ledger) = library.ledger(id)?.context("the event is gone")?;
     let put = |name: &str, text: &str| {
         let path = folder.join(name);

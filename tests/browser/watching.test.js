@@ -94,7 +94,14 @@ roomTest(
     await stones(visitor, 3);
     await owner.getByText("Standard error of ann").click();
     await shows(owner, "secret of ann");
-    assert.equal(await owner.getByText("of bob").count(), 0);
+    await owner.goto(hall.ownLink.slice(0, -1));
+    await shows(owner, "cut short");
+    await owner.getByRole("link", { name: "Lobby" }).click();
+    await owner.getByRole("link", { name: "Your games" }).click();
+    await shows(owner, "Open a game for its transcript");
+    await owner.getByRole("link", { name: "Game 1" }).click();
+    await shows(owner, "Transcript of ann");
+    assert.equal(await owner.getByText("Transcript of bob").count(), 0);
     assert.equal(await visitor.getByText("Logs").count(), 0);
   },
 );

@@ -1,8 +1,9 @@
 //! The JSON API. The page itself is tried in a browser, by tests/browser.
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Room, Socket, Web, assert_says, eventually, get};
+use crate::support::{EXAMPLES, Room, Socket, Web, assert_says, eventually, get};
 
 fn ids(list: &Value) -> Vec<u64> {
     list["games"].as_array().unwrap().iter().map(|game| game["id"].as_u64().unwrap()).collect()
@@ -204,6 +205,18 @@ fn the_stream_tells_of_results_while_other_viewers_read_nothing() {
         heard.contains(r#"{"id":100,"players""#)
     });
     assert_says(heard, &["text/event-stream", "event: hall\ndata: {"]);
+}
+
+#[test]
+fn the_page_can_stay_up_after_the_event() {
+    let room = Room::new();
+    room.write("list", "bot:greedy\nbot:random\n");
+    let (mut hall, _, web) = room.host(&format!("local list 1 --game path -f {EXAMPLES}/graph.txt --stay"));
+    let cost = hall.await_event("game")["cost"].take();
+    hall.await_event("standings");
+    assert_eq!(web.get("events/1/crosstable")["costs"][0]["cells"][0][1], cost);
+    hall.signal(Signal::INT);
+    hall.end().ok();
 }
 
 #[test]

@@ -11,9 +11,10 @@ use crate::agent::Manners;
 use crate::agent::files::read_text;
 use crate::base::chance::new_seed;
 use crate::base::digest;
-use crate::catalog::{GameOptions, KINDS, Kind, Plan};
+use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
+use crate::format::{Anchor, Format};
 
 pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
@@ -71,11 +72,12 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn plan(&self, games: u32) -> Result<Plan> {
+    pub fn plan(&self, games: u32, format: Format) -> Result<Plan> {
         let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
         let seed = self.seed.unwrap_or_else(new_seed);
         let mut plan =
-            Plan::new(self.choice.kind, &self.options, read_text, games, control, seed).map_err(Usage)?;
+            Plan::new(self.choice.kind, &self.options, read_text, Draft { games, control, seed, format })
+                .map_err(Usage)?;
         let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
         if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
@@ -97,6 +99,10 @@ impl GameArgs {
         );
         let mut parts = vec![json!(parts), json!(entrants)];
         parts.extend((!plan.wishes.is_empty()).then(|| json!(plan.wishes)));
+        // An anchor changes no game.
+        let format = Format { anchor: Anchor::default(), ..plan.format.clone() };
+        parts.extend((format != Format::default()).then(|| json!(format)));
+        parts.extend(plan.book.as_ref().map(|book| json!(book.fingerprint)));
         digest(json!(parts).to_string())
     }
 }

@@ -17,6 +17,7 @@ use crate::agent::files::read_text;
 use crate::base::text::NAME_LIMIT;
 use crate::clock::parse_seconds;
 use crate::director::{Standing, Start, Terms};
+use crate::format::Format;
 use crate::tournament::ENTRANT_LIMIT;
 
 const FILE_LIMIT_MIB: u64 = 1;
@@ -91,6 +92,8 @@ struct EventKeys {
     pace: PaceArgs,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    format: Format,
 }
 
 pub struct Config {
@@ -120,7 +123,13 @@ impl Config {
 
 impl EventKeys {
     fn terms(self) -> anyhow::Result<Terms> {
-        let once = Terms::once(&self.name, format!("event:{}", self.name), self.game.plan(self.games)?, 2);
+        self.format.check(self.entrants).map_err(anyhow::Error::msg)?;
+        let once = Terms::once(
+            &self.name,
+            format!("event:{}", self.name),
+            self.game.plan(self.games, self.format)?,
+            2,
+        );
         let rest = (self.repeat || self.every.is_some()).then_some(self.rest);
         let start = Start { quorum: self.entrants, at: self.start, every: self.every };
         Ok(self.pace.apply(Terms {

@@ -87,6 +87,7 @@ fn describe(Status { name, game, state, awaits, played, total, in_play, entrants
     let progress = match awaits {
         Some(awaits) => format!(" for {awaits}"),
         None if *total > 0 => format!(", {played} of {total} games played, {in_play} in play"),
+        None if *played > 0 => format!(", {} played, {in_play} in play", count(*played, "game")),
         None => String::new(),
     };
     let entrants = entrants

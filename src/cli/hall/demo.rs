@@ -18,7 +18,8 @@ use crate::base::chance::new_seed;
 use crate::catalog::{KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::dialects::Wishes;
-use crate::director::{Close, Terms};
+use crate::director::Terms;
+use crate::format::Format;
 use crate::games::{Hints, Setup};
 use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
 use crate::server::control::Command;
@@ -51,6 +52,8 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         seed: new_seed(),
         hints: Hints::new(),
         wishes: Wishes::default(),
+        format: Format::default(),
+        book: None,
     };
     let terms = Terms {
         fresh: true,
@@ -61,9 +64,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let listener = listen(LOOPBACK, 0, "-p")?;
     let address = listener.local_addr()?;
     let mut stage = Stage::open_beside_others(&args.output, Manners::default())?;
+    let is_watched = std::io::stdout().is_terminal() && !args.output.json;
     let host = Host {
         entrance: Entrance { listener, tls: None },
-        web: args.web.open(LOOPBACK, true, &stage)?,
+        web: WebArgs { stay: args.web.stay || is_watched, ..args.web }.open(LOOPBACK, true, &stage)?,
         programme: Programme { events: vec![terms], roster: None },
         reread: Arc::new(|| bail!("the demo has no config file")),
         on_signal: Command::Stop,
@@ -80,17 +84,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         let mut relay = Relay::new(errand, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
-    let page = host.web.as_ref().map(|page| page.address);
     let close = host.run(&mut stage).await;
     drop(clients);
-    let is_watched =
-        std::io::stdout().is_terminal() && !args.output.json && matches!(close, Ok(Close::Finished));
-    if let Some(page) = page.filter(|_| is_watched) {
-        stage
-            .stay(&format!(
-                "\nReplay these games or play the bots at http://{page}/ until you press Ctrl-C.\n"
-            ))
-            .await;
-    }
     stage.close(close).await
 }

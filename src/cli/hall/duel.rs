@@ -15,6 +15,7 @@ use crate::base::text::quote;
 use crate::catalog::Kind;
 use crate::cli::Usage;
 use crate::director::{Close, Duel};
+use crate::format::Format;
 use crate::games::{Scoring, Seat};
 use crate::report::Style;
 use crate::tournament::Fixture;
@@ -61,12 +62,12 @@ pub struct PlayArgs {
 }
 
 pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
-    let plan = args.table.game.plan(1)?;
+    let plan = args.table.game.plan(1, Format::default())?;
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
     let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
-        page.announce(&stage).serve(&mut stage, Hosted::default())?;
+        page.serve_alone(&mut stage, Hosted::default())?;
     }
     let venue = stage.venues.open(Style::Duel, None);
     let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
@@ -90,11 +91,9 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
 async fn play_in_browser(args: PlayArgs) -> Result<ExitCode> {
     let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let page = args.page.open(args.bind.or(LOOPBACK), true, &stage)?.context("the page is turned off")?;
-    let page = Page { allowance: Some(Allowance::ALONE), ..page };
-    let invitation = format!("Play at http://{}/#/play until you press Ctrl-C.\n", page.address);
-    if args.table.output.json { page.announce(&stage) } else { page }.serve(&mut stage, Hosted::default())?;
-    stage.stay(if args.table.output.json { "" } else { &invitation }).await;
-    stage.close(Ok(Close::Drained)).await
+    Page { allowance: Some(Allowance::ALONE), stays: true, ..page }
+        .serve_alone(&mut stage, Hosted::default())?;
+    stage.close(Ok(Close::Finished)).await
 }
 
 pub async fn play(args: PlayArgs) -> Result<ExitCode> {
@@ -102,7 +101,7 @@ pub async fn play(args: PlayArgs) -> Result<ExitCode> {
     if args.page.web_port.is_some() {
         bail!(Usage("--web-port goes with --web, which takes no AGENT".to_owned()));
     }
-    let plan = args.table.game.plan(1)?;
+    let plan = args.table.game.plan(1, Format::default())?;
     let is_first = match &args.role {
         Some(role) => seat_named(role, plan.kind).map_err(Usage)? == Seat::First,
         None => args.first,

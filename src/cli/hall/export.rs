@@ -7,11 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::shelf::Shelf;
+use super::shelf::{Shelf, rank};
 use crate::base::text::count;
 use crate::catalog::Notation;
 use crate::cli::Usage;
-use crate::report::export::Scoresheet;
+use crate::report::export::{Scoresheet, csv};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
@@ -23,6 +23,8 @@ enum Format {
     Pgn,
     /// Games of Hex or Kriegspiel Hex
     Sgf,
+    /// The games, or with --standings the standings, for a spreadsheet
+    Csv,
     /// The event as static web pages with replays, in the folder that -o names
     Site,
 }
@@ -33,6 +35,9 @@ pub struct Args {
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// With csv: the standings instead of the games
+    #[arg(long, conflicts_with = "game_id")]
+    standings: bool,
     #[command(flatten)]
     shelf: Shelf,
 }
@@ -40,6 +45,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (store, event) = args.shelf.open()?;
     let notation = match args.format {
+        Format::Csv => {
+            return args.write(|out| write_csv(&store, &event, args, out)).map(|()| ExitCode::SUCCESS);
+        }
+        _ if args.standings => return Err(Usage("--standings goes with csv".to_owned()).into()),
         Format::Pgn => Notation::Pgn,
         Format::Sgf => Notation::Sgf,
         Format::Site => return write_site(store, &event, args),
@@ -53,7 +62,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         );
         return Err(Usage(why).into());
     }
-    args.write(|out| write_games(&store, &event, args.shelf.game_id, notation, out))?;
+    args.write(|out| {
+        each_sheet(&store, &event, args.shelf.game_id, |sheet| {
+            Ok(out.write_all(sheet.write(notation).as_bytes())?)
+        })
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -67,12 +80,21 @@ fn write_site(store: Store, event: &StoredEvent, args: &Args) -> Result<ExitCode
             Usage(format!("{} holds other files; give a new or empty folder", folder.display())).into()
         );
     }
-    let games = count(site::export(store, event.id, folder)?, "game");
+    let games = count(site::export(store, event.clone(), folder)?, "game");
     print(&format!(
         "Wrote {games}. Open {}, or copy the folder to a web host.\n",
         folder.join("index.html").display()
     ));
     Ok(ExitCode::SUCCESS)
+}
+
+/// A reader such as `head` has had enough.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let of_csv = error.downcast_ref::<::csv::Error>().and_then(|error| match error.kind() {
+        ::csv::ErrorKind::Io(error) => Some(error),
+        _ => None,
+    });
+    error.downcast_ref::<io::Error>().or(of_csv).is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 impl Args {
@@ -86,24 +108,33 @@ impl Args {
         };
         let mut out = BufWriter::new(sink);
         match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
-            Err(error)
-                if error
-                    .downcast_ref::<io::Error>()
-                    .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
-            {
-                Ok(())
-            }
+            Err(error) if is_broken_pipe(&error) => Ok(()),
             written => written.context("the export is incomplete"),
         }
     }
 }
 
-fn write_games(
+fn write_csv(store: &Store, event: &StoredEvent, args: &Args, out: &mut dyn Write) -> Result<()> {
+    let mut writer =
+        csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
+    if args.standings {
+        let mut standings = store.standings_before_games(event)?;
+        store.each_summary(event.id, None, |game| {
+            standings.add(&game);
+            anyhow::Ok(())
+        })?;
+        rank(&standings).places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
+    } else {
+        each_sheet(store, event, args.shelf.game_id, |sheet| Ok(writer.write_record(csv::game(sheet))?))?;
+    }
+    Ok(writer.flush()?)
+}
+
+fn each_sheet(
     store: &Store,
     event: &StoredEvent,
     only: Option<GameId>,
-    notation: Notation,
-    out: &mut dyn Write,
+    mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut written = 0;
     store.each_summary(event.id, None, |summary| {
@@ -118,7 +149,7 @@ fn write_games(
                 started,
                 plays,
             };
-            out.write_all(sheet.write(notation).as_bytes())?;
+            write(&sheet)?;
             written += 1;
         }
         anyhow::Ok(())

@@ -1,4 +1,4 @@
-//! `matchhall local`: a round robin between agents on this machine.
+//! `matchhall local`: a tournament between agents on this machine.
 
 use std::net::IpAddr;
 use std::num::NonZero;
@@ -11,13 +11,14 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{TableArgs, parse_games, parse_jobs};
-use super::entrants;
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
 use super::stage::{Introduced, Stage};
+use super::{dry_run, entrants};
 use crate::cli::Usage;
 use crate::director::{Applicant, Director, Order, Terms};
+use crate::format::Format;
 use crate::report::Style;
 use crate::server::{Directory, steer_alone};
 
@@ -28,7 +29,7 @@ const IDLE_LIMIT: usize = 32;
 pub struct Args {
     /// A list file with one agent on each line, a TOML file of [[entrant]] tables, or a folder of agents
     entrants: PathBuf,
-    /// How many games each agent plays from each seat against each opponent
+    /// How many games each agent plays from each seat against each opponent that it meets
     #[arg(value_parser = parse_games, allow_negative_numbers = true)]
     games: u32,
     /// How many games to play at once [default: one for every two cores]
@@ -40,6 +41,9 @@ pub struct Args {
     /// Start anew although this event lies unfinished in the data folder
     #[arg(long)]
     fresh: bool,
+    /// Say how many games there would be and how long they can take, and play none
+    #[arg(long)]
+    dry_run: bool,
     /// The address of the web page [default: loopback]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
@@ -47,11 +51,14 @@ pub struct Args {
     web: WebArgs,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    format: Format,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = args.table.game.plan(args.games)?;
+    let plan = args.table.game.plan(args.games, args.format)?;
     let specs = entrants::read(&args.entrants, plan.kind).map_err(Usage)?;
+    plan.format.check(Some(specs.len())).map_err(Usage)?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.unwrap_or((cores / 2).max(1));
     let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();
@@ -64,6 +71,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ..once
     };
 
+    if args.dry_run {
+        return dry_run::describe(&terms, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
+    }
     let mut stage = Stage::open(&args.table.output, args.table.manners)?;
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
@@ -76,7 +86,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             Directory { events: [(terms.title.clone(), desk.clone())].into(), ..Directory::default() };
         let hosted =
             Hosted { directory: Some(watch::channel(directory).1), control: Some(asking), invitation: None };
-        page.announce(&stage).serve(&mut stage, hosted)?;
+        page.serve_alone(&mut stage, hosted)?;
     }
     let _steering = AbortOnDropHandle::new(tokio::spawn(steer_alone(
         terms,

@@ -5,6 +5,7 @@ mod bot;
 mod config;
 mod ctl;
 mod demo;
+mod dry_run;
 mod duel;
 mod entrants;
 mod export;
@@ -20,6 +21,7 @@ mod report;
 mod serve;
 mod shelf;
 mod stage;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -48,10 +50,10 @@ enum Command {
     /// Play against an agent in the terminal, or against the bots in a browser
     #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
     Play(duel::PlayArgs),
-    /// Play a round robin between agents on this machine
+    /// Play a tournament between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
     Local(local::Args),
-    /// Wait for clients on the network, and play a round robin between them, or stay on for many events
+    /// Wait for clients on the network, and play a tournament between them, or stay on for many events
     #[command(
         after_help = "Examples:\n  matchhall serve 8 5 -b 9 -t 2\n  matchhall serve --config examples/club.toml"
     )]
@@ -78,9 +80,12 @@ enum Command {
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
-    /// Write a stored event's games for other programs, or as a web site
+    /// Write a stored event's games or standings for other programs, or as a web site
     #[command(after_help = "Example:\n  matchhall export pgn -o games.pgn")]
     Export(export::Args),
+    /// Work out a match's Elo, and a sequential test, from its counts of pairs
+    #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
+    Stats(stats::Args),
 }
 
 /// Runs `matchhall` with this process's arguments.
@@ -101,6 +106,7 @@ pub fn main() -> ExitCode {
             Command::Roster(args) => ctl::fill_roster(&args),
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
+            Command::Stats(args) => stats::run(&args),
         }
     })
 }

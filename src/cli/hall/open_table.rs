@@ -14,13 +14,14 @@ use super::stage::Stage;
 use crate::agent::{Manners, Visitor};
 use crate::catalog::{PATH, Plan};
 use crate::director::{Announcement, Close, Duel, Venue};
+use crate::format::Format;
 use crate::referee::Agent;
 use crate::report::{Style, json, print};
 use crate::tournament::Fixture;
 
 #[derive(clap::Args)]
 #[command(mut_args = |arg| match arg.get_id().as_str() {
-    "kind" | "boardsize" | "swap" | "draw" | "resign" | "seed" => arg.hide(true),
+    "kind" | "boardsize" | "swap" | "draw" | "resign" | "seed" | "openings" | "shuffle" | "plies" => arg.hide(true),
 "dialect" | "setup" | "options" | "depth" | "nodes" => arg.hide(true),
     _ => arg,
 })]
@@ -39,7 +40,7 @@ pub struct Args {
 
 pub async fn run(mut args: Args) -> Result<ExitCode> {
     args.table.game.choice.kind = &PATH;
-    let plan = args.table.game.plan(1)?;
+    let plan = args.table.game.plan(1, Format::default())?;
     let listener = listen(args.bind, args.port, "-p")?;
     let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let venue = stage.venues.open(Style::OpenTable, None);

@@ -25,6 +25,9 @@ pub struct WebArgs {
     /// Let nobody play in the browser
     #[arg(long)]
     pub no_web_play: bool,
+    /// Keep the page up after the last game, until Ctrl-C
+    #[arg(long)]
+    pub stay: bool,
 }
 
 /// A web port that is open, and has yet to be served.
@@ -33,6 +36,7 @@ pub struct Page {
     pub address: SocketAddr,
     pub passes: Passes,
     pub allowance: Option<Allowance>,
+    pub stays: bool,
 }
 
 /// What the page shows and steers, besides the stored games.
@@ -49,7 +53,7 @@ impl WebArgs {
         let listener = match self.web_port {
             _ if self.no_web => return Ok(None),
             Some(port) => listen(address, port, "--web-port")?,
-            None if has_one_anyway => web::listen_anywhere(address)?,
+            None if has_one_anyway || self.stay => web::listen_anywhere(address)?,
             None => return Ok(None),
         };
         let bound = listener.local_addr()?;
@@ -60,6 +64,7 @@ impl WebArgs {
             listener,
             address,
             passes,
+            stays: self.stay,
             allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
         }))
     }
@@ -80,11 +85,11 @@ impl Page {
         format!("The page: http://{address}/\nFor the organiser alone: {organiser}\n")
     }
 
-    /// Says where the page is, for a command that has no other port.
-    pub fn announce(self, stage: &Stage) -> Self {
+    /// Serves the page and says where it is, for a command that has no other port.
+    pub fn serve_alone(self, stage: &mut Stage, hosted: Hosted) -> Result<()> {
         let listening = json::Line::Listening { port: None, web_port: Some(self.address.port()), pin: None };
-        print(&if stage.venues.as_json { listening.encode() } else { self.directions(stage) });
-        self
+        let text = if stage.venues.as_json { listening.encode() } else { self.directions(stage) };
+        self.serve(stage, hosted).map(|()| print(&text))
     }
 
     pub fn serve(self, stage: &mut Stage, hosted: Hosted) -> Result<()> {
@@ -102,6 +107,7 @@ impl Page {
                 .map(|allowance| Parlour::new(allowance, venues.unheard(), &stage.launcher)),
         };
         stage.web = Some(Web::start(self.listener, premises)?);
+        stage.stays_at = self.stays.then_some(self.address);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::shelf::Shelf;
+use super::shelf::{Shelf, rank};
 use crate::base::text::count;
 use crate::report::{game, json, print, tables};
 use crate::store::{Store, StoredEvent};
@@ -40,7 +40,7 @@ fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> 
 }
 
 fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
-    let mut standings = event.empty_standings();
+    let mut standings = store.standings_before_games(event)?;
     store.each_summary(event.id, None, |game| {
         standings.add(&game);
         if as_json {
@@ -56,22 +56,23 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
         }
         anyhow::Ok(())
     })?;
+    let ranking = rank(&standings);
     if as_json {
-        print(&json::Line::standings(&standings).encode());
+        print(&json::Line::standings(&standings, &ranking).encode());
     } else {
         let (headline, games) =
             (tables::headline(&event.plan, event.entrants.len()), count(standings.games(), "game"));
         let state = if event.is_finished { "" } else { " so far" };
         print(&format!("Event {} ({}): {headline}: {games}{state}\n\n", event.id, event.title));
         // Legs without their pairs, as at the open table, add up to nothing, so they are listed.
-        if standings.games() > 0 && standings.rows().iter().all(|row| row.wins + row.draws == 0) {
+        if standings.games() > 0 && standings.seatings().next().is_none() {
             let list = |game| {
                 print(&game::result(&event.plan, &game, standings.names()));
                 Ok(())
             };
             return store.each_summary(event.id, None, list);
         }
-        print(&tables::all(&event.plan, &standings));
+        print(&tables::all(&event.plan, &standings, &ranking));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `matchhall serve`: one round robin between clients on the network, or the events of a config file.
+//! `matchhall serve`: one tournament between clients on the network, or the events of a config file.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::args::{GameArgs, OutputArgs, parse_games};
 use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
+use super::dry_run;
 use super::host::Host;
 use super::page::WebArgs;
 use super::ports::listen;
@@ -15,6 +16,7 @@ use super::stage::Stage;
 use crate::agent::Manners;
 use crate::cli::Usage;
 use crate::director::{Close, Terms};
+use crate::format::Format;
 use crate::server::control::Command;
 use crate::server::{Entrance, Programme, Roster, Tls};
 
@@ -25,7 +27,7 @@ pub struct Args {
     /// How many agents to wait for
     #[arg(value_parser = parse_quorum, allow_negative_numbers = true, required_unless_present = "config")]
     clients: Option<usize>,
-    /// How many games each agent plays from each seat against each opponent
+    /// How many games each agent plays from each seat against each opponent that it meets
     #[arg(value_parser = parse_games, allow_negative_numbers = true, required_unless_present = "config")]
     games: Option<u32>,
     /// Stay on, and run the events in this TOML file
@@ -41,8 +43,13 @@ pub struct Args {
     /// Start anew although this event lies unfinished in the data folder
     #[arg(long)]
     fresh: bool,
+    /// Say how many games there would be and how long they can take, and play none
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    format: Format,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -50,7 +57,7 @@ pub struct Args {
 /// The flags that describe one event. With a config file, they belong in that.
 fn event_flags() -> Vec<clap::Id> {
     let flags = <PaceArgs as clap::Args>::augment_args(<GameArgs as clap::Args>::augment_args(
-        clap::Command::new(""),
+        <Format as clap::Args>::augment_args(clap::Command::new("")),
     ));
     flags
         .get_arguments()
@@ -90,6 +97,7 @@ impl Sources {
                 web_port: flags.web.web_port.or(file.web.web_port),
                 no_web: flags.web.no_web || file.web.no_web,
                 no_web_play: flags.web.no_web_play || file.web.no_web_play,
+                stay: flags.web.stay,
             },
         };
         for terms in &mut config.events {
@@ -102,7 +110,8 @@ impl Sources {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let event = args.clients.zip(args.games).map(|(clients, games)| {
-        let plan = args.game.plan(games)?;
+        args.format.check(Some(clients)).map_err(Usage)?;
+        let plan = args.game.plan(games, args.format.clone())?;
         let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
         anyhow::Ok(args.pace.apply(Terms::once("serve", fingerprint, plan, clients)))
     });
@@ -110,6 +119,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let sources =
         Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh };
     let (Config { server, data, events }, roster) = sources.read()?;
+    if args.dry_run {
+        events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let listener = listen(server.bind, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
     let output = OutputArgs { data: args.output.data.or(data), ..args.output };
     let mut stage = Stage::open(&output, Manners::default())?;

@@ -1,15 +1,17 @@
 //! The flags that pick an event or a game out of the data folder.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::args::DEFAULT_DATA;
 use super::stage::blame_folder;
-use crate::base::text::quote;
+use crate::base::text::{count, quote};
 use crate::cli::Usage;
+use crate::format::Anchor;
 use crate::store::{EventId, Store, StoreError, StoredEvent};
-use crate::tournament::GameId;
+use crate::tournament::{GameId, Ranking, Standings};
 
 #[derive(clap::Args)]
 pub struct Shelf {
@@ -25,6 +27,8 @@ pub struct Shelf {
     /// Where events are stored [default: matchhall-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    #[command(flatten)]
+    anchor: Anchor,
 }
 
 impl Shelf {
@@ -35,12 +39,14 @@ impl Shelf {
     /// The store, and the event that is meant or that has the game that is meant.
     pub fn open(&self) -> Result<(Store, StoredEvent)> {
         let store = Store::open_to_read(self.folder()).map_err(blame_folder)?;
+        // A server may be writing, and its later games could name entrants who were not there yet.
+        store.stand_still()?;
         let missing = |what: String| Usage(format!("{} has no {what}", self.folder().display()));
         let id = match self.game_id {
             Some(game) => Some(store.event_of(game)?.ok_or_else(|| missing(format!("game {game}")))?),
             None => self.event_id,
         };
-        let event = match (id, &self.event) {
+        let mut event = match (id, &self.event) {
             (Some(id), _) => store.event(id)?.ok_or_else(|| missing(format!("event {id}")))?,
             (None, Some(name)) => {
                 store.event_titled(name)?.ok_or_else(|| missing(format!("event {}", quote(name))))?
@@ -49,6 +55,25 @@ impl Shelf {
                 .latest_event()?
                 .ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?,
         };
+        if let Some(name) = self.anchor.name.as_ref().filter(|name| !event.names().contains(name)) {
+            return Err(
+                Usage(format!("event {} has no entrant {} to be the anchor", event.id, quote(name))).into()
+            );
+        }
+        if self.anchor != Anchor::default() {
+            event.plan.format.anchor = self.anchor.clone();
+        }
         Ok((store, event))
     }
+}
+
+/// Ranks a stored event, and logs how long that took.
+pub fn rank(standings: &Standings) -> Ranking {
+    let (began, ranking) = (Instant::now(), Ranking::of(standings));
+    tracing::debug!(
+        seconds = began.elapsed().as_secs_f64(),
+        "rated {}",
+        count(ranking.places.len(), "entrant")
+    );
+    ranking
 }

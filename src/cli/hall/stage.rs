@@ -1,5 +1,6 @@
 //! What every command that plays games sets up first and clears away last.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -30,6 +31,8 @@ const SPARE_FOLDERS: usize = 64;
 pub struct Stage {
     /// First, so that its connection to the store closes before the one that writes.
     pub web: Option<Web>,
+    /// The address of a page that is to stay up after the last game.
+    pub stays_at: Option<SocketAddr>,
     pub folder: PathBuf,
     pub venues: Venues,
     pub launcher: Launcher,
@@ -109,7 +112,7 @@ impl Stage {
             as_json,
             consoles: TaskTracker::new(),
         };
-        Ok(Self { web: None, folder, venues, launcher, signals: StopSignals::listen()? })
+        Ok(Self { web: None, stays_at: None, folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
     /// Starts an agent on this machine and asks its name, unless it has been given one.
@@ -181,17 +184,30 @@ impl Stage {
         self.close(close).await
     }
 
-    /// Prints `text` after all the tables, and keeps the page up until a signal.
-    pub async fn stay(&mut self, text: &str) {
+    /// Says its piece after all the tables, and keeps the page up until a signal if that is wanted.
+    async fn see_the_page_off(&mut self) {
         self.venues.consoles.close();
         self.venues.consoles.wait().await;
-        print(text);
-        self.signals.next().await;
-        self.web = None;
+        if let Some(address) = self.stays_at {
+            if !self.venues.as_json {
+                print(&format!(
+                    "\nReplay games or play the bots at http://{address}/ until you press Ctrl-C.\n"
+                ));
+            }
+            self.signals.next().await;
+            self.web = None;
+        } else {
+            tracing::info!(
+                "the page closes now; --stay would keep it up, and `matchhall play --web` shows it again"
+            );
+        }
     }
 
     /// Sees the agents out and the last tables printed. Every venue must have been dropped.
     pub async fn close(mut self, close: Result<Close>) -> Result<ExitCode> {
+        if self.web.is_some() && matches!(close, Ok(Close::Finished)) {
+            self.see_the_page_off().await;
+        }
         self.venues.consoles.close();
         let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
         tokio::select! {

@@ -16,18 +16,17 @@ const LONGEST_DESERTION: Duration = Duration::from_secs(600);
 
 impl Event<'_> {
     pub(super) async fn admit(&mut self, applicant: Applicant) {
-        let admits_late = self.director.terms.standing.is_some_and(|standing| standing.admits_late);
+        let is_welcome =
+            self.director.terms.standing.map_or(self.is_endless(), |standing| standing.admits_late);
+        let admits_late = is_welcome && self.plan.format.has_room_late();
         let roll = &mut self.director.roll;
         match roll.admit(applicant, admits_late && !self.is_replay && self.closing.is_none()) {
             Admission::New(id) => {
                 let entrant = roll.entrant(id).clone();
                 self.schedule.enter();
                 self.standings.enter(entrant.name.clone());
-                self.announce(Announcement::Entered {
-                    name: entrant.name.clone(),
-                    total: self.schedule.total(),
-                })
-                .await;
+                self.announce(Announcement::Entered { name: entrant.name.clone(), total: self.total() })
+                    .await;
                 self.scribe.submit(Change::Entered(id, entrant));
             }
             Admission::NoRoom(applicant) if self.director.terms.repeats() => roll.enqueue(*applicant),
@@ -76,6 +75,8 @@ impl Event<'_> {
     /// Tells the schedule who can play, and starts or stops the waits for those who are away.
     /// No wait runs during a pause, or while nobody at all is connected.
     pub(super) fn review_attendance(&mut self) {
+        let is_endless = self.is_endless();
+        self.has_news = true;
         let (terms, roll, now) =
             (&self.director.terms, &mut self.director.roll, self.director.venue.pulse.now());
         self.connected = (0..roll.len()).filter(|&id| roll.is_connected(id)).count();
@@ -86,7 +87,7 @@ impl Event<'_> {
             self.last_deserted = Some(now);
         }
         self.deserted_since = is_deserted.then(|| self.deserted_since.unwrap_or(now));
-        let may_give_up = terms.standing.is_none() && !self.director.is_paused;
+        let may_give_up = terms.standing.is_none() && !is_endless && !self.director.is_paused;
         self.next_deadline =
             self.deserted_since.filter(|_| may_give_up).map(|since| since + LONGEST_DESERTION);
         for id in 0..roll.len() {

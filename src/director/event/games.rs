@@ -71,8 +71,13 @@ impl Event<'_> {
         };
         let outcome =
             Ending::Lost { loser, reason, why }.outcome(fixture.players.map(|id| roll.name(id)), None);
-        let summary =
-            Summary { id: venue.archive.next_game_id(), fixture, outcome, efforts: Default::default() };
+        let summary = Summary {
+            id: venue.archive.next_game_id(),
+            fixture,
+            outcome,
+            efforts: Default::default(),
+            line: None,
+        };
         self.accept(Record {
             summary,
             started: SystemTime::now(),
@@ -151,6 +156,7 @@ impl Event<'_> {
                         self.publish_game(record).await;
                     }
                 }
+                self.curtail_if_decided().await;
             }
             Progress::Stalled(why) => self.director.notice(stall_notice(&why)).await,
             Progress::Recovered => {
@@ -161,7 +167,7 @@ impl Event<'_> {
 
     async fn publish_game(&mut self, mut record: Box<Record>) {
         self.standings.add(&record.summary);
-        self.last_announced = Some(record.summary.id);
+        (self.last_announced, self.has_news) = (Some(record.summary.id), true);
         self.director.venue.metrics.count_game(&self.director.terms.title, &record);
         self.tell_result(&record.summary);
         // The queue to the console should not hold what only the store needs.

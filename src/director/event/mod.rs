@@ -1,6 +1,7 @@
 //! An event that has started: one loop that owns its schedule.
 
 mod attendance;
+mod drawing;
 mod games;
 mod steering;
 
@@ -20,7 +21,7 @@ use crate::games::Rules;
 use crate::pulse::Moment;
 use crate::referee::Agent;
 use crate::store::{Change, EventId, Store, StoredEvent};
-use crate::tournament::{EntrantId, Fixture, GameId, Schedule, Standings};
+use crate::tournament::{Draw, EntrantId, Fixture, GameId, Ranking, Schedule, Standings};
 use crate::wire::Message;
 
 pub struct Event<'a> {
@@ -28,7 +29,11 @@ pub struct Event<'a> {
     id: EventId,
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
-    schedule: Schedule,
+    schedule: Box<dyn Schedule>,
+    draw: Draw,
+    has_more_to_draw: bool,
+    /// A result or a change of attendance since a ladder's last draw.
+    has_news: bool,
     /// Of the games up to `last_announced`. The store may be a batch ahead.
     standings: Standings,
     last_announced: Option<GameId>,
@@ -69,6 +74,9 @@ impl<'a> Event<'a> {
             plan: stored.plan.clone(),
             rules,
             schedule,
+            draw: Draw::default(),
+            has_more_to_draw: stored.plan.format.is_drawn() && !stored.has_ended,
+            has_news: true,
             standings,
             last_announced,
             tables: Tables::default(),
@@ -85,8 +93,9 @@ impl<'a> Event<'a> {
             closing: None,
             director,
         };
-        let (standings, total) = (Box::new(event.standings.clone()), event.schedule.total());
+        let (standings, total) = (Box::new(event.standings.clone()), event.total());
         event.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
+        event.curtail_if_decided().await;
         event.review_attendance();
         for applicant in waiting {
             event.admit(applicant).await;
@@ -96,6 +105,7 @@ impl<'a> Event<'a> {
 
     pub async fn run(mut self) -> Close {
         let close = loop {
+            self.draw_if_due().await;
             self.start_games();
             let Director { terms, venue, .. } = &*self.director;
             venue.metrics.observe(&terms.title, self.tables.len(), self.connected, self.scribe.is_stalled());
@@ -118,7 +128,7 @@ impl<'a> Event<'a> {
                             _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
                         }
         };
-        self.director.roll.tell_all(&Message::Standings { rows: self.standings.rows() });
+        self.director.roll.tell_all(&Message::Standings { rows: Ranking::rows(&self.standings) });
         close
     }
 
@@ -126,7 +136,8 @@ impl<'a> Event<'a> {
         // An event that runs once is finished by its last game, even if that was let end for a stop.
         let may_finish = self.closing.is_none()
             || self.closing == Some(Close::Drained) && self.director.terms.standing.is_none();
-        if self.schedule.unfinished() == 0 && may_finish {
+        let is_played_out = self.schedule.unfinished() == 0 && (!self.has_more_to_draw || self.given_up > 0);
+        if is_played_out && may_finish {
             self.closing = Some(if self.given_up > 0 {
                 Close::Failed(format!(
                     "{} could not be played, through the hall's fault",
@@ -148,11 +159,15 @@ impl<'a> Event<'a> {
 }
 
 /// Works out from its stored games where an event stands, and which game was the last.
-fn restore(store: &Store, event: &StoredEvent) -> Result<(Schedule, Standings, Option<GameId>)> {
-    let (mut schedule, mut standings) = (Schedule::new(event.plan.rounds()), event.empty_standings());
+fn restore(store: &Store, event: &StoredEvent) -> Result<(Box<dyn Schedule>, Standings, Option<GameId>)> {
+    let (mut schedule, mut standings) = (event.plan.scheme().schedule(), event.empty_standings());
     for _ in &event.entrants {
         schedule.enter();
     }
+    store.each_pairing(event.id, 0, |pairing| {
+        schedule.add(&pairing);
+        standings.pair(&pairing);
+    })?;
     let (mut is_consistent, mut last) = (true, None);
     store.each_summary(event.id, None, |game| {
         if schedule.restore(game.fixture) {
@@ -164,5 +179,9 @@ fn restore(store: &Store, event: &StoredEvent) -> Result<(Schedule, Standings, O
         anyhow::Ok(())
     })?;
     ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
+    // A match that has ended is open only for its void games.
+    if event.has_ended && event.plan.format.sprt.test().is_some() {
+        schedule.curtail();
+    }
     Ok((schedule, standings, last))
 }

@@ -99,7 +99,7 @@ impl Event<'_> {
             state,
             awaits: None,
             played: self.standings.games(),
-            total: self.schedule.total(),
+            total: self.total(),
             in_play: self.tables.len(),
             entrants: self.director.roll.statuses(|id| {
                 self.schedule.is_done_with(id) && self.director.loans.can_lend(&self.director.roll, id)
@@ -129,5 +129,6 @@ impl Event<'_> {
         }
         self.announce(Announcement::Corrected { game, is_void, standings: Box::new(self.standings.clone()) })
             .await;
+        self.curtail_if_decided().await;
     }
 }

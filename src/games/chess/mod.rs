@@ -1,6 +1,7 @@
 //! Chess. White is the first seat. Repetition and the fifty-move rule end a game without a claim.
 
 mod adjudication;
+mod book;
 mod position;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use position::{Finish, MoveError};
 pub use position::{Position, STARTPOS};
 use serde_json::{Value, json};
 
-use super::{Ending, Estimate, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use super::{Books, Ending, Estimate, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
 use crate::base::text::quote;
 
 impl Options {
@@ -74,6 +75,20 @@ fn ending(position: &Position) -> Option<Ending> {
 impl Rules for Chess {
     fn start(&self) -> Box<dyn Game> {
         Box::new(self.clone())
+    }
+
+    fn start_at(&self, position: &str) -> Option<Box<dyn Game>> {
+        let Self { start, position, ending, .. } = Self::new(position, Options::default()).ok()?;
+        Some(Box::new(Self { start, position, ending, ..self.clone() }))
+    }
+
+    fn books(&self) -> Option<&dyn Books> {
+        Some(&book::ChessBooks)
+    }
+
+    /// The rules allow thousands of moves, but few games last a hundred.
+    fn length(&self) -> Length {
+        Length { turns: 200, is_bound: false }
     }
 }
 

@@ -45,8 +45,10 @@ impl Position {
             let text = counters.get(place).copied().unwrap_or("0");
             text.parse::<u16>().map_err(|_| "expected two numbers at the end of the FEN".to_owned())
         };
-        let fen = format!("{} {} {}", position.join(" "), counter(0)?.min(100), counter(1)?.max(1));
-        let board = Board::from_fen(&fen, false).map_err(|error| {
+        let (halfmoves, number) = (counter(0)?.min(100), counter(1)?.max(1));
+        // Most FENs can be taken as they are, which matters in a book of a million.
+        let tidied = |_| Board::from_fen(&format!("{} {halfmoves} {number}", position.join(" ")), false);
+        let board = Board::from_fen(fen, false).or_else(tidied).map_err(|error| {
             format!("it is no legal position ({})", error.to_string().trim_end_matches('.').to_lowercase())
         })?;
         Ok(Self { board, earlier: Vec::new() })

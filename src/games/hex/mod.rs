@@ -1,5 +1,6 @@
 //! Hex in the open, with or without the swap rule.
 
+mod book;
 mod position;
 
 use std::sync::Arc;
@@ -9,7 +10,7 @@ pub use position::{Position, Swap};
 use serde_json::Value;
 
 use super::hexboard::{self, Cell, CellError, Size};
-use super::{Ending, Game, Hints, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use super::{Books, Ending, Game, Hints, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
 use crate::base::text::quote;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -64,7 +65,7 @@ impl Hex {
     }
 
     /// The move, or the kind of fault and what is wrong with it.
-    fn read(&self, text: &str) -> Result<Move, (Reason, &'static str)> {
+    fn read_move(&self, text: &str) -> Result<Move, (Reason, &'static str)> {
         if ["swap", "swap-pieces", "swap-sides"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
             return match self.swap {
                 Some(swap) if self.moves.len() == 1 => Ok(Move::Swap(swap)),
@@ -89,6 +90,14 @@ impl Rules for Hex {
     fn start(&self) -> Box<dyn Game> {
         Box::new(self.clone())
     }
+
+    fn books(&self) -> Option<&dyn Books> {
+        Some(self)
+    }
+
+    fn length(&self) -> Length {
+        Length { turns: self.size().area() as u32 + u32::from(self.swap.is_some()), is_bound: true }
+    }
 }
 
 impl Game for Hex {
@@ -106,7 +115,7 @@ impl Game for Hex {
     }
 
     fn play(&mut self, text: &str) -> Ruling {
-        let stood = match self.read(text) {
+        let stood = match self.read_move(text) {
             Ok(Move::Place(cell)) => {
                 let colour = self.position.colour();
                 self.position.place(cell);
@@ -130,7 +139,7 @@ impl Game for Hex {
     }
 
     fn vet(&self, text: &str) -> Result<String, String> {
-        self.read(text)
+        self.read_move(text)
             .map(|_| text.to_owned())
             .map_err(|(_, fault)| format!("it {fault}; {}", self.expected()))
     }
@@ -154,7 +163,7 @@ impl Game for Hex {
     }
 
     fn choices(&self) -> Vec<String> {
-        self.read("swap").iter().map(|_| "swap".to_owned()).collect()
+        self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
     }
 
     fn view(&self, viewer: Viewer) -> String {
@@ -162,7 +171,7 @@ impl Game for Hex {
         if let (Viewer::Seat(seat), Some(last)) = (viewer, self.moves.last()) {
             let colour = ["Black", "White"][self.position.seat_of(seat)];
             text += &format!("\nThe last move was {last}. You are {colour}.");
-            if seat == Seat::Second && self.read("swap").is_ok() {
+            if seat == Seat::Second && self.read_move("swap").is_ok() {
                 text += " You may answer swap.";
             }
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::hexboard::{Board, Cell, CellError, JOINED, LEGEND, Size};
-use super::{Ending, Game, Reason, Rules, Ruling, Seat, Status, Viewer};
+use super::{Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
 use crate::base::text::quote;
 
 /// How many tries one move may take, for each cell of the board. Beginners guess at random.
@@ -65,6 +65,10 @@ impl Khex {
 impl Rules for Khex {
     fn start(&self) -> Box<dyn Game> {
         Box::new(self.clone())
+    }
+
+    fn length(&self) -> Length {
+        Length { turns: self.board.size().area() as u32, is_bound: true }
     }
 }
 

@@ -26,7 +26,7 @@ use serde_json::Value;
 use words::two_words;
 pub use words::{Label, label, words};
 
-use super::{Cost, Ending, Game, Reason, Rules, Ruling, Seat, Status, Viewer};
+use super::{Cost, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
 use crate::base::text::count;
 
 pub const PLAYER: Seat = Seat::First;
@@ -102,6 +102,10 @@ impl Leg {
 impl Rules for Leg {
     fn start(&self) -> Box<dyn Game> {
         Box::new(self.clone())
+    }
+
+    fn length(&self) -> Length {
+        Length { turns: 2 * self.max_turns, is_bound: true }
     }
 }
 

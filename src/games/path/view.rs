@@ -85,5 +85,11 @@ pub fn picture(leg: &Leg) -> Value {
         }
         _ => None,
     };
-    json!({"at": leg.position, "raised": raised, "text": last_step(leg)})
+    let label = match &leg.last {
+        Some(Step::Raised(edge, cost)) => {
+            Some(format!("{} → {}", edge.replace(' ', "–"), cost.brief(DRAWN_COST_WIDTH)))
+        }
+        _ => None,
+    };
+    json!({"label": label, "at": leg.position, "raised": raised, "text": last_step(leg)})
 }

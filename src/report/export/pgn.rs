@@ -10,7 +10,8 @@ use crate::games::{Estimate, Reason, Seat, Worth};
 pub fn write(sheet: &Scoresheet<'_>) -> String {
     let (outcome, control) = (&sheet.summary.outcome, sheet.plan.control);
     let result = outcome.winner.map_or("1/2-1/2", |seat| ["1-0", "0-1"][seat]);
-    let tags = [
+    let fen = sheet.plan.opening(sheet.summary.fixture.round).and_then(|opening| opening.position.as_deref());
+    let mut tags = vec![
         ("Event", sheet.event.to_owned()),
         ("Site", "Matchhall".to_owned()),
         ("Date", sheet.when("%Y.%m.%d")),
@@ -24,20 +25,27 @@ pub fn write(sheet: &Scoresheet<'_>) -> String {
         ("Termination", termination(outcome.reason).to_owned()),
         ("PlyCount", sheet.plays.len().to_string()),
     ];
-    let (mut position, mut clocks) = (Position::default(), [Clock::new(control), Clock::new(control)]);
+    tags.extend(fen.into_iter().flat_map(|fen| [("SetUp", "1".to_owned()), ("FEN", fen.to_owned())]));
+    let start = fen.and_then(|fen| Position::read(fen).ok()).unwrap_or_default();
+    let (mut position, mut clocks) = (start, [Clock::new(control), Clock::new(control)]);
     let mut words = Vec::new();
     for play in sheet.plays {
         let Ok(step) = position.read_uci(&play.text) else { break };
         let (seat, spent) = (position.mover(), Duration::from_micros(play.us));
-        clocks[seat].charge(spent);
-        clocks[seat].end_turn();
+        if !play.book {
+            clocks[seat].charge(spent);
+            clocks[seat].end_turn();
+        }
         let mut notes = Vec::from_iter(play.score.map(|score| evaluation(score, seat)));
         if matches!(control.limit, Limit::PerGame { .. }) {
             notes.push(format!("[%clk {}]", clock_face(clocks[seat].showing())));
         }
         notes.push(format!("[%emt {}]", clock_face(spent)));
         let number = format!("{}{}", position.board().fullmove_number(), [".", "..."][seat]);
-        words.extend([format!("{number} {}", position.san(step)), format!("{{{}}}", notes.join(" "))]);
+        words.extend([
+            format!("{number} {}", position.san(step)),
+            format!("{{{}}}", if play.book { "book".to_owned() } else { notes.join(" ") }),
+        ]);
         position.play(step);
     }
     // A comment has no escape for its own end, and `[%` in one would start a command.

@@ -3,11 +3,12 @@
 import { h, morph, redraw } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { link, listen } from "./news.js";
+import { enterPage } from "./pages/enter.js";
 import { entrantPage } from "./pages/entrant.js";
 import { eventPage } from "./pages/event.js";
 import { gamePage } from "./pages/game.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { enterPage, organiserPage } from "./pages/organiser.js";
+import { organiserPage } from "./pages/organiser.js";
 import { playPage } from "./pages/play.js";
 import { projectorPage } from "./pages/projector.js";
 import { soloPage } from "./pages/solo.js";
@@ -26,7 +27,7 @@ const ROUTES = [
   [/^play$/, () => (exported === null ? playPage() : soloPage())],
   [/^table\/(\w+)$/, tablePage],
   [/^organiser$/, organiserPage],
-  [/^enter\/([\w-]+)$/, enterPage],
+  [/^enter(?:\/([\w-]+))?$/, enterPage],
 ];
 const MENU =
   exported === null
@@ -111,7 +112,13 @@ function frame() {
   const here = `#/${location.hash.split("/")[1] ?? ""}`;
   const look = (/** @type {keyof typeof LOOKS} */ name, /** @type {string} */ label) =>
     choice(label, recall(name, LOOKS[name][0][0]), LOOKS[name], (value) => remember(name, value));
-  const menu = MENU.map(([href, label]) => h("a", { href, "aria-current": href === here && "page" }, label));
+  const own =
+    exported === null && recall("role", /** @type {string} */ ("")) === "owner"
+      ? [["#/enter", "Your games"]]
+      : [];
+  const menu = [...MENU, ...own].map(([href, label]) =>
+    h("a", { href, "aria-current": href === here && "page" }, label),
+  );
   const lost =
     link.lostAt &&
     `Out of date: the server was last heard at ${link.lostAt.toLocaleTimeString()}. Looking for it…`;
@@ -145,7 +152,13 @@ function draw() {
   for (const [name, options] of Object.entries(LOOKS))
     document.documentElement.setAttribute(`data-${name}`, recall(name, options[0][0]));
   document.title = visit.hasLoaded ? `${visit.page?.title()} · Matchhall` : "Matchhall";
+  const focused = document.activeElement?.closest("td a")?.getAttribute("href");
   morph(/** @type {Element} */ (document.getElementById("app")), frame());
+  // Rows move as results come in, and the focus goes with its link.
+  if (focused && document.activeElement?.getAttribute("href") !== focused) {
+    const moved = document.querySelector(`td a[href="${focused}"]`) ?? document.querySelector("h1");
+    /** @type {HTMLElement | null} */ (moved)?.focus({ preventScroll: true });
+  }
   const [move, control] = [
     document.querySelector(".moves [aria-current]"),
     document.querySelector("[data-focus]"),

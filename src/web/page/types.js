@@ -21,12 +21,24 @@
 
 /**
  * @typedef {{entrant: number, place: number, name: string, wins: number, draws: number, losses: number,
- *   forfeits: number, presence?: string | null, is_yours?: boolean}} Place
+ *   forfeits: number, points: number, byes: number, head_to_head: number, sonneborn_berger: number,
+ *   buchholz: number, rating: Rating | null, presence?: string | null, is_yours?: boolean}} Place
  * @typedef {{id: number, name: string, game: string, title: string, seats: string[], counts_pairs: boolean}} EventHeading
  * @typedef {EventHeading & {state: string, headline: string, played: number, total: number | null,
- *   seconds_left: number | null, standings: Place[]}} HallEvent
+ *   seconds_left: number | null, standings: Place[], format: string, notes: string[], bracket?: Tie[][],
+ *   tie_breaks: ("head_to_head" | "sonneborn_berger" | "buchholz")[], match?: Match, sprt_path: number[][] | null,
+ *   history: {name: string, points: number[][]}[] | null}} HallEvent
+ * @typedef {{elo: number, error: number | null, bound: "above" | "below" | "loose" | null, group: number}} Rating
+ * @typedef {{entrants: (number | null)[], players: (string | null)[], points: number[], winner: string | null,
+ *   is_bye: boolean}} Tie
+ * @typedef {{pairs: number[], elo: number | null, elo_error: number | null, nelo: number | null,
+ *   nelo_error: number | null, los: number, elo_beyond?: number}} Lead
+ * @typedef {{hypotheses: number[], model: string, counted: number, llr: number, bounds: number[],
+ *   accepted: string | null}} Trial
+ * @typedef {{players: string[], all: Lead, divergent: Lead, sprt: Trial | null}} Match
  * @typedef {{id: number, name: string, title: string, is_finished: boolean, started_ms: number, entrants: number}} EventRow
- * @typedef {{entrants: number[], names: string[], cells: Score[][]}} Crosstable
+ * @typedef {{entrants: number[], names: string[], cells: Score[][],
+ *   costs: {title: string, cells: string[][]}[]}} Crosstable
  * @typedef {Place & {event: EventHeading, opponents: {entrant: number, name: string, seats: Score[]}[],
  *   thinking_ms: number, turns: number, may_read_logs: boolean}} Entrant
  */
@@ -35,13 +47,13 @@
  * @typedef {{board: string, size: number, nodes: string[], edges: [number, number][], start: number, end: number}} Scenery
  * @typedef {{text?: string, label?: string | null, cells?: string, chain?: number[], has_changed_sides?: boolean,
  *   fen?: string, check?: string | null, at?: number, raised?: [number, string] | null}} Picture
- * @typedef {{turn: number, seat?: Seat, move?: string | null, kind?: string, ms?: number,
+ * @typedef {{turn: number, seat?: Seat, move?: string | null, kind?: string, ms?: number, book?: boolean,
  *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture}} Frame
  * @typedef {{id: number, live: boolean, players: string[], winner: string | null, reason?: string, detail?: string,
  *   cost?: string, event_id: number, event_name: string, entrants: number[], title: string, seats: string[],
  *   is_hidden: boolean}} GameRow
  * @typedef {GameRow & {scenery?: Scenery, frames?: Frame[], is_cut?: boolean, counts_down?: boolean,
- *   to_move?: Seat | null, turn_ms?: number, limit?: string, choices?: string[], void?: boolean,
+ *   to_move?: Seat | null, turn_ms?: number, book?: boolean, limit?: string, choices?: string[], void?: boolean, original?: string | null,
  *   corrections?: {void: boolean, reason: string}[], record?: {name: string, text: string},
  *   transcripts?: (string | null)[], stderr?: (string | null)[]}} Game
  * @typedef {{games: GameRow[], next: number | null}} GameList

@@ -61,3 +61,9 @@ export function verdict(game) {
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** @param {Rating | null} rating */
+export function eloInWords(rating) {
+  if (!rating) return "–";
+  return `${rating.bound ? { above: ">", below: "<", loose: "~" }[rating.bound] : ""}${Math.round(rating.elo)}`;
+}

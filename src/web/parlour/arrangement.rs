@@ -11,9 +11,10 @@ use crate::agent::AgentSpec;
 use crate::base::chance::new_seed;
 use crate::base::text::quote;
 use crate::bots::BotSpec;
-use crate::catalog::{GameOptions, KINDS, Kind, Plan};
+use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::director::Loan;
+use crate::format::Format;
 use crate::games::Seat;
 use crate::games::hex::Swap;
 use crate::games::hexboard::Size;
@@ -90,6 +91,8 @@ impl Parlour {
                     games: 1,
                     seed: new_seed(),
                     setups: loan.plan.setups[..1].to_vec(),
+                    format: Format::default(),
+                    book: None,
                     ..loan.plan.clone()
                 };
                 (plan, Rival::Agent(name.clone(), Box::new(loan)))
@@ -125,7 +128,12 @@ impl Parlour {
             grace: GRACE,
             startup: GRACE,
         };
-        Plan::new(kind, &options, new_graph, 1, control, new_seed())
+        Plan::new(
+            kind,
+            &options,
+            new_graph,
+            Draft { games: 1, control, seed: new_seed(), format: Format::default() },
+        )
     }
 
     fn bot(&self, kind: &Kind, name: &str, depth: Option<u64>) -> Result<BotSpec, String> {

@@ -4,16 +4,22 @@ use serde_json::{Value, json};
 
 use super::{Reader, merged};
 use crate::director::{State, Status};
-use crate::games::Scoring;
-use crate::report::tables;
+use crate::format::System;
+use crate::games::{Scoring, Setup};
+use crate::report::json::Analysis;
+use crate::report::{ranking, tables};
 use crate::store::{Store, StoreError};
 use crate::tournament::{EntrantId, Place, Score};
+use crate::web::history::elos;
 use crate::web::ledger::Ledger;
 
 /// The pace of so many games tells how long the rest will take.
 const PACE_GAMES: usize = 200;
 /// The most entrants in a crosstable, best first.
 const CROSSTABLE_LIMIT: usize = 200;
+/// Tables of costs are given for as many graphs as fit in so many cells.
+const COST_CELL_LIMIT: usize = CROSSTABLE_LIMIT * CROSSTABLE_LIMIT;
+const HISTORY_LINES: usize = 8;
 
 /// `status` is the event's own, while it is being played.
 pub fn event(
@@ -23,7 +29,8 @@ pub fn event(
     reader: &Reader,
 ) -> Result<Value, StoreError> {
     let (event, standings) = (&ledger.event, &ledger.standings);
-    let row = |place: Place| {
+    let ranking = ledger.ranking();
+    let row = |place: &Place| {
         let presence =
             status.and_then(|status| status.entrants.get(place.entrant)).map(|entrant| &entrant.presence);
         let is_yours = reader.owns(&event.entrants[place.entrant]);
@@ -31,7 +38,7 @@ pub fn event(
     };
     let state = status
         .map_or(json!(if event.is_finished { "finished" } else { "stopped" }), |status| json!(status.state));
-    let seconds_left = match status.filter(|status| status.state == State::Running) {
+    let seconds_left = match status.filter(|status| status.state == State::Running && status.total > 0) {
         Some(status) => store.recent_games(event.id, PACE_GAMES)?.map(|(since, games)| {
             let left = status.total.saturating_sub(standings.games());
             (since.elapsed().unwrap_or_default().as_secs_f64() / f64::from(games) * left as f64).round()
@@ -44,9 +51,24 @@ pub fn event(
         "played": standings.games(),
         "total": status.map(|status| status.total),
         "seconds_left": seconds_left,
-        "standings": standings.places().into_iter().map(row).collect::<Vec<_>>(),
+        "standings": ranking.places.iter().map(row).collect::<Vec<_>>(),
+        "notes": ranking::notes(standings, ranking),
+        "sprt_path": standings.as_match().map(|duel| &duel.path),
+        "history": (event.plan.format.system == System::Ladder).then(|| history(ledger)),
     });
-    Ok(merged(heading(ledger), view))
+    Ok(merged(merged(heading(ledger), view), json!(Analysis::new(standings, ranking))))
+}
+
+/// For each of the best few, its rating after so many of the event's games.
+fn history(ledger: &Ledger) -> Vec<Value> {
+    let now = (ledger.standings.games(), elos(&ledger.ranking().ratings));
+    let line = |place: &Place| {
+        let snapshots = ledger.history.snapshots.iter().chain([&now]);
+        let points: Vec<_> =
+            snapshots.filter_map(|(games, elos)| Some((games, (*elos.get(place.entrant)?)?))).collect();
+        json!({"name": place.row.name, "points": points})
+    };
+    ledger.ranking().places.iter().take(HISTORY_LINES).map(line).collect()
 }
 
 fn heading(Ledger { event, .. }: &Ledger) -> Value {
@@ -65,18 +87,39 @@ fn triple(Score { wins, draws, losses }: Score) -> [u64; 3] {
     [wins, draws, losses]
 }
 
-pub fn crosstable(Ledger { standings, .. }: &Ledger) -> Value {
+pub fn crosstable(ledger: &Ledger) -> Value {
+    let standings = &ledger.standings;
     let entrants: Vec<_> =
-        standings.places().iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
+        ledger.ranking().places.iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
     let row = |&down: &EntrantId| {
         entrants.iter().map(|&across| triple(standings.against(down, across))).collect::<Vec<_>>()
     };
     let names: Vec<_> = entrants.iter().map(|&id| &standings.names()[id]).collect();
-    json!({"entrants": entrants, "names": names, "cells": entrants.iter().map(row).collect::<Vec<_>>()})
+    let costs = |(setup, Setup { title, .. }): (usize, &Setup)| {
+        let row = |&down: &EntrantId| {
+            entrants
+                .iter()
+                .map(|&across| tables::cost_cell(standings, setup, [down, across]))
+                .collect::<Vec<_>>()
+        };
+        json!({"title": title, "cells": entrants.iter().map(row).collect::<Vec<_>>()})
+    };
+    let plan = &ledger.event.plan;
+    let costed = if plan.kind.scoring == Scoring::LowerCostOfPair {
+        COST_CELL_LIMIT / entrants.len().pow(2).max(1)
+    } else {
+        0
+    };
+    json!({
+        "entrants": entrants,
+        "names": names,
+        "cells": entrants.iter().map(row).collect::<Vec<_>>(),
+        "costs": plan.setups.iter().enumerate().take(costed).map(costs).collect::<Vec<_>>(),
+    })
 }
 
 pub fn entrant(ledger: &Ledger, id: EntrantId, reader: &Reader) -> Option<Value> {
-    let (standings, places) = (&ledger.standings, ledger.standings.places());
+    let (standings, places) = (&ledger.standings, &ledger.ranking().places);
     let against = |opponent: &Place| {
         let other = opponent.entrant;
         let seats = [standings.with_first_seat(id, other), standings.with_first_seat(other, id).reversed()];

@@ -87,14 +87,24 @@ pub fn stored(
     };
     let about = json!({
         "void": is_void,
+        "original": (standing.outcome != record.summary.outcome).then_some(&record.summary.outcome.detail),
         "corrections": corrections.iter().map(amendment).collect::<Vec<_>>(),
         "started_ms": millis(record.started),
         "limit": event.plan.control.limit.to_string(),
     });
     let mut view = merged(row(ledger, &standing), about);
+    let evidence = Seat::BOTH.map(|seat| {
+        Some(&record.evidence[seat])
+            .filter(|_| reader.may_read_logs_of(&event.entrants[fixture.players[seat]]))
+    });
+    if evidence.iter().any(Option::is_some) {
+        view["transcripts"] = json!(evidence.map(|side| Some(&side?.transcript)));
+        view["stderr"] = json!(evidence.map(|side| Some(&side?.stderr)));
+    }
     // A void game is played again, and an agent may well make the same moves.
     if is_void && event.plan.kind.is_hidden && !event.is_finished && !reader.is_organiser() {
-        view["detail"] = json!("This game is to be played again, and stays hidden until its event is over");
+        (view["detail"], view["original"]) =
+            (json!("It is to be played again, so it stays hidden until its event is over"), Value::Null);
         return Ok(Some(view));
     }
     let line = json::Line::Game(json::Game::new(&event.plan, &standing, &record.plays, names));
@@ -110,14 +120,6 @@ pub fn stored(
         Some(notation) => (notation.to_string(), sheet.write(notation)),
         None => ("json".to_owned(), line.encode()),
     };
-    let evidence = Seat::BOTH.map(|seat| {
-        Some(&record.evidence[seat])
-            .filter(|_| reader.may_read_logs_of(&event.entrants[fixture.players[seat]]))
-    });
-    if evidence.iter().any(Option::is_some) {
-        view["transcripts"] = json!(evidence.map(|side| Some(&side?.transcript)));
-        view["stderr"] = json!(evidence.map(|side| Some(&side?.stderr)));
-    }
     view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
     let film = Film::new(ledger, fixture.round, &record.plays, viewer);
     Ok(Some(merged(merged(merged(view, json!(line)), json!(film)), json!({"to_move": null}))))

@@ -1,9 +1,12 @@
 // One event: standings, crosstable, the games in play and the latest results.
 
 import { h } from "../dom.js";
+import { bracket } from "../parts/bracket.js";
+import { lineChart, ratingBars } from "../parts/charts.js";
 import { badge, card, masthead, progress } from "../parts/common.js";
 import { crosstable } from "../parts/crosstable.js";
 import { Games } from "../parts/games.js";
+import { matchCard, trialCard } from "../parts/match.js";
 import { standings } from "../parts/standings.js";
 import { ask, exported } from "../source.js";
 
@@ -35,11 +38,14 @@ export function eventPage(id) {
     }
   };
   const draw = () => {
+    const { match, history } = event;
     const [heatMap, isNarrow] = [
       card("Crosstable", crosstable(event.id, cross, corner)),
-      cross.entrants.length <= 10,
+      cross.entrants.length <= 12,
     ];
-    const note = event.counts_pairs && h("p.faint", {}, "Each contest of two legs counts once.");
+    const notes = [event.counts_pairs && "Each contest of two legs counts once.", ...event.notes]
+      .filter(Boolean)
+      .join(" ");
     return [
       masthead(
         [event.name, " ", badge(event.state)],
@@ -47,14 +53,24 @@ export function eventPage(id) {
         exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
       ),
       progress(event),
+      event.bracket && card("Bracket", bracket(event.id, event.bracket)),
       h(
-        "div.columns",
+        "div.columns.leaning",
         {},
-        h("div.stack", {}, card("Standings", note, standings(event, event.standings)), isNarrow && heatMap),
+        h(
+          "div.stack",
+          {},
+          match?.sprt && trialCard(match.sprt, event.sprt_path ?? []),
+          match && matchCard(match),
+          card("Standings", standings(event, event.standings), h("small.faint", {}, notes)),
+          history && card("Ratings over time", lineChart(history, "games")),
+          isNarrow && heatMap,
+        ),
         h(
           "div.stack",
           {},
           event.total !== null && card("In play", live.draw("No game is in play.")),
+          card("Ratings", ratingBars(event)),
           card("Results", results.draw("No game has finished yet.")),
         ),
       ),

@@ -19,6 +19,7 @@ export function resultCard(game) {
   return card(
     game.void ? "Void" : verdict(game),
     h("p.detail", {}, game.detail),
+    game.original && h("p.detail.faint", {}, `As it was played: ${game.original}`),
     corrections
       .filter((correction) => correction.void)
       .map(({ reason }) => h("p.faint", {}, `This game does not count: ${reason}`)),

@@ -1,33 +1,9 @@
-// The organiser's page: what `matchhall ctl` does. Also the link by which anyone signs in.
+// The organiser's page: what `matchhall ctl` does.
 
 import { h } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { remember } from "../memory.js";
 import { Outcome, badge, card, field, form, masthead, progress, table } from "../parts/common.js";
 import { Refusal, ask } from "../source.js";
-
-/**
- * Keeps a token, and goes on to where its owner would look first.
- * @param {string} token
- * @returns {Page}
- */
-export function enterPage(token) {
-  remember("token", token);
-  const destination = async () => {
-    if ((await ask("hall")).is_organiser) return "#/organiser";
-    for (const { id } of (await ask("events?limit=5")).events) {
-      const own = /** @type {HallEvent} */ (await ask(`events/${id}`)).standings.find(
-        (place) => place.is_yours,
-      );
-      if (own) return `#/event/${id}/entrant/${own.entrant}`;
-    }
-    return "#/";
-  };
-  return {
-    title: () => "Signing in",
-    load: async () => location.replace(await destination()),
-    draw: () => null,
-  };
-}
 
 /** @returns {Page} */
 export function organiserPage() {
@@ -144,13 +120,14 @@ export function organiserPage() {
       const isRight = /^[ -~]*$/.test(token) && (await ask("hall", { token: token.trim() })).is_organiser;
       if (token && !isRight) throw new Refusal("that is not the organiser's token");
       remember("token", token.trim());
+      remember("role", token && "organiser");
       await load();
     });
   const draw = () => [
     masthead(
       "Organiser",
       "Steer events, and correct their games",
-      recall("token", "") && h("button", { onclick: () => signIn({ token: "" }) }, "Sign out"),
+      hall.is_organiser && h("button", { onclick: () => signIn({ token: "" }) }, "Sign out"),
     ),
     h("div.sticky", {}, outcome.draw()),
     !hall.is_organiser

@@ -18,7 +18,7 @@ const USUAL_WISH = {
   name: "",
 };
 
-/** @typedef {{table: string, key: string, label: string}} OwnSeat */
+/** @typedef {{table: string, key: string, label: string, since?: number}} OwnSeat */
 
 /** @returns {OwnSeat[]} */
 export function ownSeats() {
@@ -27,7 +27,7 @@ export function ownSeats() {
 
 /** @param {OwnSeat} seat */
 export function keepSeat(seat) {
-  remember("seats", [seat, ...ownSeats()].slice(0, SEATS_REMEMBERED));
+  remember("seats", [{ ...seat, since: Date.now() }, ...ownSeats()].slice(0, SEATS_REMEMBERED));
 }
 
 /** @returns {Page} */
@@ -153,7 +153,14 @@ export function playPage() {
           h(
             "ul",
             {},
-            seats.map(({ table, label }) => h("li", {}, h("a", { href: `#/table/${table}` }, label))),
+            seats.map(({ table, label, since = 0 }) =>
+              h(
+                "li",
+                {},
+                h("a", { href: `#/table/${table}` }, label),
+                h("span.faint", {}, `, ${new Date(since).toLocaleString()}`),
+              ),
+            ),
           ),
         ),
     ];

@@ -103,7 +103,11 @@ export function projectorPage(wanted) {
         h(
           "h1",
           {},
-          h("a", { href: `#/event/${event.id}` }, `${event.title}: ${event.name}`),
+          h(
+            "a",
+            { href: `#/event/${event.id}` },
+            ["serve", "local"].includes(event.name) ? event.title : `${event.title}: ${event.name}`,
+          ),
           " ",
           badge(event.state),
         ),
@@ -116,7 +120,13 @@ export function projectorPage(wanted) {
         {},
         live.length > 0 && [
           h("b", {}, "In play: "),
-          live.map((game) => game.players.join(" v ")).join("  ·  "),
+          live
+            .map((game) =>
+              game.players
+                .map((name) => (name.length > 20 ? `${name.slice(0, 9)}…${name.slice(-10)}` : name))
+                .join(" v "),
+            )
+            .join("  ·  "),
         ],
       ),
     );

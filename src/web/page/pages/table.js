@@ -86,7 +86,12 @@ export function tablePage(id) {
         "div.row",
         {},
         resign(),
-        game.choices?.includes("swap") && h("button.primary", { onclick: () => play("swap") }, "Swap"),
+        game.choices?.includes("swap") &&
+          h(
+            "button.primary",
+            { onclick: () => play("swap").then(() => document.getElementsByName("move")[0]?.focus()) },
+            "Swap",
+          ),
       ),
       outcome.draw(),
     );

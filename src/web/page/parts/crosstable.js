@@ -1,6 +1,6 @@
 // The crosstable as a heat map. Each cell has its figure too, and leads to its games.
 
-import { changing, h } from "../dom.js";
+import { h } from "../dom.js";
 import { percent, scoreInWords, share } from "../words.js";
 import { choice, entrantLink } from "./common.js";
 
@@ -12,20 +12,41 @@ const BLOCK = 25;
  * @param {Crosstable} crosstable
  * @param {{down: number, across: number}} corner Where the block that is shown begins.
  */
-export function crosstable(event, { entrants, names, cells }, corner) {
+export function crosstable(event, { entrants, names, cells, costs }, corner) {
   const all = [...entrants.keys()];
   const [rows, columns] = [corner.down, corner.across].map((first) => all.slice(first, first + BLOCK));
-  const cell = (/** @type {number} */ down, /** @type {number} */ across) => {
+  const games = (/** @type {number} */ down, /** @type {number} */ across) =>
+    `#/event/${event}/entrant/${entrants[down]}/against/${entrants[across]}`;
+  const grid = (/** @type {(down: number, across: number) => Child} */ cell) => {
+    const row = (/** @type {number} */ down) =>
+      h(
+        "tr",
+        {},
+        h(
+          "th",
+          { scope: "row" },
+          h("span.faint", {}, `${down + 1} `),
+          entrantLink(event, entrants[down], names[down]),
+        ),
+        columns.map((across) => (down === across ? h("td.self") : cell(down, across))),
+      );
+    const head = h(
+      "tr",
+      {},
+      h("td"),
+      columns.map((across) => h("th", { scope: "col", title: names[across] }, across + 1)),
+    );
+    return h("div.scroller", {}, h("table.cross", {}, head, rows.map(row)));
+  };
+  const heat = (/** @type {number} */ down, /** @type {number} */ across) => {
     const score = cells[down][across];
     const rate = share(score);
-    if (down === across) return h("td.self");
     if (rate === null) return h("td.faint", {}, "·");
     const words = `${names[down]} against ${names[across]}: ${scoreInWords(score)}`;
-    const href = `#/event/${event}/entrant/${entrants[down]}/against/${entrants[across]}`;
     return h(
       `td.heat-${Math.round(rate * 6)}`,
       {},
-      h("a", { href, title: words, "aria-label": words }, percent(score).slice(0, -1)),
+      h("a", { href: games(down, across), title: words, "aria-label": words }, percent(score).slice(0, -1)),
     );
   };
   const blocks = all
@@ -41,45 +62,15 @@ export function crosstable(event, { entrants, names, cells }, corner) {
       h(
         "div.row",
         {},
-        choice(
-          "Rows",
-          corner.down,
-          blocks,
-          changing((first) => (corner.down = Number(first))),
-        ),
-        choice(
-          "Columns",
-          corner.across,
-          blocks,
-          changing((first) => (corner.across = Number(first))),
-        ),
+        choice("Rows", corner.down, blocks, (first) => (corner.down = Number(first))),
+        choice("Columns", corner.across, blocks, (first) => (corner.across = Number(first))),
       ),
-    h(
-      "div.scroller",
-      {},
-      h(
-        "table.cross",
-        {},
-        h(
-          "tr",
-          {},
-          h("td"),
-          columns.map((across) => h("th", { scope: "col", title: names[across] }, across + 1)),
-        ),
-        rows.map((down) =>
-          h(
-            "tr",
-            {},
-            h(
-              "th",
-              { scope: "row" },
-              h("span.faint", {}, `${down + 1} `),
-              entrantLink(event, entrants[down], names[down]),
-            ),
-            columns.map((across) => cell(down, across)),
-          ),
-        ),
+    grid(heat),
+    costs.map(({ title, cells }) => [
+      h("h3", {}, `What the row paid against the column on ${title}`),
+      grid((down, across) =>
+        h("td.heat-3.cost-cell", {}, h("a", { href: games(down, across) }, cells[down][across])),
       ),
-    ),
+    ]),
   ];
 }

@@ -24,7 +24,8 @@ function moveNumber({ turn, kind, seat, picture: { fen } }) {
 }
 
 /** @param {Frame} frame */
-function moveNote({ ms, score, kind }) {
+function moveNote({ ms, score, kind, book }) {
+  if (book) return "from the opening book";
   const worth =
     score?.mate === undefined
       ? score?.cp !== undefined && `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(2)}`
@@ -113,7 +114,7 @@ export class Theatre {
         "div.curtain",
         {},
         h("b", {}, "This game is hidden for now"),
-        "An agent could read this page, so the stones are shown only once the game is over.",
+        `An agent could read this page, so the stones are shown only once the ${game?.void ? "event" : "game"} is over.`,
       );
     }
     return board({
@@ -133,6 +134,7 @@ export class Theatre {
    */
   status(seat) {
     const { game, frames, at } = this;
+    if (game?.void) return "";
     if (game && !game.live && at === this.last) {
       return game.winner === null
         ? game.cost === undefined

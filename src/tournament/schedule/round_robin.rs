@@ -1,47 +1,23 @@
-//! A colour-balanced round robin, as a state machine. It keeps a counter for every two entrants,
+//! A round robin or a gauntlet, whose games are all known. It keeps a counter for every two entrants,
 //! not a list of games, so a million games cost no more memory than ten.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::{EntrantId, Fixture};
-
-/// Two entrants, the lower number first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Meeting(EntrantId, EntrantId);
-
-/// A game's place in its meeting: twice its round, plus one if the higher number moves first.
-type Leg = u32;
+use super::{Leg, Load, Meeting, Schedule, leg_of};
+use crate::tournament::{EntrantId, Fixture};
 
 impl Meeting {
-    fn of([a, b]: [EntrantId; 2]) -> Self {
-        Self(a.min(b), a.max(b))
-    }
-
     fn index(self) -> usize {
         self.1 * (self.1 - 1) / 2 + self.0
     }
-
-    fn fixture(self, leg: Leg) -> Fixture {
-        let players = if leg.is_multiple_of(2) { [self.0, self.1] } else { [self.1, self.0] };
-        Fixture { players, round: leg / 2 }
-    }
-}
-
-fn leg_of(fixture: Fixture) -> Leg {
-    fixture.round * 2 + Leg::from(fixture.players[0] > fixture.players[1])
-}
-
-#[derive(Debug, Default)]
-struct Load {
-    /// How many games the entrant can play at once. It is 0 while the entrant is away.
-    slots: usize,
-    playing: usize,
-    waiting: u64,
 }
 
 #[derive(Debug)]
-pub struct Schedule {
+pub struct RoundRobin {
+    /// Only so many of the first entrants meet everyone. The others do not meet each other.
+    challengers: usize,
+    total: u64,
     legs: Leg,
     loads: Vec<Load>,
     /// For each meeting, the first leg that has never been handed out.
@@ -55,10 +31,12 @@ pub struct Schedule {
     unfinished: u64,
 }
 
-impl Schedule {
-    /// Every two entrants play `rounds` games from each seat.
-    pub fn new(rounds: u32) -> Self {
+impl RoundRobin {
+    /// Every two who meet play `rounds` games from each seat.
+    pub fn new(rounds: u32, challengers: usize) -> Self {
         Self {
+            challengers,
+            total: 0,
             legs: rounds * 2,
             loads: Vec::new(),
             next_leg: Vec::new(),
@@ -67,85 +45,6 @@ impl Schedule {
             half_done: Vec::new(),
             unfinished: 0,
         }
-    }
-
-    /// Adds an entrant, at any time. It plays nothing until it is given slots.
-    pub fn enter(&mut self) -> EntrantId {
-        let (id, legs) = (self.loads.len(), u64::from(self.legs));
-        for other in 0..id {
-            self.update(other, |load| load.waiting += legs);
-        }
-        self.loads.push(Load { waiting: legs * id as u64, ..Load::default() });
-        self.next_leg.resize(self.next_leg.len() + id, 0);
-        self.unfinished += legs * id as u64;
-        id
-    }
-
-    pub fn set_slots(&mut self, entrant: EntrantId, slots: usize) {
-        self.update(entrant, |load| load.slots = slots);
-    }
-
-    pub fn total(&self) -> u64 {
-        self.next_leg.len() as u64 * u64::from(self.legs)
-    }
-
-    /// The games that are waiting or being played.
-    pub fn unfinished(&self) -> u64 {
-        self.unfinished
-    }
-
-    /// Whether the entrant has no game in play or to come.
-    pub fn is_done_with(&self, entrant: EntrantId) -> bool {
-        self.loads[entrant].playing == 0 && self.loads[entrant].waiting == 0
-    }
-
-    /// Hands out a game that can start now.
-    pub fn start(&mut self) -> Option<Fixture> {
-        let meeting = self.choose_meeting()?;
-        let leg = self.owed_legs(meeting).next().unwrap_or(self.next_leg[meeting.index()]);
-        let fixture = meeting.fixture(leg);
-        self.claim(fixture);
-        Some(fixture)
-    }
-
-    pub fn finish(&mut self, fixture: Fixture) {
-        self.unfinished -= 1;
-        for player in fixture.players {
-            self.update(player, |load| load.playing -= 1);
-        }
-        let meeting = Meeting::of(fixture.players);
-        if self.waiting(meeting) % 2 == 1 {
-            self.half_done.push(meeting);
-        }
-    }
-
-    /// Takes back a game that was handed out, to be played again.
-    pub fn void(&mut self, fixture: Fixture) {
-        self.owed.insert((Meeting::of(fixture.players), leg_of(fixture)));
-        for player in fixture.players {
-            self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
-        }
-    }
-
-    /// Puts a finished game back, to be played again.
-    pub fn reopen(&mut self, fixture: Fixture) {
-        self.unfinished += 1;
-        for player in fixture.players {
-            self.update(player, |load| load.playing += 1);
-        }
-        self.void(fixture);
-    }
-
-    /// Notes a stored game, in any order. Returns false if the schedule has no such game waiting.
-    pub fn restore(&mut self, fixture: Fixture) -> bool {
-        let meeting = Meeting::of(fixture.players);
-        let exists = meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.legs / 2;
-        let claimed = exists && self.claim(fixture);
-        if claimed {
-            self.finish(fixture);
-            self.half_done.clear();
-        }
-        claimed
     }
 
     fn claim(&mut self, fixture: Fixture) -> bool {
@@ -193,16 +92,108 @@ impl Schedule {
     }
 
     fn is_free(&self, entrant: EntrantId) -> bool {
-        self.loads[entrant].playing < self.loads[entrant].slots
+        self.loads[entrant].is_free()
     }
 
     fn update(&mut self, entrant: EntrantId, change: impl FnOnce(&mut Load)) {
         let load = &mut self.loads[entrant];
         self.candidates.remove(&(Reverse(load.waiting), entrant));
         change(load);
-        if load.playing < load.slots && load.waiting > 0 {
+        if load.is_free() && load.waiting > 0 {
             self.candidates.insert((Reverse(load.waiting), entrant));
         }
+    }
+}
+
+impl Schedule for RoundRobin {
+    fn enter(&mut self) -> EntrantId {
+        let (id, legs) = (self.loads.len(), u64::from(self.legs));
+        let opponents = id.min(self.challengers);
+        for other in 0..opponents {
+            self.update(other, |load| load.waiting += legs);
+        }
+        self.loads.push(Load { waiting: legs * opponents as u64, ..Load::default() });
+        self.next_leg.extend((0..id).map(|other| if other < opponents { 0 } else { self.legs }));
+        self.unfinished += legs * opponents as u64;
+        self.total += legs * opponents as u64;
+        id
+    }
+
+    fn set_slots(&mut self, entrant: EntrantId, slots: usize) {
+        self.update(entrant, |load| load.slots = slots);
+    }
+
+    /// Only a match between two is ever cut short.
+    fn curtail(&mut self) {
+        let [next_leg] = self.next_leg[..] else { return };
+        let dropped = self.legs - next_leg.next_multiple_of(2);
+        self.legs -= dropped;
+        (self.total, self.unfinished) =
+            (self.total - u64::from(dropped), self.unfinished - u64::from(dropped));
+        for entrant in 0..2 {
+            self.update(entrant, |load| load.waiting -= u64::from(dropped));
+        }
+    }
+
+    fn busy(&self) -> Vec<bool> {
+        self.loads.iter().map(|load| !load.is_done()).collect()
+    }
+
+    fn total(&self) -> u64 {
+        self.total
+    }
+
+    fn unfinished(&self) -> u64 {
+        self.unfinished
+    }
+
+    fn is_done_with(&self, entrant: EntrantId) -> bool {
+        self.loads[entrant].is_done()
+    }
+
+    fn start(&mut self) -> Option<Fixture> {
+        let meeting = self.choose_meeting()?;
+        let leg = self.owed_legs(meeting).next().unwrap_or(self.next_leg[meeting.index()]);
+        let fixture = meeting.fixture(leg);
+        self.claim(fixture);
+        Some(fixture)
+    }
+
+    fn finish(&mut self, fixture: Fixture) {
+        self.unfinished -= 1;
+        for player in fixture.players {
+            self.update(player, |load| load.playing -= 1);
+        }
+        let meeting = Meeting::of(fixture.players);
+        if self.waiting(meeting) % 2 == 1 {
+            self.half_done.push(meeting);
+        }
+    }
+
+    fn void(&mut self, fixture: Fixture) {
+        self.owed.insert((Meeting::of(fixture.players), leg_of(fixture)));
+        for player in fixture.players {
+            self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
+        }
+    }
+
+    fn reopen(&mut self, fixture: Fixture) {
+        self.unfinished += 1;
+        for player in fixture.players {
+            self.update(player, |load| load.playing += 1);
+        }
+        self.void(fixture);
+    }
+
+    fn restore(&mut self, fixture: Fixture) -> bool {
+        let meeting = Meeting::of(fixture.players);
+        let exists = meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.legs / 2;
+        let claimed = exists && self.claim(fixture);
+        if claimed {
+            self.finish(fixture);
+            self.half_done.clear();
+        }
+        claimed
     }
 }
 
@@ -216,8 +207,8 @@ mod tests {
     use super::*;
     use crate::base::chance::Chance;
 
-    fn schedule(entrants: usize, rounds: u32, slots: usize) -> Schedule {
-        let mut schedule = Schedule::new(rounds);
+    fn schedule(entrants: usize, rounds: u32, slots: usize) -> RoundRobin {
+        let mut schedule = RoundRobin::new(rounds, usize::MAX);
         for _ in 0..entrants {
             let id = schedule.enter();
             schedule.set_slots(id, slots);

@@ -1,0 +1,75 @@
+//! Pairing, rating and reading a book at their largest:
+//!
+//!     cargo bench --bench formats
+//!
+//! The first two are timed by the hall itself, which logs them at the level `debug`.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use cozy_chess::Board;
+use tempfile::TempDir;
+
+const ENTRANTS: usize = 1000;
+const POSITIONS: usize = 1_000_000;
+const BOOK_PLIES: usize = 16;
+
+/// Runs the hall. Returns its wall time, and the seconds of each log line that starts with `logged`.
+fn hall(folder: &Path, arguments: &str, logged: &str) -> (f64, Vec<f64>) {
+    let (mut command, began) = (Command::new(env!("CARGO_BIN_EXE_matchhall")), Instant::now());
+    command.args(arguments.split(' ')).args(["--log-level", "debug", "--log-format", "json"]);
+    let output = command.current_dir(folder).stdout(Stdio::null()).output().unwrap();
+    let logs = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{logs}");
+    let lines = logs.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let timed = lines.filter(|line| line["message"].as_str().unwrap().starts_with(logged));
+    (began.elapsed().as_secs_f64(), timed.filter_map(|line| line["seconds"].as_f64()).collect())
+}
+
+/// Positions from games of arbitrary moves, none of them over.
+fn book() -> String {
+    let (mut lines, mut state) = (Vec::new(), 1u64);
+    while lines.len() < POSITIONS {
+        let mut board = Board::default();
+        for _ in 0..BOOK_PLIES {
+            let mut moves = Vec::new();
+            board.generate_moves(|of_piece| {
+                moves.extend(of_piece);
+                false
+            });
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            let Some(place) = ((state >> 33) as usize).checked_rem(moves.len()) else { break };
+            lines.push(format!("{board}\n"));
+            board.play(moves[place]);
+        }
+    }
+    lines[..POSITIONS].concat()
+}
+
+fn main() {
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let folder = folder.path();
+    let list =
+        |count| (0..count).map(|number| format!("bot:random,name=entrant-{number}\n")).collect::<String>();
+    fs::write(folder.join("list"), list(ENTRANTS)).unwrap();
+    fs::write(folder.join("two"), list(2)).unwrap();
+
+    let (_, draws) = hall(folder, "local list 1 -b 3 -j 8 --format swiss --json", "drew");
+    println!(
+        "a Swiss round of {ENTRANTS}, the slowest to pair: {:.4} s",
+        draws.into_iter().reduce(f64::max).unwrap()
+    );
+
+    fs::write(folder.join("book.epd"), book()).unwrap();
+    let (whole, _) = hall(folder, "local two 1 --game chess --openings book.epd --shuffle --json", "");
+    println!("checking and shuffling {POSITIONS} positions, and playing a pair: {whole:.2} s");
+
+    hall(folder, "local list 1 -b 2 -j 8 --json", "");
+    let (whole, ratings) = hall(folder, "export csv --standings", "rated");
+    println!(
+        "rating {ENTRANTS} entrants from 999,000 games: {:.2} s; with reading the games, {whole:.2} s",
+        ratings[0]
+    );
+}

@@ -1,0 +1,110 @@
+//! An event's openings: read from a book, all checked before any game, and put in order.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::chance::{Chance, derive_seed};
+use crate::base::digest;
+use crate::games::{Books, Misprint, Opening, ReadText};
+
+const FILE_LIMIT_MIB: u64 = 1024;
+/// An event keeps the openings that it needs, and at least so many if the book has them.
+const FEWEST_KEPT: usize = 1000;
+/// A thread is not worth starting for fewer.
+const ENTRIES_PER_THREAD: usize = 10_000;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+pub struct BookOptions {
+    /// A book: EPD or PGN for chess; for Hex, a list of moves on each line, or the word first-cells
+    #[arg(long, alias = "book", value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+    /// Take the openings in an order drawn from the seed, instead of the book's
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
+    /// Play only the first so many plies of each opening
+    #[arg(long, value_name = "N", requires = "openings", allow_negative_numbers = true)]
+    plies: Option<NonZero<usize>>,
+}
+
+/// It is stored with its event, which therefore resumes and replays without the file.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Book {
+    /// Tells this book and its settings from others, whatever the seed.
+    pub fingerprint: String,
+    /// How many openings the whole book has.
+    pub size: usize,
+    is_shuffled: bool,
+    openings: Arc<[Opening]>,
+}
+
+impl BookOptions {
+    /// The book, if one is given, for an event of so many `rounds`.
+    pub fn read(
+        &self,
+        books: &dyn Books,
+        read: ReadText,
+        rounds: usize,
+        seed: u64,
+    ) -> Result<Option<Book>, String> {
+        let Some(file) = &self.openings else { return Ok(None) };
+        let built_in = file
+            .file_name()
+            .and_then(|name| books.built_in(name.to_str()?))
+            .filter(|_| read(file, 1).is_err());
+        let text = built_in.map_or_else(|| read(file, FILE_LIMIT_MIB), Ok)?;
+        let (mut entries, plies) = (books.split(&text), self.plies.map_or(usize::MAX, NonZero::get));
+        let explain = |(part, why): Misprint<'_>| {
+            let line = text[..part.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count() + 1;
+            format!("{} line {line}: {why}", file.display())
+        };
+        if entries.is_empty() {
+            return Err(format!("{} holds no opening", file.display()));
+        }
+        check_all(books, &entries, plies).map_err(explain)?;
+        if self.shuffle {
+            shuffle(&mut entries, seed);
+        }
+        let openings = entries.iter().take(rounds.max(FEWEST_KEPT)).map(|entry| books.read(entry, plies));
+        Ok(Some(Book {
+            fingerprint: format!("{} {} {plies}", digest(&text), self.shuffle),
+            size: entries.len(),
+            is_shuffled: self.shuffle,
+            openings: openings.collect::<Result<_, _>>().map_err(explain)?,
+        }))
+    }
+}
+
+/// The first misprint, looked for on every core.
+fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result<(), Misprint<'a>> {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let check = |entries: &[&'a str]| entries.iter().try_for_each(|entry| books.read(entry, plies).map(drop));
+    std::thread::scope(|scope| {
+        let shares = entries.chunks(entries.len().div_ceil(cores).max(ENTRIES_PER_THREAD));
+        let threads: Vec<_> = shares.map(|share| scope.spawn(move || check(share))).collect();
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+fn shuffle<T>(items: &mut [T], seed: u64) {
+    Chance::new(derive_seed(&[seed, items.len() as u64])).shuffle(items);
+}
+
+impl Book {
+    /// A book that runs out starts again.
+    pub fn opening(&self, round: u32) -> Option<&Opening> {
+        self.openings.get((round as usize).checked_rem(self.openings.len())?)
+    }
+
+    /// Draws a new order, for the next of a series of events.
+    pub fn reseed(&mut self, seed: u64) {
+        if self.is_shuffled {
+            shuffle(Arc::make_mut(&mut self.openings), seed);
+        }
+    }
+}

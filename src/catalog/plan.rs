@@ -1,0 +1,117 @@
+//! An event's plan: its game, its settings and its format.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::book::Book;
+use super::{Described, GameOptions, Kind};
+use crate::clock::TimeControl;
+use crate::dialects::Wishes;
+use crate::format::Format;
+use crate::games::{Game, Hints, Opening, ReadText, Rules, Setup};
+
+/// In a format that draws its pairings, openings are kept for so many stages before they come round again.
+const STAGES_WITH_NEW_OPENINGS: usize = 16;
+
+/// What the organiser has chosen besides the game and its options.
+pub struct Draft {
+    pub games: u32,
+    pub control: TimeControl,
+    pub seed: u64,
+    pub format: Format,
+}
+
+/// All that decides how an event is played. It is stored with the event.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Plan {
+    #[serde(rename = "game", with = "by_name")]
+    pub kind: &'static Kind,
+    pub setups: Vec<Setup>,
+    /// The games that every two entrants play from each seat, on each setup.
+    pub games: u32,
+    pub control: TimeControl,
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
+    #[serde(default, skip_serializing_if = "Wishes::is_empty")]
+    pub wishes: Wishes,
+    #[serde(default)]
+    pub format: Format,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<Book>,
+}
+
+impl Plan {
+    pub fn rounds(&self) -> u32 {
+        self.games * self.setups.len() as u32
+    }
+
+    /// The plan of `kind` for `options`, which must all be its own.
+    pub fn new(kind: &'static Kind, options: &GameOptions, read: ReadText, draft: Draft) -> Described<Self> {
+        let Draft { games, control, seed, format } = draft;
+        kind.take_all(options.flags())?;
+        kind.check(&options.wishes)?;
+        let (setups, hints, wishes) =
+            ((kind.setups)(options, read)?, (kind.hints)(options), options.wishes.clone());
+        let mut plan = Self { kind, setups, games, control, seed, hints, wishes, format, book: None };
+        if options.book.openings.is_some()
+            && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
+        {
+            let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
+            plan.book = options.book.read(books, read, plan.rounds() as usize * stages, seed)?;
+        }
+        Ok(plan)
+    }
+
+    /// The same for the next of a series of events.
+    pub fn reseed(&mut self, seed: u64) {
+        self.seed = seed;
+        self.book.iter_mut().for_each(|book| book.reseed(seed));
+    }
+
+    #[cfg(feature = "server")]
+    pub fn scheme(&self) -> crate::tournament::Scheme {
+        let (scoring, setups, format) = (self.kind.scoring, self.setups.len(), self.format.clone());
+        crate::tournament::Scheme { scoring, setups, rounds: self.rounds(), format, seed: self.seed }
+    }
+
+    /// Both games of a pair are of one round, and so begin alike.
+    pub fn opening(&self, round: u32) -> Option<&Opening> {
+        self.book.as_ref()?.opening(round)
+    }
+
+    /// A game of `round` at its opening's position. The opening's moves are its first plays.
+    pub fn start(&self, rules: &dyn Rules, round: u32) -> Box<dyn Game> {
+        let position = self.opening(round).and_then(|opening| opening.position.as_deref());
+        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.start())
+    }
+
+    pub fn setup(&self, round: u32) -> &Setup {
+        &self.setups[Setup::of_round(round, self.setups.len())]
+    }
+
+    /// The title of a round's setup, if there are several to tell apart.
+    pub fn setup_title(&self, round: u32) -> Option<&str> {
+        (self.setups.len() > 1).then(|| self.setup(round).title.as_str())
+    }
+
+    /// Reads each setup.
+    pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
+        self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()
+    }
+}
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::Kind;
+
+    pub fn serialize<S: Serializer>(kind: &&'static Kind, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(kind.name)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Kind, D::Error> {
+        Kind::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,84 @@
+//! `--dry-run`: says how large an event is and how long it can take, and plays nothing.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use serde_json::json;
+
+use crate::base::text::count;
+use crate::catalog::Plan;
+use crate::clock::Limit;
+use crate::director::Terms;
+use crate::format::System;
+use crate::games::Length;
+use crate::report::{print, tables};
+use crate::tournament::{Capacity, Forecast};
+
+/// The time of the longest game, if every move takes all that it may.
+fn longest_game(plan: &Plan, Length { turns, .. }: Length) -> Duration {
+    match plan.control.limit {
+        Limit::PerMove { time } => (time + plan.control.grace).saturating_mul(turns),
+        Limit::PerGame { base, increment } => {
+            (2 * (base + plan.control.grace)).saturating_add(increment.saturating_mul(turns))
+        }
+    }
+}
+
+fn in_words(time: Duration) -> String {
+    let seconds = time.as_secs_f64().ceil() as u64;
+    match seconds {
+        0..120 => format!("{seconds} s"),
+        120..7200 => format!("{} min", seconds.div_ceil(60)),
+        7200..172_800 => format!("{} h {} min", seconds.div_ceil(60) / 60, seconds.div_ceil(60) % 60),
+        _ => count(seconds.div_ceil(86_400), "day"),
+    }
+}
+
+/// `slots` is how many games one entrant plays at once.
+pub fn describe(terms: &Terms, slots: usize, as_json: bool) -> Result<()> {
+    let (plan, system) = (&terms.plan, terms.plan.format.system);
+    let rules = plan.rules().map_err(|why| anyhow!(why))?;
+    let length =
+        rules.iter().map(|rules| rules.length()).max_by_key(|length| length.turns).unwrap_or_default();
+    let (entrants, game) = (terms.start.quorum.unwrap_or(2), longest_game(plan, length));
+    let Forecast { games, most_games, stages, at_once, longest } =
+        Forecast::new(&plan.scheme(), entrants, Capacity { jobs: terms.jobs, slots }, game);
+    if as_json {
+        let line = json!({
+            "event": "plan", "event_name": terms.standing.map(|_| &terms.title), "format": system, "entrants": entrants,
+            "games": games, "most_games": most_games, "rounds": stages, "at_once": at_once,
+            "game_seconds": game.as_secs_f64(), "seconds": longest.as_secs_f64(), "is_endless": system == System::Ladder,
+        });
+        print(&format!("{line}\n"));
+        return Ok(());
+    }
+    let size = match system {
+        System::Ladder => format!("{} in each draw, and it never ends", count(games, "game")),
+        System::Swiss => format!("{} in {}", count(games, "game"), count(stages, "round")),
+        System::Knockout => {
+            format!("{} in {}, or up to {most_games} with ties", count(games, "game"), count(stages, "stage"))
+        }
+        _ if plan.format.sprt.test().is_some() => {
+            format!("{} at most; the test may stop it sooner", count(games, "game"))
+        }
+        System::RoundRobin | System::Gauntlet => count(games, "game"),
+    };
+    let (bound, whole) = (
+        if length.is_bound { "at most" } else { "for a long one of" },
+        if system == System::Ladder { "A draw" } else { "The event" },
+    );
+    let name = terms.standing.map(|_| format!("{}: ", terms.title)).unwrap_or_default();
+    let mut text =
+        format!("{name}{}\n{size}, up to {at_once} at once.\n", tables::public_headline(plan, entrants));
+    text += &format!(
+        "If every move takes all its time, a game takes {} ({bound} {}).\n",
+        in_words(game),
+        count(length.turns, "move")
+    );
+    text += &format!("{whole} then takes about {}.\n", in_words(longest));
+    if terms.start.quorum.is_none() {
+        text += "It names no number of `entrants`, so this is for two.\n";
+    }
+    print(&text);
+    Ok(())
+}

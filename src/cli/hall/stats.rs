@@ -1,0 +1,41 @@
+//! `matchhall stats`: a match's figures from its counts.
+
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use crate::format::SprtOptions;
+use crate::report::{lead, print};
+use crate::tournament::{Lead, Pairs, Trial};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many pairs of games brought 0, 0.5, 1, 1.5 and 2 points
+    #[arg(long, value_name = "LL,LD,WL,WD,WW", allow_hyphen_values = true)]
+    pairs: Pairs,
+    #[command(flatten)]
+    sprt: SprtOptions,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    #[serde(flatten)]
+    lead: Lead,
+    #[serde(flatten)]
+    trial: Option<Trial>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let figures =
+        Figures { lead: args.pairs.lead(), trial: args.sprt.test().map(|test| Trial::new(test, args.pairs)) };
+    let lines = if args.json {
+        vec![serde_json::to_string(&figures)?]
+    } else {
+        [lead::figures(figures.lead)].into_iter().chain(figures.trial.map(lead::trial)).collect()
+    };
+    print(&(lines.join("\n") + "\n"));
+    Ok(ExitCode::SUCCESS)
+}

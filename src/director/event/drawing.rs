@@ -1,0 +1,88 @@
+//! An event's schedule as it grows with each draw, or is cut short by a test.
+
+use std::time::Instant;
+
+use super::Event;
+use crate::base::text::count;
+use crate::director::Announcement;
+use crate::director::roll::Presence;
+use crate::format::System;
+use crate::store::Change;
+use crate::tournament::{Match, Readiness, games_to_draw, swiss_rounds};
+
+impl Event<'_> {
+    pub(super) fn is_endless(&self) -> bool {
+        self.plan.format.system == System::Ladder
+    }
+
+    /// The games of the whole event, as far as they can be foreseen. An endless one has 0.
+    pub(super) fn total(&self) -> u64 {
+        match self.has_more_to_draw {
+            _ if self.is_endless() => 0,
+            true => self.schedule.total() + games_to_draw(&self.standings),
+            false => self.schedule.total(),
+        }
+    }
+
+    fn is_draw_due(&mut self) -> bool {
+        if self.is_endless() {
+            let is_running =
+                self.closing.is_none() && !self.director.is_paused && self.scribe.is_keeping_up();
+            is_running && std::mem::take(&mut self.has_news)
+        } else {
+            self.has_more_to_draw
+                && self.schedule.unfinished() == 0
+                && self.scribe.is_done()
+                && self.given_up == 0
+        }
+    }
+
+    pub(super) async fn draw_if_due(&mut self) {
+        if !self.is_draw_due() {
+            return;
+        }
+        let (roll, busy, began) = (&self.director.roll, self.schedule.busy(), Instant::now());
+        let readiness = |id| match roll.presence(id) {
+            Presence::Here if busy[id] => Readiness::Busy,
+            Presence::Here => Readiness::Idle,
+            Presence::Away(_) => Readiness::Away,
+            Presence::Absent => Readiness::Absent,
+            Presence::Withdrawn => Readiness::Withdrawn,
+        };
+        let pairings = self.draw.next(&self.standings, &(0..roll.len()).map(readiness).collect::<Vec<_>>());
+        if pairings.is_empty() && self.is_endless() {
+            return;
+        }
+        tracing::debug!(seconds = began.elapsed().as_secs_f64(), "drew {}", count(pairings.len(), "pairing"));
+        self.has_more_to_draw = !pairings.is_empty();
+        let stages = self.standings.stages();
+        if pairings.is_empty()
+            && self.plan.format.system == System::Swiss
+            && stages < swiss_rounds(self.standings.scheme(), roll.len())
+        {
+            let rounds = count(stages, "round");
+            self.director
+                .notice(format!(
+                    "The event ends after {rounds}, since no other can be paired without a repeat."
+                ))
+                .await;
+        }
+        for pairing in &pairings {
+            self.schedule.add(pairing);
+            self.standings.pair(pairing);
+        }
+        self.scribe.submit(Change::Paired(pairings.clone()));
+        self.announce(Announcement::Rescheduled { pairings, total: self.total() }).await;
+    }
+
+    /// Once a test is decided, only the pairs that have begun are played out.
+    pub(super) async fn curtail_if_decided(&mut self) {
+        if self.standings.as_match().is_some_and(Match::is_decided) {
+            let before = self.schedule.total();
+            self.schedule.curtail();
+            if self.schedule.total() < before {
+                self.announce(Announcement::Rescheduled { pairings: Vec::new(), total: self.total() }).await;
+            }
+        }
+    }
+}

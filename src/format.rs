@@ -1,0 +1,162 @@
+//! The organiser's choice of who plays whom, and of how the results are judged.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+const USUAL_TIE_BREAKS: u32 = 3;
+const USUAL_RISK: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum System {
+    /// Everyone meets everyone
+    #[default]
+    RoundRobin,
+    /// The first entrant, or those named with --top, meet everyone
+    Gauntlet,
+    /// A few rounds, each between entrants with like scores
+    Swiss,
+    /// A seeded bracket, in which the loser is out
+    Knockout,
+    /// Endless meetings between whoever is there, mostly of like rating
+    Ladder,
+}
+
+impl fmt::Display for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "The format")]
+#[serde(default)]
+pub struct Format {
+    /// Who plays whom
+    #[arg(long = "format", value_name = "FORMAT", value_enum, default_value_t)]
+    pub system: System,
+    /// Swiss: how many rounds [default: two more than a knockout would take, or fewer in a small field]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100), allow_negative_numbers = true)]
+    pub rounds: Option<u32>,
+    /// Knockout: the most further pairs after a tie, before the better seed goes on [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100), allow_negative_numbers = true)]
+    pub tie_breaks: Option<u32>,
+    /// An entrant to put first: a gauntlet's challenger, a knockout's top seed, the one that --sprt tests. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub top: Vec<String>,
+    #[command(flatten)]
+    pub anchor: Anchor,
+    #[command(flatten)]
+    pub sprt: SprtOptions,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Anchor {
+    /// The entrant whose rating is fixed [default: the mean is]
+    #[arg(id = "anchor", long, value_name = "NAME")]
+    pub name: Option<String>,
+    /// The rating that it is fixed at [default: 0]
+    #[arg(long = "anchor-elo", value_name = "ELO", allow_negative_numbers = true)]
+    pub elo: Option<i16>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SprtOptions {
+    /// Test whether the first of two is ELO1 stronger rather than ELO0; a match stops once that is decided
+    #[arg(id = "sprt", long, value_name = "ELO0,ELO1", value_parser = parse_hypotheses, allow_hyphen_values = true)]
+    hypotheses: Option<[f64; 2]>,
+    /// The risk of accepting ELO1 although ELO0 holds [default: 0.05]
+    #[arg(long, value_name = "P", value_parser = parse_risk, requires = "sprt", allow_negative_numbers = true)]
+    alpha: Option<f64>,
+    /// The risk of the opposite error [default: 0.05]
+    #[arg(long, value_name = "P", value_parser = parse_risk, requires = "sprt", allow_negative_numbers = true)]
+    beta: Option<f64>,
+    /// The kind of Elo in --sprt [default: normalised]
+    #[arg(long = "sprt-model", value_name = "MODEL", requires = "sprt")]
+    model: Option<Model>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Model {
+    #[default]
+    #[value(alias = "normalized")]
+    Normalised,
+    Logistic,
+}
+
+/// A sequential probability ratio test.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Sprt {
+    #[serde(rename = "hypotheses")]
+    pub elo: [f64; 2],
+    pub alpha: f64,
+    pub beta: f64,
+    pub model: Model,
+}
+
+impl SprtOptions {
+    pub fn test(self) -> Option<Sprt> {
+        let [alpha, beta] = [self.alpha, self.beta].map(|risk| risk.unwrap_or(USUAL_RISK));
+        Some(Sprt { elo: self.hypotheses?, alpha, beta, model: self.model.unwrap_or_default() })
+    }
+}
+
+fn parse_hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
+    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 200.0);
+    match text.split_once(',').map(|(low, high)| (elo(low), elo(high))) {
+        Some((Some(low), Some(high))) if low < high => Ok([low, high]),
+        _ => Err("expected two numbers from -200 to 200, the lower first, such as 0,5"),
+    }
+}
+
+fn parse_risk(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&risk| risk > 0.0 && risk < 0.5)
+        .ok_or("expected a number between 0 and 0.5, such as 0.05")
+}
+
+impl Format {
+    pub fn tie_breaks(&self) -> u32 {
+        self.tie_breaks.unwrap_or(USUAL_TIE_BREAKS)
+    }
+
+    /// How many of a gauntlet's first entrants meet everyone.
+    pub fn challengers(&self) -> usize {
+        self.top.len().max(1)
+    }
+
+    /// Whether the pairings are drawn as the results come in.
+    pub fn is_drawn(&self) -> bool {
+        !matches!(self.system, System::RoundRobin | System::Gauntlet)
+    }
+
+    /// Whether someone who comes after the start can be fitted in.
+    pub fn has_room_late(&self) -> bool {
+        self.system != System::Knockout && self.sprt.test().is_none()
+    }
+
+    /// Says which setting does not go with the others, or with so many entrants.
+    pub fn check(&self, entrants: Option<usize>) -> Result<(), String> {
+        let (system, has_sprt) = (self.system, self.sprt.test().is_some());
+        match entrants {
+            _ if self.rounds.is_some() && system != System::Swiss => {
+                Err(format!("--rounds is for --format swiss, and the format is {system}"))
+            }
+            _ if self.tie_breaks.is_some() && system != System::Knockout => {
+                Err(format!("--tie-breaks is for --format knockout, and the format is {system}"))
+            }
+            _ if has_sprt && self.is_drawn() => {
+                Err(format!("--sprt is for a match between two, and the format is {system}"))
+            }
+            Some(count) if has_sprt && count != 2 => {
+                Err(format!("--sprt is for a match between two, and there are {count} entrants"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

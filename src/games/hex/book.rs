@@ -1,0 +1,34 @@
+//! Books of Hex openings: a list of moves on each line.
+
+use super::Hex;
+use crate::base::text::quote;
+use crate::games::opening::{self, Books, Misprint, Opening};
+use crate::games::{Game, Ruling};
+
+impl Books for Hex {
+    fn built_in(&self, name: &str) -> Option<String> {
+        (name == "first-cells").then(|| self.size().cells().map(|cell| format!("{cell}\n")).collect())
+    }
+
+    fn split<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        opening::lines(text).collect()
+    }
+
+    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>> {
+        let words = entry
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+        let is_number =
+            |word: &&str| word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
+        let mut game = self.clone();
+        for word in words.filter(|word| !word.is_empty() && !is_number(word)).take(plies) {
+            game.vet(word).map_err(|why| (word, format!("{} cannot be played: {why}", quote(word))))?;
+            if !matches!(game.play(word), Ruling::Stood(_)) || game.is_over {
+                return Err((word, format!("{} ends the game", quote(word))));
+            }
+        }
+        Ok(Opening { position: None, moves: game.moves })
+    }
+}

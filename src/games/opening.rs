@@ -1,0 +1,42 @@
+//! Openings, and how a game reads a book of them.
+
+use serde::{Deserialize, Serialize};
+
+/// What both games of a pair begin with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opening {
+    /// In the game's own notation, unless it is the usual start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<String>,
+}
+
+/// The part of a book's text that is wrong, and why.
+pub type Misprint<'a> = (&'a str, String);
+
+pub trait Books: Sync {
+    /// The text of a book that needs no file.
+    fn built_in(&self, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// Each opening's part of the text. This is quick, and leaves the checking to `read`.
+    fn split<'a>(&self, text: &'a str) -> Vec<&'a str>;
+
+    /// Reads at most so many `plies`, which must leave a game to be played.
+    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>>;
+}
+
+/// What is around an opening on its line without meaning anything, as a spreadsheet leaves it.
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | ',' | '\u{feff}')
+}
+
+/// The lines that are neither blank nor comments.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_comment = |line: &str| line.starts_with(['#', ';', '%']) || line.starts_with("//");
+    text.lines()
+        .map(|line| line.trim_matches(is_padding))
+        .filter(move |line| !line.is_empty() && !is_comment(line))
+}

@@ -1,0 +1,86 @@
+//! Draws the next pairings from the standings, in the formats that cannot fix them beforehand.
+//!
+//! Pairings are stored as they are drawn. A result that is overruled later changes none of them.
+
+pub mod knockout;
+mod ladder;
+pub mod swiss;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use self::ladder::Ladder;
+use super::{EntrantId, Standings};
+use crate::base::chance::{Chance, derive_seed};
+use crate::format::System;
+
+/// Two entrants who are to play some rounds from both seats, or one who has a bye.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    /// From 0: the Swiss round, the knockout's stage, or the ladder's draw.
+    pub stage: u32,
+    /// Its place in the stage. A knockout's further pairs share that of their tie.
+    pub table: usize,
+    pub first: EntrantId,
+    pub second: Option<EntrantId>,
+    /// Each is a pair of games. They are numbered on through the event, so each stage has new openings.
+    pub rounds: Range<u32>,
+}
+
+impl Pairing {
+    pub fn players(&self) -> Option<[EntrantId; 2]> {
+        Some([self.first, self.second?])
+    }
+}
+
+/// How an entrant stands at a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Idle,
+    Busy,
+    /// It is being waited for.
+    Away,
+    /// It has been waited for in vain.
+    Absent,
+    Withdrawn,
+}
+
+#[derive(Default)]
+pub struct Draw {
+    ladder: Ladder,
+}
+
+impl Draw {
+    /// Except on a ladder, every game so far must be in `standings`, and no pairing means that the event is over.
+    pub fn next(&mut self, standings: &Standings, field: &[Readiness]) -> Vec<Pairing> {
+        let (scheme, stage) = (standings.scheme(), standings.stages());
+        let mut chance = Chance::new(derive_seed(&[scheme.seed, stage.into()]));
+        let pairs = match scheme.format.system {
+            System::RoundRobin | System::Gauntlet => Vec::new(),
+            System::Knockout => return knockout::draw(standings),
+            System::Swiss => swiss::draw(standings, field, &mut chance),
+            System::Ladder => self.ladder.draw(standings, field, &mut chance),
+        };
+        // A ladder that has run out of numbers, after a billion pairs, falls still.
+        let end = (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / 2);
+        let pairing = |(table, (first, second))| {
+            Some(Pairing { stage, table, first, second, rounds: end? - scheme.rounds..end? })
+        };
+        pairs.into_iter().enumerate().filter_map(pairing).collect()
+    }
+}
+
+/// The games that are yet to be drawn if nobody leaves and no tie is played off.
+pub fn games_to_draw(standings: &Standings) -> u64 {
+    let (scheme, entrants) = (standings.scheme(), standings.names().len());
+    let meetings = match scheme.format.system {
+        System::Swiss => {
+            swiss::rounds(scheme, entrants).saturating_sub(standings.stages()) as usize * (entrants / 2)
+        }
+        System::Knockout if standings.stages() == 0 => entrants - 1,
+        System::Knockout => (entrants.next_power_of_two() >> standings.stages()) - 1,
+        System::RoundRobin | System::Gauntlet | System::Ladder => 0,
+    };
+    meetings as u64 * 2 * u64::from(scheme.rounds)
+}

@@ -1,0 +1,135 @@
+//! The Swiss system: neighbours in the standings meet, nobody meets anyone twice, and the bye goes
+//! to the lowest who has had none.
+
+use std::cmp::Reverse;
+
+use super::Readiness;
+use crate::base::chance::Chance;
+use crate::tournament::{EntrantId, Scheme, Standings};
+
+/// The most pairs that are tried when the quick ways find no round.
+const SEARCH_LIMIT: u32 = 200_000;
+
+/// Places in a round's order. In an odd field, one more place at the end stands for the bye.
+type Pairs = Vec<[usize; 2]>;
+
+/// Up to this many rounds, another can be paired however the earlier ones were: everyone may still
+/// meet half the field, so by Dirac's theorem they can all be matched.
+fn safe_rounds(entrants: usize) -> u32 {
+    entrants.div_ceil(2) as u32
+}
+
+pub fn rounds(scheme: &Scheme, entrants: usize) -> u32 {
+    let usual = (entrants.next_power_of_two().ilog2() + 2).min(safe_rounds(entrants).max(3));
+    scheme.format.rounds.unwrap_or(usual).min(2 * safe_rounds(entrants) - 1)
+}
+
+pub fn draw(
+    standings: &Standings,
+    field: &[Readiness],
+    chance: &mut Chance,
+) -> Vec<(EntrantId, Option<EntrantId>)> {
+    let all_but = |left_out: &[Readiness]| {
+        (0..field.len()).filter(|&id| !left_out.contains(&field[id])).collect::<Vec<_>>()
+    };
+    // One who is absent would only hand its opponent a win.
+    let mut order = all_but(&[Readiness::Withdrawn, Readiness::Absent]);
+    if order.len() < 2 {
+        order = all_but(&[Readiness::Withdrawn]);
+    }
+    let rounds = rounds(standings.scheme(), field.len());
+    if order.len() < 2 || standings.stages() >= rounds {
+        return Vec::new();
+    }
+    chance.shuffle(&mut order);
+    order.sort_by_key(|&id| Reverse(standings.half_points(id)));
+    let round = Round::new(standings, &order);
+    let planned = (rounds > safe_rounds(order.len())).then(|| round.out_of_a_round_robin(&order)).flatten();
+    let mut pairs = planned.or_else(|| round.greedily()).or_else(|| round.by_search()).unwrap_or_default();
+    pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+    pairs.sort_by_key(|&[high, low]| (low == order.len(), high));
+    pairs.into_iter().map(|[high, low]| (order[high], order.get(low).copied())).collect()
+}
+
+struct Round {
+    /// For each place, those that it has met.
+    met: Vec<Vec<usize>>,
+    bye: Option<usize>,
+}
+
+impl Round {
+    fn new(standings: &Standings, order: &[EntrantId]) -> Self {
+        let bye = (order.len() % 2 == 1).then_some(order.len());
+        let (mut places, mut met) =
+            (vec![None; standings.names().len()], vec![Vec::new(); order.len().next_multiple_of(2)]);
+        order.iter().enumerate().for_each(|(place, &id)| places[id] = Some(place));
+        for pairing in standings.pairings() {
+            if let Some((a, b)) = places[pairing.first].zip(pairing.second.map_or(bye, |id| places[id])) {
+                met[a].push(b);
+                met[b].push(a);
+            }
+        }
+        Self { met, bye }
+    }
+
+    fn may_meet(&self, a: usize, b: usize) -> bool {
+        !self.met[a].contains(&b)
+    }
+
+    /// Each takes the nearest below it. Two who are left over break up the lowest pair that suits them.
+    fn greedily(&self) -> Option<Pairs> {
+        let mut free: Vec<_> = (0..self.met.len()).rev().collect();
+        let (mut pairs, mut left_over) = (Vec::new(), Vec::new());
+        let bye_pair = self.bye.and_then(|bye| {
+            let lowest = free.iter().position(|&place| place != bye && self.may_meet(place, bye))?;
+            Some([free.remove(lowest), free.remove(0)])
+        });
+        while let Some(place) = free.pop() {
+            match free.iter().rposition(|&other| self.may_meet(place, other)) {
+                Some(nearest) => pairs.push([place, free.remove(nearest)]),
+                None => left_over.push(place),
+            }
+        }
+        // The bye is the last thing to be changed.
+        pairs.splice(..0, bye_pair);
+        for &[a, b] in left_over.as_chunks().0 {
+            let mut turns = pairs.iter().enumerate().rev().flat_map(|(at, &[x, y])| [(at, x, y), (at, y, x)]);
+            let (at, x, y) = turns.find(|&(_, x, y)| self.may_meet(a, x) && self.may_meet(b, y))?;
+            pairs[at] = [a, x];
+            pairs.push([b, y]);
+        }
+        Some(pairs)
+    }
+
+    /// A long Swiss could run into a round that cannot be paired. So each of its rounds is taken whole
+    /// from one round robin: the unplayed one that keeps closest to the standings.
+    fn out_of_a_round_robin(&self, order: &[EntrantId]) -> Option<Pairs> {
+        let mut circle: Vec<_> = (0..self.met.len()).collect();
+        circle.sort_by_key(|&place| order.get(place).copied().unwrap_or(EntrantId::MAX));
+        let last = circle.len() - 1;
+        let round = |turn: usize| -> Pairs {
+            let across = (1..=last / 2).map(|step| [(turn + step) % last, (turn + last - step) % last]);
+            across.chain([[turn, last]]).map(|pair| pair.map(|seat| circle[seat])).collect()
+        };
+        let unplayed = (0..last).map(round).filter(|pairs| pairs.iter().all(|&[a, b]| self.may_meet(a, b)));
+        unplayed.min_by_key(|pairs| pairs.iter().map(|&[a, b]| a.abs_diff(b).pow(2)).sum::<usize>())
+    }
+
+    /// For a field that withdrawals have left small and much played.
+    fn by_search(&self) -> Option<Pairs> {
+        let mut tries = SEARCH_LIMIT;
+        self.complete(&(0..self.met.len()).collect::<Vec<_>>(), &mut tries)
+    }
+
+    fn complete(&self, free: &[usize], tries: &mut u32) -> Option<Pairs> {
+        let Some((&place, others)) = free.split_first() else { return Some(Vec::new()) };
+        others.iter().enumerate().filter(|&(_, &other)| self.may_meet(place, other)).find_map(
+            |(at, &other)| {
+                *tries = tries.checked_sub(1)?;
+                let mut pairs = self.complete(&[&others[..at], &others[at + 1..]].concat(), tries)?;
+                pairs.push([place, other]);
+                Some(pairs)
+            },
+        )
+    }
+}
