@@ -41,6 +41,8 @@ mod relay;
 
 #[cfg(feature = "server")]
 mod director;
+#[cfg(feature = "server")]
+mod examiner;
 
 #[cfg(feature = "server")]
 mod report;

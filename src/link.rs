@@ -5,6 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use crate::base::chance::Luck;
+use crate::base::usage::Usage;
 use crate::dialects::Wishes;
 use crate::pulse::Moment;
 use crate::wire::Message;
@@ -69,6 +70,7 @@ pub struct LinkReport {
     /// What happened to the connection.
     pub notes: Vec<(Moment, String)>,
     pub flag: Option<String>,
+    pub usage: Usage,
 }
 
 /// Where an entrant's agents come from.

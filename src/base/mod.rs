@@ -4,6 +4,7 @@ pub mod capped;
 pub mod chance;
 pub mod lines;
 pub mod text;
+pub mod usage;
 
 use std::fs::OpenOptions;
 use std::sync::{Mutex, MutexGuard, PoisonError};

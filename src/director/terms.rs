@@ -7,6 +7,7 @@ use jiff::{Span, ZonedDateTime};
 use crate::base::text::count;
 use crate::catalog::Plan;
 use crate::net::SessionTerms;
+use crate::tournament::Submission;
 
 #[derive(Clone)]
 pub struct Terms {
@@ -28,6 +29,8 @@ pub struct Terms {
     /// How long, in all, one game waits for a dropped link.
     pub reconnect: Duration,
     pub verbose: bool,
+    /// What was handed in, if the entrants come from a folder.
+    pub submissions: Vec<Submission>,
 }
 
 impl Terms {
@@ -45,6 +48,7 @@ impl Terms {
             absence: Duration::MAX,
             reconnect: Duration::from_secs(15),
             verbose: false,
+            submissions: Vec::new(),
         }
     }
 

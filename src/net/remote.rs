@@ -246,7 +246,7 @@ impl Link for RemoteLink {
             notes.push((self.session.pulse.now(), summary));
         }
         self.reported_at = self.session.pulse.now();
-        LinkReport { stderr: self.stderr.take(), notes, flag }
+        LinkReport { stderr: self.stderr.take(), notes, flag, ..LinkReport::default() }
     }
 
     fn is_restartable(&self) -> bool {

@@ -117,11 +117,13 @@ impl Table {
             let sight = Sight::new(&*self.game, seat);
             let over = Cue::GameOver { winner: outcome.winner };
             let _the_result_stands = side.player.inform(over, sight, &mut side.transcript).await;
-            side.transcript.close(side.player.leave(forfeited).await)
+            let report = side.player.leave(forfeited).await;
+            (Effort { usage: report.usage, ..side.effort }, side.transcript.close(report))
         };
-        let efforts = sides.each_ref().map(|side| side.effort);
+
         let [first, second] = sides;
-        let evidence = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second)).into();
+        let (first, second) = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second));
+        let (efforts, evidence) = ([first.0, second.0], [first.1, second.1]);
         self.exhibit.leave_on_show();
         let plays = live.progress().plays;
         let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));

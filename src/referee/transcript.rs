@@ -118,7 +118,7 @@ impl Transcript {
         lock(&self.log).push(self.line.as_bytes());
     }
 
-    pub(super) fn close(mut self, LinkReport { stderr, notes, flag }: LinkReport) -> Evidence {
+    pub(super) fn close(mut self, LinkReport { stderr, notes, flag, .. }: LinkReport) -> Evidence {
         let started = self.started;
         for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
             self.write(at, '#', &format!("link: {note}"));

@@ -27,3 +27,20 @@ CREATE TABLE pairings (
 ) STRICT;
 
 CREATE INDEX pairings_of_event ON pairings (event);
+
+-- Each seat's CPU time in microseconds and peak memory in KiB. They are 0 where they were not measured.
+ALTER TABLE games ADD COLUMN first_cpu_us    INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN first_peak_kib  INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN second_cpu_us   INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN second_peak_kib INTEGER NOT NULL DEFAULT 0;
+
+-- What was handed in. One with no fault is the entrant with the same origin.
+CREATE TABLE submissions (
+    event  INTEGER NOT NULL REFERENCES events,
+    origin TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    hash   TEXT,
+    fault  TEXT,
+    log    TEXT NOT NULL,
+    PRIMARY KEY (event, origin)
+) STRICT;

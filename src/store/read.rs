@@ -6,13 +6,17 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Params, Row};
 
 use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled};
+use crate::base::usage::Usage;
 use crate::games::{Cost, Outcome, Reason, Seat};
-use crate::tournament::{Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Summary};
+use crate::tournament::{
+    Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Submission, Summary,
+};
 
 /// The columns that `summary` reads, and the two more that `corrected_summary` does.
 pub(super) const CORRECTED_SUMMARY: &str =
     "games.id, first, second, round, games.winner, games.reason, detail, cost,
-    first_us, first_turns, second_us, second_turns, line, latest.winner, latest.reason";
+    first_us, first_turns, second_us, second_turns, line, latest.winner, latest.reason,
+    first_cpu_us, first_peak_kib, second_cpu_us, second_peak_kib";
 /// The games, each with its latest correction.
 pub(super) const CORRECTED: &str = "games
     LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)";
@@ -143,6 +147,23 @@ impl Store {
         Ok(standings)
     }
 
+    /// What was handed in for an event, in order of name. It is empty unless its entrants came from a folder.
+    pub fn submissions(&self, event: EventId) -> Result<Vec<Submission>> {
+        let mut query = self.database.prepare(
+            "SELECT name, origin, hash, fault, log FROM submissions WHERE event = ? ORDER BY name",
+        )?;
+        let submission = |row: &Row<'_>| {
+            row.try_into().map(|(name, origin, hash, fault, log)| Submission {
+                name,
+                origin,
+                hash,
+                fault,
+                log,
+            })
+        };
+        Ok(query.query_map([event], submission)?.collect::<rusqlite::Result<_>>()?)
+    }
+
     pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
         let id = i64::try_from(game).unwrap_or(-1);
         Ok(self
@@ -185,6 +206,10 @@ impl Store {
 }
 
 fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
+    let effort = |time: usize, usage: usize| -> rusqlite::Result<_> {
+        let usage = Usage { cpu_us: row.get(usage)?, peak_kib: row.get(usage + 1)? };
+        Ok(Effort { us: row.get(time)?, turns: row.get(time + 1)?, usage })
+    };
     Ok(Summary {
         id: row.get(0)?,
         fixture: Fixture { players: [row.get(1)?, row.get(2)?], round: row.get(3)? },
@@ -194,10 +219,7 @@ fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
             detail: row.get(6)?,
             cost: row.get::<_, Option<String>>(7)?.map(Cost),
         },
-        efforts: [
-            Effort { us: row.get(8)?, turns: row.get(9)? },
-            Effort { us: row.get(10)?, turns: row.get(11)? },
-        ],
+        efforts: [effort(8, 15)?, effort(10, 17)?],
         line: row.get::<_, Option<i64>>(12)?.map(i64::cast_unsigned),
     })
 }

@@ -7,13 +7,14 @@ use rusqlite::{Transaction, params};
 use super::{Entrant, EventId, Result, Store, StoredEvent, Verdict, to_millis};
 use crate::catalog::Plan;
 use crate::games::Seat;
-use crate::tournament::{EntrantId, GameId, Pairing, Record, Summary};
+use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission, Summary};
 
 const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 
 /// Something that happened in an event.
 #[derive(Debug)]
 pub enum Change {
+    Submitted(Vec<Submission>),
     Entered(EntrantId, Entrant),
     Paired(Vec<Pairing>),
     Played(Box<Record>),
@@ -96,6 +97,9 @@ impl Store {
         let transaction = self.database.transaction()?;
         for change in changes {
             match change {
+                Change::Submitted(submissions) => {
+                    submissions.iter().try_for_each(|one| insert_submission(&transaction, event, one))?
+                }
                 Change::Entered(number, entrant) => insert_entrant(&transaction, event, *number, entrant)?,
                 Change::Paired(pairings) => {
                     pairings.iter().try_for_each(|pairing| insert_pairing(&transaction, event, pairing))?
@@ -136,6 +140,13 @@ fn insert_entrant(
     Ok(())
 }
 
+fn insert_submission(transaction: &Transaction<'_>, event: EventId, submission: &Submission) -> Result<()> {
+    let Submission { name, origin, hash, fault, log } = submission;
+    transaction.prepare_cached("INSERT OR REPLACE INTO submissions (event, origin, name, hash, fault, log) VALUES (?, ?, ?, ?, ?, ?)")?
+.execute(params![event, origin, name, hash, fault, log])?;
+    Ok(())
+}
+
 fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairing) -> Result<()> {
     let Pairing { stage, table, first, second, rounds } = pairing;
     transaction
@@ -152,8 +163,9 @@ fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -
     transaction
         .prepare_cached(
             "INSERT INTO games (id, event, first, second, round, winner, reason, detail, cost, started_ms,
-                                first_us, first_turns, second_us, second_turns, line)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                first_us, first_turns, second_us, second_turns, line,
+                                first_cpu_us, first_peak_kib, second_cpu_us, second_peak_kib)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?
         .execute(params![
             id,
@@ -171,6 +183,10 @@ fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -
             second.us,
             second.turns,
             line.map(u64::cast_signed),
+            first.usage.cpu_us,
+            first.usage.peak_kib,
+            second.usage.cpu_us,
+            second.usage.peak_kib,
         ])?;
     transaction
         .prepare_cached("INSERT INTO plays (game, plays) VALUES (?, ?)")?

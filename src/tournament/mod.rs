@@ -8,6 +8,7 @@ mod rating;
 mod record;
 mod schedule;
 mod standings;
+mod submission;
 #[cfg(test)]
 mod testing;
 
@@ -21,6 +22,7 @@ pub use rating::{Bound, Rating, Ratings};
 pub use record::{Effort, EntrantId, EventId, Evidence, Fixture, GameId, Play, PlayKind, Record, Summary};
 pub use schedule::Schedule;
 pub use standings::{Costs, Score, Standings};
+pub use submission::Submission;
 
 use crate::format::Format;
 use crate::games::Scoring;

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Luck, derive_seed};
+use crate::base::usage::Usage;
 use crate::games::{Estimate, Outcome, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
@@ -52,16 +53,19 @@ pub struct Summary {
     pub line: Option<u64>,
 }
 
-/// The time that a seat was charged, and the turns that it took.
+/// The time that a seat was charged, the turns that it took, and what it took of the machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
     pub us: u64,
     pub turns: u64,
+    pub usage: Usage,
 }
 
 impl AddAssign for Effort {
     fn add_assign(&mut self, more: Self) {
-        *self = Self { us: self.us + more.us, turns: self.turns + more.turns };
+        self.us += more.us;
+        self.turns += more.turns;
+        self.usage += more.usage;
     }
 }
 

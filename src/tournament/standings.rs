@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::{EntrantId, Fixture, Match, Pairing, Scheme, Summary};
+use super::{Effort, EntrantId, Fixture, Match, Pairing, Scheme, Summary};
 use crate::format::System;
 use crate::games::{Cost, Outcome, Scoring, Seat};
 use crate::wire::StandingsRow;
@@ -59,6 +59,7 @@ pub struct Standings {
     totals: Vec<Score>,
     forfeits: Vec<u64>,
     byes: Vec<u64>,
+    efforts: Vec<Effort>,
     /// For each seating, the score of the first seat.
     seatings: HashMap<[EntrantId; 2], Score>,
     /// Games that wait for the other of their pair, each with its line.
@@ -75,7 +76,7 @@ pub struct Standings {
 
 impl Standings {
     pub fn new(scheme: Scheme) -> Self {
-        let (names, totals, forfeits, byes, seatings, half_pairs, costs, pairings, stages, games) =
+        let (names, totals, forfeits, byes, efforts, seatings, half_pairs, costs, pairings, stages, games) =
             Default::default();
         let duel = Match::new(scheme.format.sprt.test());
         Self {
@@ -84,6 +85,7 @@ impl Standings {
             totals,
             forfeits,
             byes,
+            efforts,
             seatings,
             half_pairs,
             costs,
@@ -109,6 +111,7 @@ impl Standings {
         self.totals.push(Score::default());
         self.forfeits.push(0);
         self.byes.push(0);
+        self.efforts.push(Effort::default());
     }
 
     pub fn pair(&mut self, pairing: &Pairing) {
@@ -126,6 +129,9 @@ impl Standings {
     pub fn add(&mut self, game: &Summary) {
         let Summary { fixture, outcome, .. } = game;
         self.games += 1;
+        for seat in Seat::BOTH {
+            self.efforts[fixture.players[seat]] += game.efforts[seat];
+        }
         if let Some(seat) = outcome.forfeited_by() {
             self.forfeits[fixture.players[seat]] += 1;
         }
@@ -185,6 +191,11 @@ impl Standings {
 
     pub fn costs(&self, setup: usize, players: [EntrantId; 2]) -> Option<&Costs> {
         self.costs.get(&(setup, players))
+    }
+
+    /// Over all of an entrant's games.
+    pub fn effort(&self, entrant: EntrantId) -> Effort {
+        self.efforts[entrant]
     }
 
     pub fn names(&self) -> &[String] {

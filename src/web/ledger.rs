@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::history::History;
 use crate::format::System;
-use crate::games::{Rules, Seat};
+use crate::games::Rules;
 use crate::store::{Store, StoreError, StoredEvent};
-use crate::tournament::{Effort, EventId, GameId, Ranking, Standings, Summary};
+use crate::tournament::{EventId, GameId, Ranking, Standings, Summary};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
 const LEDGER_LIMIT: usize = 80;
@@ -15,8 +15,7 @@ const LEDGER_LIMIT: usize = 80;
 pub struct Ledger {
     pub event: StoredEvent,
     pub standings: Standings,
-    /// Each entrant's, over all its games.
-    pub efforts: Vec<Effort>,
+
     pub history: History,
     /// Made when it is first asked for after a change.
     ranking: OnceCell<Ranking>,
@@ -31,11 +30,10 @@ pub struct Ledger {
 impl Ledger {
     fn new(event: StoredEvent) -> Result<Self, StoreError> {
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
-        let (efforts, history, ranking, last_pairing, last, corrections, revision) = Default::default();
+        let (history, ranking, last_pairing, last, corrections, revision) = Default::default();
         Ok(Self {
             standings: event.empty_standings(),
             event,
-            efforts,
             history,
             ranking,
             last_pairing,
@@ -68,13 +66,12 @@ impl Ledger {
         store.refresh(&mut self.event)?;
         self.standings.set_closed(self.event.is_finished);
         if store.corrections_up_to(self.event.id, self.last)? != self.corrections {
-            (self.standings, self.efforts, self.last) = (self.standings.emptied(), Vec::new(), None);
+            (self.standings, self.last) = (self.standings.emptied(), None);
             self.history = History::default();
         }
         for entrant in &self.event.entrants[self.standings.names().len()..] {
             self.standings.enter(entrant.name.clone());
         }
-        self.efforts.resize(self.event.entrants.len(), Effort::default());
         self.last_pairing =
             store.each_pairing(self.event.id, self.last_pairing, |pairing| self.standings.pair(&pairing))?;
         store.each_summary_between(self.event.id, self.last, None, |game| {
@@ -94,9 +91,6 @@ impl Ledger {
             self.history.follow(&self.standings);
         }
         self.last = Some(game.id);
-        for seat in Seat::BOTH {
-            self.efforts[game.fixture.players[seat]] += game.efforts[seat];
-        }
     }
 }
 

@@ -4,12 +4,16 @@
 
 mod agent_faults;
 mod always_on;
+mod check;
 mod chess;
 mod clocks;
 mod commands;
+mod course;
 mod crashes;
+mod custom;
 mod floors;
 mod formats;
+mod grades;
 mod hex;
 mod hex_bots;
 mod input;
@@ -19,6 +23,8 @@ mod open_table;
 mod openings;
 mod path;
 mod protocol;
+mod sandbox;
+mod shards;
 mod steering;
 mod stored;
 mod support;

@@ -29,7 +29,7 @@ pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
         return list::read(path, kind);
     }
     let text = read_text(path, list::LIST_LIMIT_MIB)?;
-    let document = Document::parse(path, &text)?;
+    let document = Document::parse(path, &text)?.without("grades");
     let NoKeys {} = document.top::<_, EntrantKeys>("entrant")?;
     let entrants = document.tables::<EntrantKeys>("entrant")?.into_iter().map(|(place, keys)| {
         let spec = AgentSpec::resolve(&keys.agent, Some(kind), Some(path));

@@ -61,6 +61,12 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    /// The same but for a table that another command reads.
+    pub fn without(mut self, table: &str) -> Self {
+        self.root.remove(table);
+        self
+    }
+
     fn place(&self, span: Range<usize>) -> String {
         let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
         format!("{} line {line}", self.file.display())

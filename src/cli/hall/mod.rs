@@ -2,6 +2,7 @@
 
 mod args;
 mod bot;
+mod check;
 mod config;
 mod ctl;
 mod demo;
@@ -13,6 +14,7 @@ mod graph;
 mod host;
 mod keys;
 mod local;
+mod merge;
 mod open_table;
 mod page;
 mod person;
@@ -50,6 +52,11 @@ enum Command {
     /// Play against an agent in the terminal, or against the bots in a browser
     #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
     Play(duel::PlayArgs),
+    /// Try whether an agent is fit to play, or every submission in a folder
+    #[command(
+        after_help = "Examples:\n  matchhall check examples/agent.py\n  matchhall check submissions --sandbox"
+    )]
+    Check(check::Args),
     /// Play a tournament between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
     Local(local::Args),
@@ -83,6 +90,9 @@ enum Command {
     /// Write a stored event's games or standings for other programs, or as a web site
     #[command(after_help = "Example:\n  matchhall export pgn -o games.pgn")]
     Export(export::Args),
+    /// Join the shards of an event into the data folder
+    #[command(after_help = "Example:\n  matchhall merge shards/*")]
+    Merge(merge::Args),
     /// Work out a match's Elo, and a sequential test, from its counts of pairs
     #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
     Stats(stats::Args),
@@ -97,6 +107,8 @@ pub fn main() -> ExitCode {
             Command::Demo(args) => demo::run(args).await,
             Command::Referee(args) => duel::referee(args).await,
             Command::Play(args) => duel::play(args).await,
+            Command::Check(args) => check::run(args).await,
+            Command::Merge(args) => merge::run(&args),
             Command::Local(args) => local::run(args).await,
             Command::Serve(args) => serve::run(args).await,
             Command::Path(args) => open_table::run(args).await,

@@ -93,6 +93,9 @@ impl<'a> Event<'a> {
             closing: None,
             director,
         };
+        if !event.director.terms.submissions.is_empty() {
+            event.scribe.submit(Change::Submitted(event.director.terms.submissions.clone()));
+        }
         let (standings, total) = (Box::new(event.standings.clone()), event.total());
         event.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
         event.curtail_if_decided().await;
@@ -115,18 +118,18 @@ impl<'a> Event<'a> {
             let alarm =
                 self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
-                            Some(finished) = self.tables.next() => self.collect(finished).await,
-                            Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
-            () = self.director.loans.next_return() => self.review_attendance(),
-                            progress = self.scribe.next() => match progress {
-                                Some(progress) => self.publish(progress).await,
-                                None => break Close::Failed("games can no longer be stored".to_owned()),
-                            },
-                            order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
-                                self.obey(order.unwrap_or(Order::Abort)).await;
-                            }
-                            _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
-                        }
+                Some(finished) = self.tables.next() => self.collect(finished).await,
+                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
+                () = self.director.loans.next_return() => self.review_attendance(),
+                progress = self.scribe.next() => match progress {
+                    Some(progress) => self.publish(progress).await,
+                    None => break Close::Failed("games can no longer be stored".to_owned()),
+                },
+                order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
+                    self.obey(order.unwrap_or(Order::Abort)).await;
+                }
+                _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
+            }
         };
         self.director.roll.tell_all(&Message::Standings { rows: Ranking::rows(&self.standings) });
         close

@@ -126,7 +126,7 @@ pub fn entrant(ledger: &Ledger, id: EntrantId, reader: &Reader) -> Option<Value>
         let has_met = seats.iter().any(|score| score.rate().is_some());
         has_met.then(|| json!({"entrant": other, "name": opponent.row.name, "seats": seats.map(triple)}))
     };
-    let (place, effort) = (places.iter().find(|place| place.entrant == id)?, ledger.efforts[id]);
+    let (place, effort) = (places.iter().find(|place| place.entrant == id)?, ledger.standings.effort(id));
     let view = json!({
         "event": heading(ledger),
         "opponents": places.iter().filter_map(against).collect::<Vec<_>>(),

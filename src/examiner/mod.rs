@@ -1,0 +1,1 @@
+//! Tries whether an agent is fit to play.
