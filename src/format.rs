@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::{one_line, quote};
+
 const USUAL_TIE_BREAKS: u32 = 3;
 const USUAL_RISK: f64 = 0.05;
 
@@ -21,6 +23,19 @@ pub enum System {
     Knockout,
     /// Endless meetings between whoever is there, mostly of like rating
     Ladder,
+}
+
+impl System {
+    /// What places go by, before any tie-break.
+    pub fn order(self) -> &'static str {
+        match self {
+            Self::RoundRobin => "points",
+            Self::Swiss => "points, byes included",
+            Self::Gauntlet => "score",
+            Self::Knockout => "the stage reached",
+            Self::Ladder => "rating",
+        }
+    }
 }
 
 impl fmt::Display for System {
@@ -138,6 +153,22 @@ impl Format {
     /// Whether someone who comes after the start can be fitted in.
     pub fn has_room_late(&self) -> bool {
         self.system != System::Knockout && self.sprt.test().is_none()
+    }
+
+    /// Says which of the names that it gives is none of the entrants'.
+    pub fn check_names(&self, entrants: &[String]) -> Result<(), String> {
+        let mut named = self
+            .top
+            .iter()
+            .map(|name| ("top", name))
+            .chain(self.anchor.name.iter().map(|name| ("anchor", name)));
+        named.find(|(_, name)| !entrants.contains(name)).map_or(Ok(()), |(flag, name)| {
+            Err(format!(
+                "--{flag} {} is none of the entrants, who are {}",
+                quote(name),
+                one_line(&entrants.join(", "), 400)
+            ))
+        })
     }
 
     /// Says which setting does not go with the others, or with so many entrants.

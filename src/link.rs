@@ -33,6 +33,9 @@ pub trait Link: Send + Sync {
     /// What has gathered since the last call. It ends the link's account of a game.
     async fn take_report(&mut self) -> LinkReport;
 
+    /// Says what the agent has to do from now on, so that it can be held to that.
+    fn enter(&mut self, _phase: Phase) {}
+
     /// Sends a last line if that takes no waiting.
     fn say_farewell(&mut self, _text: &str) {}
 
@@ -40,6 +43,16 @@ pub trait Link: Send + Sync {
     fn is_restartable(&self) -> bool {
         true
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// A game begins.
+    Seated,
+    /// It is not the agent's turn, until it is next sent something.
+    Waiting,
+    /// It is between games.
+    Idle,
 }
 
 #[derive(Debug)]
@@ -50,17 +63,20 @@ pub struct Heard {
 }
 
 /// The words in each variant follow the entrant's name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
     /// Time ran out. The agent may have left a line unfinished.
-    Silent {
-        unfinished: Option<String>,
-    },
+    #[error("ran out of time")]
+    Silent { unfinished: Option<String> },
     /// The agent is running, but does not take what it is sent.
+    #[error("{0}")]
     Stuck(String),
+    #[error("{0}")]
     Exited(String),
+    #[error("{0}")]
     Disconnected(String),
     /// The fault is the hall's, not the agent's.
+    #[error("{0}")]
     Hall(String),
 }
 

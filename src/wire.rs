@@ -103,6 +103,12 @@ pub enum Message {
     Result(GameResult),
     Standings {
         rows: Vec<StandingsRow>,
+        /// That of each row, from 1.
+        #[serde(default)]
+        places: Vec<usize>,
+        /// What the places go by, in words.
+        #[serde(default)]
+        order: String,
     },
     /// From the server: the event is over. From a client: it is leaving.
     Bye,

@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::os;
-use super::program::{Program, interpreter_for};
+use super::program::{Belongings, Program, interpreter_for};
 use crate::base::text::one_line;
 
 const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '{', '\n'];
@@ -74,21 +73,23 @@ pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program),
         paths.any(|path| Path::new(path).is_relative() && folder.join(path.replace('\\', "/")).exists())
     });
     if is_opaque || assignments > 0 || text.contains(SHELL_SYNTAX) {
-        let [shell, flag] = os::SHELL;
-        return Ok((
-            label,
-            Program { path: shell.into(), arguments: vec![flag.into(), text.into()], folder },
-        ));
+        return Ok((label, Program { folder, ..Program::of_shell(text) }));
     }
     let mut program = match file {
         Some(file) => Program::from_file(&file)?,
-        None => Program { path: first.into(), arguments: Vec::new(), folder: None },
+        None => Program::installed(first),
     };
     program.arguments.extend(arguments.iter().map(|word| {
         let is_path = word.contains('\\') || Some(word) == script;
         let path = places.find(word).filter(|_| is_path).and_then(|path| std::path::absolute(path).ok());
         path.map_or_else(|| word.into(), OsString::from)
     }));
+    if let Belongings::Files(files) = &mut program.belongings {
+        let named = arguments.iter().filter_map(|word| places.find(word)).filter(|path| path.is_file());
+        files.extend(named.filter_map(|path| std::path::absolute(path).ok()));
+    }
+    // In a sandbox, relative paths must lead to the same files.
+    let folder = folder.or_else(|| std::env::current_dir().ok());
     Ok((label, Program { folder, ..program }))
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,14 +13,17 @@ use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
 use super::bot::BotPipe;
+use super::confine::{ConfineOptions, Confinement, Needs};
 use super::os;
 use super::plays::PlaysPipe;
 use super::process::{Child, Log, ProcessPipe};
+use super::program::Program;
 use super::spec::{AgentSpec, Runner};
 use super::team::{Manners, TeamPipe};
 use super::timed::{Pipe, Timed};
 use crate::base::chance::Luck;
 use crate::base::lock;
+use crate::base::text::quote;
 use crate::clock::Limit;
 use crate::dialects::Wishes;
 use crate::dialects::files::FILES;
@@ -34,7 +38,8 @@ const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Launcher {
-    pulse: Pulse,
+    pub(super) pulse: Pulse,
+    pub confinement: Arc<Confinement>,
     pub(super) manners: Manners,
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
@@ -47,10 +52,29 @@ impl Launcher {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
             pulse,
+            confinement: Arc::default(),
             manners,
             turns: Arc::new(Semaphore::new(cores)),
             children: TaskTracker::new(),
             is_modest: false,
+        }
+    }
+
+    /// Holds all that it starts from now on to `options`, or says why it cannot.
+    pub fn confine(
+        &mut self,
+        options: &ConfineOptions,
+        agents: &[AgentSpec],
+        games: usize,
+        private: &[PathBuf],
+    ) -> Result<(), String> {
+        self.confinement = Arc::new(Confinement::new(options, games, private)?);
+        match agents.iter().find(|agent| self.confinement.sandbox.is_some() && !agent.fits_a_sandbox()) {
+            Some(agent) => Err(format!(
+                "--sandbox cannot tell which files the shell command {} needs; put it in a script named run, in a folder of its own",
+                quote(&agent.text)
+            )),
+            None => Ok(()),
         }
     }
 
@@ -91,6 +115,27 @@ impl Launcher {
         starting
     }
 
+    /// Starts a program, in the sandbox if there is one.
+    pub(super) fn start(
+        &self,
+        program: &Program,
+        needs: &Needs,
+        log: &Log,
+    ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
+        let Some(sandbox) = &self.confinement.sandbox else {
+            let mut command = program.command();
+            needs.folder.iter().for_each(|folder| {
+                command.current_dir(folder);
+            });
+            return self.spawn(command, log);
+        };
+        let no_sandbox = |error| LinkError::Hall(format!("could not be given a sandbox: {error}"));
+        let (command, cgroup) = sandbox.command(program, needs).map_err(no_sandbox)?;
+        let (mut child, stdin, stdout) = self.spawn(command, log)?;
+        child.leash.cgroup = cgroup;
+        Ok((child, stdin, stdout))
+    }
+
     pub(super) fn spawn(
         &self,
         command: Command,
@@ -123,10 +168,13 @@ impl LocalSource {
             }
             Runner::Program(program) => {
                 let turn = self.launcher.take_turn().await;
-                Box::new(ProcessPipe::new(self.launcher.spawn(program.command(), &Log::new())?, turn))
+                Box::new(ProcessPipe::new(
+                    self.launcher.start(program, &Needs::default(), &Log::new())?,
+                    turn,
+                ))
             }
         };
-        Ok(Timed::new(pipe, self.launcher.pulse.clone()))
+        Ok(Timed::new(pipe, self.launcher.pulse.clone()).confined(self.launcher.confinement.clone()))
     }
 }
 

@@ -1,11 +1,9 @@
-//! Reads the entrants of a local event: a list file, or a folder of them.
+//! Reads a list file of entrants.
 
 use std::path::Path;
 
 use super::files::read_text;
-use super::program::{entries_in, looks_runnable};
 use super::spec::AgentSpec;
-use crate::base::text::count;
 use crate::catalog::Kind;
 use crate::tournament::ENTRANT_LIMIT;
 
@@ -15,41 +13,7 @@ pub const LIST_LIMIT_MIB: u64 = 4;
 const HEADINGS: [&str; 7] = ["agent", "entrant", "program", "command", "path", "player", "team"];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
-    let (entrants, remedy) = if path.is_dir() {
-        (read_folder(path, kind)?, "each is a folder or a program in it")
-    } else {
-        (read_list(path, kind)?, "put one agent on each line")
-    };
-    enough(entrants, path, remedy)
-}
-
-/// The entrants from `path`, unless they are too few or too many.
-pub fn enough(entrants: Vec<AgentSpec>, path: &Path, remedy: &str) -> Result<Vec<AgentSpec>, String> {
-    let has = format!("{} has {}", path.display(), count(entrants.len(), "entrant"));
-    match entrants.len() {
-        0 | 1 => Err(format!("{has}, and a tournament needs at least two; {remedy}")),
-        2..=ENTRANT_LIMIT => Ok(entrants),
-        _ => Err(format!("{has}, and the limit is {ENTRANT_LIMIT}")),
-    }
-}
-
-fn read_folder(folder: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
-    let mut paths = entries_in(folder)?;
-    paths.retain(|path| path.is_dir() || looks_runnable(path));
-    let specs: Vec<_> =
-        paths.iter().map(|path| AgentSpec::from_path(&path.to_string_lossy(), path, Some(kind))).collect();
-    // Among teams, a folder with neither script is a broken team, whatever else it holds.
-    let has_teams = specs.iter().flatten().any(AgentSpec::is_team);
-    all_or_faults(paths.iter().zip(specs).map(|(path, spec)| match spec {
-        Ok(spec) if has_teams && path.is_dir() && !spec.is_team() => {
-            Err(format!("the team {0} lacks {0}_player and {0}_adversary in {1}", spec.label, path.display()))
-        }
-        spec => spec,
-    }))
-}
-
-fn read_list(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
+pub fn read(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
     let mut entrants = Vec::new();
     for (number, line) in (1..).zip(read_text(list, LIST_LIMIT_MIB)?.lines()) {
         let line =

@@ -2,6 +2,7 @@
 
 mod bot;
 mod command;
+mod confine;
 pub mod files;
 mod launcher;
 #[cfg(feature = "server")]
@@ -11,11 +12,16 @@ mod plays;
 mod process;
 mod program;
 mod spec;
+#[cfg(feature = "server")]
+pub mod submission;
 mod team;
 mod timed;
 
 pub use bot::Stopwatch;
+pub use confine::{ConfineOptions, DOOR_COMMAND};
 pub use launcher::{Launcher, LocalSource};
+#[cfg(feature = "server")]
+pub use os::open_port_and_run;
 pub use os::{StopSignals, give_way, raise_open_file_limit};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};

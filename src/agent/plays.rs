@@ -14,10 +14,11 @@ use tokio::process::ChildStdin;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::confine::{Leash, Needs};
 use super::launcher::Launcher;
 use super::os;
 use super::process::{Child, Log};
-use super::program::Program;
+use super::program::{Belongings, Program};
 use super::timed::Pipe;
 use crate::dialects::files::{END, NEW, START, STATE_FILES};
 use crate::link::{AGENT_LINE_LIMIT, LinkError};
@@ -34,18 +35,24 @@ const LINK_LIMIT: usize = 1000;
 struct Layout(TempDir);
 
 impl Layout {
-    fn new(program: &Program) -> io::Result<Self> {
+    fn new(program: &Program, is_sandboxed: bool) -> io::Result<Self> {
         let layout = Self(TempDir::with_prefix("matchhall-")?);
         fs::create_dir(layout.path("sprites"))?;
         fs::create_dir(layout.work())?;
         for file in STATE_FILES.into_iter().chain(["plays.txt", "sprites/chess.png"]) {
             File::create(layout.path(file))?;
         }
+        if is_sandboxed && program.belongings != Belongings::Folder {
+            return Ok(layout);
+        }
         // What it would find beside itself, or by a relative path in its command, is still there.
         let files =
             program.arguments.iter().chain([&program.path]).map(Path::new).filter(|path| path.is_absolute());
         let home = files.filter_map(Path::parent).take(1).map(Path::to_owned);
-        for folder in [program.folder.clone().unwrap_or_else(|| ".".into())].into_iter().chain(home) {
+        for folder in [program.folder.clone().unwrap_or_else(|| ".".into())]
+            .into_iter()
+            .chain(home.filter(|_| !is_sandboxed))
+        {
             let entries = std::path::absolute(folder).and_then(fs::read_dir).into_iter().flatten();
             for entry in entries.flatten().take(LINK_LIMIT) {
                 let _the_name_is_taken = os::link(&entry.path(), &layout.work().join(entry.file_name()));
@@ -112,11 +119,15 @@ pub struct PlaysPipe {
 impl PlaysPipe {
     pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, LinkError> {
         let (starting, log) = (Some(launcher.take_turn().await), Log::new());
-        let layout = Layout::new(program)
+        let layout = Layout::new(program, launcher.confinement.sandbox.is_some())
             .map_err(|error| LinkError::Hall(format!("could not be given its files: {error}")))?;
-        let mut command = program.command();
-        command.current_dir(layout.work());
-        let (child, _stdin, stdout) = launcher.spawn(command, &log)?;
+        let needs = Needs {
+            folder: Some(layout.work()),
+            readable: vec![layout.0.path().to_owned()],
+            writable: vec![layout.path("plays.txt")],
+            ..Needs::default()
+        };
+        let (child, _stdin, stdout) = launcher.start(program, &needs, &log)?;
         child.log_too(stdout);
         let (place, glimpsed, records, side, shown_at) = Default::default();
         Ok(Self { child, log, layout, place, glimpsed, records, side, shown_at, starting, _stdin })
@@ -211,6 +222,10 @@ impl Pipe for PlaysPipe {
                 }
             }
         }
+    }
+
+    fn leash(&mut self) -> Option<&mut Leash> {
+        Some(&mut self.child.leash)
     }
 
     async fn take_stderr(&mut self) -> String {

@@ -15,6 +15,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::codec::FramedRead;
 use tokio_util::task::TaskTracker;
 
+use super::confine::{Leader, Leash};
 use super::os;
 use super::timed::Pipe;
 use crate::base::capped::CappedLog;
@@ -28,11 +29,14 @@ const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_mill
 const AFTERMATH: Duration = Duration::from_millis(250);
 
 /// Kills the whole group however its owner ends, even by a panic or the runtime's shutdown.
-struct Group(Box<dyn ChildWrapper>);
+struct Group(Box<dyn ChildWrapper>, Leader);
 
 impl Group {
-    async fn leader_exit(&mut self) -> String {
-        self.0.inner_mut().wait().await.map_or_else(|error| format!("was lost: {error}"), os::describe_exit)
+    async fn leader_exit(&mut self) -> Exit {
+        let status = self.0.inner_mut().wait().await;
+        self.1.forget();
+        let is_success = status.as_ref().is_ok_and(|status| status.success());
+        Exit { how: status.map_or_else(|error| format!("was lost: {error}"), os::describe_exit), is_success }
     }
 
     async fn wind_down(&mut self) {
@@ -47,6 +51,13 @@ impl Drop for Group {
     fn drop(&mut self) {
         let _already_gone = self.0.start_kill();
     }
+}
+
+#[derive(Clone)]
+pub struct Exit {
+    /// The words follow the process's name.
+    pub how: String,
+    pub is_success: bool,
 }
 
 /// What an agent has written besides its replies.
@@ -78,8 +89,9 @@ impl Log {
 
 /// A handle on a running process and its descendants. Dropping it stops them all.
 pub struct Child {
+    pub leash: Leash,
     log: Log,
-    exit: watch::Receiver<Option<String>>,
+    exit: watch::Receiver<Option<Exit>>,
     _stop_when_dropped: oneshot::Sender<()>,
 }
 
@@ -93,7 +105,9 @@ impl Child {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         os::confine(&mut command);
-        let mut group = Group(command.spawn()?);
+        let child = command.spawn()?;
+        let leader = Leader::new(child.id());
+        let mut group = Group(child, leader.clone());
         let streams = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its pipes are missing"));
@@ -112,12 +126,17 @@ impl Child {
             }
             logging.abort();
         });
-        Ok((Self { log: log.clone(), exit, _stop_when_dropped }, stdin, stdout))
+        Ok((Self { leash: Leash::new(leader), log: log.clone(), exit, _stop_when_dropped }, stdin, stdout))
+    }
+
+    pub async fn exit(&mut self) -> Exit {
+        let exit = self.exit.wait_for(Option::is_some).await.ok().and_then(|exit| exit.clone());
+        exit.unwrap_or_else(|| Exit { how: "was stopped".to_owned(), is_success: false })
     }
 
     pub async fn exited(&mut self) -> LinkError {
-        let how = self.exit.wait_for(Option::is_some).await.ok().and_then(|how| how.clone());
-        LinkError::Exited(how.unwrap_or_else(|| "was stopped".to_owned()))
+        let Exit { how, .. } = self.exit().await;
+        LinkError::Exited(self.leash.excess().map_or(how.clone(), |excess| format!("{excess}, and {how}")))
     }
 
     /// Explains a closed stream by the exit that usually follows it, or else by `symptom`.
@@ -199,6 +218,10 @@ impl Pipe for ProcessPipe {
     fn unfinished_line(&self) -> Option<String> {
         let rest = self.stdout.read_buffer();
         (!rest.is_empty() && !rest.contains(&b'\n')).then(|| String::from_utf8_lossy(rest).into_owned())
+    }
+
+    fn leash(&mut self) -> Option<&mut Leash> {
+        Some(&mut self.child.leash)
     }
 
     async fn take_stderr(&mut self) -> String {

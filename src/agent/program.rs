@@ -22,9 +22,44 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// Its working folder, if not ours.
     pub folder: Option<PathBuf>,
+    pub belongings: Belongings,
+}
+
+/// What is a program's own, and so is shown to it in a sandbox.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Belongings {
+    /// Its working folder.
+    Folder,
+    Files(Vec<PathBuf>),
+    /// Only a shell could tell.
+    Unknown,
 }
 
 impl Program {
+    /// One that is found on the path.
+    pub fn installed(name: &str) -> Self {
+        Self {
+            path: name.into(),
+            arguments: Vec::new(),
+            folder: None,
+            belongings: Belongings::Files(Vec::new()),
+        }
+    }
+
+    pub fn of_shell(command: &str) -> Self {
+        let [shell, flag] = os::SHELL;
+        Self {
+            arguments: vec![flag.into(), command.into()],
+            belongings: Belongings::Unknown,
+            ..Self::installed(shell)
+        }
+    }
+
+    /// The same program with a folder of its own.
+    pub fn living_in(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), belongings: Belongings::Folder, ..self }
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments).env_remove("MATCHHALL_TOKEN");
@@ -43,22 +78,29 @@ impl Program {
             .and_then(|file| file.take(SCRIPT_LIMIT).read_to_end(&mut head))
             .map_err(unreadable)?;
         let mut words = launch_words(&absolute, &head).map_err(|why| format!("{} {why}", file.display()))?;
-        words.push(absolute.into());
-        Ok(Self { path: words.remove(0), arguments: words, folder: None })
+        words.push(absolute.clone().into());
+        Ok(Self {
+            path: words.remove(0),
+            arguments: words,
+            folder: None,
+            belongings: Belongings::Files(vec![absolute]),
+        })
     }
 
     /// Runs the one program in `folder`, in that folder.
     pub fn from_folder(folder: &Path) -> Result<Self, String> {
         let mut programs = files_in(folder)?;
         programs.retain(|file| looks_runnable(file));
-        let is_named = |file: &&PathBuf, name: &str| file.file_stem().is_some_and(|stem| stem == name);
+        let is_named = |file: &&PathBuf, name: &str| {
+            file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
         let usual =
             USUAL_NAMES.iter().find_map(|name| only(programs.iter().filter(|file| is_named(file, name))));
         let chosen = only(programs.iter())
             .or(usual)
             .or_else(|| only(programs.iter().filter(|file| os::is_executable(file))));
         match chosen {
-            Some(file) => Ok(Self { folder: Some(folder.to_owned()), ..Self::from_file(file)? }),
+            Some(file) => Ok(Self::from_file(&in_real_folder(file))?.living_in(folder)),
             None if programs.is_empty() => Err(format!("the folder {} holds no program", folder.display())),
             None => {
                 let names: Vec<_> = programs.iter().filter_map(|file| file.file_name()?.to_str()).collect();
@@ -85,6 +127,17 @@ pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
     Ok(entries_in(folder)?.into_iter().filter(|path| path.is_file()).collect())
+}
+
+/// A sandbox shows a folder at its real path, without the links on the way to it.
+pub fn in_real_folder(file: &Path) -> PathBuf {
+    let folder = file.parent().and_then(|folder| folder.canonicalize().ok()).filter(|_| cfg!(unix));
+    folder.zip(file.file_name()).map_or_else(|| file.to_owned(), |(folder, name)| folder.join(name))
+}
+
+/// Whether the file has one of the names that an agent's main file usually has.
+pub fn is_usual(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| USUAL_NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name)))
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
@@ -140,7 +193,9 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
 
 /// A version manager keeps a `python3.7` on the path even while it cannot run one.
 fn is_dead_shim(interpreter: &str) -> bool {
+    // A path could be the submission's own, which must not run outside its sandbox.
     let is_shim = interpreter != os::PYTHON
+        && !interpreter.contains('/')
         && which::which(interpreter)
             .is_ok_and(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")));
     let probe = || std::process::Command::new(interpreter).arg("--version").output();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::{Places, command_line, label_of};
-use super::program::Program;
+use super::program::{Belongings, Program};
 use super::team::Team;
 use crate::base::text::clean_name;
 use crate::bots::BotSpec;
@@ -86,11 +86,12 @@ impl AgentSpec {
         KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(KINDS[0]), Ok)
     }
 
-    pub(super) fn is_team(&self) -> bool {
-        matches!(self.runner, Runner::Team(_))
+    /// Whether a sandbox can tell what to show it.
+    pub fn fits_a_sandbox(&self) -> bool {
+        !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
     }
 
-    fn new(text: &str, label: &str, runner: Runner) -> Self {
+    pub(super) fn new(text: &str, label: &str, runner: Runner) -> Self {
         let dialect = matches!(runner, Runner::Bot(_)).then(|| Wishes::USUAL.to_owned());
         let label = clean_name(label).unwrap_or_else(|| "agent".to_owned());
         Self {

@@ -1,11 +1,14 @@
 //! Puts a stopwatch on an agent that runs on this machine.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::FutureExt;
 
-use crate::link::{Heard, Link, LinkError, LinkReport};
+use super::confine::{Confinement, Core, Leash};
+use crate::base::usage::Usage;
+use crate::link::{Heard, Link, LinkError, LinkReport, Phase};
 use crate::pulse::{Moment, Pulse};
 
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
@@ -42,6 +45,15 @@ pub trait Pipe: Send + Sync {
         None
     }
 
+    /// The hold on its process, while it has one.
+    fn leash(&mut self) -> Option<&mut Leash> {
+        None
+    }
+
+    fn take_usage(&mut self) -> Usage {
+        self.leash().map(Leash::take_usage).unwrap_or_default()
+    }
+
     async fn take_stderr(&mut self) -> String {
         String::new()
     }
@@ -51,11 +63,25 @@ pub struct Timed {
     pipe: Box<dyn Pipe>,
     pulse: Pulse,
     sent_at: Moment,
+    confinement: Arc<Confinement>,
+    /// Its own while it is in a game, if agents are pinned.
+    core: Option<Core>,
 }
 
 impl Timed {
     pub fn new(pipe: Box<dyn Pipe>, pulse: Pulse) -> Self {
-        Self { pipe, sent_at: pulse.now(), pulse }
+        Self { pipe, sent_at: pulse.now(), pulse, confinement: Arc::default(), core: None }
+    }
+
+    pub(super) fn confined(self, confinement: Arc<Confinement>) -> Self {
+        Self { confinement, ..self }
+    }
+
+    fn wake(&mut self) {
+        if let Some(leash) = self.pipe.leash() {
+            self.core.iter().for_each(|core| leash.pin(core));
+            leash.set_stopped(false);
+        }
     }
 
     /// The stopwatch's reading.
@@ -67,6 +93,7 @@ impl Timed {
 #[async_trait]
 impl Link for Timed {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
+        self.wake();
         let sent = self.pulse.within(allowed, self.pipe.send(text)).await;
         self.sent_at = self.pulse.now();
         sent.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
@@ -103,6 +130,30 @@ impl Link for Timed {
     }
 
     async fn take_report(&mut self) -> LinkReport {
-        LinkReport { stderr: self.pipe.take_stderr().await, ..LinkReport::default() }
+        let mut stderr = self.pipe.take_stderr().await;
+        stderr.extend(
+            self.pipe
+                .leash()
+                .and_then(|leash| leash.excess())
+                .map(|excess| format!("\n[the agent {excess}]\n")),
+        );
+        LinkReport { stderr, usage: self.pipe.take_usage(), ..LinkReport::default() }
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        let stops = match phase {
+            Phase::Seated => {
+                self.core = self.core.take().or_else(|| self.confinement.take_core());
+                false
+            }
+            Phase::Waiting => self.confinement.stops_pondering(),
+            Phase::Idle => {
+                self.core = None;
+                self.confinement.stops_idlers()
+            }
+        };
+        if let Some(leash) = self.pipe.leash() {
+            leash.set_stopped(stops);
+        }
     }
 }

@@ -171,7 +171,7 @@ impl Screen for Terminal {
             Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {
                 format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
             }
-            Message::Standings { rows } => standings(rows),
+            Message::Standings { rows, places, order } => standings(rows, places, order),
             Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
             Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
             Message::Line { text, .. } if self.verbose => format!("< {text}"),
@@ -195,12 +195,14 @@ fn last_lines(stderr: &str) -> String {
     if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
 }
 
-fn standings(rows: &[StandingsRow]) -> String {
+fn standings(rows: &[StandingsRow], places: &[usize], order: &str) -> String {
     let width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(4, 80);
-    let mut text = format!("\nStandings\n{:width$}   wins  draws  losses  forfeits", "name");
-    for StandingsRow { name, wins, draws, losses, forfeits } in rows {
+    let order = if order.is_empty() { String::new() } else { format!(", by {order}") };
+    let mut text = format!("\nStandings{order}\n    # {:width$}   wins  draws  losses  forfeits", "name");
+    for (at, StandingsRow { name, wins, draws, losses, forfeits }) in rows.iter().enumerate() {
+        let place = places.get(at).copied().unwrap_or(at + 1);
         let padding = " ".repeat(width.saturating_sub(name.width()));
-        text += &format!("\n{name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
+        text += &format!("\n{place:>5} {name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
     }
     text
 }

@@ -14,7 +14,7 @@ use crate::catalog::Kind;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::{Cue, Dialect, Expect, Prompt, Wishes};
 use crate::games::{Reason, Sight};
-use crate::link::{Heard, LinkReport, Source};
+use crate::link::{Heard, LinkReport, Phase, Source};
 
 /// One of an entrant's agents, started when it is first needed and again after any fault.
 pub struct Agent {
@@ -48,6 +48,7 @@ impl Agent {
         if reply.is_err() || !self.source.reuses_agents() {
             self.retire();
         }
+        self.enter(Phase::Idle);
         Ok(reply?.and_then(|heard| clean_name(&heard.text)))
     }
 
@@ -66,6 +67,10 @@ impl Agent {
     /// Stops an agent that is out of step. One that cannot be stopped is brought back in step later.
     fn retire(&mut self) {
         self.running.take_if(|running| running.link.is_restartable());
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.running.iter_mut().for_each(|running| running.link.enter(phase));
     }
 
     async fn running(&mut self) -> Result<&mut Running, Fault> {
@@ -143,6 +148,7 @@ impl Agent {
     async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
         let dialect = self.dialect;
         let running = self.running().await?;
+        running.link.enter(Phase::Seated);
         running.dropped = 0;
         if running.has_failed {
             running.drop_early_lines(transcript).await?;
@@ -162,6 +168,7 @@ impl Agent {
             running.link.ready(allowed).await.map_err(|error| blame(error, " before the first move"))?;
             running.is_starting = false;
         }
+        self.enter(Phase::Waiting);
         Ok(())
     }
 }
@@ -211,7 +218,13 @@ impl Player for Agent {
             .running
             .as_ref()
             .is_some_and(|running| !running.has_failed || !running.link.is_restartable());
-        if is_listening { self.chores(cue, sight, transcript).await } else { Ok(()) }
+        if is_listening {
+            self.chores(cue, sight, transcript).await?;
+        }
+        if cue == Cue::Moved {
+            self.enter(Phase::Waiting);
+        }
+        Ok(())
     }
 
     async fn leave(&mut self, forfeited: bool) -> LinkReport {
@@ -223,6 +236,7 @@ impl Player for Agent {
         if running.has_failed || may_be_lost || !self.dialect.plays_again || !self.source.reuses_agents() {
             self.retire();
         }
+        self.enter(Phase::Idle);
         report
     }
 }

@@ -8,8 +8,8 @@ use crate::format::System;
 use crate::games::{Cost, Opening, Reason};
 use crate::store::{Correction, Verdict};
 use crate::tournament::{
-    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, Summary, Tie, TieBreak,
-    Trial,
+    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, Submission, Summary,
+    Tie, TieBreak, Trial,
 };
 use crate::wire::StandingsRow;
 
@@ -35,6 +35,7 @@ pub enum Line<'a> {
         name: &'a str,
         awaited: usize,
     },
+    Submission(&'a Submission),
     Game(Game<'a>),
     Standings {
         rows: Vec<StandingsRow>,

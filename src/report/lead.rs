@@ -42,7 +42,8 @@ pub fn of_match(duel: &Match, names: &[String]) -> String {
     let line = |label: &str, lead: Lead| {
         format!("  {label}, {} {:?}: {}\n", count(lead.pairs.count(), "pair"), lead.pairs.0, figures(lead))
     };
-    let test = duel.trial.map(|own| format!("  {}\n", trial(own))).unwrap_or_default();
+    let waiting = duel.awaited().map(|pair| format!(", and waiting for pair {pair}")).unwrap_or_default();
+    let test = duel.trial.map(|own| format!("  {}{waiting}\n", trial(own))).unwrap_or_default();
     let (all, divergent) = (line("All", duel.all.lead()), line("Divergent", duel.divergent.lead()));
     format!("{} against {}, in pairs [LL, LD, WL or DD, WD, WW]\n{all}{divergent}{test}", names[0], names[1])
 }

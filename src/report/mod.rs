@@ -6,6 +6,7 @@ pub mod game;
 mod grid;
 pub mod json;
 pub mod lead;
+pub mod machine;
 pub mod ranking;
 pub mod tables;
 

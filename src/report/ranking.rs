@@ -5,7 +5,6 @@ use unicode_width::UnicodeWidthStr;
 
 use super::grid::{abbreviate, render};
 use crate::base::text::{NAME_LIMIT, quote};
-use crate::format::System;
 use crate::games::Scoring;
 use crate::tournament::{Bound, Place, Ranking, Rating, Standings, Tie, TieBreak};
 
@@ -33,7 +32,7 @@ fn elo(rating: Rating) -> String {
         Bound::Below => "<",
         Bound::Loose => "~",
     });
-    format!("{sign}{}", rating.elo.round() as i64)
+    rating.figure().map_or(sign.to_owned(), |elo| format!("{sign}{}", elo.round() as i64))
 }
 
 fn groups(ranking: &Ranking) -> usize {
@@ -88,14 +87,9 @@ pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
     let (scheme, ratings) = (standings.scheme(), &ranking.ratings);
     let words = ranking.tie_breaks.iter().map(|&tie_break| tie_break_words(tie_break));
     let tie_breaks: Vec<_> = words.map(|[heading, name]| format!("{name} ({heading})")).collect();
-    let mut notes = vec![match scheme.format.system {
-        System::RoundRobin | System::Swiss => {
-            format!("Places go by points, then by {}.", tie_breaks.join(", "))
-        }
-        System::Gauntlet => "Places go by score.".to_owned(),
-        System::Knockout => "Places go by the stage reached.".to_owned(),
-        System::Ladder => "Places go by rating.".to_owned(),
-    }];
+    let then =
+        if tie_breaks.is_empty() { String::new() } else { format!(", then by {}", tie_breaks.join(", ")) };
+    let mut notes = vec![format!("Places go by {}{then}.", scheme.format.system.order())];
     if ranking.places.iter().any(|place| place.byes > 0) {
         notes[0] += " A bye counts as a meeting won.";
     }
@@ -121,7 +115,7 @@ pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
     }
     if has_bounds || ratings.advantage.is_some_and(|advantage| advantage.bound.is_some()) {
         notes.push(
-            "No finite Elo fits a clean sweep: >, < and ~ mark what half a point the other way would give."
+            "No finite Elo fits a clean sweep: > and < mark what half a point the other way would give, and ~ cannot be placed."
                 .to_owned(),
         );
     }
@@ -143,7 +137,14 @@ pub fn bracket(stages: &[Vec<Tie>], names: &[String]) -> String {
         match tie.winner {
             Some(_) if tie.is_bye => name(tie.winner),
             Some(_) => {
-                format!("{} {most}-{least}{}", name(tie.winner), if most == least { " by seed" } else { "" })
+                let why = if most == least {
+                    " by seed"
+                } else if most < least {
+                    " before a correction"
+                } else {
+                    ""
+                };
+                format!("{} {most}-{least}{why}", name(tie.winner))
             }
             None => name(None),
         }

@@ -1,8 +1,8 @@
 //! An event's tables, as text.
 
 use super::grid::crosstable;
-use super::lead;
 use super::ranking::{self, percent};
+use super::{lead, machine};
 use crate::base::text::count;
 use crate::catalog::Plan;
 use crate::format::System;
@@ -67,6 +67,7 @@ pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
             .chain([contests(standings)])
             .collect(),
     };
+    tables.extend(machine::usage(ranking));
     tables.push(format!("Standings\n{}", ranking::table(standings, ranking, usize::MAX)));
     tables.push(ranking::notes(standings, ranking).join("\n") + "\n");
     tables.extend(standings.as_match().map(|duel| lead::of_match(duel, standings.names())));

@@ -7,8 +7,9 @@ ALTER TABLE games ADD COLUMN second_turns INTEGER NOT NULL DEFAULT 0;
 -- For listing an event's games a page at a time.
 CREATE INDEX games_by_id ON games (event, id, first, second);
 
--- A hash of the game's plays. It is NULL for a walkover, and for games of format 1.
+-- A hash of the game's plays. It is NULL for a walkover. A game of format 1 has its id instead.
 ALTER TABLE games ADD COLUMN line INTEGER;
+UPDATE games SET line = id WHERE id IN (SELECT game FROM plays WHERE plays != '[]');
 
 -- In a Swiss, a knockout or a ladder, each is stored before any of its games.
 CREATE TABLE pairings (

@@ -36,6 +36,11 @@ pub struct Place {
     pub sonneborn_berger: f64,
     pub buchholz: f64,
     pub rating: Option<Rating>,
+    /// On its clock, over all its games.
+    pub thinking_seconds: f64,
+    /// These two are known of programs that the hall ran itself.
+    pub cpu_seconds: Option<f64>,
+    pub peak_mib: Option<f64>,
 }
 
 impl Place {
@@ -65,10 +70,10 @@ impl Ranking {
     }
 
     /// The order alone, which needs ratings only on a ladder.
-    pub fn rows(standings: &Standings) -> Vec<StandingsRow> {
+    pub fn order(standings: &Standings) -> Vec<Place> {
         let is_ladder = standings.scheme().format.system == System::Ladder;
         let ratings = if is_ladder { Ratings::roughly(standings) } else { Ratings::default() };
-        Self::with(standings, ratings).places.into_iter().map(|place| place.row).collect()
+        Self::with(standings, ratings).places
     }
 
     /// With ratings that may be a little older than the standings.
@@ -95,7 +100,7 @@ impl Ranking {
                 System::RoundRobin | System::Swiss => Some(place.points),
                 System::Gauntlet => standings.total(place.entrant).rate(),
                 System::Knockout => Some(stages_survived[place.entrant] as f64),
-                System::Ladder => place.rating.map(|rating| rating.elo),
+                System::Ladder => place.rating.and_then(Rating::merit),
             };
             let all = [first]
                 .into_iter()
@@ -114,6 +119,7 @@ impl Ranking {
 
 /// In the order of entry. Halves and quarters add up exactly, so the order of the sums does not matter.
 fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
+    let measured = |entrant| Some(standings.effort(entrant).usage).filter(|usage| usage.peak_kib > 0);
     let place = |entrant| Place {
         entrant,
         place: 0,
@@ -124,6 +130,9 @@ fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
         sonneborn_berger: 0.0,
         buchholz: 0.0,
         rating: ratings.entrants.get(entrant).copied().flatten(),
+        thinking_seconds: standings.effort(entrant).us as f64 / 1e6,
+        cpu_seconds: measured(entrant).map(|usage| usage.cpu_us as f64 / 1e6),
+        peak_mib: measured(entrant).map(|usage| usage.peak_kib as f64 / 1024.0),
     };
     let mut places: Vec<_> = (0..standings.names().len()).map(place).collect();
     for ([first, second], score) in standings.seatings() {

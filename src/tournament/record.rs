@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Luck, derive_seed};
 use crate::base::usage::Usage;
-use crate::games::{Estimate, Outcome, Seat, Setup};
+use crate::games::{Estimate, Outcome, Reason, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
@@ -51,6 +51,13 @@ pub struct Summary {
     pub efforts: [Effort; 2],
     /// A hash of its plays, by which the two games of a pair are seen to diverge. A walkover has none.
     pub line: Option<u64>,
+}
+
+impl Summary {
+    /// Whether it was awarded without being played.
+    pub fn is_walkover(&self) -> bool {
+        self.line.is_none() && self.outcome.reason != Reason::Rules
+    }
 }
 
 /// The time that a seat was charged, the turns that it took, and what it took of the machine.

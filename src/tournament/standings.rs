@@ -62,6 +62,8 @@ pub struct Standings {
     efforts: Vec<Effort>,
     /// For each seating, the score of the first seat.
     seatings: HashMap<[EntrantId; 2], Score>,
+    /// The same without walkovers, which say nothing of strength.
+    contested: HashMap<[EntrantId; 2], Score>,
     /// Games that wait for the other of their pair, each with its line.
     half_pairs: HashMap<Fixture, (Outcome, Option<u64>)>,
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
@@ -76,8 +78,20 @@ pub struct Standings {
 
 impl Standings {
     pub fn new(scheme: Scheme) -> Self {
-        let (names, totals, forfeits, byes, efforts, seatings, half_pairs, costs, pairings, stages, games) =
-            Default::default();
+        let (
+            names,
+            totals,
+            forfeits,
+            byes,
+            efforts,
+            seatings,
+            contested,
+            half_pairs,
+            costs,
+            pairings,
+            stages,
+            games,
+        ) = Default::default();
         let duel = Match::new(scheme.format.sprt.test());
         Self {
             scheme,
@@ -87,6 +101,7 @@ impl Standings {
             byes,
             efforts,
             seatings,
+            contested,
             half_pairs,
             costs,
             duel,
@@ -136,7 +151,7 @@ impl Standings {
             self.forfeits[fixture.players[seat]] += 1;
         }
         match self.scheme.scoring {
-            Scoring::EachGame => self.award(fixture.players, outcome.winner),
+            Scoring::EachGame => self.award(game, outcome.winner),
             Scoring::LowerCostOfPair => self.add_cost(game),
         }
         if self.scheme.scoring == Scoring::LowerCostOfPair || is_of_the_first_two(fixture.players) {
@@ -149,7 +164,7 @@ impl Standings {
 
     fn add_pair(
         &mut self,
-        Summary { fixture, outcome, line, .. }: &Summary,
+        game @ Summary { fixture, outcome, line, .. }: &Summary,
         other: &Outcome,
         other_line: Option<u64>,
     ) {
@@ -158,7 +173,7 @@ impl Standings {
             Scoring::EachGame => [outcome.winner, other.winner.map(Seat::other)],
             Scoring::LowerCostOfPair => {
                 let winner = contest_winner(outcome, other);
-                self.award(fixture.players, winner);
+                self.award(game, winner);
                 [winner; 2]
             }
         };
@@ -170,7 +185,11 @@ impl Standings {
         }
     }
 
-    fn award(&mut self, players: [EntrantId; 2], winner: Option<Seat>) {
+    fn award(&mut self, game: &Summary, winner: Option<Seat>) {
+        let players = game.fixture.players;
+        if !game.is_walkover() {
+            self.contested.entry(players).or_default().add(winner, Seat::First);
+        }
         self.seatings.entry(players).or_default().add(winner, Seat::First);
         for seat in Seat::BOTH {
             self.totals[players[seat]].add(winner, seat);
@@ -223,6 +242,10 @@ impl Standings {
 
     pub fn seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
         self.seatings.iter().map(|(&players, &score)| (players, score))
+    }
+
+    pub fn contested_seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
+        self.contested.iter().map(|(&players, &score)| (players, score))
     }
 
     pub fn total(&self, entrant: EntrantId) -> Score {

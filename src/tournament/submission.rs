@@ -14,6 +14,5 @@ pub struct Submission {
     /// Why it cannot play. The words follow its name.
     pub fault: Option<String>,
     /// What its build printed.
-    #[serde(skip)]
     pub log: String,
 }

@@ -298,3 +298,13 @@ fn a_spreadsheet_gets_accents_and_no_formula() {
     let written = HashSet::from(["'=SUM(A1)", "Zoë, \"Z\"", "a;'@b"].map(String::from));
     assert_eq!((read("", 2), read("--standings", 1)), ((6, written.clone()), (3, written)));
 }
+
+#[test]
+fn a_name_that_is_nobodys_stops_a_local_event_before_any_game() {
+    let room = Room::new();
+    room.write("list", "bot:random,name=a\nbot:random,name=b\n");
+    for flag in ["--top", "--anchor"] {
+        room.run(&format!("local list 1 -b 3 {flag} B")).fails(2, &[flag, "`B` is none", "a, b"]);
+    }
+    room.run("report").fails(2, &["holds no events"]);
+}

@@ -116,3 +116,15 @@ fn agents_hear_the_opening_and_records_keep_it_without_the_book() {
     room.run("referee ./bob bot:random --game hex -b 3 --openings book").ok();
     assert_says(room.read("bob.heard"), &["clear_board \nplay black c3\nplay white b3\ngenmove black"]);
 }
+
+#[test]
+fn a_game_ends_where_the_next_begins_even_without_tags_or_a_result() {
+    assert_eq!(
+        openings("1. e4 e5\n1.d4 1... d5\n", 2, "--game chess --openings book"),
+        [json!({"moves": ["e2e4", "e7e5"]}), json!({"moves": ["d2d4", "d7d5"]})]
+    );
+    let room = Room::new();
+    room.write("list", "bot:random\nbot:random\n");
+    room.write("book", "[Event \"a\"]\n\n1. e4 {oops e5 *\n\n[Event \"b\"]\n\n1. d4 {ok} *");
+    room.run("local list 1 --game chess --openings book").fails(2, &["book line 3", "never closed"]);
+}

@@ -169,10 +169,12 @@ fn a_team_that_lacks_a_script_is_named_before_any_game() {
     for script in ["a/a_player", "a/a_adversary", "b/b_player"] {
         room.script(&format!("teams/{script}"), "#!/bin/sh\n");
     }
-    room.run("local teams 1 --game path -f line").fails(2, &["lacks teams/b/b_adversary"]);
+    let alone = room.run("local teams 1 --game path -f line");
+    assert_says(&alone.stdout, &["lacks teams/b/b_adversary"]);
+    alone.fails(2, &["1 entrant can play"]);
     room.write("teams/c/helper.py", "");
     assert_says(
-        room.run("local teams 1 --game path -f line").stderr,
+        room.run("local teams 1 --game path -f line").stdout,
         &["b_adversary", "lacks c_player and c_adversary"],
     );
 

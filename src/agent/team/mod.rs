@@ -14,10 +14,13 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 pub use visitor::Visitor;
 
+use super::confine::{Leash, Needs};
 use super::launcher::Launcher;
+use super::os::Door;
 use super::process::{Child, Log};
-use super::program::{Program, files_in, looks_runnable};
+use super::program::{Program, files_in, in_real_folder, looks_runnable};
 use super::timed::Pipe;
+use crate::base::usage::Usage;
 use crate::dialects::path::{GAME_OVER, ROLES, role};
 use crate::games::Seat;
 use crate::link::LinkError;
@@ -33,7 +36,7 @@ impl Team {
         let program = |seat: Seat, file: Option<&PathBuf>| {
             let wanted = folder.join(format!("{name}_{}", ROLES[seat]));
             let file = file.ok_or_else(|| format!("the team {name} lacks {}", wanted.display()))?;
-            Ok::<_, String>(Program { folder: Some(folder.to_owned()), ..Program::from_file(file)? })
+            Ok::<_, String>(Program::from_file(&in_real_folder(file))?.living_in(folder))
         };
         match ROLES.map(|role| script_for(&files, name, role)) {
             [None, None] => Ok(None),
@@ -64,6 +67,8 @@ pub struct TeamPipe {
     launcher: Launcher,
     log: Log,
     leg: Option<Leg>,
+    /// Of the legs that have ended.
+    usage: Usage,
 }
 
 struct Leg {
@@ -71,29 +76,36 @@ struct Leg {
     child: Child,
     port: u16,
     connection: Connection,
+    /// The program's turn at starting, until it has connected.
+    turn: Option<oneshot::Sender<()>>,
 }
 
 enum Connection {
-    /// With the program's turn at starting.
-    Awaited(TcpListener, #[expect(dead_code, reason = "held until it is dropped")] oneshot::Sender<()>),
+    /// The port has yet to be handed out of the sandbox.
+    Behind(Door),
+    Awaited(TcpListener),
     Made(Box<SocketPipe>),
 }
 
 impl TeamPipe {
     pub fn new(team: Team, launcher: Launcher) -> Self {
-        Self { team, launcher, log: Log::new(), leg: None }
+        Self { team, launcher, log: Log::new(), leg: None, usage: Usage::default() }
     }
 
     async fn start_leg(&mut self, seat: Seat) -> Result<(), LinkError> {
         let no_port = |error| LinkError::Hall(format!("could not be given a port: {error}"));
-        let turn = self.launcher.take_turn().await;
+        let turn = Some(self.launcher.take_turn().await);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(no_port)?;
         let port = listener.local_addr().map_err(no_port)?.port();
-        let mut command = self.team.0[seat].command();
-        command.arg(port.to_string());
-        let (child, _, stdout) = self.launcher.spawn(command, &self.log)?;
+        let mut program = self.team.0[seat].clone();
+        program.arguments.push(port.to_string().into());
+        let door =
+            self.launcher.confinement.sandbox.as_ref().map(|_| Door::new()).transpose().map_err(no_port)?;
+        let needs = Needs { port: door.as_ref().map(|door| (port, door.path())), ..Needs::default() };
+        let (child, _, stdout) = self.launcher.start(&program, &needs, &self.log)?;
         child.log_too(stdout);
-        self.leg = Some(Leg { seat, child, port, connection: Connection::Awaited(listener, turn) });
+        let connection = door.map_or(Connection::Awaited(listener), Connection::Behind);
+        self.leg = Some(Leg { seat, child, port, connection, turn });
         Ok(())
     }
 }
@@ -101,13 +113,20 @@ impl TeamPipe {
 impl Leg {
     /// Waits for the program to connect. Cancel safe.
     async fn socket(&mut self, manners: Manners) -> Result<(&mut SocketPipe, &mut Child), LinkError> {
+        let shut_out = |error| LinkError::Hall(format!("could not be let in: {error}"));
         loop {
             match self.connection {
                 Connection::Made(ref mut socket) => return Ok((socket, &mut self.child)),
-                Connection::Awaited(ref listener, _) => tokio::select! {
+                Connection::Behind(ref mut door) => tokio::select! {
+                    biased;
+                    listener = door.take_port() => self.connection = Connection::Awaited(listener.map_err(shut_out)?),
+                    exit = self.child.exited() => return Err(exit),
+                },
+                Connection::Awaited(ref listener) => tokio::select! {
                     biased;
                     accepted = listener.accept() => {
-                        let (stream, _) = accepted.map_err(|error| LinkError::Hall(format!("could not be let in: {error}")))?;
+                        let (stream, _) = accepted.map_err(shut_out)?;
+                        self.turn = None;
                         self.connection = Connection::Made(Box::new(SocketPipe::new(stream, self.seat, manners)));
                     }
                     exit = self.child.exited() => return Err(exit),
@@ -136,6 +155,7 @@ impl Pipe for TeamPipe {
         if text == GAME_OVER {
             // The program is stopped only once it has been told.
             let _it_may_have_left = socket.settle().await;
+            self.usage += child.leash.take_usage();
             self.leg = None;
             return Ok(());
         }
@@ -169,6 +189,16 @@ impl Pipe for TeamPipe {
             Some(Leg { connection: Connection::Made(socket), .. }) => socket.waited(),
             _ => Duration::ZERO,
         }
+    }
+
+    fn leash(&mut self) -> Option<&mut Leash> {
+        self.leg.as_mut().map(|leg| &mut leg.child.leash)
+    }
+
+    fn take_usage(&mut self) -> Usage {
+        let mut usage = self.leash().map(Leash::take_usage).unwrap_or_default();
+        usage += std::mem::take(&mut self.usage);
+        usage
     }
 
     async fn take_stderr(&mut self) -> String {

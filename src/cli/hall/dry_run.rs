@@ -28,7 +28,8 @@ fn in_words(time: Duration) -> String {
     let seconds = time.as_secs_f64().ceil() as u64;
     match seconds {
         0..120 => format!("{seconds} s"),
-        120..7200 => format!("{} min", seconds.div_ceil(60)),
+        120..600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        600..7200 => format!("{} min", seconds.div_ceil(60)),
         7200..172_800 => format!("{} h {} min", seconds.div_ceil(60) / 60, seconds.div_ceil(60) % 60),
         _ => count(seconds.div_ceil(86_400), "day"),
     }

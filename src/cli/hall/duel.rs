@@ -10,7 +10,7 @@ use super::page::{Hosted, Page, WebArgs};
 use super::person::Person;
 use super::ports::{LOOPBACK, parse_address};
 use super::stage::Stage;
-use crate::agent::AgentSpec;
+use crate::agent::{AgentSpec, ConfineOptions};
 use crate::base::text::quote;
 use crate::catalog::Kind;
 use crate::cli::Usage;
@@ -36,6 +36,8 @@ pub struct RefereeArgs {
     web: WebArgs,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    confine: ConfineOptions,
 }
 
 #[derive(clap::Args)]
@@ -59,6 +61,8 @@ pub struct PlayArgs {
     role: Option<String>,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    confine: ConfineOptions,
 }
 
 pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
@@ -66,6 +70,7 @@ pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
     let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
     let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    stage.confine(&args.confine, &specs, 1, None)?;
     if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
         page.serve_alone(&mut stage, Hosted::default())?;
     }
@@ -107,7 +112,8 @@ pub async fn play(args: PlayArgs) -> Result<ExitCode> {
         None => args.first,
     };
     let spec = AgentSpec::resolve(agent, Some(plan.kind), None).map_err(Usage)?;
-    let stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    stage.confine(&args.confine, std::slice::from_ref(&spec), 1, None)?;
     let venue = stage.venues.open(Style::Duel, None);
     let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), venue.clone());
     let duel = async move {

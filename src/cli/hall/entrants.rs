@@ -1,18 +1,22 @@
 //! The entrants of a local event, from a list, a folder or a TOML file that says more about each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
 use super::keys::Document;
 use crate::agent::files::read_text;
-use crate::agent::{AgentSpec, list};
-use crate::base::text::clean_name;
+use crate::agent::{AgentSpec, list, submission};
+use crate::base::text::{clean_name, count};
 use crate::catalog::Kind;
 use crate::dialects::Wishes;
+use crate::tournament::ENTRANT_LIMIT;
 
 #[derive(Parser)]
-struct NoKeys {}
+struct TopKeys {
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+}
 
 #[derive(Parser)]
 struct EntrantKeys {
@@ -24,13 +28,45 @@ struct EntrantKeys {
     wishes: Wishes,
 }
 
-pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
-    if path.is_dir() || !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
-        return list::read(path, kind);
+#[derive(Default)]
+pub struct Field {
+    pub agents: Vec<AgentSpec>,
+    /// The folder of submissions, and what it holds. These have yet to be built.
+    pub folder: Option<PathBuf>,
+    pub handed_in: Vec<PathBuf>,
+}
+
+impl Field {
+    pub fn read(path: &Path, kind: &Kind) -> Result<Self, String> {
+        let (field, remedy) = if path.is_dir() {
+            (Self::new(Vec::new(), Some(path.to_owned()))?, "each is a folder, a zip file or a program in it")
+        } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
+            (read_tables(path, kind)?, "give each an [[entrant]] table with its `agent`")
+        } else {
+            (Self::new(list::read(path, kind)?, None)?, "put one agent on each line")
+        };
+        let has = format!("{} has {}", path.display(), count(field.len(), "entrant"));
+        match field.len() {
+            0 | 1 => Err(format!("{has}, and a tournament needs at least two; {remedy}")),
+            2..=ENTRANT_LIMIT => Ok(field),
+            _ => Err(format!("{has}, and the limit is {ENTRANT_LIMIT}")),
+        }
     }
+
+    fn new(agents: Vec<AgentSpec>, folder: Option<PathBuf>) -> Result<Self, String> {
+        let handed_in = folder.as_deref().map(submission::handed_in).transpose()?.unwrap_or_default();
+        Ok(Self { agents, folder, handed_in })
+    }
+
+    pub fn len(&self) -> usize {
+        self.agents.len() + self.handed_in.len()
+    }
+}
+
+fn read_tables(path: &Path, kind: &Kind) -> Result<Field, String> {
     let text = read_text(path, list::LIST_LIMIT_MIB)?;
     let document = Document::parse(path, &text)?.without("grades");
-    let NoKeys {} = document.top::<_, EntrantKeys>("entrant")?;
+    let TopKeys { submissions } = document.top::<_, EntrantKeys>("entrant")?;
     let entrants = document.tables::<EntrantKeys>("entrant")?.into_iter().map(|(place, keys)| {
         let spec = AgentSpec::resolve(&keys.agent, Some(kind), Some(path));
         let mut spec = spec
@@ -43,5 +79,5 @@ pub fn read(path: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
         spec.name = keys.name;
         Ok(spec)
     });
-    list::enough(list::all_or_faults(entrants)?, path, "give each an [[entrant]] table with its `agent`")
+    Field::new(list::all_or_faults(entrants)?, submissions)
 }

@@ -5,29 +5,34 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures::StreamExt;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{TableArgs, parse_games, parse_jobs};
+use super::class::{BuildArgs, refuse_changes};
+use super::dry_run;
+use super::entrants::Field;
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
 use super::stage::{Introduced, Stage};
-use super::{dry_run, entrants};
+use crate::agent::ConfineOptions;
+use crate::base::text::count;
 use crate::cli::Usage;
-use crate::director::{Applicant, Director, Order, Terms};
+use crate::director::{Applicant, Close, Director, Order, Terms};
 use crate::format::Format;
-use crate::report::Style;
+use crate::report::{Style, machine, print};
 use crate::server::{Directory, steer_alone};
+use crate::tournament::unique_name;
 
 /// The most agents kept running between games, unless `-j` needs more.
 const IDLE_LIMIT: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A list file with one agent on each line, a TOML file of [[entrant]] tables, or a folder of agents
+    /// A list file with one agent on each line, a TOML file of [[entrant]] tables, or a folder of submissions
     entrants: PathBuf,
     /// How many games each agent plays from each seat against each opponent that it meets
     #[arg(value_parser = parse_games, allow_negative_numbers = true)]
@@ -48,37 +53,61 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
     #[command(flatten)]
+    build: BuildArgs,
+    #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    confine: ConfineOptions,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games, args.format)?;
-    let specs = entrants::read(&args.entrants, plan.kind).map_err(Usage)?;
-    plan.format.check(Some(specs.len())).map_err(Usage)?;
+    let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.kind).map_err(Usage)?;
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let jobs = args.jobs.unwrap_or((cores / 2).max(1));
-    let commands: Vec<_> = specs.iter().map(|spec| spec.text.as_str()).collect();
-    let once = Terms::once("local", args.table.game.fingerprint(&plan, &commands), plan, specs.len());
-    let terms = Terms {
-        fresh: args.fresh,
-        jobs,
-        idle_limit: IDLE_LIMIT.max(2 * jobs),
-        verbose: args.verbose,
-        ..once
+    let terms_for = |commands: &[&str]| -> Result<Terms> {
+        plan.format.check(Some(commands.len())).map_err(Usage)?;
+        let once =
+            Terms::once("local", args.table.game.fingerprint(&plan, commands), plan.clone(), commands.len());
+        Ok(Terms { fresh: args.fresh, jobs, verbose: args.verbose, ..once })
     };
-
+    let draft = terms_for(&vec![""; agents.len() + handed_in.len()])?;
     if args.dry_run {
-        return dry_run::describe(&terms, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
+        return dry_run::describe(&draft, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
     }
+
     let mut stage = Stage::open(&args.table.output, args.table.manners)?;
+    stage.confine(&args.confine, &agents, jobs, folder)?;
+    let (launcher, data) = (stage.launcher.clone(), stage.folder.clone());
+    let builds = args.build.prepare(&handed_in, plan.kind, &launcher, &data, args.fresh);
+    let Some(prepared) = stage.unless_stopped(builds).await.transpose()? else {
+        return stage.close(Ok(Close::Aborted)).await;
+    };
+    let (submissions, built): (Vec<_>, Vec<_>) =
+        prepared.into_iter().map(|one| (one.submission, one.agent)).unzip();
+    print(&machine::submissions(&submissions, args.table.output.json));
+    let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
+    if specs.len() < 2 {
+        bail!(Usage(format!(
+            "{} can play, and a tournament needs at least two",
+            count(specs.len(), "entrant")
+        )));
+    }
+    let terms = terms_for(&specs.iter().map(|spec| spec.text.as_str()).collect::<Vec<_>>())?;
+    if !args.fresh {
+        refuse_changes(&stage.venues.archive, &terms.fingerprint, &submissions).await?;
+    }
+    let idle_limit = IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room() - 2 * jobs);
+    let terms = Terms { submissions, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));
     let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
+    let format = terms.plan.format.clone();
     let (director, desk) = Director::new(terms.clone(), venue);
     let (orders, (asking, requests)) = (desk.orders.clone(), mpsc::channel(REQUEST_LIMIT));
     if let Some(page) = page {
@@ -94,20 +123,38 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         stage.venues.archive.clone(),
         requests,
     )));
-    let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, orders.clone())));
+    let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, format, orders.clone())));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
     let close =
         stage.run_until_stopped(director.run(), async |_| drop(orders.send(Order::Abort).await)).await;
-    drop(usher);
+    usher.abort();
+    let close = match usher.await {
+        Ok(Err(why)) => Err(Usage(why).into()),
+        _ => close,
+    };
     stage.close(close).await
 }
 
 /// Enters the agents in the order of the list, each known again by its place there.
-async fn usher(introductions: Vec<impl Future<Output = Introduced>>, orders: mpsc::Sender<Order>) {
+async fn usher(
+    introductions: Vec<impl Future<Output = Introduced>>,
+    format: Format,
+    orders: mpsc::Sender<Order>,
+) -> Result<(), String> {
+    let (all, mut names) = (introductions.len(), Vec::new());
     let mut applicants = futures::stream::iter(introductions).buffered(IDLE_LIMIT).enumerate();
     while let Some((place, Introduced { name, origin, source, agent })) = applicants.next().await {
+        names.push(unique_name(&name, |name| names.iter().any(|taken| taken == name)));
+        // The event starts with its last entrant, and only now are all the names known.
+        if names.len() == all
+            && let Err(why) = format.check_names(&names)
+        {
+            let _stopped = orders.send(Order::Abort).await;
+            return Err(why);
+        }
         let key = Some(format!("list:{place}"));
         let applicant = Applicant { name, key, origin, slots: usize::MAX, source, agent: Some(agent) };
         let _stopped = orders.send(Order::Join(Box::new(applicant))).await;
     }
+    Ok(())
 }

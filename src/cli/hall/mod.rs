@@ -3,9 +3,11 @@
 mod args;
 mod bot;
 mod check;
+mod class;
 mod config;
 mod ctl;
 mod demo;
+mod door;
 mod dry_run;
 mod duel;
 mod entrants;
@@ -96,6 +98,8 @@ enum Command {
     /// Work out a match's Elo, and a sequential test, from its counts of pairs
     #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
     Stats(stats::Args),
+    #[command(name = crate::agent::DOOR_COMMAND, hide = true)]
+    Door(door::Args),
 }
 
 /// Runs `matchhall` with this process's arguments.
@@ -119,6 +123,7 @@ pub fn main() -> ExitCode {
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Stats(args) => stats::run(&args),
+            Command::Door(args) => door::run(&args),
         }
     })
 }

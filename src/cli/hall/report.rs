@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 
 use super::shelf::{Shelf, rank};
-use crate::base::text::count;
-use crate::report::{game, json, print, tables};
+use crate::base::text::{count, quote};
+use crate::cli::Usage;
+use crate::report::{game, json, machine, print, tables};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
 
@@ -14,6 +15,9 @@ use crate::tournament::GameId;
 pub struct Args {
     #[command(flatten)]
     shelf: Shelf,
+    /// One submission's hash and build log
+    #[arg(long, value_name = "NAME", conflicts_with = "game_id")]
+    submission: Option<String>,
     /// Print JSON Lines instead of text
     #[arg(long)]
     json: bool,
@@ -21,9 +25,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (store, event) = args.shelf.open()?;
-    match args.shelf.game_id {
-        Some(id) => print_game(&store, &event, id, args.json)?,
-        None => print_event(&store, &event, args.json)?,
+    match (args.shelf.game_id, &args.submission) {
+        (Some(id), _) => print_game(&store, &event, id, args.json)?,
+        (None, Some(name)) => print_submission(&store, &event, name, args.json)?,
+        (None, None) => print_event(&store, &event, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -39,7 +44,20 @@ fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> 
     Ok(())
 }
 
+fn print_submission(store: &Store, event: &StoredEvent, name: &str, as_json: bool) -> Result<()> {
+    let submission = store.submissions(event.id)?.into_iter().find(|submission| submission.name == name);
+    let submission =
+        submission.ok_or_else(|| Usage(format!("event {} has no submission {}", event.id, quote(name))))?;
+    print(&if as_json {
+        json::Line::Submission(&submission).encode()
+    } else {
+        machine::dossier(&submission)
+    });
+    Ok(())
+}
+
 fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
+    print(&machine::submissions(&store.submissions(event.id)?, as_json));
     let mut standings = store.standings_before_games(event)?;
     store.each_summary(event.id, None, |game| {
         standings.add(&game);

@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::args::OutputArgs;
-use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, Manners, StopSignals};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::director::{Announcement, Close, Venue};
@@ -113,6 +113,23 @@ impl Stage {
             consoles: TaskTracker::new(),
         };
         Ok(Self { web: None, stays_at: None, folder, venues, launcher, signals: StopSignals::listen()? })
+    }
+
+    /// Holds the agents of so many games at once to `options`, with the data folder and `private` out of their sight.
+    pub fn confine(
+        &mut self,
+        options: &ConfineOptions,
+        agents: &[AgentSpec],
+        games: usize,
+        private: Option<PathBuf>,
+    ) -> Result<()> {
+        let private: Vec<_> = private.into_iter().chain([self.folder.clone()]).collect();
+        self.launcher.confine(options, agents, games, &private).map_err(|why| Usage(why).into())
+    }
+
+    /// `None` if a signal comes first.
+    pub async fn unless_stopped<T>(&mut self, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! { done = work => Some(done), () = self.signals.next() => None }
     }
 
     /// Starts an agent on this machine and asks its name, unless it has been given one.

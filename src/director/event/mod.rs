@@ -131,7 +131,10 @@ impl<'a> Event<'a> {
                 _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
             }
         };
-        self.director.roll.tell_all(&Message::Standings { rows: Ranking::rows(&self.standings) });
+        let (places, rows) =
+            Ranking::order(&self.standings).into_iter().map(|place| (place.place, place.row)).unzip();
+        let order = self.plan.format.system.order().to_owned();
+        self.director.roll.tell_all(&Message::Standings { rows, places, order });
         close
     }
 

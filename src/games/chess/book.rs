@@ -21,11 +21,11 @@ impl Books for ChessBooks {
         let (mut games, mut start, mut has_moves) = (Vec::new(), None, false);
         for (token, part) in Tokens(text) {
             let at = part.as_ptr().addr() - text.as_ptr().addr();
-            if token == Token::Tag && std::mem::take(&mut has_moves) {
+            if matches!(token, Token::Tag | Token::First) && std::mem::take(&mut has_moves) {
                 games.extend(start.take().map(|start| &text[start..at]));
             }
             let from = *start.get_or_insert(at);
-            has_moves = token != Token::Tag && token != Token::Result;
+            has_moves = matches!(token, Token::Move | Token::Unclosed);
             if token == Token::Result {
                 games.push(&text[from..at + part.len()]);
                 start = None;
@@ -91,7 +91,7 @@ fn read_pgn(game: &str, plies: usize) -> Read<'_> {
                 last = part;
             }
             Token::Unclosed => return Err((part, format!("the {} here is never closed", quote(&part[..1])))),
-            Token::Tag | Token::Move | Token::Result => {}
+            Token::Tag | Token::First | Token::Move | Token::Result => {}
         }
     }
     Ok((opening, position, last))
@@ -100,6 +100,8 @@ fn read_pgn(game: &str, plies: usize) -> Read<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Token {
     Tag,
+    /// The number of White's first move, which starts a game that has no tags.
+    First,
     Move,
     Result,
     Unclosed,
@@ -123,6 +125,8 @@ impl<'a> Tokens<'a> {
                 (Some(b'"'), b'\\') => drop(bytes.next()),
                 // A tag whose value lacks its closing quote ends with its line.
                 (Some(b'"'), b'\n') => return Some(at),
+                // A comment that runs into the next game has lost its own end.
+                (Some(b'}'), b'\n') if self.0[at..].starts_with("\n[Event ") => return None,
                 (Some(end), _) => until = until.filter(|_| byte != end),
                 (None, b'{') => until = Some(b'}'),
                 (None, b';') => until = Some(b'\n'),
@@ -152,6 +156,13 @@ impl<'a> Iterator for Tokens<'a> {
                     Some(length) => drop(self.take(length)),
                     None => return Some((Token::Unclosed, self.take(self.0.len()))),
                 },
+                '1' if self
+                    .0
+                    .strip_prefix("1.")
+                    .is_some_and(|rest| !rest.trim_start().starts_with(['.', '…'])) =>
+                {
+                    return Some((Token::First, self.take(2)));
+                }
                 first => {
                     let end =
                         self.0[first.len_utf8()..].find(|c: char| c.is_whitespace() || "[{(;$".contains(c));

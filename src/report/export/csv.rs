@@ -109,7 +109,7 @@ pub fn place(place: &Place) -> [String; STANDINGS_HEADINGS.len()] {
         place.head_to_head.to_string(),
         place.sonneborn_berger.to_string(),
         place.buchholz.to_string(),
-        rated(|rating| Some((rating.elo.round() as i64).to_string())),
+        rated(|rating| Some((rating.figure()?.round() as i64).to_string())),
         rated(|rating| Some(format!("{:.0}", rating.error?))),
         rated(|rating| Some(format!("{:?}", rating.bound?).to_lowercase())),
         rated(|rating| Some(rating.group.to_string())),

@@ -40,6 +40,11 @@ impl Match {
         self.trial.is_some_and(|trial| trial.accepted.is_some())
     }
 
+    /// The pair, from 1, without which the test cannot take those after it.
+    pub fn awaited(&self) -> Option<u64> {
+        (!self.is_decided() && !self.early.is_empty()).then(|| self.taken.count() + 1)
+    }
+
     pub fn add(&mut self, round: u32, half_points: usize, is_divergent: bool) {
         self.all.0[half_points] += 1;
         self.divergent.0[half_points] += u64::from(is_divergent);

@@ -42,6 +42,21 @@ pub enum Bound {
     Loose,
 }
 
+impl Rating {
+    /// The figure, unless it would say nothing.
+    pub fn figure(self) -> Option<f64> {
+        (self.bound != Some(Bound::Loose)).then_some(self.elo)
+    }
+
+    /// A number to sort by. A bound tells only on which side of the unmarked its entrant is.
+    pub fn merit(self) -> Option<f64> {
+        const BEYOND_ALL: f64 = 1e6;
+        let side =
+            self.bound.map_or(0.0, |bound| if bound == Bound::Above { BEYOND_ALL } else { -BEYOND_ALL });
+        Some(side + self.figure()?)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ratings {
     /// `None` before an entrant's first result.
@@ -67,7 +82,8 @@ struct Field {
 impl Field {
     fn fit(standings: &Standings) -> Self {
         // In a fixed order, so that not even rounding depends on the order of the games.
-        let (mut seatings, players): (Vec<_>, _) = (standings.seatings().collect(), standings.names().len());
+        let (mut seatings, players): (Vec<_>, _) =
+            (standings.contested_seatings().collect(), standings.names().len());
         seatings.sort_unstable_by_key(|&(players, _)| players);
         let mut scored = DiGraph::with_capacity(players, seatings.len());
         let nodes: Vec<_> = (0..players).map(|_| scored.add_node(())).collect();
@@ -197,7 +213,7 @@ impl Ratings {
         let anchor = names
             .iter()
             .position(|name| Some(name) == wish.name.as_ref())
-            .filter(|&id| standings.total(id).played() > 0);
+            .filter(|id| standings.contested_seatings().any(|(players, _)| players.contains(id)));
         let (strengths, errors) = (field.placed(), has_errors.then(|| field.errors(anchor)));
         let mut entrants = vec![None; names.len()];
         for (number, group) in (1..).zip(field.groups()) {

@@ -111,3 +111,13 @@ fn the_intervals_cover_the_truth_about_95_times_in_100() {
         }
     }
 }
+
+#[test]
+fn a_walkover_gives_a_point_but_no_rating() {
+    let mut standings = field(3, json!({}));
+    play(&mut standings, "0>1 1>0");
+    let mut walkover = game([0, 2], 0, Some(Seat::First));
+    walkover.outcome.reason = Reason::Disconnect;
+    standings.add(&walkover);
+    assert_eq!((standings.total(0).wins, Ratings::of(&standings).entrants[2]), (2, None));
+}

@@ -65,5 +65,6 @@ export function capitalised(text) {
 /** @param {Rating | null} rating */
 export function eloInWords(rating) {
   if (!rating) return "–";
-  return `${rating.bound ? { above: ">", below: "<", loose: "~" }[rating.bound] : ""}${Math.round(rating.elo)}`;
+  if (rating.bound === "loose") return "~";
+  return `${rating.bound ? { above: ">", below: "<" }[rating.bound] : ""}${Math.round(rating.elo)}`;
 }

@@ -33,7 +33,7 @@ function scaleOf(values, from, to) {
 /** @param {HallEvent} event */
 export function ratingBars(event) {
   const rated = event.standings.flatMap(({ entrant, name, rating }) =>
-    rating ? [{ entrant, name, rating, error: rating.error ?? 0 }] : [],
+    rating && rating.bound !== "loose" ? [{ entrant, name, rating, error: rating.error ?? 0 }] : [],
   );
   const shown = rated
     .sort((a, b) => a.rating.group - b.rating.group || b.rating.elo - a.rating.elo)

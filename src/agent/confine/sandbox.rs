@@ -1,0 +1,214 @@
+//! Runs a program under bubblewrap, where it has its own files, the system's runtimes and nothing else.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tokio::process::Command;
+
+use super::cgroup::{Cgroup, Cgroups};
+use crate::agent::program::{Belongings, Program};
+use crate::base::text::one_line;
+
+/// The hidden command that opens a path team's port inside its sandbox.
+pub const DOOR_COMMAND: &str = "open-port-and-run";
+const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+const SYSTEM_PATH: [&str; 4] = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/games"];
+/// Of /etc, only what starts with one of these is shown.
+const SETTINGS: [&str; 7] =
+    ["alternatives", "ld.so.", "java", "python3", "hosts", "localtime", "nsswitch.conf"];
+/// An agent with more than this at the top of its folder cannot write there.
+const ENTRY_LIMIT: usize = 200;
+const WAIVER: &str = "Start the hall with `systemd-run --user --scope -p Delegate=yes matchhall ...` (as root, \
+                      without --user), or do without these two limits by --memory 0 --processes 0";
+/// Joins each control group before `--`, so that all that follows is born inside.
+const ENTER: &str = r#"ulimit -c 0 && ulimit -n 1024 && ulimit -f "$1" || exit 125; shift
+until [ "$1" = -- ]; do echo 0 > "$1" || exit 125; shift; done; shift; exec "$@""#;
+
+/// For memory and processes, 0 is no limit.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub memory_mib: u64,
+    pub processes: u64,
+    pub files_mib: u64,
+}
+
+/// What a process needs besides its belongings.
+#[derive(Default)]
+pub struct Needs {
+    /// Its working folder, if not its own.
+    pub folder: Option<PathBuf>,
+    pub readable: Vec<PathBuf>,
+    /// Files that it may change, but not replace.
+    pub writable: Vec<PathBuf>,
+    /// Like those of `--share`.
+    pub runtimes: Vec<PathBuf>,
+    /// A port to be opened inside, and the socket through which that is handed out.
+    pub port: Option<(u16, PathBuf)>,
+    pub limits: Option<Limits>,
+}
+
+pub struct Sandbox {
+    pub limits: Limits,
+    bubblewrap: PathBuf,
+    cgroups: Option<Arc<Cgroups>>,
+    system: Vec<PathBuf>,
+    shared: Vec<PathBuf>,
+    private: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    /// Tries it out, so that whatever is amiss shows before any agent could be blamed.
+    pub fn new(limits: Limits, shared: &[PathBuf], private: &[PathBuf]) -> Result<Self, String> {
+        let bubblewrap =
+            which::which("bwrap").map_err(|_| "bwrap is missing; install the package bubblewrap")?;
+        let no_limits =
+            |error| format!("limits on memory and processes need a control group ({error}). {WAIVER}");
+        let has_limits = limits.memory_mib > 0 || limits.processes > 0;
+        let is_setting = |path: &PathBuf| {
+            SETTINGS.iter().any(|name| path.to_string_lossy()["/etc/".len()..].starts_with(name))
+        };
+        let settings =
+            fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_setting);
+        let find = |folder: &PathBuf| {
+            folder.canonicalize().map_err(|error| format!("--share {}: {error}", folder.display()))
+        };
+        let sandbox = Self {
+            limits,
+            bubblewrap,
+            cgroups: has_limits.then(Cgroups::open).transpose().map_err(no_limits)?,
+            system: SYSTEM
+                .into_iter()
+                .map(PathBuf::from)
+                .chain(settings)
+                .filter(|path| path.exists())
+                .collect(),
+            shared: shared.iter().map(find).collect::<Result<_, _>>()?,
+            private: private
+                .iter()
+                .cloned()
+                .chain(std::env::home_dir())
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
+        };
+        let (mut command, _cgroup) =
+            sandbox.command(&Program::installed("true"), &Needs::default()).map_err(no_limits)?;
+        match command.as_std_mut().output() {
+            Ok(trial) if trial.status.success() => Ok(sandbox),
+            Ok(trial) => Err(format!(
+                "a trial failed with {}, and said: {}. It takes bubblewrap 0.8, and user namespaces that are allowed",
+                trial.status,
+                one_line(String::from_utf8_lossy(&trial.stderr).trim(), 300)
+            )),
+            Err(error) => Err(format!("a trial could not be started: {error}")),
+        }
+    }
+
+    pub fn command(&self, program: &Program, needs: &Needs) -> io::Result<(Command, Option<Cgroup>)> {
+        let limits = needs.limits.unwrap_or(self.limits);
+        let cgroup = self.cgroups.as_ref().map(|cgroups| cgroups.make(limits)).transpose()?;
+        let mut command = Command::new("/bin/sh");
+        // `ulimit -f` counts blocks of 512 bytes.
+        command.args(["-c", ENTER, "sandbox", &(limits.files_mib << 11).to_string()]);
+        command.args(cgroup.iter().flat_map(Cgroup::entrances)).arg("--").arg(&self.bubblewrap);
+        command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
+        command.args(["--die-with-parent", "--new-session", "--hostname", "localhost"]);
+        command.args(self.view(program, needs, limits)?.words).arg("--");
+        if let Some((port, door)) = &needs.port {
+            command.args(["/run/matchhall", DOOR_COMMAND]).arg(door).args([&port.to_string(), "--"]);
+        }
+        command.arg(&program.path).args(&program.arguments);
+        let runtimes = self.shared.iter().chain(&needs.runtimes).map(|folder| folder.join("bin"));
+        let path =
+            std::env::join_paths(runtimes.chain(SYSTEM_PATH.map(PathBuf::from))).map_err(io::Error::other)?;
+        command.current_dir("/").env_clear().env("PATH", path).envs(environment(limits));
+        Ok((command, cgroup))
+    }
+
+    fn view(&self, program: &Program, needs: &Needs, limits: Limits) -> io::Result<View<'_>> {
+        let mut view =
+            View { words: Vec::new(), private: &self.private, bytes: (limits.files_mib << 20).to_string() };
+        view.add(["--proc", "/proc", "--dev", "/dev"]);
+        for folder in ["/dev/shm", "/tmp"] {
+            view.scratch(Path::new(folder));
+        }
+        self.system.iter().chain(&self.shared).chain(&needs.runtimes).for_each(|path| view.show(path));
+        let folder = program.folder.as_deref().map(fs::canonicalize).transpose()?;
+        match (&program.belongings, &folder) {
+            (Belongings::Folder, Some(folder)) => view.show_with_room(folder)?,
+            (Belongings::Files(files), _) => {
+                folder.iter().for_each(|folder| view.scratch(folder));
+                files.iter().for_each(|file| view.show(file));
+            }
+            _ => {}
+        }
+        needs.readable.iter().for_each(|path| view.show(path));
+        for file in needs.writable.iter().chain(needs.port.iter().map(|(_, door)| door)) {
+            view.add([OsStr::new("--bind"), file.as_ref(), file.as_ref()]);
+        }
+        if needs.port.is_some() {
+            view.add([OsStr::new("--ro-bind"), std::env::current_exe()?.as_ref(), "/run/matchhall".as_ref()]);
+        }
+        view.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]);
+        view.add([needs.folder.clone().or(folder).unwrap_or_else(|| "/tmp".into())]);
+        Ok(view)
+    }
+}
+
+/// Runtimes size their heaps and thread pools by the whole machine, unless they are told.
+fn environment(limits: Limits) -> Vec<(&'static str, String)> {
+    let plain = [("HOME", "/tmp"), ("LANG", "C.UTF-8"), ("OMP_NUM_THREADS", "1"), ("CARGO_BUILD_JOBS", "2")];
+    let mut variables: Vec<_> = plain.map(|(name, value)| (name, value.to_owned())).into();
+    if let heap @ 1.. = limits.memory_mib * 2 / 3 {
+        variables.push(("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m -XX:ActiveProcessorCount=1")));
+        variables.push(("NODE_OPTIONS", format!("--max-old-space-size={heap}")));
+    }
+    variables
+}
+
+/// The arguments that lay out a sandbox's files. A later one covers an earlier one.
+struct View<'a> {
+    words: Vec<OsString>,
+    private: &'a [PathBuf],
+    /// The size of each folder that can be written.
+    bytes: String,
+}
+
+impl View<'_> {
+    fn add(&mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) {
+        self.words.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
+    }
+
+    /// An empty folder in memory, which goes with the process.
+    fn scratch(&mut self, folder: &Path) {
+        self.words.extend(["--size".into(), (&self.bytes).into(), "--tmpfs".into(), folder.into()]);
+    }
+
+    /// Read-only, and without the private folders that lie within.
+    fn show(&mut self, path: &Path) {
+        self.add([OsStr::new("--ro-bind"), path.as_ref(), path.as_ref()]);
+        for private in self.private.iter().filter(|private| private.starts_with(path) && private.is_dir()) {
+            self.add([OsStr::new("--size"), "4096".as_ref(), "--tmpfs".as_ref(), private.as_ref()]);
+        }
+    }
+
+    /// Shows what `folder` holds, with room beside it for new files such as a log.
+    fn show_with_room(&mut self, folder: &Path) -> io::Result<()> {
+        let entries: Vec<_> = fs::read_dir(folder)?.take(ENTRY_LIMIT + 1).collect::<io::Result<_>>()?;
+        if entries.len() > ENTRY_LIMIT {
+            self.show(folder);
+            return Ok(());
+        }
+        self.scratch(folder);
+        for path in entries.iter().map(fs::DirEntry::path) {
+            // To mount a link would be to show what it points at.
+            match fs::read_link(&path) {
+                Ok(target) => self.add([OsStr::new("--symlink"), target.as_ref(), path.as_ref()]),
+                Err(_) => self.show(&path),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! A port inside a sandbox that has no network. It is opened in there, and the listening socket is
+//! handed out to the hall, so nothing stands between the two that could join or delay messages.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::net::{self, Ipv4Addr};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
+};
+use tempfile::TempDir;
+use tokio::io::Interest;
+use tokio::net::{TcpListener, UnixListener};
+
+/// The hall's side.
+pub struct Door {
+    folder: TempDir,
+    listener: UnixListener,
+    caller: Option<tokio::net::UnixStream>,
+}
+
+impl Door {
+    pub fn new() -> io::Result<Self> {
+        let folder = TempDir::with_prefix("matchhall-")?;
+        Ok(Self { listener: UnixListener::bind(folder.path().join("door"))?, folder, caller: None })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.path().join("door")
+    }
+
+    /// Cancel safe. The first to call is the hall's own helper, since the agent starts after it.
+    pub async fn take_port(&mut self) -> io::Result<TcpListener> {
+        let caller = match &mut self.caller {
+            Some(caller) => caller,
+            none => none.insert(self.listener.accept().await?.0),
+        };
+        let receive = || {
+            let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+            let mut parcel = RecvAncillaryBuffer::new(&mut space);
+            recvmsg(&*caller, &mut [IoSliceMut::new(&mut [0])], &mut parcel, RecvFlags::empty())?;
+            let socket = parcel.drain().find_map(|message| match message {
+                RecvAncillaryMessage::ScmRights(mut sockets) => sockets.next(),
+                _ => None,
+            });
+            socket.ok_or_else(|| io::Error::other("the sandbox opened no port"))
+        };
+        let socket = caller.async_io(Interest::READABLE, receive).await?;
+        rustix::io::fcntl_setfd(&socket, rustix::io::FdFlags::CLOEXEC)?;
+        let listener = net::TcpListener::from(socket);
+        listener.set_nonblocking(true)?;
+        TcpListener::from_std(listener)
+    }
+}
+
+/// The sandbox's side: opens `port`, hands it through `door`, and becomes `program`.
+pub fn open_port_and_run(door: &Path, port: u16, program: &OsString, arguments: &[OsString]) -> io::Error {
+    let hand_over = || {
+        let listener = net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let (mut space, sockets) =
+            ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [listener.as_fd()]);
+        let mut parcel = SendAncillaryBuffer::new(&mut space);
+        parcel.push(SendAncillaryMessage::ScmRights(&sockets));
+        io::Result::Ok(sendmsg(
+            UnixStream::connect(door)?,
+            &[IoSlice::new(&[0])],
+            &mut parcel,
+            SendFlags::empty(),
+        )?)
+    };
+    hand_over().err().unwrap_or_else(|| std::process::Command::new(program).args(arguments).exec())
+}

@@ -1,0 +1,21 @@
+//! All that differs between Unix and Windows.
+
+#[cfg(unix)]
+mod door;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use self::{door::*, unix::*};
+#[cfg(windows)]
+pub use windows::*;
+
+#[cfg(not(target_os = "linux"))]
+pub fn cores() -> Vec<usize> {
+    Vec::new()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn pin(_thread: u32, _core: usize) {}

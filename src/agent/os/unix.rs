@@ -1,0 +1,133 @@
+//! Processes, signals and files on Unix.
+
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::ExitStatus;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessGroup};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
+use tokio::process::ChildStdin;
+use tokio::signal::unix::{self, SignalKind, signal};
+
+pub const SHELL: [&str; 2] = ["sh", "-c"];
+pub const PYTHON: &str = "python3";
+
+/// Makes the child and its descendants a group that can be killed as one.
+pub fn confine(command: &mut CommandWrap) {
+    command.wrap(ProcessGroup::leader());
+    // Covers the one exit that no guard can: the hall being killed outright.
+    #[cfg(target_os = "linux")]
+    if let Ok(death) = process_wrap::tokio::PropagateThreadDeath::new(Signal::KILL.as_raw()) {
+        command.wrap(death);
+    }
+}
+
+pub fn ask_to_stop(group: &dyn ChildWrapper) {
+    let _already_gone = group.signal(Signal::TERM.as_raw());
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+}
+
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
+pub fn has_unread_input(stdin: &ChildStdin) -> bool {
+    rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}
+
+pub fn describe_exit(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None if status.signal().is_some() => format!("was ended by {status}").replace("signal:", "signal"),
+        None => format!("ended: {status}"),
+    }
+}
+
+/// Whether a failure to start a process comes from this machine running short.
+pub fn is_shortage(error: &io::Error) -> bool {
+    use rustix::io::Errno;
+    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::AGAIN))
+}
+
+/// Every agent takes several descriptors, and the usual soft limit is only 1,024.
+pub fn raise_open_file_limit() {
+    const WANTED: u64 = 65_536;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < WANTED) {
+        let current = Some(maximum.unwrap_or(WANTED).min(WANTED));
+        let _keep_the_old_limit = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}
+
+/// Makes this thread so much nicer than it was. Only Linux has a priority for each thread.
+pub fn give_way(by: i32) {
+    if cfg!(target_os = "linux") {
+        let _then_it_runs_as_before = rustix::process::nice(by);
+    }
+}
+
+/// Ctrl-C, SIGTERM, SIGQUIT, and the terminal closing.
+pub struct StopSignals(Vec<unix::Signal>);
+
+/// Whether we were started to outlive the terminal, as by `nohup`. Only Linux tells.
+fn ignores_hangup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.is_none_or(|signals| signals & 1 == 1)
+}
+
+impl StopSignals {
+    pub fn listen() -> io::Result<Self> {
+        let hangup = (!ignores_hangup()).then(SignalKind::hangup);
+        let kinds =
+            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()].into_iter().chain(hangup);
+        kinds.map(signal).collect::<io::Result<_>>().map(Self)
+    }
+
+    pub async fn next(&mut self) {
+        futures::future::select_all(self.0.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
+    }
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o755))
+}
+
+fn pid(id: u32) -> Option<Pid> {
+    Pid::from_raw(id.try_into().ok()?)
+}
+
+/// Stops a process in its tracks, or lets it go on.
+pub fn set_stopped(process: u32, is_stopped: bool) {
+    let signal = if is_stopped { Signal::STOP } else { Signal::CONT };
+    let _already_gone = pid(process).map(|pid| kill_process(pid, signal));
+}
+
+pub fn ticks_a_second() -> u64 {
+    rustix::param::clock_ticks_per_second()
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+    /// The cores to which a thread can be pinned.
+    pub fn cores() -> Vec<usize> {
+        let allowed = sched_getaffinity(None).unwrap_or_default();
+        (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
+    }
+
+    pub fn pin(thread: u32, core: usize) {
+        let mut cores = CpuSet::new();
+        cores.set(core);
+        let _already_gone = super::pid(thread).map(|thread| sched_setaffinity(Some(thread), &cores));
+    }
+}
+#[cfg(target_os = "linux")]
+pub use linux::{cores, pin};

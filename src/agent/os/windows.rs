@@ -1,0 +1,78 @@
+//! Processes, signals and files on Windows, where only the client runs.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitStatus;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
+use tokio::process::ChildStdin;
+use tokio::signal::windows::{CtrlC, ctrl_c};
+
+pub const SHELL: [&str; 2] = ["cmd", "/C"];
+pub const PYTHON: &str = "python";
+
+pub fn confine(command: &mut CommandWrap) {
+    command.wrap(KillOnDrop).wrap(JobObject);
+}
+
+pub fn ask_to_stop(_group: &dyn ChildWrapper) {}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| ["exe", "bat", "cmd"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::fs::hard_link(target, name)
+}
+
+pub fn has_unread_input(_stdin: &ChildStdin) -> bool {
+    false
+}
+
+pub fn describe_exit(status: ExitStatus) -> String {
+    format!("exited with status {}", status.code().unwrap_or(-1))
+}
+
+pub fn is_shortage(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::OutOfMemory
+}
+
+pub fn raise_open_file_limit() {}
+
+pub fn give_way(_by: i32) {}
+
+pub struct StopSignals(CtrlC);
+
+impl StopSignals {
+    pub fn listen() -> io::Result<Self> {
+        ctrl_c().map(Self)
+    }
+
+    pub async fn next(&mut self) {
+        self.0.recv().await;
+    }
+}
+
+pub fn set_stopped(_process: u32, _is_stopped: bool) {}
+
+pub fn ticks_a_second() -> u64 {
+    100
+}
+
+/// There is no sandbox here, and so no way into one.
+pub enum Door {}
+
+impl Door {
+    pub fn new() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn path(&self) -> std::path::PathBuf {
+        match *self {}
+    }
+
+    pub async fn take_port(&mut self) -> io::Result<tokio::net::TcpListener> {
+        match *self {}
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs a submission's build, with a limit on its time, and in the sandbox if there is one.
+
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tokio::io::AsyncReadExt;
+use tokio::process::{ChildStdout, Command};
+
+use super::copy::{self, FILE_LIMIT};
+use super::{Built, blocking};
+use crate::agent::Launcher;
+use crate::agent::confine::{Limits, Needs};
+use crate::agent::process::Log;
+use crate::agent::program::Program;
+use crate::base::text::{one_line, seconds};
+
+/// Compilers need more than agents do.
+const LEAST: Limits = Limits { memory_mib: 2048, processes: 256, files_mib: 512 };
+const PLAIN: &str = r#"exec sh -c "$1" >&2"#;
+/// A sandbox can write nothing that lasts, so what it has built comes out as an archive.
+const SANDBOXED: &str = r#"mkdir build && cd build && cp -RP "$2"/. . && sh -c "$1" >&2 && tar -cf - ."#;
+
+pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Duration) -> io::Result<Built> {
+    let sandbox = launcher.confinement.sandbox.as_ref();
+    let mut program = Program::of_shell(if sandbox.is_some() { SANDBOXED } else { PLAIN }).living_in(folder);
+    program.arguments.extend(["build".into(), command.into(), folder.into()]);
+    let needs = match sandbox {
+        Some(sandbox) => Needs {
+            folder: Some("/tmp".into()),
+            runtimes: rust_toolchain().await.into_iter().collect(),
+            limits: Some(for_builds(sandbox.limits)),
+            ..Needs::default()
+        },
+        None => Needs::default(),
+    };
+    let log = Log::new();
+    let (mut child, stdin, stdout) = launcher
+        .start(&program, &needs, &log)
+        .map_err(|error| io::Error::other(format!("a build {error}")))?;
+    drop(stdin);
+    let mut archive = tempfile::tempfile_in(folder.parent().unwrap_or(folder))?;
+    let room = needs.limits.map_or(0, |limits| limits.files_mib << 20);
+    let building = async { tokio::join!(keep(stdout, &mut archive, room), child.exit()) };
+    let ended = launcher.pulse.within(allowed, building).await;
+    let (excess, log) = (child.leash.excess(), log.take().await);
+    let failure = match ended {
+        None => Some(format!("took more than {}; --build-time allows more", seconds(allowed))),
+        Some((Err(error), _)) => return Err(error),
+        Some((_, exit)) if !exit.is_success => {
+            Some(format!("{}{}", excess.unwrap_or(exit.how), first_error(&log)))
+        }
+        Some(_) if sandbox.is_some() => {
+            let folder = folder.to_owned();
+            blocking(move || unpack(archive, &folder))
+                .await?
+                .err()
+                .map(|error| format!("left files that cannot be kept: {error}"))
+        }
+        Some(_) => None,
+    };
+    let fault = failure.map(|how| format!("could not be built: it {how}"));
+    Ok(Built { fault, log: format!("$ {command}\n{log}") })
+}
+
+/// A limit that is waived stays so.
+fn for_builds(limits: Limits) -> Limits {
+    let raise = |limit: u64, least| if limit == 0 { 0 } else { limit.max(least) };
+    Limits {
+        memory_mib: raise(limits.memory_mib, LEAST.memory_mib),
+        processes: raise(limits.processes, LEAST.processes),
+        files_mib: raise(limits.files_mib, LEAST.files_mib),
+    }
+}
+
+/// Rust is mostly installed in a home folder, which a sandbox does not see.
+async fn rust_toolchain() -> Option<PathBuf> {
+    let output = Command::new("rustc").args(["--print", "sysroot"]).output().await.ok()?;
+    let folder = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim());
+    (folder.is_dir() && !folder.starts_with("/usr")).then_some(folder)
+}
+
+async fn keep(stream: ChildStdout, file: &mut std::fs::File, limit: u64) -> io::Result<()> {
+    let (mut stream, mut buffer) = (stream.take(limit), vec![0; 64 * 1024]);
+    while let size @ 1.. = stream.read(&mut buffer).await? {
+        file.write_all(&buffer[..size])?;
+    }
+    Ok(())
+}
+
+/// Only plain files and links are taken, and none outside `folder`.
+fn unpack(mut archive: std::fs::File, folder: &Path) -> io::Result<()> {
+    archive.rewind()?;
+    copy::empty(folder)?;
+    for (number, entry) in tar::Archive::new(io::BufReader::new(archive)).entries()?.enumerate() {
+        let mut entry = entry?;
+        let kind = entry.header().entry_type();
+        if number >= FILE_LIMIT {
+            return Err(io::Error::other(format!("there are more than {FILE_LIMIT}")));
+        } else if kind.is_file() || kind.is_symlink() || kind.is_hard_link() {
+            entry.unpack_in(folder)?;
+        }
+    }
+    copy::tidy(folder, true)
+}
+
+/// The line of a log that most likely says why.
+fn first_error(log: &str) -> String {
+    let line = log
+        .lines()
+        .find(|line| line.to_lowercase().contains("error"))
+        .or_else(|| log.trim_end().lines().next_back());
+    line.map(|line| format!(" ({})", one_line(line.trim(), 200))).unwrap_or_default()
+}

@@ -1,0 +1,110 @@
+//! A submission's files: hashed, copied and tidied.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::agent::os;
+
+pub const FILE_LIMIT: usize = 50_000;
+const FOLDER_LIMIT_MIB: u64 = 4096;
+const LITTER: [&str; 7] =
+    ["__MACOSX", "__pycache__", ".DS_Store", ".git", ".idea", "Thumbs.db", "desktop.ini"];
+
+/// What file managers, editors and version control leave behind.
+pub fn is_litter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("._") || LITTER.contains(&&*name)
+}
+
+/// In order of name. No link is followed.
+fn walk(folder: &Path) -> impl Iterator<Item = io::Result<DirEntry>> {
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    entries.filter_entry(|entry| !is_litter(entry.path())).map(|entry| Ok(entry?))
+}
+
+fn hash_file(file: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(file)?.take(FOLDER_LIMIT_MIB << 20), &mut hasher)?;
+    Ok(hex::encode(hasher.finalize()))
+}
+
+/// A file's SHA-256. For a folder, that of a line `HASH  PATH` for each file.
+pub fn hash(path: &Path) -> Result<String, String> {
+    let hash_folder = || {
+        let (mut listing, mut bytes) = (Sha256::new(), 0);
+        for (number, entry) in walk(path).enumerate() {
+            let entry = entry?;
+            bytes += entry.metadata()?.len();
+            if number >= FILE_LIMIT || bytes > FOLDER_LIMIT_MIB << 20 {
+                let why = format!("it holds more than {FILE_LIMIT} files or {FOLDER_LIMIT_MIB} MiB");
+                return Err(io::Error::other(why));
+            }
+            let content = match entry.file_type() {
+                kind if kind.is_file() => hash_file(entry.path())?,
+                kind if kind.is_symlink() => fs::read_link(entry.path())?.display().to_string(),
+                _ => continue,
+            };
+            listing.update(format!("{content}  {}\n", within(path, &entry).display()));
+        }
+        Ok(hex::encode(listing.finalize()))
+    };
+    if path.is_file() { hash_file(path) } else { hash_folder() }
+        .map_err(|error| format!("cannot be read: {error}"))
+}
+
+fn within<'a>(folder: &Path, entry: &'a DirEntry) -> &'a Path {
+    entry.path().strip_prefix(folder).unwrap_or(entry.path())
+}
+
+/// Makes `folder` exist and hold nothing.
+pub fn empty(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder)
+}
+
+pub fn copy(source: &Path, target: &Path) -> io::Result<()> {
+    let home = source.canonicalize()?;
+    for entry in walk(source) {
+        let entry = entry?;
+        let (path, copy) = (entry.path(), target.join(within(source, &entry)));
+        match entry.file_type() {
+            kind if kind.is_dir() => fs::create_dir(copy)?,
+            kind if kind.is_file() => drop(fs::copy(path, copy)?),
+            kind if kind.is_symlink() => {
+                let outside = path.canonicalize().ok().filter(|end| !end.starts_with(&home));
+                os::link(&outside.map_or_else(|| fs::read_link(path), Ok)?, &copy)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Gives programs back the run bit that Windows and zip files lose. For a sandbox it also removes links to
+/// the outside, since the hall itself, which is not in the sandbox, looks at the files.
+pub fn tidy(folder: &Path, is_sandboxed: bool) -> io::Result<()> {
+    for entry in walk(folder) {
+        let entry = entry?;
+        let path = entry.path();
+        if entry.file_type().is_symlink() {
+            let is_harmless =
+                path.canonicalize().is_ok_and(|end| end.starts_with(folder) || end.starts_with("/usr/bin"));
+            if is_sandboxed && !is_harmless {
+                fs::remove_file(path)?;
+            }
+        } else if entry.file_type().is_file() && path.extension().is_none_or(|end| end == "sh") {
+            let mut head = Vec::new();
+            File::open(path)?.take(4).read_to_end(&mut head)?;
+            if head.starts_with(b"#!") || head == b"\x7fELF" || entry.file_name() == "run" {
+                os::make_executable(path)?;
+            }
+        }
+    }
+    Ok(())
+}

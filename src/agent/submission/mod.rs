@@ -1,0 +1,169 @@
+//! What students hand in, made ready to play: copied or unpacked, built once, and its program found.
+
+mod build;
+mod copy;
+mod recipe;
+mod unzip;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use self::recipe::Recipe;
+use super::command::label_of;
+use super::program::{entries_in, looks_runnable};
+use super::{AgentSpec, Launcher};
+use crate::base::digest;
+use crate::base::text::{clean_name, one_line};
+use crate::catalog::Kind;
+use crate::tournament::Submission;
+
+const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
+const NAME_LIMIT: usize = 200;
+
+/// What `folder` holds that looks handed in.
+pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let mut paths = entries_in(folder)?;
+    paths.retain(|path| !copy::is_litter(path) && (is_packed(path) || looks_runnable(path)));
+    Ok(paths)
+}
+
+/// Whether `path` is a folder or an archive, rather than a program.
+pub fn is_packed(path: &Path) -> bool {
+    path.is_dir() || ends_in(path, &["zip"]) || ends_in(path, &OTHER_ARCHIVES)
+}
+
+/// Whether `folder` is itself one submission, rather than a class of them.
+pub fn is_one(folder: &Path, kind: &Kind) -> bool {
+    let entries = handed_in(folder).unwrap_or_default();
+    let has_own_recipe =
+        || Recipe::of(folder, kind).is_ok_and(|recipe| recipe.is_some_and(|recipe| recipe.is_plain(kind)));
+    entries.len() < 2 || has_own_recipe()
+}
+
+fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+pub struct Prepared {
+    pub submission: Submission,
+    /// `None` if the submission has a fault.
+    pub agent: Option<AgentSpec>,
+}
+
+/// How a build went. It is kept beside the files, so that each is built once.
+#[derive(Default, Serialize, Deserialize)]
+struct Built {
+    fault: Option<String>,
+    log: String,
+}
+
+pub struct Workshop {
+    /// Where the copies are kept. What was handed in is only ever read.
+    pub folder: PathBuf,
+    pub kind: &'static Kind,
+    pub launcher: Launcher,
+    pub build_time: Duration,
+    /// Whether a build that failed is tried again.
+    pub retries: bool,
+    /// Among teams, a folder with neither script is a broken team, whatever else it holds.
+    pub expects_teams: bool,
+}
+
+impl Workshop {
+    /// Only a failure of the hall's own, such as a full disk, is an error.
+    pub async fn prepare(&self, path: &Path) -> io::Result<Prepared> {
+        let (name, origin) = (one_line(&label_of(path), NAME_LIMIT), path.to_string_lossy().into_owned());
+        let mut submission = Submission { name, origin, ..Submission::default() };
+        let source = path.to_owned();
+        let agent = match blocking(move || copy::hash(&source)).await? {
+            Ok(hash) if is_packed(path) => self.make(path, &hash, &mut submission).await?.map(|spec| {
+                AgentSpec { text: submission.origin.clone(), name: clean_name(&submission.name), ..spec }
+            }),
+            Ok(hash) => {
+                submission.hash = Some(hash);
+                AgentSpec::from_path(&submission.origin, path, Some(self.kind))
+            }
+            Err(why) => Err(why),
+        };
+        submission.fault = agent.as_ref().err().map(|why| one_line(why, 1000));
+        Ok(Prepared { submission, agent: agent.ok() })
+    }
+
+    async fn make(
+        &self,
+        path: &Path,
+        hash: &str,
+        submission: &mut Submission,
+    ) -> io::Result<Result<AgentSpec, String>> {
+        submission.hash = Some(hash.to_owned());
+        let is_sandboxed = self.launcher.confinement.sandbox.is_some();
+        fs::create_dir_all(&self.folder)?;
+        let key = digest(format!("{hash} {} {is_sandboxed} {}", self.kind.name, submission.origin));
+        let files = self.folder.canonicalize()?.join(&key[..16]);
+        let receipt = files.with_extension("json");
+        let kept = fs::read(&receipt).ok().and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
+        let built = match kept.filter(|built| built.fault.is_none() || !self.retries) {
+            Some(built) => built,
+            None => {
+                let built = self.build(path, &files).await?;
+                fs::write(&receipt, serde_json::to_vec(&built)?)?;
+                built
+            }
+        };
+        submission.log = built.log;
+        let found = built.fault.map_or_else(|| Recipe::find(&files, self.kind), Err);
+        let agent = found.and_then(|recipe| recipe.agent(&submission.name, self.kind, self.expects_teams));
+        // The copy's name would tell nobody anything.
+        Ok(agent.map_err(|why| why.replace(&*files.to_string_lossy(), &submission.origin)))
+    }
+
+    async fn build(&self, path: &Path, files: &Path) -> io::Result<Built> {
+        let is_sandboxed = self.launcher.confinement.sandbox.is_some();
+        let (source, target) = (path.to_owned(), files.to_owned());
+        let laid_out = blocking(move || lay_out(&source, &target, is_sandboxed)).await??;
+        match laid_out.and_then(|()| Recipe::find(files, self.kind)) {
+            Ok(Recipe { folder, build: Some(command), .. }) => {
+                tracing::info!("building {}", one_line(&label_of(path), NAME_LIMIT));
+                build::run(&self.launcher, &folder, &command, self.build_time).await
+            }
+            found => Ok(Built { fault: found.err(), ..Built::default() }),
+        }
+    }
+}
+
+/// Whether any of `paths` is a path team's folder.
+pub fn has_teams(paths: &[PathBuf], kind: &Kind) -> bool {
+    kind.has_teams && paths.iter().any(|path| recipe::has_team(path))
+}
+
+/// Makes `target` a copy of a folder, or the contents of a zip file, also of one that is alone in a folder.
+fn lay_out(source: &Path, target: &Path, is_sandboxed: bool) -> io::Result<Result<(), String>> {
+    copy::empty(target)?;
+    let lone_zip = || match &handed_in(source).ok()?[..] {
+        [zip] if ends_in(zip, &["zip"]) && !zip.is_symlink() && Recipe::sources_in(source).is_empty() => {
+            Some(zip.clone())
+        }
+        _ => None,
+    };
+    let laid_out = match lone_zip() {
+        Some(zip) => unzip::unzip(&zip, target),
+        None if source.is_dir() => copy::copy(source, target),
+        None if ends_in(source, &["zip"]) => unzip::unzip(source, target),
+        None => Err(io::Error::other("is an archive of another kind; hand in a zip file or a folder")),
+    };
+    match laid_out.and_then(|()| copy::tidy(target, is_sandboxed)) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
+            Err(error)
+        }
+        Err(error) => copy::empty(target).map(|()| Err(error.to_string())),
+        Ok(()) => Ok(Ok(())),
+    }
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}

@@ -1,0 +1,168 @@
+//! Works out how a submission is built and run: from its manifest, or by convention.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::ends_in;
+use crate::agent::files::read_text;
+use crate::agent::program::{Program, entries_in, files_in, is_usual, looks_runnable};
+use crate::agent::spec::{AgentSpec, Runner};
+use crate::agent::team::Team;
+use crate::base::text::one_line;
+use crate::catalog::Kind;
+
+const MANIFEST: &str = "matchhall.toml";
+/// A file that says how to build, and the command. `-B`, since a program that was handed in may be for another machine.
+const BUILD_FILES: [(&str, &str); 4] = [
+    ("Makefile", "make -B"),
+    ("makefile", "make -B"),
+    ("GNUmakefile", "make -B"),
+    ("Cargo.toml", "cargo build --release --target-dir target"),
+];
+/// For source files that come with no word on how to build them.
+const COMPILERS: [(&str, &str); 5] = [
+    ("java", "javac -encoding UTF-8 -d . ./*.java"),
+    ("cpp", "c++ -O2 -std=c++20 -pthread -o agent ./*.cpp"),
+    ("cc", "c++ -O2 -std=c++20 -pthread -o agent ./*.cc"),
+    ("c", "cc -O2 -pthread -o agent ./*.c -lm"),
+    (
+        "rs",
+        "if [ -f main.rs ]; then set main.rs; else set ./*.rs; fi; rustc -O --edition 2021 --crate-name agent -o agent \"$@\"",
+    ),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    build: Option<String>,
+    run: Option<String>,
+}
+
+pub struct Recipe {
+    pub folder: PathBuf,
+    /// Both are for the shell. No name of a file is ever put into one.
+    pub build: Option<String>,
+    run: Option<String>,
+    is_declared: bool,
+}
+
+impl Recipe {
+    /// That of `folder`, or of the one folder in it that has one. An error's words follow the submission's name.
+    pub fn find(folder: &Path, kind: &Kind) -> Result<Self, String> {
+        if let Some(recipe) = Self::of(folder, kind)? {
+            return Ok(recipe);
+        }
+        let inner = entries_in(folder)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
+        let mut recipes: Vec<_> =
+            inner.filter_map(|folder| Self::of(&folder, kind).transpose()).collect::<Result<_, _>>()?;
+        match recipes.len() {
+            0 => Err(format!(
+                "holds no program; expected run, agent.py, agent.js, a jar, a Makefile, a Cargo.toml, source files or a {MANIFEST}"
+            )),
+            1 => Ok(recipes.remove(0)),
+            _ => {
+                let names: Vec<_> =
+                    recipes.iter().filter_map(|recipe| recipe.folder.file_name()?.to_str()).collect();
+                Err(format!(
+                    "has programs in several folders ({}); say which in a {MANIFEST}",
+                    one_line(&names.join(", "), 200)
+                ))
+            }
+        }
+    }
+
+    pub fn of(folder: &Path, kind: &Kind) -> Result<Option<Self>, String> {
+        let has_manifest = folder.join(MANIFEST).is_file();
+        let manifest =
+            if has_manifest { read_manifest(&folder.join(MANIFEST))? } else { Manifest::default() };
+        let build_file = BUILD_FILES.iter().find(|(name, _)| folder.join(name).is_file());
+        let (sources, files) = (Self::sources_in(folder), files_in(folder)?);
+        // A program beside its sources is built again if it is the one that they make.
+        let is_made = |file: &PathBuf| file.ends_with("agent") && !sources.is_empty() && !is_script(file);
+        let has_program = files.iter().any(|file| looks_runnable(file) && !is_made(file))
+            || kind.has_teams && has_team(folder);
+        let compiler = COMPILERS.iter().find(|(end, _)| sources.iter().any(|file| ends_in(file, &[end])));
+        let by_convention =
+            build_file.or(compiler.filter(|_| !has_program)).filter(|_| manifest.run.is_none());
+        let build = manifest.build.or_else(|| by_convention.map(|(_, command)| (*command).to_owned()));
+        let is_declared = has_manifest || build_file.is_some();
+        let recipe = Self { folder: folder.to_owned(), build, run: manifest.run, is_declared };
+        Ok((is_declared || has_program || recipe.build.is_some()).then_some(recipe))
+    }
+
+    /// Whether the folder is surely one agent's, and not a heap of them.
+    pub fn is_plain(&self, kind: &Kind) -> bool {
+        let has_usual = files_in(&self.folder).is_ok_and(|files| files.iter().any(|file| is_usual(file)));
+        self.is_declared || has_usual || kind.has_teams && has_team(&self.folder)
+    }
+
+    pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
+        let mut files = files_in(folder).unwrap_or_default();
+        files.retain(|file| ends_in(file, &COMPILERS.map(|(end, _)| end)));
+        files
+    }
+
+    /// The agent, once it is built.
+    pub fn agent(self, name: &str, kind: &Kind, expects_teams: bool) -> Result<AgentSpec, String> {
+        let folder = &self.folder;
+        let unfit = |why| format!("cannot be run: {why}");
+        let team = if kind.has_teams { Team::find(folder, name).map_err(unfit)? } else { None };
+        let runner = match (&self.run, team) {
+            (Some(command), _) => Runner::Program(Program::of_shell(command).living_in(folder)),
+            (None, Some(team)) => Runner::Team(team),
+            (None, None) if expects_teams => return Err(format!("lacks {name}_player and {name}_adversary")),
+            (None, None) => Runner::Program(self.program().map_err(unfit)?.living_in(folder)),
+        };
+        Ok(AgentSpec::new(name, name, runner))
+    }
+
+    fn program(&self) -> Result<Program, String> {
+        let (folder, release) = (&self.folder, self.folder.join("target/release"));
+        let has_run = files_in(folder)?.iter().any(|file| file.file_stem().is_some_and(|stem| stem == "run"));
+        if release.is_dir() && !has_run {
+            return Program::from_folder(&release);
+        }
+        Program::from_folder(folder).or_else(|why| {
+            let mut java = Program::installed("java");
+            java.arguments = ["-cp", ".", &main_class(folder).ok_or(why)?].map(Into::into).into();
+            Ok(java)
+        })
+    }
+}
+
+fn is_script(file: &Path) -> bool {
+    use std::io::Read;
+    let mut head = [0; 2];
+    fs::File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok() && &head == b"#!"
+}
+
+pub fn has_team(folder: &Path) -> bool {
+    folder.is_dir() && !matches!(Team::find(folder, ""), Ok(None))
+}
+
+fn read_manifest(file: &Path) -> Result<Manifest, String> {
+    let text = read_text(file, 1).map_err(|why| format!("has a manifest that cannot be used: {why}"))?;
+    toml::from_str(&text).map_err(|error| {
+        let line = text
+            .bytes()
+            .take(error.span().map_or(0, |span| span.start))
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1;
+        format!("has a mistake in {MANIFEST} line {line}: {}", error.message())
+    })
+}
+
+/// The class with a `main`, with its package; `Agent` or `Main` if there are several.
+fn main_class(folder: &Path) -> Option<String> {
+    let java = Recipe::sources_in(folder).into_iter().filter(|file| ends_in(file, &["java"]));
+    let mains = java
+        .filter_map(|file| Some((read_text(&file, 4).ok().filter(|text| text.contains("void main"))?, file)));
+    let (text, file) = mains.min_by_key(|(_, file)| !is_usual(file))?;
+    let package = text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
+    let class =
+        package.map(str::trim).into_iter().chain(file.file_stem()?.to_str()).collect::<Vec<_>>().join(".");
+    Some(class).filter(|class| !class.starts_with(['-', '@']))
+}
