@@ -36,7 +36,7 @@ fn an_agent_and_its_build_reach_nothing_but_their_own() {
     let tries = [
         ("own", "cat own.txt && echo x > log.txt && echo x > /tmp/x".to_owned()),
         ("neighbour", format!("cat {}", at("class/bob/run"))),
-        ("copies", "[ $(ls .. | wc -l) -gt 1 ]".to_owned()),
+        ("copies", format!("[ $(ls {} | wc -l) -gt 1 ]", at("matchhall-data/builds"))),
         ("data", format!("cat {}", at("matchhall-data/matchhall.db"))),
         ("home", format!("cat {}", at("home/secret"))),
         ("link", "cat link".to_owned()),

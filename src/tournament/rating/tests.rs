@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::base::chance::Chance;
-use crate::games::Seat;
+use crate::games::{Reason, Seat};
 use crate::tournament::Summary;
 use crate::tournament::testing::{field, game, play};
 
