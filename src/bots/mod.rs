@@ -1,6 +1,7 @@
 //! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
 
 pub mod chess;
+pub mod custom;
 pub mod hex;
 pub mod khex;
 pub mod path;

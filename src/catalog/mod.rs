@@ -11,15 +11,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::book::BookOptions;
-pub use self::plan::{Draft, Plan};
+pub use self::plan::{Draft, Launch, Plan};
 use crate::base::text::quote;
 use crate::bots::{self, BotKind};
 use crate::clock::Limit;
 use crate::dialects::{self, Dialect, Wishes};
-use crate::games::{Hints, ReadText, Rules, Scoring, Setup, chess, hex, hexboard, khex, path};
+use crate::games::{Hints, ReadText, Rules, Scoring, Setup, chess, custom, hex, hexboard, khex, path};
 
 /// The first is the default.
-pub static KINDS: &[&Kind] = &[&KHEX, &HEX, &PATH, &CHESS];
+pub static KINDS: &[&Kind] = &[&KHEX, &HEX, &PATH, &CHESS, &CUSTOM];
 
 const TEN_SECONDS: Limit = Limit::PerMove { time: Duration::from_secs(10) };
 
@@ -91,6 +91,23 @@ pub static CHESS: Kind = Kind {
     bots: bots::chess::BOTS,
 };
 
+pub static CUSTOM: Kind = Kind {
+    name: "custom",
+    title: "Custom game",
+    seats: ["First", "Second"],
+    scoring: Scoring::EachGame,
+    is_hidden: true,
+    limit: TEN_SECONDS,
+    flags: &["referee"],
+    setups: |options, _| options.custom.setups(),
+    hints: |_| Hints::new(),
+    load: custom::load,
+    dialects: &[&dialects::custom::LINES],
+    notation: None,
+    has_teams: false,
+    bots: bots::custom::BOTS,
+};
+
 /// Every game's own options.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GameOptions {
@@ -102,6 +119,8 @@ pub struct GameOptions {
     pub path: path::Options,
     #[command(flatten)]
     pub chess: chess::Options,
+    #[command(flatten)]
+    pub custom: custom::Options,
     #[command(flatten)]
     pub book: BookOptions,
     #[command(flatten)]
@@ -120,6 +139,7 @@ impl GameOptions {
             ("openings", self.book.openings.is_some()),
             ("draw", self.chess.draw.is_some()),
             ("resign", self.chess.resign.is_some()),
+            ("referee", self.custom.referee.is_some()),
         ];
         flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
     }
@@ -150,7 +170,8 @@ pub struct Kind {
     pub title: &'static str,
     pub seats: [&'static str; 2],
     pub scoring: Scoring,
-    /// Whether a seat may not know all of the game, so that nobody may watch it.
+    /// Whether a seat may not know all of the game, so that nobody may watch it. A referee program
+    /// may say otherwise, so an event goes by `Plan::is_hidden`.
     pub is_hidden: bool,
     /// The limit when none is given.
     pub limit: Limit,
@@ -174,6 +195,11 @@ impl PartialEq for Kind {
 }
 
 impl Kind {
+    /// Whether it can be played without a program of the organiser's.
+    pub fn has_own_rules(&self) -> bool {
+        !self.flags.contains(&"referee")
+    }
+
     /// The dialect that `wishes` name, or else the usual one.
     pub fn dialect(&self, wishes: &Wishes) -> &'static Dialect {
         let named = self.dialects.iter().find(|dialect| wishes.dialect.as_deref() == Some(dialect.name));

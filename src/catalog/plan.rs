@@ -1,5 +1,6 @@
 //! An event's plan: its game, its settings and its format.
 
+use std::process::Command;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,8 @@ use super::{Described, GameOptions, Kind};
 use crate::clock::TimeControl;
 use crate::dialects::Wishes;
 use crate::format::Format;
-use crate::games::{Game, Hints, Opening, ReadText, Rules, Setup};
+use crate::games::custom::{self, Greeting};
+use crate::games::{Deal, Game, Hints, Opening, ReadText, Rules, Setup};
 
 /// In a format that draws its pairings, openings are kept for so many stages before they come round again.
 const STAGES_WITH_NEW_OPENINGS: usize = 16;
@@ -40,6 +42,20 @@ pub struct Plan {
     pub format: Format,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<Book>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub referee: Option<Referee>,
+}
+
+/// Makes the command that runs a referee program.
+pub type Launch = Arc<dyn Fn() -> Command + Send + Sync>;
+
+/// The program that decides a custom game.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Referee {
+    game: Greeting,
+    /// It is never stored, so that no data folder can cause a command to be run.
+    #[serde(skip)]
+    pub launch: Option<Launch>,
 }
 
 impl Plan {
@@ -54,7 +70,8 @@ impl Plan {
         kind.check(&options.wishes)?;
         let (setups, hints, wishes) =
             ((kind.setups)(options, read)?, (kind.hints)(options), options.wishes.clone());
-        let mut plan = Self { kind, setups, games, control, seed, hints, wishes, format, book: None };
+        let mut plan =
+            Self { kind, setups, games, control, seed, hints, wishes, format, book: None, referee: None };
         if options.book.openings.is_some()
             && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
         {
@@ -62,6 +79,31 @@ impl Plan {
             plan.book = options.book.read(books, read, plan.rounds() as usize * stages, seed)?;
         }
         Ok(plan)
+    }
+
+    /// Completes the plan of a custom game with what the program behind `command` says of it.
+    pub fn appoint(&mut self, command: &str, game: Greeting, launch: Launch) {
+        self.setups = vec![custom::setup(command, game.clone())];
+        self.referee = Some(Referee { game, launch: Some(launch) });
+    }
+
+    /// Gives a stored plan the program that the organiser has `named` today, if it is for this game.
+    pub fn reappoint(&mut self, named: &Self) {
+        if let (Some(stored), Some(named)) = (&mut self.referee, &named.referee)
+            && stored.game == named.game
+        {
+            stored.launch.clone_from(&named.launch);
+        }
+    }
+
+    /// What people call the game.
+    pub fn title(&self) -> &str {
+        self.referee.as_ref().map_or(self.kind.title, |referee| &referee.game.title)
+    }
+
+    /// Whether a seat may not know all of the game, so that nobody may watch it.
+    pub fn is_hidden(&self) -> bool {
+        self.referee.as_ref().map_or(self.kind.is_hidden, |referee| referee.game.is_hidden)
     }
 
     /// The same for the next of a series of events.
@@ -81,10 +123,10 @@ impl Plan {
         self.book.as_ref()?.opening(round)
     }
 
-    /// A game of `round` at its opening's position. The opening's moves are its first plays.
-    pub fn start(&self, rules: &dyn Rules, round: u32) -> Box<dyn Game> {
-        let position = self.opening(round).and_then(|opening| opening.position.as_deref());
-        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.start())
+    /// A game of the deal's round at its opening's position. The opening's moves are its first plays.
+    pub fn start(&self, rules: &dyn Rules, deal: Deal) -> Box<dyn Game> {
+        let position = self.opening(deal.round).and_then(|opening| opening.position.as_deref());
+        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.deal(deal))
     }
 
     pub fn setup(&self, round: u32) -> &Setup {

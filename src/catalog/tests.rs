@@ -77,8 +77,13 @@ fn random_game(kind: &Kind, rules: &dyn Rules, seed: u64) -> (Box<dyn Game>, Vec
     (game, tries)
 }
 
+/// A custom game needs its program, so `games::custom` and `tests/hall` try that.
+fn kinds() -> impl Iterator<Item = &'static Kind> {
+    KINDS.iter().copied().filter(|kind| kind.has_own_rules())
+}
+
 fn each_game(mut check: impl FnMut(&Kind, &dyn Rules, u64)) {
-    for kind in KINDS {
+    for kind in kinds() {
         for rules in rules_of(kind) {
             (0..SEEDS).for_each(|seed| check(kind, &*rules, seed));
         }
@@ -164,5 +169,5 @@ fn no_view_shows_what_its_viewer_may_not_know() {
             }
         }
     });
-    assert_eq!(compared.len(), KINDS.len());
+    assert_eq!(compared.len(), kinds().count());
 }

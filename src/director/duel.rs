@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::{Announcement, Venue};
 use crate::catalog::Plan;
 use crate::games::Rules;
-use crate::referee::{Commentary, Player, Table};
+use crate::referee::{Bench, Commentary, Player, Table, Void};
 use crate::store::{Change, Entrant, EventId};
 use crate::tournament::{Fixture, unique_name};
 
@@ -16,6 +16,7 @@ pub struct Duel {
     event: EventId,
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
+    bench: Bench,
     names: [String; 2],
     commentary: Option<Commentary>,
 }
@@ -34,9 +35,10 @@ impl Duel {
         let entrant = |(name, (given_name, origin))| Entrant { name, given_name, key: None, origin };
         let entrants = names.clone().into_iter().zip(entrants).map(entrant).collect();
         let rules = plan.rules().map_err(|why| anyhow!(why))?;
+        let kept = plan.clone();
         let stored =
-            venue.archive.with(move |store| store.create_event(title.into(), title, plan, entrants)).await?;
-        let (event, plan, standings) = (stored.id, stored.plan.clone(), Box::new(stored.empty_standings()));
+            venue.archive.with(move |store| store.create_event(title.into(), title, kept, entrants)).await?;
+        let (event, standings) = (stored.id, Box::new(stored.empty_standings()));
         venue
             .announce(Announcement::Started {
                 event: Box::new(stored),
@@ -45,7 +47,7 @@ impl Duel {
                 is_resumed: false,
             })
             .await;
-        Ok(Self { venue, event, plan, rules, names, commentary })
+        Ok(Self { venue, event, plan, rules, bench: Bench::default(), names, commentary })
     }
 
     /// Keeps this from being taken for the latest event.
@@ -58,14 +60,26 @@ impl Duel {
         let names = fixture.players.map(|id| self.names[id].clone());
         Table {
             commentary: self.commentary.clone(),
-            ..self.venue.table(self.event, &self.plan, &self.rules, fixture, names)
+            ..self.venue.table(self.event, &self.plan, &self.rules, &self.bench, fixture, names)
         }
     }
 
     /// Plays, stores and announces one game. The players are in the order of the entrants.
     pub async fn play(&self, fixture: Fixture, mut players: [&mut dyn Player; 2]) -> Result<()> {
         players.rotate_left(fixture.players[0]);
-        self.play_at(self.table(fixture), players).await
+        // Only a referee program is worth another try: whoever else failed cannot be started anew.
+        let replays = if self.plan.referee.is_some() { Void::LIMIT } else { 0 };
+        let [first, second] = players;
+        for _ in 0..replays {
+            let void = match self.play_at(self.table(fixture), [first, second]).await {
+                Err(error) => error.downcast::<Void>()?,
+                played => return played,
+            };
+            let names = fixture.players.map(|id| self.names[id].as_str());
+            self.venue.announce(Announcement::Notice(void.notice(names, "will be played again"))).await;
+            tokio::join!(first.leave(true), second.leave(true));
+        }
+        self.play_at(self.table(fixture), [first, second]).await
     }
 
     /// The same at a table that has been laid, with the players in seat order.

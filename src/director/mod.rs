@@ -32,7 +32,7 @@ use crate::games::Rules;
 use crate::metrics::Metrics;
 use crate::net::SessionTerms;
 use crate::pulse::Pulse;
-use crate::referee::{Commentary, Table};
+use crate::referee::{Bench, Commentary, Table};
 use crate::store::{Archive, Store, StoredEvent};
 use crate::tournament::{EventId, Fixture};
 use crate::wire::Message;
@@ -62,19 +62,12 @@ impl Venue {
         event: EventId,
         plan: &Plan,
         rules: &[Arc<dyn Rules>],
+        bench: &Bench,
         fixture: Fixture,
         names: [String; 2],
     ) -> Table {
-        let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.kind.is_hidden);
-        Table {
-            exhibit: self.gallery.show(live),
-            seed: plan.seed,
-            game: plan.start(&*rules[fixture.setup(rules.len())], fixture.round),
-            opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
-            control: plan.control,
-            pulse: self.pulse.clone(),
-            commentary: None,
-        }
+        let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.is_hidden());
+        Table::new(self.gallery.show(live), plan, rules, bench, &self.pulse)
     }
 
     pub fn commentary(&self) -> Commentary {
@@ -139,7 +132,7 @@ impl Director {
         let close = loop {
             let unfinished = if wait == Wait::AfterFailure { None } else { self.unfinished().await? };
             let is_resumed = unfinished.is_some();
-            let stored = match unfinished {
+            let mut stored = match unfinished {
                 Some(stored) => stored,
                 None => match Gathering::new(&mut self, wait).run().await {
                     Gathered::Started(stored) => *stored,
@@ -151,6 +144,7 @@ impl Director {
                 },
             };
             self.terms.fresh = false;
+            stored.plan.reappoint(&self.terms.plan);
             self.promise(&stored.plan);
             let close = Event::open(&mut self, stored, is_resumed).await?.run().await;
             self.venue.announce(Announcement::Ended(close.clone())).await;

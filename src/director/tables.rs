@@ -7,7 +7,7 @@ use futures::FutureExt;
 use tokio::task::JoinSet;
 
 use crate::pulse::Moment;
-use crate::referee::{Agent, Table, Void};
+use crate::referee::{Agent, Bench, Table, Void};
 use crate::tournament::{Fixture, Record};
 
 /// Whatever voided a game, such as a shortage of memory, gets this long to pass.
@@ -21,17 +21,20 @@ pub struct Finished {
 
 /// Dropping this abandons the games and stops their agents.
 #[derive(Default)]
-pub struct Tables(JoinSet<Finished>);
+pub struct Tables {
+    games: JoinSet<Finished>,
+    pub bench: Bench,
+}
 
 impl Tables {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.games.len()
     }
 
     pub fn start(&mut self, table: Table, [mut first, mut second]: [Agent; 2]) {
         let (fixture, started) = (table.exhibit.game.fixture, table.pulse.now());
         let game = async move { Ok((table.play([&mut first, &mut second]).await?, [first, second])) };
-        self.0.spawn(async move {
+        self.games.spawn(async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;
             let result = result.unwrap_or_else(|_| Err(Void("the referee itself failed".to_owned())));
             if result.is_err() {
@@ -43,6 +46,6 @@ impl Tables {
 
     /// `None` if no game is in play. Cancel safe.
     pub async fn next(&mut self) -> Option<Finished> {
-        self.0.join_next().await?.ok()
+        self.games.join_next().await?.ok()
     }
 }

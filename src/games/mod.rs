@@ -1,6 +1,8 @@
 //! The rules of each game, behind one trait.
 
 pub mod chess;
+pub mod custom;
+mod deal;
 mod ending;
 mod estimate;
 pub mod hex;
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use deal::Deal;
 pub use ending::{Cost, Ending, Outcome, Reason};
 pub use estimate::{Estimate, Worth};
 pub use opening::{Books, Misprint, Opening};
@@ -47,6 +50,11 @@ impl Setup {
 pub trait Rules: Send + Sync {
     fn start(&self) -> Box<dyn Game>;
 
+    /// The same for a fixture. A game of chance takes all of its chance from `deal`.
+    fn deal(&self, _deal: Deal) -> Box<dyn Game> {
+        self.start()
+    }
+
     /// A game from an opening's position, in a game whose books have positions.
     fn start_at(&self, _position: &str) -> Option<Box<dyn Game>> {
         None
@@ -73,6 +81,22 @@ pub trait Game: Send + Sync {
 
     /// Takes the move of the seat whose turn it is, as that seat wrote it.
     fn play(&mut self, text: &str) -> Ruling;
+
+    /// The line that a referee program must answer before `text` is played, or without a text,
+    /// before the first move. A game that rules by itself has none.
+    fn question(&self, _text: Option<&str>) -> Option<String> {
+        None
+    }
+
+    /// Takes the answer to a `question`, or says what is wrong with it.
+    fn hear(&mut self, _answer: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Why the seat to move is trying again, in a game that has words for it.
+    fn refusal(&self) -> Option<&str> {
+        None
+    }
 
     /// Takes the score, or the lack of one, that came with the move that has just stood.
     fn weigh(&mut self, _estimate: Option<Estimate>) {}
@@ -112,7 +136,7 @@ pub trait Game: Send + Sync {
         json!({"text": self.view(viewer)})
     }
 
-    /// The moves that a page offers the seat to move, where its drawing cannot tell them.
+    /// The moves that are offered to the seat to move, where its view cannot tell them.
     fn choices(&self) -> Vec<String> {
         Vec::new()
     }
@@ -193,6 +217,18 @@ impl<'a> Sight<'a> {
 
     pub fn view(self) -> String {
         self.game.view(Viewer::Seat(self.seat))
+    }
+
+    pub fn choices(self) -> Vec<String> {
+        if self.is_to_move() { self.game.choices() } else { Vec::new() }
+    }
+
+    pub fn refusal(self) -> Option<&'a str> {
+        self.game.refusal().filter(|_| self.is_to_move())
+    }
+
+    fn is_to_move(self) -> bool {
+        self.game.status() == Status::ToMove(self.seat)
     }
 
     pub fn vet(self, text: &str) -> Result<String, String> {

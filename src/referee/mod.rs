@@ -1,21 +1,26 @@
 //! One game between two seats, whatever is behind each.
 
 mod agent;
+mod arbiter;
 mod blame;
 mod running;
 mod transcript;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use agent::Agent;
+pub use arbiter::{Arbiter, Bench, appoint};
 use async_trait::async_trait;
 pub use transcript::{Commentary, Transcript};
 
 use crate::base::chance::{Luck, hash_of};
+use crate::base::text::quote;
+use crate::catalog::Plan;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
 use crate::gallery::Exhibit;
-use crate::games::{Ending, Estimate, Game, Reason, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Ending, Estimate, Game, Reason, Rules, Ruling, Seat, Sight, Status, Viewer};
 use crate::link::LinkReport;
 use crate::pulse::Pulse;
 use crate::tournament::{Effort, Play, PlayKind, Record, Summary};
@@ -62,10 +67,21 @@ pub enum Fault {
     Hall(Void),
 }
 
-/// The hall itself failed, so the game has no result.
+/// The hall itself failed, so the game has no result. Any lines after the first are a log.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Void(pub String);
+
+impl Void {
+    /// How often one game may be void and played again.
+    pub const LIMIT: u32 = 3;
+
+    /// Tells the organiser, and says what comes `next` for the game.
+    pub fn notice(&self, [first, second]: [&str; 2], next: &str) -> String {
+        let (why, log) = self.0.split_at(self.0.find('\n').unwrap_or(self.0.len()));
+        format!("{first} against {second} is void and {next}: {why}.{log}")
+    }
+}
 
 /// A game that is ready to be played.
 pub struct Table {
@@ -74,6 +90,7 @@ pub struct Table {
     /// The event's seed.
     pub seed: u64,
     pub game: Box<dyn Game>,
+    pub arbiter: Arbiter,
     /// Played before either seat is asked.
     pub opening: Vec<String>,
     pub control: TimeControl,
@@ -90,11 +107,36 @@ struct Side<'a> {
 }
 
 impl Table {
+    /// Lays the table for `exhibit`'s fixture. `rules` are those of each of the plan's setups.
+    pub fn new(
+        exhibit: Exhibit,
+        plan: &Plan,
+        rules: &[Arc<dyn Rules>],
+        bench: &Bench,
+        pulse: &Pulse,
+    ) -> Self {
+        let fixture = exhibit.game.fixture;
+        Self {
+            exhibit,
+            seed: plan.seed,
+            game: plan.start(&*rules[fixture.setup(rules.len())], fixture.deal(plan.seed)),
+            arbiter: Arbiter::new(plan, bench.clone(), pulse.clone()),
+            opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
+            control: plan.control,
+            pulse: pulse.clone(),
+            commentary: None,
+        }
+    }
+
     pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
         let live = self.exhibit.game.clone();
+        self.arbiter.echo = self.echo("referee");
+        if let answer @ Some(_) = self.arbiter.start(&mut *self.game).await.map_err(Void)? {
+            live.note(Play { kind: PlayKind::Start, answer, ..Play::default() });
+        }
         for text in std::mem::take(&mut self.opening) {
             self.game.play(&text);
-            live.note(Play { text, us: 0, kind: PlayKind::Stood, book: true, score: None });
+            live.note(Play { text, book: true, ..Play::default() });
         }
         let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
         let ending = match self.run(&mut sides).await {
@@ -131,13 +173,15 @@ impl Table {
         Ok(Record { summary, started: live.started, plays, evidence })
     }
 
+    /// Who hears each line to and from `name`, and under what label.
+    fn echo(&self, name: &str) -> Option<(Commentary, String)> {
+        let listener = self.commentary.clone().filter(|to| to.wants_lines);
+        listener.map(|to| (to, format!("[{}] {name}", self.exhibit.game.id)))
+    }
+
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
         let live = &self.exhibit.game;
-        let echo = self
-            .commentary
-            .clone()
-            .filter(|to| to.wants_lines)
-            .map(|to| (to, format!("[{}] {}", live.id, live.names[seat])));
+        let echo = self.echo(&live.names[seat]);
         Side {
             player,
             clock: Clock::new(self.control),
@@ -168,6 +212,18 @@ impl Table {
         }
     }
 
+    /// Has the referee program rule on the move `text`.
+    async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
+        self.arbiter.consult(question, &mut *self.game).await.map_err(|why| match self.game.vet(text) {
+            Ok(_) => Fault::Hall(Void(format!("moved, and {why}"))),
+            // Or a losing agent could void its game with any move that the referee did not foresee.
+            Err(expected) => {
+                tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.exhibit.game.id);
+                Fault::Player(Reason::Illegal, format!("played {}; {expected}", quote(text)))
+            }
+        })
+    }
+
     async fn turn(&mut self, mut cue: Cue, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
         let mut us = 0;
         loop {
@@ -177,13 +233,19 @@ impl Table {
             side.clock.charge(spent);
             us += spent.as_micros() as u64;
             side.effort.us += spent.as_micros() as u64;
-            let mut note = |text, kind| {
+            // The player's stopwatch has stopped, so this is on nobody's clock.
+            let answer = match self.game.question(Some(&text)) {
+                Some(question) => Some(Box::pin(self.consult(&question, &text)).await?),
+                None => None,
+            };
+            let note = |text, kind| {
                 self.exhibit.game.note(Play {
                     text,
                     us: std::mem::take(&mut us),
                     kind,
                     book: false,
                     score: estimate,
+                    answer,
                 })
             };
             match self.game.play(&text) {

@@ -37,16 +37,16 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
-        let setup = plan.setup(record.summary.fixture.round);
-        let mut game = plan.start(&*(plan.kind.load)(&setup.definition)?, record.summary.fixture.round);
+        let deal = record.summary.fixture.deal(plan.seed);
+        let mut game = plan.start(&*(plan.kind.load)(&plan.setup(deal.round).definition)?, deal);
         let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
-        for Play { text, us, .. } in &record.plays {
+        for play in Play::repeat_start(&record.plays, &mut *game) {
             let Status::ToMove(seat) = game.status() else { break };
-            thinking[seat] += Duration::from_micros(*us);
-            moves.push(match game.play(text) {
+            thinking[seat] += Duration::from_micros(play.us);
+            moves.push(match play.repeat(&mut *game) {
                 Ruling::Stood(text) => text.replace(' ', "-"),
                 Ruling::Passed => "(pass)".to_owned(),
-                Ruling::Again(_) | Ruling::Lost(..) => format!("({text})"),
+                Ruling::Again(_) | Ruling::Lost(..) => format!("({})", play.text),
             });
         }
         Ok(Self { view: game.view(Viewer::Referee), thinking, moves: moves.join(" ") })

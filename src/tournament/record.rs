@@ -1,13 +1,14 @@
 //! What is known of one game.
 
 use std::ops::AddAssign;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Luck, derive_seed};
 use crate::base::usage::Usage;
-use crate::games::{Estimate, Outcome, Seat, Setup};
+use crate::games::{Deal, Estimate, Game, Outcome, Ruling, Seat, Setup};
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
@@ -33,6 +34,13 @@ impl Fixture {
     /// The other fixture of the pair.
     pub fn other_leg(self) -> Self {
         Self { players: [self.players[1], self.players[0]], ..self }
+    }
+
+    /// The chance of the game itself, in an event with this seed.
+    pub fn deal(self, seed: u64) -> Deal {
+        let ([first, second], round) = (self.players.map(|id| id as u64), self.round);
+        let pair_seed = derive_seed(&[seed, first.min(second), first.max(second), round.into()]);
+        Deal { round, seed: derive_seed(&[pair_seed, first]), pair_seed }
     }
 
     /// The chance of a bot in `seat`, which does not depend on when the game is played.
@@ -77,8 +85,8 @@ pub struct Record {
     pub evidence: [Evidence; 2],
 }
 
-/// A move or a try at one. Giving each play's text to a new game, in order, replays it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A move or a try at one. Repeating each play in a new game, in order, replays it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Play {
     #[serde(rename = "move")]
     pub text: String,
@@ -92,6 +100,31 @@ pub struct Play {
     /// The engine's own score, from its side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Estimate>,
+    /// What a referee program answered, so that no replay needs the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Arc<str>>,
+}
+
+impl Play {
+    /// Gives `game` the start that is recorded in `plays`, if one is, and returns the rest.
+    pub fn repeat_start<'a>(plays: &'a [Self], game: &mut dyn Game) -> &'a [Self] {
+        match plays {
+            [start, rest @ ..] if start.kind == PlayKind::Start => {
+                start.repeat_answer(game);
+                rest
+            }
+            _ => plays,
+        }
+    }
+
+    pub fn repeat(&self, game: &mut dyn Game) -> Ruling {
+        self.repeat_answer(game);
+        game.play(&self.text)
+    }
+
+    fn repeat_answer(&self, game: &mut dyn Game) {
+        let _it_was_heard_before = self.answer.as_ref().map(|answer| game.hear(answer));
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,10 +132,12 @@ pub struct Play {
 pub enum PlayKind {
     #[default]
     Stood,
-    /// It showed its seat something hidden, and the seat tried again.
+    /// It showed its seat something hidden, or a referee program refused it, and the seat tried again.
     Refused,
     /// It was no move, and the turn passed.
     Passed,
+    /// It was no move, but a referee program's first position.
+    Start,
 }
 
 impl PlayKind {

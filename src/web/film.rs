@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::ledger::Ledger;
 use crate::clock::{Clock, Limit};
 use crate::games::{Estimate, Game, Seat, Status, Viewer};
-use crate::tournament::{Play, PlayKind};
+use crate::tournament::{Fixture, Play, PlayKind};
 
 /// A longer game is shown this far, and then at its end.
 const FRAME_LIMIT: usize = 4000;
@@ -52,8 +52,10 @@ struct Seen {
 }
 
 impl Film {
-    pub fn new(ledger: &Ledger, round: u32, plays: &[Play], viewer: Viewer) -> Self {
-        let (plan, mut game) = (&ledger.event.plan, ledger.event.plan.start(ledger.rules(round), round));
+    pub fn new(ledger: &Ledger, fixture: Fixture, plays: &[Play], viewer: Viewer) -> Self {
+        let plan = &ledger.event.plan;
+        let mut game = plan.start(ledger.rules(fixture.round), fixture.deal(plan.seed));
+        let plays = Play::repeat_start(plays, &mut *game);
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
@@ -65,9 +67,9 @@ impl Film {
             vec![Frame { turn, play: None, clocks: faces(&clocks, used), picture: game.picture(viewer) }];
         for (place, play) in plays.iter().enumerate() {
             let Status::ToMove(seat) = game.status() else { break };
-            game.play(&play.text);
+            play.repeat(&mut *game);
             this_turn += Duration::from_micros(play.us);
-            let is_secret = plan.kind.is_hidden && viewer == Viewer::Seat(seat.other());
+            let is_secret = plan.is_hidden() && viewer == Viewer::Seat(seat.other());
             let mut spent = Duration::from_micros(play.us);
             if play.kind != PlayKind::Refused {
                 spent = std::mem::take(&mut this_turn);

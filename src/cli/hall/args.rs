@@ -15,6 +15,7 @@ use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 use crate::format::{Anchor, Format};
+use crate::referee::appoint;
 
 pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
@@ -24,7 +25,7 @@ const GAMES_LIMIT: u64 = 10_000_000;
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    /// The game to play: khex, hex, path or chess
+    /// The game to play: khex, hex, path, chess, or custom with --referee
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
     pub kind: &'static Kind,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
@@ -69,6 +70,9 @@ pub struct GameArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub options: GameOptions,
+    /// The config file that these come from, beside which a referee is looked for.
+    #[arg(skip)]
+    pub config_file: Option<PathBuf>,
 }
 
 impl GameArgs {
@@ -81,6 +85,9 @@ impl GameArgs {
         let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
         if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
+        }
+        if let Some(command) = &self.options.custom.referee {
+            appoint(command, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
         }
         Ok(plan)
     }

@@ -61,7 +61,9 @@ impl Player for Person {
         _: &Clock,
         _: &mut Transcript,
     ) -> Result<Choice, Fault> {
-        if cue == Cue::Again {
+        if let Some(why) = sight.refusal() {
+            self.say(&format!("That was refused: {why}. Try another.\n"));
+        } else if cue == Cue::Again {
             self.say(&format!("{} is occupied by your opponent. Try another.\n", self.last_try));
         }
         self.say(&format!("\n{}\n", sight.view()));

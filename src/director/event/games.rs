@@ -14,11 +14,8 @@ use crate::link::Source;
 use crate::pulse::Moment;
 use crate::referee::{Agent, Table, Void};
 use crate::store::Change;
-use crate::tournament::{Fixture, Record, Summary};
+use crate::tournament::{Fixture, PlayKind, Record, Summary};
 use crate::wire::{GameResult, Message};
-
-/// How often one game may be void and played again.
-const VOID_LIMIT: u32 = 3;
 
 impl Event<'_> {
     pub(super) fn start_games(&mut self) {
@@ -48,7 +45,10 @@ impl Event<'_> {
         let (Director { terms, venue, roll, .. }, plan) = (&mut *self.director, &self.plan);
         let names = fixture.players.map(|id| roll.name(id).to_owned());
         let commentary = terms.verbose.then(|| venue.commentary());
-        let table = Table { commentary, ..venue.table(self.id, plan, &self.rules, fixture, names) };
+        let table = Table {
+            commentary,
+            ..venue.table(self.id, plan, &self.rules, &self.tables.bench, fixture, names)
+        };
         let live = &table.exhibit.game;
         let agents = Seat::BOTH.map(|seat| {
             let (source, opponent) = (&sources[seat], live.names[seat.other()].clone());
@@ -97,28 +97,28 @@ impl Event<'_> {
         for id in fixture.players {
             self.note_if_away(id).await;
         }
-        let why = match result {
+        let void = match result {
             Ok((record, agents)) => {
                 for (id, agent) in fixture.players.into_iter().zip(agents) {
                     self.take_back(id, agent).await;
                 }
-                match self.excuse(&record, started).filter(|_| voids < VOID_LIMIT) {
+                match self.excuse(&record, started).filter(|_| voids < Void::LIMIT) {
                     Some(excuse) => {
                         let id = record.summary.id;
                         self.scribe
                             .submit(Change::Void(Box::new(record), format!("by the hall, since {excuse}")));
-                        format!("{excuse}; its record is game {id}")
+                        Void(format!("{excuse}; its record is game {id}"))
                     }
                     None => return self.accept(record),
                 }
             }
-            Err(Void(why)) => why,
+            Err(void) => void,
         };
-        let [first, second] = fixture.players.map(|id| self.director.roll.name(id));
-        let next = if voids < VOID_LIMIT { "will be played again" } else { "is set aside" };
-        self.director.notice(format!("{first} against {second} is void and {next}: {why}.")).await;
+        let names = fixture.players.map(|id| self.director.roll.name(id));
+        let next = if voids < Void::LIMIT { "will be played again" } else { "is set aside" };
+        self.director.notice(void.notice(names, next)).await;
         self.director.venue.metrics.count_void(&self.director.terms.title);
-        if voids < VOID_LIMIT {
+        if voids < Void::LIMIT {
             self.voids.insert(fixture, voids + 1);
             self.schedule.void(fixture);
         } else {
@@ -140,7 +140,9 @@ impl Event<'_> {
             Reason::Disconnect | Reason::Timeout if was_deserted => {
                 Some("every connection was lost at once".to_owned())
             }
-            Reason::Disconnect if record.plays.is_empty() => Some(outcome.detail.clone()),
+            Reason::Disconnect if record.plays.iter().all(|play| play.kind == PlayKind::Start) => {
+                Some(outcome.detail.clone())
+            }
             _ => None,
         }
     }

@@ -69,6 +69,11 @@ impl Rival {
     }
 }
 
+/// A visitor never causes the organiser's program to be run.
+fn check_is_offered(kind: &Kind) -> Result<(), String> {
+    if kind.has_own_rules() { Ok(()) } else { Err("a custom game is not played in the browser".to_owned()) }
+}
+
 impl Parlour {
     /// What the page may choose from.
     pub(in crate::web) fn offer(&self) -> Value {
@@ -79,7 +84,7 @@ impl Parlour {
                 "has_size": kind.flags.contains(&"boardsize"), "has_swap": kind.flags.contains(&"swap"),
             })
         };
-        json!({"games": KINDS.iter().map(game).collect::<Vec<_>>(), "limits": self.allowance})
+        json!({"games": KINDS.iter().filter(|kind| kind.has_own_rules()).map(game).collect::<Vec<_>>(), "limits": self.allowance})
     }
 
     /// `loan` is that of the entrant that the wish names.
@@ -87,6 +92,7 @@ impl Parlour {
         let seat = *Seat::BOTH.get(usize::from(wish.seat)).ok_or("the seat is 0, which moves first, or 1")?;
         let (plan, rival) = match (&wish.opponent, loan) {
             (Opponent::Agent { name, .. }, Some(loan)) => {
+                check_is_offered(loan.plan.kind)?;
                 let plan = Plan {
                     games: 1,
                     seed: new_seed(),
@@ -111,6 +117,7 @@ impl Parlour {
 
     fn plan(&self, wish: &Wish, seconds: Option<f64>) -> Result<Plan, String> {
         let (kind, most) = (wish.game.as_deref().map_or(Ok(KINDS[0]), Kind::find)?, self.allowance);
+        check_is_offered(kind)?;
         let seconds = seconds.unwrap_or(1.0);
         if !(0.01..=most.seconds).contains(&seconds) {
             return Err(format!("a bot may think for 0.01 to {} seconds here", most.seconds));

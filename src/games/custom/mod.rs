@@ -1,0 +1,243 @@
+//! A game of the organiser's own. A referee program decides it, and this follows what the program says.
+
+mod protocol;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::protocol::{Answer, MOVE_LIMIT, Verdict, Views};
+pub use self::protocol::{Greeting, Question};
+use super::{Deal, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use crate::base::digest;
+use crate::base::text::{one_line, quote};
+
+/// A game that needs more is the referee's fault.
+const GAME_ALLOWANCE: Allowance = Allowance { answers: 10_000, mib: 8 };
+/// Retries are on each seat's own account, so that nobody can void a game by trying for ever.
+const RETRY_ALLOWANCE: Allowance = Allowance { answers: 1000, mib: 2 };
+/// A referee does not tell how long its games are.
+const GUESSED_TURNS: u32 = 100;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Custom: the program that decides the game, as a file, a folder or a quoted command line
+    #[arg(long, value_name = "PROGRAM")]
+    pub referee: Option<String>,
+}
+
+impl Options {
+    /// There are none until the referee has said what its game is.
+    pub fn setups(&self) -> Result<Vec<Setup>, String> {
+        let missing = "a custom game needs --referee PROGRAM, such as examples/connect4/referee.py";
+        self.referee.as_ref().map(|_| Vec::new()).ok_or_else(|| missing.to_owned())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Definition {
+    game: Greeting,
+    /// The hash of the referee's command, which tells events apart and cannot be run.
+    referee: String,
+}
+
+pub fn setup(command: &str, game: Greeting) -> Setup {
+    let title = game.title.clone();
+    Setup { title, definition: serde_json::json!(Definition { game, referee: digest(command) }).to_string() }
+}
+
+pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
+    Ok(Arc::new(serde_json::from_str::<Definition>(definition).map_err(|error| error.to_string())?))
+}
+
+impl Rules for Definition {
+    fn start(&self) -> Box<dyn Game> {
+        self.deal(Deal::default())
+    }
+
+    fn deal(&self, deal: Deal) -> Box<dyn Game> {
+        Box::new(Custom { is_hidden: self.game.is_hidden, deal, ..Custom::default() })
+    }
+
+    fn length(&self) -> Length {
+        Length { turns: GUESSED_TURNS, is_bound: false }
+    }
+}
+
+/// How many answers may be kept, and of what size in all.
+#[derive(Clone, Copy)]
+struct Allowance {
+    answers: usize,
+    mib: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    answers: usize,
+    bytes: usize,
+}
+
+impl Account {
+    fn add(&mut self, answer: &str) {
+        (self.answers, self.bytes) = (self.answers + 1, self.bytes + answer.len());
+    }
+
+    fn exceeds(self, allowance: Allowance) -> bool {
+        self.answers > allowance.answers || self.bytes > allowance.mib << 20
+    }
+}
+
+#[derive(Default)]
+struct Custom {
+    is_hidden: bool,
+    deal: Deal,
+    /// `None` until the referee has answered `start`.
+    status: Option<Status>,
+    views: Views,
+    /// Empty if the referee lists none.
+    legal: Vec<String>,
+    /// Why the seat to move is trying again.
+    refusal: Option<String>,
+    /// The answer about the move that is played next.
+    pending: Option<Answer>,
+    turns: Account,
+    retries: [Account; 2],
+}
+
+impl Custom {
+    fn mover(&self) -> Seat {
+        match self.status {
+            Some(Status::ToMove(seat)) => seat,
+            _ => Seat::First,
+        }
+    }
+
+    fn lists(&self, text: &str) -> bool {
+        self.legal.iter().any(|legal| legal == text)
+    }
+
+    /// The ruling on a move that the referee is never shown. What is left needs no escape in JSON,
+    /// and reads the same in every encoding.
+    fn screen(&self, text: &str) -> Option<Ruling> {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        if self.lists(text) {
+            None
+        } else if text.eq_ignore_ascii_case("resign") {
+            Some(Ruling::resigned())
+        } else if (1..=MOVE_LIMIT).contains(&text.len()) && text.bytes().all(is_plain) {
+            None
+        } else {
+            let why = format!("answered {}, which is no move; {}", quote(text), self.expected());
+            Some(Ruling::Lost(Reason::Protocol, why))
+        }
+    }
+
+    fn expected(&self) -> String {
+        if self.legal.is_empty() {
+            format!(
+                "expected 1 to {MOVE_LIMIT} printable ASCII characters, with no double quote or backslash"
+            )
+        } else {
+            format!("expected one of {}", one_line(&self.legal.join(", "), 200))
+        }
+    }
+
+    fn follow(&mut self, Answer { verdict, views, legal }: Answer, text: &str) -> Ruling {
+        if let Some(views) = views {
+            self.views = views;
+        }
+        let status = match verdict {
+            Verdict::Turn(seat) => Status::ToMove(seat),
+            Verdict::Over(ending) => Status::Over(ending),
+            Verdict::Illegal(why) => {
+                return Ruling::Lost(Reason::Illegal, format!("played {}: {why}", quote(text)));
+            }
+            Verdict::Retry(why) if self.retries[self.mover()].exceeds(RETRY_ALLOWANCE) => {
+                let tries = self.retries[self.mover()].answers;
+                let why = format!("was refused {tries} times in one game, last at {}: {why}", quote(text));
+                return Ruling::Lost(Reason::Protocol, why);
+            }
+            Verdict::Retry(why) => {
+                self.refusal = Some(why);
+                if let Some(legal) = legal {
+                    self.legal = legal;
+                }
+                return Ruling::Again(Some(text.to_owned()));
+            }
+        };
+        (self.status, self.legal, self.refusal) = (Some(status), legal.unwrap_or_default(), None);
+        Ruling::Stood(text.to_owned())
+    }
+}
+
+impl Game for Custom {
+    fn status(&self) -> Status {
+        self.status.clone().unwrap_or(Status::ToMove(Seat::First))
+    }
+
+    fn question(&self, text: Option<&str>) -> Option<String> {
+        let question = match text {
+            None => Question::start(self.deal),
+            Some(text) if self.screen(text).is_some() => return None,
+            Some(text) => Question::Move { seat: self.mover(), text },
+        };
+        Some(question.encode())
+    }
+
+    fn hear(&mut self, line: &str) -> Result<(), String> {
+        let (answer, mover) = (Answer::read(line, self.is_hidden)?, self.mover());
+        match answer.verdict {
+            Verdict::Retry(_) | Verdict::Illegal(_) if self.status.is_none() => {
+                return Err("no move has been made; expected `turn`".to_owned());
+            }
+            Verdict::Retry(_) => self.retries[mover].add(line),
+            Verdict::Turn(_) => self.turns.add(line),
+            Verdict::Illegal(_) | Verdict::Over(_) => {}
+        }
+        if self.turns.exceeds(GAME_ALLOWANCE) {
+            let Allowance { answers, mib } = GAME_ALLOWANCE;
+            return Err(format!("a game must end within {answers} moves and {mib} MiB of answers"));
+        }
+        match self.status {
+            None => drop(self.follow(answer, "")),
+            Some(_) => self.pending = Some(answer),
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Ruling {
+        match self.pending.take() {
+            Some(answer) => self.follow(answer, text),
+            None => self.screen(text).unwrap_or_else(|| {
+                Ruling::Lost(Reason::Adjudicated, format!("played {}, on which nobody ruled", quote(text)))
+            }),
+        }
+    }
+
+    fn vet(&self, text: &str) -> Result<String, String> {
+        let may_stand = if self.legal.is_empty() { self.screen(text).is_none() } else { self.lists(text) };
+        may_stand.then(|| text.to_owned()).ok_or_else(|| self.expected())
+    }
+
+    fn briefing(&self) -> Arc<str> {
+        Arc::default()
+    }
+
+    fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
+    fn view(&self, viewer: Viewer) -> String {
+        match (viewer, &self.views.seats) {
+            (Viewer::Seat(seat), Some(seats)) => seats[seat].clone(),
+            _ => self.views.whole.clone(),
+        }
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.legal.clone()
+    }
+}

@@ -1,0 +1,170 @@
+//! Consults the referee program of a custom game, which is called an arbiter here.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use super::Commentary;
+use crate::agent::ArbiterProcess;
+use crate::base::lock;
+use crate::base::text::{one_line, quote, seconds};
+use crate::catalog::{Launch, Plan};
+use crate::games::custom::{Greeting, Question};
+use crate::games::{Deal, Game};
+use crate::pulse::Pulse;
+
+/// The most processes that are kept running between games.
+const IDLE_LIMIT: usize = 64;
+/// The least time for an answer, however short `--startup` is.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+/// How much of its standard error is shown with a fault: the last lines, and the start of each.
+const LINES_SHOWN: usize = 20;
+const WIDTH_SHOWN: usize = 300;
+
+/// Where an event's arbiters wait between games.
+#[derive(Clone)]
+pub struct Bench {
+    idle: Arc<Mutex<Vec<ArbiterProcess>>>,
+    /// A hundred interpreters starting at once would starve the agents that are playing.
+    starts: Arc<Semaphore>,
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Self { idle: Arc::default(), starts: Arc::new(Semaphore::new(cores)) }
+    }
+}
+
+/// One game's use of the program. A game with rules of its own never asks it anything.
+///
+/// An error is a line about the referee, and then its standard error, if it wrote any.
+pub struct Arbiter {
+    launch: Option<Launch>,
+    bench: Bench,
+    pulse: Pulse,
+    patience: Duration,
+    /// It is here only while it is in step, so that no other is ever used again.
+    process: Option<ArbiterProcess>,
+    /// Who hears each line, and under what name.
+    pub(super) echo: Option<(Commentary, String)>,
+}
+
+impl Drop for Arbiter {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            let mut idle = lock(&self.bench.idle);
+            if idle.len() < IDLE_LIMIT {
+                idle.push(process);
+            }
+        }
+    }
+}
+
+impl Arbiter {
+    pub(super) fn new(plan: &Plan, bench: Bench, pulse: Pulse) -> Self {
+        let launch = plan.referee.as_ref().and_then(|referee| referee.launch.clone());
+        let patience = plan.control.startup.max(LEAST_PATIENCE);
+        Self { launch, bench, pulse, patience, process: None, echo: None }
+    }
+
+    /// Has the program start `game`, and returns what it said.
+    pub(super) async fn start(&mut self, game: &mut dyn Game) -> Result<Option<Arc<str>>, String> {
+        let Some(question) = game.question(None) else { return Ok(None) };
+        self.process = lock(&self.bench.idle).pop();
+        // Leaving between games is no fault.
+        if let Some(process) = &self.process {
+            let _of_its_last_game = process.take_stderr().await;
+            if let Ok(answer) = self.consult(&question, game).await {
+                return Ok(Some(answer));
+            }
+        }
+        self.greet().await?;
+        self.consult(&question, game).await.map(Some)
+    }
+
+    /// Puts one of `game`'s questions, and returns the answer that it has heard.
+    pub(super) async fn consult(&mut self, question: &str, game: &mut dyn Game) -> Result<Arc<str>, String> {
+        self.ask(question, |answer| game.hear(answer).map(|()| answer.into())).await
+    }
+
+    async fn greet(&mut self) -> Result<Greeting, String> {
+        let starts = self.bench.starts.clone();
+        let _turn = starts.acquire().await;
+        let gone = "this event began with a referee that is no longer named; name it again, or use --fresh";
+        let process = ArbiterProcess::start(self.launch.as_ref().ok_or(gone)?);
+        self.process = Some(process.map_err(|why| format!("the referee {why}"))?);
+        self.ask(&Question::HELLO.encode(), Greeting::read).await
+    }
+
+    async fn ask<T>(
+        &mut self,
+        question: &str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let mut process = self.process.take().ok_or("the referee is not running")?;
+        self.show('>', question).await;
+        let answer = self.pulse.within(self.patience, process.ask(question)).await.unwrap_or_else(|| {
+            let time = seconds(self.patience);
+            Err(format!("gave no answer within {time}; it must end each line and flush its output"))
+        });
+        if let Ok(answer) = &answer {
+            self.show('<', answer).await;
+        }
+        let understand =
+            |answer: String| read(&answer).map_err(|why| format!("answered {}: {why}", quote(&answer)));
+        match answer.and_then(understand) {
+            Ok(meaning) => {
+                if self.echo.is_some() {
+                    for line in process.take_stderr().await.lines() {
+                        self.show('#', line).await;
+                    }
+                }
+                self.process = Some(process);
+                Ok(meaning)
+            }
+            Err(why) => {
+                let stderr = last_lines(&process.take_stderr().await);
+                Err(format!("the referee, when sent {question}, {why}{stderr}"))
+            }
+        }
+    }
+
+    async fn show(&self, mark: char, text: &str) {
+        if let Some((commentary, name)) = &self.echo {
+            commentary.say(format!("{name} {mark} {text}")).await;
+        }
+    }
+}
+
+/// Indented, so that they cannot pass for ours.
+fn last_lines(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().collect();
+    let last = &lines[lines.len().saturating_sub(LINES_SHOWN)..];
+    let shown: String = last.iter().map(|line| format!("\n  {}", one_line(line, WIDTH_SHOWN))).collect();
+    if shown.is_empty() { shown } else { format!("\nStandard error of the referee:{shown}") }
+}
+
+/// Makes `command` the referee of `plan`, once it has said what its game is and started one.
+/// This blocks, so it is for the time when settings are read.
+pub fn appoint(command: &str, config: Option<&Path>, plan: &mut Plan) -> Result<(), String> {
+    let launch = ArbiterProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
+    let audition = async {
+        let mut arbiter = Arbiter::new(plan, Bench::default(), Pulse::start());
+        arbiter.launch = Some(launch.clone());
+        plan.appoint(command, arbiter.greet().await?, launch);
+        let mut game = plan.start(&*(plan.kind.load)(&plan.setup(0).definition)?, Deal::default());
+        let question = game.question(None).unwrap_or_default();
+        arbiter.consult(&question, &mut *game).await.map(drop)
+    };
+    // The caller may be on a runtime's thread, where no other runtime can run.
+    let run = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        runtime.map_err(|error| format!("the referee could not be tried: {error}"))?.block_on(audition)
+    };
+    std::thread::scope(|scope| scope.spawn(run).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
