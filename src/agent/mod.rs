@@ -1,5 +1,7 @@
 //! Agents on this machine: finding them, starting them and timing them.
 
+#[cfg(feature = "server")]
+mod arbiter;
 mod bot;
 mod command;
 pub mod files;
@@ -14,6 +16,8 @@ mod spec;
 mod team;
 mod timed;
 
+#[cfg(feature = "server")]
+pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
 pub use launcher::{Launcher, LocalSource};
 pub use os::{StopSignals, give_way, raise_open_file_limit};

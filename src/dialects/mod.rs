@@ -1,5 +1,6 @@
 //! The languages that agents speak: what to say at each point of a game, and how to read the answer.
 
+pub mod custom;
 pub mod files;
 pub mod gtp;
 pub mod path;

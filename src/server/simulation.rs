@@ -153,6 +153,7 @@ impl World<'_> {
                 wishes: Default::default(),
                 format: Default::default(),
                 book: None,
+                referee: None,
             },
             entrants,
         );

@@ -58,7 +58,7 @@ pub fn export(store: Store, event: StoredEvent, folder: &Path) -> Result<usize> 
     let seats = [("?view=first", Viewer::Seat(Seat::First)), ("?view=second", Viewer::Seat(Seat::Second))];
     let viewers: Vec<_> = [("", Viewer::Referee)]
         .into_iter()
-        .chain(seats.into_iter().filter(|_| ledger.event.plan.kind.is_hidden))
+        .chain(seats.into_iter().filter(|_| ledger.event.plan.is_hidden()))
         .collect();
     let mut rows = Vec::new();
     store.each_summary(id, ledger.last, |game| {

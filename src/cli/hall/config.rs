@@ -108,10 +108,11 @@ impl Config {
         let document = Document::parse(file, &text)?;
         let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
         let mut events = Vec::<Terms>::new();
-        for (place, keys) in document.tables::<EventKeys>("event")? {
+        for (place, mut keys) in document.tables::<EventKeys>("event")? {
             if events.iter().any(|terms| terms.title == keys.name) {
                 return Err(format!("{place}: there is already an event named {}", keys.name));
             }
+            keys.game.config_file = Some(file.to_owned());
             events.push(keys.terms().map_err(|error| format!("{place}: {error}"))?);
         }
         if !(1..=EVENT_LIMIT).contains(&events.len()) {

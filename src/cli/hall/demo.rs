@@ -54,6 +54,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         wishes: Wishes::default(),
         format: Format::default(),
         book: None,
+        referee: None,
     };
     let terms = Terms {
         fresh: true,

@@ -22,9 +22,9 @@ fn about(Ledger { event, .. }: &Ledger, fixture: Fixture) -> Value {
         "event_name": event.title,
         "entrants": fixture.players,
         "game": kind.name,
-        "title": kind.title,
+        "title": event.plan.title(),
         "seats": kind.seats,
-        "is_hidden": kind.is_hidden,
+        "is_hidden": event.plan.is_hidden(),
     })
 }
 
@@ -51,7 +51,7 @@ pub fn live(ledger: &Ledger, game: &LiveGame, viewer: Option<Viewer>, reader: &R
     view["limit"] = json!(ledger.event.plan.control.limit.to_string());
     let Some(viewer) = viewer.or((!game.is_hidden).then_some(Viewer::Referee)) else { return view };
     let progress = game.progress();
-    let film = Film::new(ledger, game.fixture.round, &progress.plays, viewer);
+    let film = Film::new(ledger, game.fixture, &progress.plays, viewer);
     if viewer == Viewer::Referee || !game.is_hidden {
         view["moves"] = json!(
             progress.plays.iter().filter(|play| play.kind.stood()).map(|play| &play.text).collect::<Vec<_>>()
@@ -102,7 +102,7 @@ pub fn stored(
         view["stderr"] = json!(evidence.map(|side| Some(&side?.stderr)));
     }
     // A void game is played again, and an agent may well make the same moves.
-    if is_void && event.plan.kind.is_hidden && !event.is_finished && !reader.is_organiser() {
+    if is_void && event.plan.is_hidden() && !event.is_finished && !reader.is_organiser() {
         (view["detail"], view["original"]) =
             (json!("It is to be played again, so it stays hidden until its event is over"), Value::Null);
         return Ok(Some(view));
@@ -121,6 +121,6 @@ pub fn stored(
         None => ("json".to_owned(), line.encode()),
     };
     view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
-    let film = Film::new(ledger, fixture.round, &record.plays, viewer);
+    let film = Film::new(ledger, fixture, &record.plays, viewer);
     Ok(Some(merged(merged(merged(view, json!(line)), json!(film)), json!({"to_move": null}))))
 }

@@ -24,13 +24,14 @@ function moveNumber({ turn, kind, seat, picture: { fen } }) {
 }
 
 /** @param {Frame} frame */
-function moveNote({ ms, score, kind, book }) {
+function moveNote({ ms, score, kind, book, picture }) {
   if (book) return "from the opening book";
   const worth =
     score?.mate === undefined
       ? score?.cp !== undefined && `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(2)}`
       : `mate in ${score.mate}`;
-  return [kind === "refused" && "ran into a stone", duration(ms ?? 0), worth && `its own score: ${worth}`]
+  const refusal = picture.text === undefined ? "ran into a stone" : "refused";
+  return [kind === "refused" && refusal, duration(ms ?? 0), worth && `its own score: ${worth}`]
     .filter(Boolean)
     .join(", ");
 }
@@ -114,7 +115,7 @@ export class Theatre {
         "div.curtain",
         {},
         h("b", {}, "This game is hidden for now"),
-        `An agent could read this page, so the stones are shown only once the ${game?.void ? "event" : "game"} is over.`,
+        `An agent could read this page, so the board is shown only once the ${game?.void ? "event" : "game"} is over.`,
       );
     }
     return board({
