@@ -1,5 +1,7 @@
 //! Agents on this machine: finding them, starting them and timing them.
 
+#[cfg(feature = "server")]
+mod arbiter;
 mod bot;
 mod command;
 mod confine;
@@ -17,6 +19,8 @@ pub mod submission;
 mod team;
 mod timed;
 
+#[cfg(feature = "server")]
+pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
 pub use confine::{ConfineOptions, DOOR_COMMAND};
 pub use launcher::{Launcher, LocalSource};
