@@ -63,6 +63,10 @@ impl Dialogue for Files {
         }
     }
 
+    fn tells_time(&self) -> bool {
+        false
+    }
+
     fn reply_form(&self) -> &'static str {
         if self.has_started {
             "a record such as `[PLAY] WHITE E2E4`"

@@ -133,6 +133,11 @@ pub trait Dialogue: Send + Sync {
 
     fn read(&mut self, line: &str) -> Reading;
 
+    /// Whether an agent is told how long it may think.
+    fn tells_time(&self) -> bool {
+        true
+    }
+
     /// Other words for a command that the agent was free to refuse, and did.
     fn rephrase(&self, _refused: &Prompt) -> Option<Prompt> {
         None

@@ -71,6 +71,10 @@ impl Dialogue for Path {
         }
     }
 
+    fn tells_time(&self) -> bool {
+        false
+    }
+
     fn reply_form(&self) -> &'static str {
         "a move"
     }

@@ -52,6 +52,11 @@ pub trait Rules: Send + Sync {
         None
     }
 
+    /// A game that is rigged so that the second seat's first try collides, in a game with collisions.
+    fn start_with_ambush(&self) -> Option<Box<dyn Game>> {
+        None
+    }
+
     fn books(&self) -> Option<&dyn Books> {
         None
     }

@@ -26,12 +26,15 @@ struct Khex {
     mover: Seat,
     tries: usize,
     winner: Option<Seat>,
+    /// Black's first stone will turn out to lie wherever White tries first.
+    has_ambush: bool,
 }
 
 impl Khex {
     fn new(size: Size) -> Self {
         let board = Board::new(size);
-        Self { known: [board.clone(), board.clone()], board, mover: Seat::First, tries: 0, winner: None }
+        let known = [board.clone(), board.clone()];
+        Self { known, board, mover: Seat::First, tries: 0, winner: None, has_ambush: false }
     }
 
     fn seen_by(&self, viewer: Viewer) -> &Board {
@@ -60,11 +63,23 @@ impl Khex {
         known.place(cell, owner);
         Ruling::Again(revealed.then(|| cell.to_string()))
     }
+
+    fn spring_ambush(&mut self, cell: Cell) -> Ruling {
+        self.has_ambush = false;
+        self.board = Board::new(self.board.size());
+        self.board.place(cell, Seat::First);
+        self.known[Seat::First] = self.board.clone();
+        self.collide(cell, Seat::First)
+    }
 }
 
 impl Rules for Khex {
     fn start(&self) -> Box<dyn Game> {
         Box::new(self.clone())
+    }
+
+    fn start_with_ambush(&self) -> Option<Box<dyn Game>> {
+        Some(Box::new(Self { has_ambush: true, ..self.clone() }))
     }
 
     fn length(&self) -> Length {
@@ -90,6 +105,7 @@ impl Game for Khex {
             return Ruling::Lost(Reason::Protocol, why);
         }
         let (reason, fault) = match self.board.size().parse_cell(text) {
+            Ok(cell) if self.has_ambush && self.mover == Seat::Second => return self.spring_ambush(cell),
             Ok(cell) => match self.board.owner(cell) {
                 Some(owner) => return self.collide(cell, owner),
                 None => return self.place(cell),
