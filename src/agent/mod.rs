@@ -17,6 +17,7 @@ mod timed;
 pub use bot::Stopwatch;
 pub use launcher::{Launcher, LocalSource};
 pub use os::{StopSignals, give_way, raise_open_file_limit};
+pub use program::{entries_in, looks_runnable};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};
 pub use timed::Timed;

@@ -58,7 +58,7 @@ impl AgentSpec {
     }
 
     /// The agent in a file or folder. No part of its name reaches a shell.
-    pub(super) fn from_path(text: &str, path: &Path, kind: Option<&Kind>) -> Result<Self, String> {
+    pub fn from_path(text: &str, path: &Path, kind: Option<&Kind>) -> Result<Self, String> {
         let label = label_of(path);
         let runner = if !path.is_dir() {
             Runner::Program(Program::from_file(path)?)
