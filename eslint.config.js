@@ -16,5 +16,6 @@ export default [
       ],
     },
   },
+  { files: ["examples/*.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
