@@ -1,5 +1,6 @@
 //! What the organiser reads: tables and results as text, or the same as JSON Lines.
 
+pub mod check;
 mod console;
 pub mod export;
 pub mod game;

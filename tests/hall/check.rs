@@ -1,1 +1,227 @@
+//! `matchhall check`, and the starter agents that it must pass.
 
+use serde_json::Value;
+
+use crate::support::{EXAMPLES, Process, Room, agent_text, assert_says};
+
+/// The one verdict of a check, whose exit status must agree with it.
+#[track_caller]
+fn verdict(room: &Room, arguments: &str) -> Value {
+    let ended = room.run(&format!("check {arguments} --json"));
+    let [verdict] = ended.events("check").try_into().unwrap_or_else(|_| panic!("{ended:?}"));
+    assert_eq!(ended.status, Some(i32::from(verdict["ok"] == false)), "{ended:?}");
+    verdict
+}
+
+#[track_caller]
+fn fit(room: &Room, arguments: &str) -> Value {
+    let verdict = verdict(room, arguments);
+    let checks = verdict["checks"].as_array().unwrap();
+    assert!(checks.iter().all(|check| check["result"] == "passed"), "{verdict}");
+    verdict
+}
+
+/// Expects the `check` to fail, for a fault that says each of `parts`.
+#[track_caller]
+fn fault(room: &Room, arguments: &str, check: &str, parts: &[&str]) -> Value {
+    let fault = verdict(room, arguments)["fault"].take();
+    assert_eq!(fault["check"], check, "{fault}");
+    assert_says(&fault, parts);
+    fault
+}
+
+#[test]
+fn a_sound_agent_hears_every_command_in_one_process_and_nothing_is_stored() {
+    let room = Room::new();
+    room.agent("ann", "echo thinking aloud");
+    let ended = room.run("check ./ann").ok();
+    assert_says(&ended.stdout, &["playing White", "collisions", "ann is fit to play Kriegspiel Hex"]);
+    let commands =
+        ["name", "boardsize 5", "set_time 1\n", "genmove black", "genmove white", "occupied", "valid"];
+    assert_says(room.read("ann.heard"), &commands);
+    assert_eq!(room.pids("ann").len(), 1);
+    assert!(!room.path("matchhall-data").exists());
+}
+
+#[test]
+fn every_games_random_bot_is_fit_and_only_one_game_has_collisions() {
+    for (game, checks) in [("khex", 7), ("hex --swap sides", 6), ("path", 6), ("chess", 6)] {
+        let verdict = fit(&Room::new(), &format!("bot:random --game {game}"));
+        assert_eq!(verdict["checks"].as_array().unwrap().len(), checks, "{game}");
+    }
+}
+
+#[test]
+fn an_agent_that_uses_all_its_time_is_fit_after_a_few_moves_and_still_collides() {
+    let room = Room::new();
+    room.agent_on_genmove("ann", "sleep 1");
+    let verdict = fit(&room, "./ann --grace 30");
+    assert!(verdict["moves"].as_u64().unwrap() <= 6, "{verdict}");
+}
+
+#[test]
+fn an_agent_that_does_not_flush_is_told_to() {
+    let room = Room::new();
+    room.agent("ann", "");
+    let fault = fault(&room, "'./ann | sort' --startup 0.1", "startup", &["flush=True"]);
+    assert_eq!((fault["sent"][0].as_str(), &fault["received"]), (Some("name"), &Value::Array(Vec::new())));
+}
+
+#[test]
+fn a_prompt_on_standard_output_is_shown_with_what_to_change() {
+    let room = Room::new();
+    room.agent("ann", "printf 'cmd> '");
+    let ended = room.run("check ./ann --startup 1");
+    assert_eq!(ended.status, Some(1));
+    let parts =
+        ["ann FAILED: start-up", "sent       name", "came back  cmd> = ann", "to change  Keep prompts"];
+    assert_says(&ended.stdout, &parts);
+}
+
+#[test]
+fn a_reply_without_a_line_end_is_shown() {
+    let room = Room::new();
+    room.agent_on_genmove("ann", "printf '= a1'; continue");
+    assert_eq!(fault(&room, "./ann", "time_limit", &["with a line end"])["unfinished"], "= a1");
+}
+
+#[test]
+fn a_wrong_coordinate_is_shown_with_the_command_and_the_board() {
+    let room = Room::new();
+    room.agent_on_genmove("zero", "echo '= a0'; continue");
+    fault(&room, "./zero", "first_seat", &["genmove black", "= a0", "a1 to e5", "coordinates", "a b c d e"]);
+    room.agent_on_genmove("pair", "echo '= 0,0'; continue");
+    fault(&room, "./pair -b 7", "first_seat", &["= 0,0", "a1 to g7", "notation"]);
+}
+
+#[test]
+fn a_fault_in_the_second_seat_is_not_taken_for_leftover_state() {
+    let room = Room::new();
+    room.agent("ann", "[ \"$argument\" = white ] && { echo 'KeyError: white' >&2; exit 3; }");
+    let fault = fault(&room, "./ann", "second_seat", &["genmove white", "KeyError: white"]);
+    assert_eq!(fault["reason"], "crash");
+}
+
+#[test]
+fn state_left_from_the_last_game_is_named() {
+    let room = Room::new();
+    let forgetful = "[ $command = clear_board ] && [ -n \"$tries\" ] && { echo =; continue; }";
+    room.agent("ann", forgetful);
+    fault(&room, "./ann", "next_game", &["is off the board", "left from the last game"]);
+    let gives_up =
+        "[ $command != clear_board ] && [ \"${tries:-0}\" -ge 25 ] && { echo '= resign'; continue; }";
+    room.agent("bob", &format!("{forgetful}; [ $command = valid ] || {{ {gives_up}; }}"));
+    fault(&room, "./bob", "next_game", &["= resign", "left from the last game"]);
+}
+
+#[test]
+fn an_agent_that_exits_between_games_is_fit_with_a_note() {
+    let room = Room::new();
+    room.agent("ann", "[ $command = clear_board ] && [ -n \"$tries\" ] && exit");
+    assert_says(&fit(&room, "./ann")["notes"], &["exits between games"]);
+}
+
+#[test]
+fn a_refused_command_and_a_repeated_collision_are_faults() {
+    let room = Room::new();
+    room.agent("ann", "[ $command = valid ] && { echo '? what'; continue; }");
+    fault(&room, "./ann", "commands", &["valid", "? what", "Obey this command"]);
+    room.agent("bob", "[ $command = occupied ] && tries=$((tries - 1))");
+    fault(&room, "./bob", "collisions", &["occupied", "another move"]);
+}
+
+#[test]
+fn a_late_move_is_told_from_one_that_never_comes() {
+    let room = Room::new();
+    room.agent_on_genmove("slow", "sleep 0.5");
+    fault(&room, "./slow -t 0.1 --grace 0", "time_limit", &["The move came after", "= a1"]);
+    room.agent_on_genmove("stuck", "read never");
+    fault(&room, "./stuck -t 0.1 --grace 0", "time_limit", &["endless loop"]);
+}
+
+#[test]
+fn the_checks_own_haste_fails_no_agent_that_refuses_to_be_told_its_time() {
+    let room = Room::new();
+    let refuses = "[ $command = set_time ] && { echo '? unknown'; continue; }";
+    room.agent("ann", &format!("{refuses}; [ $command = genmove ] && sleep 1.6"));
+    assert_says(&fit(&room, "./ann")["notes"], &["tried again with 10 s a move"]);
+}
+
+#[test]
+fn a_move_that_the_path_game_would_ignore_is_a_fault() {
+    let room = Room::new();
+    room.script("ann", "#!/bin/sh\nwhile read -r line; do case $line in *'#') echo 99;; esac; done\n");
+    fault(&room, "./ann --game path", "first_seat", &["Starting node", "`99`", "expected a neighbour of"]);
+}
+
+#[test]
+fn an_illegal_chess_move_is_a_fault() {
+    let room = Room::new();
+    room.engine("ann", "e2e5", "");
+    fault(&room, "./ann --game chess", "first_seat", &["go movetime 1000", "bestmove e2e5", "is illegal"]);
+}
+
+#[test]
+fn a_class_gets_one_table_and_one_fault_stops_nobody_else() {
+    let room = Room::new();
+    room.script("class/zoë; o'hara /run", &agent_text("zoe", ""));
+    room.script("class/bob/run", "#!/bin/sh\necho 'no module named \x1b[2J' >&2; exit 1\n");
+    room.write("class/cy/notes.txt", "sorry");
+    room.write("class/__MACOSX/junk", "");
+    let ended = room.run("check class");
+    let table = ended.stdout.split_once("submission  ").unwrap().1;
+    let rows: Vec<Vec<_>> =
+        table.lines().skip(1).map(|row| row.split_whitespace().take(3).collect()).collect();
+    let expected = [["bob", "FAILED", "start-up"], ["cy", "FAILED", "start-up"], ["zoë;", "o'hara", "ok"]];
+    assert_eq!((ended.status, &rows[..3]), (Some(1), &expected.map(Vec::from)[..]));
+    assert_says(&ended.stdout, &["no module named \\u{1b}[2J", "holds no program", "1 of 3 submissions"]);
+
+    let ended = room.run("check class --json");
+    assert_eq!((ended.events("check").len(), ended.events("checked")[0]["failed"].as_u64()), (3, Some(2)));
+}
+
+#[test]
+fn a_folder_with_a_program_is_one_agent_and_a_missing_agent_is_wrong_usage() {
+    let room = Room::new();
+    room.script("ann/run", &agent_text("ann", ""));
+    room.write("ann/src/notes.txt", "");
+    assert_eq!(fit(&room, "ann")["name"], "ann");
+    room.run("check bob.py").fails(2, &["bob.py does not exist"]);
+}
+
+#[test]
+#[ignore = "needs python3 and stockfish"]
+fn the_other_games_starters_and_a_real_engine_are_fit() {
+    let room = Room::new();
+    fit(&room, &format!("'{EXAMPLES}/teams/starter' --game path"));
+    fit(&room, &format!("'{EXAMPLES}/uci_engine.py' --game chess"));
+    fit(&room, &format!("'files:{EXAMPLES}/files_player.py' --game chess"));
+    fit(&room, "/usr/games/stockfish --game chess");
+}
+
+#[test]
+#[ignore = "needs python3, java, g++ and node"]
+fn the_five_starters_build_without_warnings_are_fit_and_play_each_other() {
+    let room = Room::new();
+    // Outside this repository, Node.js takes the file for a script and not for a module.
+    for (folder, file) in [("js", "agent.js"), ("python", "agent.py")] {
+        room.write(&format!("class/{folder}/{file}"), std::fs::read(format!("{EXAMPLES}/{file}")).unwrap());
+    }
+    for folder in ["cpp", "java", "rust"] {
+        std::fs::create_dir(room.path(&format!("class/{folder}"))).unwrap();
+    }
+    for (tool, arguments) in [
+        ("g++", format!("-Wall -Wextra -Wpedantic -Werror -o class/cpp/agent '{EXAMPLES}/agent.cpp'")),
+        ("rustc", format!("-D warnings -o class/rust/agent '{EXAMPLES}/agent.rs'")),
+        ("javac", format!("-Xlint:all -Werror -d . '{EXAMPLES}/Agent.java'")),
+        ("jar", "cfe class/java/agent.jar Agent Agent.class".to_owned()),
+    ] {
+        Process::start(room.command(tool, &arguments)).end().ok();
+    }
+    assert_eq!(room.run("check class --json").ok().events("checked")[0]["passed"], 5);
+    fit(&room, &format!("'{EXAMPLES}/agent.js'"));
+
+    let ended = room.run("local class 2 -b 7 --json").ok();
+    assert_eq!(ended.reasons(), ["rules"; 40]);
+    assert_eq!(ended.names(), ["cpp", "java", "js", "python", "rust"].map(|name| format!("{name}-starter")));
+}

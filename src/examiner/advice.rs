@@ -1,0 +1,85 @@
+//! Tells from the way in which an agent failed which trial that was, and what to change.
+
+use super::candidate::{Conduct, Task};
+use super::verdict::{Finding, Trial};
+use crate::base::text::seconds;
+use crate::games::{Reason, Seat};
+
+const FLUSH: &str = "Answer every command, and flush standard output after each reply: \
+    print(..., flush=True) in Python, fflush(stdout) in C, std::endl in C++, System.out.flush() in Java";
+const STUCK: &str = "Look for an endless loop, and stop thinking before the time is up. If it did print a \
+    move, flush standard output after it. If your event allows more time, give its -t or --clock";
+const PROMPT: &str = "Keep prompts and debugging text off standard output, and write them to standard \
+    error. A reply has a line to itself, in the form that is expected";
+const LINE_END: &str = "End every reply with a line end, and then flush. If that text is a prompt, remove \
+    it from standard output";
+const DEAF: &str = "Start listening sooner, and read all that is sent";
+const CRASH: &str =
+    "Keep it running until its input ends. To see it fail, run it by hand and type what was sent";
+const REFUSAL: &str = "Obey this command: the game needs it, and a refusal loses";
+const COORDINATES: &str = "Check its coordinates: their order, where they start counting, and that it \
+    plays on the board that it was sent. It may make only moves that are legal in this position";
+const NOTATION: &str = "Write the move in the game's notation, with coordinates as expected and nothing else \
+    beside them. Answer each command exactly once, and write prompts and debugging text to standard error";
+const COLLISION: &str = "After a collision, remember what it showed, and answer with another move";
+pub const LEFTOVER: &str = "A new process plays this game without a fault, so state is probably left from \
+    the last game. Reset the board and all else that it remembers when a new game begins";
+
+/// The finding for a game that the agent in `seat` has lost by its own fault.
+pub fn diagnose(
+    conduct: Conduct,
+    seat: Seat,
+    reason: Reason,
+    detail: String,
+    stderr: Vec<String>,
+) -> Finding {
+    let Conduct { task, has_answered, has_refused, .. } = conduct;
+    let is_late = reason == Reason::Timeout && !has_answered;
+    let trial = match task {
+        Task::Start => Trial::Startup,
+        Task::Chore => Trial::Commands,
+        Task::Retry if conduct.came_after.is_none() && reason != Reason::Illegal => Trial::Collisions,
+        _ if is_late => Trial::TimeLimit,
+        _ if reason == Reason::Protocol && !has_answered => Trial::Commands,
+        _ => Trial::of_seat(seat),
+    };
+    Finding {
+        trial: Some(trial),
+        reason: Some(reason),
+        detail,
+        advice: advise(&conduct, reason),
+        sent: conduct.exchange.sent,
+        received: conduct.exchange.received,
+        unfinished: conduct.exchange.unfinished,
+        stderr,
+        position: has_answered.then_some(conduct.position),
+        is_excusable: is_late && (task == Task::Chore || has_refused && task != Task::Start),
+    }
+}
+
+fn advise(conduct: &Conduct, reason: Reason) -> String {
+    let Conduct { task, has_answered, exchange, .. } = conduct;
+    if let Some(time) = conduct.came_after {
+        return format!(
+            "The move came after {}. Stop thinking before the time is up: the limit covers a whole move, with \
+             all of its tries. If your event allows more time, give its -t or --clock",
+            seconds(time)
+        );
+    }
+    let advice = match (reason, has_answered) {
+        (Reason::Crash | Reason::Disconnect, _) => CRASH,
+        (Reason::Protocol, _) if *task == Task::Retry => COLLISION,
+        (Reason::Protocol, false) => REFUSAL,
+        (Reason::Protocol, true) => NOTATION,
+        (Reason::Illegal, _) => return format!("{COORDINATES}. Debugging text belongs on standard error"),
+        (_, true) => "Make progress towards the end of the game",
+        _ if !conduct.is_awaited => DEAF,
+        _ if exchange.received.is_empty() && exchange.unfinished.is_some() => LINE_END,
+        _ if exchange.received.is_empty() && matches!(task, Task::Start | Task::Chore) => FLUSH,
+        _ if exchange.received.is_empty() => STUCK,
+        _ if matches!(task, Task::Start | Task::Chore) => PROMPT,
+        // What it said may have been a report on a search that never ended.
+        _ => return format!("{PROMPT}. {STUCK}"),
+    };
+    advice.to_owned()
+}

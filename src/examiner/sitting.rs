@@ -1,0 +1,176 @@
+//! One agent's games at one time limit, until it has shown a fault or has shown enough.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Examiner;
+use super::advice::{LEFTOVER, diagnose};
+use super::candidate::{Candidate, Conduct, Task};
+use super::tap::Tap;
+use super::verdict::{Finding, Trial, Verdict};
+use crate::agent::AgentSpec;
+use crate::clock::Limit;
+use crate::dialects::{Dialect, Wishes};
+use crate::gallery::{Gallery, LiveGame};
+use crate::games::{Outcome, Reason, Seat};
+use crate::link::Source;
+use crate::referee::{Agent, Player, Table, Void};
+use crate::tournament::Fixture;
+
+/// Every agent plays once from each seat. A quick one plays on, since what it forgets to forget
+/// may take several games to do harm.
+const LEAST_GAMES: u32 = 2;
+const MOST_GAMES: u32 = 6;
+const EXTRA_GAMES_UNTIL: Duration = Duration::from_secs(3);
+/// How many new processes must get through a game before its fault is put down to an earlier game.
+const WITNESSES: u32 = 3;
+const NAMES: [&str; 2] = ["the agent", "its opponent"];
+
+pub struct Sitting<'a> {
+    examiner: &'a Examiner,
+    spec: &'a AgentSpec,
+    limit: Limit,
+    dialect: &'static Dialect,
+    wishes: Wishes,
+    tap: Arc<Tap>,
+    agent: Agent,
+}
+
+/// A game that has been played, from the agent's side.
+struct Played {
+    seat: Seat,
+    outcome: Outcome,
+    conduct: Conduct,
+}
+
+impl Played {
+    /// A forfeit that nobody wins is a loss on time to an opponent who could not win.
+    fn is_forfeit(&self) -> bool {
+        self.outcome.reason.is_forfeit() && self.outcome.winner != Some(self.seat)
+    }
+
+    /// Nobody can be lost before the first move.
+    fn is_given_up_unplayed(&self) -> bool {
+        let has_resigned = self.outcome.reason == Reason::Resign && self.outcome.winner != Some(self.seat);
+        has_resigned && self.seat == Seat::First && self.conduct.moves == 0
+    }
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(examiner: &'a Examiner, spec: &'a AgentSpec, limit: Limit) -> Self {
+        let (plan, tap) = (&examiner.plan, Arc::new(Tap::new(examiner.source(spec, limit))));
+        let agent = Agent::new(tap.clone(), plan.kind, &plan.wishes, examiner.control(limit));
+        let wishes = tap.wishes().over(&plan.wishes);
+        Self { examiner, spec, limit, dialect: plan.kind.dialect(&wishes), wishes, tap, agent }
+    }
+
+    pub async fn hold(mut self) -> Verdict {
+        let mut verdict = Verdict { limit: Some(self.limit), ..self.examiner.blank_verdict() };
+        let fault = self.first_fault(&mut verdict).await;
+        verdict.fault = fault.unwrap_or_else(|Void(why)| Some(Finding::void(why)));
+        if verdict.is_fit() && verdict.moves == 0 {
+            verdict.notes.push("It made no move in any game, so little could be tried".to_owned());
+        } else if verdict.is_fit() {
+            verdict.passed.extend([Trial::Commands, Trial::NextGame, Trial::TimeLimit]);
+        }
+        if verdict.is_fit() && self.lives() > 1 && self.tap.reuses_agents() && self.dialect.plays_again {
+            verdict.notes.push("It exits between games, and has to be started again".to_owned());
+        }
+        let remarks = self.tap.with(|recording| std::mem::take(&mut recording.remarks));
+        verdict.notes.extend(remarks.iter().map(|remark| format!("It {remark}")));
+        verdict
+    }
+
+    async fn first_fault(&mut self, verdict: &mut Verdict) -> Result<Option<Finding>, Void> {
+        let (pulse, mut has_refused) = (&self.examiner.pulse, false);
+        let began = pulse.now();
+        for number in 0..MOST_GAMES {
+            if number >= LEAST_GAMES && pulse.now() - began > EXTRA_GAMES_UNTIL {
+                break;
+            }
+            let lives = self.lives();
+            let mut played = self.play(number).await?;
+            has_refused |= played.conduct.has_refused;
+            played.conduct.has_refused = has_refused;
+            credit(verdict, &played);
+            let is_used = lives == self.lives() && self.tap.reuses_agents();
+            let is_suspect = is_used && (played.is_forfeit() || played.is_given_up_unplayed());
+            // A late reply has its own explanation, and replays of a slow agent's game would take long.
+            if is_suspect && played.conduct.came_after.is_none() && self.is_easy_when_new(number).await? {
+                let advice = LEFTOVER.to_owned();
+                return Ok(Some(Finding { trial: Some(Trial::NextGame), advice, ..self.finding(played) }));
+            } else if played.is_forfeit() {
+                return Ok(Some(self.finding(played)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn lives(&self) -> u32 {
+        self.tap.with(|recording| recording.lives)
+    }
+
+    fn finding(&self, Played { seat, outcome, conduct }: Played) -> Finding {
+        let stderr = self.tap.with(|recording| recording.stderr.clone());
+        diagnose(conduct, seat, outcome.reason, outcome.detail, stderr)
+    }
+
+    /// Whether processes that have played nothing before get through this game.
+    async fn is_easy_when_new(&self, number: u32) -> Result<bool, Void> {
+        let began = self.examiner.pulse.now();
+        for _ in 0..WITNESSES {
+            let played = Self::new(self.examiner, self.spec, self.limit).play(number).await?;
+            if played.is_forfeit() || played.is_given_up_unplayed() {
+                return Ok(false);
+            } else if self.examiner.pulse.now() - began > EXTRA_GAMES_UNTIL {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    async fn play(&mut self, number: u32) -> Result<Played, Void> {
+        let Examiner { plan, pulse, opponent, .. } = self.examiner;
+        let seat = Seat::BOTH[number as usize % 2];
+        let table = self.table(number, seat);
+        let reader = (self.dialect.open)(&self.wishes, self.limit);
+        let live = table.exhibit.game.clone();
+        let mut candidate = Candidate::new(&mut self.agent, &self.tap, reader, live, pulse.clone());
+        let source = self.examiner.source(opponent, self.limit);
+        let mut opponent = Agent::new(source, plan.kind, &plan.wishes, table.control);
+        let mut players: [&mut dyn Player; 2] = [&mut candidate, &mut opponent];
+        players.rotate_left(seat as usize);
+        let outcome = table.play(players).await?.summary.outcome;
+        Ok(Played { seat, outcome, conduct: candidate.conduct })
+    }
+
+    fn table(&self, number: u32, seat: Seat) -> Table {
+        let Examiner { plan, rules, pulse, commentary, .. } = self.examiner;
+        let fixture = Fixture { players: [[0, 1], [1, 0]][seat], round: number / 2 };
+        let rules = &*rules[fixture.setup(rules.len())];
+        let names = fixture.players.map(|id| NAMES[id].to_owned());
+        let live = LiveGame::new(u64::from(number) + 1, 0, fixture, names, plan.kind.is_hidden);
+        let ambush = (seat == Seat::Second).then(|| rules.start_with_ambush()).flatten();
+        Table {
+            exhibit: Gallery::default().show(live),
+            seed: plan.seed,
+            game: ambush.unwrap_or_else(|| plan.start(rules, fixture.round)),
+            opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
+            control: self.examiner.control(self.limit),
+            pulse: pulse.clone(),
+            commentary: commentary.clone(),
+        }
+    }
+}
+
+fn credit(verdict: &mut Verdict, played @ Played { seat, conduct, .. }: &Played) {
+    verdict.games += 1;
+    verdict.moves += conduct.moves;
+    verdict.slowest_move = verdict.slowest_move.max(conduct.slowest_move);
+    let shown = [
+        (Trial::Startup, conduct.task != Task::Start || conduct.has_answered),
+        (Trial::of_seat(*seat), conduct.moves > 0 && !played.is_forfeit()),
+        (Trial::Collisions, conduct.has_survived_collision),
+    ];
+    verdict.passed.extend(shown.into_iter().filter_map(|(trial, is_shown)| is_shown.then_some(trial)));
+}
