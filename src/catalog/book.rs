@@ -37,7 +37,7 @@ pub struct Book {
     pub fingerprint: String,
     /// How many openings the whole book has.
     pub size: usize,
-    is_shuffled: bool,
+    pub is_shuffled: bool,
     openings: Arc<[Opening]>,
 }
 
