@@ -1,11 +1,13 @@
 //! The organiser's choice of who plays whom, and of how the results are judged.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 const USUAL_TIE_BREAKS: u32 = 3;
 const USUAL_RISK: f64 = 0.05;
+const SHARD_LIMIT: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -49,6 +51,68 @@ pub struct Format {
     pub anchor: Anchor,
     #[command(flatten)]
     pub sprt: SprtOptions,
+    /// The only share of the games that is played here.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// How many shards the event was merged from.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged: Option<u32>,
+}
+
+/// One of the even shares into which an event's games are dealt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Shard {
+    /// From 1.
+    pub number: u32,
+    pub of: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    /// This shard's fingerprint, given that of the whole event.
+    pub fn mark(self, fingerprint: &str) -> String {
+        format!("{fingerprint}#{self}")
+    }
+
+    /// The whole event's fingerprint, given that of any of its shards.
+    pub fn unmark(fingerprint: &str) -> &str {
+        fingerprint.split_once('#').map_or(fingerprint, |(whole, _)| whole)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('/').map(|(number, of)| (number.trim().parse(), of.trim().parse())) {
+            Some((Ok(number @ 1..), Ok(of @ ..=SHARD_LIMIT))) if number <= of => Ok(Self { number, of }),
+            _ => Err(format!("expected K/N, such as 2/8, with K from 1 to N and N at most {SHARD_LIMIT}")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -150,6 +214,12 @@ impl Format {
             _ if self.tie_breaks.is_some() && system != System::Knockout => {
                 Err(format!("--tie-breaks is for --format knockout, and the format is {system}"))
             }
+            _ if self.shard.is_some() && self.is_drawn() => Err(format!(
+                "--shard is for a round robin or a gauntlet; a {system} draws its pairings from the results so far, and a shard sees only its own"
+            )),
+            _ if self.shard.is_some() && has_sprt => Err(
+                "--shard does not go with --sprt, which stops on the results so far, and a shard sees only its own; play a fixed number of games".to_owned()
+            ),
             _ if has_sprt && self.is_drawn() => {
                 Err(format!("--sprt is for a match between two, and the format is {system}"))
             }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod browse;
+mod merge;
 mod open;
 mod read;
 mod upkeep;
@@ -13,6 +14,7 @@ use std::time::{Duration, SystemTime};
 
 pub use archive::Archive;
 pub use browse::{CASUAL, EventRow, GameFilter};
+pub use merge::{Merged, ShardFolder, Tally, merge};
 pub use upkeep::{Corrected, Correction, Verdict, overruled};
 pub use write::Change;
 

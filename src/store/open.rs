@@ -10,7 +10,8 @@ use super::{Result, Store, StoreError};
 use crate::base::private_file;
 
 pub(super) const DATABASE: &str = "matchhall.db";
-const LOCK: &str = "lock";
+pub(super) const LOG: &str = "matchhall.db-wal";
+pub(super) const LOCK: &str = "lock";
 /// "MHal", which tells our databases from others.
 const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
@@ -56,6 +57,14 @@ impl Store {
             }),
         }
     }
+
+    /// Opens a folder that nobody writes to and leaves no trace there, if it can be read as it is.
+    pub(super) fn open_at_rest(folder: &Path) -> Result<Option<Self>> {
+        if folder.join(LOG).exists() || inspect(folder)? < MIGRATIONS.len() {
+            return Ok(None);
+        }
+        Ok(Some(Self { database: connect_to_read(&folder.join(DATABASE), true)?, _lock: None }))
+    }
 }
 
 /// Puts a database in `folder` whole or not at all, so that an empty one can only mean damage. It
@@ -75,6 +84,14 @@ fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     Ok(database)
 }
 
+/// Even a reader would make a write-ahead log, unless it is told that there can be none.
+fn connect_to_read(path: &Path, is_at_rest: bool) -> rusqlite::Result<Connection> {
+    let escaped: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let uri = format!("file:{escaped}?immutable={is_at_rest}");
+    connect(Path::new(&uri), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
+}
+
 /// The version of the folder's format, or 0 if it is new. This changes nothing in the folder.
 fn inspect(folder: &Path) -> Result<usize> {
     let path = folder.join(DATABASE);
@@ -83,17 +100,13 @@ fn inspect(folder: &Path) -> Result<usize> {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error.to_string()),
         _ => error.into(),
     };
-    // Even a reader would make a write-ahead log, unless it is told that there can be none.
-    let is_at_rest = !folder.join(format!("{DATABASE}-wal")).exists();
+    let is_at_rest = !folder.join(LOG).exists();
     match path.metadata().map(|file| file.len()) {
         Err(_) if is_at_rest => return Ok(0),
         Err(_) | Ok(0) => return Err(damaged("it is empty or gone".to_owned())),
         Ok(_) => {}
     }
-    let escaped: String =
-        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
-    let uri = format!("file:{escaped}?immutable={is_at_rest}");
-    let database = connect(Path::new(&uri), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
+    let database = connect_to_read(&path, is_at_rest)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0)).map_err(explain);
     match number("PRAGMA user_version")?.unsigned_abs() as usize {
         found if found > MIGRATIONS.len() => Err(StoreError::Newer { path, found, known: MIGRATIONS.len() }),

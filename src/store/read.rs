@@ -187,7 +187,11 @@ impl Store {
         let query =
             format!("SELECT {CORRECTED_SUMMARY}, event, started_ms FROM {CORRECTED} WHERE games.id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));
-        let found = self.database.query_row(&query, [i64::try_from(game).unwrap_or(-1)], read).optional()?;
+        let found = self
+            .database
+            .prepare_cached(&query)?
+            .query_row([i64::try_from(game).unwrap_or(-1)], read)
+            .optional()?;
         let Some((summary, event, started)) = found else { return Ok(None) };
         let evidence = [self.evidence(game, Seat::First)?, self.evidence(game, Seat::Second)?];
         Ok(Some((
@@ -197,11 +201,10 @@ impl Store {
     }
 
     fn evidence(&self, game: GameId, seat: Seat) -> Result<Evidence> {
-        Ok(self.database.query_row(
-            "SELECT transcript, stderr, flag FROM evidence WHERE game = ? AND seat = ?",
-            (game, seat as u8),
-            |row| Ok(Evidence { transcript: row.get(0)?, stderr: row.get(1)?, flag: row.get(2)? }),
-        )?)
+        let query = "SELECT transcript, stderr, flag FROM evidence WHERE game = ? AND seat = ?";
+        Ok(self.database.prepare_cached(query)?.query_row((game, seat as u8), |row| {
+            Ok(Evidence { transcript: row.get(0)?, stderr: row.get(1)?, flag: row.get(2)? })
+        })?)
     }
 }
 

@@ -76,6 +76,7 @@ impl Store {
             game,
             if is_void { Verdict::Void } else { Verdict::Winner(seat) },
             reason,
+            SystemTime::now(),
         )?;
         transaction.execute(
             "UPDATE events SET state = 'open' WHERE id = ? AND state = 'finished' AND ?",
@@ -90,9 +91,9 @@ impl Store {
 
     /// Oldest first. The last is the one that counts.
     pub fn corrections(&self, game: GameId) -> Result<Vec<Correction>> {
-        let mut query = self
-            .database
-            .prepare("SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id")?;
+        let mut query = self.database.prepare_cached(
+            "SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id",
+        )?;
         let corrections = query.query_map([game], |row| {
             let verdict = if row.get(0)? { Verdict::Void } else { Verdict::Winner(row.get(1)?) };
             Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })

@@ -9,7 +9,7 @@ use crate::catalog::Plan;
 use crate::games::Seat;
 use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission, Summary};
 
-const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
+pub(super) const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 
 /// Something that happened in an event.
 #[derive(Debug)]
@@ -39,17 +39,7 @@ impl Store {
             "UPDATE events SET state = 'abandoned' WHERE fingerprint = ? AND state = 'open'",
             [fingerprint],
         )?;
-        transaction.execute(
-            &format!(
-                "INSERT INTO events (title, fingerprint, plan, state, started_ms, recency)
-                 VALUES (?, ?, ?, 'open', ?, {NEXT_RECENCY})"
-            ),
-            params![title, fingerprint, serde_json::to_string(&plan)?, to_millis(SystemTime::now())],
-        )?;
-        let id = transaction.last_insert_rowid();
-        for (number, entrant) in entrants.iter().enumerate() {
-            insert_entrant(&transaction, id, number, entrant)?;
-        }
+        let id = insert_event(&transaction, &title, fingerprint, &plan, &entrants)?;
         transaction.commit()?;
         Ok(StoredEvent {
             id,
@@ -62,9 +52,15 @@ impl Store {
         })
     }
 
-    /// The oldest open event with this fingerprint, which becomes the latest again.
+    /// The oldest open event with this fingerprint, which becomes the latest again. A shard is resumed
+    /// even if it is finished, so that a job that is queued again plays nothing twice.
     pub fn resume_event(&mut self, fingerprint: &str) -> Result<Option<StoredEvent>> {
-        let event = self.find_event("WHERE fingerprint = ? AND state = 'open' ORDER BY id", [fingerprint])?;
+        let shard = "WHERE fingerprint = ? AND plan ->> '$.format.shard' IS NOT NULL ORDER BY id DESC";
+        let event =
+            match self.find_event("WHERE fingerprint = ? AND state = 'open' ORDER BY id", [fingerprint])? {
+                None => self.find_event(shard, [fingerprint])?,
+                open => open,
+            };
         if let Some(event) = &event {
             let update = format!("UPDATE events SET recency = {NEXT_RECENCY} WHERE id = ?");
             let _not_worth_stopping_for = self.database.execute(&update, [event.id]);
@@ -95,35 +91,60 @@ impl Store {
     /// Stores all of `changes` or none.
     pub fn commit(&mut self, event: EventId, changes: &[Change]) -> Result<()> {
         let transaction = self.database.transaction()?;
-        for change in changes {
-            match change {
-                Change::Submitted(submissions) => {
-                    submissions.iter().try_for_each(|one| insert_submission(&transaction, event, one))?
-                }
-                Change::Entered(number, entrant) => insert_entrant(&transaction, event, *number, entrant)?,
-                Change::Paired(pairings) => {
-                    pairings.iter().try_for_each(|pairing| insert_pairing(&transaction, event, pairing))?
-                }
-                Change::Played(record) => insert_game(&transaction, event, record)?,
-                Change::Void(record, reason) => {
-                    insert_game(&transaction, event, record)?;
-                    insert_correction(&transaction, record.summary.id, Verdict::Void, reason)?;
-                }
-                Change::Withdrawn(number) => {
-                    transaction.execute(
-                        "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",
-                        (event, number),
-                    )?;
-                }
-                Change::Finished(is_over) => {
-                    let update = "UPDATE events SET state = iif(?, 'finished', 'open'), ended_ms = coalesce(ended_ms, ?)
-                                  WHERE id = ? AND state != 'abandoned'";
-                    transaction.execute(update, (is_over, to_millis(SystemTime::now()), event))?;
-                }
-            }
-        }
+        changes.iter().try_for_each(|change| apply(&transaction, event, change))?;
         Ok(transaction.commit()?)
     }
+}
+
+pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Change) -> Result<()> {
+    match change {
+        Change::Submitted(submissions) => {
+            submissions.iter().try_for_each(|one| insert_submission(transaction, event, one))?
+        }
+        Change::Entered(number, entrant) => insert_entrant(transaction, event, *number, entrant)?,
+        Change::Paired(pairings) => {
+            pairings.iter().try_for_each(|pairing| insert_pairing(transaction, event, pairing))?
+        }
+        Change::Played(record) => insert_game(transaction, event, record)?,
+        Change::Void(record, reason) => {
+            insert_game(transaction, event, record)?;
+            insert_correction(transaction, record.summary.id, Verdict::Void, reason, SystemTime::now())?;
+        }
+        Change::Withdrawn(number) => {
+            transaction.execute(
+                "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",
+                (event, number),
+            )?;
+        }
+        Change::Finished(is_over) => {
+            let update =
+                "UPDATE events SET state = iif(?, 'finished', 'open'), ended_ms = coalesce(ended_ms, ?)
+                          WHERE id = ? AND state != 'abandoned'";
+            transaction.execute(update, (is_over, to_millis(SystemTime::now()), event))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn insert_event(
+    transaction: &Transaction<'_>,
+    title: &str,
+    fingerprint: &str,
+    plan: &Plan,
+    entrants: &[Entrant],
+) -> Result<EventId> {
+    transaction.execute(
+        &format!(
+            "INSERT INTO events (title, fingerprint, plan, state, started_ms, recency)
+             VALUES (?, ?, ?, 'open', ?, {NEXT_RECENCY})"
+        ),
+        params![title, fingerprint, serde_json::to_string(plan)?, to_millis(SystemTime::now())],
+    )?;
+    let id = transaction.last_insert_rowid();
+    for (number, entrant) in entrants.iter().enumerate() {
+        insert_entrant(transaction, id, number, entrant)?;
+    }
+    Ok(id)
 }
 
 fn insert_entrant(
@@ -158,7 +179,7 @@ fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairi
     Ok(())
 }
 
-fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -> Result<()> {
+pub(super) fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -> Result<()> {
     let Summary { id, fixture, outcome, efforts: [first, second], line } = &record.summary;
     transaction
         .prepare_cached(
@@ -207,11 +228,12 @@ pub(super) fn insert_correction(
     game: GameId,
     verdict: Verdict,
     reason: &str,
+    at: SystemTime,
 ) -> Result<()> {
     let winner = if let Verdict::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
     transaction.execute(
         "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
-        params![game, verdict == Verdict::Void, winner, reason, to_millis(SystemTime::now())],
+        params![game, verdict == Verdict::Void, winner, reason, to_millis(at)],
     )?;
     Ok(())
 }

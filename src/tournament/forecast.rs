@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Scheme;
 use super::draw::swiss;
-use crate::format::System;
+use crate::format::{Shard, System};
 
 pub struct Forecast {
     /// With no tie played off. On a ladder, those of one draw.
@@ -43,8 +43,9 @@ impl Forecast {
         };
         let slots = (capacity.slots as u64).min(1 << 32);
         let tables = (capacity.jobs as u64).min(n * slots / 2);
+        let share = |games| scheme.format.shard.unwrap_or(Shard::WHOLE).share_of(games);
         let waves = |(meetings, busiest): (u64, u64), games: u64| {
-            (meetings * games).div_ceil(tables).max((busiest * games).div_ceil(slots))
+            share(meetings * games).div_ceil(tables).max(share(busiest * games).div_ceil(slots))
         };
         let play_off = 2 * scheme.setups as u64;
         let all_waves: u64 = stages
@@ -53,12 +54,12 @@ impl Forecast {
             .sum();
         let meetings: u64 = stages.iter().map(|(meetings, _)| meetings).sum();
         Self {
-            games: meetings * each,
-            most_games: meetings * (each + u64::from(further) * play_off),
+            games: share(meetings * each),
+            most_games: share(meetings * (each + u64::from(further) * play_off)),
             stages: stages.len() as u32,
             at_once: stages
                 .iter()
-                .map(|&stage| (stage.0 * each).div_ceil(waves(stage, each)))
+                .map(|&stage| share(stage.0 * each).div_ceil(waves(stage, each).max(1)))
                 .max()
                 .unwrap_or(0),
             longest: Duration::try_from_secs_f64(longest_game.as_secs_f64() * all_waves as f64)

@@ -46,6 +46,7 @@ pub fn describe(terms: &Terms, slots: usize, as_json: bool) -> Result<()> {
     if as_json {
         let line = json!({
             "event": "plan", "event_name": terms.standing.map(|_| &terms.title), "format": system, "entrants": entrants,
+            "shard": plan.format.shard,
             "games": games, "most_games": most_games, "rounds": stages, "at_once": at_once,
             "game_seconds": game.as_secs_f64(), "seconds": longest.as_secs_f64(), "is_endless": system == System::Ladder,
         });
@@ -65,7 +66,11 @@ pub fn describe(terms: &Terms, slots: usize, as_json: bool) -> Result<()> {
     };
     let (bound, whole) = (
         if length.is_bound { "at most" } else { "for a long one of" },
-        if system == System::Ladder { "A draw" } else { "The event" },
+        match system {
+            System::Ladder => "A draw",
+            _ if plan.format.shard.is_some() => "The shard",
+            _ => "The event",
+        },
     );
     let name = terms.standing.map(|_| format!("{}: ", terms.title)).unwrap_or_default();
     let mut text =

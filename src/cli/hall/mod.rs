@@ -21,6 +21,7 @@ mod person;
 mod ports;
 mod report;
 mod serve;
+mod share;
 mod shelf;
 mod stage;
 mod stats;

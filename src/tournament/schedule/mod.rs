@@ -1,12 +1,15 @@
 //! Which games are still to be played, and which of them can start now.
 
 mod agenda;
+mod deal;
 mod round_robin;
+#[cfg(test)]
+mod tests;
 
 use self::agenda::Agenda;
 use self::round_robin::RoundRobin;
 use super::{EntrantId, Fixture, Pairing, Scheme};
-use crate::format::System;
+use crate::format::Shard;
 
 /// A state machine. Every two who meet get each round from both seats.
 pub trait Schedule: Send + Sync {
@@ -50,10 +53,10 @@ pub trait Schedule: Send + Sync {
 impl Scheme {
     /// A schedule with no entrants yet.
     pub fn schedule(&self) -> Box<dyn Schedule> {
-        match self.format.system {
-            System::RoundRobin => Box::new(RoundRobin::new(self.rounds, usize::MAX)),
-            System::Gauntlet => Box::new(RoundRobin::new(self.rounds, self.format.challengers())),
-            System::Swiss | System::Knockout | System::Ladder => Box::<Agenda>::default(),
+        if self.format.is_drawn() {
+            Box::<Agenda>::default()
+        } else {
+            Box::new(RoundRobin::new(self.deal(), self.format.shard.unwrap_or(Shard::WHOLE)))
         }
     }
 }

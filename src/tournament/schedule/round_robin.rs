@@ -1,10 +1,12 @@
-//! A round robin or a gauntlet, whose games are all known. It keeps a counter for every two entrants,
-//! not a list of games, so a million games cost no more memory than ten.
+//! A round robin or a gauntlet, or a shard of one, whose games are all known. It keeps a counter for
+//! every two entrants, not a list of games, so a million games cost no more memory than ten.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Leg, Load, Meeting, Schedule, leg_of};
+use super::deal::{Deal, Hand};
+use super::{Load, Meeting, Schedule, leg_of};
+use crate::format::Shard;
 use crate::tournament::{EntrantId, Fixture};
 
 impl Meeting {
@@ -15,15 +17,14 @@ impl Meeting {
 
 #[derive(Debug)]
 pub struct RoundRobin {
-    /// Only so many of the first entrants meet everyone. The others do not meet each other.
-    challengers: usize,
+    deal: Deal,
+    shard: Shard,
     total: u64,
-    legs: Leg,
     loads: Vec<Load>,
-    /// For each meeting, the first leg that has never been handed out.
-    next_leg: Vec<Leg>,
-    /// Earlier legs that are still to be played, because they were void.
-    owed: BTreeSet<(Meeting, Leg)>,
+    /// For each meeting, how many legs at the end of its hand have never been handed out.
+    untouched: Vec<u32>,
+    /// The places of earlier legs that are still to be played: void, or missing from a merge.
+    owed: BTreeMap<Meeting, BTreeSet<u32>>,
     /// Entrants who may have a game to start, busiest first. Every game that can start has one.
     candidates: BTreeSet<(Reverse<u64>, EntrantId)>,
     /// Meetings with half a pair played. Finishing those first keeps early tables fair.
@@ -32,28 +33,42 @@ pub struct RoundRobin {
 }
 
 impl RoundRobin {
-    /// Every two who meet play `rounds` games from each seat.
-    pub fn new(rounds: u32, challengers: usize) -> Self {
+    pub fn new(deal: Deal, shard: Shard) -> Self {
         Self {
-            challengers,
+            deal,
+            shard,
             total: 0,
-            legs: rounds * 2,
             loads: Vec::new(),
-            next_leg: Vec::new(),
-            owed: BTreeSet::new(),
+            untouched: Vec::new(),
+            owed: BTreeMap::new(),
             candidates: BTreeSet::new(),
             half_done: Vec::new(),
             unfinished: 0,
         }
     }
 
+    fn hand(&self, meeting: Meeting) -> Hand {
+        self.deal.hand(meeting, self.shard)
+    }
+
+    fn first_untouched(&self, meeting: Meeting) -> u32 {
+        self.hand(meeting).len() - self.untouched[meeting.index()]
+    }
+
+    fn owe(&mut self, meeting: Meeting, places: impl IntoIterator<Item = u32>) {
+        for place in places {
+            self.owed.entry(meeting).or_default().insert(place);
+        }
+    }
+
     fn claim(&mut self, fixture: Fixture) -> bool {
-        let (meeting, leg) = (Meeting::of(fixture.players), leg_of(fixture));
-        let next = &mut self.next_leg[meeting.index()];
-        if leg >= *next {
-            self.owed.extend((*next..leg).map(|skipped| (meeting, skipped)));
-            *next = leg + 1;
-        } else if !self.owed.remove(&(meeting, leg)) {
+        let meeting = Meeting::of(fixture.players);
+        let Some(place) = self.hand(meeting).place_of(leg_of(fixture)) else { return false };
+        let next = self.first_untouched(meeting);
+        if place >= next {
+            self.owe(meeting, next..place);
+            self.untouched[meeting.index()] -= place + 1 - next;
+        } else if !self.owed.get_mut(&meeting).is_some_and(|owed| owed.remove(&place)) {
             return false;
         }
         for player in fixture.players {
@@ -83,12 +98,8 @@ impl RoundRobin {
         None
     }
 
-    fn owed_legs(&self, meeting: Meeting) -> impl Iterator<Item = Leg> {
-        self.owed.range((meeting, 0)..=(meeting, Leg::MAX)).map(|&(_, leg)| leg)
-    }
-
-    fn waiting(&self, meeting: Meeting) -> Leg {
-        self.legs - self.next_leg[meeting.index()] + self.owed_legs(meeting).count() as Leg
+    fn waiting(&self, meeting: Meeting) -> u32 {
+        self.untouched[meeting.index()] + self.owed.get(&meeting).map_or(0, |owed| owed.len() as u32)
     }
 
     fn is_free(&self, entrant: EntrantId) -> bool {
@@ -107,15 +118,17 @@ impl RoundRobin {
 
 impl Schedule for RoundRobin {
     fn enter(&mut self) -> EntrantId {
-        let (id, legs) = (self.loads.len(), u64::from(self.legs));
-        let opponents = id.min(self.challengers);
-        for other in 0..opponents {
-            self.update(other, |load| load.waiting += legs);
+        let (id, mut waiting) = (self.loads.len(), 0);
+        for other in 0..id.min(self.deal.challengers) {
+            let legs = self.hand(Meeting(other, id)).len();
+            self.untouched.push(legs);
+            self.update(other, |load| load.waiting += u64::from(legs));
+            waiting += u64::from(legs);
         }
-        self.loads.push(Load { waiting: legs * opponents as u64, ..Load::default() });
-        self.next_leg.extend((0..id).map(|other| if other < opponents { 0 } else { self.legs }));
-        self.unfinished += legs * opponents as u64;
-        self.total += legs * opponents as u64;
+        self.untouched.resize(Meeting(0, id + 1).index(), 0);
+        self.loads.push(Load { waiting, ..Load::default() });
+        self.unfinished += waiting;
+        self.total += waiting;
         id
     }
 
@@ -123,11 +136,12 @@ impl Schedule for RoundRobin {
         self.update(entrant, |load| load.slots = slots);
     }
 
-    /// Only a match between two is ever cut short.
+    /// Only a match between two is ever cut short, and never a shard of one.
     fn curtail(&mut self) {
-        let [next_leg] = self.next_leg[..] else { return };
-        let dropped = self.legs - next_leg.next_multiple_of(2);
-        self.legs -= dropped;
+        let [untouched] = &mut self.untouched[..] else { return };
+        let dropped = *untouched / 2 * 2;
+        *untouched -= dropped;
+        self.deal.legs -= dropped;
         (self.total, self.unfinished) =
             (self.total - u64::from(dropped), self.unfinished - u64::from(dropped));
         for entrant in 0..2 {
@@ -153,8 +167,9 @@ impl Schedule for RoundRobin {
 
     fn start(&mut self) -> Option<Fixture> {
         let meeting = self.choose_meeting()?;
-        let leg = self.owed_legs(meeting).next().unwrap_or(self.next_leg[meeting.index()]);
-        let fixture = meeting.fixture(leg);
+        let owed = self.owed.get(&meeting).and_then(BTreeSet::first).copied();
+        let place = owed.unwrap_or_else(|| self.first_untouched(meeting));
+        let fixture = meeting.fixture(self.hand(meeting).leg_at(place));
         self.claim(fixture);
         Some(fixture)
     }
@@ -171,7 +186,8 @@ impl Schedule for RoundRobin {
     }
 
     fn void(&mut self, fixture: Fixture) {
-        self.owed.insert((Meeting::of(fixture.players), leg_of(fixture)));
+        let meeting = Meeting::of(fixture.players);
+        self.owe(meeting, self.hand(meeting).place_of(leg_of(fixture)));
         for player in fixture.players {
             self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
         }
@@ -187,97 +203,13 @@ impl Schedule for RoundRobin {
 
     fn restore(&mut self, fixture: Fixture) -> bool {
         let meeting = Meeting::of(fixture.players);
-        let exists = meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.legs / 2;
+        let exists =
+            meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.deal.legs / 2;
         let claimed = exists && self.claim(fixture);
         if claimed {
             self.finish(fixture);
             self.half_done.clear();
         }
         claimed
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-    use crate::base::chance::Chance;
-
-    fn schedule(entrants: usize, rounds: u32, slots: usize) -> RoundRobin {
-        let mut schedule = RoundRobin::new(rounds, usize::MAX);
-        for _ in 0..entrants {
-            let id = schedule.enter();
-            schedule.set_slots(id, slots);
-        }
-        schedule
-    }
-
-    fn every_fixture(entrants: usize, rounds: u32) -> HashSet<Fixture> {
-        let seatings =
-            (0..entrants).flat_map(|a| (0..entrants).filter(move |&b| a != b).map(move |b| [a, b]));
-        seatings.flat_map(|players| (0..rounds).map(move |round| Fixture { players, round })).collect()
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn every_game_is_played_once_through_voids_restarts_and_late_entrants(
-            entrants in 2..9usize, rounds in 1..4u32, slots in 1..4usize, seed: u64,
-        ) {
-            let (mut chance, mut entered) = (Chance::new(seed), 2);
-            let mut schedule = self::schedule(entered, rounds, slots);
-            let (mut playing, mut played) = (Vec::new(), Vec::new());
-            let mut unplayed = every_fixture(entrants, rounds);
-            while !unplayed.is_empty() {
-                playing.extend(std::iter::from_fn(|| schedule.start()));
-                let games_of = |id| playing.iter().filter(|game| game.players.contains(&id)).count();
-                prop_assert!((0..entered).all(|id| games_of(id) <= slots));
-                let could_start = |game: &Fixture| game.players.iter().all(|&id| id < entered && games_of(id) < slots);
-                prop_assert!(!unplayed.iter().any(|game| !playing.contains(game) && could_start(game)));
-                match chance.below(12) {
-                    0 => {
-                        schedule = self::schedule(entered, rounds, slots);
-                        playing.clear();
-                        chance.shuffle(&mut played);
-                        prop_assert!(played.iter().all(|&game| schedule.restore(game) && !schedule.restore(game)));
-                    }
-                    1 if entered < entrants => {
-                        prop_assert_eq!(schedule.enter(), entered);
-                        schedule.set_slots(entered, slots);
-                        entered += 1;
-                    }
-                    3 if !played.is_empty() => {
-                        let game = played.swap_remove(chance.below(played.len()));
-                        schedule.reopen(game);
-                        unplayed.insert(game);
-                    }
-                    _ if playing.is_empty() => {}
-                    2 => schedule.void(playing.swap_remove(chance.below(playing.len()))),
-                    _ => {
-                        let game = playing.swap_remove(chance.below(playing.len()));
-                        schedule.finish(game);
-                        prop_assert!(unplayed.remove(&game));
-                        played.push(game);
-                    }
-                }
-            }
-            prop_assert_eq!((schedule.start(), schedule.unfinished()), (None, 0));
-        }
-    }
-
-    #[test]
-    fn a_game_is_followed_by_its_return_game() {
-        let mut schedule = schedule(5, 2, 1);
-        while let Some(first) = schedule.start() {
-            schedule.finish(first);
-            let second = schedule.start().unwrap();
-            assert_eq!(second, first.other_leg());
-            schedule.finish(second);
-        }
     }
 }

@@ -1,0 +1,36 @@
+//! `--shard`: turns an event into one machine's share of it.
+
+use anyhow::Result;
+
+use super::args::GameArgs;
+use crate::base::chance::hash_of;
+use crate::cli::Usage;
+use crate::director::Terms;
+use crate::format::Shard;
+
+#[derive(clap::Args)]
+pub struct ShareArgs {
+    /// Play only share K of N of a round robin or a gauntlet; `matchhall merge` joins the shares
+    #[arg(long, value_name = "K/N", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+}
+
+impl ShareArgs {
+    /// Narrows the terms of the whole event, whose plan was made from `game`.
+    pub fn narrow(&self, mut terms: Terms, game: &GameArgs) -> Result<Terms> {
+        let Some(shard) = self.shard else { return Ok(terms) };
+        let plan = &mut terms.plan;
+        plan.format.shard = Some(shard);
+        plan.format.check(None).map_err(Usage)?;
+        if game.seed.is_none() {
+            // The command is all that shards have in common, so their seed comes from that.
+            plan.seed = hash_of([terms.fingerprint.as_str()].into_iter()) >> 32;
+            if plan.book.as_ref().is_some_and(|book| book.is_shuffled) {
+                let seeded = GameArgs { seed: Some(plan.seed), ..game.clone() };
+                plan.book = seeded.plan(plan.games, plan.format.clone())?.book;
+            }
+        }
+        terms.fingerprint = shard.mark(&terms.fingerprint);
+        Ok(terms)
+    }
+}

@@ -1,0 +1,117 @@
+//! A shard, or shards that have been merged, and how it differs from one of another event.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use crate::base::digest;
+use crate::base::text::{one_line, quote, seconds};
+use crate::catalog::Plan;
+use crate::format::Shard;
+use crate::store::{Entrant, EventId, Result, Store, StoredEvent};
+use crate::tournament::Submission;
+
+const SUBMISSIONS_SHOWN: usize = 5;
+/// Enough of a hash to tell it from another by eye.
+const HASH_SHOWN: usize = 12;
+
+pub struct Part {
+    pub event: StoredEvent,
+    /// That of the whole event.
+    pub fingerprint: String,
+    /// How many shards the event has.
+    pub of: u32,
+    /// The hash of each submission, by name.
+    hashes: BTreeMap<String, Option<String>>,
+}
+
+impl Store {
+    /// The events whose plans have something at the JSON path `mark`, the latest first.
+    pub(super) fn parts(&self, mark: &str) -> Result<Vec<Part>> {
+        let mut query = self.database.prepare(
+            "SELECT id, fingerprint FROM events WHERE state != 'abandoned' AND plan ->> ? IS NOT NULL
+             ORDER BY recency DESC",
+        )?;
+        let mut parts = Vec::new();
+        for row in query.query_map([mark], |row| <(EventId, String)>::try_from(row))? {
+            let (id, fingerprint) = row?;
+            let Some(event) = self.event(id)? else { continue };
+            let format = &event.plan.format;
+            let Some(of) = format.shard.map(|shard| shard.of).or(format.merged) else { continue };
+            let hashes = self.submissions(id)?.into_iter().map(|Submission { name, hash, .. }| (name, hash));
+            let fingerprint = Shard::unmark(&fingerprint).to_owned();
+            parts.push(Part { event, fingerprint, of, hashes: hashes.collect() });
+        }
+        Ok(parts)
+    }
+}
+
+impl Part {
+    /// What this has that `other` has not, in words, unless they are of one event.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let settings = self.settings().into_iter().zip(other.settings());
+        let mut found: Vec<_> =
+            settings.filter_map(|((what, ours), (_, theirs))| contrast(what, ours, theirs)).collect();
+        found.extend(self.other_submissions(other).take(SUBMISSIONS_SHOWN));
+        found.extend(self.other_entrant(other));
+        // Unless it is given, the seed follows from the rest, so it would only distract.
+        let lesser = || {
+            let unnamed = || "its command has other settings".to_owned();
+            contrast("--seed", self.event.plan.seed, other.event.plan.seed)
+                .or_else(|| (self.fingerprint != other.fingerprint).then(unnamed))
+        };
+        if found.is_empty() { lesser() } else { Some(found.join("; ")) }
+    }
+
+    fn settings(&self) -> [(&'static str, String); 10] {
+        let Plan { kind, setups, games, control, wishes, format, book, .. } = &self.event.plan;
+        // Two files of one name may hold different graphs.
+        let setups =
+            setups.iter().map(|setup| format!("{} ({})", setup.title, short(&digest(&setup.definition))));
+        let book = book.as_ref().map(|book| format!("{} ({})", book.size, short(&digest(&book.fingerprint))));
+        [
+            ("the number of shards", self.of.to_string()),
+            ("the game", kind.name.to_owned()),
+            ("the setup", setups.collect::<Vec<_>>().join(", ")),
+            ("GAMES", games.to_string()),
+            ("the time", control.limit.to_string()),
+            ("--grace", seconds(control.grace)),
+            ("the format", format.system.to_string()),
+            ("--top", format!("{:?}", format.top)),
+            ("the book of openings", book.unwrap_or_else(|| "none".to_owned())),
+            ("what agents are told", serde_json::json!(wishes).to_string()),
+        ]
+    }
+
+    /// A shard that was killed as it began has stored no submissions, and so contradicts none.
+    fn other_submissions<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = String> + 'a {
+        let only_theirs = other.hashes.keys().filter(|name| !self.hashes.contains_key(*name));
+        let are_known = !self.hashes.is_empty() && !other.hashes.is_empty();
+        self.hashes.keys().chain(only_theirs).filter(move |_| are_known).filter_map(move |name| {
+            let [ours, theirs] = [self, other].map(|part| match part.hashes.get(name) {
+                Some(Some(hash)) => short(hash),
+                Some(None) => "unreadable",
+                None => "missing",
+            });
+            contrast(&format!("the submission {}", quote(name)), ours, theirs)
+        })
+    }
+
+    fn other_entrant(&self, other: &Self) -> Option<String> {
+        let (ours, theirs) = (&self.event.entrants, &other.event.entrants);
+        let describe = |entrant: &Entrant| format!("{} ({})", entrant.name, entrant.origin);
+        contrast("the number of entrants", ours.len(), theirs.len()).or_else(|| {
+            (1..).zip(ours.iter().zip(theirs)).find_map(|(place, (ours, theirs))| {
+                contrast(&format!("entrant {place}"), describe(ours), describe(theirs))
+            })
+        })
+    }
+}
+
+fn contrast<T: Display + PartialEq>(what: &str, ours: T, theirs: T) -> Option<String> {
+    let show = |value: &T| one_line(&value.to_string(), 200);
+    (ours != theirs).then(|| format!("{what} is {}, not {}", show(&ours), show(&theirs)))
+}
+
+fn short(hash: &str) -> &str {
+    hash.get(..HASH_SHOWN).unwrap_or(hash)
+}
