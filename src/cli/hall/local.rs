@@ -14,6 +14,7 @@ use super::args::{TableArgs, parse_games, parse_jobs};
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
+use super::share::ShareArgs;
 use super::stage::{Introduced, Stage};
 use super::{dry_run, entrants};
 use crate::cli::Usage;
@@ -53,6 +54,8 @@ pub struct Args {
     table: TableArgs,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    share: ShareArgs,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
@@ -70,6 +73,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         verbose: args.verbose,
         ..once
     };
+    let terms = args.share.narrow(terms, &args.table.game)?;
 
     if args.dry_run {
         return dry_run::describe(&terms, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
