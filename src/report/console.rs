@@ -151,7 +151,8 @@ impl Console {
             self.show(Announcement::Notice(text));
         }
         if !self.as_json && self.style.has_tables() {
-            let size = if total == 0 { "games until it is stopped".to_owned() } else { count(total, "game") };
+            let is_endless = total == 0 && event.plan.format.shard.is_none();
+            let size = if is_endless { "games until it is stopped".to_owned() } else { count(total, "game") };
             self.out += &format!("{headline}: {size}\n");
             self.bar = if self.label.is_none() && total > 0 {
                 progress_bar(played, total)

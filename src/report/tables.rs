@@ -30,7 +30,8 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
     let book =
         plan.book.as_ref().map(|book| format!(", {}", count(book.size, "opening"))).unwrap_or_default();
     let system = system.map(|system| format!(", {system}")).unwrap_or_default();
-    format!("{game}, {setups}{book}, {}{system}, {entrants}", plan.control.limit)
+    let shard = plan.format.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    format!("{game}, {setups}{book}, {}{system}, {entrants}{shard}", plan.control.limit)
 }
 
 /// Where few of the field meet, a crosstable of more than so many would be mostly empty.
