@@ -27,7 +27,6 @@ pub use launcher::{Launcher, LocalSource};
 #[cfg(feature = "server")]
 pub use os::open_port_and_run;
 pub use os::{StopSignals, give_way, raise_open_file_limit};
-pub use program::{entries_in, looks_runnable};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};
 pub use timed::Timed;

@@ -19,7 +19,7 @@ use crate::clock::{Limit, TimeControl};
 use crate::games::Rules;
 use crate::link::Source;
 use crate::pulse::Pulse;
-use crate::referee::Commentary;
+use crate::referee::{Bench, Commentary};
 
 /// The limit for an agent that can be told it. Many take whole seconds only.
 const BRISK: Limit = Limit::PerMove { time: Duration::from_secs(1) };
@@ -32,6 +32,7 @@ pub type Entry = (String, Result<AgentSpec, String>);
 pub struct Examiner {
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
+    bench: Bench,
     opponent: AgentSpec,
     launcher: Launcher,
     pulse: Pulse,
@@ -47,6 +48,7 @@ impl Examiner {
         Ok(Self {
             rules: plan.rules()?,
             plan,
+            bench: Bench::default(),
             opponent,
             launcher,
             pulse,

@@ -145,21 +145,15 @@ impl<'a> Sitting<'a> {
     }
 
     fn table(&self, number: u32, seat: Seat) -> Table {
-        let Examiner { plan, rules, pulse, commentary, .. } = self.examiner;
+        let Examiner { plan, rules, bench, pulse, commentary, .. } = self.examiner;
         let fixture = Fixture { players: [[0, 1], [1, 0]][seat], round: number / 2 };
-        let rules = &*rules[fixture.setup(rules.len())];
         let names = fixture.players.map(|id| NAMES[id].to_owned());
-        let live = LiveGame::new(u64::from(number) + 1, 0, fixture, names, plan.kind.is_hidden);
-        let ambush = (seat == Seat::Second).then(|| rules.start_with_ambush()).flatten();
-        Table {
-            exhibit: Gallery::default().show(live),
-            seed: plan.seed,
-            game: ambush.unwrap_or_else(|| plan.start(rules, fixture.round)),
-            opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
-            control: self.examiner.control(self.limit),
-            pulse: pulse.clone(),
-            commentary: commentary.clone(),
-        }
+        let live = LiveGame::new(u64::from(number) + 1, 0, fixture, names, plan.is_hidden());
+        let table = Table::new(Gallery::default().show(live), plan, rules, bench, pulse);
+        let ambush =
+            (seat == Seat::Second).then(|| rules[fixture.setup(rules.len())].start_with_ambush()).flatten();
+        let (control, commentary) = (self.examiner.control(self.limit), commentary.clone());
+        Table { game: ambush.unwrap_or(table.game), control, commentary, ..table }
     }
 }
 

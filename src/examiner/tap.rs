@@ -9,7 +9,7 @@ use crate::base::chance::Luck;
 use crate::base::lock;
 use crate::base::text::{count, one_line};
 use crate::dialects::Wishes;
-use crate::link::{Heard, Link, LinkError, LinkReport, Source};
+use crate::link::{Heard, Link, LinkError, LinkReport, Phase, Source};
 
 /// The most lines kept of a command, of what came back, and of standard error.
 const LINE_LIMIT: usize = 8;
@@ -133,6 +133,10 @@ impl Link for TappedLink {
         let report = self.link.take_report().await;
         keep_last(&mut lock(&self.recording).stderr, &report.stderr);
         report
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.link.enter(phase);
     }
 
     fn say_farewell(&mut self, text: &str) {

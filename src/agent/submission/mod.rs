@@ -32,16 +32,17 @@ pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 }
 
 /// Whether `path` is a folder or an archive, rather than a program.
-pub fn is_packed(path: &Path) -> bool {
+fn is_packed(path: &Path) -> bool {
     path.is_dir() || ends_in(path, &["zip"]) || ends_in(path, &OTHER_ARCHIVES)
 }
 
-/// Whether `folder` is itself one submission, rather than a class of them.
-pub fn is_one(folder: &Path, kind: &Kind) -> bool {
-    let entries = handed_in(folder).unwrap_or_default();
-    let has_own_recipe =
-        || Recipe::of(folder, kind).is_ok_and(|recipe| recipe.is_some_and(|recipe| recipe.is_plain(kind)));
-    entries.len() < 2 || has_own_recipe()
+/// Whether `folder` holds a class of submissions, rather than being one.
+pub fn is_class(folder: &Path, kind: &Kind) -> bool {
+    let packed: Vec<_> =
+        handed_in(folder).unwrap_or_default().into_iter().filter(|path| is_packed(path)).collect();
+    let agents = || packed.iter().filter(|path| !path.is_dir() || Recipe::find(path, kind).is_ok()).count();
+    packed.len() > 1
+        && Recipe::of(folder, kind).is_ok_and(|own| own.is_none_or(|own| !own.is_plain(kind) && agents() > 1))
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {

@@ -7,11 +7,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use futures::StreamExt;
+use tempfile::TempDir;
 
 use super::args::{GameArgs, TableArgs, parse_jobs};
-use crate::agent::{AgentSpec, Launcher, StopSignals, entries_in, looks_runnable};
-use crate::base::text::printable;
-use crate::catalog::{Kind, Plan};
+use super::class::BuildArgs;
+use crate::agent::submission::{self, Prepared};
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, StopSignals};
+use crate::base::text::{one_line, printable};
+use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::examiner::{Entry, Examiner, Verdict};
 use crate::format::Format;
@@ -19,11 +22,14 @@ use crate::games::path::generate::{Recipe, generate};
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
 use crate::report::{check, print};
+use crate::tournament::Submission;
 
 const SMALL_BOARD: i64 = 5;
 const SMALL_GRAPH: Recipe = Recipe { nodes: 20, edges: 40, distance: 4, seed: 1 };
 /// A student and a lecturer should see the same games.
 const SEED: u64 = 1;
+/// How much is shown of the end of a failed build's log.
+const BUILD_LINES: usize = 20;
 
 #[derive(clap::Args)]
 #[command(
@@ -34,7 +40,7 @@ const SEED: u64 = 1;
     mut_arg("data", |data| data.hide(true))
 )]
 pub struct Args {
-    /// A file, a folder, a quoted command line or bot:NAME; or a folder of submissions
+    /// A file, a folder, a zip file, a quoted command line or bot:NAME; or a folder of submissions
     agent: String,
     /// How many submissions to check at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
@@ -43,32 +49,51 @@ pub struct Args {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
+    build: BuildArgs,
+    #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    confine: ConfineOptions,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let (game, as_json) = (&args.table.game, args.table.output.json);
     let plan = small_plan(game.clone())?;
     let (kind, path) = (plan.kind, Path::new(&args.agent));
-    let is_class = is_class(path, kind);
-    let entries =
-        if is_class { submissions(path, kind) } else { lone_agent(&args.agent, kind) }.map_err(Usage)?;
+    let is_class = submission::is_class(path, kind);
+    // What is there but cannot be run has a fault. What is not there is a slip of the user's.
+    let (handed_in, named) = match path.exists() {
+        true if is_class => (submission::handed_in(path).map_err(Usage)?, None),
+        true => (vec![path.to_owned()], None),
+        false => (Vec::new(), Some(AgentSpec::resolve(&args.agent, Some(kind), None).map_err(Usage)?)),
+    };
+    // The lines of several agents at once could not be told apart.
+    let cores = std::thread::available_parallelism().ok().filter(|_| !args.verbose).map_or(1, NonZero::get);
+    let jobs = args.jobs.unwrap_or(cores);
 
     let (mut signals, pulse) = (StopSignals::listen()?, Pulse::start());
-    let launcher = Launcher::new(pulse.clone(), args.table.manners);
+    let (mut launcher, builds) =
+        (Launcher::new(pulse.clone(), args.table.manners), TempDir::with_prefix("matchhall-")?);
+    // Each game here has one agent, since its opponent is a bot.
+    let private = Vec::from_iter(is_class.then(|| path.to_owned()));
+    launcher.confine(&args.confine, named.as_slice(), jobs.div_ceil(2), &private).map_err(Usage)?;
+    let prepared = tokio::select! {
+        prepared = args.build.prepare(&handed_in, kind, &launcher, builds.path(), true) => prepared?,
+        () = signals.next() => return Ok(INTERRUPTED.into()),
+    };
+    let entries =
+        prepared.into_iter().map(entry).chain(named.map(|spec| (spec.label.clone(), Ok(spec)))).collect();
     let keeps_limit = game.choice.time.is_some() || game.choice.clock.is_some() || plan.wishes.untimed;
     let mut examiner = Examiner::new(plan, launcher.clone(), pulse).map_err(|why| anyhow!(why))?;
     examiner.keeps_limit = keeps_limit;
     examiner.commentary = args.verbose.then(commentary);
-    // The lines of several agents at once could not be told apart.
-    let cores = std::thread::available_parallelism().ok().filter(|_| !args.verbose).map_or(1, NonZero::get);
 
     let show = |verdict: &Verdict| match (as_json, is_class) {
         (true, _) => check::json_line(verdict, kind),
         (false, true) => check::failure(verdict, kind).map(|text| text + "\n").unwrap_or_default(),
         (false, false) => check::account(verdict, kind),
     };
-    let verdicts = examiner.examine_all(entries, args.jobs.unwrap_or(cores));
+    let verdicts = examiner.examine_all(entries, jobs);
     let verdicts = verdicts.inspect(|verdict| print(&show(verdict))).collect::<Vec<_>>();
     let verdicts = tokio::select! { verdicts = verdicts => Some(verdicts), () = signals.next() => None };
     launcher.see_out().await;
@@ -101,30 +126,14 @@ fn small_plan(mut game: GameArgs) -> Result<Plan> {
     game.plan(1, Format::default())
 }
 
-/// Whether `path` is a folder of folders, with no program of its own.
-fn is_class(path: &Path, kind: &Kind) -> bool {
-    let entries = entries_in(path).unwrap_or_default();
-    entries.iter().any(|entry| entry.is_dir())
-        && !entries.iter().any(|entry| entry.is_file() && looks_runnable(entry))
-        && AgentSpec::from_path("", path, Some(kind)).is_err()
-}
-
-fn submissions(folder: &Path, kind: &Kind) -> Result<Vec<Entry>, String> {
-    Ok(entries_in(folder)?.iter().filter(|path| path.is_dir()).map(|path| entry(path, kind)).collect())
-}
-
-/// What is there but cannot be run has a fault. What is not there is a slip of the user's.
-fn lone_agent(text: &str, kind: &Kind) -> Result<Vec<Entry>, String> {
-    if Path::new(text).exists() {
-        return Ok(vec![entry(Path::new(text), kind)]);
-    }
-    let spec = AgentSpec::resolve(text, Some(kind), None)?;
-    Ok(vec![(spec.label.clone(), Ok(spec))])
-}
-
-fn entry(path: &Path, kind: &Kind) -> Entry {
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    (name, AgentSpec::from_path(&path.to_string_lossy(), path, Some(kind)))
+fn entry(Prepared { submission: Submission { name, fault, log, .. }, agent }: Prepared) -> Entry {
+    let last_lines: Vec<_> = log.lines().rev().take(BUILD_LINES).collect();
+    let why = || {
+        last_lines.iter().rev().fold(format!("{name} {}", fault.unwrap_or_default()), |why, line| {
+            format!("{why}\n{}", one_line(line, 200))
+        })
+    };
+    (name.clone(), agent.ok_or_else(why))
 }
 
 fn commentary() -> Commentary {

@@ -17,6 +17,7 @@ use super::entrants::Field;
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
+use super::share::ShareArgs;
 use super::stage::{Introduced, Stage};
 use crate::agent::ConfineOptions;
 use crate::base::text::count;
@@ -61,6 +62,8 @@ pub struct Args {
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
+    share: ShareArgs,
+    #[command(flatten)]
     confine: ConfineOptions,
 }
 
@@ -73,7 +76,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         plan.format.check(Some(commands.len())).map_err(Usage)?;
         let once =
             Terms::once("local", args.table.game.fingerprint(&plan, commands), plan.clone(), commands.len());
-        Ok(Terms { fresh: args.fresh, jobs, verbose: args.verbose, ..once })
+        args.share.narrow(Terms { fresh: args.fresh, jobs, verbose: args.verbose, ..once }, &args.table.game)
     };
     let draft = terms_for(&vec![""; agents.len() + handed_in.len()])?;
     if args.dry_run {
