@@ -6,7 +6,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::symlink;
 
-use crate::course::submissions;
+use crate::course::{submissions, zip};
 use crate::support::graphs::line;
 use crate::support::{EXAMPLES, HALL, Process, Room, agent_text, assert_says, eventually};
 
@@ -140,4 +140,76 @@ fn path_teams_and_file_players_still_reach_their_referee() {
         ["rules"]
     );
     room.run("referee 'cat | cat' bot:random --sandbox").fails(2, &["a script named run"]);
+}
+
+#[test]
+#[ignore = "needs bubblewrap, control groups, python3, java, node, g++, make and cargo"]
+fn a_class_of_mixed_languages_and_faults_goes_from_its_folder_to_its_grades() {
+    let (room, starter) = (Room::new(), |file: &str| fs::read(format!("{EXAMPLES}/{file}")).unwrap());
+    zip(
+        &room,
+        "class/Zoë O'Neil.zip",
+        &[("hex/agent.py", &starter("agent.py")), ("__MACOSX/hex/._agent.py", b"")],
+    );
+    room.write("class/java/Agent.java", starter("Agent.java"));
+    room.write("class/node/agent.js", starter("agent.js"));
+    room.write("class/make/src/main.cpp", starter("agent.cpp"));
+    room.write("class/make/Makefile", "player: src/main.cpp\n\tg++ -o player src/main.cpp\n");
+    room.write("class/cargo/src/main.rs", starter("agent.rs"));
+    room.write("class/cargo/Cargo.toml", "[package]\nname = 'hexer'\nedition = '2024'\n");
+    room.write("class/unbuilt/agent.cpp", "int main( {");
+    room.write("class/crasher/agent.py", "raise SystemExit('my own secret')");
+    submit(&room, "nonsense", "echo = z99; continue");
+    zip(&room, "class/climber.zip", &[("../run", b"")]);
+    let names = [
+        "Zoë O'Neil",
+        "java",
+        "node",
+        "make",
+        "cargo",
+        "unbuilt",
+        "crasher",
+        "nonsense",
+        "climber",
+        "absent",
+    ];
+    room.write(
+        "class.csv",
+        format!(
+            "id,name\n{}",
+            (1..).zip(names).map(|(id, name)| format!("00{id},{name}\n")).collect::<String>()
+        ),
+    );
+    room.write("course.toml", "submissions = 'class'\n[[entrant]]\nagent = 'bot:random'\n[grades]\nroster = 'class.csv'\nrule = 'score'\n");
+
+    let checked = room.run("check class --sandbox --json");
+    assert_eq!(
+        (checked.status, &checked.events("checked")[0]["passed"]),
+        (Some(1), &5.into()),
+        "{checked:?}"
+    );
+    let played = room.run("local course.toml 1 -b 4 --sandbox --no-ponder --json").ok();
+    played.assert_balanced(8, 1);
+    let standings = played.standings();
+    assert!(
+        names[..5].iter().all(|&name| standings[name][3] == 0 && standings[name][0] >= 4),
+        "{standings:?}"
+    );
+
+    let grades = room.run("export grades course.toml").ok().stdout;
+    let rows: Vec<_> =
+        csv::Reader::from_reader(grades.as_bytes()).into_records().map(Result::unwrap).collect();
+    for (id, (row, name)) in (1..).zip(rows.iter().zip(names)) {
+        assert_eq!((&row[0], &row[1]), (&*format!("00{id}"), name));
+        let expected = standings.get(name).map_or(0.0, |[wins, ..]| 100.0 * *wins as f64 / 14.0);
+        assert!(name == "absent" || (row[2].parse::<f64>().unwrap() - expected).abs() < 0.51, "{row:?}");
+    }
+    assert_says(&grades, &["absent", "could not be built", "points outside"]);
+    room.run("export feedback -o feedback").ok();
+    assert!(room.read("feedback/crasher.html").contains("my own secret"));
+    assert_says(room.read("feedback/unbuilt.html"), &["agent.cpp:1"]);
+    assert!(
+        room.read("feedback/java.html").contains("crasher")
+            && !room.read("feedback/java.html").contains("my own secret")
+    );
 }
