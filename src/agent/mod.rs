@@ -10,6 +10,8 @@ mod os;
 mod plays;
 mod process;
 mod program;
+#[cfg(feature = "server")]
+pub mod sheet;
 mod spec;
 mod team;
 mod timed;

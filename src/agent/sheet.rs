@@ -1,0 +1,103 @@
+//! A table in a CSV file, as a spreadsheet or a gradebook saves it.
+
+use std::path::{Path, PathBuf};
+
+use super::files::read_text;
+
+const FILE_LIMIT_MIB: u64 = 16;
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+
+pub struct Sheet {
+    pub path: PathBuf,
+    pub delimiter: u8,
+    pub rows: Vec<Row>,
+    /// Which row has the headings. A title may come before it.
+    pub header: usize,
+}
+
+pub struct Row {
+    /// In the file, from 1.
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// Without the space around it. A short row's last cells are empty.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    pub fn set(&mut self, column: usize, text: String) {
+        self.cells.resize(self.cells.len().max(column + 1), String::new());
+        self.cells[column] = text;
+    }
+
+    /// The column that this row gives `heading` to.
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        let heading = heading.trim().to_lowercase();
+        self.cells.iter().position(|cell| cell.trim().trim_matches('"').to_lowercase() == heading)
+    }
+}
+
+impl Sheet {
+    /// The file as each delimiter would split it, with the first row as its header.
+    pub fn readings(path: &Path) -> Result<[Self; DELIMITERS.len()], String> {
+        let text = read_text(path, FILE_LIMIT_MIB)?;
+        Ok(DELIMITERS.map(|delimiter| Self {
+            path: path.to_owned(),
+            delimiter,
+            rows: split(&text, delimiter),
+            header: 0,
+        }))
+    }
+
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        self.rows.get(self.header)?.column(heading)
+    }
+
+    pub fn width(&self) -> usize {
+        self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
+    }
+
+    /// The column with `heading`, which is added after all others if there is none.
+    pub fn provide(&mut self, heading: &str) -> usize {
+        self.column(heading).unwrap_or_else(|| {
+            let column = self.width();
+            self.rows[self.header].set(column, heading.to_owned());
+            column
+        })
+    }
+
+    /// A message about `row`.
+    pub fn at(&self, row: usize, what: &str) -> String {
+        format!("{} line {}: {what}", self.path.display(), self.rows[row].line)
+    }
+
+    /// In UTF-8. A byte-order mark makes spreadsheets read accents rightly.
+    pub fn encode(&self, line_end: csv::Terminator) -> std::io::Result<Vec<u8>> {
+        let mut writer = csv::WriterBuilder::new()
+            .flexible(true)
+            .delimiter(self.delimiter)
+            .terminator(line_end)
+            .from_writer(Vec::new());
+        self.rows.iter().try_for_each(|row| writer.write_record(&row.cells))?;
+        let bytes = writer.into_inner().map_err(|error| error.into_error())?;
+        Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+    }
+}
+
+fn split(text: &str, delimiter: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let row = |record: csv::StringRecord| {
+        // A record's position is before the blank lines that lead up to it.
+        let (line, byte) =
+            record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
+        let blanks = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+        Row { line: line + blanks as u64, cells: record.iter().map(String::from).collect() }
+    };
+    reader.records().flatten().map(row).collect()
+}
