@@ -5,21 +5,18 @@ use std::io::Write;
 use std::path::Path;
 
 use super::is_same_secret;
-use crate::agent::files::read_text;
+use crate::agent::sheet::Sheet;
 use crate::base::text::{clean_name, quote};
 use crate::base::{digest, private_file, secret};
-
-const FILE_LIMIT_MIB: u64 = 16;
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// Holds only the tokens' hashes.
 pub struct Roster(Vec<(String, String)>);
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let sheet = Sheet::read(path)?;
+        let sheet = read_sheet(path)?;
         let remedy = format!("`matchhall roster {}` fills in the missing ones", path.display());
-        let entries = sheet.entries()?.into_iter().map(|Entry { row, name, token }| match token {
+        let entries = entries(&sheet)?.into_iter().map(|Entry { row, name, token }| match token {
             Some(token) => Ok((digest(token), name)),
             None => Err(sheet.at(row, &format!("{name} has no token; {remedy}"))),
         });
@@ -35,34 +32,16 @@ impl Roster {
 
     /// Gives a token to each name that lacks one, and keeps every other cell. Returns how many.
     pub fn fill_in(path: &Path) -> Result<usize, String> {
-        let mut sheet = Sheet::read(path)?;
-        let lacking: Vec<_> = sheet.entries()?.into_iter().filter(|entry| entry.token.is_none()).collect();
-        let widest = sheet.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
-        let heading = sheet.token_column.is_none().then(|| (sheet.header, "token".to_owned()));
-        let column = sheet.token_column.unwrap_or(widest);
+        let mut sheet = read_sheet(path)?;
+        let lacking: Vec<_> = entries(&sheet)?.into_iter().filter(|entry| entry.token.is_none()).collect();
+        let column = sheet.provide("token");
         // The letters in front stop a spreadsheet from reading a token as a number.
-        for (row, text) in
-            heading.into_iter().chain(lacking.iter().map(|entry| (entry.row, format!("mh{}", secret()))))
-        {
-            let cells = &mut sheet.rows[row].1;
-            cells.resize(cells.len().max(column + 1), String::new());
-            cells[column] = text;
-        }
+        lacking.iter().for_each(|entry| sheet.rows[entry.row].set(column, format!("mh{}", secret())));
         if !lacking.is_empty() {
-            sheet.write().map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            write(&sheet).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
         Ok(lacking.len())
     }
-}
-
-struct Sheet<'a> {
-    path: &'a Path,
-    delimiter: u8,
-    /// Each with its line in the file.
-    rows: Vec<(u64, Vec<String>)>,
-    header: usize,
-    name_column: usize,
-    token_column: Option<usize>,
 }
 
 struct Entry {
@@ -71,84 +50,50 @@ struct Entry {
     token: Option<String>,
 }
 
-impl<'a> Sheet<'a> {
-    fn read(path: &'a Path) -> Result<Self, String> {
-        let text = read_text(path, FILE_LIMIT_MIB)?;
-        let sheets = DELIMITERS.into_iter().filter_map(|delimiter| Self::split(path, &text, delimiter));
-        let best = sheets.min_by_key(|sheet| sheet.token_column.is_none());
-        best.ok_or_else(|| {
-            format!("{}: expected a header row with a `name` column, and found none", path.display())
-        })
-    }
+/// The header is the first row with a `name` column, and with a `token` column if any has both.
+fn read_sheet(path: &Path) -> Result<Sheet, String> {
+    let with_header = |sheet: Sheet| {
+        let headers = sheet.rows.iter().enumerate().filter(|(_, row)| row.column("name").is_some());
+        let (header, _) = headers.min_by_key(|(_, row)| row.column("token").is_none())?;
+        Some(Sheet { header, ..sheet })
+    };
+    let sheets = Sheet::readings(path)?.into_iter().filter_map(with_header);
+    sheets.min_by_key(|sheet| sheet.column("token").is_none()).ok_or_else(|| {
+        format!("{}: expected a header row with a `name` column, and found none", path.display())
+    })
+}
 
-    fn split(path: &'a Path, text: &str, delimiter: u8) -> Option<Self> {
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter)
-            .from_reader(text.as_bytes());
-        let line_of = |record: &csv::StringRecord| {
-            // A record's position is before the blank lines that lead up to it.
-            let (line, byte) =
-                record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
-            line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64
+fn entries(sheet: &Sheet) -> Result<Vec<Entry>, String> {
+    let (mut entries, mut names, mut tokens) = (Vec::new(), HashMap::new(), HashMap::new());
+    let columns = ["name", "token"].map(|heading| sheet.column(heading));
+    for (row, fields) in sheet.rows.iter().enumerate().skip(sheet.header + 1) {
+        let [name, token] = columns.map(|column| Some(fields.cell(column?)).filter(|cell| !cell.is_empty()));
+        let name = match (name.and_then(clean_name), token) {
+            _ if fields.cells == sheet.rows[sheet.header].cells => continue,
+            (None, None) => continue,
+            (None, Some(_)) => return Err(sheet.at(row, "this token has no name")),
+            (Some(name), _) => name,
         };
-        let rows: Vec<(u64, Vec<String>)> = reader
-            .records()
-            .flatten()
-            .map(|record| (line_of(&record), record.iter().map(String::from).collect()))
-            .collect();
-        let column = |row: usize, wanted| {
-            rows[row].1.iter().position(|cell| cell.trim().trim_matches('"').eq_ignore_ascii_case(wanted))
-        };
-        let headers = (0..rows.len()).filter(|&row| column(row, "name").is_some());
-        let header = headers.min_by_key(|&row| column(row, "token").is_none())?;
-        let (name_column, token_column) = (column(header, "name")?, column(header, "token"));
-        Some(Self { path, delimiter, rows, header, name_column, token_column })
-    }
-
-    fn at(&self, row: usize, what: &str) -> String {
-        format!("{} line {}: {what}", self.path.display(), self.rows[row].0)
-    }
-
-    fn entries(&self) -> Result<Vec<Entry>, String> {
-        let (mut entries, mut names, mut tokens) = (Vec::new(), HashMap::new(), HashMap::new());
-        for (row, (line, cells)) in self.rows.iter().enumerate().skip(self.header + 1) {
-            let cell =
-                |column: usize| cells.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
-            let token = self.token_column.and_then(cell);
-            let name = match (cell(self.name_column).and_then(clean_name), token) {
-                _ if *cells == self.rows[self.header].1 => continue,
-                (None, None) => continue,
-                (None, Some(_)) => return Err(self.at(row, "this token has no name")),
-                (Some(name), _) => name,
-            };
-            if token.is_some_and(|token| token.contains(['\n', '"'])) {
-                return Err(self.at(row, "this token holds a line end or a quote; is a quote left open?"));
-            } else if let Some(earlier) = names.insert(name.clone(), line) {
-                return Err(self.at(row, &format!("the name {} is on line {earlier} too", quote(&name))));
-            } else if let Some(earlier) = token.and_then(|token| tokens.insert(token, line)) {
-                return Err(self.at(row, &format!("this token is on line {earlier} too")));
-            }
-            entries.push(Entry { row, name, token: token.map(String::from) });
+        if token.is_some_and(|token| token.contains(['\n', '"'])) {
+            return Err(sheet.at(row, "this token holds a line end or a quote; is a quote left open?"));
+        } else if let Some(earlier) = names.insert(name.clone(), fields.line) {
+            return Err(sheet.at(row, &format!("the name {} is on line {earlier} too", quote(&name))));
+        } else if let Some(earlier) = token.and_then(|token| tokens.insert(token, fields.line)) {
+            return Err(sheet.at(row, &format!("this token is on line {earlier} too")));
         }
-        if entries.is_empty() { Err(self.at(self.header, "no name follows the header")) } else { Ok(entries) }
+        entries.push(Entry { row, name, token: token.map(String::from) });
     }
+    if entries.is_empty() { Err(sheet.at(sheet.header, "no name follows the header")) } else { Ok(entries) }
+}
 
-    /// Replaces the file in one step. A byte-order mark makes spreadsheets read accents rightly.
-    fn write(&self) -> std::io::Result<()> {
-        let mut writer =
-            csv::WriterBuilder::new().flexible(true).delimiter(self.delimiter).from_writer(Vec::new());
-        self.rows.iter().try_for_each(|(_, cells)| writer.write_record(cells))?;
-        let bytes = writer.into_inner().map_err(|error| error.into_error())?;
-        let path = self.path.canonicalize()?;
-        let partial = path.with_added_extension("partial");
-        let mut file = private_file().write(true).create(true).truncate(true).open(&partial)?;
-        file.write_all(if bytes.is_ascii() { b"" } else { "\u{feff}".as_bytes() })?;
-        file.write_all(&bytes)?;
-        file.sync_all()?;
-        std::fs::rename(partial, path)
-    }
+/// Replaces the file in one step.
+fn write(sheet: &Sheet) -> std::io::Result<()> {
+    let path = sheet.path.canonicalize()?;
+    let partial = path.with_added_extension("partial");
+    let mut file = private_file().write(true).create(true).truncate(true).open(&partial)?;
+    file.write_all(&sheet.encode(csv::Terminator::Any(b'\n'))?)?;
+    file.sync_all()?;
+    std::fs::rename(partial, path)
 }
 
 #[cfg(test)]
