@@ -17,6 +17,7 @@ use crate::base::lock;
 use crate::director::{Desk, Order, Status};
 use crate::gallery::Gallery;
 use crate::metrics::Metrics;
+use crate::report::export::course::Aliases;
 use crate::server::control::Asking;
 use crate::server::{Directory, Passes};
 use crate::store::Store;
@@ -36,6 +37,7 @@ pub struct Invitation {
 pub struct Premises {
     pub folder: PathBuf,
     pub passes: Passes,
+    pub aliases: Option<Arc<Aliases>>,
     pub metrics: Metrics,
     pub gallery: Gallery,
     pub directory: watch::Receiver<Directory>,
@@ -53,7 +55,7 @@ pub(super) struct Hall {
 
 impl Hall {
     pub fn open(premises: Premises) -> anyhow::Result<Self> {
-        let mut library = Library::new(Store::open_to_read(&premises.folder)?);
+        let mut library = Library::new(Store::open_to_read(&premises.folder)?, premises.aliases.clone());
         // So that the first viewer does not wait for the likeliest event to be added up.
         for latest in library.store.events(None, 1)?.into_iter().filter(|event| event.is_finished) {
             let _its_page_will_say_why = library.ledger(latest.id);
@@ -82,6 +84,12 @@ impl Hall {
             *known = statuses.or(known.take().map(|(_, old)| old)).map(|statuses| (Instant::now(), statuses));
         }
         known.as_ref().map(|(_, statuses)| statuses.clone()).unwrap_or_default()
+    }
+
+    /// The names under which the public knows a hosted event's entrants, if those are not their own.
+    pub fn aliases_in(&self, status: &Status) -> Option<Vec<String>> {
+        let entrants = status.entrants.iter().map(|entrant| (&entrant.name, &entrant.origin));
+        Some(self.premises.aliases.as_ref()?.of_all(entrants))
     }
 
     pub async fn forget_statuses(&self) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::history::History;
 use crate::format::System;
 use crate::games::Rules;
+use crate::report::export::course::{Aliases, Cast};
 use crate::store::{Store, StoreError, StoredEvent};
 use crate::tournament::{EventId, GameId, Ranking, Standings, Summary};
 
@@ -14,8 +15,9 @@ const LEDGER_LIMIT: usize = 80;
 
 pub struct Ledger {
     pub event: StoredEvent,
+    /// The names to show. The standings have them too, and only `event` has the real ones.
+    pub cast: Cast,
     pub standings: Standings,
-
     pub history: History,
     /// Made when it is first asked for after a change.
     ranking: OnceCell<Ranking>,
@@ -28,11 +30,13 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    fn new(event: StoredEvent) -> Result<Self, StoreError> {
+    fn new(event: StoredEvent, aliases: Option<&Aliases>) -> Result<Self, StoreError> {
+        let cast = Cast::new(&event, aliases);
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
         let (history, ranking, last_pairing, last, corrections, revision) = Default::default();
         Ok(Self {
-            standings: event.empty_standings(),
+            standings: cast.disguise(&event).empty_standings(),
+            cast,
             event,
             history,
             ranking,
@@ -52,7 +56,7 @@ impl Ledger {
         self.ranking.get_or_init(|| Ranking::of(&self.standings))
     }
 
-    fn catch_up(&mut self, store: &Store) -> Result<(), StoreError> {
+    fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {
         let state = |ledger: &Self| {
             (
                 ledger.last,
@@ -69,8 +73,11 @@ impl Ledger {
             (self.standings, self.last) = (self.standings.emptied(), None);
             self.history = History::default();
         }
-        for entrant in &self.event.entrants[self.standings.names().len()..] {
-            self.standings.enter(entrant.name.clone());
+        if self.cast.names.len() < self.event.entrants.len() {
+            self.cast = Cast::new(&self.event, aliases);
+        }
+        for name in &self.cast.names[self.standings.names().len()..] {
+            self.standings.enter(name.clone());
         }
         self.last_pairing =
             store.each_pairing(self.event.id, self.last_pairing, |pairing| self.standings.pair(&pairing))?;
@@ -96,17 +103,22 @@ impl Ledger {
 
 pub struct Library {
     pub store: Store,
+    aliases: Option<Arc<Aliases>>,
     ledgers: Vec<Ledger>,
 }
 
 impl Library {
-    pub fn new(store: Store) -> Self {
-        Self { store, ledgers: Vec::new() }
+    pub fn new(store: Store, aliases: Option<Arc<Aliases>>) -> Self {
+        Self { store, aliases, ledgers: Vec::new() }
     }
 
     /// A library of one event, as it is given rather than as it is stored.
-    pub fn of_event(store: Store, event: StoredEvent) -> Result<Self, StoreError> {
-        Ok(Self { store, ledgers: vec![Ledger::new(event)?] })
+    pub fn of_event(
+        store: Store,
+        event: StoredEvent,
+        aliases: Option<Arc<Aliases>>,
+    ) -> Result<Self, StoreError> {
+        Ok(Self { store, ledgers: vec![Ledger::new(event, aliases.as_deref())?], aliases })
     }
 
     /// An event as it stands now, if there is one of that number.
@@ -115,13 +127,13 @@ impl Library {
         let mut ledger = match known {
             Some(place) => self.ledgers.remove(place),
             None => match self.store.event(id)? {
-                Some(event) => Ledger::new(event)?,
+                Some(event) => Ledger::new(event, self.aliases.as_deref())?,
                 None => return Ok(None),
             },
         };
         let revision = Some(self.store.revision()?);
         if std::mem::replace(&mut ledger.revision, revision) != revision {
-            self.store.at_one_moment(|| ledger.catch_up(&self.store))?;
+            self.store.at_one_moment(|| ledger.catch_up(&self.store, self.aliases.as_deref()))?;
         }
         self.ledgers.truncate(LEDGER_LIMIT - 1);
         self.ledgers.insert(0, ledger);

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -10,6 +11,7 @@ use super::assets;
 use super::ledger::Library;
 use super::views::{self, Reader};
 use crate::games::{Seat, Viewer};
+use crate::report::export::course::Aliases;
 use crate::store::{Store, StoredEvent};
 
 /// A host that sends no policy of its own gets this one from the page.
@@ -24,9 +26,9 @@ pub fn lies_in(folder: &Path) -> bool {
 }
 
 /// Writes only what the public may see. Returns the number of games.
-pub fn export(store: Store, event: StoredEvent, folder: &Path) -> Result<usize> {
+pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder: &Path) -> Result<usize> {
     let id = event.id;
-    let mut library = Library::of_event(store, event)?;
+    let mut library = Library::of_event(store, event, aliases.map(Arc::new))?;
     let (store, ledger) = library.ledger(id)?.context("the event is gone")?;
     let put = |name: &str, text: &str| {
         let path = folder.join(name);

@@ -18,6 +18,7 @@ use crate::base::text::NAME_LIMIT;
 use crate::clock::parse_seconds;
 use crate::director::{Standing, Start, Terms};
 use crate::format::Format;
+use crate::report::export::course::Grading;
 use crate::tournament::ENTRANT_LIMIT;
 
 const FILE_LIMIT_MIB: u64 = 1;
@@ -106,6 +107,9 @@ impl Config {
     pub fn read(file: &Path) -> Result<Self, String> {
         let text = read_text(file, FILE_LIMIT_MIB)?;
         let document = Document::parse(file, &text)?;
+        // `export grades` reads this table. A slip in it is better found before the games than after.
+        document.table::<Grading>("grades")?;
+        let document = document.without("grades");
         let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
         let mut events = Vec::<Terms>::new();
         for (place, keys) in document.tables::<EventKeys>("event")? {

@@ -1,23 +1,25 @@
-//! `matchhall export`: an event's games, for other programs.
+//! `matchhall export`: an event's games and results, for other programs.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::grades;
 use super::shelf::{Shelf, rank};
 use crate::base::text::count;
 use crate::catalog::Notation;
 use crate::cli::Usage;
+use crate::report::export::course::{Aliases, Cast};
 use crate::report::export::{Scoresheet, csv};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
 use crate::web::site;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     /// Chess games
     Pgn,
@@ -27,33 +29,47 @@ enum Format {
     Csv,
     /// The event as static web pages with replays, in the folder that -o names
     Site,
+    /// The class list with marks, by the [grades] table of EVENT_FILE
+    Grades,
+    /// A page for each entrant with its own games and logs, in the folder that -o names
+    Feedback,
 }
 
 #[derive(clap::Args)]
 pub struct Args {
     format: Format,
+    /// With grades: the TOML file of the entrants, or a server's config file
+    event_file: Option<PathBuf>,
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// With csv: the standings instead of the games
     #[arg(long, conflicts_with = "game_id")]
     standings: bool,
+    /// Show entrants under the names in this CSV file's `alias` column
+    #[arg(long, value_name = "FILE")]
+    aliases: Option<PathBuf>,
     #[command(flatten)]
     shelf: Shelf,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    args.check().map_err(|why| Usage(why.to_owned()))?;
+    let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
+    match args.format {
+        Format::Pgn => write_records(Notation::Pgn, aliases.as_ref(), args),
+        Format::Sgf => write_records(Notation::Sgf, aliases.as_ref(), args),
+        Format::Csv => write_csv(aliases.as_ref(), args),
+        Format::Site => write_site(aliases, args),
+        Format::Grades => write_grades(args),
+        Format::Feedback => grades::write_feedback(&args.shelf, aliases.as_ref(), args.folder("feedback")?),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_records(notation: Notation, aliases: Option<&Aliases>, args: &Args) -> Result<()> {
     let (store, event) = args.shelf.open()?;
-    let notation = match args.format {
-        Format::Csv => {
-            return args.write(|out| write_csv(&store, &event, args, out)).map(|()| ExitCode::SUCCESS);
-        }
-        _ if args.standings => return Err(Usage("--standings goes with csv".to_owned()).into()),
-        Format::Pgn => Notation::Pgn,
-        Format::Sgf => Notation::Sgf,
-        Format::Site => return write_site(store, &event, args),
-    };
-    let kind = event.plan.kind;
+    let (kind, cast) = (event.plan.kind, Cast::new(&event, aliases));
     if kind.notation != Some(notation) {
         let instead = kind.notation.map(|own| format!("export {own}, or ")).unwrap_or_default();
         let why = format!(
@@ -63,16 +79,14 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(Usage(why).into());
     }
     args.write(|out| {
-        each_sheet(&store, &event, args.shelf.game_id, |sheet| {
+        each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
             Ok(out.write_all(sheet.write(notation).as_bytes())?)
         })
-    })?;
-    Ok(ExitCode::SUCCESS)
+    })
 }
 
-fn write_site(store: Store, event: &StoredEvent, args: &Args) -> Result<ExitCode> {
-    let folder =
-        args.output.as_ref().ok_or_else(|| Usage("a site needs a folder; give it with -o DIR".to_owned()))?;
+fn write_site(aliases: Option<Aliases>, args: &Args) -> Result<()> {
+    let ((store, event), folder) = (args.shelf.open()?, args.folder("a site")?);
     let is_taken =
         folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder);
     if is_taken {
@@ -80,12 +94,19 @@ fn write_site(store: Store, event: &StoredEvent, args: &Args) -> Result<ExitCode
             Usage(format!("{} holds other files; give a new or empty folder", folder.display())).into()
         );
     }
-    let games = count(site::export(store, event.clone(), folder)?, "game");
+    let games = count(site::export(store, event, aliases, folder)?, "game");
     print(&format!(
         "Wrote {games}. Open {}, or copy the folder to a web host.\n",
         folder.join("index.html").display()
     ));
-    Ok(ExitCode::SUCCESS)
+    Ok(())
+}
+
+fn write_grades(args: &Args) -> Result<()> {
+    let missing = "grades need the file with the [grades] table, as in `matchhall export grades course.toml`";
+    let file = args.event_file.as_ref().ok_or_else(|| Usage(missing.to_owned()))?;
+    let csv = grades::grades(file, &args.shelf, args.output.as_deref())?;
+    args.write(|out| Ok(out.write_all(&csv)?))
 }
 
 /// A reader such as `head` has had enough.
@@ -98,6 +119,27 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 }
 
 impl Args {
+    fn check(&self) -> Result<(), &'static str> {
+        match self.format {
+            format if self.standings && format != Format::Csv => Err("--standings goes with csv"),
+            Format::Grades | Format::Feedback if self.shelf.game_id.is_some() => {
+                Err("grades and feedback are of a whole event; choose it with --event-id")
+            }
+            Format::Grades if self.aliases.is_some() => {
+                Err("grades keep the roster's names; leave --aliases out")
+            }
+            Format::Grades => Ok(()),
+            _ if self.event_file.is_some() => {
+                Err("only grades take an event file; say where to write with -o")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn folder(&self, what: &str) -> Result<&Path, Usage> {
+        self.output.as_deref().ok_or_else(|| Usage(format!("{what} needs a folder; give it with -o DIR")))
+    }
+
     fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let sink: Box<dyn Write> = match &self.output {
             Some(path) => Box::new(
@@ -114,37 +156,44 @@ impl Args {
     }
 }
 
-fn write_csv(store: &Store, event: &StoredEvent, args: &Args, out: &mut dyn Write) -> Result<()> {
-    let mut writer =
-        csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
-    if args.standings {
-        let mut standings = store.standings_before_games(event)?;
-        store.each_summary(event.id, None, |game| {
-            standings.add(&game);
-            anyhow::Ok(())
-        })?;
-        rank(&standings).places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
-    } else {
-        each_sheet(store, event, args.shelf.game_id, |sheet| Ok(writer.write_record(csv::game(sheet))?))?;
-    }
-    Ok(writer.flush()?)
+fn write_csv(aliases: Option<&Aliases>, args: &Args) -> Result<()> {
+    let (store, event) = args.shelf.open()?;
+    let cast = Cast::new(&event, aliases);
+    args.write(|out| {
+        let mut writer =
+            csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
+        if args.standings {
+            let mut standings = store.standings_before_games(&cast.disguise(&event))?;
+            store.each_summary(event.id, None, |game| {
+                standings.add(&game);
+                anyhow::Ok(())
+            })?;
+            rank(&standings).places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
+        } else {
+            each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
+                Ok(writer.write_record(csv::game(sheet))?)
+            })?;
+        }
+        Ok(writer.flush()?)
+    })
 }
 
 fn each_sheet(
     store: &Store,
     event: &StoredEvent,
+    cast: &Cast,
     only: Option<GameId>,
     mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut written = 0;
     store.each_summary(event.id, None, |summary| {
         if only.is_none_or(|id| id == summary.id) {
-            let players = summary.fixture.players.map(|id| event.entrants[id].name.as_str());
+            let players = summary.fixture.players.map(|id| cast.names[id].as_str());
             let (started, plays) = (store.started(summary.id)?, &store.plays(summary.id)?);
             let sheet = Scoresheet {
                 event: &event.title,
                 plan: &event.plan,
-                summary: &summary,
+                summary: &cast.retell(&summary),
                 players,
                 started,
                 plays,

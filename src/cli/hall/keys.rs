@@ -1,7 +1,7 @@
 //! Reads the keys of a TOML table as the flags of a clap parser, with errors that name their line.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command, Parser};
@@ -90,6 +90,19 @@ impl<'a> Document<'a> {
         misplaced.map_or(Ok(()), |key| {
             Err(format!("{}: `{}` belongs {home}", self.place(key.span()), key.get_ref()))
         })
+    }
+
+    /// The `[name]` table, if there is one.
+    pub fn table<T: Parser>(&self, name: &str) -> Result<Option<T>, String> {
+        let Some(table) = self.root.get(name) else { return Ok(None) };
+        let expected =
+            || format!("{}: expected [{name}], with one bracket on each side", self.place(table.span()));
+        self.read(table.get_ref().as_table().ok_or_else(expected)?, table.span(), None).map(Some)
+    }
+
+    /// The file or folder that a key before any table names.
+    pub fn path(&self, key: &str) -> Option<PathBuf> {
+        Some(self.file.with_file_name("").join(self.root.get(key)?.get_ref().as_str()?))
     }
 
     /// Each `[[name]]` table, with its place in the file.

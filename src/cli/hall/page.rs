@@ -2,6 +2,8 @@
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tokio::net::TcpListener;
@@ -9,12 +11,14 @@ use tokio::sync::{mpsc, watch};
 
 use super::ports::{listen, reachable_at};
 use super::stage::Stage;
+use crate::cli::Usage;
+use crate::report::export::course::Aliases;
 use crate::report::{json, print};
 use crate::server::control::Asking;
 use crate::server::{Directory, Passes, TOKEN_FILE};
 use crate::web::{self, Allowance, Invitation, Parlour, Premises, Web};
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone)]
 pub struct WebArgs {
     /// The web page's port; 0 picks a free one [default for a server: 8080, or the next free]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -28,6 +32,9 @@ pub struct WebArgs {
     /// Keep the page up after the last game, until Ctrl-C
     #[arg(long)]
     pub stay: bool,
+    /// Show entrants under the names in this CSV file's `alias` column
+    #[arg(long, value_name = "FILE")]
+    pub aliases: Option<PathBuf>,
 }
 
 /// A web port that is open, and has yet to be served.
@@ -37,6 +44,7 @@ pub struct Page {
     pub passes: Passes,
     pub allowance: Option<Allowance>,
     pub stays: bool,
+    pub aliases: Option<Aliases>,
 }
 
 /// What the page shows and steers, besides the stored games.
@@ -49,7 +57,7 @@ pub struct Hosted {
 
 impl WebArgs {
     /// Opens the web port if one was given, or if the command `has_one_anyway`.
-    pub fn open(self, address: Option<IpAddr>, has_one_anyway: bool, stage: &Stage) -> Result<Option<Page>> {
+    pub fn open(&self, address: Option<IpAddr>, has_one_anyway: bool, stage: &Stage) -> Result<Option<Page>> {
         let listener = match self.web_port {
             _ if self.no_web => return Ok(None),
             Some(port) => listen(address, port, "--web-port")?,
@@ -65,6 +73,7 @@ impl WebArgs {
             address,
             passes,
             stays: self.stay,
+            aliases: self.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?,
             allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
         }))
     }
@@ -97,6 +106,7 @@ impl Page {
         let premises = Premises {
             folder: stage.folder.clone(),
             passes: self.passes,
+            aliases: self.aliases.map(Arc::new),
             metrics: venues.metrics.clone(),
             gallery: venues.gallery.clone(),
             directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),

@@ -13,7 +13,7 @@ use crate::format::Anchor;
 use crate::store::{EventId, Store, StoreError, StoredEvent};
 use crate::tournament::{GameId, Ranking, Standings};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Shelf {
     /// Only this game
     #[arg(long, value_name = "N")]
@@ -34,6 +34,11 @@ pub struct Shelf {
 impl Shelf {
     pub fn folder(&self) -> &Path {
         self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
+    }
+
+    /// The same, but in `folder` unless --data names one.
+    pub fn or_in(&self, folder: Option<PathBuf>) -> Self {
+        Self { data: self.data.clone().or(folder), ..self.clone() }
     }
 
     /// The store, and the event that is meant or that has the game that is meant.

@@ -52,7 +52,7 @@ pub fn start<W: Write>(mut out: W, headings: &[&str]) -> io::Result<csv::Writer<
 
 /// An apostrophe keeps a spreadsheet from taking text for a formula. Some split cells at semicolons
 /// or tabs, so what follows one gets it too.
-fn text(text: &str) -> String {
+pub(super) fn text(text: &str) -> String {
     let (mut safe, mut may_start_cell) = (String::new(), true);
     for c in text.chars().take(CELL_LIMIT) {
         if may_start_cell && "=+-@".contains(c) {

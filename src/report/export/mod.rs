@@ -1,5 +1,6 @@
 //! Stored games in the formats that other programs read.
 
+pub mod course;
 pub mod csv;
 mod pgn;
 mod sgf;

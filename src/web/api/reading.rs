@@ -71,10 +71,13 @@ pub async fn hall(State(hall): Shared, reader: Reader) -> Json<Value> {
     let hosted = |status: &Status| {
         let mut view =
             merged(json!(status), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
-        for entrant in
-            view["entrants"].as_array_mut().into_iter().flatten().filter(|_| !reader.is_organiser())
+        let mut aliases = hall.aliases_in(status).into_iter().flatten();
+        for entrant in view["entrants"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
         {
-            entrant.as_object_mut().map(|entrant| entrant.remove("origin"));
+            // The organiser steers by the real names.
+            let key = if reader.is_organiser() { "alias" } else { "name" };
+            entrant.extend(aliases.next().map(|alias| (key.to_owned(), json!(alias))));
+            entrant.retain(|key, _| key != "origin" || reader.is_organiser());
         }
         view
     };

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{Answer, Refusal, Shared, bearer};
 use crate::base::text::quote;
-use crate::director::Order;
+use crate::director::{Desk, Order};
 use crate::games::Viewer;
 use crate::web::hall::Hall;
 use crate::web::parlour::{Opponent, Parlour, Sitting, Wish};
@@ -21,6 +21,16 @@ impl Hall {
     fn parlour(&self) -> Result<&Parlour, Refusal> {
         let why = "the organiser has turned off playing in the browser";
         self.premises.parlour.as_ref().ok_or_else(|| Refusal(StatusCode::FORBIDDEN, why.to_owned()))
+    }
+
+    /// Under aliases, an entrant answers to its alias alone, and plays under it.
+    async fn real_name(&self, desk: &Desk, shown: &str) -> Option<String> {
+        if self.premises.aliases.is_none() {
+            return Some(shown.to_owned());
+        }
+        let status = desk.ask(Order::Report).await?;
+        let id = self.aliases_in(&status)?.iter().position(|alias| alias == shown)?;
+        Some(status.entrants.get(id)?.name.clone())
     }
 
     fn sitting(&self, id: &str) -> Result<Arc<Sitting>, Refusal> {
@@ -45,7 +55,10 @@ pub async fn open(
         Opponent::Agent { event, name } => {
             let desk =
                 hall.premises.directory.borrow().event(event.as_deref()).cloned().map_err(Refusal::wrong)?;
-            let loan = desk.ask(|answer| Order::Lend(name.clone(), answer)).await.flatten();
+            let loan = match hall.real_name(&desk, name).await {
+                Some(name) => desk.ask(|answer| Order::Lend(name, answer)).await.flatten(),
+                None => None,
+            };
             hall.forget_statuses().await;
             Some(loan.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
         }
@@ -59,7 +72,11 @@ pub async fn open(
 pub async fn look(State(hall): Shared, Path(id): Path<String>, headers: HeaderMap) -> Answer {
     let sitting = hall.sitting(&id)?;
     let seat = bearer(&headers).and_then(|key| sitting.recognise(key));
-    let look = sitting.look();
+    let mut look = sitting.look();
+    if hall.premises.aliases.is_some() && look.game_id.is_some() {
+        // The reason may hold the path of an agent.
+        look.failure = look.failure.map(|_| "the game was broken off".to_owned());
+    }
     let game = look.game_id.filter(|_| look.failure.is_none()).map(|id| {
         hall.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Reader::Public).ok()
     });

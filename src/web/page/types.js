@@ -79,7 +79,8 @@
 
 /**
  * @typedef {{id: number | null, name: string, game: string, title: string, state: string, awaits?: string, played: number,
- *   total: number, in_play: number, entrants: {name: string, presence: string, origin?: string, is_free: boolean}[]}} Hosted
+ *   total: number, in_play: number,
+ *   entrants: {name: string, alias?: string, presence: string, origin?: string, is_free: boolean}[]}} Hosted
  * @typedef {{name: string, title: string, seats: string[], has_size: boolean, has_swap: boolean,
  *   bots: {name: string, about: string, has_depth: boolean}[]}} Offer
  * @typedef {{hosting: Hosted[], is_organiser: boolean, can_steer: boolean,

@@ -30,6 +30,7 @@ fn about(Ledger { event, .. }: &Ledger, fixture: Fixture) -> Value {
 
 /// A stored game in a list.
 pub fn row(ledger: &Ledger, summary: &Summary) -> Value {
+    let summary = &ledger.cast.retell(summary);
     let mut line =
         json!(json::Line::Game(json::Game::new(&ledger.event.plan, summary, &[], ledger.standings.names())));
     line.as_object_mut().map(|line| line.remove("moves"));
@@ -38,8 +39,12 @@ pub fn row(ledger: &Ledger, summary: &Summary) -> Value {
 
 /// A game in play, in a list. This much is public of any game.
 pub fn live_row(ledger: &Ledger, game: &LiveGame) -> Value {
+    // A late entrant may be playing before the store has it.
+    let alias = |id: usize| ledger.cast.names.get(id).map_or("a newcomer", String::as_str);
+    let players =
+        if ledger.cast.has_aliases { json!(game.fixture.players.map(alias)) } else { json!(game.names) };
     let line = json!({
-        "event": "game", "id": game.id, "live": true, "players": game.names, "winner": null,
+        "event": "game", "id": game.id, "live": true, "players": players, "winner": null,
         "started_ms": millis(game.started),
     });
     merged(line, about(ledger, game.fixture))
@@ -79,15 +84,25 @@ pub fn stored(
     let (event, names, fixture) = (&ledger.event, ledger.standings.names(), standing.fixture);
     let players = fixture.players.map(|id| names[id].as_str());
     let is_void = corrections.iter().any(|correction| correction.verdict == Verdict::Void);
-    let amendment = |Correction { verdict, reason, .. }: &Correction| match verdict {
-        Verdict::Void => json!({"void": true, "reason": reason}),
-        Verdict::Winner(seat) => {
-            json!({"void": false, "winner": seat.map(|seat| players[seat]), "reason": reason})
+    // Under aliases, words that could name someone are for the organiser, and a forfeit's for its owner too.
+    let retell = |game: &Summary| {
+        let culprit = game.outcome.forfeited_by().map(|seat| &event.entrants[fixture.players[seat]]);
+        let is_trusted = reader.is_organiser() || culprit.is_some_and(|entrant| reader.owns(entrant));
+        if is_trusted { game.clone() } else { ledger.cast.retell(game) }
+    };
+    let amendment = |Correction { verdict, reason, .. }: &Correction| {
+        let is_withheld = ledger.cast.has_aliases && !reader.is_organiser();
+        let reason = if is_withheld { "the organiser has the reason" } else { reason };
+        match verdict {
+            Verdict::Void => json!({"void": true, "reason": reason}),
+            Verdict::Winner(seat) => {
+                json!({"void": false, "winner": seat.map(|seat| players[seat]), "reason": reason})
+            }
         }
     };
     let about = json!({
         "void": is_void,
-        "original": (standing.outcome != record.summary.outcome).then_some(&record.summary.outcome.detail),
+        "original": (standing.outcome != record.summary.outcome).then(|| retell(&record.summary).outcome.detail),
         "corrections": corrections.iter().map(amendment).collect::<Vec<_>>(),
         "started_ms": millis(record.started),
         "limit": event.plan.control.limit.to_string(),
@@ -107,6 +122,7 @@ pub fn stored(
             (json!("It is to be played again, so it stays hidden until its event is over"), Value::Null);
         return Ok(Some(view));
     }
+    let standing = retell(&standing);
     let line = json::Line::Game(json::Game::new(&event.plan, &standing, &record.plays, names));
     let sheet = Scoresheet {
         event: &event.title,

@@ -34,9 +34,13 @@ export function organiserPage() {
 
   const hosted = (/** @type {Hosted} */ event) => {
     const steer = (/** @type {string[]} */ ...words) => ({ words, event: event.name });
-    const row = (/** @type {Hosted["entrants"][0]} */ { name, presence, origin }) => ({
+    const row = (/** @type {Hosted["entrants"][0]} */ { name, alias, presence, origin }) => ({
       cells: [
-        [h("span.name", {}, name), " ", presence !== "here" && badge(presence)],
+        [
+          h("span.name", {}, alias ? `${name} (${alias})` : name),
+          " ",
+          presence !== "here" && badge(presence),
+        ],
         h("span.name", {}, origin),
         h(
           "div.row",

@@ -58,7 +58,8 @@ export function playPage() {
       .flatMap((event) =>
         event.entrants
           .filter((entrant) => entrant.is_free)
-          .map(({ name }) => [`agent ${event.name} ${name}`, `${name} (connected to ${event.name})`]),
+          .map(({ name, alias }) => alias ?? name)
+          .map((name) => [`agent ${event.name} ${name}`, `${name} (connected to ${event.name})`]),
       );
     const opponents = [
       ...game.bots.map(({ name }) => [`bot ${name}`, `bot:${name}`]),

@@ -1,0 +1,84 @@
+//! Everyone who took part in an event or tried to, with what came of it.
+
+use crate::agent::BOT_PREFIX;
+use crate::store::{Entrant, Store, StoreError, StoredEvent};
+use crate::tournament::{EntrantId, Ranking, Standings, Submission, Summary};
+
+/// An entrant, a submission that could not become one, or both in one.
+pub struct Contender {
+    /// What a class list knows it by.
+    pub name: String,
+    pub entrant: Option<EntrantId>,
+    pub submission: Option<Submission>,
+    pub side: Side,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Class,
+    /// The organiser entered it by name. It is a student's only if it has a row in the class list.
+    Organiser,
+    /// A built-in player that stands for nobody.
+    Bot,
+}
+
+impl Contender {
+    pub fn fault(&self) -> Option<&str> {
+        self.submission.as_ref()?.fault.as_deref()
+    }
+}
+
+/// Whether an entrant is a built-in player that has not been given another name.
+pub fn is_plain_bot(name: &str, origin: &str) -> bool {
+    name.starts_with(BOT_PREFIX) && origin.starts_with(BOT_PREFIX)
+}
+
+/// An event's results, as corrected.
+pub struct Results<'a> {
+    pub event: &'a StoredEvent,
+    pub(super) standings: Standings,
+    pub(super) ranking: Ranking,
+    pub(super) contenders: Vec<Contender>,
+}
+
+impl<'a> Results<'a> {
+    /// Adds the games up, and hands each on to `keep`.
+    pub fn read(
+        store: &Store,
+        event: &'a StoredEvent,
+        mut keep: impl FnMut(Summary),
+    ) -> Result<Self, StoreError> {
+        let mut standings = store.standings_before_games(event)?;
+        store.each_summary(event.id, None, |game| {
+            standings.add(&game);
+            keep(game);
+            Ok::<_, StoreError>(())
+        })?;
+        let contenders = contenders(&event.entrants, store.submissions(event.id)?);
+        Ok(Self { event, ranking: Ranking::of(&standings), standings, contenders })
+    }
+}
+
+fn contenders(entrants: &[Entrant], mut submissions: Vec<Submission>) -> Vec<Contender> {
+    let (has_submissions, mut contenders) = (!submissions.is_empty(), Vec::new());
+    for (id, Entrant { given_name, origin, .. }) in entrants.iter().enumerate() {
+        let own = submissions.iter().position(|handed| handed.origin == *origin && handed.fault.is_none());
+        let submission = own.map(|at| submissions.remove(at));
+        let side = match submission {
+            Some(_) => Side::Class,
+            None if is_plain_bot(given_name, origin) => Side::Bot,
+            None if has_submissions && origin.starts_with(BOT_PREFIX) => Side::Bot,
+            None if has_submissions || origin.starts_with(BOT_PREFIX) => Side::Organiser,
+            None => Side::Class,
+        };
+        let name = submission.as_ref().map_or(given_name, |handed| &handed.name).clone();
+        contenders.push(Contender { name, entrant: Some(id), submission, side });
+    }
+    contenders.extend(submissions.into_iter().map(|handed| Contender {
+        name: handed.name.clone(),
+        entrant: None,
+        submission: Some(handed),
+        side: Side::Class,
+    }));
+    contenders
+}

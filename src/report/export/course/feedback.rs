@@ -1,0 +1,157 @@
+//! Gathers what each entrant may know of an event: its own games, forfeits and logs.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::aliases::{Aliases, Cast};
+use super::contender::{Contender, Results, Side};
+use super::page;
+use crate::games::Seat;
+use crate::report::game::Replay;
+use crate::store::{Store, StoreError, StoredEvent};
+use crate::tournament::{EntrantId, Evidence, Summary};
+
+/// The most games whose logs are on one page.
+const LOGGED_GAMES: usize = 20;
+/// In bytes. It leaves room for a number and `.html` on any file system.
+const FILE_STEM_LIMIT: usize = 160;
+
+pub struct Feedback<'a> {
+    store: &'a Store,
+    results: Results<'a>,
+    cast: Cast,
+    /// Each entrant's.
+    games: Vec<Vec<Rc<Summary>>>,
+}
+
+/// All that a page is made from. Nothing in it was written by another entrant's agent.
+pub(super) struct Portfolio<'a> {
+    pub results: &'a Results<'a>,
+    pub owner: &'a Contender,
+    /// Of all entrants, as this one is to know them.
+    pub names: &'a [String],
+    pub games: Vec<OwnGame>,
+    /// The places in `games` of those that it forfeited, by their reason, the commonest first.
+    pub forfeits: Vec<Vec<usize>>,
+    pub logs: Vec<Log>,
+}
+
+pub(super) struct OwnGame {
+    pub summary: Summary,
+    pub seat: Seat,
+}
+
+impl OwnGame {
+    pub fn is_forfeited(&self) -> bool {
+        self.summary.outcome.forfeited_by() == Some(self.seat)
+    }
+}
+
+pub(super) struct Log {
+    /// Its place in `games`.
+    pub game: usize,
+    pub evidence: Evidence,
+    pub replay: Option<String>,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn read(
+        store: &'a Store,
+        event: &'a StoredEvent,
+        aliases: Option<&Aliases>,
+    ) -> Result<Self, StoreError> {
+        let mut games = vec![Vec::new(); event.entrants.len()];
+        let results = Results::read(store, event, |game| {
+            let game = Rc::new(game);
+            game.fixture.players.iter().for_each(|&id| games[id].push(game.clone()));
+        })?;
+        games.iter_mut().for_each(|games| games.sort_by_key(|game| game.id));
+        Ok(Self { store, results, cast: Cast::new(event, aliases), games })
+    }
+
+    /// Each page's file name and HTML.
+    pub fn pages(&self) -> impl Iterator<Item = Result<(String, String), StoreError>> {
+        let mut taken = HashSet::new();
+        let owners = self.results.contenders.iter().filter(|owner| owner.side != Side::Bot);
+        owners
+            .map(move |owner| Ok((file_name(&owner.name, &mut taken), page::write(&self.portfolio(owner)?))))
+    }
+
+    fn portfolio<'b>(&'b self, owner: &'b Contender) -> Result<Portfolio<'b>, StoreError> {
+        let games: Vec<_> = owner.entrant.into_iter().flat_map(|id| self.own_games(id)).collect();
+        let mut by_reason = HashMap::<_, Vec<_>>::new();
+        for (at, game) in games.iter().enumerate().filter(|(_, game)| game.is_forfeited()) {
+            by_reason.entry(&game.summary.outcome.detail).or_default().push(at);
+        }
+        let mut forfeits: Vec<_> = by_reason.into_values().collect();
+        forfeits.sort_by_key(|alike| (std::cmp::Reverse(alike.len()), alike[0]));
+
+        // One forfeit for each reason comes first, then the other forfeits, then the losses.
+        let examples: HashSet<_> = forfeits.iter().map(|alike| alike[0]).collect();
+        let mut telling: Vec<_> = (0..games.len()).collect();
+        telling.sort_by_key(|at| {
+            let game = &games[*at];
+            let is_lost = game.summary.outcome.winner == Some(game.seat.other());
+            (!examples.contains(at), !game.is_forfeited(), !is_lost)
+        });
+        let logs =
+            telling.into_iter().take(LOGGED_GAMES).filter_map(|at| self.log(at, &games[at]).transpose());
+        let logs = logs.collect::<Result<_, _>>()?;
+        Ok(Portfolio { results: &self.results, owner, names: &self.cast.names, games, forfeits, logs })
+    }
+
+    fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
+        self.games[id].iter().map(move |game| {
+            let seat = if game.fixture.players[Seat::First] == id { Seat::First } else { Seat::Second };
+            let mut own = OwnGame { summary: Summary::clone(game), seat };
+            if !own.is_forfeited() {
+                let mut names = game.fixture.players.map(|id| self.cast.names[id].as_str());
+                names[seat] = &self.results.event.entrants[id].name;
+                own.summary.outcome.detail = self.cast.discreetly(game, names);
+            }
+            own
+        })
+    }
+
+    fn log(&self, at: usize, game: &OwnGame) -> Result<Option<Log>, StoreError> {
+        Ok(self.store.record(game.summary.id)?.map(|(_, mut record)| Log {
+            game: at,
+            replay: Replay::new(&self.results.event.plan, &record).ok().map(|replay| replay.text()),
+            evidence: std::mem::take(&mut record.evidence[game.seat]),
+        }))
+    }
+}
+
+/// As near to `name` as every system takes, and unlike those `taken` even where case is ignored.
+fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let safe: String =
+        name.nfc().map(|c| if c.is_alphanumeric() || " -".contains(c) { c } else { '_' }).collect();
+    let stem = safe[..safe.floor_char_boundary(FILE_STEM_LIMIT)].trim_matches([' ', '-']);
+    let device = stem.trim_end_matches(char::is_numeric).to_lowercase();
+    let is_unusable = stem.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&&*device);
+    let stem = if is_unusable { format!("_{stem}") } else { stem.to_owned() };
+    let mut file = format!("{stem}.html");
+    for number in 2.. {
+        if taken.insert(file.to_lowercase()) {
+            break;
+        }
+        file = format!("{stem}-{number}.html");
+    }
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_becomes_a_file_name_of_its_own() {
+        let mut taken = HashSet::new();
+        let files =
+            ["../x", "Zoe\u{308} A", "zoë a", "NUL", "-rf", ""].map(|name| file_name(name, &mut taken));
+        assert_eq!(files, ["___x.html", "Zoë A.html", "zoë a-2.html", "_NUL.html", "rf.html", "_.html"]);
+        assert!(file_name(&"é".repeat(300), &mut taken).len() < 255);
+    }
+}

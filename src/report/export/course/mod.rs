@@ -1,0 +1,17 @@
+//! What a lecturer takes from an event: grades for the gradebook, and a page for each entrant.
+
+mod aliases;
+mod class;
+mod contender;
+mod feedback;
+mod grades;
+mod matching;
+mod names;
+mod page;
+mod rule;
+
+pub use aliases::{Aliases, Cast};
+pub use contender::Results;
+pub use feedback::Feedback;
+pub use grades::{Grades, Grading};
+pub use page::is_feedback;

@@ -1,0 +1,111 @@
+//! The rules by which results become a share of the marks.
+
+use super::contender::{Results, Side};
+use crate::agent::BOT_PREFIX;
+use crate::base::text::{one_line, quote};
+use crate::tournament::{EntrantId, Score};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Rule {
+    Rank,
+    Score,
+    Bots,
+}
+
+/// The entrants that `against` names, by name, by agent or else by kind of bot. No submission can be one.
+pub fn yardsticks(results: &Results<'_>, against: &[String]) -> Result<Vec<EntrantId>, String> {
+    let event = results.event;
+    let own = || results.contenders.iter().filter(|contender| contender.submission.is_none());
+    let mut found = Vec::new();
+    for wanted in against {
+        let is_meant = |&id: &EntrantId| {
+            let entrant = &event.entrants[id];
+            [&entrant.name, &entrant.given_name, &entrant.origin]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(wanted))
+        };
+        let is_of_that_kind = |&id: &EntrantId| {
+            let bot =
+                event.entrants[id].origin.strip_prefix(BOT_PREFIX).and_then(|spec| spec.split(',').next());
+            bot == Some(wanted.trim_start_matches(BOT_PREFIX))
+        };
+        let ids = || own().filter_map(|contender| contender.entrant);
+        let mut meant: Vec<_> = ids().filter(is_meant).collect();
+        if meant.is_empty() {
+            meant.extend(ids().filter(is_of_that_kind));
+        }
+        if meant.is_empty() {
+            let mut others: Vec<_> = own().collect();
+            others.sort_by_key(|contender| contender.side == Side::Class);
+            let names: Vec<_> = others.iter().map(|contender| contender.name.as_str()).collect();
+            let choice = if names.is_empty() {
+                "submissions alone".to_owned()
+            } else {
+                one_line(&names.join(", "), 200)
+            };
+            return Err(format!(
+                "`against` names {}, who is not in event {}; it has {choice}",
+                quote(wanted),
+                event.id
+            ));
+        }
+        found.extend(meant);
+    }
+    found.sort_unstable();
+    found.dedup();
+    Ok(found)
+}
+
+/// A rule, set to one event.
+pub struct Judge<'a> {
+    rule: Rule,
+    results: &'a Results<'a>,
+    yardsticks: &'a [EntrantId],
+    /// The students who have a result, best first, each with its place among all entrants.
+    field: Vec<(EntrantId, usize)>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        rule: Rule,
+        results: &'a Results<'a>,
+        yardsticks: &'a [EntrantId],
+        is_student: impl Fn(EntrantId) -> bool,
+    ) -> Self {
+        let places = results.ranking.places.iter().map(|place| (place.entrant, place.place));
+        let field = places.filter(|&(id, _)| is_student(id) && results.standings.total(id).played() > 0);
+        Self { rule, results, yardsticks, field: field.collect() }
+    }
+
+    /// From 0 to 1, with the grounds in words; `None` without a result that the rule counts.
+    pub fn share(&self, id: EntrantId) -> Option<(f64, String)> {
+        let standings = &self.results.standings;
+        let words = |Score { wins, draws, losses }| format!("Won {wins}, drew {draws} and lost {losses}");
+        let total = standings.total(id);
+        match self.rule {
+            Rule::Rank => {
+                let (_, own) = self.field.iter().find(|(entrant, _)| *entrant == id)?;
+                let (better, all) = (self.field.partition_point(|(_, place)| place < own), self.field.len());
+                let share = 1.0 - better as f64 / (all - 1).max(1) as f64;
+                Some((share, format!("Rank {} of {all}. {}", better + 1, words(total))))
+            }
+            Rule::Score => Some((total.rate()?, words(total))),
+            Rule::Bots => {
+                let scores = self.yardsticks.iter().map(|&bot| standings.against(id, bot));
+                let score = scores.fold(Score::default(), |sum, score| Score {
+                    wins: sum.wins + score.wins,
+                    draws: sum.draws + score.draws,
+                    losses: sum.losses + score.losses,
+                });
+                Some((score.rate()?, format!("{} against the bots", words(score))))
+            }
+        }
+    }
+
+    /// Those of the named bots that an entrant has no result against.
+    pub fn unmet(&self, id: EntrantId) -> impl Iterator<Item = &str> {
+        let standings = &self.results.standings;
+        let unmet = self.yardsticks.iter().filter(move |&&bot| standings.against(id, bot).played() == 0);
+        unmet.filter(|_| self.rule == Rule::Bots).map(|&bot| standings.names()[bot].as_str())
+    }
+}
