@@ -10,6 +10,7 @@ mod dry_run;
 mod duel;
 mod entrants;
 mod export;
+mod grades;
 mod graph;
 mod host;
 mod keys;
@@ -87,8 +88,10 @@ enum Command {
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
-    /// Write a stored event's games or standings for other programs, or as a web site
-    #[command(after_help = "Example:\n  matchhall export pgn -o games.pgn")]
+    /// Write a stored event's games, standings or grades for other programs, or as web pages
+    #[command(
+        after_help = "Examples:\n  matchhall export pgn -o games.pgn\n  matchhall export grades course.toml -o grades.csv\n  matchhall export feedback -o feedback"
+    )]
     Export(export::Args),
     /// Join the shards of an event into the data folder
     #[command(after_help = "Example:\n  matchhall merge shards/*")]

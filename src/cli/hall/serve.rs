@@ -98,6 +98,7 @@ impl Sources {
                 no_web: flags.web.no_web || file.web.no_web,
                 no_web_play: flags.web.no_web_play || file.web.no_web_play,
                 stay: flags.web.stay,
+                aliases: flags.web.aliases.or(file.web.aliases),
             },
         };
         for terms in &mut config.events {
