@@ -13,6 +13,8 @@ mod os;
 mod plays;
 mod process;
 mod program;
+#[cfg(feature = "server")]
+pub mod sheet;
 mod spec;
 #[cfg(feature = "server")]
 pub mod submission;
