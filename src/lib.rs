@@ -9,6 +9,9 @@
 // Ground floor first: each module imports only from those above it in this list.
 mod base;
 
+#[cfg(feature = "server")]
+mod crossword;
+
 mod clock;
 mod format;
 mod games;

@@ -1,4 +1,4 @@
-//! Reads the text files that people bring.
+//! Reads the files that people bring.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -6,8 +6,8 @@ use std::path::Path;
 
 use crate::base::text;
 
-/// Reads at most `limit_mib` MiB of text, in whatever encoding it was saved. Errors name the file.
-pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
+/// Reads at most `limit_mib` MiB. Errors name the file.
+pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, String> {
     let (name, limit) = (path.display(), limit_mib << 20);
     let mut bytes = Vec::new();
     let read = |file: File| match file.metadata()?.len() {
@@ -19,11 +19,16 @@ pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(format!("{name} does not exist")),
         Err(error) => Err(format!("cannot read {name}: {error}")),
         Ok(size) if size > limit => Err(format!("{name} is larger than the limit of {limit_mib} MiB")),
-        Ok(_) => match text::decode(&bytes) {
-            text if text.contains('\0') => {
-                Err(format!("{name} is not a text file; save it as plain text or CSV"))
-            }
-            text => Ok(text),
-        },
+        Ok(_) => Ok(bytes),
+    }
+}
+
+/// The same for text, in whatever encoding it was saved.
+pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
+    match text::decode(&read_bytes(path, limit_mib)?) {
+        text if text.contains('\0') => {
+            Err(format!("{} is not a text file; save it as plain text or CSV", path.display()))
+        }
+        text => Ok(text),
     }
 }

@@ -2,6 +2,8 @@
 
 mod client;
 #[cfg(feature = "server")]
+mod crossword;
+#[cfg(feature = "server")]
 mod hall;
 
 use std::io::{IsTerminal, Write};

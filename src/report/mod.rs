@@ -4,7 +4,7 @@ pub mod check;
 mod console;
 pub mod export;
 pub mod game;
-mod grid;
+pub mod grid;
 pub mod json;
 pub mod lead;
 pub mod machine;

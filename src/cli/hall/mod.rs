@@ -33,7 +33,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::LogArgs;
+use super::{LogArgs, crossword};
+use crate::agent::StopSignals;
 
 /// A tournament server for game-playing programs
 #[derive(Parser)]
@@ -99,6 +100,9 @@ enum Command {
     /// Join the shards of an event into the data folder
     #[command(after_help = "Example:\n  matchhall merge shards/*")]
     Merge(merge::Args),
+    /// The crossword engine: find moves, simulate, infer, solve endgames, play itself and learn leaves
+    #[command(after_help = crossword::HELP)]
+    Crossword(crossword::Args),
     /// Work out a match's Elo, and a sequential test, from its counts of pairs
     #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
     Stats(stats::Args),
@@ -126,8 +130,23 @@ pub fn main() -> ExitCode {
             Command::Roster(args) => ctl::fill_roster(&args),
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
+            Command::Crossword(args) => run_crossword(args).await,
             Command::Stats(args) => stats::run(&args),
             Command::Door(args) => door::run(&args),
         }
     })
+}
+
+/// Ctrl-C stops the command that is running. If there is none, or it does not heed that, it ends the program.
+async fn run_crossword(args: crossword::Args) -> anyhow::Result<ExitCode> {
+    let (mut signals, (console, interrupt)) = (StopSignals::listen()?, crossword::prepare(args));
+    let mut console = tokio::task::spawn_blocking(console);
+    loop {
+        tokio::select! {
+            status = &mut console => return status?,
+            () = signals.next() => if !interrupt() {
+                return Ok(super::INTERRUPTED.into());
+            },
+        }
+    }
 }

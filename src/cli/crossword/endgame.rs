@@ -1,0 +1,3 @@
+pub fn run(_job: &mut super::job::Job<'_>) -> Result<(), String> {
+    Err("ENDGAME".to_owned())
+}

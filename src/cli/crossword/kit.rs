@@ -1,0 +1,155 @@
+//! Loads what the settings name, and keeps it for as long as its file stays the same.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::settings::{Settings, Side};
+use crate::agent::files::read_bytes;
+use crate::crossword::library::{self, Shelf};
+use crate::crossword::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Wins, Words};
+
+const KEPT_LIMIT: usize = 12;
+
+#[derive(Default)]
+pub struct Kit {
+    /// The last used is last.
+    kept: VecDeque<(String, Arc<dyn Any + Send + Sync>)>,
+}
+
+impl Kit {
+    pub fn players(&mut self, settings: &Settings) -> Result<[Player; 2], String> {
+        let (alphabet, name) = (self.alphabet(settings)?, &settings.layout);
+        let layout =
+            self.load(library::LAYOUTS, name, settings, "", library::read_layout, || Layout::named(name))?;
+        let mut player = |side: &Side| {
+            let (lexicon, leaves) =
+                (self.lexicon(side, &alphabet, settings)?, self.leaves(side, &alphabet, settings)?);
+            let rules = Ruleset {
+                alphabet: alphabet.clone(),
+                layout: layout.clone(),
+                lexicon,
+                variant: settings.variant,
+                bingo: settings.bingo,
+            };
+            Ok::<_, String>(Player { rules, leaves, uses_equity: side.uses_equity })
+        };
+        Ok([player(&settings.sides[0])?, player(&settings.sides[1])?])
+    }
+
+    pub fn alphabet(&mut self, settings: &Settings) -> Result<Arc<Alphabet>, String> {
+        let name = settings.tiles.as_deref().unwrap_or(library::language(&settings.sides[0].lexicon));
+        self.load(library::TILES, name, settings, "", library::read_alphabet, || {
+            (name == library::ENGLISH).then(Alphabet::english)
+        })
+    }
+
+    pub fn wins(&mut self, settings: &Settings) -> Result<Arc<Wins>, String> {
+        let name = &settings.wins;
+        self.load(library::WIN_TABLES, name, settings, "", library::read_wins, || {
+            (name == library::USUAL_WINS).then(Wins::built_in)
+        })
+    }
+
+    fn lexicon(
+        &mut self,
+        side: &Side,
+        alphabet: &Alphabet,
+        settings: &Settings,
+    ) -> Result<Arc<Lexicon>, String> {
+        let is_built_in = side.lexicon.eq_ignore_ascii_case(library::BUILT_IN_WORDS);
+        if is_built_in && !alphabet.is_a_to_z() {
+            return Err("the built-in word list needs the letters A to Z; give -lex too".to_owned());
+        }
+        let read = |bytes: &[u8]| Ok(Lexicon::new(&library::read_words(bytes, alphabet)?));
+        self.load(library::LEXICA, &side.lexicon, settings, &alphabet.to_csv(), read, || {
+            is_built_in.then(|| Lexicon::new(&Words::built_in()))
+        })
+    }
+
+    fn leaves(
+        &mut self,
+        side: &Side,
+        alphabet: &Alphabet,
+        settings: &Settings,
+    ) -> Result<Arc<Leaves>, String> {
+        let beside = Path::new(&side.lexicon).with_extension("").to_string_lossy().into_owned();
+        // A table beside a word list may be anything, so only the binary formats are taken unasked.
+        let shelf = Shelf { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
+        let own = shelf
+            .places(&beside, &settings.folders)
+            .into_iter()
+            .find(|path| path.extension().is_some() && path.is_file());
+        let usual = if alphabet.is_a_to_z() { library::BUILT_IN_WORDS } else { "none" };
+        let name = side
+            .leaves
+            .clone()
+            .or(own.map(|path| path.to_string_lossy().into_owned()))
+            .unwrap_or(usual.to_owned());
+        let built_in = || match &*name.to_uppercase() {
+            "NONE" => Some(Leaves::new(alphabet)),
+            library::BUILT_IN_WORDS if alphabet.is_a_to_z() => Some(Leaves::built_in()),
+            _ => None,
+        };
+        self.load(
+            library::LEAVES,
+            &name,
+            settings,
+            &alphabet.to_csv(),
+            |bytes| library::read_leaves(bytes, alphabet),
+            built_in,
+        )
+    }
+
+    /// `context` is whatever else its reading depends on.
+    fn load<T: Send + Sync + 'static>(
+        &mut self,
+        shelf: Shelf,
+        name: &str,
+        settings: &Settings,
+        context: &str,
+        read: impl FnOnce(&[u8]) -> Result<T, String>,
+        built_in: impl FnOnce() -> Option<T>,
+    ) -> Result<Arc<T>, String> {
+        let file = find(shelf, name, settings);
+        let stamp = file
+            .as_ref()
+            .and_then(|file| file.metadata().ok())
+            .map(|file| (file.len(), file.modified().ok()));
+        let key = format!("{:?}", (shelf.noun, name, &file, stamp, context));
+        let kept = self.kept.iter().position(|(known, _)| *known == key).and_then(|at| self.kept.remove(at));
+        let loaded = match (kept.and_then(|(_, kept)| kept.downcast().ok()), file) {
+            (Some(kept), _) => kept,
+            (None, Some(file)) => Arc::new(
+                read(&read_bytes(&file, shelf.limit_mib)?)
+                    .map_err(|why| format!("{}: {why}", file.display()))?,
+            ),
+            (None, None) => Arc::new(built_in().ok_or_else(|| shelf.missing(name, &settings.folders))?),
+        };
+        self.kept.push_back((key, loaded.clone()));
+        self.kept.drain(..self.kept.len().saturating_sub(KEPT_LIMIT));
+        Ok(loaded)
+    }
+}
+
+pub fn find(shelf: Shelf, name: &str, settings: &Settings) -> Option<PathBuf> {
+    shelf.places(name, &settings.folders).into_iter().find(|path| path.is_file())
+}
+
+/// The user's own, made if need be.
+pub fn cache_folder() -> Option<PathBuf> {
+    let home = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = home.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("matchhall");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder)
+}
+
+/// A reader finds the old file or the new, never a part.
+pub fn write_whole(file: &Path, bytes: &[u8]) -> Result<(), String> {
+    let mut draft = file.as_os_str().to_owned();
+    draft.push(format!(".{}.part", std::process::id()));
+    std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, file)).map_err(|error| {
+        let _never_made = std::fs::remove_file(&draft);
+        format!("cannot write {}: {error}", file.display())
+    })
+}

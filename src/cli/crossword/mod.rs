@@ -1,0 +1,72 @@
+//! `matchhall crossword`: the engine's console, which takes MAGPIE's commands.
+
+mod autoplay;
+mod convert;
+mod endgame;
+mod gcg;
+mod infer;
+mod input;
+mod job;
+mod kit;
+mod leavegen;
+mod moves;
+mod request;
+mod session;
+mod settings;
+mod simulate;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use self::input::Input;
+pub use self::request::HELP;
+use self::request::{Command, Request};
+use self::session::Session;
+use self::settings::Mode;
+use super::{Usage, complain};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A command and its options. With none, or with `set` or `cgp`, more are read from standard input
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "COMMAND")]
+    words: Vec<String>,
+}
+
+/// It blocks, so it needs a thread of its own. `interrupt` is to be called at each Ctrl-C.
+pub fn prepare(args: Args) -> (impl FnOnce() -> Result<ExitCode> + Send, impl Fn() -> bool) {
+    let stops = input::Stops::default();
+    let interrupter = stops.clone();
+    (move || run(args, &stops), move || interrupter.interrupt())
+}
+
+fn run(args: Args, stops: &input::Stops) -> Result<ExitCode> {
+    let (mut session, first) = (Session::default(), Request::of(args.words).map_err(Usage)?);
+    let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp)
+        && !first.sets("mode")
+        && !first.sets("infile");
+    session.obey(first, &stops.watch(0)).map_err(Usage)?;
+    if is_all {
+        return Ok(if stops.was_interrupted() { super::INTERRUPTED.into() } else { ExitCode::SUCCESS });
+    }
+    let (mut input, mut has_failed) = (None::<Input>, false);
+    while !session.has_quit {
+        let (file, mode) = (session.settings.infile.clone(), session.settings.mode);
+        let source = match input.take().filter(|input| input.file == file) {
+            Some(source) => input.insert(source),
+            None => input.insert(Input::open(file, mode, stops).map_err(Usage)?),
+        };
+        let Some(line) = source.next(mode == Mode::Ucgi) else { break };
+        let request = line.text.and_then(|text| Request::parse(&text));
+        if let Err(why) = request.and_then(|request| session.obey(request, &stops.watch(line.number))) {
+            complain(
+                &source
+                    .file
+                    .as_ref()
+                    .map_or(why.clone(), |file| format!("{} line {}: {why}", file.display(), line.place)),
+            );
+            has_failed |= source.file.is_some();
+        }
+    }
+    Ok(if has_failed { ExitCode::from(2) } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,126 @@
+//! One line of the console: a command, its arguments and its options, each of which may be cut short.
+
+use super::settings::OPTIONS;
+use crate::base::text::quote;
+
+pub const HELP: &str = include_str!("help.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Cgp,
+    Generate,
+    AddMoves,
+    Rack,
+    Simulate,
+    Infer,
+    Autoplay,
+    Convert,
+    Leavegen,
+    SetOptions,
+    Stop,
+    Quit,
+    Endgame,
+    Load,
+    Show,
+    Help,
+}
+
+/// MAGPIE's, and then ours. What is short for one of MAGPIE's stays so, whatever we add.
+const COMMANDS: [&[(&str, Command)]; 2] = [
+    &[
+        ("cgp", Command::Cgp),
+        ("generate", Command::Generate),
+        ("addmoves", Command::AddMoves),
+        ("rack", Command::Rack),
+        ("simulate", Command::Simulate),
+        ("infer", Command::Infer),
+        ("autoplay", Command::Autoplay),
+        ("convert", Command::Convert),
+        ("leavegen", Command::Leavegen),
+        ("setoptions", Command::SetOptions),
+        ("stop", Command::Stop),
+        ("quit", Command::Quit),
+    ],
+    &[
+        ("endgame", Command::Endgame),
+        ("load", Command::Load),
+        ("show", Command::Show),
+        ("help", Command::Help),
+    ],
+];
+
+pub struct Request {
+    pub command: Command,
+    pub arguments: Vec<String>,
+    /// Each by its whole name.
+    pub options: Vec<(&'static str, String)>,
+}
+
+impl Request {
+    /// Double quotes keep a word's spaces, and a line that starts with `#` is a comment.
+    pub fn parse(line: &str) -> Result<Self, String> {
+        if line.trim_start().starts_with('#') {
+            return Self::of(Vec::new());
+        } else if line.matches('"').count() % 2 == 1 {
+            return Err("a double quote is never closed".to_owned());
+        }
+        let mut is_quoted = false;
+        let words = line.split(|c: char| {
+            is_quoted ^= c == '"';
+            c.is_whitespace() && !is_quoted
+        });
+        Self::of(words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect())
+    }
+
+    pub fn of(words: Vec<String>) -> Result<Self, String> {
+        let option_in = |word: &str| {
+            word.strip_prefix('-')
+                .map(|name| name.trim_start_matches('-').to_owned())
+                .filter(|name| name.starts_with(char::is_alphabetic))
+        };
+        let mut words = words.into_iter().peekable();
+        let command =
+            words.next_if(|word| option_in(word).is_none()).map(|word| complete(&word, "command", COMMANDS));
+        let command = command.transpose()?.map_or(Command::SetOptions, |(_, command)| command);
+        let mut request = Self { command, arguments: Vec::new(), options: Vec::new() };
+        while let Some(word) = words.next() {
+            let Some(name) = option_in(&word) else {
+                request.arguments.push(word);
+                continue;
+            };
+            let (name, _) = complete(&name, "option", OPTIONS)?;
+            let value = words
+                .next_if(|word| option_in(word).is_none())
+                .ok_or_else(|| format!("-{name} needs a value"))?;
+            // In a CGP, a semicolon ends each.
+            request
+                .options
+                .push((name, if name == "cgp" { value } else { value.trim_end_matches(';').to_owned() }));
+        }
+        Ok(request)
+    }
+
+    pub fn sets(&self, option: &str) -> bool {
+        self.options.iter().any(|(name, _)| *name == option)
+    }
+}
+
+/// The one entry that `word` is, or is short for.
+pub fn complete<T: Copy>(
+    word: &str,
+    noun: &str,
+    tiers: [&[(&'static str, T)]; 2],
+) -> Result<(&'static str, T), String> {
+    let (word, all) = (word.to_lowercase(), tiers.concat());
+    let starting = |tier: &[(&'static str, T)]| {
+        Vec::from_iter(tier.iter().copied().filter(|(name, _)| name.starts_with(&word)))
+    };
+    let names =
+        |entries: &[(&'static str, T)]| entries.iter().map(|entry| entry.0).collect::<Vec<_>>().join(", ");
+    let exact = all.iter().find(|(name, _)| *name == word).map(|&entry| vec![entry]);
+    match exact.or_else(|| tiers.map(starting).into_iter().find(|found| !found.is_empty())).as_deref() {
+        Some(&[entry]) => Ok(entry),
+        Some(_) => Err(format!("the {noun} {} could be any of {}", quote(&word), names(&starting(&all)))),
+        None => Err(format!("there is no {noun} {}; there are {}", quote(&word), names(&all))),
+    }
+}

@@ -1,0 +1,210 @@
+//! The console's options, which stay set from one command to the next.
+
+use std::fmt::Display;
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::request::complete;
+use crate::base::text::{clean_name, quote};
+use crate::crossword::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
+use crate::crossword::{Equity, POINT, USUAL_BINGO, Variant};
+
+/// How often a simulation looks whether it can stop, if only `-scondition` says that it should.
+const USUAL_CHECKS: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Console,
+    Ucgi,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Side {
+    pub name: String,
+    pub lexicon: String,
+    /// If not given, those that go with the lexicon.
+    pub leaves: Option<String>,
+    pub uses_equity: bool,
+    pub keeps_all: bool,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub sides: [Side; 2],
+    /// If not given, those that go with the lexicon.
+    pub tiles: Option<String>,
+    pub layout: String,
+    pub wins: String,
+    pub variant: Variant,
+    pub bingo: i32,
+    pub folders: Vec<PathBuf>,
+    pub caches: bool,
+    pub plies: usize,
+    pub plays: usize,
+    pub iterations: u64,
+    pub confidence: Option<f64>,
+    check_every: Option<u64>,
+    /// 0 is never.
+    pub print_every: u64,
+    pub margin: Equity,
+    pub endgame_plies: Option<u32>,
+    pub in_pairs: bool,
+    pub seed: Option<u64>,
+    pub threads: usize,
+    pub mode: Mode,
+    pub infile: Option<PathBuf>,
+    pub outfile: Option<PathBuf>,
+    pub is_readable: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let side = |name: &str| Side {
+            name: name.to_owned(),
+            lexicon: BUILT_IN_WORDS.to_owned(),
+            leaves: None,
+            uses_equity: true,
+            keeps_all: true,
+        };
+        Self {
+            sides: ["player 1", "player 2"].map(side),
+            tiles: None,
+            layout: USUAL_LAYOUT.to_owned(),
+            wins: USUAL_WINS.to_owned(),
+            variant: Variant::Classic,
+            bingo: USUAL_BINGO,
+            folders: vec!["data".into()],
+            caches: true,
+            plies: 2,
+            plays: 15,
+            iterations: 1000,
+            confidence: Some(99.0),
+            check_every: None,
+            print_every: 0,
+            margin: 0,
+            endgame_plies: None,
+            in_pairs: true,
+            seed: None,
+            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            mode: Mode::Console,
+            infile: None,
+            outfile: None,
+            is_readable: false,
+        }
+    }
+}
+
+type Setter = fn(&mut Settings, &str) -> Result<(), String>;
+
+/// MAGPIE's, and then ours.
+pub const OPTIONS: [&[(&str, Setter)]; 2] = [
+    &[
+        ("bb", |own, text| number(text, 0..=1000).map(|points| own.bingo = points)),
+        ("bdn", |own, text| name(text).map(|name| own.layout = name)),
+        ("var", |own, text| {
+            choice(text, [("classic", Variant::Classic), ("wordsmog", Variant::Wordsmog)])
+                .map(|variant| own.variant = variant)
+        }),
+        ("ld", |own, text| name(text).map(|name| own.tiles = Some(name))),
+        ("lex", |own, text| (0..2).try_for_each(|side| own.set_lexicon(side, text))),
+        ("l1", |own, text| own.set_lexicon(0, text)),
+        ("l2", |own, text| own.set_lexicon(1, text)),
+        ("leaves", |own, text| {
+            (0..2).try_for_each(|side| name(text).map(|name| own.sides[side].leaves = Some(name)))
+        }),
+        ("k1", |own, text| name(text).map(|name| own.sides[0].leaves = Some(name))),
+        ("k2", |own, text| name(text).map(|name| own.sides[1].leaves = Some(name))),
+        ("p1", |own, text| player_name(text).map(|name| own.sides[0].name = name)),
+        ("p2", |own, text| player_name(text).map(|name| own.sides[1].name = name)),
+        ("s1", |own, text| either(text, "equity", "score").map(|is| own.sides[0].uses_equity = is)),
+        ("s2", |own, text| either(text, "equity", "score").map(|is| own.sides[1].uses_equity = is)),
+        ("r1", |own, text| either(text, "all", "best").map(|is| own.sides[0].keeps_all = is)),
+        ("r2", |own, text| either(text, "all", "best").map(|is| own.sides[1].keeps_all = is)),
+        ("winpct", |own, text| name(text).map(|name| own.wins = name)),
+        ("plies", |own, text| number(text, 0..=100).map(|plies| own.plies = plies)),
+        ("numplays", |own, text| number(text, 1..=10_000_000).map(|plays| own.plays = plays)),
+        ("iterations", |own, text| number(text, 1..=1 << 50).map(|cap| own.iterations = cap)),
+        ("scondition", Settings::set_confidence),
+        ("equitymargin", |own, text| {
+            number(text, 0.0..=1000.0)
+                .map(|points| own.margin = (points * f64::from(POINT)).round() as Equity)
+        }),
+        ("gp", |own, text| flag(text).map(|is| own.in_pairs = is)),
+        ("seed", |own, text| number(text, 0..=u64::MAX).map(|seed| own.seed = Some(seed))),
+        ("threads", |own, text| number(text, 1..=512).map(|threads| own.threads = threads)),
+        ("pfrequency", |own, text| number(text, 0..=1 << 50).map(|every| own.print_every = every)),
+        ("cfrequency", |own, text| number(text, 0..=1 << 50).map(|every| own.check_every = Some(every))),
+        ("infile", |own, text| name(text).map(|name| own.infile = (name != "stdin").then(|| name.into()))),
+        ("outfile", |own, text| name(text).map(|name| own.outfile = (name != "stdout").then(|| name.into()))),
+        ("mode", |own, text| {
+            choice(text, [("console", Mode::Console), ("ucgi", Mode::Ucgi)]).map(|mode| own.mode = mode)
+        }),
+        ("hr", |own, text| flag(text).map(|is| own.is_readable = is)),
+        ("wmp", |own, text| flag(text).map(|is| own.caches = is)),
+    ],
+    &[
+        ("eplies", |own, text| {
+            number(text, 0..=100).map(|plies| own.endgame_plies = (plies > 0).then_some(plies))
+        }),
+        ("path", |own, text| name(text).map(|list| own.folders = std::env::split_paths(&list).collect())),
+        // The session reads it, since a position is no setting.
+        ("cgp", |_, _| Ok(())),
+    ],
+];
+
+impl Settings {
+    pub fn set(&mut self, option: &str, value: &str) -> Result<(), String> {
+        let (name, set) = complete(option, "option", OPTIONS)?;
+        set(self, value).map_err(|why| format!("-{name} cannot be {}: {why}", quote(value)))
+    }
+
+    /// 0 is never.
+    pub fn check_every(&self) -> u64 {
+        self.check_every.filter(|_| self.confidence.is_some()).unwrap_or(0)
+    }
+
+    fn set_lexicon(&mut self, side: usize, text: &str) -> Result<(), String> {
+        name(text).map(|name| self.sides[side].lexicon = name)
+    }
+
+    fn set_confidence(&mut self, text: &str) -> Result<(), String> {
+        let percent = (!text.eq_ignore_ascii_case("none")).then(|| number(text, 1.0..=99.9999));
+        self.confidence = percent.transpose().map_err(|why| format!("{why}, or none"))?;
+        self.check_every.get_or_insert(USUAL_CHECKS);
+        Ok(())
+    }
+}
+
+pub fn number<T: FromStr + PartialOrd + Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
+    text.parse()
+        .ok()
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+fn name(text: &str) -> Result<String, String> {
+    if text.is_empty() { Err("expected a name".to_owned()) } else { Ok(text.to_owned()) }
+}
+
+fn player_name(text: &str) -> Result<String, String> {
+    name(&clean_name(text).unwrap_or_default())
+}
+
+fn choice<T>(text: &str, choices: [(&str, T); 2]) -> Result<T, String> {
+    let expected = format!("expected {} or {}", choices[0].0, choices[1].0);
+    choices
+        .into_iter()
+        .find(|(name, _)| !text.is_empty() && name.starts_with(&text.to_lowercase()))
+        .map(|(_, value)| value)
+        .ok_or(expected)
+}
+
+fn either(text: &str, yes: &str, no: &str) -> Result<bool, String> {
+    choice(text, [(yes, true), (no, false)])
+}
+
+fn flag(text: &str) -> Result<bool, String> {
+    either(text, "true", "false")
+}

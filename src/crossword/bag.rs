@@ -1,0 +1,62 @@
+//! The tiles that have not been drawn, in a row. Each player draws from an end of its own, so that what one
+//! draws hardly depends on how many the other has played.
+
+use std::collections::VecDeque;
+
+use super::{Alphabet, Letter, Rack};
+use crate::base::chance::Chance;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bag(VecDeque<Letter>);
+
+impl Bag {
+    /// Every tile, in order.
+    pub fn full(alphabet: &Alphabet) -> Self {
+        Self(
+            alphabet
+                .letters()
+                .flat_map(|letter| std::iter::repeat_n(letter, alphabet.count(letter)))
+                .collect(),
+        )
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn letters(&self) -> impl Iterator<Item = Letter> {
+        self.0.iter().copied()
+    }
+
+    pub fn shuffle(&mut self, chance: &mut Chance) {
+        chance.shuffle(self.0.make_contiguous());
+    }
+
+    /// Whether there was one to take.
+    pub fn take(&mut self, letter: Letter) -> bool {
+        self.0.iter().position(|&held| held == letter).and_then(|at| self.0.remove(at)).is_some()
+    }
+
+    /// At an end, so it is to be shuffled before the next draw.
+    pub fn put_back(&mut self, tiles: Rack) {
+        self.0.extend(tiles.iter());
+    }
+
+    /// Each in a place of its own by chance, leaving the rest in their order.
+    pub fn mix_in(&mut self, tiles: Rack, chance: &mut Chance) {
+        tiles.iter().for_each(|&letter| self.0.insert(chance.below(self.0.len() + 1), letter));
+    }
+
+    /// Fills the rack of `player`, 0 or 1, as far as the tiles go.
+    pub fn refill(&mut self, rack: &mut Rack, player: usize) {
+        while !rack.is_full()
+            && let Some(letter) = if player == 0 { self.0.pop_front() } else { self.0.pop_back() }
+        {
+            rack.add(letter);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The tiles in play. Each row and each column is kept as a line of its own, with what the words across it
+//! allow on each empty square, so that finding moves reads one line at a time.
+
+use std::ops::Range;
+
+use super::layout::Premium;
+use super::{Direction, Layout, Letter, Placement, RACK_SIZE, Ruleset, SIDE_LIMIT, Tile};
+
+/// Every letter, but not the blank.
+const ANY: u64 = !1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    /// The set of letters that each square takes: its own, once it has a tile.
+    pub allowed: [u64; SIDE_LIMIT],
+    /// For each `crossed` square, the value of the tiles that a word across it would join.
+    pub cross_scores: [i16; SIDE_LIMIT],
+    pub tiles: [Tile; SIDE_LIMIT],
+    pub occupied: u32,
+    /// The empty squares that have a tile beside them in a neighbouring line.
+    pub crossed: u32,
+}
+
+impl Line {
+    pub fn has_tile(&self, at: usize) -> bool {
+        self.occupied >> at & 1 == 1
+    }
+
+    /// The square `at`, with the tiles that touch it on each side.
+    pub fn run_through(&self, at: usize) -> Range<usize> {
+        let before = (u64::from(self.occupied) << 32 << (32 - at)).leading_ones() as usize;
+        at - before..at + 1 + (self.occupied >> (at + 1)).trailing_ones() as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// The rows, and then the columns.
+    lines: Vec<Line>,
+    rows: usize,
+    is_empty: bool,
+}
+
+impl Board {
+    pub fn new(layout: &Layout) -> Self {
+        let line = |(direction, line)| Line {
+            allowed: layout
+                .line(direction, line)
+                .map(|square| if square == Premium::BLOCKED { 0 } else { ANY }),
+            cross_scores: [0; SIDE_LIMIT],
+            tiles: [Tile::default(); SIDE_LIMIT],
+            occupied: 0,
+            crossed: 0,
+        };
+        let lines = Direction::BOTH
+            .into_iter()
+            .zip(layout.size)
+            .flat_map(|(direction, lines)| (0..lines).map(move |line| (direction, line)));
+        Self { lines: lines.map(line).collect(), rows: layout.size[0], is_empty: true }
+    }
+
+    /// With these tiles, each at an open row and column.
+    pub fn with_tiles(rules: &Ruleset, tiles: impl IntoIterator<Item = ([usize; 2], Tile)>) -> Self {
+        let mut board = Self::new(&rules.layout);
+        tiles.into_iter().for_each(|(square, tile)| board.set(square, tile));
+        board.recheck(rules);
+        board
+    }
+
+    /// Works out again what each square allows, as another lexicon needs.
+    pub fn recheck(&mut self, rules: &Ruleset) {
+        for direction in Direction::BOTH {
+            for line in 0..rules.layout.size[direction as usize] {
+                let occupied = self.line(direction, line).occupied;
+                let beside = super::lexicon::ones(((occupied << 1 | occupied >> 1) & !occupied).into());
+                beside.for_each(|at| self.check_square(rules, direction, line, at));
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
+    pub fn tile(&self, [row, column]: [usize; 2]) -> Option<Tile> {
+        self.lines[..self.rows]
+            .get(row)
+            .filter(|row| column < SIDE_LIMIT && row.has_tile(column))
+            .map(|row| row.tiles[column])
+    }
+
+    /// Each with its row and column.
+    pub fn tiles(&self) -> impl Iterator<Item = ([usize; 2], Tile)> {
+        self.lines[..self.rows].iter().enumerate().flat_map(|(row, line)| {
+            super::lexicon::ones(line.occupied.into()).map(move |column| ([row, column], line.tiles[column]))
+        })
+    }
+
+    pub(super) fn line(&self, direction: Direction, line: usize) -> &Line {
+        &self.lines[direction as usize * self.rows + line]
+    }
+
+    fn line_mut(&mut self, direction: Direction, line: usize) -> &mut Line {
+        &mut self.lines[direction as usize * self.rows + line]
+    }
+
+    /// Each square of a word that has yet to be played, with its tile and whether that is new.
+    pub fn spell_out(&self, placement: &Placement) -> impl Iterator<Item = ([usize; 2], Tile, bool)> {
+        let mut new = placement.tiles.into_iter();
+        placement.squares().map(move |square| match self.tile(square) {
+            Some(tile) => (square, tile, false),
+            None => (square, new.next().unwrap_or_default(), true),
+        })
+    }
+
+    /// Lays a placement that fits this board, whether or not its words are valid.
+    pub fn place(&mut self, rules: &Ruleset, placement: &Placement) {
+        let (direction, line) = (placement.direction, usize::from(placement.line));
+        let occupied = self.line(direction, line).occupied;
+        let empty = placement.span().filter(|at| occupied >> at & 1 == 0);
+        for (at, &tile) in empty.clone().zip(placement.tiles()) {
+            self.set(direction.orient([line, at]), tile);
+        }
+        self.check_ends(rules, direction, line, placement.start.into());
+        empty.for_each(|at| self.check_ends(rules, direction.other(), at, line));
+    }
+
+    fn set(&mut self, square: [usize; 2], tile: Tile) {
+        self.is_empty = false;
+        for direction in Direction::BOTH {
+            let [line, at] = direction.orient(square);
+            let line = self.line_mut(direction, line);
+            (line.tiles[at], line.allowed[at], line.cross_scores[at]) = (tile, 1 << tile.letter(), 0);
+            (line.occupied, line.crossed) = (line.occupied | 1 << at, line.crossed & !(1 << at));
+        }
+    }
+
+    fn check_ends(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
+        let run = self.line(direction, line).run_through(at);
+        for end in run.start.checked_sub(1).into_iter().chain([run.end]) {
+            self.check_square(rules, direction, line, end);
+        }
+    }
+
+    /// Tells the line that crosses this one at `at` what the word along this one allows there.
+    fn check_square(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
+        if !rules.layout.is_open(direction.orient([line, at])) {
+            return;
+        }
+        let along = self.line(direction, line);
+        let (run, letters) = (along.run_through(at), along.tiles.map(Tile::letter));
+        let score: i32 = run
+            .clone()
+            .filter(|&place| place != at)
+            .map(|place| rules.alphabet.value(along.tiles[place].origin()))
+            .sum();
+        let allowed = rules.lexicon.hooks(&letters[run.clone()], at - run.start, rules.variant);
+        let across = self.line_mut(direction.other(), at);
+        (across.allowed[line], across.cross_scores[line]) = (allowed, score as i16);
+        across.crossed |= 1 << line;
+    }
+
+    pub fn score(&self, rules: &Ruleset, placement: &Placement) -> i32 {
+        let line = self.line(placement.direction, placement.line.into());
+        let (mut word, mut multiplier, mut crosses) = (0, 1, 0);
+        for (at, (square, tile, is_new)) in placement.span().zip(self.spell_out(placement)) {
+            let premium = if is_new { rules.layout.premium(square) } else { Premium { letter: 1, word: 1 } };
+            let value = rules.alphabet.value(tile.origin()) * i32::from(premium.letter);
+            (word, multiplier) = (word + value, multiplier * i32::from(premium.word));
+            if line.crossed >> at & 1 == 1 {
+                crosses += (value + i32::from(line.cross_scores[at])) * i32::from(premium.word);
+            }
+        }
+        word * multiplier + crosses + if placement.tiles().len() == RACK_SIZE { rules.bingo } else { 0 }
+    }
+
+    /// The words that a placement would make and the lexicon does not allow.
+    pub fn phonies(&self, rules: &Ruleset, placement: &Placement) -> Vec<Vec<Letter>> {
+        let cross_word = |(square, tile, _): ([usize; 2], Tile, bool)| {
+            let [line, at] = placement.direction.other().orient(square);
+            let line = self.line(placement.direction.other(), line);
+            line.run_through(at)
+                .map(|place| if place == at { tile } else { line.tiles[place] }.letter())
+                .collect()
+        };
+        let main = self.spell_out(placement).map(|(_, tile, _)| tile.letter()).collect();
+        let words = [main]
+            .into_iter()
+            .chain(self.spell_out(placement).filter(|&(.., is_new)| is_new).map(cross_word));
+        words.filter(|word: &Vec<_>| word.len() > 1 && !rules.lexicon.allows(word, rules.variant)).collect()
+    }
+}

@@ -1,0 +1,228 @@
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::*;
+use crate::base::chance::Chance;
+use crate::crossword::notation::ucgi;
+use crate::crossword::testing::{ENABLE, SMALL, odd_leaves, position, shared};
+use crate::crossword::{Alphabet, BLANK, Layout, Letter, Lexicon, Position, Tile, Variant, Words};
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn every_reference_position_has_its_placements() {
+    let (table, rules) = (shared("movegen.tsv"), &*ENABLE);
+    assert_eq!(table.lines().count(), 13);
+    for row in table.lines().skip(1) {
+        let cells: Vec<_> = row.split('\t').collect();
+        let position = position(cells[2], rules);
+        let all = Generator::default().top(&position.turn(rules, None), usize::MAX);
+        let placements = all.iter().filter(|found| matches!(found.action, Action::Place(_)));
+        let mut plays: Vec<_> = placements
+            .map(|found| (-found.score, ucgi::write(&found.action, &position.board, rules)))
+            .collect();
+        plays.sort();
+        let mut found =
+            vec![plays.len().to_string(), plays.iter().map(|play| -play.0).sum::<i32>().to_string()];
+        found.extend((0..3).flat_map(|at| {
+            plays.get(at).map_or(["-", "-"].map(String::from), |play| [play.1.clone(), (-play.0).to_string()])
+        }));
+        found.push(plays.iter().filter(|play| play.0 == plays[2].0).count().to_string());
+        assert_eq!(found, cells[3..], "row {}", cells[0]);
+    }
+}
+
+/// Tries every order of tiles from every square, and knows the words only as sets.
+struct Obvious<'a> {
+    rules: &'a Ruleset,
+    words: HashSet<Vec<Letter>>,
+    prefixes: HashSet<&'a [Letter]>,
+}
+
+impl<'a> Obvious<'a> {
+    fn new(rules: &'a Ruleset) -> Self {
+        let prefixes =
+            rules.lexicon.words().flat_map(|word| (0..=word.len()).map(|len| &word[..len])).collect();
+        let mut obvious = Self { rules, words: HashSet::new(), prefixes };
+        obvious.words = rules.lexicon.words().map(|word| obvious.as_judged(word.to_vec())).collect();
+        obvious
+    }
+
+    fn as_judged(&self, mut word: Vec<Letter>) -> Vec<Letter> {
+        if self.rules.variant == Variant::Wordsmog {
+            word.sort_unstable();
+        }
+        word
+    }
+
+    /// Each placement with its score.
+    fn placements(&self, position: &Position) -> BTreeSet<(Placement, i32)> {
+        let ([rows, columns], mut found) = (self.rules.layout.size, BTreeSet::new());
+        let is_one_way = position.board.is_empty() && self.rules.layout.is_symmetric();
+        for direction in Direction::BOTH.into_iter().take(if is_one_way { 1 } else { 2 }) {
+            for square in (0..rows * columns).map(|at| [at / columns, at % columns]) {
+                self.extend(position, direction, square, &mut Vec::new(), position.rack(), &mut found);
+            }
+        }
+        found
+    }
+
+    fn extend(
+        &self,
+        position: &Position,
+        direction: Direction,
+        start: [usize; 2],
+        word: &mut Vec<Tile>,
+        rack: Rack,
+        found: &mut BTreeSet<(Placement, i32)>,
+    ) {
+        let letters: Vec<_> = word.iter().map(|tile| tile.letter()).collect();
+        if self.rules.variant == Variant::Classic && !self.prefixes.contains(&letters[..]) {
+            return;
+        }
+        let [line, at] = direction.orient(start);
+        if self.words.contains(&self.as_judged(letters)) {
+            let name = ucgi::coordinate(&Placement {
+                direction,
+                line: line as u8,
+                start: at as u8,
+                ..Placement::default()
+            });
+            let placement = ucgi::place(
+                &name,
+                &word.iter().copied().map(Some).collect::<Vec<_>>(),
+                &position.board,
+                self.rules,
+            );
+            found.extend(
+                placement
+                    .ok()
+                    .and_then(|placement| Some((placement, self.score(&position.board, &placement)?))),
+            );
+        }
+        let next = direction.orient([line, at + word.len()]);
+        let in_hand = self
+            .rules
+            .alphabet
+            .letters()
+            .skip(1)
+            .flat_map(|letter| [Tile::real(letter), Tile::blank(letter)]);
+        let options: Vec<_> = match position.board.tile(next) {
+            Some(tile) => vec![(tile, rack)],
+            None if !self.rules.layout.is_open(next) => Vec::new(),
+            None => in_hand
+                .filter(|tile| rack.contains(&tile.origin()))
+                .map(|tile| (tile, rack.without(Rack::from_iter([tile.origin()])).unwrap()))
+                .collect(),
+        };
+        for (tile, rack) in options {
+            word.push(tile);
+            self.extend(position, direction, start, word, rack, found);
+            word.pop();
+        }
+    }
+
+    /// `None` if it makes a word that is none.
+    fn score(&self, board: &Board, placement: &Placement) -> Option<i32> {
+        let new: Vec<_> = board
+            .spell_out(placement)
+            .filter(|&(.., is_new)| is_new)
+            .map(|(square, tile, _)| (square, tile))
+            .collect();
+        let tile_at = |square| board.tile(square).or(new.iter().find(|new| new.0 == square).map(|new| new.1));
+        let mut words = BTreeSet::new();
+        for (direction, &(square, _)) in
+            Direction::BOTH.into_iter().flat_map(|direction| new.iter().map(move |new| (direction, new)))
+        {
+            let [line, at] = direction.orient(square);
+            let has_tile = |at: &usize| tile_at(direction.orient([line, *at])).is_some();
+            let start = (0..=at).rev().take_while(has_tile).last().unwrap();
+            words.insert(
+                (start..).take_while(has_tile).map(|at| direction.orient([line, at])).collect::<Vec<_>>(),
+            );
+        }
+        let score_word = |squares: &Vec<[usize; 2]>| {
+            let (mut sum, mut times) = (0, 1);
+            for &square in squares {
+                let premium =
+                    Some(self.rules.layout.premium(square)).filter(|_| board.tile(square).is_none());
+                sum += self.rules.alphabet.value(tile_at(square)?.origin())
+                    * premium.map_or(1, |premium| premium.letter.into());
+                times *= premium.map_or(1, |premium| i32::from(premium.word));
+            }
+            let letters = squares.iter().map(|&square| tile_at(square).unwrap().letter()).collect();
+            self.words.contains(&self.as_judged(letters)).then_some(sum * times)
+        };
+        let bingo = if new.len() == 7 { self.rules.bingo } else { 0 };
+        Some(bingo + words.iter().filter(|word| word.len() > 1).map(score_word).sum::<Option<i32>>()?)
+    }
+}
+
+/// Plays a game by chance, with only so many `tiles` of each rack in use, and compares at every turn.
+fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
+    let (obvious, mut chance, mut generator) = (Obvious::new(rules), Chance::new(seed), Generator::default());
+    let (leaves, mut game, mut seen) =
+        (odd_leaves(&rules.alphabet, &mut chance), Position::dealt(rules, &mut chance), 0);
+    while !game.is_over {
+        let mut position = game.clone();
+        position.racks[game.mover] = game.rack().iter().copied().take(tiles).collect();
+        let turn = position.turn(rules, Some(&leaves).filter(|_| chance.below(4) > 0));
+        let all = generator.top(&turn, usize::MAX);
+        let placements = all.iter().filter_map(|found| {
+            if let Action::Place(placement) = found.action { Some((placement, found.score)) } else { None }
+        });
+        let mut placements: Vec<_> = placements.collect();
+        placements.sort();
+        assert_eq!(placements, Vec::from_iter(obvious.placements(&position)), "seed {seed}");
+        assert!(all.iter().all(|found| turn.value(found.action) == *found));
+        assert_eq!((generator.best(&turn), &generator.top(&turn, 5)[..]), (all[0], &all[..all.len().min(5)]));
+        assert_eq!(game.board, Board::with_tiles(rules, game.board.tiles()));
+        let pick = all[chance.below(all.len().min(20))];
+        game.play(rules, &pick, &mut chance);
+        seen += placements.len();
+    }
+    assert!(seen > 100, "{seen}");
+}
+
+#[test]
+fn a_slow_and_obvious_generator_agrees_and_the_best_is_the_best_of_all() {
+    (0..2).for_each(|seed| compare(&SMALL, seed, 7));
+}
+
+#[test]
+fn so_it_does_with_many_blanks_tiles_of_several_letters_and_an_odd_board() {
+    let alphabet =
+        Alphabet::parse("?,?,9,0,0\nA,a,12,1,1\nC,c,6,3,0\n[CH],[ch],6,8,0\nH,h,6,4,0\nÑ,ñ,6,5,0").unwrap();
+    let (mut words, mut chance) = (Words::default(), Chance::new(1));
+    (0..1500).for_each(|number| {
+        words.push(&Vec::from_iter((0..2 + number % 7).map(|_| 1 + chance.below(5) as Letter)))
+    });
+    let layout = Layout::parse("2, 4\n~ '  ^  =\n  #  - \"\n'   -\n ^ #   '\n= \"    #\n  - '").unwrap();
+    let mut rules = Ruleset {
+        layout: Arc::new(layout),
+        bingo: 35,
+        ..Ruleset::usual(Arc::new(alphabet), Arc::new(Lexicon::new(&words)))
+    };
+    assert_eq!(rules.alphabet.count(BLANK), 9);
+    (0..3).for_each(|seed| compare(&rules, seed, 7));
+    rules.variant = Variant::Wordsmog;
+    (0..3).for_each(|seed| compare(&rules, seed, 3));
+}
+
+#[test]
+fn so_it_does_on_the_large_board() {
+    compare(&Ruleset { layout: Arc::new(Layout::named("standard21").unwrap()), ..SMALL.clone() }, 3, 5);
+}
+
+#[test]
+fn equity_follows_the_opening_the_bag_and_the_leave() {
+    let rules = &*SMALL;
+    let mut leaves = Leaves::new(&rules.alphabet);
+    leaves.set(Rack::parse("S", &rules.alphabet).unwrap(), 8_250);
+    let equity = |position: &Position, text| {
+        position.turn(rules, Some(&leaves)).value(ucgi::read(text, position, rules).unwrap()).equity
+    };
+    let mut game = position(&format!("{} ACTS/QZ 0/0 0", ["15"; 15].join("/")), rules);
+    assert_eq!(["8g.CAT", "8h.CAT", "ex.ACT"].map(|text| equity(&game, text)), [18_250, 17_550, 8_250]);
+    game.bag = crate::crossword::Bag::default();
+    assert_eq!(["8g.CAT", "8g.CATS"].map(|text| equity(&game, text)), [-2_000, 52_000]);
+}

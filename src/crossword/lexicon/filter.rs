@@ -1,0 +1,33 @@
+//! A Bloom filter that answers from one word of memory.
+
+/// With three bits set for each key, about one stranger in a hundred gets through.
+const KEYS_A_WORD: usize = 4;
+
+#[derive(Clone, Default)]
+pub struct Filter(Vec<u64>);
+
+impl Filter {
+    pub fn of(keys: &[u64]) -> Self {
+        let mut filter = Self(vec![0; keys.len() / KEYS_A_WORD + 1]);
+        for &key in keys {
+            let place = filter.place(key);
+            filter.0[place] |= bits(key);
+        }
+        filter
+    }
+
+    #[inline]
+    pub fn may_hold(&self, key: u64) -> bool {
+        self.0.get(self.place(key)).is_some_and(|word| word & bits(key) == bits(key))
+    }
+
+    #[inline]
+    fn place(&self, key: u64) -> usize {
+        (((key >> 32) * self.0.len() as u64) >> 32) as usize
+    }
+}
+
+#[inline]
+fn bits(key: u64) -> u64 {
+    1 << (key & 63) | 1 << (key >> 6 & 63) | 1 << (key >> 12 & 63)
+}

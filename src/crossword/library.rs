@@ -1,0 +1,102 @@
+//! Finds lexicons, leaves, tiles, layouts and win tables: by a file's path, by a name in a data folder laid out
+//! as MAGPIE's is, or among those that come with the program.
+
+use std::path::{Path, PathBuf};
+
+use super::{Alphabet, Layout, Wins, Words};
+use crate::base::text::{decode, quote};
+
+pub const BUILT_IN_WORDS: &str = "WORDNIK";
+pub const ENGLISH: &str = "english";
+pub const USUAL_LAYOUT: &str = "standard15";
+pub const USUAL_WINS: &str = "winpct";
+/// The letter distribution that goes with a lexicon, by the start of its name.
+const LANGUAGES: [(&str, &str); 6] = [
+    ("RD", "german"),
+    ("NSF", "norwegian"),
+    ("DISC", "catalan"),
+    ("FRA", "french"),
+    ("OSPS", "polish"),
+    ("DSW", "dutch"),
+];
+
+/// A kind of file, and where a data folder keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shelf {
+    pub noun: &'static str,
+    pub folder: &'static str,
+    /// In order of preference.
+    pub extensions: &'static [&'static str],
+    pub limit_mib: u64,
+}
+
+pub const LEXICA: Shelf =
+    Shelf { noun: "lexicon", folder: "lexica", extensions: &["kwg", "kad", "txt"], limit_mib: 128 };
+pub const LEAVES: Shelf =
+    Shelf { noun: "leaves", folder: "lexica", extensions: &["klv2", "klv", "csv"], limit_mib: 256 };
+pub const TILES: Shelf =
+    Shelf { noun: "letter distribution", folder: "letterdistributions", extensions: &["csv"], limit_mib: 1 };
+pub const LAYOUTS: Shelf = Shelf { noun: "layout", folder: "layouts", extensions: &["txt"], limit_mib: 1 };
+pub const WIN_TABLES: Shelf =
+    Shelf { noun: "win table", folder: "strategy", extensions: &["csv"], limit_mib: 16 };
+
+impl Shelf {
+    /// Where `name` may be, in order: it is a path, or lacks its extension, or lies in one of the data `folders`.
+    pub fn places(&self, name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
+        let homes = [PathBuf::new()].into_iter().chain(folders.iter().map(|folder| folder.join(self.folder)));
+        let in_home = |home: PathBuf| {
+            let names = [name.to_owned()]
+                .into_iter()
+                .chain(self.extensions.iter().map(|end| format!("{name}.{end}")));
+            names.map(move |name| home.join(name))
+        };
+        homes.flat_map(in_home).collect()
+    }
+
+    pub fn missing(&self, name: &str, folders: &[PathBuf]) -> String {
+        let homes: Vec<_> =
+            folders.iter().map(|folder| folder.join(self.folder).display().to_string()).collect();
+        let (noun, name, ends) = (self.noun, quote(name), self.extensions.join(", ."));
+        format!(
+            "there is no {noun} {name}: it is no file, and no .{ends} of that name is in {}",
+            homes.join(" or ")
+        )
+    }
+}
+
+pub fn stem(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+}
+
+/// The distribution that the name of a lexicon suggests.
+pub fn language(lexicon: &str) -> &'static str {
+    LANGUAGES
+        .iter()
+        .find(|(start, _)| stem(lexicon).starts_with(start))
+        .map_or(ENGLISH, |(_, language)| language)
+}
+
+pub fn read_words(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
+    Words::parse(&decode(bytes), alphabet)
+}
+
+pub fn read_leaves(_bytes: &[u8], _alphabet: &Alphabet) -> Result<super::Leaves, String> {
+    Err("FORMATS".to_owned())
+}
+
+pub fn read_alphabet(bytes: &[u8]) -> Result<Alphabet, String> {
+    Alphabet::parse(&decode(bytes))
+}
+
+pub fn read_layout(bytes: &[u8]) -> Result<Layout, String> {
+    Layout::parse(&decode(bytes))
+}
+
+pub fn read_wins(bytes: &[u8]) -> Result<Wins, String> {
+    Wins::parse(&decode(bytes))
+}
+
+/// As KLV2.
+pub fn write_leaves(leaves: &super::Leaves, alphabet: &Alphabet) -> Vec<u8> {
+    leaves.pack(alphabet) // FORMATS
+}

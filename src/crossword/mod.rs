@@ -1,0 +1,95 @@
+//! The crossword game's engine. It touches no file or clock: callers bring the bytes and a signal to stop.
+
+mod alphabet;
+mod bag;
+mod board;
+pub mod diagram;
+pub mod formats;
+mod generate;
+mod layout;
+mod leaves;
+mod lexicon;
+pub mod library;
+mod moves;
+pub mod notation;
+mod position;
+mod rack;
+pub mod study;
+#[cfg(test)]
+pub mod testing;
+mod wins;
+
+use std::sync::Arc;
+
+pub use self::alphabet::{Alphabet, BLANK, Letter, Tile};
+pub use self::bag::Bag;
+pub use self::board::Board;
+pub use self::generate::{Generator, Sink, Turn, Valuation};
+pub use self::layout::{Direction, Layout, SIDE_LIMIT};
+pub use self::leaves::{Leaves, Ranks};
+pub use self::lexicon::{Lexicon, Words};
+pub use self::moves::{Action, Equity, Move, POINT, Placement};
+pub use self::position::{Position, SCORELESS_LIMIT};
+pub use self::rack::{RACK_SIZE, Rack};
+pub use self::wins::Wins;
+
+use crate::base::chance::Chance;
+
+pub const USUAL_BINGO: i32 = 50;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Variant {
+    #[default]
+    Classic,
+    /// A string is valid if some anagram of it is a word
+    Wordsmog,
+}
+
+/// All that decides which moves are legal and what they score. The lexicon is spelt in this alphabet.
+#[derive(Clone)]
+pub struct Ruleset {
+    pub alphabet: Arc<Alphabet>,
+    pub layout: Arc<Layout>,
+    pub lexicon: Arc<Lexicon>,
+    pub variant: Variant,
+    pub bingo: i32,
+}
+
+impl Ruleset {
+    /// The classic game on the standard board.
+    pub fn usual(alphabet: Arc<Alphabet>, lexicon: Arc<Lexicon>) -> Self {
+        Self {
+            alphabet,
+            layout: Arc::new(Layout::standard()),
+            lexicon,
+            variant: Variant::Classic,
+            bingo: USUAL_BINGO,
+        }
+    }
+}
+
+/// One who always makes the move that is best at first sight.
+#[derive(Clone)]
+pub struct Player {
+    pub rules: Ruleset,
+    pub leaves: Arc<Leaves>,
+    /// If not, it goes by score.
+    pub uses_equity: bool,
+}
+
+impl Player {
+    pub fn turn<'a>(&'a self, position: &'a Position) -> Turn<'a> {
+        position.turn(&self.rules, Some(&*self.leaves).filter(|_| self.uses_equity))
+    }
+
+    /// Plays a move, and leaves the board ready for the `next` player, whose words may be others.
+    fn hand_over(&self, next: &Self, game: &mut Position, played: &Move, chance: &mut Chance) {
+        game.play(&self.rules, played, chance);
+        if !Arc::ptr_eq(&self.rules.lexicon, &next.rules.lexicon) {
+            game.board.recheck(&next.rules);
+        }
+    }
+}

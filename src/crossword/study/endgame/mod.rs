@@ -1,0 +1,1 @@
+//! Solves a position in which the bag is empty.

@@ -1,0 +1,87 @@
+//! Long work on a position or on many games. Each kind shares its work among threads, and can be stopped.
+
+pub mod autoplay;
+pub mod endgame;
+pub mod infer;
+pub mod leavegen;
+pub mod simulate;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Generator;
+
+#[derive(Clone, Copy)]
+pub struct Crew<'a> {
+    pub threads: usize,
+    /// It is asked often, so it must be cheap.
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Crew<'_> {
+    /// Does the `jobs` in any order, or a first part of them if it is stopped, and returns what each thread has
+    /// gathered.
+    pub fn share<T: Send>(
+        &self,
+        jobs: Range<u64>,
+        start: impl Fn() -> T + Sync,
+        work: impl Fn(u64, &mut Generator, &mut T) + Sync,
+    ) -> Vec<T> {
+        let next = AtomicU64::new(jobs.start);
+        let worker = || {
+            let (mut generator, mut gathered) = (Generator::default(), start());
+            while !(self.should_stop)()
+                && let Some(job) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|job| jobs.contains(job))
+            {
+                work(job, &mut generator, &mut gathered);
+            }
+            gathered
+        };
+        std::thread::scope(|scope| {
+            let others: Vec<_> = (1..self.threads).map(|_| scope.spawn(worker)).collect();
+            let joined = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            [worker()].into_iter().chain(joined).collect()
+        })
+    }
+}
+
+/// Sums of whole numbers, which come out the same in whatever order the threads add them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub count: u64,
+    sum: i128,
+    squares: i128,
+}
+
+impl Tally {
+    pub fn add(&mut self, value: impl Into<i64>) {
+        let value = i128::from(value.into());
+        self.merge(Self { count: 1, sum: value, squares: value * value });
+    }
+
+    pub fn merge(&mut self, more: Self) {
+        *self = Self {
+            count: self.count + more.count,
+            sum: self.sum + more.sum,
+            squares: self.squares + more.squares,
+        };
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum as f64 / self.count.max(1) as f64
+    }
+
+    pub fn deviation(self) -> f64 {
+        ((self.squares as f64 - self.sum as f64 * self.mean()).max(0.0) / (self.count.max(2) - 1) as f64)
+            .sqrt()
+    }
+
+    /// The standard error of the mean.
+    pub fn error(self) -> f64 {
+        self.deviation() / (self.count.max(1) as f64).sqrt()
+    }
+}

@@ -1,0 +1,200 @@
+//! Monte Carlo: each candidate is followed by a few best moves, against many racks that the opponent may hold.
+
+use super::{Crew, Tally};
+use crate::base::chance::{Chance, derive_seed};
+use crate::crossword::{Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Rack, Valuation, Wins};
+
+/// A sure win, as it is tallied.
+pub const CERTAIN: f64 = 1e6;
+/// After so many iterations, a play on the same squares as the leader is dropped.
+const LOOKALIKE_ITERATIONS: u64 = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub played: Move,
+    pub wins: Tally,
+    /// The mover's gain in spread, with the last two leaves.
+    pub equity: Tally,
+    /// For each ply: its scores, and whether it was a bingo.
+    pub plies: Vec<[Tally; 2]>,
+    pub is_dropped: bool,
+}
+
+impl Candidate {
+    fn new(played: Move, plies: usize) -> Self {
+        Self {
+            played,
+            wins: Tally::default(),
+            equity: Tally::default(),
+            plies: vec![Default::default(); plies],
+            is_dropped: false,
+        }
+    }
+
+    fn merge(&mut self, more: &Self) {
+        self.wins.merge(more.wins);
+        self.equity.merge(more.equity);
+        self.plies
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(more.plies.as_flattened())
+            .for_each(|(own, more)| own.merge(*more));
+    }
+
+    fn lies_like(&self, other: &Self) -> bool {
+        matches!((self.played.action, other.played.action), (Action::Place(a), Action::Place(b))
+            if (a.direction, a.line, a.span()) == (b.direction, b.line, b.span()))
+    }
+}
+
+pub struct Simulation<'a> {
+    /// By the position's numbering.
+    players: [&'a Player; 2],
+    wins: &'a Wins,
+    seed: u64,
+    /// With only what is known of the opponent's rack.
+    position: Position,
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    pub iterations: u64,
+}
+
+impl<'a> Simulation<'a> {
+    /// Whatever the opponent's rack holds in `position` is taken to be known.
+    pub fn new(
+        position: Position,
+        players: [&'a Player; 2],
+        wins: &'a Wins,
+        moves: &[Move],
+        plies: usize,
+        seed: u64,
+    ) -> Self {
+        let candidates = moves.iter().map(|&played| Candidate::new(played, plies)).collect();
+        Self { players, wins, seed, position, candidates, iterations: 0 }
+    }
+
+    pub fn survivors(&self) -> usize {
+        self.candidates.iter().filter(|candidate| !candidate.is_dropped).count()
+    }
+
+    /// Runs so many more iterations. The result does not depend on the number of threads.
+    pub fn run(&mut self, iterations: u64, crew: Crew<'_>) {
+        let live = &self.candidates[..self.survivors()];
+        let (mover, other) = (self.position.mover, 1 - self.position.mover);
+        let lay = |candidate: &Candidate| {
+            let mut board = self.position.board.clone();
+            if let Action::Place(placement) = &candidate.played.action {
+                board.place(&self.players[mover].rules, placement);
+            }
+            board.recheck(&self.players[other].rules);
+            board
+        };
+        let boards: Vec<_> = live.iter().map(lay).collect();
+        let start = || {
+            Vec::from_iter(
+                live.iter().map(|candidate| Candidate::new(candidate.played, candidate.plies.len())),
+            )
+        };
+        let shares = crew.share(
+            self.iterations..self.iterations + iterations,
+            start,
+            |iteration, generator, share| {
+                let (mut chance, mut dealt) =
+                    (Chance::new(derive_seed(&[self.seed, iteration])), self.position.clone());
+                dealt.bag.shuffle(&mut chance);
+                dealt.bag.refill(&mut dealt.racks[other], other);
+                for (candidate, board) in share.iter_mut().zip(&boards) {
+                    let game = Position { board: board.clone(), bag: dealt.bag.clone(), ..dealt };
+                    self.roll_out(game, candidate, generator, &mut chance.clone());
+                }
+            },
+        );
+        for share in shares {
+            self.iterations += share.first().map_or(0, |candidate| candidate.wins.count);
+            self.candidates.iter_mut().zip(&share).for_each(|(candidate, more)| candidate.merge(more));
+        }
+        self.sort();
+    }
+
+    /// The candidate's tiles are on the board already.
+    fn roll_out(
+        &self,
+        mut game: Position,
+        candidate: &mut Candidate,
+        generator: &mut Generator,
+        chance: &mut Chance,
+    ) {
+        let (mover, last) = (game.mover, candidate.plies.len());
+        // What each kept at its last move.
+        let mut kept = [0; 2];
+        let mut keep = |game: &Position, played: &Move| {
+            kept[game.mover] = match self.players[game.mover].turn(game).valuation {
+                Valuation::Leaves(leaves) => {
+                    leaves.value(game.rack().without(played.action.used()).unwrap_or(Rack::default()))
+                }
+                _ => 0,
+            };
+        };
+        keep(&game, &candidate.played);
+        game.settle(&self.players[mover].rules, &candidate.played, chance);
+        for (ply, [scores, bingos]) in (1..).zip(&mut candidate.plies) {
+            if game.is_over {
+                break;
+            }
+            let (player, next) = (self.players[game.mover], self.players[1 - game.mover]);
+            let best = generator.best(&player.turn(&game));
+            scores.add(best.score);
+            bingos
+                .add(matches!(best.action, Action::Place(placement) if placement.tiles().len() == RACK_SIZE));
+            keep(&game, &best);
+            if ply == last {
+                game.settle(&player.rules, &best, chance);
+            } else {
+                player.hand_over(next, &mut game, &best, chance);
+            }
+        }
+        let leaves = if game.is_over { 0 } else { i64::from(kept[mover] - kept[1 - mover]) };
+        let lead = i64::from(game.scores[mover] - game.scores[1 - mover]) * i64::from(POINT) + leaves;
+        let points = (lead as f64 / f64::from(POINT)).round() as i32;
+        let win = match game.mover == mover {
+            _ if game.is_over => (lead.signum() + 1) as f32 / 2.0,
+            true => self.wins.chance(points, game.unseen()),
+            false => 1.0 - self.wins.chance(-points, game.unseen()),
+        };
+        candidate.wins.add((f64::from(win) * CERTAIN).round() as i64);
+        candidate.equity.add(lead - i64::from(self.position.spread()) * i64::from(POINT));
+    }
+
+    /// Drops each candidate that is behind the leader by more than `z` standard errors, by Welch's test.
+    pub fn prune(&mut self, z: f64) {
+        let Some((leader, rest)) = self.candidates.split_first_mut() else { return };
+        for other in rest {
+            let is_behind =
+                leader.wins.mean() - other.wins.mean() > z * leader.wins.error().hypot(other.wins.error());
+            other.is_dropped |= self.iterations > 1 && is_behind
+                || self.iterations >= LOOKALIKE_ITERATIONS && other.lies_like(leader);
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        self.candidates.sort_by(|a, b| {
+            let by_wins = b.wins.mean().total_cmp(&a.wins.mean());
+            a.is_dropped.cmp(&b.is_dropped).then(by_wins).then(b.equity.mean().total_cmp(&a.equity.mean()))
+        });
+    }
+}
+
+/// The two-sided z of a confidence in percent.
+pub fn z_of(confidence: f64) -> f64 {
+    let (mut low, mut high) = (0.0, 10.0);
+    for _ in 0..60 {
+        let middle = (low + high) / 2.0;
+        if libm::erf(middle / std::f64::consts::SQRT_2) * 100.0 < confidence {
+            low = middle
+        } else {
+            high = middle
+        }
+    }
+    low
+}
