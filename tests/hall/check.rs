@@ -223,5 +223,5 @@ fn the_five_starters_build_without_warnings_are_fit_and_play_each_other() {
 
     let ended = room.run("local class 2 -b 7 --json").ok();
     assert_eq!(ended.reasons(), ["rules"; 40]);
-    assert_eq!(ended.names(), ["cpp", "java", "js", "python", "rust"].map(|name| format!("{name}-starter")));
+    assert_eq!(ended.names(), ["cpp", "java", "js", "python", "rust"]);
 }
