@@ -31,6 +31,22 @@ impl<'a, S: Sink> Filler<'a, S> {
             (most_weight, all_weight) =
                 (most_weight.max(*weight - slot.multiplier), all_weight + *weight - slot.multiplier);
         }
+        let (base, floor, shelf) =
+            (slot.base(turn.rules.bingo), sink.floor(), turn.rules.lexicon.shelf(slot.len()));
+        let most = |places: usize| {
+            let part = &subracks.parts[places];
+            let extra =
+                most_weight * i32::from(part.top[0]) + (all_weight - most_weight) * i32::from(part.top[1]);
+            equity(base + slot.multiplier * i32::from(part.value) + extra.min(slot.most_extra()), part.leave)
+        };
+        let heap = |places: usize| subracks.parts[places].key.wrapping_add(slot.through.key);
+        let promising = subracks::those(slot.parts(subracks), |places| most(places) >= floor);
+        let likely = subracks::those(promising, |places| {
+            shelf.may_hold(heap(places), subracks.parts[places].blanks.into())
+        });
+        if likely == 0 {
+            return;
+        }
         let placement = Placement {
             direction,
             line,
@@ -39,8 +55,7 @@ impl<'a, S: Sink> Filler<'a, S> {
             count: slot.size as u8,
             ..Placement::default()
         };
-        let (line, shelf) = (turn.board.line(direction, line.into()), turn.rules.lexicon.shelf(slot.len()));
-        let base = slot.base(turn.rules.bingo);
+        let line = turn.board.line(direction, line.into());
         let mut filler = Self {
             turn,
             sink,
@@ -53,18 +68,13 @@ impl<'a, S: Sink> Filler<'a, S> {
             leave: 0,
             placement,
         };
-        subracks::each(slot.parts(subracks), |places| {
-            let part = &subracks.parts[places % 128];
-            let extra =
-                most_weight * i32::from(part.top[0]) + (all_weight - most_weight) * i32::from(part.top[1]);
-            let most = base + slot.multiplier * i32::from(part.value) + extra.min(slot.most_extra());
-            let heap = part.key.wrapping_add(slot.through.key);
-            if equity(most, part.leave) >= filler.sink.floor() && shelf.may_hold(heap, part.blanks.into()) {
+        subracks::each(likely, |places| {
+            if most(places) >= filler.sink.floor() {
                 ones(places as u64)
                     .zip(&mut filler.tiles)
                     .for_each(|(place, tile)| *tile = Tile::real(subracks.rack[place]));
-                filler.leave = part.leave;
-                filler.name_blanks(heap, part.blanks.into(), shelf.letters().start);
+                filler.leave = subracks.parts[places].leave;
+                filler.name_blanks(heap(places), subracks.parts[places].blanks.into(), shelf.letters().start);
             }
         });
     }

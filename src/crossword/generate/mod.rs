@@ -5,6 +5,7 @@
 //! has been found. To try one is to ask the word map about each part of the rack, with the tiles in between.
 
 mod fill;
+mod queue;
 mod slot;
 mod subracks;
 #[cfg(test)]
@@ -14,7 +15,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use self::fill::Filler;
-use self::slot::{Gap, Slot};
+use self::queue::{Entry, Queue};
+use self::slot::{Gaps, Slot};
 use self::subracks::Subracks;
 use super::{Action, Board, Direction, Equity, Leaves, Move, POINT, Placement, Rack, Ruleset};
 
@@ -144,9 +146,8 @@ impl Sink for Top {
 #[derive(Default)]
 pub struct Generator {
     subracks: Subracks,
-    gaps: Vec<Gap>,
-    /// Each slot's bound, its first gap and its size.
-    queue: Vec<(Equity, u16, u8)>,
+    gaps: Gaps,
+    queue: Queue,
 }
 
 impl Generator {
@@ -172,19 +173,15 @@ impl Generator {
         if turn.can_exchange {
             self.exchanges(sink);
         }
-        self.list_gaps(turn);
+        self.gaps.list(turn, &self.subracks);
         self.queue_slots(turn, sink.floor());
-        let mut queue = std::mem::take(&mut self.queue);
-        if sink.floor() == Equity::MIN && turn.rack.len() < 4 {
-            queue.iter().for_each(|&(_, first, size)| self.fill(turn, first.into(), size.into(), sink));
-        } else {
-            let mut heap = BinaryHeap::from(queue);
-            while let Some((_, first, size)) = heap.pop().filter(|&(bound, ..)| bound >= sink.floor()) {
-                self.fill(turn, first.into(), size.into(), sink);
+        for entry in self.queue.sorted() {
+            if entry.bound >= sink.floor() {
+                self.fill(turn, entry, sink);
+            } else if queue::is_past(entry, sink.floor()) {
+                break;
             }
-            queue = heap.into_vec();
         }
-        self.queue = queue;
     }
 
     fn exchanges(&self, sink: &mut impl Sink) {
@@ -197,39 +194,31 @@ impl Generator {
         });
     }
 
-    fn list_gaps(&mut self, turn: &Turn<'_>) {
-        let layout = &turn.rules.layout;
-        let directions = if turn.board.is_empty() && layout.is_symmetric() { 1 } else { 2 };
-        self.gaps.clear();
-        for (direction, lines) in Direction::BOTH.into_iter().zip(layout.size).take(directions) {
-            (0..lines)
-                .for_each(|line| slot::list_gaps(turn, &self.subracks, direction, line, &mut self.gaps));
-        }
-    }
-
     fn queue_slots(&mut self, turn: &Turn<'_>, floor: Equity) {
-        let (tiles, bingo) = (turn.rack.len(), turn.rules.bingo);
-        self.queue.clear();
-        for (place, first) in self.gaps.iter().enumerate().filter(|(_, gap)| usize::from(gap.reach) <= tiles)
-        {
+        let (tiles, bingo, all) = (turn.rack.len(), turn.rules.bingo, &self.gaps);
+        self.queue.reset(all.gaps.len() * tiles);
+        for (place, first) in all.gaps.iter().enumerate().filter(|(_, gap)| usize::from(gap.reach) <= tiles) {
             // One tile that makes a word both ways counts once, as the play across.
             let is_twin = first.direction == Direction::Down && first.cross_multiplier > 0;
             let least = usize::from(first.reach).max(1 + usize::from(is_twin));
-            let mut slot = Slot::starting_at(first);
-            for gap in self.gaps[place..].iter().take(tiles).take_while(|gap| gap.fitting != 0) {
-                slot.extend(gap);
+            let mut slot = Slot::starting_at(first, all);
+            for gap in all.gaps[place..].iter().take(tiles).take_while(|gap| gap.fitting != 0) {
+                slot.extend(gap, all);
                 let bound = slot.bound(&self.subracks, bingo).min(Equity::MAX.into()) as Equity;
-                if slot.size >= least && bound >= floor && slot.parts(&self.subracks) != 0 {
-                    self.queue.push((bound, place as u16, slot.size as u8));
-                }
+                let is_open = (slot.size >= least) & slot.can_be_a_word() & (slot.parts(&self.subracks) != 0);
+                self.queue.offer(
+                    Entry { bound, first: place as u16, size: slot.size as u8 },
+                    is_open & (bound >= floor),
+                );
             }
         }
+        self.queue.sort();
     }
 
-    fn fill(&self, turn: &Turn<'_>, first: usize, size: usize, sink: &mut impl Sink) {
-        let gaps = &self.gaps[first..][..size];
-        let mut slot = Slot::starting_at(&gaps[0]);
-        gaps.iter().for_each(|gap| slot.extend(gap));
+    fn fill(&self, turn: &Turn<'_>, entry: &Entry, sink: &mut impl Sink) {
+        let gaps = &self.gaps.gaps[entry.first.into()..][..entry.size.into()];
+        let mut slot = Slot::starting_at(&gaps[0], &self.gaps);
+        gaps.iter().for_each(|gap| slot.extend(gap, &self.gaps));
         Filler::fill(turn, &self.subracks, &slot, gaps, sink);
     }
 }

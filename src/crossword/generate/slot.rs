@@ -3,8 +3,8 @@
 use super::Turn;
 use super::subracks::{Choice, Subracks, TOUCHING};
 use crate::crossword::board::Line;
-use crate::crossword::lexicon::{key, ones};
-use crate::crossword::{Direction, POINT, RACK_SIZE};
+use crate::crossword::lexicon::{Extension, key, ones};
+use crate::crossword::{Direction, POINT, RACK_SIZE, Variant};
 
 /// Tiles that lie side by side on the board.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +12,16 @@ pub struct Block {
     pub key: u64,
     value: i32,
     pub len: u8,
+    /// Its place among the `extensions`.
+    extension: u16,
+}
+
+/// The gaps of all lines, with one that nothing fits between those that no word can join.
+#[derive(Default)]
+pub struct Gaps {
+    pub gaps: Vec<Gap>,
+    /// The first rules nothing out.
+    extensions: Vec<Extension>,
 }
 
 /// An empty square.
@@ -37,62 +47,77 @@ pub struct Gap {
     pub reach: u8,
 }
 
-/// Adds the empty squares of a line where a word can go, and one after them that nothing fits.
-pub fn list_gaps(
-    turn: &Turn<'_>,
-    subracks: &Subracks,
-    direction: Direction,
-    number: usize,
-    gaps: &mut Vec<Gap>,
-) {
-    let (layout, line) = (&turn.rules.layout, turn.board.line(direction, number));
-    let squares = (1 << layout.size[direction.other() as usize]) - 1;
-    let anchors = match direction.orient(layout.start) {
-        [start_line, at] if turn.board.is_empty() => u32::from(start_line == number) << at,
-        _ => (line.crossed | line.occupied << 1 | line.occupied >> 1) & !line.occupied & squares,
-    };
-    if anchors == 0 {
-        return;
-    }
-    // Only squares that the rack can bridge to from an anchor matter.
-    let near = (1..subracks.rack.len()).fold(anchors, |near, _| near | near << 1 | near >> 1);
-    let (premiums, everything) = (layout.line(direction, number), subracks.fitting(u64::MAX));
-    let (mut next, mut before) = (usize::MAX, Block::default());
-    for at in ones((near & !line.occupied & squares).into()) {
-        let (premium, is_crossed) = (premiums[at], line.crossed >> at & 1 == 1);
-        let run = line.run_through(at);
-        if at != next {
-            gaps.push(Gap::default());
-            before = block(turn, line, run.start..at);
+impl Gaps {
+    pub fn list(&mut self, turn: &Turn<'_>, subracks: &Subracks) {
+        let layout = &turn.rules.layout;
+        let directions = if turn.board.is_empty() && layout.is_symmetric() { 1 } else { 2 };
+        self.gaps.clear();
+        self.extensions.clear();
+        self.extensions.push(Extension::ANY);
+        for (direction, lines) in Direction::BOTH.into_iter().zip(layout.size).take(directions) {
+            (0..lines).for_each(|line| self.add_line(turn, subracks, direction, line));
         }
-        let after = block(turn, line, at + 1..run.end);
-        let fitting =
-            if is_crossed || premium.word == 0 { subracks.fitting(line.allowed[at]) } else { everything };
-        gaps.push(Gap {
-            before,
-            after,
-            direction,
-            line: number as u8,
-            at: at as u8,
-            fitting,
-            top: subracks.parts[usize::from(fitting) % 128].top[0],
-            letter_multiplier: premium.letter,
-            word_multiplier: premium.word,
-            cross_multiplier: premium.letter * premium.word * u8::from(is_crossed),
-            cross_score: i32::from(line.cross_scores[at]) * i32::from(premium.word),
-            reach: (anchors >> at).trailing_zeros() as u8 + 1,
-        });
-        (next, before) = (run.end, after);
     }
-}
 
-#[inline]
-fn block(turn: &Turn<'_>, line: &Line, run: std::ops::Range<usize>) -> Block {
-    line.tiles[run].iter().fold(Block::default(), |block, tile| Block {
-        key: block.key.wrapping_add(key(tile.letter())),
-        value: block.value + turn.rules.alphabet.value(tile.origin()),
-        len: block.len + 1,
-    })
+    #[inline]
+    fn extension(&self, block: Block) -> &Extension {
+        &self.extensions[usize::from(block.extension)]
+    }
+
+    fn add_line(&mut self, turn: &Turn<'_>, subracks: &Subracks, direction: Direction, number: usize) {
+        let (layout, line) = (&turn.rules.layout, turn.board.line(direction, number));
+        let empty = ((1 << layout.size[direction.other() as usize]) - 1) & !line.occupied;
+        let beside = (line.occupied << 1 | line.occupied >> 1) & empty;
+        let anchors = match direction.orient(layout.start) {
+            [start_line, at] if turn.board.is_empty() => u32::from(start_line == number) << at,
+            _ => line.crossed | beside,
+        };
+        // Only squares that the rack can bridge to from an anchor matter.
+        let near = (1..subracks.rack.len()).fold(anchors, |near, _| near | near << 1 | near >> 1);
+        let (premiums, everything) = (layout.line(direction, number), subracks.fitting(u64::MAX));
+        let (mut next, mut before) = (usize::MAX, Block::default());
+        for at in ones((near & empty).into()) {
+            if at != next {
+                self.gaps.push(Gap::default());
+                before = self.block(turn, line, line.run_through(at).start..at);
+            }
+            let (premium, mut after, mut fitting) = (premiums[at], Block::default(), everything);
+            if anchors >> at & 1 == 1 || premium.word == 0 {
+                after = self.block(turn, line, at + 1..line.run_through(at).end);
+                fitting = subracks
+                    .fitting(line.allowed[at] & self.extension(before).after & self.extension(after).before);
+            }
+            self.gaps.push(Gap {
+                before,
+                after,
+                direction,
+                line: number as u8,
+                at: at as u8,
+                fitting,
+                top: subracks.parts[usize::from(fitting) % 128].top[0],
+                letter_multiplier: premium.letter,
+                word_multiplier: premium.word,
+                cross_multiplier: premium.letter * premium.word * (line.crossed >> at & 1) as u8,
+                cross_score: i32::from(line.cross_scores[at]) * i32::from(premium.word),
+                reach: (anchors >> at).trailing_zeros() as u8 + 1,
+            });
+            (next, before) = (at + 1 + usize::from(after.len), after);
+        }
+    }
+
+    #[inline]
+    fn block(&mut self, turn: &Turn<'_>, line: &Line, run: std::ops::Range<usize>) -> Block {
+        let mut block = Block { len: run.len() as u8, ..Block::default() };
+        for tile in &line.tiles[run] {
+            block.key = block.key.wrapping_add(key(tile.letter()));
+            block.value += turn.rules.alphabet.value(tile.origin());
+        }
+        if block.len > 1 && turn.rules.variant == Variant::Classic {
+            block.extension = self.extensions.len() as u16;
+            self.extensions.push(*turn.rules.lexicon.extension(block.key, block.len.into()));
+        }
+        block
+    }
 }
 
 /// A run of gaps that a word fills, with the tiles that it passes through.
@@ -108,11 +133,13 @@ pub struct Slot {
     /// tile that fits it.
     most_premium: i32,
     most_across: i32,
+    /// The set of lengths that a word through these tiles can have.
+    lengths: u32,
 }
 
 impl Slot {
     #[inline]
-    pub fn starting_at(first: &Gap) -> Self {
+    pub fn starting_at(first: &Gap, gaps: &Gaps) -> Self {
         Self {
             through: first.before,
             size: 0,
@@ -121,16 +148,19 @@ impl Slot {
             fitting: u128::MAX,
             most_premium: 0,
             most_across: 0,
+            lengths: gaps.extension(first.before).lengths(0),
         }
     }
 
     #[inline]
-    pub fn extend(&mut self, gap: &Gap) {
-        let Block { key, value, len } = self.through;
+    pub fn extend(&mut self, gap: &Gap, gaps: &Gaps) {
+        self.lengths &= gaps.extension(gap.after).lengths(self.len() + 1);
+        let Block { key, value, len, extension } = self.through;
         self.through = Block {
             key: key.wrapping_add(gap.after.key),
             value: value + gap.after.value,
             len: len + gap.after.len,
+            extension,
         };
         self.size += 1;
         self.multiplier *= i32::from(gap.word_multiplier);
@@ -142,6 +172,12 @@ impl Slot {
 
     pub fn len(&self) -> usize {
         self.size + usize::from(self.through.len)
+    }
+
+    /// Whether its length is one that its tiles allow.
+    #[inline]
+    pub fn can_be_a_word(&self) -> bool {
+        self.lengths >> self.len() & 1 == 1
     }
 
     #[inline]

@@ -109,13 +109,18 @@ impl Subracks {
                     .of(rest == 0, self.parts[rest].value.into(), |leaves| leaves.at(ranks[rest] as usize));
         }
         (self.rack, self.choices) = (rack, [[Choice::EMPTY; 2]; RACK_SIZE + 1]);
-        for places in (1..=whole).filter(|places| (places & repeats) >> 1 & !places == 0) {
-            let part = &self.parts[places % PARTS];
-            let [words, all] = &mut self.choices[usize::from(part.size)];
-            all.add(places, part);
-            if turn.rules.lexicon.shelf(part.size.into()).may_hold(part.key, part.blanks.into()) {
-                words.add(places, part);
-            }
+        // Of equal tiles, a part takes the first.
+        let twins = ones(repeats as u64)
+            .fold(0, |twins, place| twins | TOUCHING[1 << place] & !TOUCHING[1 << (place - 1)]);
+        let all = u128::MAX >> (PARTS - 1 - whole) & !1 & !twins;
+        let words = those(all, |places| {
+            let part = &self.parts[places];
+            turn.rules.lexicon.shelf(part.size.into()).may_hold(part.key, part.blanks.into())
+        });
+        for (kind, parts) in [words, all].into_iter().enumerate() {
+            each(parts, |places| {
+                self.choices[usize::from(self.parts[places].size)][kind].add(places, &self.parts[places])
+            });
         }
     }
 
@@ -136,7 +141,17 @@ impl Subracks {
 
 /// Visits each of a set of parts.
 #[inline]
-pub fn each(parts: u128, mut visit: impl FnMut(usize)) {
-    ones(parts as u64).for_each(&mut visit);
-    ones((parts >> 64) as u64).for_each(|places| visit(places + 64));
+pub fn each(mut parts: u128, mut visit: impl FnMut(usize)) {
+    while parts != 0 {
+        visit(parts.trailing_zeros() as usize % PARTS);
+        parts &= parts - 1;
+    }
+}
+
+/// Those of a set of parts that pass a test. Nothing here waits for a test's answer, so their trips to memory overlap.
+#[inline]
+pub fn those(parts: u128, test: impl Fn(usize) -> bool) -> u128 {
+    let mut passed = [0u64; 2];
+    each(parts, |places| passed[places / 64] |= u64::from(test(places)) << (places % 64));
+    u128::from(passed[0]) | u128::from(passed[1]) << 64
 }

@@ -11,7 +11,7 @@ use crate::crossword::{Alphabet, BLANK, Layout, Letter, Lexicon, Position, Tile,
 #[ignore = "needs ../shared/data"]
 fn every_reference_position_has_its_placements() {
     let (table, rules) = (shared("movegen.tsv"), &*ENABLE);
-    assert_eq!(table.lines().count(), 13);
+    assert_eq!(table.lines().count(), 14);
     for row in table.lines().skip(1) {
         let cells: Vec<_> = row.split('\t').collect();
         let position = position(cells[2], rules);

@@ -4,12 +4,15 @@
 //! are joined by one addition. Nearly every question has the answer no. That comes from small filters, one
 //! for each length and number of blanks, which stay in the processor's cache where a table would not.
 
+mod extensions;
 mod filter;
 mod words;
 
 use std::sync::OnceLock;
 
-pub(super) use self::filter::Filter;
+pub(super) use self::extensions::Extension;
+use self::extensions::Extensions;
+use self::filter::Filter;
 pub use self::words::Words;
 use super::{Letter, SIDE_LIMIT, Variant};
 
@@ -36,6 +39,7 @@ fn key_of(letters: &[Letter]) -> u64 {
 
 pub struct Lexicon {
     shelves: Vec<Shelf>,
+    extensions: OnceLock<Extensions>,
 }
 
 /// The words of one length.
@@ -64,11 +68,14 @@ struct Anagrams {
 
 impl Lexicon {
     pub fn new(words: &Words) -> Self {
-        Self { shelves: (0..=SIDE_LIMIT).map(|len| Shelf::new(len, words)).collect() }
+        Self {
+            shelves: (0..=SIDE_LIMIT).map(|len| Shelf::new(len, words)).collect(),
+            extensions: OnceLock::new(),
+        }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &[Letter]> {
-        self.shelves.iter().flat_map(|shelf| shelf.words.chunks_exact(shelf.len.max(1)))
+        self.shelves.iter().flat_map(Shelf::words)
     }
 
     pub fn allows(&self, word: &[Letter], variant: Variant) -> bool {
@@ -91,10 +98,17 @@ impl Lexicon {
 
     /// Builds now what would be built at its first use, so that no move pays for it.
     pub fn warm_up(&self) {
+        self.extension(0, 0);
         for shelf in &self.shelves {
             shelf.filter(1);
             shelf.filter(2);
         }
+    }
+
+    /// What can grow round `len` tiles with this key, in the classic game.
+    #[inline]
+    pub(super) fn extension(&self, key: u64, len: usize) -> &Extension {
+        self.extensions.get_or_init(|| Extensions::of(&self.shelves)).get(self.shelf(len), key)
     }
 
     #[inline]
@@ -130,12 +144,22 @@ impl Shelf {
         (((key >> 32) * self.places) >> 32) as usize
     }
 
+    fn words(&self) -> impl Iterator<Item = &[Letter]> {
+        self.words.chunks_exact(self.len.max(1))
+    }
+
+    #[inline]
+    fn find(&self, key: u64) -> Option<usize> {
+        let first = self.place(key);
+        let place =
+            first + self.table.get(first..)?.iter().position(|entry| entry.key >= key || entry.end == 0)?;
+        (self.table[place].key == key).then_some(place)
+    }
+
     #[inline]
     pub fn anagrams(&self, key: u64) -> std::slice::ChunksExact<'_, Letter> {
-        let run = self.table.get(self.place(key)..).unwrap_or_default();
-        let found =
-            run.iter().find(|entry| entry.key >= key || entry.end == 0).filter(|entry| entry.key == key);
-        found
+        self.find(key)
+            .map(|place| &self.table[place])
             .map_or(&[][..], |entry| &self.words[entry.start as usize..entry.end as usize])
             .chunks_exact(self.len.max(1))
     }
