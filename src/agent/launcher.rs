@@ -45,6 +45,8 @@ pub struct Launcher {
     turns: Arc<Semaphore>,
     children: TaskTracker,
     is_modest: bool,
+    /// Keeps from agents a setting of the user's that would hide a missing flush.
+    pub is_strict: bool,
 }
 
 impl Launcher {
@@ -57,6 +59,7 @@ impl Launcher {
             turns: Arc::new(Semaphore::new(cores)),
             children: TaskTracker::new(),
             is_modest: false,
+            is_strict: false,
         }
     }
 
@@ -124,6 +127,9 @@ impl Launcher {
     ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
         let Some(sandbox) = &self.confinement.sandbox else {
             let mut command = program.command();
+            if self.is_strict {
+                command.env_remove("PYTHONUNBUFFERED");
+            }
             needs.folder.iter().for_each(|folder| {
                 command.current_dir(folder);
             });

@@ -14,8 +14,12 @@ const PROMPT: &str = "Keep prompts and debugging text off standard output, and w
 const LINE_END: &str = "End every reply with a line end, and then flush. If that text is a prompt, remove \
     it from standard output";
 const DEAF: &str = "Start listening sooner, and read all that is sent";
-const CRASH: &str =
-    "Keep it running until its input ends. To see it fail, run it by hand and type what was sent";
+const CRASH: &str = "Mend what its standard error shows, and keep it running until its input ends. To see it fail, run it by hand and type what was sent";
+const CONFINED: &str = "Take less of the machine. In a sandbox, `--memory`, `--processes` and `--files` are its limits, \
+    the files that it came with are read-only, and only the system's libraries are there";
+/// What the hall or a runtime says when an agent meets its sandbox.
+const WALLS: [&str; 5] =
+    ["its limit of", "Read-only file", "No space left", "File too large", "File size limit"];
 const REFUSAL: &str = "Obey this command: the game needs it, and a refusal loses";
 const COORDINATES: &str = "Check its coordinates: their order, where they start counting, and that it \
     plays on the board that it was sent. It may make only moves that are legal in this position";
@@ -43,11 +47,13 @@ pub fn diagnose(
         _ if reason == Reason::Protocol && !has_answered => Trial::Commands,
         _ => Trial::of_seat(seat),
     };
+    let met_a_wall = reason == Reason::Crash
+        && stderr.iter().chain([&detail]).any(|line| WALLS.iter().any(|wall| line.contains(wall)));
     Finding {
         trial: Some(trial),
         reason: Some(reason),
         detail,
-        advice: advise(&conduct, reason),
+        advice: if met_a_wall { CONFINED.to_owned() } else { advise(&conduct, reason) },
         sent: conduct.exchange.sent,
         received: conduct.exchange.received,
         unfinished: conduct.exchange.unfinished,

@@ -43,7 +43,8 @@ pub struct Examiner {
 }
 
 impl Examiner {
-    pub fn new(plan: Plan, launcher: Launcher, pulse: Pulse) -> Result<Self, String> {
+    pub fn new(plan: Plan, mut launcher: Launcher, pulse: Pulse) -> Result<Self, String> {
+        launcher.is_strict = true;
         let opponent = AgentSpec::resolve(&format!("{BOT_PREFIX}random"), Some(plan.kind), None)?;
         Ok(Self {
             rules: plan.rules()?,

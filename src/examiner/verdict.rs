@@ -70,7 +70,7 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn unplayable(detail: String) -> Self {
-        let advice = "Hand in one program that can be started as it is".to_owned();
+        let advice = "Mend that, so that it unpacks, builds and starts as it is handed in".to_owned();
         Self { trial: Some(Trial::Startup), detail, advice, ..Self::default() }
     }
 

@@ -295,7 +295,7 @@ fn faulty<const FAILURES: u32>(_definition: &str) -> Result<Arc<dyn Rules>, Stri
 
 #[test]
 fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times() {
-    let given_up = Close::Failed("2 games could not be played, through the hall's fault".to_owned());
+    let given_up = Close::Failed("2 games could not be played, through no player's fault".to_owned());
     for (load, games, voids, close) in
         [(faulty::<2> as fn(&str) -> _, 2, 2, Close::Finished), (faulty::<1000>, 0, 8, given_up)]
     {

@@ -164,6 +164,19 @@ impl Store {
         Ok(query.query_map([event], submission)?.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// The fingerprint and the submissions of each open event that has any, the latest first.
+    pub fn unfinished_classes(&self) -> Result<Vec<(String, Vec<Submission>)>> {
+        let mut query = self.database.prepare("SELECT id, fingerprint FROM events WHERE state = 'open' AND id IN (SELECT event FROM submissions) ORDER BY recency DESC")?;
+        let events = query.query_map([], |row| <(EventId, String)>::try_from(row))?;
+        events
+            .map(|event| {
+                event
+                    .map_err(Into::into)
+                    .and_then(|(id, fingerprint)| Ok((fingerprint, self.submissions(id)?)))
+            })
+            .collect()
+    }
+
     pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
         let id = i64::try_from(game).unwrap_or(-1);
         Ok(self

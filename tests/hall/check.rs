@@ -225,3 +225,13 @@ fn the_five_starters_build_without_warnings_are_fit_and_play_each_other() {
     assert_eq!(ended.reasons(), ["rules"; 40]);
     assert_eq!(ended.names(), ["cpp", "java", "js", "python", "rust"]);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_missing_flush_is_found_although_the_users_python_would_hide_it() {
+    let room = Room::new();
+    room.write("agent.py", "import sys\nfor line in sys.stdin:\n    print('= a1')\n");
+    let mut check = room.command(crate::support::HALL, "check agent.py --startup 1 -t 0.5");
+    check.env("PYTHONUNBUFFERED", "1");
+    assert_says(crate::support::Process::start(check).end().stdout, &["FAILED: start-up", "flush=True"]);
+}

@@ -39,7 +39,7 @@ pub fn submissions(ended: &Ended) -> HashMap<String, Value> {
 fn each_is_named_after_its_folder_or_zip_file_however_it_is_packed() {
     let (room, agent) = (Room::new(), agent_text("liar", ""));
     room.write("class/Zoë $(touch pwned) 'x'/run", agent.replace('\n', "\r\n"));
-    room.write("class/deep/hex/agent.sh", &agent);
+    room.write("class/deep/hex/src/agent.sh", &agent);
     room.write("class/deep/docs/report.txt", "");
     room.write("class/declared/matchhall.toml", "\u{feff}build = 'cp src/a b'\r\nrun = 'sh b --fast'\r\n");
     room.write("class/declared/src/a", &agent);
@@ -51,9 +51,12 @@ fn each_is_named_after_its_folder_or_zip_file_however_it_is_packed() {
     zip(&room, "class/moodle_7/upload.zip", &[("win\\run", agent.as_bytes())]);
     room.write("class/__MACOSX/x/run", "");
     room.write("class/notes.txt", "");
+    room.write("class/ann_7_assignsubmission_onlinetext_/onlinetext.html", "");
     let played = room.run("local class 1 -b 3 --json").ok();
     assert_eq!(played.names(), ["Zoë $(touch pwned) 'x'", "declared", "deep", "mac", "moodle_7"]);
-    assert_eq!(played.reasons(), ["rules"; 20]);
+    assert_eq!((played.reasons(), submissions(&played).len()), (vec!["rules".to_owned(); 20], 5));
+    room.script("class/agent.sh", &agent);
+    assert_eq!(room.run("check class --json").ok().events("checked")[0]["passed"], 6);
     assert!(!room.path("pwned").exists() && !room.path("class/declared/b").exists());
     assert_eq!(submissions(&room.run("report --json").ok()), submissions(&played));
 }
@@ -113,6 +116,9 @@ fn each_is_built_once_and_an_event_resumes_only_with_what_it_began_with() {
     let refused = room.run("local class 1 -b 3 --log-level warn");
     refused.fails(2, &["class/ann changed after this event began", "--fresh"]);
     std::fs::remove_file(room.path("class/ann/extra")).unwrap();
+    room.script("class/late/run", &agent_text("late", ""));
+    room.run("local class 1 -b 3").stderr.find("class/late changed after").unwrap();
+    std::fs::remove_dir_all(room.path("class/late")).unwrap();
     let resumed = room.run("local class 1 -b 3 --json").ok();
     assert_eq!((&submissions(&resumed)["ann"]["hash"], resumed.games().len()), (&hash, 2));
     assert_eq!(room.read("builds").matches("bob").count(), 1);

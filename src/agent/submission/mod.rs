@@ -22,12 +22,17 @@ use crate::catalog::Kind;
 use crate::tournament::Submission;
 
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
+/// Moodle puts what a student has typed in a folder beside the one with the files.
+const MOODLE_REMARKS: [&str; 2] = ["_assignsubmission_onlinetext", "_assignsubmission_comments"];
 const NAME_LIMIT: usize = 200;
 
 /// What `folder` holds that looks handed in.
 pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let mut paths = entries_in(folder)?;
-    paths.retain(|path| !copy::is_litter(path) && (is_packed(path) || looks_runnable(path)));
+    let is_remark = |path: &Path| MOODLE_REMARKS.iter().any(|mark| label_of(path).contains(mark));
+    paths.retain(|path| {
+        !copy::is_litter(path) && !is_remark(path) && (is_packed(path) || looks_runnable(path))
+    });
     Ok(paths)
 }
 
@@ -40,9 +45,15 @@ fn is_packed(path: &Path) -> bool {
 pub fn is_class(folder: &Path, kind: &Kind) -> bool {
     let packed: Vec<_> =
         handed_in(folder).unwrap_or_default().into_iter().filter(|path| is_packed(path)).collect();
-    let agents = || packed.iter().filter(|path| !path.is_dir() || Recipe::find(path, kind).is_ok()).count();
+    // Beside an agent's main file, any folder of code may be its own. One with a main file too is somebody else's.
+    let others = |is_sure: bool| {
+        let is_agent =
+            |path: &Path| Recipe::find(path, kind).is_ok_and(|recipe| !is_sure || recipe.is_plain(kind));
+        packed.iter().filter(|path| !path.is_dir() || is_agent(path)).count()
+    };
     packed.len() > 1
-        && Recipe::of(folder, kind).is_ok_and(|own| own.is_none_or(|own| !own.is_plain(kind) && agents() > 1))
+        && Recipe::of(folder, kind)
+            .is_ok_and(|own| own.is_none_or(|own| !own.is_declared && others(own.is_plain(kind)) > 1))
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {
@@ -77,7 +88,10 @@ pub struct Workshop {
 impl Workshop {
     /// Only a failure of the hall's own, such as a full disk, is an error.
     pub async fn prepare(&self, path: &Path) -> io::Result<Prepared> {
-        let (name, origin) = (one_line(&label_of(path), NAME_LIMIT), path.to_string_lossy().into_owned());
+        let (name, origin) = (
+            one_line(label_of(path).trim_end_matches(".tar"), NAME_LIMIT),
+            path.to_string_lossy().into_owned(),
+        );
         let mut submission = Submission { name, origin, ..Submission::default() };
         let source = path.to_owned();
         let agent = match blocking(move || copy::hash(&source)).await? {

@@ -14,6 +14,8 @@ use crate::base::text::one_line;
 use crate::catalog::Kind;
 
 const MANIFEST: &str = "matchhall.toml";
+/// How many folders down a program is looked for.
+const DEPTH_LIMIT: usize = 8;
 /// A file that says how to build, and the command. `-B`, since a program that was handed in may be for another machine.
 const BUILD_FILES: [(&str, &str); 4] = [
     ("Makefile", "make -B"),
@@ -23,7 +25,7 @@ const BUILD_FILES: [(&str, &str); 4] = [
 ];
 /// For source files that come with no word on how to build them.
 const COMPILERS: [(&str, &str); 5] = [
-    ("java", "javac -encoding UTF-8 -d . ./*.java"),
+    ("java", "find . -name '*.java' -exec javac -encoding UTF-8 -d . {} +"),
     ("cpp", "c++ -O2 -std=c++20 -pthread -o agent ./*.cpp"),
     ("cc", "c++ -O2 -std=c++20 -pthread -o agent ./*.cc"),
     ("c", "cc -O2 -pthread -o agent ./*.c -lm"),
@@ -45,18 +47,24 @@ pub struct Recipe {
     /// Both are for the shell. No name of a file is ever put into one.
     pub build: Option<String>,
     run: Option<String>,
-    is_declared: bool,
+    pub is_declared: bool,
 }
 
 impl Recipe {
-    /// That of `folder`, or of the one folder in it that has one. An error's words follow the submission's name.
+    /// That of `folder`, or of the one nearest folder in it that has one. An error's words follow the submission's name.
     pub fn find(folder: &Path, kind: &Kind) -> Result<Self, String> {
-        if let Some(recipe) = Self::of(folder, kind)? {
-            return Ok(recipe);
+        let (mut level, mut recipes) = (vec![folder.to_owned()], Vec::new());
+        for _ in 0..=DEPTH_LIMIT {
+            recipes = level
+                .iter()
+                .filter_map(|folder| Self::of(folder, kind).transpose())
+                .collect::<Result<_, _>>()?;
+            if !recipes.is_empty() {
+                break;
+            }
+            level = level.iter().flat_map(|folder| entries_in(folder).unwrap_or_default()).collect();
+            level.retain(|path| path.is_dir() && !path.is_symlink());
         }
-        let inner = entries_in(folder)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
-        let mut recipes: Vec<_> =
-            inner.filter_map(|folder| Self::of(&folder, kind).transpose()).collect::<Result<_, _>>()?;
         match recipes.len() {
             0 => Err(format!(
                 "holds no program; expected run, agent.py, agent.js, a jar, a Makefile, a Cargo.toml, source files or a {MANIFEST}"
@@ -107,7 +115,12 @@ impl Recipe {
     /// The agent, once it is built.
     pub fn agent(self, name: &str, kind: &Kind, expects_teams: bool) -> Result<AgentSpec, String> {
         let folder = &self.folder;
-        let unfit = |why| format!("cannot be run: {why}");
+        let unfit = |why: String| {
+            format!(
+                "cannot be run: {}",
+                why.replace("name one of them", &format!("say which with run = \"...\" in a {MANIFEST}"))
+            )
+        };
         let team = if kind.has_teams { Team::find(folder, name).map_err(unfit)? } else { None };
         let runner = match (&self.run, team) {
             (Some(command), _) => Runner::Program(Program::of_shell(command).living_in(folder)),
@@ -144,7 +157,8 @@ pub fn has_team(folder: &Path) -> bool {
 
 fn read_manifest(file: &Path) -> Result<Manifest, String> {
     let text = read_text(file, 1).map_err(|why| format!("has a manifest that cannot be used: {why}"))?;
-    toml::from_str(&text).map_err(|error| {
+    // A page that it was copied from may have left no-break spaces.
+    toml::from_str(&text.replace('\u{a0}', " ")).map_err(|error| {
         let line = text
             .bytes()
             .take(error.span().map_or(0, |span| span.start))

@@ -1,5 +1,6 @@
 //! Makes a class's submissions ready to play, and says what became of each.
 
+use std::collections::{BTreeSet, HashMap};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -49,27 +50,50 @@ impl BuildArgs {
             .await
             .with_context(|| format!("cannot build in {}", workshop.folder.display()))?;
         prepared.sort_by(|a, b| Path::new(&a.submission.origin).cmp(Path::new(&b.submission.origin)));
+        let mut seen = HashMap::new();
+        for Submission { name, origin, .. } in prepared.iter().map(|one| &one.submission) {
+            if let Some(twin) = seen.insert(name, origin) {
+                tracing::warn!(
+                    "{} have one name, and so would get no mark; remove one",
+                    one_line(&format!("{twin} and {origin}"), 400)
+                );
+            }
+        }
         Ok(prepared)
     }
 }
 
-/// Refuses to resume an event with other programs than it began with.
-pub async fn refuse_changes(archive: &Archive, fingerprint: &str, now: &[Submission]) -> Result<()> {
-    let fingerprint = fingerprint.to_owned();
-    let read = move |store: &mut crate::store::Store| {
-        store.resume_event(&fingerprint)?.map(|event| store.submissions(event.id)).transpose()
+/// Refuses to go on with, or to abandon, an unfinished event that began with other programs. `fingerprint_with`
+/// gives this command's fingerprint, were it these submissions that played.
+pub async fn refuse_changes(
+    archive: &Archive,
+    now: &[Submission],
+    fingerprint_with: impl Fn(&[&Submission]) -> Option<String>,
+) -> Result<()> {
+    let (now, events) = (playing(now), archive.with(|store| store.unfinished_classes()).await?);
+    let own = events
+        .iter()
+        .find(|(fingerprint, before)| fingerprint_with(&playing(before)).as_ref() == Some(fingerprint));
+    let Some(before) = own.map(|(_, before)| playing(before)) else { return Ok(()) };
+    let is_in = |all: &[&Submission], one: &Submission| {
+        all.iter().any(|other| (&other.origin, &other.hash) == (&one.origin, &one.hash))
     };
-    let before = archive.with(read).await?.unwrap_or_default();
-    let has_changed = |old: &&Submission| {
-        old.fault.is_none() && now.iter().any(|new| new.origin == old.origin && new.hash != old.hash)
-    };
-    let changed: Vec<_> = before.iter().filter(has_changed).map(|old| old.origin.as_str()).collect();
-    if changed.is_empty() {
+    let changed = before.iter().chain(&now).filter(|one| !is_in(&before, one) || !is_in(&now, one));
+    let changed = Vec::from_iter(changed.map(|one| one.origin.as_str()).collect::<BTreeSet<_>>());
+    // Nothing in common is another class.
+    if changed.is_empty() || !before.iter().any(|old| now.iter().any(|new| new.origin == old.origin)) {
         return Ok(());
     }
     let changed = one_line(&changed.join(", "), 400);
     Err(Usage(format!(
-        "{changed} changed after this event began; put back what played, or start anew with --fresh"
+        "{changed} changed after this event began; put the folder back as it was, or start anew with --fresh"
     ))
     .into())
+}
+
+/// In the order in which they enter.
+pub fn playing(submissions: &[Submission]) -> Vec<&Submission> {
+    let mut playing: Vec<_> = submissions.iter().filter(|one| one.fault.is_none()).collect();
+    playing.sort_by_key(|one| Path::new(&one.origin));
+    playing
 }

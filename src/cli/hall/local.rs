@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{TableArgs, parse_games, parse_jobs};
-use super::class::{BuildArgs, refuse_changes};
+use super::class::{BuildArgs, playing, refuse_changes};
 use super::dry_run;
 use super::entrants::Field;
 use super::host::REQUEST_LIMIT;
@@ -26,7 +26,7 @@ use crate::director::{Applicant, Close, Director, Order, Terms};
 use crate::format::Format;
 use crate::report::{Style, machine, print};
 use crate::server::{Directory, steer_alone};
-use crate::tournament::unique_name;
+use crate::tournament::{Submission, unique_name};
 
 /// The most agents kept running between games, unless `-j` needs more.
 const IDLE_LIMIT: usize = 32;
@@ -93,23 +93,28 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let (submissions, built): (Vec<_>, Vec<_>) =
         prepared.into_iter().map(|one| (one.submission, one.agent)).unzip();
     print(&machine::submissions(&submissions, args.table.output.json));
-    let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
-    if specs.len() < 2 {
-        bail!(Usage(format!(
-            "{} can play, and a tournament needs at least two",
-            count(specs.len(), "entrant")
-        )));
+    let terms_with = |class: &[&Submission]| {
+        terms_for(&Vec::from_iter(
+            agents.iter().map(|spec| &*spec.text).chain(class.iter().map(|one| &*one.origin)),
+        ))
+    };
+    if let few @ ..2 = agents.len() + playing(&submissions).len() {
+        bail!(Usage(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
-    let terms = terms_for(&specs.iter().map(|spec| spec.text.as_str()).collect::<Vec<_>>())?;
+    let terms = terms_with(&playing(&submissions))?;
     if !args.fresh {
-        refuse_changes(&stage.venues.archive, &terms.fingerprint, &submissions).await?;
+        refuse_changes(&stage.venues.archive, &submissions, |class| {
+            Some(terms_with(class).ok()?.fingerprint)
+        })
+        .await?;
     }
+    let specs = agents.into_iter().chain(built.into_iter().flatten());
     let idle_limit = IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room() - 2 * jobs);
     let terms = Terms { submissions, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));
-    let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
+    let introductions: Vec<_> = specs.map(introduce).collect();
     let format = terms.plan.format.clone();
     let (director, desk) = Director::new(terms.clone(), venue);
     let (orders, (asking, requests)) = (desk.orders.clone(), mpsc::channel(REQUEST_LIMIT));

@@ -146,7 +146,7 @@ impl<'a> Event<'a> {
         if is_played_out && may_finish {
             self.closing = Some(if self.given_up > 0 {
                 Close::Failed(format!(
-                    "{} could not be played, through the hall's fault",
+                    "{} could not be played, through no player's fault",
                     count(self.given_up, "game")
                 ))
             } else {
