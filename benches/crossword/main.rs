@@ -1,0 +1,99 @@
+//! The crossword engine beside MAGPIE, on the same words, leaves and work:
+//!
+//!     cargo bench --bench crossword -- --words ENABLE15.txt --magpie PATH/TO/MAGPIE
+//!
+//! MAGPIE's folder holds `bin/magpie` and its `data`. Without `--words`, the built-in list is used.
+
+mod engine;
+
+use std::time::Duration;
+
+use engine::{Desk, Engine};
+
+const REPEATS: usize = 3;
+const BOARD: &str = "4AUREOLED3/11O3/11Z3/10FY3/10A4/10C4/10I4/7THANX3/10GUV2/15/15/15/15/15/15";
+const GAMES: u32 = 3000;
+const PLAYS: u32 = 15;
+const ITERATIONS: u32 = 2000;
+const ENDGAME_PLIES: u32 = 4;
+
+/// The same work in our words and in MAGPIE's.
+struct Work {
+    name: String,
+    scripts: [String; 2],
+}
+
+fn works() -> Vec<Work> {
+    let work = |name: String, ours: String, theirs: String| Work { name, scripts: [ours, theirs] };
+    let (games, position) = (
+        format!("autoplay games {GAMES} -gp false"),
+        format!("cgp {BOARD} AHMPRTU/ 177/44 0\ngen -numplays {PLAYS}"),
+    );
+    let endgames: Vec<_> = include_str!("endgames.txt")
+        .lines()
+        .map(|cgp| format!("cgp {cgp}\nendgame -eplies {ENDGAME_PLIES}"))
+        .collect();
+    vec![
+        work(format!("self-play, {GAMES} games"), games.clone(), games),
+        work(
+            format!("simulation, {} rollouts", PLAYS * ITERATIONS),
+            format!("{position}\nsim -plies 2 -iterations {ITERATIONS} -scond none"),
+            format!(
+                "{position}\nsim -plies 2 -iterations {} -minplayiterations {ITERATIONS} -sr rr -threshold none -scond none",
+                PLAYS * ITERATIONS
+            ),
+        ),
+        work(
+            "inference of 5 tiles".to_owned(),
+            format!("cgp {BOARD} / 177/44 0\ninfer 1 HM 31"),
+            format!("cgp {BOARD} / 177/44 0\np1 a\ninfer a HM 31"),
+        ),
+        work(
+            format!("{} endgames, {ENDGAME_PLIES} plies", endgames.len()),
+            endgames.join("\n"),
+            endgames.join("\n"),
+        ),
+    ]
+}
+
+fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64()
+}
+
+fn main() {
+    let desk = Desk::new();
+    let engines: Vec<Engine<'_>> = desk.engines();
+    if engines.len() == 1 {
+        println!("MAGPIE is absent, so there is no ratio; give its folder with --magpie.");
+    }
+    // Starting and loading are timed apart, and taken off.
+    let idle: Vec<_> = engines
+        .iter()
+        .map(|engine| median((0..REPEATS).map(|_| engine.run("autoplay games 10 -gp false", 1).0).collect()))
+        .collect();
+    println!("start-up, with 10 games: {idle:.2?} s");
+    for Work { name, scripts } in works() {
+        let mut on_one_thread = 0.0;
+        for threads in [1, 2] {
+            let (mut times, mut peaks) = (vec![Vec::new(); engines.len()], vec![0; engines.len()]);
+            for at in (0..REPEATS).flat_map(|_| 0..engines.len()) {
+                let (time, peak) = engines[at].run(&scripts[at], threads);
+                times[at].push(time);
+                peaks[at] = peaks[at].max(peak);
+            }
+            let times: Vec<_> =
+                times.into_iter().zip(&idle).map(|(times, idle)| median(times) - idle).collect();
+            print!("{name}, on {threads}: {:.2} s in {} MB", times[0], peaks[0]);
+            if let Some(theirs) = times.get(1) {
+                print!("; MAGPIE {theirs:.2} s in {} MB; {:.2} times as fast", peaks[1], theirs / times[0]);
+            }
+            match threads {
+                1 => on_one_thread = times[0],
+                _ => print!("; {:.2} times one thread", on_one_thread / times[0]),
+            }
+            println!();
+        }
+    }
+    print!("equity against score: {}", engines[0].output("autoplay games 2000 -s2 score -hr true"));
+}
