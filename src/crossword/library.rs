@@ -3,7 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Alphabet, Layout, Wins, Words};
+use super::formats::{self, klv, kwg, leave_csv, word_map};
+use super::{Alphabet, Layout, Leaves, Wins, Words};
 use crate::base::text::{decode, quote};
 
 pub const BUILT_IN_WORDS: &str = "WORDNIK";
@@ -30,8 +31,12 @@ pub struct Shelf {
     pub limit_mib: u64,
 }
 
-pub const LEXICA: Shelf =
-    Shelf { noun: "lexicon", folder: "lexica", extensions: &["kwg", "kad", "txt"], limit_mib: 128 };
+pub const LEXICA: Shelf = Shelf {
+    noun: "lexicon",
+    folder: "lexica",
+    extensions: &["kwg", "wordmap", "txt", "kad"],
+    limit_mib: 128,
+};
 pub const LEAVES: Shelf =
     Shelf { noun: "leaves", folder: "lexica", extensions: &["klv2", "klv", "csv"], limit_mib: 256 };
 pub const TILES: Shelf =
@@ -76,27 +81,44 @@ pub fn language(lexicon: &str) -> &'static str {
         .map_or(ENGLISH, |(_, language)| language)
 }
 
+/// From a word list, a KWG or a word map, whatever the file is called.
 pub fn read_words(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
-    Words::parse(&decode(bytes), alphabet)
+    if word_map::is_one(bytes) {
+        word_map::read(bytes, alphabet)
+    } else if kwg::is_one(bytes) {
+        kwg::read(bytes, alphabet)
+    } else {
+        let expected = "word list, KWG or word map of ours; in place of MAGPIE's .wmp, give its .kwg";
+        Words::parse(&text(bytes, expected)?, alphabet)
+    }
 }
 
-pub fn read_leaves(_bytes: &[u8], _alphabet: &Alphabet) -> Result<super::Leaves, String> {
-    Err("FORMATS".to_owned())
+/// From a KLV, a KLV2 or a CSV, whatever the file is called.
+pub fn read_leaves(bytes: &[u8], alphabet: &Alphabet) -> Result<Leaves, String> {
+    if formats::is_graph(bytes) {
+        klv::read(bytes, alphabet)
+    } else {
+        leave_csv::read(&text(bytes, "KLV, KLV2 or CSV of leaves")?, alphabet)
+    }
 }
 
 pub fn read_alphabet(bytes: &[u8]) -> Result<Alphabet, String> {
-    Alphabet::parse(&decode(bytes))
+    Alphabet::parse(&text(bytes, "text; save it as CSV")?)
 }
 
 pub fn read_layout(bytes: &[u8]) -> Result<Layout, String> {
-    Layout::parse(&decode(bytes))
+    Layout::parse(&text(bytes, "text; save it as plain text")?)
 }
 
 pub fn read_wins(bytes: &[u8]) -> Result<Wins, String> {
-    Wins::parse(&decode(bytes))
+    Wins::parse(&text(bytes, "text; save it as CSV")?)
 }
 
 /// As KLV2.
-pub fn write_leaves(leaves: &super::Leaves, alphabet: &Alphabet) -> Vec<u8> {
-    leaves.pack(alphabet) // FORMATS
+pub fn write_leaves(leaves: &Leaves, alphabet: &Alphabet) -> Vec<u8> {
+    klv::write(leaves, alphabet, klv::Version::Klv2)
+}
+
+fn text(bytes: &[u8], expected: &str) -> Result<String, String> {
+    Some(decode(bytes)).filter(|text| !text.contains('\0')).ok_or_else(|| format!("it is no {expected}"))
 }

@@ -32,10 +32,15 @@ impl Words {
                 words.push(&alphabet.read_word(word).map_err(|why| format!("line {number}: {why}"))?);
             }
         }
-        if words.iter().next().is_none() {
+        words.unless_empty()
+    }
+
+    /// A file without words is surely the wrong file.
+    pub fn unless_empty(self) -> Result<Self, String> {
+        if self.iter().next().is_none() {
             return Err(format!("it holds no word of 2 to {SIDE_LIMIT} letters"));
         }
-        Ok(words)
+        Ok(self)
     }
 
     /// A word that could never be played, for its length, is left out.
@@ -51,6 +56,15 @@ impl Words {
 
     pub fn iter(&self) -> impl Iterator<Item = &[Letter]> {
         (2..=SIDE_LIMIT).flat_map(|len| self.of_length(len))
+    }
+
+    /// Each word with its letters in order, which is all that wordsmog needs.
+    pub fn alphabetised(&self) -> Self {
+        let mut words = self.clone();
+        for (len, letters) in words.by_length.iter_mut().enumerate().skip(2) {
+            letters.chunks_exact_mut(len).for_each(<[Letter]>::sort_unstable);
+        }
+        words
     }
 
     /// In the order of a dictionary, each once.
