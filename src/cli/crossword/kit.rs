@@ -5,12 +5,16 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cache;
 use super::settings::{Settings, Side};
 use crate::agent::files::read_bytes;
+use crate::base::text::quote;
 use crate::crossword::library::{self, Shelf};
-use crate::crossword::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Wins, Words};
+use crate::crossword::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Wins, Words};
 
 const KEPT_LIMIT: usize = 12;
+/// No language has so many short words in a row with their letters in order.
+const ANAGRAM_SAMPLE: usize = 1000;
 
 #[derive(Default)]
 pub struct Kit {
@@ -39,7 +43,12 @@ impl Kit {
     }
 
     pub fn alphabet(&mut self, settings: &Settings) -> Result<Arc<Alphabet>, String> {
-        let name = settings.tiles.as_deref().unwrap_or(library::language(&settings.sides[0].lexicon));
+        self.alphabet_for(&settings.sides[0].lexicon, settings)
+    }
+
+    /// That of `-ld`, or else the one that the name of a `lexicon` suggests.
+    pub fn alphabet_for(&mut self, lexicon: &str, settings: &Settings) -> Result<Arc<Alphabet>, String> {
+        let name = settings.tiles.as_deref().unwrap_or(library::language(lexicon));
         self.load(library::TILES, name, settings, "", library::read_alphabet, || {
             (name == library::ENGLISH).then(Alphabet::english)
         })
@@ -62,10 +71,19 @@ impl Kit {
         if is_built_in && !alphabet.is_a_to_z() {
             return Err("the built-in word list needs the letters A to Z; give -lex too".to_owned());
         }
-        let read = |bytes: &[u8]| Ok(Lexicon::new(&library::read_words(bytes, alphabet)?));
-        self.load(library::LEXICA, &side.lexicon, settings, &alphabet.to_csv(), read, || {
-            is_built_in.then(|| Lexicon::new(&Words::built_in()))
-        })
+        let read = |bytes: &[u8]| cache::lexicon(bytes, alphabet, settings.caches);
+        let lexicon =
+            self.load(library::LEXICA, &side.lexicon, settings, &alphabet.to_csv(), read, || {
+                is_built_in.then(|| Lexicon::new(&Words::built_in()))
+            })?;
+        let is_kad = |file: PathBuf| file.extension().is_some_and(|end| end == "kad");
+        let has_only_anagrams = find(library::LEXICA, &side.lexicon, settings).is_some_and(is_kad)
+            || lexicon.words().take_while(|word| word.is_sorted()).nth(ANAGRAM_SAMPLE).is_some();
+        if has_only_anagrams && settings.variant == Variant::Classic {
+            let name = quote(&side.lexicon);
+            return Err(format!("{name} has only each word's letters, in order; it needs -var wordsmog"));
+        }
+        Ok(lexicon)
     }
 
     fn leaves(

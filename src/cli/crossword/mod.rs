@@ -1,6 +1,7 @@
 //! `matchhall crossword`: the engine's console, which takes MAGPIE's commands.
 
 mod autoplay;
+mod cache;
 mod convert;
 mod endgame;
 mod gcg;
