@@ -1,0 +1,113 @@
+//! Remembers the plays of each line for each rack. A play changes few lines, and changes them alike in many
+//! branches of the search, so nearly every list that a position needs has been made before.
+
+use std::cmp::Reverse;
+
+use super::finder::find;
+use super::grid::{Grid, Play};
+use super::hand::Places;
+use super::{NONE, mix};
+
+const FIRST_SIZE: usize = 1 << 10;
+/// With the plays, about 20 MB for each thread.
+const SIZE_LIMIT: usize = 1 << 17;
+const PLAYS_A_LIST: usize = 6;
+
+/// The plays that go out come first. Each kind is in order of score, the best first.
+#[derive(Clone, Copy, Default)]
+pub struct List {
+    key: u64,
+    start: u32,
+    outs: u32,
+    len: u32,
+    /// The best score of a play that goes out, and of one that does not, or `NONE`.
+    pub best_out: i32,
+    pub best_other: i32,
+    /// The most that one of the others brings, counting twice the value of the tiles that it gets rid of.
+    pub merit: i32,
+}
+
+pub struct Lists {
+    table: Vec<List>,
+    plays: Vec<Play>,
+    made: usize,
+}
+
+impl Lists {
+    pub fn new() -> Self {
+        Self { table: vec![List::default(); FIRST_SIZE], plays: Vec::new(), made: 0 }
+    }
+
+    /// Grows, or forgets all, if it is full. No list from before may be used afterwards.
+    #[inline]
+    pub fn make_room(&mut self) {
+        if self.made > self.table.len() / 2 && self.table.len() < SIZE_LIMIT {
+            let larger = vec![List::default(); 2 * self.table.len()];
+            for list in std::mem::replace(&mut self.table, larger).into_iter().filter(|list| list.key != 0) {
+                let place = self.place(list.key);
+                self.table[place] = list;
+            }
+        } else if self.plays.len() > PLAYS_A_LIST * SIZE_LIMIT {
+            self.table.fill(List::default());
+            self.plays.clear();
+        }
+    }
+
+    #[inline]
+    pub fn known(&self, grid: &Grid<'_>, player: usize, rack: Places, line: usize) -> Option<&List> {
+        let key = key(grid, player, rack, line);
+        Some(&self.table[self.place(key)]).filter(|list| list.key == key)
+    }
+
+    #[inline]
+    pub fn get(&mut self, grid: &Grid<'_>, player: usize, rack: Places, line: usize) -> List {
+        self.known(grid, player, rack, line).copied().unwrap_or_else(|| self.make(grid, player, rack, line))
+    }
+
+    #[inline]
+    pub fn all(&self, list: &List) -> &[Play] {
+        &self.plays[list.start as usize..][..list.len as usize]
+    }
+
+    /// Those that go out, and the others.
+    #[inline]
+    pub fn split(&self, list: &List) -> (&[Play], &[Play]) {
+        self.all(list).split_at(list.outs as usize)
+    }
+
+    #[inline]
+    fn place(&self, key: u64) -> usize {
+        key as usize & (self.table.len() - 1)
+    }
+
+    #[inline(never)]
+    fn make(&mut self, grid: &Grid<'_>, player: usize, rack: Places, line: usize) -> List {
+        let start = self.plays.len();
+        find(grid, player, rack, line, &mut self.plays);
+        let plays = &mut self.plays[start..];
+        plays.sort_unstable_by_key(|play| (play.used != rack, Reverse(play.score)));
+        let (outs, others) = plays.split_at(plays.partition_point(|play| play.used == rack));
+        let [best_out, best_other] =
+            [outs, others].map(|plays| plays.first().map_or(NONE, |play| play.score));
+        let merits = others.iter().map(|play| play.score + 2 * grid.hands[player].value(play.used));
+        let list = List {
+            key: key(grid, player, rack, line),
+            start: start as u32,
+            outs: outs.len() as u32,
+            len: plays.len() as u32,
+            best_out,
+            best_other,
+            merit: merits.max().unwrap_or(NONE),
+        };
+        let place = self.place(list.key);
+        (self.table[place], self.made) = (list, self.made + 1);
+        list
+    }
+}
+
+#[inline]
+fn key(grid: &Grid<'_>, player: usize, rack: Places, line: usize) -> u64 {
+    let whose = usize::from(grid.is_empty()) << 8 | player << 7 | usize::from(rack);
+    let lines = (line as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    grid.lines[line].hashes[player] ^ mix(whose as u64).wrapping_add(lines)
+}

@@ -1,0 +1,160 @@
+//! What the threads know of positions that they have searched. It takes no lock: an entry that two of them wrote
+//! at once fails its check.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Of 16 bytes each.
+const FIRST_SIZE: usize = 1 << 12;
+const SIZE_LIMIT: usize = 1 << 22;
+const WAYS: usize = 4;
+const BUSY: usize = 1 << 10;
+/// The depth of a result that no horizon had a part in. No endgame is so long.
+pub const PROVEN: u8 = 63;
+
+/// A position's hash, with the number of tiles left in its lowest four bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn new(hash: u64, tiles: u32) -> Self {
+        Self(hash << 4 | u64::from(tiles))
+    }
+
+    fn tiles(self) -> u64 {
+        self.0 & 15
+    }
+}
+
+/// A play, by its line and its place in that line's list. It is only ever a hint.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Hint(u32);
+
+impl Hint {
+    pub const NONE: Self = Self(63);
+    pub const PASS: Self = Self(62);
+
+    pub fn new(line: usize, place: usize) -> Self {
+        Self((place << 6 | line) as u32 & 0xff_ffff)
+    }
+
+    pub fn line(self) -> usize {
+        self.0 as usize & 63
+    }
+
+    pub fn place(self) -> usize {
+        self.0 as usize >> 6
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub value: i32,
+    /// Whether the true value is at least that, and whether it is at most that.
+    pub is_floor: bool,
+    pub is_ceiling: bool,
+    pub depth: u8,
+    pub best: Hint,
+}
+
+impl Entry {
+    fn pack(self) -> u64 {
+        let flags = self.depth << 2 | u8::from(self.is_floor) << 1 | u8::from(self.is_ceiling);
+        (self.value as u64) << 32 | u64::from(self.best.0) << 8 | u64::from(flags)
+    }
+
+    fn unpack(bits: u64) -> Self {
+        Self {
+            value: (bits >> 32) as i32,
+            is_floor: bits & 2 != 0,
+            is_ceiling: bits & 1 != 0,
+            depth: bits as u8 >> 2,
+            best: Hint(bits as u32 >> 8),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Slot {
+    check: AtomicU64,
+    bits: AtomicU64,
+}
+
+impl Slot {
+    #[inline]
+    fn read(&self) -> (Key, u64) {
+        let bits = self.bits.load(Relaxed);
+        (Key(self.check.load(Relaxed) ^ bits), bits)
+    }
+}
+
+/// One line of the processor's cache.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Slot; WAYS]);
+
+pub struct Table {
+    buckets: Vec<Bucket>,
+    /// Positions that some thread is in the middle of.
+    busy: Vec<AtomicU64>,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        Self { buckets: zeros(FIRST_SIZE / WAYS), busy: zeros(BUSY) }
+    }
+
+    /// How many positions may be searched in all before it should grow.
+    pub fn room(&self) -> u64 {
+        Some(self.buckets.len() * WAYS).filter(|&size| size < SIZE_LIMIT).map_or(u64::MAX, |size| size as u64)
+    }
+
+    pub fn grow(&mut self) {
+        let larger = zeros(4 * self.buckets.len());
+        for bucket in std::mem::replace(&mut self.buckets, larger) {
+            for (key, bits) in bucket.0.iter().map(Slot::read).filter(|&(_, bits)| bits != 0) {
+                self.put(key, Entry::unpack(bits));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        self.bucket(key)
+            .iter()
+            .map(Slot::read)
+            .find(|found| found.0 == key)
+            .map(|(_, bits)| Entry::unpack(bits))
+    }
+
+    /// In place of the same position, or else of the one with the fewest tiles, which is the cheapest to redo.
+    #[inline]
+    pub fn put(&self, key: Key, entry: Entry) {
+        let worth = |slot: &&Slot| Some(slot.read().0).filter(|&held| held != key).map(Key::tiles);
+        if let Some(slot) = self.bucket(key).iter().min_by_key(worth) {
+            slot.check.store(key.0 ^ entry.pack(), Relaxed);
+            slot.bits.store(entry.pack(), Relaxed);
+        }
+    }
+
+    pub fn is_busy(&self, key: Key) -> bool {
+        self.flag(key).load(Relaxed) == key.0
+    }
+
+    pub fn set_busy(&self, key: Key, is_busy: bool) {
+        self.flag(key).store(if is_busy { key.0 } else { 0 }, Relaxed);
+    }
+
+    fn flag(&self, key: Key) -> &AtomicU64 {
+        &self.busy[(key.0 >> 4) as usize % BUSY]
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &[Slot; WAYS] {
+        &self.buckets[(key.0 >> 4) as usize & (self.buckets.len() - 1)].0
+    }
+}
+
+fn zeros<T: Default>(count: usize) -> Vec<T> {
+    std::iter::repeat_with(T::default).take(count).collect()
+}

@@ -1,0 +1,164 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Solution, solve};
+use crate::base::chance::Chance;
+use crate::crossword::study::Crew;
+use crate::crossword::testing::{ENABLE, SMALL, english, position, shared};
+use crate::crossword::{Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words};
+
+fn crew(threads: usize) -> Crew<'static> {
+    Crew { threads, should_stop: &|| false }
+}
+
+fn moves(position: &Position, rules: [&Ruleset; 2]) -> Vec<Move> {
+    let mut moves = Vec::new();
+    Generator::default().generate(&position.turn(rules[position.mover], None), &mut moves);
+    moves
+}
+
+/// The position after a move, and what the move gains, with any ending.
+fn after(position: &Position, rules: [&Ruleset; 2], played: &Move) -> (Position, i32) {
+    let mut next = position.clone();
+    if played.action == Action::Pass {
+        // The next pass ends the game.
+        next.zeros = next.zeros.max(4);
+    }
+    next.play(rules[position.mover], played, &mut Chance::new(0));
+    if !Arc::ptr_eq(&rules[0].lexicon, &rules[1].lexicon) {
+        next.board.recheck(rules[next.mover]);
+    }
+    let gain = -next.spread() - position.spread();
+    (next, gain)
+}
+
+fn minimax(position: &Position, rules: [&Ruleset; 2]) -> i32 {
+    let value = |played: &Move| match after(position, rules, played) {
+        (next, gain) if next.is_over => gain,
+        (next, gain) => gain - minimax(&next, rules),
+    };
+    moves(position, rules).iter().map(value).max().unwrap()
+}
+
+/// Greedy play, until the bag is empty and at most so many tiles are left.
+fn endgame(rules: [&Ruleset; 2], seed: u64, tiles: usize) -> Option<Position> {
+    let (mut chance, mut generator) = (Chance::new(seed), Generator::default());
+    let mut game = Position::dealt(rules[0], &mut chance);
+    while !game.is_over && (!game.bag.is_empty() || game.racks[0].len() + game.racks[1].len() > tiles) {
+        let best = generator.best(&game.turn(rules[game.mover], None));
+        game.play(rules[game.mover], &best, &mut chance);
+        game.board.recheck(rules[game.mover]);
+    }
+    (!game.is_over).then_some(game)
+}
+
+fn assert_line_is_legal_and_ends_with_its_gain(start: &Position, rules: [&Ruleset; 2], solution: &Solution) {
+    let mut game = start.clone();
+    for played in &solution.line {
+        assert!(!game.is_over && moves(&game, rules).contains(played), "{played:?}");
+        game = after(&game, rules, played).0;
+    }
+    let lead = game.scores[start.mover] - game.scores[1 - start.mover];
+    assert!(solution.is_exact && game.is_over);
+    assert_eq!(lead - start.spread(), solution.gain);
+}
+
+fn assert_agrees_with_minimax(rules: [&Ruleset; 2], tiles: usize, games: usize) {
+    let endgames: Vec<_> = (0..1000).filter_map(|seed| endgame(rules, seed, tiles)).take(games).collect();
+    assert_eq!(endgames.len(), games);
+    for (number, game) in endgames.iter().enumerate() {
+        let solution = solve(game, rules, None, crew(1 + number % 2), |_| {}).unwrap();
+        assert_eq!(solution.gain, minimax(game, rules), "game {number}");
+        assert_line_is_legal_and_ends_with_its_gain(game, rules, &solution);
+    }
+}
+
+/// Few tiles on a small board that is not square and has blocked squares, so that minimax is quick.
+fn cramped(counts: [usize; 8]) -> Ruleset {
+    let row = |letter: char| {
+        let count = "?AEINQST".find(letter).map_or(0, |at| counts[at]);
+        let value = if letter == '?' { 0 } else { 1 + letter as u32 % 5 };
+        format!("{letter},{},{count},{value},0\n", letter.to_ascii_lowercase())
+    };
+    let alphabet = Alphabet::parse(&['?'].into_iter().chain('A'..='Z').map(row).collect::<String>());
+    let layout = Layout::parse("2, 3\n=  ' #=\n \"   - \n#  -  ^\n '  #  \n~  \"  =");
+    Ruleset { alphabet: Arc::new(alphabet.unwrap()), layout: Arc::new(layout.unwrap()), ..SMALL.clone() }
+}
+
+const FEW: [usize; 8] = [1, 3, 3, 2, 2, 1, 2, 2];
+
+#[test]
+fn small_endgames_have_the_value_that_minimax_gives() {
+    assert_agrees_with_minimax([&SMALL; 2], 4, 6);
+}
+
+#[test]
+fn so_do_those_on_another_layout_with_other_tiles() {
+    assert_agrees_with_minimax([&cramped(FEW); 2], 5, 20);
+}
+
+#[test]
+fn so_do_those_of_wordsmog() {
+    assert_agrees_with_minimax([&Ruleset { variant: Variant::Wordsmog, ..cramped(FEW) }; 2], 4, 10);
+}
+
+#[test]
+fn so_do_those_where_each_player_has_its_own_words() {
+    let (rules, mut some) = (cramped(FEW), Words::default());
+    rules.lexicon.words().step_by(2).for_each(|word| some.push(word));
+    assert_agrees_with_minimax(
+        [&rules, &Ruleset { lexicon: english(&some).lexicon, ..rules.clone() }],
+        5,
+        20,
+    );
+}
+
+#[test]
+fn an_endgame_can_start_on_the_empty_board() {
+    let rules = cramped([0, 2, 0, 0, 0, 10, 0, 2]);
+    let game = position("7/7/7/7/7 AQQQQQT/AQQQQQT 0/0 0", &rules);
+    let solution = solve(&game, [&rules; 2], None, crew(1), |_| {}).unwrap();
+    assert_eq!(solution.gain, minimax(&game, [&rules; 2]));
+    assert_line_is_legal_and_ends_with_its_gain(&game, [&rules; 2], &solution);
+}
+
+#[test]
+fn threads_find_the_same_value_in_endgames_large_enough_to_share() {
+    let (rules, mut shared) = ([&*SMALL; 2], 0);
+    for game in (0..6).filter_map(|seed| endgame(rules, seed, 10)) {
+        let [alone, together] =
+            [1, 3].map(|threads| solve(&game, rules, None, crew(threads), |_| {}).unwrap());
+        assert_eq!(alone.gain, together.gain);
+        assert_line_is_legal_and_ends_with_its_gain(&game, rules, &together);
+        shared += usize::from(alone.nodes > 2 * super::SOLO_NODES);
+    }
+    assert!(shared > 0);
+}
+
+#[test]
+fn a_search_that_is_limited_or_stopped_gives_its_last_depth() {
+    let rules = [&*SMALL; 2];
+    let (game, mut depths) = ((0..).find_map(|seed| endgame(rules, seed, 14)).unwrap(), Vec::new());
+    let limited = solve(&game, rules, Some(2), crew(1), |found| depths.push(found.depth)).unwrap();
+    assert_eq!((depths, limited.depth, limited.is_exact), (vec![1, 2], 2, false));
+    for patience in [0, 5] {
+        let (asked, mut last) = (AtomicU32::new(0), Vec::new());
+        let crew = Crew { threads: 2, should_stop: &|| asked.fetch_add(1, Ordering::Relaxed) >= patience };
+        let stopped = solve(&game, rules, None, crew, |found| last.clone_from(&found.line)).unwrap();
+        assert!(!stopped.is_exact && stopped.line == last && moves(&game, rules).contains(&last[0]));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_reference_endgames_have_their_values() {
+    let (table, rules) = (shared("endgames.tsv"), [&*ENABLE; 2]);
+    let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let game = position(row[1], &ENABLE);
+        let solution = solve(&game, rules, None, crew(1), |_| {}).unwrap();
+        assert_eq!([solution.gain, solution.gain + game.spread()].map(|value| value.to_string()), row[2..4]);
+        assert_line_is_legal_and_ends_with_its_gain(&game, rules, &solution);
+    }
+}
