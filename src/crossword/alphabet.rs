@@ -1,5 +1,6 @@
 //! A letter distribution: which tiles there are, how many, what they score and how they are written.
 
+use super::formats::sheet::{self, Row};
 use crate::base::text::quote;
 
 /// A letter's place in its distribution. On a rack, 0 is a blank.
@@ -78,11 +79,11 @@ impl Alphabet {
     /// Reads rows of `upper,lower,count,value,isVowel`, the blank's first.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut alphabet = Self { faces: Vec::new(), values: [0; 64], ascii: None };
-        for (number, line) in (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| line.contains(|c: char| c == '?' || c.is_alphanumeric()))
-        {
-            alphabet.add(line).map_err(|why| format!("line {number}: {why}"))?;
+        let mut rows = sheet::rows(text).peekable();
+        // A heading has no numbers.
+        rows.next_if(|row| !row.text.contains(|c: char| c == '?' || c.is_ascii_digit()));
+        for row in rows {
+            alphabet.add(&row).map_err(|why| format!("line {}: {why}", row.number))?;
         }
         if alphabet.len() < 2
             || !(14..=TILE_LIMIT).contains(&alphabet.letters().map(|letter| alphabet.count(letter)).sum())
@@ -98,9 +99,8 @@ impl Alphabet {
         Ok(alphabet)
     }
 
-    fn add(&mut self, line: &str) -> Result<(), String> {
-        let cells: Vec<_> =
-            line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches(['"', '[', ']'])).collect();
+    fn add(&mut self, Row { text: line, cells, .. }: &Row<'_>) -> Result<(), String> {
+        let cells: Vec<_> = cells.iter().map(|cell| cell.trim_matches(['[', ']'])).collect();
         let expected =
             || format!("expected upper,lower,count,value,isVowel, such as A,a,9,1,1, not {}", quote(line));
         let [upper, lower, count, value, is_vowel @ ("0" | "1"), ..] = cells[..] else {

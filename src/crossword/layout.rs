@@ -106,8 +106,15 @@ impl Layout {
         let start = start
             .ok_or_else(|| format!("line {number}: expected the start, such as 7, 7, not {}", quote(head)))?;
         let mut rows: Vec<_> = lines.collect();
-        while rows.pop_if(|(_, row)| row.is_empty()).is_some() {}
-        let size = [rows.len(), rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0)];
+        // Spaces that end the first line and every other were added by an editor.
+        let padding = &head[head.trim_end().len()..];
+        if rows.iter().all(|(_, row)| row.is_empty() || row.ends_with(padding)) {
+            rows.iter_mut().for_each(|(_, row)| *row = row.strip_suffix(padding).unwrap_or(row));
+        }
+        let columns = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
+        // A last row without premiums has a space for each square.
+        while rows.pop_if(|(_, row)| row.trim().is_empty() && row.len() < columns.max(1)).is_some() {}
+        let size = [rows.len(), columns];
         if !size.iter().all(|side| (2..=SIDE_LIMIT).contains(side)) {
             return Err(format!(
                 "expected from 2 to {SIDE_LIMIT} rows and columns, not {} by {}",
@@ -161,5 +168,20 @@ impl Layout {
     /// Whether an opening down is just an opening across, turned.
     pub fn is_symmetric(&self) -> bool {
         self.start[0] == self.start[1] && self.lines[0] == self.lines[1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spaces_that_an_editor_adds_or_cuts_change_no_square() {
+        let text = Layout::standard().to_text();
+        let cut: Vec<_> = text.lines().map(str::trim_end).collect();
+        for edited in [cut.join("\n"), text.replace('\n', "  \n"), format!("{text}   \n\n")] {
+            assert_eq!(Layout::parse(&edited), Ok(Layout::standard()));
+        }
+        assert_eq!(Layout::parse("0, 0\n-  \n   \n").unwrap().size, [2, 3]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::formats::sheet::{self, Row};
 use crate::base::text::quote;
 
 const SPREAD_LIMIT: i32 = 300;
@@ -30,29 +31,24 @@ impl Wins {
 
     /// A heading `,0,1,...`, and a row for each lead from 300 down to -300.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let cells = |line| {
-            str::split(line, [',', ';', '\t'])
-                .map(|cell| cell.trim().trim_matches('"'))
-                .filter(|cell| !cell.is_empty())
-        };
-        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| cells(line).next().is_some());
-        let (number, heading) = lines.next().unwrap_or((1, ""));
+        let mut rows = sheet::rows(text);
+        let Row { number, text: heading, cells } = rows.next().ok_or("it is empty")?;
         let columns =
-            cells(heading).enumerate().take_while(|(column, cell)| cell.parse() == Ok(*column)).count();
+            cells.iter().enumerate().take_while(|(column, cell)| cell.parse() == Ok(*column)).count();
         if !(1..=COLUMN_LIMIT).contains(&columns) {
             return Err(format!(
-                "line {number}: expected the heading ,0,1,2 and so on, not {}",
+                "line {number}: expected the heading ,0,1,2 and so on, not {}; MAGPIE's later tables of counts are not read",
                 quote(heading)
             ));
         }
         let mut chances = Vec::new();
         for spread in (-SPREAD_LIMIT..=SPREAD_LIMIT).rev() {
-            let (number, line) =
-                lines.next().ok_or_else(|| format!("it ends before the row for a lead of {spread}"))?;
-            let mut cells = cells(line);
-            let is_its_row = cells.next().is_some_and(|cell| cell.parse() == Ok(spread));
+            let Row { number, cells, .. } =
+                rows.next().ok_or_else(|| format!("it ends before the row for a lead of {spread}"))?;
+            let mut cells = cells.into_iter();
+            let is_its_row = cells.next().and_then(sheet::number) == Some(spread);
             let row: Option<Vec<f32>> =
-                cells.map(|cell| cell.parse().ok().filter(|chance| (0.0..=1.0).contains(chance))).collect();
+                cells.map(|cell| sheet::number(cell).filter(|chance| (0.0..=1.0).contains(chance))).collect();
             let expected =
                 || format!("line {number}: expected {spread} and then {columns} chances from 0 to 1");
             chances.extend(row.filter(|row| is_its_row && row.len() == columns).ok_or_else(expected)?);

@@ -51,8 +51,14 @@ const KLV: &[&str] = &["klv2", "klv"];
 
 pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let types = TYPES.map(|(name, ..)| name).join(", ");
+    let mut settings = job.settings.clone();
     let (name, input, output) = match *arguments {
         [name, input] => (name, input, None),
+        // Later versions of MAGPIE take this in place of OUT.
+        [name, input, tiles] if is_distribution(tiles, &settings) => {
+            settings.set("ld", tiles)?;
+            (name, input, None)
+        }
         [name, input, output] => (name, input, Some(output)),
         _ => return Err(format!("expected convert TYPE IN [OUT], where TYPE is one of {types}")),
     };
@@ -60,12 +66,12 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let (_, extensions, extension, target) =
         known.ok_or_else(|| format!("there is no conversion {}; there are {types}", quote(name)))?;
     let usual = if matches!(target, Target::Words(_)) { library::LEXICA } else { library::LEAVES };
-    let source = Source::find(Shelf { extensions, ..usual }, input, &job.settings)?;
-    let file = destination(output, &source, extension, &job.settings);
+    let source = Source::find(Shelf { extensions, ..usual }, input, &settings)?;
+    let file = destination(output, &source, extension, &settings);
     if source.is(&file) {
         return Err(format!("{} is the input, and would be lost; give another OUT", file.display()));
     }
-    let alphabet = job.kit.alphabet_for(input, &job.settings)?;
+    let alphabet = job.kit.alphabet_for(input, &settings)?;
     let (bytes, contents) = match target {
         Target::Words(form) => {
             write_words(&source.read(&alphabet, library::read_words, Words::built_in)?, form, &alphabet)?
@@ -77,6 +83,12 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     };
     write_whole(&file, &bytes)?;
     job.say(&format!("wrote {}: {contents}, {}\n", file.display(), count(bytes.len(), "byte")))
+}
+
+fn is_distribution(name: &str, settings: &Settings) -> bool {
+    let file = Path::new(library::TILES.folder).join(format!("{name}.csv"));
+    let is_shelved = settings.folders.iter().any(|folder| folder.join(&file).is_file());
+    name == library::ENGLISH || (is_shelved && !name.contains(std::path::is_separator))
 }
 
 enum Source {

@@ -49,7 +49,7 @@ impl Node {
     }
 }
 
-/// Every list of siblings in it ascends and ends, and every node points to one.
+/// Every list of siblings in it ends, and every node points to one.
 pub struct Graph(Vec<Node>);
 
 /// How much lies below a node. The counts saturate.
@@ -86,8 +86,6 @@ impl Graph {
                     node.tile(),
                     alphabet.len() - 1
                 ));
-            } else if !node.is_last() && nodes[at + 1].tile() <= node.tile() {
-                return Err(format!("it is damaged: the tiles after node {at} are out of order"));
             }
         }
         Ok(Self(nodes))
@@ -143,6 +141,10 @@ impl Graph {
             Visit::Begun => return Err(format!("it is damaged: it loops back to node {list}")),
             Visit::Due if depth > DEPTH_LIMIT => return Err(too_deep()),
             Visit::Due => visits[list] = Visit::Begun,
+        }
+        // Not in `read`, since some programs pad between the lists with nodes that nothing points to.
+        if !self.list(list, 0).is_sorted_by(|a, b| a.tile() < b.tile()) {
+            return Err(format!("it is damaged: the tiles from node {list} on are out of order"));
         }
         let mut size = Size::default();
         for node in self.list(list, lowest) {
