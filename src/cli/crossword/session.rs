@@ -56,7 +56,7 @@ impl Session {
             (Command::Autoplay, words) => autoplay::run(&mut job, words)?,
             (Command::Convert, words) => convert::run(&mut job, words)?,
             (Command::Leavegen, words) => leavegen::run(&mut job, words)?,
-            (Command::Load, words) => gcg::load(&mut job, words)?,
+            (Command::Load, words) => gcg::load(&mut job, words, &|option| request.sets(option))?,
             (Command::Help, _) => job.say(HELP)?,
             (_, [extra, ..]) => {
                 return Err(format!(

@@ -1,0 +1,133 @@
+//! Reads a GCG's lines. Whether its moves can be played is for the replay to say.
+
+use super::{Deed, Event, Person, Record};
+use crate::base::text::{decode, quote};
+
+/// Of events and pragmas together. A real game has fewer than a hundred.
+const ENTRY_LIMIT: usize = 2000;
+const SCORE_LIMIT: i32 = 1_000_000;
+/// Those that may come after a note. There, any other `#` is part of the note.
+const AMONG_EVENTS: [&str; 4] = ["note", "rack1", "rack2", "incomplete"];
+
+impl Record {
+    /// UTF-8 is taken for what it is even when it is not declared, and anything else for ISO-8859-1.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let (text, mut record, mut is_in_note) = (decode(bytes), Self::default(), false);
+        for (number, line) in (1..).zip(text.lines()) {
+            record.read_line(number, line, &mut is_in_note).map_err(|why| format!("line {number}: {why}"))?;
+        }
+        if record.players.iter().any(|player| player.nickname.is_empty()) {
+            return Err("it is no GCG: expected the lines #player1 and #player2".to_owned());
+        }
+        record.events.iter_mut().for_each(|event| event.note = event.note.trim().to_owned());
+        Ok(record)
+    }
+
+    fn read_line(&mut self, number: usize, line: &str, is_in_note: &mut bool) -> Result<(), String> {
+        if self.events.len() + self.pragmas.len() >= ENTRY_LIMIT {
+            return Err(format!("there are more than {ENTRY_LIMIT} events and pragmas"));
+        }
+        // In a note, a space before a `#` or a `>` keeps it text.
+        let line = if *is_in_note { line.trim_end() } else { line.trim() };
+        let pragma = line.strip_prefix('#').map(first_word).map(|(name, value)| (name.to_lowercase(), value));
+        let pragma = pragma.filter(|(name, _)| !*is_in_note || AMONG_EVENTS.contains(&&**name));
+        match (pragma, line.strip_prefix('>'), self.events.last_mut()) {
+            (Some((name, value)), _, Some(event)) if name == "note" => {
+                event.note.extend(["\n", value]);
+                *is_in_note = true;
+            }
+            (Some((name, value)), ..) => {
+                self.read_pragma(name, value)?;
+                *is_in_note = false;
+            }
+            (None, Some(event), _) => {
+                self.events.push(self.read_event(number, event)?);
+                *is_in_note = false;
+            }
+            (None, None, Some(event)) if *is_in_note => event.note.extend(["\n", line.trim_start()]),
+            _ if line.is_empty() => {}
+            _ => match self.pragmas.last_mut() {
+                Some((name, value))
+                    if self.events.is_empty() && ["description", "note"].contains(&&**name) =>
+                {
+                    value.extend([" ", line]);
+                }
+                _ => return Err(format!("expected a #pragma or an >event, not {}", quote(line))),
+            },
+        }
+        Ok(())
+    }
+
+    fn read_pragma(&mut self, name: String, value: &str) -> Result<(), String> {
+        let player = usize::from(name.ends_with('2'));
+        match &*name {
+            "character-encoding" => {
+                let known = ["UTF8", "UTF16", "ISO88591", "LATIN1", "WINDOWS1252", "ASCII"];
+                if !known.contains(&&*value.to_uppercase().replace(['-', '_', ' '], "")) {
+                    return Err(format!("expected the encoding UTF-8 or ISO-8859-1, not {}", quote(value)));
+                }
+            }
+            "player1" | "player2" => {
+                let (nickname, full_name) = first_word(value);
+                if !self.players[player].nickname.is_empty() {
+                    return Err(format!("#{name} is there twice; a file holds one game"));
+                } else if nickname.is_empty() || nickname == self.players[1 - player].nickname {
+                    return Err(format!("expected a nickname of the player's own after #{name}"));
+                }
+                let name = if full_name.is_empty() { nickname } else { full_name };
+                self.players[player] = Person { nickname: nickname.to_owned(), name: name.to_owned() };
+            }
+            "rack1" | "rack2" => self.last_racks[player] = value.to_owned(),
+            _ => self.pragmas.push((name, value.to_owned())),
+        }
+        Ok(())
+    }
+
+    fn read_event(&self, line: usize, text: &str) -> Result<Event, String> {
+        let after_nickname = |player: usize| {
+            let nickname = Some(&self.players[player].nickname).filter(|nickname| !nickname.is_empty())?;
+            Some((player, text.trim_start().strip_prefix(nickname)?.trim_start().strip_prefix(':')?))
+        };
+        let (player, rest) = after_nickname(0).or(after_nickname(1)).ok_or_else(|| {
+            let nickname = quote(text.split(':').next().unwrap_or(text));
+            format!("{nickname} is not the nickname of an earlier #player1 or #player2")
+        })?;
+        let expected =
+            || format!("expected an event such as RACK 8D WORD +24 24, not {}", quote(rest.trim()));
+        // One more than an event has.
+        let words: Vec<_> = rest.split_whitespace().take(6).collect();
+        let [ref words @ .., score, total] = words[..] else { return Err(expected()) };
+        let (rack, deed) = read_deed(words).ok_or_else(expected)?;
+        let (score, total) = read_points(score).zip(read_points(total)).ok_or_else(expected)?;
+        Ok(Event { line, player, rack: rack.to_owned(), deed, score, total, note: String::new() })
+    }
+}
+
+/// The rack, which may be left out, and what was done with it.
+fn read_deed<'a>(words: &[&'a str]) -> Option<(&'a str, Deed)> {
+    let (&last, before) = words.split_last()?;
+    let bracketed = last.strip_prefix('(').and_then(|last| last.strip_suffix(')'));
+    let (before, deed) = match (before, bracketed.map(str::to_lowercase).as_deref()) {
+        ([before @ .., square], _) if square.contains(|c: char| c.is_ascii_digit()) => {
+            (before, Deed::Place { square: square.to_uppercase(), word: last.to_owned() })
+        }
+        (_, Some("challenge")) => (before, Deed::ChallengeBonus),
+        (_, Some("time")) => (before, Deed::Overtime),
+        ([], Some(_)) => (before, Deed::WentOut(bracketed?.to_owned())),
+        (_, Some(_)) => (before, Deed::RackPenalty(bracketed?.to_owned())),
+        _ if last == "-" => (before, Deed::Pass),
+        _ if last == "--" => (before, Deed::Withdrawal),
+        _ => (before, Deed::Exchange(last.strip_prefix('-')?.to_owned())),
+    };
+    (before.len() < 2).then(|| (before.first().copied().unwrap_or_default(), deed))
+}
+
+/// Some programs write a loss as `+-9`.
+fn read_points(text: &str) -> Option<i32> {
+    let points = text.strip_prefix('+').unwrap_or(text).parse().ok();
+    points.filter(|points| (-SCORE_LIMIT..=SCORE_LIMIT).contains(points))
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+}

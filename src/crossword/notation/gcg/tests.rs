@@ -1,0 +1,130 @@
+use super::replay::Replay;
+use super::*;
+use crate::base::chance::Chance;
+use crate::crossword::testing::SMALL;
+use crate::crossword::{Generator, Move, Position};
+
+const GAME: &str = "#player1 zoë Zoë Ann\n#player2 bo\n#lexicon ANY\n\
+    >zoë: ACINRST 8G CAT +10 10\n#note first\n#tag\n\nlast\n\
+    >bo: ?DEGOXZ H7 Z.x +11 11\n>bo: ?DEGOXZ -- -11 0\n\
+    >zoë: EEINRSV -EV +0 10\n>bo: -3 +0 0\n\
+    >zoë: 8G (CAT)S +6 16\n>zoë:  (challenge) +5 21\n>bo: DEGO - +0 0\n>bo: (time) +-10 -10\n#rack1 EINR\n";
+
+#[test]
+fn every_kind_of_event_is_replayed() {
+    let record = Record::parse(GAME.as_bytes()).unwrap();
+    let Replay { turns, end, doubts } = record.replay(&SMALL).unwrap();
+    let state = |at: &Position| (at.board.tiles().count(), at.scores, at.mover, at.zeros, at.rack().len());
+    assert_eq!((&*record.events[0].note, record.pragma("lexicon")), ("first\n#tag\n\nlast", Some("ANY")));
+    assert_eq!((turns.len(), turns[1].is_withdrawn, turns[3].action, doubts), (6, true, None, vec![]));
+    assert_eq!(state(&turns[2].before), (3, [10, 0], 0, 1, 7));
+    assert_eq!(state(&turns[4].before), (3, [10, 0], 0, 3, 1));
+    assert_eq!((state(&end), end.bag.len()), ((4, [21, -10], 0, 1, 4), 92));
+}
+
+#[test]
+fn encodings_and_line_ends_read_alike() {
+    let latin: Vec<_> = GAME.chars().map(|c| c as u8).collect();
+    let windows = format!("\u{feff}{}", GAME.replace('\n', "\r\n"));
+    for bytes in [&latin, windows.as_bytes()] {
+        assert_eq!(Record::parse(bytes).unwrap(), Record::parse(GAME.as_bytes()).unwrap());
+    }
+}
+
+#[test]
+fn a_fault_is_named_with_its_line() {
+    for (right, wrong, fault) in [
+        ("#player2 bo", "#player2 zoë", "line 2: expected a nickname"),
+        (">bo: -3", ">al: -3", "line 12: `al` is not the nickname"),
+        ("+10 10", "+10", "line 4: expected an event"),
+        ("8G CAT", "1A CAT", "line 4: `1A CAT` cannot be played"),
+        ("8G CAT", "8G COT", "line 4: the move takes COT"),
+        ("EEINRSV", "EZZNRSV", "line 11: the rack ENRSVZZ has more of Z"),
+        (">bo: ?DEGOXZ --", ">zoë: ?DEGOXZ --", "line 10: expected the same player's placement"),
+    ] {
+        let record = Record::parse(GAME.replace(right, wrong).as_bytes());
+        let why = record.and_then(|record| record.replay(&SMALL).map(drop)).unwrap_err();
+        assert!(why.starts_with(fault), "{why}");
+    }
+}
+
+#[test]
+fn names_and_notes_stay_text() {
+    let mut record = Record::new(["a b:\n>x: - +0 0", "a_b:\n>x: - +0 0"]);
+    record.add_pragma("title", "one\n#player1 x");
+    record.play(&Position::dealt(&SMALL, &mut Chance::new(1)), &Move::PASS.action, 0, &SMALL);
+    record.note("so\n>x: - +0 0\n#rack1 A");
+    let read = Record::parse(record.to_string().as_bytes()).unwrap();
+    assert_eq!(
+        read.players.clone().map(|player| player.nickname),
+        ["a_b__>x__-_+0_0_1", "a_b__>x__-_+0_0_2"]
+    );
+    assert_eq!((read.events.len(), &read.events[0].note), (1, &record.events[0].note));
+    assert_eq!((read.pragma("title"), read.last_racks.concat()), (Some("one #player1 x"), String::new()));
+}
+
+/// With exchanges, passes, withdrawals and bonuses. In every third, the players soon do nothing but pass.
+fn seeded_game(seed: u64) -> (Record, Vec<Position>) {
+    let (rules, mut chance, mut record) =
+        (&*SMALL, Chance::new(seed), Record::new(["Zoë Ann", "bot:equity"]));
+    let (mut game, mut positions) = (Position::dealt(rules, &mut chance), Vec::new());
+    while !game.is_over {
+        let moves = Generator::default().top(&game.turn(rules, None), 1);
+        let (mover, luck) = (game.mover, chance.below(10));
+        let played = match luck {
+            _ if seed.is_multiple_of(3) && positions.len() > 4 => Move::PASS,
+            0 if game.can_exchange() => {
+                Move { action: crate::crossword::Action::Exchange(game.rack()), ..Move::PASS }
+            }
+            _ => moves[0],
+        };
+        record.play(&game, &played.action, played.score, rules);
+        positions.push(game.clone());
+        let is_withdrawn = luck == 1 && played.score > 0;
+        game.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut chance);
+        if is_withdrawn {
+            record.withdraw();
+        } else if luck == 2 && played.score > 0 {
+            game.scores[mover] += 5;
+            record.challenge_bonus(game.racks[mover], 5, rules);
+        }
+    }
+    record.finish(&game, rules);
+    positions.push(game);
+    (record, positions)
+}
+
+#[test]
+fn a_written_game_replays_to_the_positions_that_were_played() {
+    let state = |at: &Position| (Vec::from_iter(at.board.tiles()), at.scores, at.mover, at.zeros, at.is_over);
+    for seed in 0..3 {
+        let (record, positions) = seeded_game(seed);
+        let read = Record::parse(record.to_string().as_bytes()).unwrap();
+        let Replay { turns, end, doubts } = read.replay(&SMALL).unwrap();
+        assert_eq!(
+            (read.to_string(), turns.len() + 1, doubts),
+            (record.to_string(), positions.len(), vec![])
+        );
+        for (Played { before, .. }, played) in turns.iter().zip(&positions) {
+            assert_eq!(
+                (state(before), before.rack(), before.unseen()),
+                (state(played), played.rack(), played.unseen())
+            );
+            assert!(before.in_bag() > 0 || before.racks == played.racks);
+        }
+        assert_eq!(state(&end), state(&positions[turns.len()]));
+    }
+}
+
+#[test]
+fn a_mangled_record_is_replayed_or_refused_without_a_panic() {
+    let (mut chance, mut refused) = (Chance::new(7), 0);
+    for _ in 0..1000 {
+        let mut bytes = GAME.as_bytes().to_vec();
+        let at = chance.below(bytes.len());
+        bytes[at] = *chance.pick(b" \n.-()>#:?09AZz[\xff").unwrap();
+        refused +=
+            usize::from(Record::parse(&bytes).and_then(|record| record.replay(&SMALL).map(drop)).is_err());
+    }
+    assert!((300..1000).contains(&refused), "{refused}");
+}

@@ -1,0 +1,139 @@
+//! Records a game as it is played, and writes it as a GCG in UTF-8.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Deed, Event, Person, Record};
+use crate::base::text::{clean_name, one_line, printable};
+use crate::crossword::notation::ucgi;
+use crate::crossword::{Action, Position, Rack, Ruleset, SCORELESS_LIMIT};
+
+const PRAGMA_LIMIT: usize = 200;
+
+impl Record {
+    /// The names are those of a position's players 0 and 1, and may be any text.
+    pub fn new(names: [&str; 2]) -> Self {
+        let mut players = names.map(|name| {
+            let name = clean_name(name).unwrap_or("player".to_owned());
+            Person { nickname: name.replace([' ', ':'], "_"), name }
+        });
+        // Other programs refuse a game in which either is the same for both.
+        if players[0].nickname == players[1].nickname {
+            for (number, player) in (1..).zip(&mut players) {
+                player.nickname += &format!("_{number}");
+                player.name += &format!(" {number}");
+            }
+        }
+        Self { players, ..Self::default() }
+    }
+
+    /// Such as `lexicon`, `title` or `id`.
+    pub fn add_pragma(&mut self, name: &str, value: &str) {
+        self.pragmas.push((name.to_owned(), value.to_owned()));
+    }
+
+    /// The mover's turn, from the position `before` it.
+    pub fn play(&mut self, before: &Position, action: &Action, score: i32, rules: &Ruleset) {
+        let deed = match action {
+            Action::Place(placement) => {
+                let face =
+                    |(_, tile, is_new)| if is_new { rules.alphabet.write([tile]) } else { ".".to_owned() };
+                let word = before.board.spell_out(placement).map(face).collect();
+                Deed::Place { square: ucgi::coordinate(placement).to_uppercase(), word }
+            }
+            Action::Exchange(tiles) => Deed::Exchange(rules.alphabet.spell(tiles)),
+            Action::Pass => Deed::Pass,
+        };
+        self.push(before.mover, rules.alphabet.spell(&before.rack()), deed, score);
+    }
+
+    /// Takes back the placement that has just been recorded.
+    pub fn withdraw(&mut self) {
+        if let Some(Event { player, rack, score, .. }) = self.events.last().cloned() {
+            self.push(player, rack, Deed::Withdrawal, -score);
+        }
+    }
+
+    /// Rewards the placement that has just been recorded for standing a challenge. `rack` is as it is after the draw.
+    pub fn challenge_bonus(&mut self, rack: Rack, points: i32, rules: &Ruleset) {
+        if let Some(player) = self.events.last().map(|event| event.player) {
+            self.push(player, rules.alphabet.spell(&rack), Deed::ChallengeBonus, points);
+        }
+    }
+
+    /// Adds what the last racks gain or cost. If the game was broken off, it gives the mover's rack instead.
+    pub fn finish(&mut self, end: &Position, rules: &Ruleset) {
+        let tiles = end.racks.map(|rack| rules.alphabet.spell(&rack));
+        let values = end.racks.map(|rack| rack.value(&rules.alphabet));
+        if end.zeros >= SCORELESS_LIMIT {
+            for player in [end.mover, 1 - end.mover] {
+                self.push(
+                    player,
+                    tiles[player].clone(),
+                    Deed::RackPenalty(tiles[player].clone()),
+                    -values[player],
+                );
+            }
+        } else if let Some(out) = end.racks.iter().position(|rack| rack.is_empty()).filter(|_| end.is_over) {
+            self.push(out, String::new(), Deed::WentOut(tiles[1 - out].clone()), 2 * values[1 - out]);
+        } else {
+            self.last_racks[end.mover].clone_from(&tiles[end.mover]);
+        }
+    }
+
+    /// On the last event. Before the first, it goes into the description.
+    pub fn note(&mut self, text: &str) {
+        match self.events.last_mut() {
+            Some(event) => event.note = format!("{}\n{text}", event.note).trim().to_owned(),
+            None => self.add_pragma("description", text),
+        }
+    }
+
+    fn push(&mut self, player: usize, rack: String, deed: Deed, score: i32) {
+        let before = self.events.iter().rfind(|event| event.player == player).map_or(0, |event| event.total);
+        let total = before + score;
+        self.events.push(Event { line: 0, player, rack, deed, score, total, note: String::new() });
+    }
+}
+
+impl Display for Deed {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place { square, word } => write!(out, "{square} {word}"),
+            Self::Exchange(tiles) => write!(out, "-{tiles}"),
+            Self::Pass => out.write_str("-"),
+            Self::Withdrawal => out.write_str("--"),
+            Self::ChallengeBonus => out.write_str("(challenge)"),
+            Self::WentOut(tiles) | Self::RackPenalty(tiles) => write!(out, "({tiles})"),
+            Self::Overtime => out.write_str("(time)"),
+        }
+    }
+}
+
+impl Display for Record {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(out, "#character-encoding UTF-8")?;
+        for (name, value) in &self.pragmas {
+            writeln!(out, "#{name} {}", one_line(value, PRAGMA_LIMIT))?;
+        }
+        for (number, Person { nickname, name }) in (1..).zip(&self.players) {
+            writeln!(out, "#player{number} {nickname} {name}")?;
+        }
+        for Event { player, rack, deed, score, total, note, .. } in &self.events {
+            // Readers know a loss by its minus sign, even a loss of nothing.
+            let is_loss = matches!(deed, Deed::Withdrawal | Deed::RackPenalty(_) | Deed::Overtime);
+            let sign = if *score < 0 || (*score == 0 && is_loss) { '-' } else { '+' };
+            writeln!(
+                out,
+                ">{}: {rack} {deed} {sign}{} {total}",
+                self.players[*player].nickname,
+                score.abs()
+            )?;
+            for (at, line) in printable(note).lines().enumerate() {
+                let guard = if line.starts_with(['#', '>']) { " " } else { "" };
+                writeln!(out, "{}{line}", if at == 0 { "#note " } else { guard })?;
+            }
+        }
+        let mut known = (1..).zip(&self.last_racks).filter(|(_, rack)| !rack.is_empty());
+        known.try_for_each(|(number, rack)| writeln!(out, "#rack{number} {rack}"))
+    }
+}
