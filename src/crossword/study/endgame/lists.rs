@@ -9,7 +9,7 @@ use super::hand::Places;
 use super::{NONE, mix};
 
 const FIRST_SIZE: usize = 1 << 10;
-/// With the plays, about 20 MB for each thread.
+/// With the plays, about 25 MB for each thread.
 const SIZE_LIMIT: usize = 1 << 17;
 const PLAYS_A_LIST: usize = 6;
 
@@ -20,11 +20,12 @@ pub struct List {
     start: u32,
     outs: u32,
     len: u32,
-    /// The best score of a play that goes out, and of one that does not, or `NONE`.
+    /// The best score of a play that goes out, or `NONE`.
     pub best_out: i32,
-    pub best_other: i32,
-    /// The most that one of the others brings, counting twice the value of the tiles that it gets rid of.
+    /// The most that one of the others brings, counting the value of the tiles that it gets rid of.
     pub merit: i32,
+    /// And counting it twice, as it does when the opponent goes out.
+    pub escape: i32,
 }
 
 pub struct Lists {
@@ -87,17 +88,18 @@ impl Lists {
         let plays = &mut self.plays[start..];
         plays.sort_unstable_by_key(|play| (play.used != rack, Reverse(play.score)));
         let (outs, others) = plays.split_at(plays.partition_point(|play| play.used == rack));
-        let [best_out, best_other] =
-            [outs, others].map(|plays| plays.first().map_or(NONE, |play| play.score));
-        let merits = others.iter().map(|play| play.score + 2 * grid.hands[player].value(play.used));
+        let most = |weight: i32| {
+            let merits = others.iter().map(|play| play.score + weight * grid.hands[player].value(play.used));
+            merits.max().unwrap_or(NONE)
+        };
         let list = List {
             key: key(grid, player, rack, line),
             start: start as u32,
             outs: outs.len() as u32,
             len: plays.len() as u32,
-            best_out,
-            best_other,
-            merit: merits.max().unwrap_or(NONE),
+            best_out: outs.first().map_or(NONE, |play| play.score),
+            merit: most(1),
+            escape: most(2),
         };
         let place = self.place(list.key);
         (self.table[place], self.made) = (list, self.made + 1);

@@ -8,27 +8,27 @@ mod finder;
 mod grid;
 mod hand;
 mod lists;
+mod node;
 mod order;
 mod search;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use self::grid::Grid;
 use self::hand::Hand;
-use self::search::{Node, Round, Searcher, Verdict};
-use self::table::{PROVEN, Table};
+use self::node::Node;
+use self::team::Team;
 use super::Crew;
 use crate::crossword::{Move, Position, Rack, Ruleset, SCORELESS_LIMIT};
 
 /// Less than any value, with room to add a score or to change its sign.
 const NONE: i32 = i32::MIN / 2;
-/// Until it has searched so many nodes, an endgame is not worth a second thread.
-const SOLO_NODES: u64 = 4000;
-/// Each has lists of its own, and more would only be in each other's way.
-const THREAD_LIMIT: usize = 16;
+/// From this depth on the best line seldom changes, and to search straight to the end is often less work than one
+/// more ply. So that is tried after each depth, with so many times the nodes that the depth took.
+const LEAP_DEPTH: u8 = 4;
+const LEAP_EFFORT: u64 = 12;
 
 pub struct Solution {
     /// The mover's points less the opponent's from here on. Where the line is cut off, each loses its own rack.
@@ -51,56 +51,31 @@ pub fn solve(
 ) -> Result<Solution, String> {
     let racks = racks(position)?;
     let hands = [0, 1].map(|player| Hand::new(racks[player], rules[player]));
-    let grid = Grid::new(&position.board, &hands);
-    let mut root = Node {
+    let at_depth = |depth| Node {
         racks: hands.each_ref().map(|hand| hand.whole),
         mover: position.mover,
         pass_ends: position.zeros + 1 >= SCORELESS_LIMIT,
-        depth: 1,
+        depth,
         hash: 0,
     };
-    let (mut searchers, mut table) = (vec![Searcher::new(grid.clone())], Table::new());
-    let (last, mut best) = (plies.unwrap_or(u32::MAX).min(u32::from(PROVEN) - 1), None);
-    loop {
-        let (room, has_answer) = (table.room() / searchers.len() as u64, best.is_some());
-        let should_stop = |nodes: u64| has_answer && (nodes > room || (crew.should_stop)());
-        let is_shared = searchers.len() > 1;
-        let round = Round { table: &table, is_shared, is_over: false.into(), should_stop: &should_stop };
-        let found = race(&mut searchers, &round, &root);
-        let nodes = searchers.iter().map(|searcher| searcher.nodes).sum();
-        if let Some((Verdict { value: gain, is_proven: is_exact }, line)) = found {
-            let solution = Solution { gain, line, depth: root.depth.into(), nodes, is_exact };
-            on_depth(&solution);
-            if is_exact || solution.depth >= last {
-                return Ok(solution);
-            }
-            (best, root.depth) = (Some(solution), root.depth + 1);
-        } else if searchers.iter().any(|searcher| searcher.nodes > room) {
-            // The same depth is begun again, and the table leads straight back to where it was.
-            table.grow();
+    // The longest game has a pass before each tile.
+    let tiles = at_depth(0).tiles();
+    let last = plies.unwrap_or(u32::MAX).clamp(1, 2 * tiles + 1) as u8;
+    let mut team = Team::new(Grid::new(&position.board, &hands));
+    let first = team.search(&at_depth(1), Crew { should_stop: &|| false, ..crew }, u64::MAX);
+    let (mut best, mut effort) = (first.ok_or("the search found no move")?, 0);
+    on_depth(&best);
+    while !best.is_exact && best.depth < last.into() {
+        let (depth, mut found) = (best.depth as u8, None);
+        if depth >= LEAP_DEPTH && u32::from(last) >= tiles {
+            found = team.search(&at_depth(last), crew, team.nodes() + LEAP_EFFORT * effort);
         }
-        if let Some(solution) = best.take_if(|_| (crew.should_stop)()) {
-            return Ok(Solution { nodes, ..solution });
-        } else if nodes > SOLO_NODES {
-            searchers.resize_with(crew.threads.clamp(1, THREAD_LIMIT), || Searcher::new(grid.clone()));
-        }
+        let before = team.nodes();
+        let Some(deeper) = found.or_else(|| team.search(&at_depth(depth + 1), crew, u64::MAX)) else { break };
+        (best, effort) = (deeper, team.nodes() - before);
+        on_depth(&best);
     }
-}
-
-/// All search the same tree, keeping out of each other's way, until one has finished.
-fn race(searchers: &mut [Searcher<'_>], round: &Round<'_>, root: &Node) -> Option<(Verdict, Vec<Move>)> {
-    let run = |searcher: &mut Searcher<'_>| {
-        let found = searcher.solve(round, root);
-        round.is_over.store(true, Relaxed);
-        found
-    };
-    let (first, others) = searchers.split_first_mut()?;
-    std::thread::scope(|scope| {
-        let others: Vec<_> = others.iter_mut().map(|other| scope.spawn(|| run(other))).collect();
-        others.into_iter().fold(run(first), |found, other| {
-            found.or(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
-    })
+    Ok(Solution { nodes: team.nodes(), ..best })
 }
 
 /// The opponent has all the tiles that the mover cannot see.

@@ -7,12 +7,19 @@ use super::NONE;
 use super::grid::{Grid, LINES, Play};
 use super::hand::PARTS;
 use super::lists::{List, Lists};
-use super::search::Node;
+use super::node::Node;
 use super::table::Hint;
 
 /// How many of the opponent's ways out are looked at, and of its other plays.
 const OUTS: usize = 8;
 const OTHERS: usize = 4;
+const HISTORY: usize = 1 << 14;
+const ALWAYS: i16 = 1024;
+/// In points of promise: the cost of each tile kept with no way out, the worth of having one, and the worth of having
+/// always settled its node. They change only the order.
+const KEPT_TILE: i32 = 6;
+const WAY_OUT: i32 = 10;
+const GOOD_RECORD: i32 = 24;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -42,14 +49,32 @@ impl Threats {
 }
 
 /// Room to work in.
-#[derive(Default)]
 pub struct Sorter {
     outs: Threats,
     others: Threats,
     plays: [Vec<Play>; 2],
+    /// By a hash of each play, how often it has settled a node of late, from `-ALWAYS` to `ALWAYS`.
+    history: Vec<i16>,
+}
+
+#[inline]
+fn slot(node: &Node, play: &Play) -> usize {
+    let place = u64::from(play.squares) << 16 | u64::from(play.line) << 8 | u64::from(play.used) << 1;
+    let tiles = u64::from(play.tiles[0].letter()) << 40;
+    (super::mix(place | tiles | node.mover as u64) as usize) % HISTORY
 }
 
 impl Sorter {
+    pub fn new() -> Self {
+        let (outs, others, plays) = Default::default();
+        Self { outs, others, plays, history: vec![0; HISTORY] }
+    }
+
+    pub fn learn(&mut self, node: &Node, play: &Play, has_settled: bool) {
+        let rate = &mut self.history[slot(node, play)];
+        *rate += (if has_settled { ALWAYS } else { -ALWAYS } - *rate) / 6;
+    }
+
     /// Finds what the opponent threatens. At the horizon there is no time for it.
     pub fn look_ahead(&mut self, grid: &Grid<'_>, lists: &mut Lists, lines: &[usize], node: &Node) {
         let (opponent, [outs, others]) = (1 - node.mover, &mut self.plays);
@@ -82,7 +107,6 @@ impl Sorter {
         candidates: &mut Vec<Candidate>,
     ) -> i32 {
         let (hand, rack) = (&grid.hands[node.mover], node.racks[node.mover]);
-        let theirs = grid.hands[1 - node.mover].value(node.racks[1 - node.mover]);
         let mut rest = NONE;
         let mut offer = |play: Play, hint| {
             let (line, kept) = (usize::from(play.line), hand.value(rack ^ play.used));
@@ -99,33 +123,48 @@ impl Sorter {
         }
         let mut hopeless = NONE;
         for (line, list) in own.iter().filter(|(_, list)| list.merit > NONE) {
-            let ceiling = self.outs.after(*line, u32::MAX).map(|out| list.merit - out - 2 * hand.value(rack));
+            let ceiling =
+                self.outs.after(*line, u32::MAX).map(|out| list.escape - out - 2 * hand.value(rack));
             match ceiling.filter(|&ceiling| ceiling <= alpha) {
                 Some(ceiling) => hopeless = hopeless.max(ceiling),
                 None => {
-                    let (outs, others) = lists.split(list);
-                    (outs.len()..)
-                        .zip(others)
+                    (0..)
+                        .zip(lists.split(list).1)
                         .for_each(|(place, play)| offer(*play, Hint::new(*line, place)));
                 }
             }
         }
         if candidates.len() > 1 {
-            // By the tiles that a play keeps, the best score with just those.
-            let mut follow_ups = [NONE; PARTS];
-            for play in own.iter().flat_map(|(_, list)| lists.all(list)) {
-                let best = &mut follow_ups[usize::from(hand.as_rack(play.used)) % PARTS];
-                *best = play.score.max(*best);
-            }
-            for Candidate { play, ceiling, promise, .. } in candidates {
-                let (kept, reply) = (rack ^ play.used, self.others.after(play.line.into(), play.squares));
-                let future = match follow_ups[usize::from(kept) % PARTS] {
-                    NONE => -hand.value(kept) - 2 * kept.count_ones() as i32,
-                    out => out + theirs,
-                };
-                *promise = (play.score - reply.unwrap_or(0) + future).min(*ceiling);
-            }
+            self.rank(grid, lists, own, node, candidates);
         }
         rest.max(hopeless)
+    }
+
+    /// Guesses how each play turns out after the opponent's best reply and the mover's next play.
+    fn rank(
+        &self,
+        grid: &Grid<'_>,
+        lists: &Lists,
+        own: &[(usize, List)],
+        node: &Node,
+        candidates: &mut [Candidate],
+    ) {
+        let (hand, rack) = (&grid.hands[node.mover], node.racks[node.mover]);
+        let theirs = grid.hands[1 - node.mover].value(node.racks[1 - node.mover]);
+        // By the tiles that a play keeps, the best score with just those.
+        let mut follow_ups = [NONE; PARTS];
+        for play in own.iter().flat_map(|(_, list)| lists.all(list)) {
+            let best = &mut follow_ups[usize::from(hand.as_rack(play.used)) % PARTS];
+            *best = play.score.max(*best);
+        }
+        for Candidate { play, ceiling, promise, .. } in candidates {
+            let (kept, reply) = (rack ^ play.used, self.others.after(play.line.into(), play.squares));
+            let future = match follow_ups[usize::from(kept) % PARTS] {
+                NONE => -hand.value(kept) - KEPT_TILE * kept.count_ones() as i32,
+                out => out + theirs + WAY_OUT,
+            };
+            let record = i32::from(self.history[slot(node, play)]) * GOOD_RECORD / i32::from(ALWAYS);
+            *promise = (play.score - reply.unwrap_or(0) + future).min(*ceiling) + record;
+        }
     }
 }

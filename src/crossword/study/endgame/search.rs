@@ -2,95 +2,21 @@
 //! on the way to it.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::NONE;
 use super::grid::{Grid, LINES, Play};
-use super::hand::Places;
 use super::lists::{List, Lists};
+use super::node::{Node, Verdict, Window};
 use super::order::{Candidate, Sorter};
-use super::table::{Entry, Hint, Key, PROVEN, Table};
-use super::{NONE, mix};
+use super::table::{Entry, Hint, PROVEN};
+use super::team::Round;
+use crate::crossword::lexicon::ones;
 use crate::crossword::{Action, Move, POINT};
 
 /// How many nodes pass between two questions whether to stop.
 const POLL: u64 = 32;
 /// With fewer tiles left, a position is too little work to keep other threads away from.
 const SHARED_TILES: u32 = 6;
-
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub racks: [Places; 2],
-    pub mover: usize,
-    pub pass_ends: bool,
-    /// How many plies are left before the horizon.
-    pub depth: u8,
-    /// Of the tiles that have been laid.
-    pub hash: u64,
-}
-
-impl Node {
-    fn after(mut self, play: &Play) -> Self {
-        self.racks[self.mover] ^= play.used;
-        let (mover, depth, hash) = (1 - self.mover, self.depth - 1, self.hash ^ play.hash());
-        Self { mover, pass_ends: play.used == 0, depth, hash, ..self }
-    }
-
-    fn tiles(&self) -> u32 {
-        u16::from_le_bytes(self.racks).count_ones()
-    }
-
-    fn key(&self) -> Key {
-        let state = [0, 0, 0, 0, self.racks[0], self.racks[1], self.mover as u8, self.pass_ends.into()];
-        Key::new(self.hash ^ mix(u64::from_le_bytes(state)), self.tiles())
-    }
-}
-
-/// A value, or a bound on it if it lies outside the window that was asked about.
-#[derive(Clone, Copy)]
-pub struct Verdict {
-    pub value: i32,
-    /// No deeper search can overturn it.
-    pub is_proven: bool,
-}
-
-/// What the threads that search one depth together have in common.
-pub struct Round<'a> {
-    pub table: &'a Table,
-    pub is_shared: bool,
-    pub is_over: AtomicBool,
-    /// It is told how many nodes the thread has searched.
-    pub should_stop: &'a (dyn Fn(u64) -> bool + Sync),
-}
-
-/// The state of the search of one node.
-struct Window {
-    alpha: i32,
-    beta: i32,
-    best: Verdict,
-    hint: Hint,
-    /// Whether a play has been searched, so that the next must prove itself against it.
-    has_searched: bool,
-    /// On the principal variation, the best line so far, backwards.
-    line: Option<Vec<Play>>,
-}
-
-impl Window {
-    /// Takes a play's verdict and the line after it, and tells whether that settles the node.
-    #[inline]
-    fn take(&mut self, verdict: Verdict, play: &Play, hint: Hint, line: Option<Vec<Play>>) -> bool {
-        let is_settled = verdict.value >= self.beta;
-        self.best.is_proven = verdict.is_proven && (is_settled || self.best.is_proven);
-        self.best.value = self.best.value.max(verdict.value);
-        if verdict.value > self.alpha {
-            (self.alpha, self.hint) = (verdict.value, hint);
-            if let Some(best) = &mut self.line {
-                *best = line.unwrap_or_default();
-                best.push(*play);
-            }
-        }
-        is_settled
-    }
-}
 
 pub struct Searcher<'a> {
     grid: Grid<'a>,
@@ -100,8 +26,7 @@ pub struct Searcher<'a> {
     lines: Vec<usize>,
     own: Vec<(usize, List)>,
     spare: Vec<Vec<Candidate>>,
-    /// For each depth, the play that last settled a node there.
-    killers: [Play; PROVEN as usize],
+
     pub nodes: u64,
 }
 
@@ -111,10 +36,10 @@ impl<'a> Searcher<'a> {
             lines: (0..LINES).filter(|&line| grid.open[line] != 0).collect(),
             grid,
             lists: Lists::new(),
-            sorter: Sorter::default(),
+            sorter: Sorter::new(),
             own: Vec::new(),
             spare: Vec::new(),
-            killers: [Play::default(); PROVEN as usize],
+
             nodes: 0,
         }
     }
@@ -123,8 +48,7 @@ impl<'a> Searcher<'a> {
     pub fn solve(&mut self, round: &Round<'_>, root: &Node) -> Option<(Verdict, Vec<Move>)> {
         let mut line = Some(Vec::new());
         let verdict = self.search(round, root, &Play::default(), [NONE, -NONE], &mut line)?;
-        let mut line = line?;
-        Some((verdict, self.moves(&mut line)))
+        Some((verdict, self.moves(&mut line?)))
     }
 
     /// Of a line that is given backwards.
@@ -154,8 +78,7 @@ impl<'a> Searcher<'a> {
             return Some(Verdict { value: self.standstill(node), is_proven: false });
         }
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL) && (round.is_over.load(Relaxed) || (round.should_stop)(self.nodes))
-        {
+        if self.nodes.is_multiple_of(POLL) && round.is_over_after(POLL) {
             return None;
         }
         let (key, mut hint) = (node.key(), Hint::NONE);
@@ -192,28 +115,50 @@ impl<'a> Searcher<'a> {
             return Some(());
         }
         self.lists.make_room();
+        // What was best before is likely to settle the node again, with no need to list the rest.
+        if let Some(play) = self.recall(node, first) {
+            let (verdict, line) = self.try_play(round, &node.after(&play), &play, window)?;
+            window.has_searched = true;
+            if window.take(verdict, &play, first, line) {
+                return Some(());
+            }
+        }
+
         if self.go_out(node, window) {
+            return Some(());
+        }
+        if node.depth == 1 && window.line.is_none() {
+            self.estimate(node, window);
             return Some(());
         }
         let mut candidates = self.spare.pop().unwrap_or_default();
         self.sorter.look_ahead(&self.grid, &mut self.lists, &self.lines, node);
         let rest = self.sorter.list(&self.grid, &self.lists, &self.own, node, window.alpha, &mut candidates);
         window.best.value = window.best.value.max(rest);
-        let killer = self.killers[usize::from(node.depth)];
-        for candidate in &mut candidates {
-            if candidate.hint == first {
-                candidate.promise = -NONE;
-            } else if candidate.play.squares == killer.squares
-                && candidate.play.line == killer.line
-                && candidate.play.tiles == killer.tiles
-            {
-                candidate.promise += 20;
-            }
+        if window.has_searched {
+            candidates.retain(|candidate| candidate.hint != first);
         }
         let finished = self.try_each(round, node, window, &mut candidates);
         candidates.clear();
         self.spare.push(candidates);
         finished
+    }
+
+    fn recall(&mut self, node: &Node, hint: Hint) -> Option<Play> {
+        if hint.line() >= LINES {
+            return (hint == Hint::PASS && !node.pass_ends).then(Play::default);
+        }
+        let list = self.lists.get(&self.grid, node.mover, node.racks[node.mover], hint.line());
+        self.lists.split(&list).1.get(hint.place()).copied()
+    }
+
+    /// The last ply needs only the best merit of each line.
+    fn estimate(&self, node: &Node, window: &mut Window) {
+        let merit = self.own.iter().map(|(_, list)| list.merit).max().unwrap_or(NONE);
+        if merit > NONE || !node.pass_ends {
+            let value = window.best.value.max(self.standstill(node) + merit.max(0));
+            window.best = Verdict { value, is_proven: false };
+        }
     }
 
     /// Gathers the mover's lists, unless a play that goes out settles the node first.
@@ -235,7 +180,7 @@ impl<'a> Searcher<'a> {
                 None => unknown |= 1 << line,
             }
         }
-        crate::crossword::lexicon::ones(unknown).any(|line| {
+        ones(unknown).any(|line| {
             let list = self.lists.get(&self.grid, mover, rack, line);
             self.own.push((line, list));
             settles(&self.lists, &list)
@@ -277,8 +222,9 @@ impl<'a> Searcher<'a> {
             is_shared.then(|| round.table.set_busy(child.key(), false));
             let (verdict, line) = tried?;
             window.has_searched = true;
-            if window.take(verdict, &play, hint, line) {
-                self.killers[usize::from(node.depth)] = play;
+            let is_settled = window.take(verdict, &play, hint, line);
+            self.sorter.learn(node, &play, is_settled);
+            if is_settled {
                 break;
             }
         }

@@ -85,6 +85,8 @@ fn cramped(counts: [usize; 8]) -> Ruleset {
     Ruleset { alphabet: Arc::new(alphabet.unwrap()), layout: Arc::new(layout.unwrap()), ..SMALL.clone() }
 }
 
+/// More than one thread searches by itself.
+const SOLO_NODES: u64 = 5000;
 const FEW: [usize; 8] = [1, 3, 3, 2, 2, 1, 2, 2];
 
 #[test]
@@ -125,12 +127,12 @@ fn an_endgame_can_start_on_the_empty_board() {
 #[test]
 fn threads_find_the_same_value_in_endgames_large_enough_to_share() {
     let (rules, mut shared) = ([&*SMALL; 2], 0);
-    for game in (0..6).filter_map(|seed| endgame(rules, seed, 10)) {
+    for game in (0..6).filter_map(|seed| endgame(rules, seed, 11)) {
         let [alone, together] =
             [1, 3].map(|threads| solve(&game, rules, None, crew(threads), |_| {}).unwrap());
         assert_eq!(alone.gain, together.gain);
         assert_line_is_legal_and_ends_with_its_gain(&game, rules, &together);
-        shared += usize::from(alone.nodes > 2 * super::SOLO_NODES);
+        shared += usize::from(alone.nodes > SOLO_NODES);
     }
     assert!(shared > 0);
 }
