@@ -34,8 +34,9 @@ impl Duel {
         let names = [first.clone(), unique_name(&entrants[1].0, |name| name == first)];
         let entrant = |(name, (given_name, origin))| Entrant { name, given_name, key: None, origin };
         let entrants = names.clone().into_iter().zip(entrants).map(entrant).collect();
-        let rules = plan.rules().map_err(|why| anyhow!(why))?;
-        let kept = plan.clone();
+        let read = move || (plan.warm_rules(), plan);
+        let (rules, plan) = tokio::task::spawn_blocking(read).await?;
+        let (rules, kept) = (rules.map_err(|why| anyhow!(why))?, plan.clone());
         let stored =
             venue.archive.with(move |store| store.create_event(title.into(), title, kept, entrants)).await?;
         let (event, standings) = (stored.id, Box::new(stored.empty_standings()));

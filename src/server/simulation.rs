@@ -149,6 +149,7 @@ impl World<'_> {
                 games,
                 control,
                 seed,
+                secret: None,
                 hints: Hints::new(),
                 wishes: Default::default(),
                 format: Default::default(),

@@ -50,6 +50,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         games: 3,
         control: TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE },
         seed: new_seed(),
+        secret: None,
         hints: Hints::new(),
         wishes: Wishes::default(),
         format: Format::default(),

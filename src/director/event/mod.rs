@@ -62,7 +62,7 @@ pub struct Event<'a> {
 impl<'a> Event<'a> {
     pub async fn open(director: &'a mut Director, stored: StoredEvent, is_resumed: bool) -> Result<Self> {
         let event = stored.clone();
-        let read = move |store: &mut Store| (event.plan.rules(), restore(store, &event));
+        let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
         let (rules, restored) = director.venue.archive.with(read).await;
         let (rules, (schedule, standings, last_announced)) = (rules.map_err(|why| anyhow!(why))?, restored?);
         let waiting = if is_resumed { director.roll.disband() } else { Vec::new() };
