@@ -1,6 +1,8 @@
 //! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
 
 pub mod chess;
+#[cfg(feature = "server")]
+pub mod crossword;
 pub mod custom;
 pub mod hex;
 pub mod khex;
@@ -28,7 +30,7 @@ pub enum Response {
 }
 
 /// A bot's only sense of time.
-pub trait Timer {
+pub trait Timer: Sync {
     /// The time since the bot was asked. It jumps to `Duration::MAX` once the reply is not wanted.
     fn spent(&self) -> Duration;
 }

@@ -16,10 +16,20 @@ use crate::base::text::quote;
 use crate::bots::{self, BotKind};
 use crate::clock::Limit;
 use crate::dialects::{self, Dialect, Wishes};
-use crate::games::{Hints, ReadText, Rules, Scoring, Setup, chess, custom, hex, hexboard, khex, path};
+#[cfg(feature = "server")]
+use crate::games::crossword;
+use crate::games::{Files, Hints, Rules, Scoring, Setup, chess, custom, hex, hexboard, khex, path};
 
 /// The first is the default.
-pub static KINDS: &[&Kind] = &[&KHEX, &HEX, &PATH, &CHESS, &CUSTOM];
+pub static KINDS: &[&Kind] = &[
+    &KHEX,
+    &HEX,
+    &PATH,
+    &CHESS,
+    #[cfg(feature = "server")]
+    &CROSSWORD,
+    &CUSTOM,
+];
 
 const TEN_SECONDS: Limit = Limit::PerMove { time: Duration::from_secs(10) };
 
@@ -29,6 +39,7 @@ pub static KHEX: Kind = Kind {
     seats: ["Black", "White"],
     scoring: Scoring::EachGame,
     is_hidden: true,
+    deals_secrets: false,
     limit: TEN_SECONDS,
     flags: &["boardsize", "setup"],
     setups: |options, _| Ok(vec![options.board.setup()]),
@@ -46,6 +57,7 @@ pub static HEX: Kind = Kind {
     seats: ["Black", "White"],
     scoring: Scoring::EachGame,
     is_hidden: false,
+    deals_secrets: false,
     limit: TEN_SECONDS,
     flags: &["boardsize", "swap", "openings", "setup"],
     setups: |options, _| Ok(vec![options.hex.setup(&options.board)]),
@@ -63,9 +75,10 @@ pub static PATH: Kind = Kind {
     seats: dialects::path::ROLES,
     scoring: Scoring::LowerCostOfPair,
     is_hidden: false,
+    deals_secrets: false,
     limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
     flags: &["graph", "max-turns", "rule"],
-    setups: |options, read| options.path.setups(read),
+    setups: |options, files| options.path.setups(files.text),
     hints: |options| options.path.hints(),
     load: path::load,
     dialects: &[&dialects::path::PATH],
@@ -80,6 +93,7 @@ pub static CHESS: Kind = Kind {
     seats: ["White", "Black"],
     scoring: Scoring::EachGame,
     is_hidden: false,
+    deals_secrets: false,
     limit: TEN_SECONDS,
     flags: &["draw", "resign", "openings", "setup", "option", "depth", "nodes"],
     setups: |options, _| Ok(vec![options.chess.setup()]),
@@ -91,12 +105,33 @@ pub static CHESS: Kind = Kind {
     bots: bots::chess::BOTS,
 };
 
+/// A client that is built without the engine relays its agents as for any game that it does not know.
+#[cfg(feature = "server")]
+pub static CROSSWORD: Kind = Kind {
+    name: "crossword",
+    title: "Crossword",
+    seats: ["First", "Second"],
+    scoring: Scoring::EachGame,
+    is_hidden: true,
+    deals_secrets: true,
+    limit: TEN_SECONDS,
+    flags: &["lexicon", "tiles", "layout", "variant", "bingo", "challenge", "paired-bags", "setup", "search"],
+    setups: |options, files| Ok(vec![options.crossword.setup(files)?]),
+    hints: |_| Hints::new(),
+    load: crossword::load,
+    dialects: &[&dialects::ucgi::UCGI],
+    notation: None,
+    has_teams: false,
+    bots: bots::crossword::BOTS,
+};
+
 pub static CUSTOM: Kind = Kind {
     name: "custom",
     title: "Custom game",
     seats: ["First", "Second"],
     scoring: Scoring::EachGame,
     is_hidden: true,
+    deals_secrets: false,
     limit: TEN_SECONDS,
     flags: &["referee"],
     setups: |options, _| options.custom.setups(),
@@ -119,6 +154,9 @@ pub struct GameOptions {
     pub path: path::Options,
     #[command(flatten)]
     pub chess: chess::Options,
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    pub crossword: crossword::Options,
     #[command(flatten)]
     pub custom: custom::Options,
     #[command(flatten)]
@@ -141,6 +179,8 @@ impl GameOptions {
             ("resign", self.chess.resign.is_some()),
             ("referee", self.custom.referee.is_some()),
         ];
+        #[cfg(feature = "server")]
+        let flags = flags.into_iter().chain(self.crossword.flags());
         flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
     }
 }
@@ -173,11 +213,13 @@ pub struct Kind {
     /// Whether a seat may not know all of the game, so that nobody may watch it. A referee program
     /// may say otherwise, so an event goes by `Plan::is_hidden`.
     pub is_hidden: bool,
+    /// Whether its `Deal` decides what players must not know, such as the order of a bag.
+    pub deals_secrets: bool,
     /// The limit when none is given.
     pub limit: Limit,
     /// Which of the `GameOptions` it takes.
     pub flags: &'static [&'static str],
-    pub setups: fn(&GameOptions, ReadText) -> Described<Vec<Setup>>,
+    pub setups: fn(&GameOptions, Files) -> Described<Vec<Setup>>,
     pub hints: fn(&GameOptions) -> Hints,
     pub load: fn(&str) -> Described<Arc<dyn Rules>>,
     /// The usual one first.

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::book::Book;
 use super::{Described, GameOptions, Kind};
+use crate::base::secret;
 use crate::clock::TimeControl;
 use crate::dialects::Wishes;
 use crate::format::Format;
 use crate::games::custom::{self, Greeting};
-use crate::games::{Deal, Game, Hints, Opening, ReadText, Rules, Setup};
+use crate::games::{Deal, Files, Game, Hints, Opening, Rules, Setup};
 
 /// In a format that draws its pairings, openings are kept for so many stages before they come round again.
 const STAGES_WITH_NEW_OPENINGS: usize = 16;
@@ -34,6 +35,9 @@ pub struct Plan {
     pub games: u32,
     pub control: TimeControl,
     pub seed: u64,
+    /// It goes into every deal. A seed is short enough for a player to find by trying them all against its own rack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret: Option<String>,
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub hints: Hints,
     #[serde(default, skip_serializing_if = "Wishes::is_empty")]
@@ -64,19 +68,31 @@ impl Plan {
     }
 
     /// The plan of `kind` for `options`, which must all be its own.
-    pub fn new(kind: &'static Kind, options: &GameOptions, read: ReadText, draft: Draft) -> Described<Self> {
+    pub fn new(kind: &'static Kind, options: &GameOptions, files: Files, draft: Draft) -> Described<Self> {
         let Draft { games, control, seed, format } = draft;
         kind.take_all(options.flags())?;
         kind.check(&options.wishes)?;
         let (setups, hints, wishes) =
-            ((kind.setups)(options, read)?, (kind.hints)(options), options.wishes.clone());
-        let mut plan =
-            Self { kind, setups, games, control, seed, hints, wishes, format, book: None, referee: None };
+            ((kind.setups)(options, files)?, (kind.hints)(options), options.wishes.clone());
+        let secret = kind.deals_secrets.then(secret);
+        let mut plan = Self {
+            kind,
+            setups,
+            games,
+            control,
+            seed,
+            secret,
+            hints,
+            wishes,
+            format,
+            book: None,
+            referee: None,
+        };
         if options.book.openings.is_some()
             && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
         {
             let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
-            plan.book = options.book.read(books, read, plan.rounds() as usize * stages, seed)?;
+            plan.book = options.book.read(books, files.text, plan.rounds() as usize * stages, seed)?;
         }
         Ok(plan)
     }
@@ -126,7 +142,12 @@ impl Plan {
     /// A game of the deal's round at its opening's position. The opening's moves are its first plays.
     pub fn start(&self, rules: &dyn Rules, deal: Deal) -> Box<dyn Game> {
         let position = self.opening(deal.round).and_then(|opening| opening.position.as_deref());
-        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.deal(deal))
+        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.deal(self.seal(deal)))
+    }
+
+    /// The deal that a game gets, which nobody can work out without the secret, if there is one.
+    pub fn seal(&self, deal: Deal) -> Deal {
+        self.secret.as_deref().map_or(deal, |secret| deal.sealed(secret))
     }
 
     pub fn setup(&self, round: u32) -> &Setup {
@@ -141,6 +162,11 @@ impl Plan {
     /// Reads each setup.
     pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
         self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()
+    }
+
+    /// The same, ready for games. It may take a while, so it is not for the thread that referees.
+    pub fn warm_rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
+        self.rules().inspect(|all| all.iter().for_each(|rules| rules.warm_up()))
     }
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::base::chance::Luck;
 use crate::bots::{Bot, BotSpec, Response};
 use crate::dialects::{Cue, Dialogue, Reading};
-use crate::games::{Game, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Game, ReadText, Ruling, Seat, Sight, Status, Viewer};
 
 const SEEDS: u64 = 30;
 const LONGEST_GAME: usize = 20_000;
@@ -15,7 +15,10 @@ fn rules_of(kind: &Kind) -> Vec<Arc<dyn Rules>> {
     options.board.boardsize = "5".parse().ok();
     options.path.graphs.push("graph".into());
     let read: ReadText = |_, _| Ok(include_str!("../../examples/graph.txt").to_owned());
-    let setups = (kind.setups)(&options, read).unwrap();
+    options.crossword.lexicon = Some("words".to_owned());
+    let words =
+        |_: &_, _| Ok("an at as ate eat in is it no on or so tea tie to toe".replace(' ', "\n").into());
+    let setups = (kind.setups)(&options, Files { text: read, bytes: words, is_file: |_| true }).unwrap();
     setups.iter().map(|setup| (kind.load)(&setup.definition).unwrap()).collect()
 }
 
@@ -28,7 +31,8 @@ impl Player {
     fn new(kind: &Kind, seed: u64, seat: Seat) -> Self {
         let luck = Luck { event: seed, game: seat as u64 };
         let bot = BotSpec::parse("random", kind.bots).unwrap().make(luck, kind.limit);
-        Self { bot, dialogue: (kind.dialects[0].open)(&Wishes::default(), kind.limit) }
+        let wishes = Wishes { dialect: Some(Wishes::USUAL.to_owned()), ..Wishes::default() };
+        Self { bot, dialogue: (kind.dialects[0].open)(&wishes, kind.limit) }
     }
 
     /// The reply to the cue's last prompt.
@@ -145,10 +149,14 @@ fn experience(kind: &Kind, rules: &dyn Rules, tries: &[Try], seat: Seat) -> Opti
 }
 
 /// Puts another move in place of one of the opponent's. An open game must show that, and a hidden one must not.
+/// A game whose secrets are dealt, and not played, has a test of its own.
 #[test]
 fn no_view_shows_what_its_viewer_may_not_know() {
     let mut compared = std::collections::BTreeSet::new();
     each_game(|kind, rules, seed| {
+        if kind.deals_secrets {
+            return;
+        }
         let ((_, tries), (_, others)) =
             (random_game(kind, rules, seed), random_game(kind, rules, seed + SEEDS));
         let tries = &tries[..tries.len().min(8)];
@@ -169,5 +177,5 @@ fn no_view_shows_what_its_viewer_may_not_know() {
             }
         }
     });
-    assert_eq!(compared.len(), kinds().count());
+    assert_eq!(compared.len(), kinds().filter(|kind| !kind.deals_secrets).count());
 }

@@ -4,6 +4,7 @@ pub mod custom;
 pub mod files;
 pub mod gtp;
 pub mod path;
+pub mod ucgi;
 pub mod uci;
 mod wishes;
 

@@ -21,6 +21,10 @@ pub struct Wishes {
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub setup: Vec<String>,
+    /// Crossword: a command to send after `generate`, such as simulate, whose answer is the move
+    #[arg(long, value_name = "COMMAND")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<String>,
     /// Chess: a UCI option
     #[arg(long = "option", alias = "options", value_name = "NAME=VALUE")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,6 +55,7 @@ impl Wishes {
     pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
         let flags = [
             ("setup", !self.setup.is_empty()),
+            ("search", self.search.is_some()),
             ("option", !self.options.is_empty()),
             ("depth", self.depth.is_some()),
             ("nodes", self.nodes.is_some()),
@@ -60,7 +65,11 @@ impl Wishes {
 
     /// Each command must be one line, or its replies would be taken for those to later ones.
     pub fn check(&self) -> Result<(), String> {
-        for (what, lines) in [("set-up command", &self.setup), ("option", &self.options)] {
+        for (what, lines) in [
+            ("set-up command", &self.setup[..]),
+            ("search", self.search.as_slice()),
+            ("option", &self.options),
+        ] {
             let is_unfit = |line: &&String| {
                 line.trim().is_empty() || line.len() > LENGTH_LIMIT || line.contains(char::is_control)
             };
@@ -87,11 +96,21 @@ impl Wishes {
             setup: [&event.setup[..], &self.setup].concat(),
             options: [&event.options[..], &self.options].concat(),
             dialect: self.dialect.or_else(|| event.dialect.clone()),
+            search: self.search.or_else(|| event.search.clone()),
         }
     }
 
     /// The set-up commands, for moves of `seconds` each.
     pub(super) fn commands(&self, seconds: f64) -> impl Iterator<Item = String> {
-        self.setup.iter().map(move |command| command.trim().replace("{time}", &seconds.to_string()))
+        self.setup.iter().map(move |command| with_time(command, seconds))
     }
+
+    /// The same for the search command.
+    pub(super) fn search(&self, seconds: f64) -> Option<String> {
+        self.search.as_ref().map(|command| with_time(command, seconds))
+    }
+}
+
+fn with_time(command: &str, seconds: f64) -> String {
+    command.trim().replace("{time}", &seconds.to_string())
 }

@@ -46,7 +46,7 @@ impl Examiner {
     pub fn new(plan: Plan, launcher: Launcher, pulse: Pulse) -> Result<Self, String> {
         let opponent = AgentSpec::resolve(&format!("{BOT_PREFIX}random"), Some(plan.kind), None)?;
         Ok(Self {
-            rules: plan.rules()?,
+            rules: plan.warm_rules()?,
             plan,
             bench: Bench::default(),
             opponent,

@@ -1,6 +1,8 @@
 //! The rules of each game, behind one trait.
 
 pub mod chess;
+#[cfg(feature = "server")]
+pub mod crossword;
 pub mod custom;
 mod deal;
 mod ending;
@@ -26,6 +28,21 @@ use serde_json::{Value, json};
 
 /// Reads a text file of at most so many MiB, since games touch no file themselves.
 pub type ReadText = fn(&Path, u64) -> Result<String, String>;
+
+/// All the ways in which a game may look at files.
+#[derive(Clone, Copy)]
+pub struct Files {
+    pub text: ReadText,
+    pub bytes: fn(&Path, u64) -> Result<Vec<u8>, String>,
+    pub is_file: fn(&Path) -> bool,
+}
+
+impl Files {
+    /// Where there is no file, but any path reads as what `text` gives.
+    pub fn made_up(text: ReadText) -> Self {
+        Self { text, bytes: |_, _| Ok(Vec::new()), is_file: |_| false }
+    }
+}
 
 /// An event's settings that its dialect cannot convey, as default settings for its bots.
 pub type Hints = BTreeMap<String, u64>;
@@ -67,6 +84,14 @@ pub trait Rules: Send + Sync {
 
     fn books(&self) -> Option<&dyn Books> {
         None
+    }
+
+    /// Builds now whatever its first game would have to wait for. It may block.
+    fn warm_up(&self) {}
+
+    /// Whether a hidden game has a `public_picture`, and so may be watched.
+    fn has_public_board(&self) -> bool {
+        false
     }
 
     fn length(&self) -> Length;
@@ -139,6 +164,16 @@ pub trait Game: Send + Sync {
     /// The game as `viewer` may see it, for a page to draw.
     fn picture(&self, viewer: Viewer) -> Value {
         json!({"text": self.view(viewer)})
+    }
+
+    /// What anyone may see of a hidden game while it is live. Both seats know all of it.
+    fn public_picture(&self) -> Value {
+        Value::Null
+    }
+
+    /// The best moves for the seat to move, for a page to list once the game is over. The work is brief.
+    fn best_moves(&self) -> Vec<Value> {
+        Vec::new()
     }
 
     /// The moves that are offered to the seat to move, where its view cannot tell them.

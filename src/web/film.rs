@@ -36,6 +36,33 @@ struct Frame {
     /// In milliseconds.
     clocks: [u64; 2],
     picture: Value,
+    /// For whoever is to move next.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    best: Vec<Value>,
+}
+
+/// Whom a film is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Viewer(Viewer),
+    /// Anyone, of a hidden game that is live and has a public board.
+    Public,
+    /// Anyone, of a game that is over: all is shown, with the best moves of each turn.
+    Students,
+}
+
+impl Audience {
+    fn picture(self, game: &dyn Game) -> Value {
+        match self {
+            Self::Viewer(viewer) => game.picture(viewer),
+            Self::Public => game.public_picture(),
+            Self::Students => game.picture(Viewer::Referee),
+        }
+    }
+
+    fn best_moves(self, game: &dyn Game) -> Vec<Value> {
+        if self == Self::Students { game.best_moves() } else { Vec::new() }
+    }
 }
 
 #[derive(Serialize)]
@@ -52,7 +79,7 @@ struct Seen {
 }
 
 impl Film {
-    pub fn new(ledger: &Ledger, fixture: Fixture, plays: &[Play], viewer: Viewer) -> Self {
+    pub fn new(ledger: &Ledger, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
         let plan = &ledger.event.plan;
         let mut game = plan.start(ledger.rules(fixture.round), fixture.deal(plan.seed));
         let plays = Play::repeat_start(plays, &mut *game);
@@ -63,13 +90,19 @@ impl Film {
             Seat::BOTH
                 .map(|seat| if counts_down { clocks[seat].showing() } else { used[seat] }.as_millis() as u64)
         };
-        let mut frames =
-            vec![Frame { turn, play: None, clocks: faces(&clocks, used), picture: game.picture(viewer) }];
+        let mut frames = vec![Frame {
+            turn,
+            play: None,
+            clocks: faces(&clocks, used),
+            picture: audience.picture(&*game),
+            best: audience.best_moves(&*game),
+        }];
         for (place, play) in plays.iter().enumerate() {
             let Status::ToMove(seat) = game.status() else { break };
             play.repeat(&mut *game);
             this_turn += Duration::from_micros(play.us);
-            let is_secret = plan.is_hidden() && viewer == Viewer::Seat(seat.other());
+            let is_secret = plan.is_hidden()
+                && [Audience::Public, Audience::Viewer(Viewer::Seat(seat.other()))].contains(&audience);
             let mut spent = Duration::from_micros(play.us);
             if play.kind != PlayKind::Refused {
                 spent = std::mem::take(&mut this_turn);
@@ -96,7 +129,8 @@ impl Film {
                     turn,
                     play,
                     clocks: faces(&clocks, used),
-                    picture: game.picture(viewer),
+                    picture: audience.picture(&*game),
+                    best: audience.best_moves(&*game),
                 });
             }
         }

@@ -1,6 +1,6 @@
 //! The plain Hex bots, over GTP and against searches too simple to be wrong.
 
-use std::cell::Cell as Counter;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::mcts::{Bridges, Mcts};
@@ -33,11 +33,17 @@ pub fn ask(bot: &mut dyn Bot, command: &str) -> String {
 
 /// A timer that gains 10 ms each time that it is read.
 #[derive(Default)]
-pub struct Ticking(pub Counter<Duration>);
+pub struct Ticking(AtomicU64);
+
+impl Ticking {
+    pub fn total(&self) -> Duration {
+        Duration::from_millis(self.0.load(Ordering::Relaxed))
+    }
+}
 
 impl Timer for Ticking {
     fn spent(&self) -> Duration {
-        self.0.replace(self.0.get() + Duration::from_millis(10))
+        Duration::from_millis(self.0.fetch_add(10, Ordering::Relaxed))
     }
 }
 
@@ -221,7 +227,7 @@ fn a_search_ends_within_its_time_on_boards_of_every_width() {
             ask(&mut *bot, "set_time 0.2");
             let reply = ask_timed(&mut *bot, "genmove white", &timer);
             assert!(Size::try_from(size as i64).unwrap().parse_cell(&reply).is_ok(), "{reply}");
-            assert!(timer.0.get() <= Duration::from_millis(200), "{spec} on size {size}");
+            assert!(timer.total() <= Duration::from_millis(200), "{spec} on size {size}");
         }
     }
 }

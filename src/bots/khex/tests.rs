@@ -93,7 +93,7 @@ fn a_try_leaves_time_for_another_on_boards_of_every_width() {
         for size in [4, 8, 11, 16, 26] {
             let timer = Ticking::default();
             assert!(!ask_timed(&mut *make(BOTS, spec, size), "genmove white", &timer).starts_with('?'));
-            assert!(timer.0.get() < Duration::from_millis(700), "{spec} on size {size}");
+            assert!(timer.total() < Duration::from_millis(700), "{spec} on size {size}");
         }
     }
 }

@@ -8,24 +8,26 @@ use clap::Args;
 use serde_json::json;
 
 use crate::agent::Manners;
-use crate::agent::files::read_text;
+use crate::agent::files::{read_bytes, read_text};
 use crate::base::chance::new_seed;
 use crate::base::digest;
 use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 use crate::format::{Anchor, Format};
+use crate::games::Files;
 use crate::referee::appoint;
 
 pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
 const UNTIMED: Limit = Limit::PerMove { time: Duration::from_secs(600) };
+pub const FILES: Files = Files { text: read_text, bytes: read_bytes, is_file: Path::is_file };
 const GAMES_LIMIT: u64 = 10_000_000;
 
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    /// The game to play: khex, hex, path, chess, or custom with --referee
+    /// The game to play: khex, hex, path, chess, crossword, or custom with --referee
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
     pub kind: &'static Kind,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
@@ -80,8 +82,10 @@ impl GameArgs {
         let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
         let seed = self.seed.unwrap_or_else(new_seed);
         let mut plan =
-            Plan::new(self.choice.kind, &self.options, read_text, Draft { games, control, seed, format })
+            Plan::new(self.choice.kind, &self.options, FILES, Draft { games, control, seed, format })
                 .map_err(Usage)?;
+        // A seed that is given is all of the chance, so that the event can be repeated.
+        plan.secret.take_if(|_| self.seed.is_some());
         let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
         if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);

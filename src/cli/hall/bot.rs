@@ -5,12 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::GameChoice;
+use super::args::{FILES, GameChoice};
 use crate::agent::{BOT_PREFIX, Stopwatch};
 use crate::base::chance::{Luck, new_seed};
 use crate::bots::{BotSpec, Response};
 use crate::catalog::KINDS;
 use crate::cli::Usage;
+use crate::dialects::ucgi::RULES;
+use crate::games::crossword;
 use crate::link::AGENT_LINE_LIMIT;
 use crate::report::print;
 
@@ -22,6 +24,8 @@ pub struct Args {
     // The time counts only where the game's dialect does not tell it.
     #[command(flatten)]
     game: GameChoice,
+    #[command(flatten)]
+    rules: crossword::Options,
     /// The seed of the bot's chance [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -37,6 +41,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.kind.bots).map_err(Usage)?;
     let mut bot = spec.make(Luck { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
+    if args.game.kind.flags.contains(&"lexicon") {
+        // The hall tells the rules only to the bots that it runs itself.
+        bot.hear(&format!("{RULES} {}", args.rules.setup(FILES).map_err(Usage)?.definition));
+        bot.think(&Stopwatch::start());
+    }
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(AGENT_LINE_LIMIT as u64).read_until(b'\n', &mut line)? > 0 {
         let text = String::from_utf8_lossy(&line);

@@ -78,7 +78,7 @@ impl Player for Person {
             }
             match sight.vet(text) {
                 Ok(text) => {
-                    self.last_try = text.to_ascii_lowercase();
+                    self.last_try.clone_from(&text);
                     return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
                 }
                 Err(why) => self.say(&format!("{} cannot be played: {why}.\n", quote(text))),

@@ -9,16 +9,17 @@ use serde_json::{Value, json};
 use super::Parlour;
 use crate::agent::AgentSpec;
 use crate::base::chance::new_seed;
+use crate::base::secret;
 use crate::base::text::quote;
 use crate::bots::BotSpec;
 use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::director::Loan;
 use crate::format::Format;
-use crate::games::Seat;
 use crate::games::hex::Swap;
 use crate::games::hexboard::Size;
 use crate::games::path::generate::{Recipe, generate};
+use crate::games::{Files, Seat};
 use crate::link::Source;
 
 /// A bot gives way to every event, so it may be slow without losing for it.
@@ -96,6 +97,7 @@ impl Parlour {
                 let plan = Plan {
                     games: 1,
                     seed: new_seed(),
+                    secret: loan.plan.kind.deals_secrets.then(secret),
                     setups: loan.plan.setups[..1].to_vec(),
                     format: Format::default(),
                     book: None,
@@ -138,7 +140,7 @@ impl Parlour {
         Plan::new(
             kind,
             &options,
-            new_graph,
+            Files::made_up(new_graph),
             Draft { games: 1, control, seed: new_seed(), format: Format::default() },
         )
     }

@@ -52,6 +52,8 @@ struct State {
     asked: Option<Seat>,
     offer: Option<(String, Verdict)>,
     has_resigned: [bool; 2],
+    /// The board is on show, but no person has been asked for a move yet.
+    is_starting: bool,
 }
 
 impl Sitting {
@@ -66,10 +68,10 @@ impl Sitting {
             is_over: false,
             failure: None,
         };
-        let (keys, asked, offer, has_resigned) = Default::default();
+        let (keys, asked, offer, has_resigned, is_starting) = Default::default();
         Self {
             id: secret()[..12].to_owned(),
-            state: watch::Sender::new(State { look, keys, asked, offer, has_resigned }),
+            state: watch::Sender::new(State { look, keys, asked, offer, has_resigned, is_starting }),
         }
     }
 
@@ -110,6 +112,11 @@ impl Sitting {
             self.state.send_modify(|state| state.has_resigned[seat] = true);
             return Ok(());
         }
+        if seat == Seat::First {
+            // Its opponent may still be loading.
+            let is_ready = |state: &State| !state.is_starting || state.look.is_over;
+            let _asked_tells = timeout(PATIENCE, self.state.subscribe().wait_for(is_ready)).await.is_ok();
+        }
         let is_taken = self.state.send_if_modified(|state| {
             state
                 .asked
@@ -136,7 +143,7 @@ impl Sitting {
     }
 
     pub(super) fn begin(&self, game: GameId) {
-        self.state.send_modify(|state| state.look.game_id = Some(game));
+        self.state.send_modify(|state| (state.look.game_id, state.is_starting) = (Some(game), true));
     }
 
     pub(super) fn close(&self, failure: Option<String>) {
@@ -176,7 +183,7 @@ impl Player for Guest {
         let (seat, state, asked) = (self.seat, &self.sitting.state, Instant::now());
         let mut refusal: Option<(Verdict, String)> = None;
         loop {
-            state.send_modify(|state| state.asked = Some(seat));
+            state.send_modify(|state| (state.asked, state.is_starting) = (Some(seat), false));
             self.verdict = None;
             refusal.take().map(|(verdict, why)| verdict.send(Err(why)));
             let mut watcher = state.subscribe();

@@ -11,7 +11,7 @@ use crate::report::game::Dossier;
 use crate::report::json;
 use crate::store::{Correction, Store, StoreError, Verdict};
 use crate::tournament::{Fixture, GameId, Summary};
-use crate::web::film::Film;
+use crate::web::film::{Audience, Film};
 use crate::web::ledger::Ledger;
 
 /// What every game has, whoever asks.
@@ -54,15 +54,19 @@ pub fn live_row(ledger: &Ledger, game: &LiveGame) -> Value {
 pub fn live(ledger: &Ledger, game: &LiveGame, viewer: Option<Viewer>, reader: &Reader) -> Value {
     let mut view = live_row(ledger, game);
     view["limit"] = json!(ledger.event.plan.control.limit.to_string());
-    let Some(viewer) = viewer.or((!game.is_hidden).then_some(Viewer::Referee)) else { return view };
+    let viewer = viewer.or((!game.is_hidden).then_some(Viewer::Referee));
+    if viewer.is_none() && !ledger.rules(game.fixture.round).has_public_board() {
+        return view;
+    }
     let progress = game.progress();
-    let film = Film::new(ledger, game.fixture, &progress.plays, viewer);
-    if viewer == Viewer::Referee || !game.is_hidden {
+    let film =
+        Film::new(ledger, game.fixture, &progress.plays, viewer.map_or(Audience::Public, Audience::Viewer));
+    if viewer == Some(Viewer::Referee) || !game.is_hidden {
         view["moves"] = json!(
             progress.plays.iter().filter(|play| play.kind.stood()).map(|play| &play.text).collect::<Vec<_>>()
         );
     }
-    if film.to_move.is_some_and(|seat| viewer == Viewer::Seat(seat)) {
+    if film.to_move.is_some_and(|seat| viewer == Some(Viewer::Seat(seat))) {
         view["choices"] = json!(film.game.choices());
     }
     // An entrant's own transcript waits for the end, since its agent could be steered by it.
@@ -137,6 +141,7 @@ pub fn stored(
         None => ("json".to_owned(), line.encode()),
     };
     view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
-    let film = Film::new(ledger, fixture, &record.plays, viewer);
+    let audience = if viewer == Viewer::Referee { Audience::Students } else { Audience::Viewer(viewer) };
+    let film = Film::new(ledger, fixture, &record.plays, audience);
     Ok(Some(merged(merged(merged(view, json!(line)), json!(film)), json!({"to_move": null}))))
 }

@@ -1,0 +1,171 @@
+//! The crossword bots, and the dialect that they share.
+
+mod challenge;
+mod search;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::search::Search;
+use super::{Bot, BotKind, Response, Timer};
+use crate::base::chance::Chance;
+use crate::clock::Limit;
+use crate::crossword::notation::cgp::Cgp;
+use crate::crossword::notation::ucgi;
+use crate::crossword::{Action, Generator, Move, Position};
+use crate::dialects::ucgi::{KNOWN, RULES, UNKNOWN};
+use crate::games::crossword::{CHALLENGE, Edition};
+
+pub const BOTS: &[BotKind] = &[
+    BotKind {
+        name: "random",
+        about: "plays any word that it can",
+        settings: &[],
+        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Random, chance, limit),
+    },
+    BotKind {
+        name: "score",
+        about: "plays whatever scores most",
+        settings: &[],
+        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Score, chance, limit),
+    },
+    BotKind {
+        name: "equity",
+        about: "weighs each score with the tiles that it keeps",
+        settings: &[],
+        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Equity, chance, limit),
+    },
+    BotKind {
+        name: "sim",
+        about: "simulates its best moves for as long as it may, and solves the endgame",
+        settings: &["iterations", "plies"],
+        make: |spec, chance, limit| CrosswordBot::boxed(Strategy::Sim(Search::of(spec)), chance, limit),
+    },
+];
+
+/// A bot plans its clock as if this many moves were always left.
+const MOVES_AHEAD: u32 = 8;
+
+#[derive(Clone, Copy)]
+enum Strategy {
+    Random,
+    Score,
+    Equity,
+    Sim(Search),
+}
+
+struct CrosswordBot {
+    strategy: Strategy,
+    chance: Chance,
+    limit: Limit,
+    /// The dialect tells no clock, so it keeps its own: this much is gone in this game, net of increments.
+    used: Duration,
+    edition: Option<Arc<Edition>>,
+    /// A setup that it has been sent, and has yet to read.
+    unread: Option<String>,
+    cgp: String,
+    /// That of its last turn.
+    last: Option<Position>,
+}
+
+impl CrosswordBot {
+    fn boxed(strategy: Strategy, chance: Chance, limit: Limit) -> Box<dyn Bot> {
+        let (used, edition, unread, cgp, last) = Default::default();
+        Box::new(Self { strategy, chance, limit, used, edition, unread, cgp, last })
+    }
+
+    fn obey(&mut self, line: &str) -> Response {
+        match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
+            (RULES, setup) if setup.starts_with('{') => {
+                self.unread = Some(setup.to_owned());
+                return Response::Think;
+            }
+            (RULES, digest) => {
+                self.edition = Edition::recall(digest);
+                return Response::Say(self.acknowledgement());
+            }
+            ("cgp", cgp) => cgp.clone_into(&mut self.cgp),
+            ("generate" | "simulate", _) => return Response::Think,
+            _ => {}
+        }
+        Response::Silence
+    }
+
+    fn acknowledgement(&self) -> String {
+        if self.edition.is_some() { KNOWN } else { UNKNOWN }.to_owned()
+    }
+
+    fn answer(&mut self, timer: &dyn Timer) -> Result<String, String> {
+        let edition = self.edition.clone().ok_or("the rules have not been given")?;
+        let rules = edition.rules();
+        // Its first question is for practice, and on no clock.
+        rules.lexicon.warm_up();
+        let position = Cgp::split(&self.cgp)?.position(rules)?;
+        let last = self.last.replace(position.clone());
+        // Nothing else tells of a new game.
+        if position.scores[0] == 0 && last.as_ref().is_some_and(|last| last.scores[0] > 0) {
+            self.used = Duration::ZERO;
+        }
+        let seen = last.map(|last| last.board);
+        if edition.challenge().is_left_to_players()
+            && challenge::has_new_phony(&position.board, seen.as_ref(), rules)
+        {
+            return Ok(CHALLENGE.to_owned());
+        }
+        let best = self.choose(&position, &edition, timer);
+        if let Limit::PerGame { increment, .. } = self.limit {
+            self.used = self.used.saturating_add(timer.spent()).saturating_sub(increment);
+        }
+        Ok(ucgi::write(&best.action, &position.board, rules))
+    }
+
+    fn choose(&mut self, position: &Position, edition: &Edition, timer: &dyn Timer) -> Move {
+        let (rules, mut generator) = (edition.rules(), Generator::default());
+        match self.strategy {
+            Strategy::Random => {
+                let mut all = Vec::new();
+                generator.generate(&position.turn(rules, None), &mut all);
+                let is_word = |played: &Move| matches!(played.action, Action::Place(_));
+                if all.iter().any(is_word) {
+                    all.retain(is_word);
+                }
+                // The generator's own order is not to be relied on, and a seed is.
+                let place = self.chance.below(all.len());
+                *all.select_nth_unstable(place).1
+            }
+            Strategy::Score => generator.best(&position.turn(rules, None)),
+            Strategy::Equity => generator.best(&position.turn(rules, Some(edition.leaves()))),
+            Strategy::Sim(search) => {
+                let time = self.time().mul_f32(0.8);
+                search.best(position, &edition.player(), self.chance.seed(), &|| timer.spent() >= time)
+            }
+        }
+    }
+
+    fn time(&self) -> Duration {
+        match self.limit {
+            Limit::PerMove { time } => time,
+            Limit::PerGame { base, increment } => {
+                let left = base.saturating_sub(self.used);
+                (left / MOVES_AHEAD + increment).min(left / 2)
+            }
+        }
+    }
+}
+
+impl Bot for CrosswordBot {
+    fn hear(&mut self, text: &str) -> Response {
+        text.lines().map(|line| self.obey(line)).last().unwrap_or(Response::Silence)
+    }
+
+    fn think(&mut self, timer: &dyn Timer) -> String {
+        if let Some(setup) = self.unread.take() {
+            self.edition = Edition::load(&setup).ok();
+            return self.acknowledgement();
+        }
+        match self.answer(timer) {
+            Ok(text) => format!("bestmove {text}"),
+            Err(why) => format!("info string {why}\nbestmove resign"),
+        }
+    }
+}

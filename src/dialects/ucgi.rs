@@ -1,0 +1,181 @@
+//! The crossword game's dialect, which is MAGPIE's: `cgp POSITION` and `generate`, answered by `bestmove MOVE`.
+//!
+//! No command of it tells an agent the rules, which it is to know from its own settings. A built-in bot has none,
+//! so it alone is sent `rules`: with the digest of the event's setup, and if that is `unknown`, with the setup.
+
+use std::sync::Arc;
+
+use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
+use crate::clock::Limit;
+use crate::games::Sight;
+
+pub const RULES: &str = "rules";
+pub const KNOWN: &str = "known";
+pub const UNKNOWN: &str = "unknown";
+/// A seat's moves in a game, for turning a clock into a command's `{time}`.
+const USUAL_MOVES: u32 = 16;
+
+pub static UCGI: Dialect = Dialect {
+    name: "ucgi",
+    tells_name: false,
+    confirms_commands: false,
+    plays_again: true,
+    open: |wishes, limit| {
+        Box::new(Ucgi { wishes: wishes.clone(), limit, briefing: Arc::default(), awaited: 0 })
+    },
+};
+
+struct Ucgi {
+    wishes: Wishes,
+    limit: Limit,
+    /// A line each: a CGP to practise on, the setup's digest, and the setup.
+    briefing: Arc<str>,
+    /// How many answers are still to come. The last is the move.
+    awaited: usize,
+}
+
+impl Ucgi {
+    fn is_for_a_bot(&self) -> bool {
+        self.wishes.dialect.as_deref() == Some(Wishes::USUAL)
+    }
+
+    fn seconds(&self) -> f64 {
+        self.limit.share(USUAL_MOVES).as_secs_f64()
+    }
+
+    fn briefing(&self, line: usize) -> &str {
+        self.briefing.splitn(3, '\n').nth(line).unwrap_or_default()
+    }
+
+    /// Nothing else is ever answered, so only a move for practice shows that the agent has loaded its words.
+    fn boot(&mut self) -> Vec<Prompt> {
+        let mut prompts: Vec<_> = match self.is_for_a_bot() {
+            true => vec![Prompt::new(format!("{RULES} {}", self.briefing(1)), Expect::AnyReply)],
+            false => {
+                self.wishes.commands(self.seconds()).map(|text| Prompt::new(text, Expect::Nothing)).collect()
+            }
+        };
+        let practice = self.briefing(0).to_owned();
+        prompts.push(self.ask(&practice, None).slow());
+        prompts
+    }
+
+    /// A `search` works on the moves that `generate` has listed. All go as one, and so on the agent's clock.
+    fn ask(&mut self, cgp: &str, search: Option<String>) -> Prompt {
+        self.awaited = 1 + usize::from(search.is_some());
+        let search = search.map(|command| format!("\n{command}")).unwrap_or_default();
+        Prompt::new(format!("cgp {cgp}\ngenerate{search}"), Expect::Success)
+    }
+}
+
+impl Dialogue for Ucgi {
+    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
+        match cue {
+            Cue::Boot => {
+                self.briefing = sight.briefing();
+                self.boot()
+            }
+            Cue::Turn { .. } | Cue::Again => {
+                let search = self.wishes.search(self.seconds()).filter(|_| !self.is_for_a_bot());
+                vec![self.ask(&sight.news().unwrap_or_default(), search)]
+            }
+            Cue::Greet | Cue::NewGame | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+        }
+    }
+
+    fn read(&mut self, line: &str) -> Reading {
+        // MAGPIE's prompt has no line end, so it comes in front of what follows.
+        let line = line.trim_start_matches('\u{feff}').trim().trim_start_matches("magpie>").trim_start();
+        match (line, answer(line)) {
+            (KNOWN, _) if self.is_for_a_bot() => Reading::Success(String::new()),
+            (UNKNOWN, _) if self.is_for_a_bot() => Reading::Refusal,
+            _ if line.starts_with("info ") && !line.starts_with("info string") => Reading::Noise,
+            (_, Some(text)) if self.awaited == 1 => {
+                self.awaited = 0;
+                Reading::Success(text)
+            }
+            (_, answer) => {
+                self.awaited = self.awaited.saturating_sub(answer.is_some().into());
+                Reading::Chatter
+            }
+        }
+    }
+
+    fn tells_time(&self) -> bool {
+        self.is_for_a_bot()
+    }
+
+    fn rephrase(&self, _refused: &Prompt) -> Option<Prompt> {
+        Some(Prompt::new(format!("{RULES} {}", self.briefing(2)), Expect::Success).slow())
+    }
+
+    fn reply_form(&self) -> &'static str {
+        "`bestmove` and a move such as 8d.WORD, ex.ABC or pass"
+    }
+
+    fn advice(&self, _prompt: &Prompt, said: &str) -> Option<&'static str> {
+        said.starts_with(['=', '?']).then_some("It talks GTP, like a Hex agent, and the dialect here is UCGI")
+    }
+
+    fn farewell(&self) -> Option<&'static str> {
+        Some("quit")
+    }
+}
+
+/// The move on a line: after `bestmove`, alone, or in the first row of a table, which is all that later versions of
+/// MAGPIE print.
+fn answer(line: &str) -> Option<String> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let is_move = |word: &str| match word.split_once('.') {
+        Some((start, tiles)) => !tiles.is_empty() && (start == "ex" || is_square(start)),
+        None => matches!(word, "pass" | "challenge" | "resign"),
+    };
+    match words[..] {
+        ["bestmove", ref rest @ ..] => return Some(rest.join(".")),
+        [word] if is_move(word) => return Some(word.to_owned()),
+        _ => {}
+    }
+    let bare = |word: &str| word.replace(['(', ')'], "");
+    match words[words.iter().position(|&word| word == "1:")? + 1..] {
+        ["(exch", tiles, ..] => Some(format!("ex.{}", bare(tiles))),
+        [word, ..] if bare(word).eq_ignore_ascii_case("pass") => Some("pass".to_owned()),
+        [square, word, ..] if is_square(square) => Some(format!("{square}.{}", bare(word))),
+        _ => None,
+    }
+}
+
+fn is_square(text: &str) -> bool {
+    let letter = |c: char| c.is_ascii_alphabetic();
+    text.strip_prefix(letter)
+        .or_else(|| text.strip_suffix(letter))
+        .is_some_and(|row| row.parse::<u8>().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(line: &str) -> Reading {
+        let limit = Limit::PerMove { time: std::time::Duration::ZERO };
+        Ucgi { wishes: Wishes::default(), limit, briefing: Arc::default(), awaited: 1 }.read(line)
+    }
+
+    #[test]
+    fn a_move_is_read_as_each_version_of_magpie_prints_it() {
+        for (line, text) in [
+            ("bestmove h8.CANIStER", "h8.CANIStER"),
+            ("magpie>magpie>bestmove ex.II", "ex.II"),
+            ("8d.WORD", "8d.WORD"),
+            ("1:  J3 QIVIU(T) UV   20 8.69 ", "J3.QIVIUT"),
+            ("   A B C  ➤ Player 1  VV  0    1:  I7 V(a)V   16 16.00", "I7.VaV"),
+            ("1:  (exch CCQ)   0 0.00", "ex.CCQ"),
+            ("1:  pass V  0", "pass"),
+        ] {
+            assert_eq!(read(line), Reading::Success(text.to_owned()));
+        }
+        for line in ["2:  I5 VIV(a)   IQUU 13 6.48", "step 1: load words", "1:", "thinking...", "0.5", KNOWN]
+        {
+            assert_eq!(read(line), Reading::Chatter, "{line}");
+        }
+    }
+}

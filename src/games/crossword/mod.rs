@@ -1,0 +1,269 @@
+//! The crossword game, as the hall referees it. The board and the scores are public; racks and the bag are not.
+
+mod edition;
+mod options;
+mod packing;
+mod show;
+#[cfg(test)]
+mod tests;
+mod typing;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub use self::edition::Edition;
+pub use self::options::{Challenge, Options};
+use super::{Deal, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
+use crate::base::chance::Chance;
+use crate::base::text::quote;
+use crate::crossword::notation::cgp;
+use crate::crossword::notation::ucgi::{self, Misplay};
+use crate::crossword::{Action, Move, Position, Ruleset};
+
+pub const CHALLENGE: &str = "challenge";
+/// Under the void rule, the last of so many phonies in one turn loses the turn.
+const TRY_LIMIT: u8 = 10;
+
+pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
+    Ok(Arc::new(Edition::load(definition)?))
+}
+
+impl Rules for Arc<Edition> {
+    fn start(&self) -> Box<dyn Game> {
+        self.deal(Deal::default())
+    }
+
+    fn deal(&self, deal: Deal) -> Box<dyn Game> {
+        Box::new(Crossword::new(self.clone(), deal))
+    }
+
+    fn warm_up(&self) {
+        self.rules();
+    }
+
+    fn has_public_board(&self) -> bool {
+        true
+    }
+
+    fn length(&self) -> Length {
+        let tiles: usize = self.alphabet.letters().map(|letter| self.alphabet.count(letter)).sum();
+        Length { turns: tiles as u32 / 3, is_bound: false }
+    }
+}
+
+/// A turn that has been taken. One that was lost by a wrong challenge is a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// With both racks. Player 0 is the first seat.
+    pub before: Position,
+    pub action: Action,
+    /// What the action scored, or would have scored had it stayed on the board.
+    pub score: i32,
+    pub is_withdrawn: bool,
+    /// What it gained besides, by being challenged in vain.
+    pub bonus: i32,
+}
+
+/// What has just happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Event {
+    Deal,
+    Turn,
+    Challenge,
+    /// The last play of the game was let stand.
+    Acceptance,
+}
+
+pub struct Crossword {
+    edition: Arc<Edition>,
+    pub position: Position,
+    pub turns: Vec<Turn>,
+    chance: Chance,
+    event: Event,
+    /// The phonies that have been refused in this turn, and why the last was.
+    tries: u8,
+    refusal: Option<String>,
+}
+
+impl Crossword {
+    pub fn new(edition: Arc<Edition>, deal: Deal) -> Self {
+        let mut chance =
+            Chance::new(if edition.definition.has_paired_bags { deal.pair_seed } else { deal.seed });
+        let position = Position::dealt(edition.rules(), &mut chance);
+        Self { edition, position, turns: Vec::new(), chance, event: Event::Deal, tries: 0, refusal: None }
+    }
+
+    pub fn rules(&self) -> &Ruleset {
+        self.edition.rules()
+    }
+
+    /// The last turn, for as long as the mover may challenge it.
+    fn open_turn(&self) -> Option<&Turn> {
+        let is_open = self.edition.challenge().is_left_to_players() && self.event == Event::Turn;
+        self.turns.last().filter(|turn| is_open && matches!(turn.action, Action::Place(_)))
+    }
+
+    /// Why the lexicon refuses an action in `position`, if it does.
+    fn objection(&self, position: &Position, action: &Action) -> Option<String> {
+        let Action::Place(placement) = action else { return None };
+        let phonies = position.board.phonies(self.rules(), placement);
+        let words: Vec<_> = phonies.iter().map(|word| self.edition.alphabet.spell(word)).collect();
+        (!words.is_empty()).then(|| format!("the lexicon does not have {}", words.join(" or ")))
+    }
+
+    fn take_turn(&mut self, action: Action, is_withdrawn: bool) {
+        let (rules, before) = (self.edition.rules(), self.position.clone());
+        let played = before.turn(rules, None).value(action);
+        self.position.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut self.chance);
+        self.turns.push(Turn { before, action, score: played.score, is_withdrawn, bonus: 0 });
+        (self.event, self.tries, self.refusal) = (Event::Turn, 0, None);
+    }
+
+    fn attempt(&mut self, action: Action) -> Ruling {
+        let (text, rule) =
+            (ucgi::write(&action, &self.position.board, self.rules()), self.edition.challenge());
+        let Some(why) = self.objection(&self.position, &action).filter(|_| !rule.is_left_to_players()) else {
+            self.take_turn(action, false);
+            return Ruling::Stood(text);
+        };
+        match rule {
+            Challenge::Forfeit => Ruling::Lost(Reason::Illegal, format!("played {text}, but {why}")),
+            Challenge::Void if self.tries + 1 < TRY_LIMIT => {
+                (self.tries, self.refusal) = (self.tries + 1, Some(why));
+                Ruling::Again(Some(text))
+            }
+            _ => {
+                // UCGI's form for a play that lost its turn.
+                let text = format!("{text}.{}.0.1", self.edition.alphabet.spell(&self.position.rack()));
+                self.take_turn(action, true);
+                Ruling::Stood(text)
+            }
+        }
+    }
+
+    fn challenge(&mut self) -> Ruling {
+        let Some(Turn { before, action, .. }) = self.open_turn().cloned() else {
+            return Ruling::Lost(
+                Reason::Illegal,
+                format!("answered `{CHALLENGE}`, but {}", self.why_not_challenge()),
+            );
+        };
+        if self.objection(&before, &action).is_some() {
+            self.turns.pop();
+            self.position = before;
+            self.take_turn(action, true);
+        } else if self.edition.challenge() == Challenge::Double && !self.position.is_over {
+            self.take_turn(Action::Pass, false);
+        } else if let Some(turn) = self.turns.last_mut() {
+            turn.bonus = self.edition.challenge().bonus();
+            self.position.scores[before.mover] += turn.bonus;
+        }
+        self.event = Event::Challenge;
+        Ruling::Stood(CHALLENGE.to_owned())
+    }
+
+    fn why_not_challenge(&self) -> &'static str {
+        match self.edition.challenge().is_left_to_players() {
+            true => "there is no new play to challenge",
+            false => "the hall judges every word in this event",
+        }
+    }
+}
+
+impl Game for Crossword {
+    fn status(&self) -> Status {
+        if !self.position.is_over || self.open_turn().is_some() {
+            return Status::ToMove(Seat::BOTH[self.position.mover]);
+        }
+        let scores = self.position.scores;
+        let won = |winner: Seat| Ending::Won {
+            winner,
+            how: format!("scored {} to {}", scores[winner], scores[winner.other()]),
+        };
+        Status::Over(match scores[0].cmp(&scores[1]) {
+            Ordering::Greater => won(Seat::First),
+            Ordering::Less => won(Seat::Second),
+            Ordering::Equal => Ending::Drawn {
+                seat: None,
+                reason: Reason::Rules,
+                why: format!("at {} points each", scores[0]),
+            },
+        })
+    }
+
+    fn play(&mut self, text: &str) -> Ruling {
+        if text.eq_ignore_ascii_case("resign") {
+            return Ruling::resigned();
+        } else if text.eq_ignore_ascii_case(CHALLENGE) {
+            return self.challenge();
+        } else if self.position.is_over {
+            // An engine that knows nothing of challenges answers with a move.
+            self.event = Event::Acceptance;
+            return Ruling::Stood("pass".to_owned());
+        }
+        match ucgi::read(text, &self.position, self.rules()) {
+            Ok(action) => self.attempt(action),
+            Err(Misplay::Garbled(why)) => {
+                Ruling::Lost(Reason::Protocol, format!("answered {}: {why}", quote(text)))
+            }
+            Err(Misplay::Illegal(why)) => {
+                Ruling::Lost(Reason::Illegal, format!("played {}, but {why}", quote(text)))
+            }
+        }
+    }
+
+    fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
+    fn vet(&self, text: &str) -> Result<String, String> {
+        match &*text.to_ascii_lowercase() {
+            CHALLENGE if self.open_turn().is_none() => return Err(self.why_not_challenge().to_owned()),
+            word @ ("resign" | "pass" | CHALLENGE) => return Ok(word.to_owned()),
+            _ if self.position.is_over => return Err("your opponent is out; challenge, or pass".to_owned()),
+            _ => {}
+        }
+        let action = typing::read(text, &self.position, self.rules()).map_err(|why| why.to_string())?;
+        // A person is spared the forfeit, and has any number of tries.
+        let is_guarded = matches!(self.edition.challenge(), Challenge::Forfeit | Challenge::Void);
+        match self.objection(&self.position, &action).filter(|_| is_guarded) {
+            Some(why) => Err(why),
+            None => Ok(ucgi::write(&action, &self.position.board, self.rules())),
+        }
+    }
+
+    fn briefing(&self) -> Arc<str> {
+        self.edition.briefing.clone()
+    }
+
+    /// The mover's CGP.
+    fn news(&self, seat: Seat) -> Option<String> {
+        (seat as usize == self.position.mover).then(|| cgp::write(&self.position, self.rules(), false))
+    }
+
+    fn view(&self, viewer: Viewer) -> String {
+        show::text(self, viewer)
+    }
+
+    fn scenery(&self) -> Value {
+        show::scenery(self.rules())
+    }
+
+    fn picture(&self, viewer: Viewer) -> Value {
+        show::picture(self, Some(viewer))
+    }
+
+    fn public_picture(&self) -> Value {
+        show::picture(self, None)
+    }
+
+    fn best_moves(&self) -> Vec<Value> {
+        show::best_moves(self)
+    }
+
+    fn choices(&self) -> Vec<String> {
+        Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
+    }
+}
