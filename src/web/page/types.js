@@ -45,10 +45,15 @@
 
 /**
  * @typedef {{board: string, size: number, nodes: string[], edges: [number, number][], start: number, end: number}} Scenery
+ * @typedef {Scenery & {premiums: number[][], letters: Letter[], bingo: number}} Tiling A crossword's scenery.
+ * @typedef {[string, string, number]} Letter A tile's face, that of a blank which stands for it, and its value.
+ * @typedef {[number, string][]} Tiles Each with its square, counted row by row.
+ * @typedef {{move: string, score: number, leave: string, equity: number | null, laid: Tiles}} BestMove
  * @typedef {{text?: string, label?: string | null, cells?: string, chain?: number[], has_changed_sides?: boolean,
- *   fen?: string, check?: string | null, at?: number, raised?: [number, string] | null}} Picture
+ *   fen?: string, check?: string | null, at?: number, raised?: [number, string] | null,
+ *   tiles?: Tiles, laid?: Tiles | null, racks?: string[][], scores?: number[], bag?: number}} Picture
  * @typedef {{turn: number, seat?: Seat, move?: string | null, kind?: string, ms?: number, book?: boolean,
- *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture}} Frame
+ *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture, best?: BestMove[]}} Frame
  * @typedef {{id: number, live: boolean, players: string[], winner: string | null, reason?: string, detail?: string,
  *   cost?: string, event_id: number, event_name: string, entrants: number[], title: string, seats: string[],
  *   is_hidden: boolean}} GameRow
@@ -63,6 +68,8 @@
  * @typedef {object} BoardState What a board keeps between drawings.
  * @property {string} [chosen] Chess: the square whose piece is to move.
  * @property {string} [promoting] Chess: a move that awaits its piece.
+ * @property {import("./boards/draft.js").Draft} [draft] Crossword: the move in the making.
+ * @property {{frame: number, move: string, laid: Tiles}} [preview] Crossword: a best move that is tried on the board.
  * @property {{x: number, y: number, zoom: number}} [lens] A graph: the part that is shown.
  */
 

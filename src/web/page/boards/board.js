@@ -2,12 +2,14 @@
 
 import { h } from "../dom.js";
 import { chessBoard } from "./chess.js";
+import { crosswordBoard } from "./crossword.js";
 import { graphBoard } from "./graph.js";
 import { hexBoard } from "./hex.js";
 
 const DRAWINGS = new Map([
   ["hex", hexBoard],
   ["chess", chessBoard],
+  ["crossword", crosswordBoard],
   ["graph", graphBoard],
 ]);
 

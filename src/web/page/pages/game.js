@@ -1,6 +1,7 @@
 // One game, live or replayed. Its address follows the move and the view that are shown.
 
 import { h } from "../dom.js";
+import { bestMoves } from "../parts/best.js";
 import { badge, card, choice, entrantLink, masthead } from "../parts/common.js";
 import { Theatre } from "../parts/theatre.js";
 import { ask } from "../source.js";
@@ -63,6 +64,8 @@ export function gamePage(id, frame, view) {
   };
   const draw = () => {
     const game = /** @type {Game} */ (theatre.game);
+    // Of a live game, all but the organiser get the public view whichever they ask for.
+    const hasViews = !game.live || game.transcripts !== undefined;
     const views = [
       ["", "The referee"],
       ["first", game.seats[0]],
@@ -72,7 +75,7 @@ export function gamePage(id, frame, view) {
       masthead(
         [`Game ${id} `, game.live && badge("live")],
         [h("a", { href: `#/event/${game.event_id}` }, game.event_name), `, ${game.title}, ${game.limit}`],
-        game.is_hidden && game.frames && choice("Seen by", view ?? "", views, changeView),
+        game.is_hidden && game.frames && hasViews && choice("Seen by", view ?? "", views, changeView),
       ),
       h(
         "div.theatre",
@@ -89,6 +92,7 @@ export function gamePage(id, frame, view) {
           {},
           !game.live && resultCard(game),
           game.frames && card("Moves", theatre.moves(linkTo)),
+          bestMoves(theatre),
         ),
       ),
       logs(game),
@@ -98,7 +102,7 @@ export function gamePage(id, frame, view) {
     title: () => `Game ${id}`,
     load,
     draw,
-    // The stream tells of no hidden move, so the organiser has to ask.
+    // The stream tells of no hidden move, so whoever may watch has to ask.
     polls: () => Boolean(theatre.game?.live && theatre.game.is_hidden && theatre.game.frames),
     tick: () => theatre.tick(),
     key: (event) => theatre.key(event),

@@ -30,7 +30,7 @@ function moveNote({ ms, score, kind, book, picture }) {
     score?.mate === undefined
       ? score?.cp !== undefined && `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(2)}`
       : `mate in ${score.mate}`;
-  const refusal = picture.text === undefined ? "ran into a stone" : "refused";
+  const refusal = picture.cells === undefined ? "refused" : "ran into a stone";
   return [kind === "refused" && refusal, duration(ms ?? 0), worth && `its own score: ${worth}`]
     .filter(Boolean)
     .join(", ");
@@ -164,12 +164,11 @@ export class Theatre {
           : 0;
       const clock =
         frames[at] && clockFace(frames[at].clocks[seat] + (game?.counts_down ? -running : running));
-      return playerCard(
-        role,
-        name(seat),
-        status,
+      const points = frames[at]?.picture.scores?.[seat];
+      return playerCard(role, name(seat), status, [
+        points !== undefined && h("b.points", { title: "Score" }, points),
         clock && h("span.clock", { title: game?.counts_down ? "Time left" : "Time used" }, clock),
-      );
+      ]);
     };
     return h("div.players", {}, [0, 1].map(player));
   }
