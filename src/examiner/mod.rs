@@ -47,7 +47,7 @@ impl Examiner {
         launcher.is_strict = true;
         let opponent = AgentSpec::resolve(&format!("{BOT_PREFIX}random"), Some(plan.kind), None)?;
         Ok(Self {
-            rules: plan.rules()?,
+            rules: plan.warm_rules()?,
             plan,
             bench: Bench::default(),
             opponent,
