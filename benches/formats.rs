@@ -67,7 +67,18 @@ fn main() {
     println!("checking and shuffling {POSITIONS} positions, and playing a pair: {whole:.2} s");
 
     hall(folder, "local list 1 -b 2 -j 8 --json", "");
-    let (whole, ratings) = hall(folder, "export csv --standings", "rated");
+    // Voiding a game opens the event again, so that the same command resumes it.
+    let last = ENTRANTS * (ENTRANTS - 1);
+    hall(folder, &format!("ctl void {last} --reason benchmark"), "");
+    for (work, command) in [
+        ("resuming", "local list 1 -b 2 -j 8 --json"),
+        ("reporting", "report"),
+        ("another game beside", "referee bot:random bot:random -b 2"),
+    ] {
+        let whole = hall(folder, command, "").0;
+        println!("{work} 999,000 stored games: {whole:.2} s");
+    }
+    let (whole, ratings) = hall(folder, "export csv --standings --event-id 3", "rated");
     println!(
         "rating {ENTRANTS} entrants from 999,000 games: {:.2} s; with reading the games, {whole:.2} s",
         ratings[0]

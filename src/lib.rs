@@ -5,6 +5,7 @@
 
 // The client shares modules with the server, and uses only a part of them.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 // Ground floor first: each module imports only from those above it in this list.
 mod base;
@@ -56,6 +57,8 @@ mod server;
 mod web;
 
 mod cli;
+#[cfg(all(test, feature = "server"))]
+mod fuzz;
 
 pub use cli::client_main;
 #[cfg(feature = "server")]

@@ -36,6 +36,11 @@ pub trait Link: Send + Sync {
     /// Says what the agent has to do from now on, so that it can be held to that.
     fn enter(&mut self, _phase: Phase) {}
 
+    /// Whether the agent may run during its opponent's turn.
+    fn may_ponder(&self) -> bool {
+        true
+    }
+
     /// Sends a last line if that takes no waiting.
     fn say_farewell(&mut self, _text: &str) {}
 

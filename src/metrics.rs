@@ -23,6 +23,7 @@ pub struct Metrics {
     connected: Family<Labels<1>, Gauge>,
     /// The events that cannot store their games.
     stalled: Arc<Mutex<BTreeSet<String>>>,
+    tasks: Gauge,
 }
 
 fn of(event: &str) -> Labels<1> {
@@ -43,6 +44,7 @@ impl Metrics {
     }
 
     pub fn observe(&self, event: &str, in_play: usize, connected: usize, is_stalled: bool) {
+        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         let labels = of(event);
         self.in_play.get_or_create(&labels).set(in_play as i64);
         self.connected.get_or_create(&labels).set(connected as i64);
@@ -67,6 +69,7 @@ impl Metrics {
         registry.register("suspicious_clocks", "Seats whose reported times were flagged", self.flags.clone());
         registry.register("games_in_play", "Games being played", self.in_play.clone());
         registry.register("entrants_connected", "Entrants with a live connection", self.connected.clone());
+        registry.register("tasks", "Tasks alive on the refereeing thread", self.tasks.clone());
         registry.register("store_stalled", "1 while games cannot be stored", stalled);
         let mut text = String::new();
         let _infallible = encode(&mut text, &registry);

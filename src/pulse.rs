@@ -5,12 +5,13 @@
 //! stall of ours forfeits nobody.
 
 use std::ops::{Add, Sub};
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use futures::future::poll_immediate;
-use tokio::time::{Instant, sleep, timeout};
+use futures::future::{Either, poll_immediate, select};
+use tokio::task::unconstrained;
+use tokio::time::{Instant, Sleep, sleep};
 
 use crate::base::lock;
 
@@ -81,15 +82,7 @@ impl Pulse {
 
     /// The result of `work`, or `None` if `deadline` comes first.
     pub async fn until<T>(&self, deadline: Moment, work: impl Future<Output = T>) -> Option<T> {
-        let mut work = pin!(work);
-        loop {
-            let left = deadline - self.now();
-            match timeout(left, &mut work).await {
-                Ok(result) => return Some(result),
-                Err(_) if self.now() >= deadline => return None,
-                Err(_) => {}
-            }
-        }
+        Alarm::new().until(self, deadline, work).await
     }
 
     pub async fn within<T>(&self, time: Duration, work: impl Future<Output = T>) -> Option<T> {
@@ -102,9 +95,59 @@ impl Pulse {
     }
 }
 
+/// A timer for one wait after another. Nearly every wait ends long before its deadline, and the next deadline is
+/// later still, so the timer is left as it is until it rings.
+pub struct Alarm {
+    timer: Pin<Box<Sleep>>,
+    /// The timer rings no later than this.
+    set_for: Option<Moment>,
+}
+
+impl Alarm {
+    pub fn new() -> Self {
+        Self { timer: Box::pin(sleep(Duration::ZERO)), set_for: None }
+    }
+
+    /// The result of `work`, or `None` if `deadline` comes first.
+    pub async fn until<T>(
+        &mut self,
+        pulse: &Pulse,
+        deadline: Moment,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
+        let mut work = pin!(work);
+        loop {
+            if self.set_for.is_none_or(|set_for| set_for > deadline) {
+                self.timer.set(sleep(deadline - pulse.now()));
+                self.set_for = Some(deadline);
+            }
+            // Work that uses up the task's budget must not keep the timer from being looked at.
+            if let Either::Left((result, _)) = select(&mut work, unconstrained(&mut self.timer)).await {
+                return Some(result);
+            }
+            self.set_for = None;
+            if pulse.now() >= deadline {
+                return None;
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn an_alarm_keeps_each_deadline_whatever_the_one_before_was() {
+        let (pulse, mut alarm) = (Pulse::start(), Alarm::new());
+        for (limit, work) in [(5, 1), (5, 6), (9, 1), (1, 3), (2, 1), (30, 29)]
+            .map(|(a, b)| (Duration::from_secs(a), Duration::from_secs(b)))
+        {
+            let began = pulse.now();
+            let done = alarm.until(&pulse, began + limit, sleep(work)).await;
+            assert_eq!((done.is_some(), pulse.now() - began), (work < limit, work.min(limit)));
+        }
+    }
 
     #[tokio::test(start_paused = true)]
     async fn time_runs_as_usual_but_leaves_out_a_stall() {

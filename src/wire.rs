@@ -218,6 +218,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_released_message_is_read_and_written_with_all_its_fields() {
+        for line in include_str!("../tests/fixtures/interface/wire.jsonl").lines() {
+            let released: serde_json::Value = serde_json::from_str(line).unwrap();
+            let written = serde_json::to_value(Message::decode(line).unwrap()).unwrap();
+            assert!(
+                released.as_object().unwrap().iter().all(|(key, value)| written[key] == *value),
+                "{line}\n{written}"
+            );
+        }
+    }
+
+    #[test]
     fn unknown_fields_and_messages_are_ignored() {
         let hello = Message::decode(r#"{"version":1,"mood":{"a":[1]},"type":"hello"}"#).unwrap();
         assert_eq!(hello, Message::Hello(Box::new(Hello { version: 1, ..Hello::default() })));

@@ -1,10 +1,12 @@
 //! The hall's own CPU time for each move, with instant agents in separate processes and everything
 //! on one core, beside the peers whose checkouts are named:
 //!
-//!     cargo bench --bench referee -- [--khex DIR] [--sap DIR] [khex | path]
+//!     cargo bench --bench referee -- [--khex DIR] [--sap DIR] [--c-chess-cli FILE] [--fastchess FILE] [khex | path | chess]
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
+#[cfg(target_os = "linux")]
+mod chess;
 #[cfg(target_os = "linux")]
 mod khex;
 #[cfg(target_os = "linux")]
@@ -16,10 +18,17 @@ mod support;
 fn main() {
     support::pin_to_one_core();
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
-    if !is_named("path") {
+    let is_wanted = |name| is_named(name) || !["khex", "path", "chess"].into_iter().any(is_named);
+    if is_wanted("chess") {
+        chess::run(
+            support::path_after("--c-chess-cli").as_deref(),
+            support::path_after("--fastchess").as_deref(),
+        );
+    }
+    if is_wanted("khex") {
         khex::run(support::path_after("--khex").as_deref());
     }
-    if !is_named("khex") {
+    if is_wanted("path") {
         path::run(support::path_after("--sap").as_deref());
     }
 }

@@ -77,6 +77,16 @@ impl Scratch {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 
+    pub fn script(&self, name: &str, text: &str) {
+        self.write(name, text);
+        fs::set_permissions(self.0.path().join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
     fn spawn(&self, words: &[&str], output: Stdio) -> Running {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.0.path()).stdout(output).stderr(Stdio::null());
@@ -93,7 +103,7 @@ impl Scratch {
     }
 
     pub fn output(&self) -> String {
-        fs::read_to_string(self.0.path().join("output")).unwrap()
+        self.read("output")
     }
 
     /// The moves in the hall's JSON output. Every game must have been played out.

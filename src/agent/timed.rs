@@ -9,7 +9,7 @@ use futures::FutureExt;
 use super::confine::{Confinement, Core, Leash};
 use crate::base::usage::Usage;
 use crate::link::{Heard, Link, LinkError, LinkReport, Phase};
-use crate::pulse::{Moment, Pulse};
+use crate::pulse::{Alarm, Moment, Pulse};
 
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
 const EARLY_LINE_LIMIT: usize = 8 * 1024;
@@ -62,6 +62,7 @@ pub trait Pipe: Send + Sync {
 pub struct Timed {
     pipe: Box<dyn Pipe>,
     pulse: Pulse,
+    alarm: Alarm,
     sent_at: Moment,
     confinement: Arc<Confinement>,
     /// Its own while it is in a game, if agents are pinned.
@@ -70,7 +71,14 @@ pub struct Timed {
 
 impl Timed {
     pub fn new(pipe: Box<dyn Pipe>, pulse: Pulse) -> Self {
-        Self { pipe, sent_at: pulse.now(), pulse, confinement: Arc::default(), core: None }
+        Self {
+            pipe,
+            alarm: Alarm::new(),
+            sent_at: pulse.now(),
+            pulse,
+            confinement: Arc::default(),
+            core: None,
+        }
     }
 
     pub(super) fn confined(self, confinement: Arc<Confinement>) -> Self {
@@ -102,7 +110,8 @@ impl Link for Timed {
     async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
         // An agent that floods must not keep other games from their turn on this thread.
         tokio::task::consume_budget().await;
-        let line = self.pulse.until(self.sent_at + allowed, self.pipe.receive()).await.transpose()?;
+        let line =
+            self.alarm.until(&self.pulse, self.sent_at + allowed, self.pipe.receive()).await.transpose()?;
         let heard = line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited()) });
         let in_time = heard.filter(|heard| heard.spent <= allowed);
         in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
@@ -138,6 +147,10 @@ impl Link for Timed {
                 .map(|excess| format!("\n[the agent {excess}]\n")),
         );
         LinkReport { stderr, usage: self.pipe.take_usage(), ..LinkReport::default() }
+    }
+
+    fn may_ponder(&self) -> bool {
+        !self.confinement.stops_pondering()
     }
 
     fn enter(&mut self, phase: Phase) {

@@ -32,7 +32,7 @@ const STDERR_LINES: usize = 20;
     override_usage = "matchhall-client [OPTIONS] HOST PORT AGENT\n       matchhall-client [OPTIONS] HOST:PORT AGENT",
     after_help = "Example:\n  matchhall-client 192.168.1.20 1235 ./agent.py --name ann"
 )]
-struct ClientArgs {
+pub(super) struct ClientArgs {
     /// The server's address, then the agent: a file, a folder, a quoted command line or bot:NAME
     #[arg(required = true, value_name = "HOST PORT AGENT")]
     words: Vec<String>,

@@ -12,7 +12,7 @@ use crate::base::capped::CappedLog;
 use crate::base::lock;
 use crate::base::text::one_line;
 use crate::link::{Heard, Link, LinkError, LinkReport, STDERR_LIMIT};
-use crate::pulse::Moment;
+use crate::pulse::{Alarm, Moment};
 use crate::wire::{LINE_LIMIT, Message, RunId};
 
 /// The most text in one message, which leaves room for JSON's escapes.
@@ -27,6 +27,7 @@ pub struct RemoteLink {
     /// A place kept in the session's queue, so that dropping the link can always stop the agent.
     close: Option<mpsc::OwnedPermit<Order>>,
     sent: u64,
+    alarm: Alarm,
     sent_at: Moment,
     outages_at_send: Duration,
     /// Lines that the agent said before it had been sent this many are out of turn.
@@ -71,6 +72,7 @@ impl RemoteLink {
             mailbox,
             close: Some(close),
             sent: 0,
+            alarm: Alarm::new(),
             sent_at: now,
             outages_at_send: Duration::ZERO,
             in_turn_after: 0,
@@ -100,7 +102,8 @@ impl RemoteLink {
     /// The client's next word with the time that it claims, or `None` at `deadline`.
     async fn next_word(&mut self, deadline: Moment) -> Result<Option<(Word, Option<Duration>)>, LinkError> {
         while self.ended.is_none() {
-            let Some(mail) = self.session.pulse.until(deadline, self.mailbox.recv()).await else {
+            let Some(mail) = self.alarm.until(&self.session.pulse, deadline, self.mailbox.recv()).await
+            else {
                 return Ok(None);
             };
             if let Some(word) = self.open_mail(mail) {

@@ -227,6 +227,10 @@ impl Player for Agent {
         Ok(())
     }
 
+    fn can_overlap(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.link.may_ponder())
+    }
+
     async fn leave(&mut self, forfeited: bool) -> LinkReport {
         let Some(running) = &mut self.running else { return LinkReport::default() };
         let report = running.link.take_report().await;

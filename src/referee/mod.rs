@@ -5,6 +5,7 @@ mod arbiter;
 mod blame;
 mod running;
 mod transcript;
+mod turns;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,12 +16,11 @@ use async_trait::async_trait;
 pub use transcript::{Commentary, Transcript};
 
 use crate::base::chance::{Luck, hash_of};
-use crate::base::text::quote;
 use crate::catalog::Plan;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
 use crate::gallery::Exhibit;
-use crate::games::{Ending, Estimate, Game, Reason, Rules, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Ending, Estimate, Game, Reason, Rules, Seat, Sight};
 use crate::link::LinkReport;
 use crate::pulse::Pulse;
 use crate::tournament::{Effort, Play, PlayKind, Record, Summary};
@@ -46,6 +46,11 @@ pub trait Player: Send {
 
     /// Takes in `Cue::Moved` or `Cue::GameOver`.
     async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault>;
+
+    /// Whether it may still be taking in `Cue::Moved` while its opponent thinks, and the other way round.
+    fn can_overlap(&self) -> bool {
+        false
+    }
 
     /// Gets up from the game, having forfeited it or not.
     async fn leave(&mut self, forfeited: bool) -> LinkReport;
@@ -188,86 +193,5 @@ impl Table {
             transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.pulse.clone(), echo),
             effort: Effort::default(),
         }
-    }
-
-    async fn run(&mut self, sides: &mut [Side<'_>; 2]) -> Result<Ending, (Seat, Fault)> {
-        let prepare = async |seat, side: &mut Side<'_>| {
-            let (sight, luck) =
-                (Sight::new(&*self.game, seat), self.exhibit.game.fixture.luck(self.seed, seat));
-            let prepared = side.player.prepare(sight, luck, &mut side.transcript).await;
-            prepared.map_err(|fault| (seat, fault))
-        };
-        // Both finish, so that the one who is not at fault is left in step for its next game.
-        let [first, second] = sides;
-        let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
-        first.and(second)?;
-        loop {
-            match self.game.status() {
-                Status::ToMove(seat) => {
-                    let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
-                    self.turn(cue, seat, &mut sides[seat]).await.map_err(|fault| (seat, fault))?;
-                }
-                Status::Over(ending) => return Ok(ending),
-            }
-        }
-    }
-
-    /// Has the referee program rule on the move `text`.
-    async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
-        self.arbiter.consult(question, &mut *self.game).await.map_err(|why| match self.game.vet(text) {
-            Ok(_) => Fault::Hall(Void(format!("moved, and {why}"))),
-            // Or a losing agent could void its game with any move that the referee did not foresee.
-            Err(expected) => {
-                tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.exhibit.game.id);
-                Fault::Player(Reason::Illegal, format!("played {}; {expected}", quote(text)))
-            }
-        })
-    }
-
-    async fn turn(&mut self, mut cue: Cue, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
-        let mut us = 0;
-        loop {
-            let sight = Sight::new(&*self.game, seat);
-            let Choice { text, spent, estimate } =
-                side.player.choose(cue, sight, &side.clock, &mut side.transcript).await?;
-            side.clock.charge(spent);
-            us += spent.as_micros() as u64;
-            side.effort.us += spent.as_micros() as u64;
-            // The player's stopwatch has stopped, so this is on nobody's clock.
-            let answer = match self.game.question(Some(&text)) {
-                Some(question) => Some(Box::pin(self.consult(&question, &text)).await?),
-                None => None,
-            };
-            let note = |text, kind| {
-                self.exhibit.game.note(Play {
-                    text,
-                    us: std::mem::take(&mut us),
-                    kind,
-                    book: false,
-                    score: estimate,
-                    answer,
-                })
-            };
-            match self.game.play(&text) {
-                Ruling::Stood(text) => {
-                    self.game.weigh(estimate);
-                    break note(text, PlayKind::Stood);
-                }
-                Ruling::Passed => break note(String::new(), PlayKind::Passed),
-                Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
-                Ruling::Again(None) => {}
-                Ruling::Lost(reason, why) => return Err(Fault::Player(reason, why)),
-            }
-            cue = Cue::Again;
-        }
-        side.clock.end_turn();
-        side.effort.turns += 1;
-        let informed =
-            side.player.inform(Cue::Moved, Sight::new(&*self.game, seat), &mut side.transcript).await;
-        if let Some(commentary) = &self.commentary {
-            commentary.say(self.game.view(Viewer::Referee)).await;
-        }
-        // A move that ended the game stands, whatever its maker does next.
-        if matches!(self.game.status(), Status::Over(_)) { Ok(()) } else { informed }
     }
 }

@@ -183,3 +183,13 @@ fn an_agent_gets_time_to_start_before_its_first_command_counts() {
         (vec!["rules".into()], vec!["bot:random".into(), "slow".into()])
     );
 }
+
+#[test]
+fn one_that_fails_on_hearing_valid_loses_and_leaves_its_opponent_in_step() {
+    let room = Room::new();
+    room.agent("ann", "if [ $command = valid ]; then exit 3; fi");
+    room.agent("bob", "");
+    let game = room.run("referee ./ann ./bob -b 3 --json").ok().only_game();
+    assert_eq!([&game["winner"], &game["reason"]], ["bob", "crash"]);
+    assert!(room.read("bob.heard").ends_with("genmove white\noccupied \nvalid \n"));
+}

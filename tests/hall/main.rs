@@ -21,6 +21,7 @@ mod grades;
 mod hex;
 mod hex_bots;
 mod input;
+mod interface;
 mod local;
 mod network;
 mod open_table;

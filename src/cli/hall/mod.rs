@@ -17,6 +17,7 @@ mod graph;
 mod host;
 mod keys;
 mod local;
+mod manual;
 mod merge;
 mod open_table;
 mod page;
@@ -31,7 +32,7 @@ mod stats;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{LogArgs, crossword};
 use crate::agent::StopSignals;
@@ -106,6 +107,14 @@ enum Command {
     /// Work out a match's Elo, and a sequential test, from its counts of pairs
     #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
     Stats(stats::Args),
+    /// Print the script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  matchhall completions bash > ~/.local/share/bash-completion/completions/matchhall"
+    )]
+    Completions(manual::CompletionsArgs),
+    /// Write a man page for each command
+    #[command(after_help = "Example:\n  matchhall man -o ~/.local/share/man/man1")]
+    Man(manual::ManArgs),
     #[command(name = crate::agent::DOOR_COMMAND, hide = true)]
     Door(door::Args),
 }
@@ -131,6 +140,8 @@ pub fn main() -> ExitCode {
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Crossword(args) => run_crossword(args).await,
+            Command::Completions(args) => Ok(manual::completions(&args, HallArgs::command())),
+            Command::Man(args) => manual::man(&args, HallArgs::command()),
             Command::Stats(args) => stats::run(&args),
             Command::Door(args) => door::run(&args),
         }

@@ -108,3 +108,36 @@ fn a_game_is_followed_by_its_return_game() {
         schedule.finish(second);
     }
 }
+
+/// No schedule can beat its busiest entrant's games end to end, or all the games shared evenly among the tables.
+#[test]
+fn a_round_robin_of_150_with_uneven_thinking_ends_near_the_least_possible_time() {
+    for (seed, tables) in [(1, 75), (2, 32), (3, 8)] {
+        let mut chance = Chance::new(seed);
+        let thinking: Vec<u64> = (0..150).map(|_| [1, 5, 20, 60, 100][chance.below(5)]).collect();
+        let (mut schedule, mut playing) =
+            (schedule(150, round_robin(1), Shard::WHOLE, 1), std::collections::BTreeMap::new());
+        let (mut now, mut busy) = (0, [0; 150]);
+        loop {
+            while playing.len() < tables
+                && let Some(game) = schedule.start()
+            {
+                let length = game
+                    .players
+                    .iter()
+                    .map(|&id| thinking[id] * (50 + chance.below(100) as u64))
+                    .sum::<u64>();
+                game.players.iter().for_each(|&id| busy[id] += length);
+                playing.insert((now + length, game.players), game);
+            }
+            let Some(((end, _), game)) = playing.pop_first() else { break };
+            schedule.finish(game);
+            now = end;
+        }
+        let least = (busy.iter().sum::<u64>() / 2 / tables as u64).max(busy.into_iter().max().unwrap());
+        assert!(
+            schedule.unfinished() == 0 && now as f64 <= 1.15 * least as f64,
+            "{now} against {least} on {tables} tables"
+        );
+    }
+}

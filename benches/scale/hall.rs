@@ -1,0 +1,126 @@
+//! A running hall, and what it takes of the machine.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::sleep;
+
+pub const ON_LOOPBACK: &str = "--bind 127.0.0.1 -p 0 --web-port 0";
+const LONGEST_RUN: Duration = Duration::from_secs(300);
+const LOOK_AGAIN: Duration = Duration::from_millis(20);
+
+/// Killed when dropped.
+pub struct Hall {
+    child: Child,
+    folder: TempDir,
+}
+
+pub struct End {
+    pub games: usize,
+    pub forfeits: usize,
+    pub cpu: Duration,
+    pub peak_mb: u64,
+}
+
+impl Hall {
+    pub fn start(words: &str, list: &str) -> Self {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        fs::write(folder.path().join("list"), list).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_matchhall"));
+        command.args(words.split(' ')).arg("--json").current_dir(&folder).stderr(Stdio::null());
+        Self {
+            child: command.stdout(File::create(folder.path().join("output")).unwrap()).spawn().unwrap(),
+            folder,
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Value> {
+        BufReader::new(File::open(self.folder.path().join("output")).unwrap())
+            .lines()
+            .filter_map(|line| serde_json::from_str(&line.ok()?).ok())
+    }
+
+    /// For agents, and for the page.
+    pub async fn ports(&self) -> [u16; 2] {
+        for _ in 0..500 {
+            if let Some(listening) = self.lines().next() {
+                return ["port", "web_port"].map(|key| listening[key].as_u64().unwrap() as u16);
+            }
+            sleep(LOOK_AGAIN).await;
+        }
+        panic!("the hall did not start");
+    }
+
+    fn proc(&self, file: &str) -> String {
+        fs::read_to_string(format!("/proc/{}/{file}", self.child.id())).unwrap()
+    }
+
+    /// In kB. It is 0 once the hall has exited.
+    pub fn status(&self, key: &str) -> u64 {
+        self.proc("status")
+            .lines()
+            .find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok())
+            .unwrap_or(0)
+    }
+
+    pub fn descriptors(&self) -> usize {
+        fs::read_dir(format!("/proc/{}/fd", self.child.id())).unwrap().count()
+    }
+
+    pub async fn end(&self) -> End {
+        let (began, mut peak_kb) = (Instant::now(), 0);
+        while let peak @ 1.. = self.status("VmHWM:") {
+            assert!(began.elapsed() < LONGEST_RUN, "the event did not end, at {peak} kB");
+            peak_kb = peak;
+            sleep(LOOK_AGAIN).await;
+        }
+        let stat = self.proc("stat");
+        let ticks: u32 = stat
+            .rsplit(") ")
+            .next()
+            .unwrap()
+            .split(' ')
+            .skip(11)
+            .take(2)
+            .map(|ticks| ticks.parse::<u32>().unwrap())
+            .sum();
+        let cpu = Duration::from_secs(ticks.into()) / rustix::param::clock_ticks_per_second() as u32;
+        let forfeited: Vec<_> = self
+            .lines()
+            .filter(|line| line["event"] == "game")
+            .map(|game| game["reason"] != "rules")
+            .collect();
+        End {
+            games: forfeited.len(),
+            forfeits: forfeited.iter().filter(|&&is| is).count(),
+            cpu,
+            peak_mb: peak_kb / 1000,
+        }
+    }
+}
+
+impl Drop for Hall {
+    fn drop(&mut self) {
+        let _already_ended = self.child.kill();
+        let _reaped = self.child.wait();
+    }
+}
+
+/// Each summed over its labels.
+pub async fn metrics<const N: usize>(port: u16, names: [&str; N]) -> [u64; N] {
+    let (mut stream, mut text) = (TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
+    stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").await.unwrap();
+    stream.read_to_string(&mut text).await.unwrap();
+    names.map(|name| {
+        text.lines()
+            .filter(|line| line.starts_with(name))
+            .filter_map(|line| line.rsplit(' ').next()?.parse::<u64>().ok())
+            .sum()
+    })
+}

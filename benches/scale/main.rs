@@ -1,0 +1,98 @@
+//! The hall with many agents, many games, and for a long time:
+//!
+//!     cargo bench --bench scale                    # crowds of 1,000 to 10,000, and the cost of a game
+//!     cargo bench --bench scale -- --soak MINUTES
+//!
+//! It reads `/proc`, so it runs on Linux only.
+
+mod crowd;
+mod hall;
+
+use std::time::{Duration, Instant};
+
+use crowd::Guest;
+use hall::Hall;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+const CROWDS: [usize; 4] = [1000, 2000, 5000, 10_000];
+const SOAK_GUESTS: usize = 40;
+const SOAK_SAMPLES: u32 = 6;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
+    if let Some(minutes) = std::env::args().skip_while(|word| word != "--soak").nth(1) {
+        return soak(Duration::from_secs(60 * minutes.parse::<u64>().expect("--soak takes minutes"))).await;
+    }
+    for (entrants, games) in [(150, 1), (150, 10), (15, 106), (1500, 0)] {
+        cost_of_a_game(entrants, games).await;
+    }
+    for size in CROWDS.into_iter().filter(|&size| maximum.is_none_or(|files| size as u64 + 100 < files)) {
+        crowd(size).await;
+    }
+}
+
+/// A round robin of bots, or with 0 `games` a Swiss of about as many games as the first.
+async fn cost_of_a_game(entrants: usize, games: usize) {
+    let list: String = (0..entrants).map(|number| format!("bot:random,name=e{number}\n")).collect();
+    let format = if games == 0 { "1 --format swiss --rounds 15".to_owned() } else { games.to_string() };
+    let (began, hall) = (Instant::now(), Hall::start(&format!("local list {format} -b 5 -j 8"), &list));
+    let end = hall.end().await;
+    let (wall, each) = (began.elapsed().as_secs_f64(), end.cpu.as_secs_f64() * 1e6 / end.games as f64);
+    println!(
+        "{entrants} bots, {} games of 5x5: {wall:.1} s, {each:.0} µs of CPU a game, {} MB",
+        end.games, end.peak_mb
+    );
+}
+
+/// Everyone plays at once, thinking 50 ms a move with 2 s allowed.
+async fn crowd(size: usize) {
+    let hall =
+        Hall::start(&format!("serve {size} 1 -b 5 -t 2 --format swiss --rounds 2 {}", hall::ON_LOOPBACK), "");
+    let (port, began) = (hall.ports().await[0], Instant::now());
+    let guests = (0..size)
+        .map(|number| tokio::spawn(Guest { number, thinking: Duration::from_millis(50) }.visit(port)));
+    let (end, _) = tokio::join!(hall.end(), futures::future::join_all(guests));
+    let wall = began.elapsed().as_secs_f64();
+    println!(
+        "{size} agents, {} games, {} at once: {wall:.1} s, {:.1} s of CPU, {} MB, {} forfeits",
+        end.games,
+        size / 2,
+        end.cpu.as_secs_f64(),
+        end.peak_mb,
+        end.forfeits
+    );
+}
+
+/// A ladder whose guests each stay for a few seconds, drop the connection, and come back.
+async fn soak(length: Duration) {
+    let hall = Hall::start(
+        &format!("serve 2 1 -b 5 -t 5 --format ladder --reconnect 1 --absence 1 {}", hall::ON_LOOPBACK),
+        "",
+    );
+    let [port, web_port] = hall.ports().await;
+    for number in 0..SOAK_GUESTS {
+        tokio::spawn(async move {
+            for visit in 0.. {
+                let stay = Duration::from_secs(3 + (7 * number as u64 + 11 * visit) % 40);
+                let _cut_short = tokio::time::timeout(
+                    stay,
+                    Guest { number, thinking: Duration::from_millis(50) }.visit(port),
+                )
+                .await;
+                tokio::time::sleep(Duration::from_secs(1 + visit % 4)).await;
+            }
+        });
+    }
+    for sample in 1..=SOAK_SAMPLES {
+        tokio::time::sleep(length / SOAK_SAMPLES).await;
+        let [games, tasks] = hall::metrics(web_port, ["matchhall_games_total", "matchhall_tasks"]).await;
+        let minutes = (length * sample / SOAK_SAMPLES).as_secs() / 60;
+        println!(
+            "after {minutes} min: {games} games, {} kB, {} descriptors, {tasks} tasks",
+            hall.status("VmRSS:"),
+            hall.descriptors()
+        );
+    }
+}

@@ -1,0 +1,129 @@
+//! The wire protocol, each dialect, graphs, books and a referee program's answers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+use super::{fuzz, fuzz_text};
+use crate::base::lines::LineCodec;
+use crate::catalog::tests::rules_of;
+use crate::catalog::{self, Kind};
+use crate::dialects::{Cue, Reading, Wishes};
+use crate::games::{Game, Rules, Ruling, Seat, Sight, Status, Viewer, custom, path};
+use crate::wire::Message;
+
+fn rules(kind: &Kind) -> Arc<dyn Rules> {
+    rules_of(kind).remove(0)
+}
+
+#[test]
+fn the_wire_protocol() {
+    let samples: Vec<_> = include_str!("../../tests/fixtures/interface/wire.jsonl").lines().collect();
+    fuzz(&samples, |bytes| {
+        let (mut codec, mut buffer) = (LineCodec::new(1024), BytesMut::from(bytes));
+        let mut lines = std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap());
+        lines.all(|line| Message::decode(&line.text).is_ok_and(|message| !message.encode().is_empty()))
+    });
+}
+
+/// Each line is read as an agent's while a game is played, and whatever passes for a move is played and drawn.
+fn converse(kind: &'static Kind, dialect: usize, samples: &[&str]) {
+    let (rules, wishes) = (
+        rules(kind),
+        Wishes { options: vec!["Hash=8".into(), "Style=a".into()], nodes: Some(9), ..Wishes::default() },
+    );
+    fuzz_text(samples, move |text| {
+        let (mut game, mut dialogue) = (rules.start(), (kind.dialects[dialect].open)(&wishes, kind.limit));
+        let (mut cues, mut has_moved) = (vec![Cue::NewGame, Cue::Boot, Cue::Greet], false);
+        let mut is_due = true;
+        for line in text.lines() {
+            let Status::ToMove(seat) = game.status() else { break };
+            while std::mem::take(&mut is_due) {
+                let cue = cues.pop().unwrap_or(Cue::Turn { clocks: [Duration::from_secs(1); 2] });
+                let prompts = dialogue.prompts(cue, Sight::new(&*game, seat));
+                is_due = !cues.is_empty() && prompts.is_empty();
+            }
+            if let Reading::Success(reply) = dialogue.read(line) {
+                is_due = true;
+                has_moved |= attempt(&mut *game, &reply);
+            }
+        }
+        has_moved
+    });
+}
+
+fn attempt(game: &mut dyn Game, text: &str) -> bool {
+    let (_, ruling) = (game.vet(text), game.play(text));
+    let _ = (game.view(Viewer::Referee), game.picture(Viewer::Seat(Seat::First)));
+    matches!(ruling, Ruling::Stood(_))
+}
+
+#[test]
+fn both_kinds_of_gtp() {
+    converse(&catalog::KHEX, 0, &["= ann\n=\n? no\n= a1\n= A1\n=b2\n= resign\n"]);
+    converse(&catalog::HEX, 0, &["=\n\n= c3\n= swap-pieces\n= e5\n"]);
+}
+
+#[test]
+fn uci_and_the_file_protocol() {
+    let greeting = "id name x\noption name Hash type spin default 1 min 1 max 9\noption name Style type combo default a var a var b\nuciok\n";
+    let moves = "readyok\ninfo depth 2 multipv 1 score cp -5 nodes 9 time 1 pv e2e4\nbestmove e2e4 ponder a\ninfo score mate 3\nbestmove e7e5\n";
+    converse(&catalog::CHESS, 0, &[&format!("{greeting}{moves}")]);
+    converse(&catalog::CHESS, 1, &["START\n[PLAY] WHITE E2E4\n[PLAY] BLACK E7E5\n[PLAY] WHITE A7A8d\n"]);
+}
+
+#[test]
+fn the_path_dialect_and_ucgi() {
+    converse(&catalog::PATH, 0, &["4\n4 58\n58\n58 4\n"]);
+    converse(
+        &catalog::CROSSWORD,
+        0,
+        &["info currmove x\nbestmove pass\nbestmove ex.A\nbestmove 8h.AT\nbestmove pass\nbestmove pass\n"],
+    );
+}
+
+#[test]
+fn graphs() {
+    fuzz_text(&["Starting node: 1\nEnding node: 4\nEdges:\n1 2\n2 3\n1 3\n3 4\n"], |text| {
+        path::read_graph(text).is_ok()
+    });
+}
+
+#[test]
+fn books() {
+    let pgn = "[Event \"a \\\"b\"]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 w Q - 0 1\"]\n1. O-O-O {x} (1. Ra2 $1) 1... Ke7 *\n\n1. e4 d5 2. exd5 1-0";
+    let epd = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 hmvc 0; fmvn 1;\n4k3/8/8/8/8/8/8/R3K3 w Q - 7 30";
+    for (kind, samples) in [(&catalog::CHESS, [pgn, epd]), (&catalog::HEX, ["a1, b2 # x\n1. c3", "e5"])] {
+        let rules = rules(kind);
+        fuzz_text(&samples, move |text| {
+            let books = rules.books().unwrap();
+            books.split(text).into_iter().all(|entry| {
+                let Ok(opening) = books.read(entry, usize::MAX) else { return false };
+                // What a book accepts must be playable.
+                let mut game = opening
+                    .position
+                    .map_or_else(|| rules.start(), |position| rules.start_at(&position).unwrap());
+                assert!(opening.moves.iter().all(|text| attempt(&mut *game, text)));
+                true
+            })
+        });
+    }
+}
+
+#[test]
+fn a_referee_programs_answers() {
+    let rules = (catalog::CUSTOM.load)(&custom::setup("x", custom::Greeting::read("{}").unwrap()).definition)
+        .unwrap();
+    let samples = [
+        r#"{"turn":0,"views":["a","b"],"view":"c","legal":["1","2"]}"#,
+        r#"{"winner":null,"why":"full","view":"c"}"#,
+    ];
+    fuzz_text(&samples, move |line| {
+        let (_, mut game) = (custom::Greeting::read(line), rules.start());
+        let is_heard = game.hear(line).is_ok();
+        let _ = (game.status(), game.view(Viewer::Referee), game.vet("1"));
+        is_heard
+    });
+}

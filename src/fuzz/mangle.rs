@@ -1,0 +1,73 @@
+//! Spoils input in the ways that break parsers.
+
+use crate::base::chance::Chance;
+
+const SIZE_LIMIT: usize = 16 * 1024;
+const TROUBLE: [&str; 30] = [
+    "0",
+    "-1",
+    "255",
+    "256",
+    "65536",
+    "2147483647",
+    "-2147483648",
+    "4294967296",
+    "18446744073709551615",
+    "1e999",
+    "NaN",
+    "é",
+    "İ",
+    "名",
+    "\u{feff}",
+    "\0",
+    "\n",
+    "\r",
+    " ",
+    "\"",
+    "\\",
+    "[",
+    "]",
+    "{",
+    "(",
+    ".",
+    "/",
+    "?",
+    ",",
+    ";",
+];
+
+pub fn mangle(corpus: &[Vec<u8>], chance: &mut Chance) -> Vec<u8> {
+    let mut input = corpus[chance.below(corpus.len())].clone();
+    for _ in 0..=chance.below(3) {
+        let (part, other) = (stretch(&input, chance), &corpus[chance.below(corpus.len())]);
+        let trouble = TROUBLE[chance.below(TROUBLE.len())].as_bytes().to_vec();
+        let (place, text) = match chance.below(8) {
+            0 => (part, Vec::new()),
+            1 => (part.start..input.len(), Vec::new()),
+            2 => (part.start..part.start, trouble),
+            3 => (word_at(&input, part.start), trouble),
+            4 => (part, other[stretch(other, chance)].to_vec()),
+            5 => (part.clone(), input[part].repeat(1 << chance.below(10))),
+            kind => {
+                let byte = input.get(part.start).map(|byte| {
+                    if kind == 6 { byte ^ 1 << chance.below(8) } else { chance.below(256) as u8 }
+                });
+                (part.start..input.len().min(part.start + 1), Vec::from_iter(byte))
+            }
+        };
+        input.splice(place, text);
+        input.truncate(SIZE_LIMIT);
+    }
+    input
+}
+
+fn stretch(input: &[u8], chance: &mut Chance) -> std::ops::Range<usize> {
+    let (start, most) = (chance.below(input.len() + 1), 2 << chance.below(5));
+    start..input.len().min(start + chance.below(most + 1))
+}
+
+fn word_at(input: &[u8], at: usize) -> std::ops::Range<usize> {
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric();
+    at - input[..at].iter().rev().take_while(is_in_word).count()
+        ..at + input[at..].iter().take_while(is_in_word).count()
+}

@@ -1,0 +1,131 @@
+//! The turns of one game, from both seats' preparation to its end or to somebody's fault.
+
+use std::sync::Arc;
+
+use super::{Choice, Fault, Side, Table, Void};
+use crate::base::text::quote;
+use crate::dialects::Cue;
+use crate::games::{Ending, Reason, Ruling, Seat, Sight, Status, Viewer};
+use crate::tournament::{Play, PlayKind};
+
+impl Table {
+    pub(super) async fn run(&mut self, sides: &mut [Side<'_>; 2]) -> Result<Ending, (Seat, Fault)> {
+        let prepare = async |seat, side: &mut Side<'_>| {
+            let (sight, luck) =
+                (Sight::new(&*self.game, seat), self.exhibit.game.fixture.luck(self.seed, seat));
+            let prepared = side.player.prepare(sight, luck, &mut side.transcript).await;
+            prepared.map_err(|fault| (seat, fault))
+        };
+        // Both finish, so that the one who is not at fault is left in step for its next game.
+        let [first, second] = sides;
+        let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
+        first.and(second)?;
+        // To tell one seat that its move stood while the other is asked saves a round trip a turn.
+        let overlaps = self.commentary.is_none() && sides.iter().all(|side| side.player.can_overlap());
+        let mut is_other_untold = false;
+        loop {
+            let seat = match self.game.status() {
+                Status::ToMove(seat) => seat,
+                Status::Over(ending) => return Ok(ending),
+            };
+            let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
+            let [side, other] = match &mut *sides {
+                [first, second] if seat == Seat::First => [first, second],
+                [first, second] => [second, first],
+            };
+            let telling = async {
+                if is_other_untold {
+                    other.tell_moved(Sight::new(&*self.game, seat.other())).await
+                } else {
+                    Ok(())
+                }
+            };
+            let (told, choice) =
+                tokio::join!(biased; telling, side.choose(cue, Sight::new(&*self.game, seat)));
+            // The turn is played out even after the other's fault, to leave this seat in step for its next game.
+            let mut turn = self.turn(choice, seat, side).await;
+            is_other_untold = overlaps && told.is_ok() && self.game.status() == Status::ToMove(seat.other());
+            if turn.is_ok() && !is_other_untold {
+                turn = self.close_turn(seat, side).await;
+            }
+            told.map_err(|fault| (seat.other(), fault))?;
+            turn.map_err(|fault| (seat, fault))?;
+        }
+    }
+
+    /// Has the referee program rule on the move `text`.
+    async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
+        self.arbiter.consult(question, &mut *self.game).await.map_err(|why| match self.game.vet(text) {
+            Ok(_) => Fault::Hall(Void(format!("moved, and {why}"))),
+            // Or a losing agent could void its game with any move that the referee did not foresee.
+            Err(expected) => {
+                tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.exhibit.game.id);
+                Fault::Player(Reason::Illegal, format!("played {}; {expected}", quote(text)))
+            }
+        })
+    }
+
+    /// Rules on a seat's first `choice`, and on each further try.
+    async fn turn(
+        &mut self,
+        mut choice: Result<Choice, Fault>,
+        seat: Seat,
+        side: &mut Side<'_>,
+    ) -> Result<(), Fault> {
+        let mut us = 0;
+        loop {
+            let Choice { text, spent, estimate } = choice?;
+            side.clock.charge(spent);
+            us += spent.as_micros() as u64;
+            side.effort.us += spent.as_micros() as u64;
+            // The player's stopwatch has stopped, so this is on nobody's clock.
+            let answer = match self.game.question(Some(&text)) {
+                Some(question) => Some(Box::pin(self.consult(&question, &text)).await?),
+                None => None,
+            };
+            let note = |text, kind| {
+                self.exhibit.game.note(Play {
+                    text,
+                    us: std::mem::take(&mut us),
+                    kind,
+                    book: false,
+                    score: estimate,
+                    answer,
+                })
+            };
+            match self.game.play(&text) {
+                Ruling::Stood(text) => {
+                    self.game.weigh(estimate);
+                    break note(text, PlayKind::Stood);
+                }
+                Ruling::Passed => break note(String::new(), PlayKind::Passed),
+                Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
+                Ruling::Again(None) => {}
+                Ruling::Lost(reason, why) => return Err(Fault::Player(reason, why)),
+            }
+            choice = side.choose(Cue::Again, Sight::new(&*self.game, seat)).await;
+        }
+        side.clock.end_turn();
+        side.effort.turns += 1;
+        Ok(())
+    }
+
+    async fn close_turn(&self, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
+        let informed = side.tell_moved(Sight::new(&*self.game, seat)).await;
+        if let Some(commentary) = &self.commentary {
+            commentary.say(self.game.view(Viewer::Referee)).await;
+        }
+        // A move that ended the game stands, whatever its maker does next.
+        if matches!(self.game.status(), Status::Over(_)) { Ok(()) } else { informed }
+    }
+}
+
+impl Side<'_> {
+    async fn choose(&mut self, cue: Cue, sight: Sight<'_>) -> Result<Choice, Fault> {
+        self.player.choose(cue, sight, &self.clock, &mut self.transcript).await
+    }
+
+    async fn tell_moved(&mut self, sight: Sight<'_>) -> Result<(), Fault> {
+        self.player.inform(Cue::Moved, sight, &mut self.transcript).await
+    }
+}

@@ -1,0 +1,114 @@
+//! Holds the command line and the JSON output to what has been released, in tests/fixtures/interface.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::support::graphs::line;
+use crate::support::{CLIENT, HALL, Process, Room, assert_says};
+
+#[track_caller]
+fn assert_pinned(found: &BTreeSet<String>, pinned: &str) {
+    let pinned: BTreeSet<_> = pinned.lines().map(String::from).collect();
+    let [gone, new] = [pinned.difference(found), found.difference(&pinned)]
+        .map(|lines| lines.cloned().collect::<Vec<_>>().join("\n"));
+    assert!(gone.is_empty(), "these were released, and are gone:\n{gone}");
+    assert!(new.is_empty(), "add these lines:\n{new}");
+}
+
+/// A line for the command and for each of its own flags, and the same for the commands within it.
+fn list_flags(room: &Room, program: &str, words: &str, label: &str, found: &mut BTreeSet<String>) {
+    let help = Process::start(room.command(program, &format!("{words} --help"))).end().ok().stdout;
+    found.insert(label.to_owned());
+    let flags = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+    let names = flags.flat_map(|line| {
+        line.split([' ', ','])
+            .filter(|word| !word.is_empty())
+            .take_while(|word| word.starts_with('-'))
+            .take(2)
+    });
+    let is_global =
+        |name: &&str| !words.is_empty() && ["-h", "--help", "--log-format", "--log-level"].contains(name);
+    found.extend(
+        names
+            .filter(|name| !is_global(name) && (name.len() == 2 || name.starts_with("--")))
+            .map(|name| format!("{label} {name}")),
+    );
+    let commands =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    for name in commands
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+    {
+        list_flags(room, program, &format!("{words} {name}"), &format!("{label} {name}"), found);
+    }
+}
+
+#[test]
+fn every_released_command_and_flag_is_still_there() {
+    let (room, mut found) = (Room::new(), BTreeSet::new());
+    list_flags(&room, HALL, "", "matchhall", &mut found);
+    list_flags(&room, CLIENT, "", "matchhall-client", &mut found);
+    assert_pinned(&found, include_str!("../fixtures/interface/flags.txt"));
+}
+
+fn list_fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
+    let kind = match value {
+        Value::Object(fields) => {
+            return fields.iter().for_each(|(key, value)| list_fields(&format!("{path}.{key}"), value, found));
+        }
+        Value::Array(items) => {
+            return items.iter().for_each(|item| list_fields(&format!("{path}[]"), item, found));
+        }
+        Value::Null => return,
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+    };
+    found.insert(format!("{path}: {kind}"));
+}
+
+#[test]
+fn every_released_json_field_is_still_there_with_its_type() {
+    let (room, mut found) = (Room::new(), BTreeSet::new());
+    room.write("line", line(3));
+    room.write("two", "bot:random\nbot:mcts,playouts=3\n");
+    room.write("three", "bot:random\nbot:random\nbot:random\n");
+    room.write("class/empty/notes.txt", "");
+    ["ann", "bob"]
+        .iter()
+        .for_each(|name| room.script(&format!("class/{name}/run"), &crate::support::agent_text(name, "")));
+    for command in [
+        "local two 20 --game hex -b 3 --seed 1 --openings first-cells --sprt 0,5",
+        "report --game-id 1",
+        "local three 1 -b 3 --seed 1 --format knockout",
+        "local three 1 -b 3 --format swiss --dry-run",
+        "referee bot:greedy bot:greedy --game path -f line",
+        "local class 1 -b 3 --shard 1/1 --data shard",
+        "merge shard --data merged",
+        "check class",
+        "stats --pairs 34,54,63,64,75 --sprt 0,5",
+    ] {
+        for line in room.run(&format!("{command} --json")).stdout.lines() {
+            let line: Value = serde_json::from_str(line).unwrap();
+            list_fields(line["event"].as_str().unwrap_or("stats"), &line, &mut found);
+        }
+    }
+    // Only Linux tells these.
+    found.retain(|field| !field.contains("cpu_seconds") && !field.contains("peak_mib"));
+    assert_pinned(&found, include_str!("../fixtures/interface/json.txt"));
+}
+
+#[test]
+fn there_are_completions_man_pages_and_a_version() {
+    let room = Room::new();
+    assert_says(room.run("completions bash").ok().stdout, &["complete -F", "--sandbox"]);
+    assert_says(
+        room.run("completions fish --client").ok().stdout,
+        &["complete -c matchhall-client", "slots"],
+    );
+    room.run("man -o man").ok();
+    assert_says(room.read("man/matchhall-local.1"), &[".TH matchhall-local 1", "sandbox"]);
+    assert_says(room.read("man/matchhall-client.1"), &["slots"]);
+    assert_eq!(room.run("--version").ok().stdout, concat!("matchhall ", env!("CARGO_PKG_VERSION"), "\n"));
+}
