@@ -4,7 +4,7 @@
 mod book;
 mod plan;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::fmt;
 use std::sync::Arc;
@@ -120,7 +120,7 @@ pub static CROSSWORD: Kind = Kind {
     hints: |_| Hints::new(),
     load: crossword::load,
     dialects: &[&dialects::ucgi::UCGI],
-    notation: None,
+    notation: Some(Notation::Gcg),
     has_teams: false,
     bots: bots::crossword::BOTS,
 };
@@ -188,6 +188,7 @@ impl GameOptions {
 /// A format in which other programs read a game's records.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
+    Gcg,
     Pgn,
     Sgf,
 }
@@ -195,6 +196,7 @@ pub enum Notation {
 impl fmt::Display for Notation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Gcg => "gcg",
             Self::Pgn => "pgn",
             Self::Sgf => "sgf",
         })

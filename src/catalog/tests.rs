@@ -10,7 +10,7 @@ const SEEDS: u64 = 30;
 const LONGEST_GAME: usize = 20_000;
 const CLOCKS: [Duration; 2] = [Duration::from_secs(1); 2];
 
-fn rules_of(kind: &Kind) -> Vec<Arc<dyn Rules>> {
+pub fn rules_of(kind: &Kind) -> Vec<Arc<dyn Rules>> {
     let mut options = GameOptions::default();
     options.board.boardsize = "5".parse().ok();
     options.path.graphs.push("graph".into());

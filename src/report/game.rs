@@ -5,7 +5,6 @@ use std::time::{Duration, SystemTime};
 
 use crate::base::text::{printable, seconds};
 use crate::catalog::Plan;
-use crate::games::crossword::{Crossword, Edition};
 use crate::games::{Ruling, Seat, Status, Viewer};
 use crate::store::{Correction, Verdict, overruled};
 use crate::tournament::{Fixture, Play, Record, Summary};
@@ -58,18 +57,6 @@ impl Replay {
         let key = if moves.contains('(') { ", with those that did not stand in brackets" } else { "" };
         format!("{}\nMoves{key}: {moves}\n", self.view)
     }
-}
-
-/// A stored crossword game, played again: its `turns`, its last `position` and its `rules()`.
-pub fn replay_crossword(plan: &Plan, fixture: Fixture, plays: &[Play]) -> Result<Crossword, String> {
-    let edition = Edition::load(&plan.setup(fixture.round).definition)?;
-    let mut game = Crossword::new(edition, plan.seal(fixture.deal(plan.seed)));
-    for play in plays {
-        if let Ruling::Lost(_, why) = play.repeat(&mut game) {
-            return Err(format!("the game does not replay: a player {why}"));
-        }
-    }
-    Ok(game)
 }
 
 /// Everything that is stored of a game.

@@ -265,3 +265,30 @@ fn the_starter_plays_words_with_a_list_and_without() {
         assert_eq!(game["reason"], "rules", "{game}");
     }
 }
+
+#[test]
+fn an_exported_game_loads_at_any_turn_with_its_challenges_and_its_ending() {
+    let room = room();
+    agent(&room, "ann", PHONY);
+    room.write("list", "./ann\nbot:score\nbot:random\n");
+    let games = room.run(&format!("local list 1 {GAME} --challenge five --seed 1 --json")).ok().games();
+    room.run("export gcg -o games/").ok();
+    assert_says(room.run("export gcg").ok().stdout, &["#lexicon words", " -- -"]);
+    for game in games {
+        let (file, first) = (format!("games/game-{}.gcg", game["id"]), game["moves"][0].as_str().unwrap());
+        let load = |turn: &str| {
+            room.run(&format!("crossword load {file} {turn} -wmp false -leaves none -hr true")).ok()
+        };
+        assert_says(load("1").stdout, &[&format!("played {first} ")]);
+        let (end, detail) = (load(""), game["detail"].as_str().unwrap());
+        let scores =
+            end.stdout.lines().find_map(|line| line.strip_prefix("cgp ")?.split(' ').nth(2)).unwrap();
+        match game["reason"] == "rules" {
+            true => assert!(
+                scores.split('/').all(|score| detail.contains(score)) && end.stderr.is_empty(),
+                "{detail}: {end:?}"
+            ),
+            false => assert_says(room.read(&file), &[detail]),
+        }
+    }
+}

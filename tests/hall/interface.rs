@@ -55,7 +55,9 @@ fn every_released_command_and_flag_is_still_there() {
 fn list_fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Object(fields) => {
-            return fields.iter().for_each(|(key, value)| list_fields(&format!("{path}.{key}"), value, found));
+            return fields
+                .iter()
+                .for_each(|(key, value)| list_fields(&format!("{path}.{key}"), value, found));
         }
         Value::Array(items) => {
             return items.iter().for_each(|item| list_fields(&format!("{path}[]"), item, found));

@@ -29,7 +29,7 @@ use super::{Usage, complain};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A command and its options. With none, or with `set` or `cgp`, more are read from standard input
+    /// A command and its options. With none, or with `set`, `cgp` or `load`, more are read from standard input
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "COMMAND")]
     words: Vec<String>,
 }
@@ -43,7 +43,7 @@ pub fn prepare(args: Args) -> (impl FnOnce() -> Result<ExitCode> + Send, impl Fn
 
 fn run(args: Args, stops: &input::Stops) -> Result<ExitCode> {
     let (mut session, first) = (Session::default(), Request::of(args.words).map_err(Usage)?);
-    let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp)
+    let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
         && !first.sets("mode")
         && !first.sets("infile");
     session.obey(first, &stops.watch(0)).map_err(Usage)?;

@@ -25,6 +25,8 @@ enum Format {
     Pgn,
     /// Games of Hex or Kriegspiel Hex
     Sgf,
+    /// Crossword games; if -o names a folder, each in a file of its own, as other programs want them
+    Gcg,
     /// The games, or with --standings the standings, for a spreadsheet
     Csv,
     /// The event as static web pages with replays, in the folder that -o names
@@ -58,6 +60,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
     match args.format {
         Format::Pgn => write_records(Notation::Pgn, aliases.as_ref(), args),
+        Format::Gcg => write_records(Notation::Gcg, aliases.as_ref(), args),
         Format::Sgf => write_records(Notation::Sgf, aliases.as_ref(), args),
         Format::Csv => write_csv(aliases.as_ref(), args),
         Format::Site => write_site(aliases, args),
@@ -77,6 +80,18 @@ fn write_records(notation: Notation, aliases: Option<&Aliases>, args: &Args) -> 
             event.id, kind.title
         );
         return Err(Usage(why).into());
+    }
+    let is_folder = |path: &&PathBuf| {
+        path.is_dir() || path.as_os_str().to_string_lossy().ends_with(std::path::is_separator)
+    };
+    if let Some(folder) = args.output.as_ref().filter(is_folder) {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
+        return each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
+            let file = folder.join(format!("game-{}.{notation}", sheet.summary.id));
+            std::fs::write(&file, sheet.write(notation))
+                .with_context(|| format!("cannot write {}", file.display()))
+        });
     }
     args.write(|out| {
         each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {

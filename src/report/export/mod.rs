@@ -2,6 +2,7 @@
 
 pub mod course;
 pub mod csv;
+mod gcg;
 mod pgn;
 mod sgf;
 
@@ -24,6 +25,7 @@ pub struct Scoresheet<'a> {
 impl Scoresheet<'_> {
     pub fn write(&self, notation: Notation) -> String {
         match notation {
+            Notation::Gcg => gcg::write(self),
             Notation::Pgn => pgn::write(self),
             Notation::Sgf => sgf::write(self),
         }

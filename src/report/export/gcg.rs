@@ -1,0 +1,58 @@
+//! Crossword games in GCG.
+
+use super::Scoresheet;
+use crate::base::chance::Chance;
+use crate::crossword::notation::gcg::Record;
+use crate::crossword::{Alphabet, Layout, Move, Variant};
+use crate::games::Reason;
+use crate::games::crossword::{Crossword, Edition};
+
+pub fn write(sheet: &Scoresheet<'_>) -> String {
+    let (mut record, outcome) = (Record::new(sheet.players), &sheet.summary.outcome);
+    record.add_pragma("title", &format!("{}, game {}", sheet.event, sheet.summary.id));
+    match replay(sheet) {
+        Ok(game) => add_game(&mut record, &game, &sheet.plan.setup(sheet.summary.fixture.round).title),
+        Err(why) => record.note(&why),
+    }
+    if outcome.reason != Reason::Rules {
+        record.note(&outcome.detail);
+    }
+    record.to_string()
+}
+
+fn replay(sheet: &Scoresheet<'_>) -> Result<Crossword, String> {
+    let (plan, fixture) = (sheet.plan, sheet.summary.fixture);
+    let edition = Edition::load(&plan.setup(fixture.round).definition)?;
+    let mut game = Crossword::new(edition, plan.seal(fixture.deal(plan.seed)));
+    sheet.plays.iter().for_each(|play| drop(play.repeat(&mut game)));
+    Ok(game)
+}
+
+fn add_game(record: &mut Record, game: &Crossword, title: &str) {
+    let rules = game.rules();
+    // Only what has a name that other programs know.
+    let layout = ["standard15", "standard21"]
+        .into_iter()
+        .find(|name| Layout::named(name).as_ref() == Some(&rules.layout));
+    let pragmas = [
+        ("lexicon", Some(title.trim_end_matches(" wordsmog"))),
+        ("game-type", (rules.variant == Variant::Wordsmog).then_some("wordsmog")),
+        ("board-layout", layout),
+        ("tile-distribution", (*rules.alphabet == Alphabet::english()).then_some("english")),
+    ];
+    pragmas
+        .into_iter()
+        .for_each(|(name, value)| value.into_iter().for_each(|value| record.add_pragma(name, value)));
+    for turn in &game.turns {
+        record.play(&turn.before, &turn.action, turn.score, rules);
+        if turn.is_withdrawn {
+            record.withdraw();
+        } else if turn.bonus > 0 {
+            // A placement draws without chance.
+            let mut after = turn.before.clone();
+            after.settle(rules, &Move { action: turn.action, ..Move::PASS }, &mut Chance::new(0));
+            record.challenge_bonus(after.racks[turn.before.mover], turn.bonus, rules);
+        }
+    }
+    record.finish(&game.position, rules);
+}
