@@ -120,7 +120,7 @@ impl Game for Khex {
         match self.board.size().parse_cell(text) {
             Ok(cell) if self.known[self.mover].owner(cell).is_some() => Err(format!("{cell} is taken")),
             Err(_) if !text.eq_ignore_ascii_case("resign") => Err(format!("{}, or resign", self.expected())),
-            _ => Ok(text.to_owned()),
+            _ => Ok(text.to_ascii_lowercase()),
         }
     }
 
