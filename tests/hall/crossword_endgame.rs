@@ -8,12 +8,10 @@ use crate::support::{Ended, HALL, Process, Room, assert_says};
 const BOARD: &str = "ZZZZZZZZ7/15/15/15/15/15/15/7AT6/15/15/15/15/15/15/15";
 const TILES: &str =
     "?,?,0,0,0\nA,a,1,1,1\nC,c,1,3,0\nH,h,1,4,0\nQ,q,1,10,0\nS,s,1,1,0\nT,t,1,1,0\nZ,z,8,1,0\n";
-/// The mover can hardly get rid of its Q, which makes for a very long search.
-const STUCK: &str = "3CAFTAN6/JUDO2EDUCE4/OMENING8/1B1Y11/1R13/1A13/1GIRD10/BE1HELPS6Z/Y1MOXA1L6O/\
-    1K2T2A5PA/1a2E2S5U1/ATTIRE1HEAVIER1/1I5E4FIL/1O5R5N1/INTWIStS3DREG ILNOOQV/AEOTUW 323/365 0";
 
-fn start(room: &Room, words: &str) -> Process {
-    let mut command = room.command(HALL, &format!("crossword endgame -leaves none {words}"));
+fn start(room: &Room, cgp: &str, options: &str) -> Process {
+    let words = format!("crossword endgame -leaves none -lex words.txt -ld tiles.csv {options} -cgp '{cgp}'");
+    let mut command = room.command(HALL, &words);
     command.env("XDG_CACHE_HOME", room.path("cache"));
     Process::start(command)
 }
@@ -22,7 +20,7 @@ fn solve(cgp: &str, options: &str) -> Ended {
     let room = Room::new();
     room.write("words.txt", "at\ncat\nhat\ncats\nhats\nchat\n");
     room.write("tiles.csv", TILES);
-    start(&room, &format!("-lex words.txt -ld tiles.csv {options} -cgp '{cgp}'")).end()
+    start(&room, cgp, options).end()
 }
 
 #[test]
@@ -66,7 +64,17 @@ fn what_is_no_endgame_is_refused() {
 #[test]
 fn a_long_search_that_is_interrupted_gives_its_best_move_so_far() {
     let room = Room::new();
-    let mut search = start(&room, &format!("-threads 2 -cgp '{STUCK}'"));
+    // With every short string a word, and two Qs that nobody can play, the search has no end in sight.
+    let longer = |words: &[String]| -> Vec<String> {
+        words.iter().flat_map(|word| "acehst".chars().map(move |letter| format!("{word}{letter}"))).collect()
+    };
+    let pairs = longer(&longer(&[String::new()]));
+    room.write("words.txt", [longer(&pairs), pairs].concat().join("\n"));
+    room.write(
+        "tiles.csv",
+        "?,?,0,0,0\nA,a,3,1,1\nC,c,2,3,0\nE,e,2,1,1\nH,h,2,4,0\nQ,q,2,10,0\nS,s,2,1,0\nT,t,3,1,0\nZ,z,8,1,0\n",
+    );
+    let mut search = start(&room, &format!("{BOARD} ACEHQST/ACEHQST 0/0 0"), "-threads 2");
     search.await_line("info depth 2 ");
     search.signal(Signal::INT);
     let ended = search.end();

@@ -126,15 +126,13 @@ fn an_endgame_can_start_on_the_empty_board() {
 
 #[test]
 fn threads_find_the_same_value_in_endgames_large_enough_to_share() {
-    let (rules, mut shared) = ([&*SMALL; 2], 0);
-    for game in (0..6).filter_map(|seed| endgame(rules, seed, 11)) {
-        let [alone, together] =
-            [1, 3].map(|threads| solve(&game, rules, None, crew(threads), |_| {}).unwrap());
-        assert_eq!(alone.gain, together.gain);
-        assert_line_is_legal_and_ends_with_its_gain(&game, rules, &together);
-        shared += usize::from(alone.nodes > SOLO_NODES);
-    }
-    assert!(shared > 0);
+    let rules = [&*SMALL; 2];
+    let solved = |game: &Position, threads| solve(game, rules, None, crew(threads), |_| {}).unwrap();
+    let mut games = (0..50).filter_map(|seed| endgame(rules, seed, 10)).map(|game| (solved(&game, 1), game));
+    let (alone, game) = games.find(|(alone, _)| alone.nodes > SOLO_NODES).unwrap();
+    let together = solved(&game, 3);
+    assert_eq!(alone.gain, together.gain);
+    assert_line_is_legal_and_ends_with_its_gain(&game, rules, &together);
 }
 
 #[test]
