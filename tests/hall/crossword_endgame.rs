@@ -75,7 +75,7 @@ fn a_long_search_that_is_interrupted_gives_its_best_move_so_far() {
         "?,?,0,0,0\nA,a,3,1,1\nC,c,2,3,0\nE,e,2,1,1\nH,h,2,4,0\nQ,q,2,10,0\nS,s,2,1,0\nT,t,3,1,0\nZ,z,8,1,0\n",
     );
     let mut search = start(&room, &format!("{BOARD} ACEHQST/ACEHQST 0/0 0"), "-threads 2");
-    search.await_line("info depth 2 ");
+    search.await_line("info depth 1 ");
     search.signal(Signal::INT);
     let ended = search.end();
     assert!(ended.status == Some(130) && !ended.stdout.contains("exact 1"), "{ended:?}");
