@@ -15,7 +15,8 @@ const BOARD: &str = "4AUREOLED3/11O3/11Z3/10FY3/10A4/10C4/10I4/7THANX3/10GUV2/15
 const GAMES: u32 = 3000;
 const PLAYS: u32 = 15;
 const ITERATIONS: u32 = 2000;
-const ENDGAME_PLIES: u32 = 4;
+/// We solve them exactly. This is the least depth at which MAGPIE has every value right.
+const ENDGAME_PLIES: u32 = 5;
 
 /// The same work in our words and in MAGPIE's.
 struct Work {
@@ -29,10 +30,10 @@ fn works() -> Vec<Work> {
         format!("autoplay games {GAMES} -gp false"),
         format!("cgp {BOARD} AHMPRTU/ 177/44 0\ngen -numplays {PLAYS}"),
     );
-    let endgames: Vec<_> = include_str!("endgames.txt")
-        .lines()
-        .map(|cgp| format!("cgp {cgp}\nendgame -eplies {ENDGAME_PLIES}"))
-        .collect();
+    let positions = include_str!("endgames.txt").lines();
+    let endgames = |flags: &str| {
+        positions.clone().map(|cgp| format!("cgp {cgp}\nendgame {flags}\n")).collect::<String>()
+    };
     vec![
         work(format!("self-play, {GAMES} games"), games.clone(), games),
         work(
@@ -49,9 +50,9 @@ fn works() -> Vec<Work> {
             format!("cgp {BOARD} / 177/44 0\np1 a\ninfer a HM 31"),
         ),
         work(
-            format!("{} endgames, {ENDGAME_PLIES} plies", endgames.len()),
-            endgames.join("\n"),
-            endgames.join("\n"),
+            format!("{} endgames", positions.clone().count()),
+            endgames(""),
+            endgames(&format!("-eplies {ENDGAME_PLIES} -ttfraction 0.01")),
         ),
     ]
 }

@@ -193,11 +193,14 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
 
 /// A version manager keeps a `python3.7` on the path even while it cannot run one.
 fn is_dead_shim(interpreter: &str) -> bool {
-    // A path could be the submission's own, which must not run outside its sandbox.
+    // Any other folder could be the submission's own, of which nothing may run outside its sandbox.
+    let is_on_path = |folder: &Path| {
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|known| known == folder)
+    };
     let is_shim = interpreter != os::PYTHON
-        && !interpreter.contains('/')
-        && which::which(interpreter)
-            .is_ok_and(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")));
+        && which::which(interpreter).is_ok_and(|path| {
+            path.parent().is_some_and(|folder| folder.ends_with("shims") && is_on_path(folder))
+        });
     let probe = || std::process::Command::new(interpreter).arg("--version").output();
     is_shim && probe().is_ok_and(|probe| probe.status.code().is_some_and(|code| code >= 126))
 }

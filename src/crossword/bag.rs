@@ -24,10 +24,6 @@ impl Bag {
         self.0.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn letters(&self) -> impl Iterator<Item = Letter> {
         self.0.iter().copied()
     }

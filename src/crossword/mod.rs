@@ -60,6 +60,7 @@ pub struct Ruleset {
 
 impl Ruleset {
     /// The classic game on the standard board.
+    #[cfg(test)]
     pub fn usual(alphabet: Arc<Alphabet>, lexicon: Arc<Lexicon>) -> Self {
         Self {
             alphabet,

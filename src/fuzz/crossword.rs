@@ -42,7 +42,7 @@ fn cgp_and_ucgi() {
 #[test]
 fn gcg() {
     let sample = "#player1 a A\n#player2 b B\n>a: ACT 8H CAT +10 10\n#note x\n>b: SQ 8H ...S +6 6\n>b: SQ -- -6 0\n\
-                  >a: EEI -EE +0 10\n>b: SQ - +0 0\n>a: (challenge) +5 15\n>a: (time) -10 5\n#rack1 AB\n";
+                  >a: EEI -EE +0 10\n>b: SQ - +0 0\n>a: AS J7 A.S +3 13\n>a: (challenge) +5 18\n>a: (time) -10 8\n#rack1 AB\n";
     let rules = english(&words());
     fuzz(&[sample], move |bytes| {
         gcg::Record::parse(bytes)

@@ -10,7 +10,7 @@ use super::{fuzz, fuzz_text};
 use crate::base::lines::LineCodec;
 use crate::catalog::tests::rules_of;
 use crate::catalog::{self, Kind};
-use crate::dialects::{Cue, Reading, Wishes};
+use crate::dialects::{Cue, Expect, Reading, Wishes};
 use crate::games::{Game, Rules, Ruling, Seat, Sight, Status, Viewer, custom, path};
 use crate::wire::Message;
 
@@ -43,7 +43,7 @@ fn converse(kind: &'static Kind, dialect: usize, samples: &[&str]) {
             while std::mem::take(&mut is_due) {
                 let cue = cues.pop().unwrap_or(Cue::Turn { clocks: [Duration::from_secs(1); 2] });
                 let prompts = dialogue.prompts(cue, Sight::new(&*game, seat));
-                is_due = !cues.is_empty() && prompts.is_empty();
+                is_due = !cues.is_empty() && prompts.iter().all(|prompt| prompt.expect == Expect::Nothing);
             }
             if let Reading::Success(reply) = dialogue.read(line) {
                 is_due = true;
@@ -114,8 +114,10 @@ fn books() {
 
 #[test]
 fn a_referee_programs_answers() {
-    let rules = (catalog::CUSTOM.load)(&custom::setup("x", custom::Greeting::read("{}").unwrap()).definition)
-        .unwrap();
+    let rules = (catalog::CUSTOM.load)(
+        &custom::setup("x", custom::Greeting::read(r#"{"title":"x"}"#).unwrap()).definition,
+    )
+    .unwrap();
     let samples = [
         r#"{"turn":0,"views":["a","b"],"view":"c","legal":["1","2"]}"#,
         r#"{"winner":null,"why":"full","view":"c"}"#,

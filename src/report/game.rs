@@ -7,7 +7,7 @@ use crate::base::text::{printable, seconds};
 use crate::catalog::Plan;
 use crate::games::{Ruling, Seat, Status, Viewer};
 use crate::store::{Correction, Verdict, overruled};
-use crate::tournament::{Fixture, Play, Record, Summary};
+use crate::tournament::{Play, Record, Summary};
 
 /// Who played, who won and why, in one line.
 pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names: &[String]) -> String {

@@ -62,7 +62,9 @@ fn a_script_whose_own_interpreter_is_a_dead_shim_gets_the_usual_one() {
     let room = fools();
     room.script("shims/sh3.7", "#!/bin/sh\nexit 127\n");
     room.write("old.sh", room.read("ann").replace("/bin/sh", &room.path("shims/sh3.7").to_string_lossy()));
-    assert_eq!(room.run("referee old.sh ./bob --game chess --json").ok().reasons(), ["rules"]);
+    let mut hall = room.command(crate::support::HALL, "referee old.sh ./bob --game chess --json");
+    hall.env("PATH", format!("{}:{}", room.path("shims").display(), std::env::var("PATH").unwrap()));
+    assert_eq!(crate::support::Process::start(hall).end().ok().reasons(), ["rules"]);
 }
 
 #[test]

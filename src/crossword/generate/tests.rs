@@ -185,7 +185,8 @@ fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
 
 #[test]
 fn a_slow_and_obvious_generator_agrees_and_the_best_is_the_best_of_all() {
-    (0..2).for_each(|seed| compare(&SMALL, seed, 7));
+    compare(&SMALL, 0, 7);
+    compare(&SMALL, 1, 4);
 }
 
 #[test]

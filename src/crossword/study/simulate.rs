@@ -2,7 +2,7 @@
 
 use super::{Crew, Tally};
 use crate::base::chance::{Chance, derive_seed};
-use crate::crossword::{Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Rack, Valuation, Wins};
+use crate::crossword::{Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Valuation, Wins};
 
 /// A sure win, as it is tallied.
 pub const CERTAIN: f64 = 1e6;
@@ -130,7 +130,7 @@ impl<'a> Simulation<'a> {
         let mut keep = |game: &Position, played: &Move| {
             kept[game.mover] = match self.players[game.mover].turn(game).valuation {
                 Valuation::Leaves(leaves) => {
-                    leaves.value(game.rack().without(played.action.used()).unwrap_or(Rack::default()))
+                    leaves.value(game.rack().without(played.action.used()).unwrap_or_default())
                 }
                 _ => 0,
             };

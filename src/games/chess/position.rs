@@ -1,7 +1,7 @@
 //! A chess position with as much of its past as the rules need.
 
 use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move, parse_uci_move};
-use cozy_chess::{BitBoard, Board, Color, Move, Piece};
+use cozy_chess::{BitBoard, Board, Color, Move, Piece, Rank, Square, get_pawn_attacks};
 
 use crate::games::Seat;
 
@@ -131,7 +131,7 @@ impl Position {
 
     pub fn finish(&self) -> Option<Finish> {
         let repeats =
-            || self.earlier.iter().rev().skip(1).step_by(2).filter(|old| old.same_position(&self.board));
+            || self.earlier.iter().rev().skip(1).step_by(2).filter(|old| is_repeated(old, &self.board));
         if !self.board.generate_moves(|_| true) {
             Some(if self.is_in_check() { Finish::Checkmate } else { Finish::Stalemate })
         } else if !Seat::BOTH.into_iter().any(|seat| self.can_mate(seat)) {
@@ -160,4 +160,18 @@ impl Position {
             true
         }
     }
+}
+
+/// The library's own test takes any piece that can reach the en passant square for a pawn that can capture there.
+fn is_repeated(old: &Board, new: &Board) -> bool {
+    let en_passant = |board: &Board| {
+        let side = board.side_to_move();
+        let to = Square::new(board.en_passant()?, Rank::Sixth.relative_to(side));
+        let pawns = get_pawn_attacks(to, !side) & board.colored_pieces(side, Piece::Pawn);
+        pawns.into_iter().any(|from| board.is_legal(Move { from, to, promotion: None })).then_some(to)
+    };
+    let pieces = |board: &Board| (Piece::ALL.map(|piece| board.pieces(piece)), board.colors(Color::White));
+    old.hash_without_ep() == new.hash_without_ep()
+        && pieces(old) == pieces(new)
+        && en_passant(old) == en_passant(new)
 }

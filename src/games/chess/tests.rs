@@ -79,3 +79,14 @@ fn adjudication_needs_an_unbroken_run_of_scores() {
     assert_eq!(verdict(draw, &[level; 5]), Some(None));
     assert_eq!(verdict(draw, &[level, level, level, up, level, level, level, level]), Some(None));
 }
+
+#[test]
+fn only_a_pawn_that_can_take_en_passant_makes_a_position_another() {
+    for (beside, is_drawn) in [("b", true), ("n", true), ("p", false)] {
+        let game = after(
+            &format!("k7/8/8/8/6{beside}1/8/7P/K7 w - -"),
+            "h2h4 a8b8 a1b1 b8a8 b1a1 a8b8 a1b1 b8a8 b1a1",
+        );
+        assert_eq!(game.ending.is_some(), is_drawn, "{beside}");
+    }
+}

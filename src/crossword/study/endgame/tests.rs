@@ -44,7 +44,7 @@ fn minimax(position: &Position, rules: [&Ruleset; 2]) -> i32 {
 fn endgame(rules: [&Ruleset; 2], seed: u64, tiles: usize) -> Option<Position> {
     let (mut chance, mut generator) = (Chance::new(seed), Generator::default());
     let mut game = Position::dealt(rules[0], &mut chance);
-    while !game.is_over && (!game.bag.is_empty() || game.racks[0].len() + game.racks[1].len() > tiles) {
+    while !game.is_over && (game.bag.len() > 0 || game.racks[0].len() + game.racks[1].len() > tiles) {
         let best = generator.best(&game.turn(rules[game.mover], None));
         game.play(rules[game.mover], &best, &mut chance);
         game.board.recheck(rules[game.mover]);
