@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::game::Dossier;
+use super::machine::UsageRow;
 use crate::catalog::Plan;
 use crate::format::System;
 use crate::games::{Cost, Opening, Reason};
@@ -36,6 +37,9 @@ pub enum Line<'a> {
         awaited: usize,
     },
     Submission(&'a Submission),
+    Usage {
+        rows: Vec<UsageRow<'a>>,
+    },
     Game(Game<'a>),
     Standings {
         rows: Vec<StandingsRow>,

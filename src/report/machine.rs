@@ -5,16 +5,37 @@ use prettytable::format::Alignment;
 use super::grid::{abbreviate, render};
 use super::json::Line;
 use crate::base::text::{NAME_LIMIT, count, printable};
-use crate::tournament::{Place, Ranking, Submission};
+use crate::tournament::{Standings, Submission};
+
+/// An entrant's, over all its games. It differs from run to run, and so is kept apart from the standings.
+#[derive(serde::Serialize)]
+pub struct UsageRow<'a> {
+    name: &'a str,
+    thinking_seconds: f64,
+    /// These two are known of programs that the hall ran itself.
+    cpu_seconds: Option<f64>,
+    peak_mib: Option<f64>,
+}
+
+pub fn usage_rows(standings: &Standings) -> Vec<UsageRow<'_>> {
+    let rows = standings.names().iter().enumerate().map(|(id, name)| {
+        let effort = standings.effort(id);
+        let usage = Some(effort.usage).filter(|usage| usage.peak_kib > 0);
+        let (cpu_seconds, peak_mib) =
+            usage.map(|usage| (usage.cpu_us as f64 / 1e6, usage.peak_kib as f64 / 1024.0)).unzip();
+        UsageRow { name, thinking_seconds: effort.us as f64 / 1e6, cpu_seconds, peak_mib }
+    });
+    rows.collect()
+}
 
 /// Each entrant's CPU time and peak memory, if any was measured.
-pub fn usage(ranking: &Ranking) -> Option<String> {
-    let row = |place: &Place| {
-        let (cpu, peak) = place.cpu_seconds.zip(place.peak_mib)?;
-        let name = abbreviate(&place.row.name, NAME_LIMIT + 4);
-        Some(vec![name, format!("{:.2}", place.thinking_seconds), format!("{cpu:.2}"), format!("{peak:.0}")])
+pub fn usage(standings: &Standings) -> Option<String> {
+    let cells = |row: UsageRow<'_>| {
+        let (cpu, peak) = row.cpu_seconds.zip(row.peak_mib)?;
+        let name = abbreviate(row.name, NAME_LIMIT + 4);
+        Some(vec![name, format!("{:.2}", row.thinking_seconds), format!("{cpu:.2}"), format!("{peak:.0}")])
     };
-    let mut rows = ranking.places.iter().filter_map(row).peekable();
+    let mut rows = usage_rows(standings).into_iter().filter_map(cells).peekable();
     rows.peek()?;
     let headings = ["name", "thinking s", "CPU s", "peak MiB"].map(String::from).into();
     let align = |column| if column == 0 { Alignment::LEFT } else { Alignment::RIGHT };

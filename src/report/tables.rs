@@ -68,7 +68,7 @@ pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
             .chain([contests(standings)])
             .collect(),
     };
-    tables.extend(machine::usage(ranking));
+    tables.extend(machine::usage(standings));
     tables.push(format!("Standings\n{}", ranking::table(standings, ranking, usize::MAX)));
     tables.push(ranking::notes(standings, ranking).join("\n") + "\n");
     tables.extend(standings.as_match().map(|duel| lead::of_match(duel, standings.names())));

@@ -36,11 +36,6 @@ pub struct Place {
     pub sonneborn_berger: f64,
     pub buchholz: f64,
     pub rating: Option<Rating>,
-    /// On its clock, over all its games.
-    pub thinking_seconds: f64,
-    /// These two are known of programs that the hall ran itself.
-    pub cpu_seconds: Option<f64>,
-    pub peak_mib: Option<f64>,
 }
 
 impl Place {
@@ -119,7 +114,6 @@ impl Ranking {
 
 /// In the order of entry. Halves and quarters add up exactly, so the order of the sums does not matter.
 fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
-    let measured = |entrant| Some(standings.effort(entrant).usage).filter(|usage| usage.peak_kib > 0);
     let place = |entrant| Place {
         entrant,
         place: 0,
@@ -130,9 +124,6 @@ fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
         sonneborn_berger: 0.0,
         buchholz: 0.0,
         rating: ratings.entrants.get(entrant).copied().flatten(),
-        thinking_seconds: standings.effort(entrant).us as f64 / 1e6,
-        cpu_seconds: measured(entrant).map(|usage| usage.cpu_us as f64 / 1e6),
-        peak_mib: measured(entrant).map(|usage| usage.peak_kib as f64 / 1024.0),
     };
     let mut places: Vec<_> = (0..standings.names().len()).map(place).collect();
     for ([first, second], score) in standings.seatings() {

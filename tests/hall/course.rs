@@ -174,10 +174,10 @@ mod fair_cpu {
         room.agent_once("hog", &format!("hoard=$(head -c 20000000 /dev/zero | tr '\\0' x); {burn}"));
         room.agent("lean", "");
         room.write("list", "./hog\n./lean\nbot:random\n");
-        let standings = room.run("local list 1 -b 3 -t 60 -j 1 --json").ok().events("standings").remove(0);
+        room.run("local list 1 -b 3 -t 60 -j 1").ok();
+        let usage = room.run("report --usage --json").ok().events("usage").remove(0);
         let of = |name: &str| {
-            let place =
-                standings["places"].as_array().unwrap().iter().find(|place| place["name"] == name).unwrap();
+            let place = usage["rows"].as_array().unwrap().iter().find(|place| place["name"] == name).unwrap();
             place["cpu_seconds"].as_f64().zip(place["peak_mib"].as_f64())
         };
         let (hog, lean) = (of("hog").unwrap(), of("lean").unwrap());

@@ -243,10 +243,10 @@ fn settings_that_do_not_go_together_are_named() {
     ] {
         room.run(&format!("local list 1 {flags}")).fails(2, &[words]);
     }
-    assert_says(
-        room.run("local list 1 -b 1 --format gauntlet --top p7").ok().stdout,
-        &["p7, who did not enter", "Finished: 4 games"],
-    );
+    // A server cannot know who will come, so it only says so.
+    let (server, port) = room.serve("2 1 -b 1 --format gauntlet --top p7");
+    let _clients = ["a", "b"].map(|name| room.client(port, &format!("bot:random --name {name}")));
+    assert_says(server.end().ok().stderr, &["p7, who did not enter"]);
 }
 
 #[test]

@@ -87,6 +87,7 @@ fn every_released_json_field_is_still_there_with_its_type() {
         "local three 1 -b 3 --format swiss --dry-run",
         "referee bot:greedy bot:greedy --game path -f line",
         "local class 1 -b 3 --shard 1/1 --data shard",
+        "report --usage --data shard",
         "merge shard --data merged",
         "check class",
         "stats --pairs 34,54,63,64,75 --sprt 0,5",

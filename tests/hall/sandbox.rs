@@ -109,7 +109,7 @@ fn nothing_outlives_its_sandbox_or_thinks_out_of_turn() {
     submit(&room, "slow", "sleep 1");
     let played = room.run("local class 1 -b 2 -j 1 --sandbox --no-ponder --json").ok();
     assert_eq!(played.reasons(), ["rules"; 2]);
-    let places = played.events("standings").remove(0)["places"].take();
+    let places = room.run("report --usage --json").ok().events("usage").remove(0)["rows"].take();
     let of = |name: &str, key: &str| {
         places.as_array().unwrap().iter().find(|place| place["name"] == name).unwrap()[key].as_f64().unwrap()
     };

@@ -18,6 +18,9 @@ pub struct Args {
     /// One submission's hash and build log
     #[arg(long, value_name = "NAME", conflicts_with = "game_id")]
     submission: Option<String>,
+    /// Only each entrant's thinking time, CPU time and peak memory
+    #[arg(long, conflicts_with_all = ["game_id", "submission"])]
+    usage: bool,
     /// Print JSON Lines instead of text
     #[arg(long)]
     json: bool,
@@ -28,6 +31,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     match (args.shelf.game_id, &args.submission) {
         (Some(id), _) => print_game(&store, &event, id, args.json)?,
         (None, Some(name)) => print_submission(&store, &event, name, args.json)?,
+        (None, None) if args.usage => print_usage(&store, &event, args.json)?,
         (None, None) => print_event(&store, &event, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -40,6 +44,20 @@ fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> 
         json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
     } else {
         game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
+    });
+    Ok(())
+}
+
+fn print_usage(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
+    let mut standings = event.empty_standings();
+    store.each_summary(event.id, None, |game| {
+        standings.add(&game);
+        anyhow::Ok(())
+    })?;
+    print(&match as_json {
+        true => json::Line::Usage { rows: machine::usage_rows(&standings) }.encode(),
+        false => machine::usage(&standings)
+            .unwrap_or("The hall ran no program itself in this event, so it measured none.\n".to_owned()),
     });
     Ok(())
 }
