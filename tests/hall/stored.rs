@@ -5,21 +5,22 @@ use std::fs;
 use crate::support::{Room, assert_says};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 const DATABASE: &str = "matchhall-data/matchhall.db";
 
-fn room_with_format_1() -> Room {
+fn room_with(fixture: &str) -> Room {
     let room = Room::new();
-    room.write(DATABASE, fs::read(format!("{FORMAT_1}/matchhall.db")).unwrap());
+    room.write(DATABASE, fs::read(format!("{fixture}/matchhall.db")).unwrap());
     room
 }
 
 /// Later releases may add fields, but each one that was reported must still be.
-#[test]
-fn a_folder_of_format_1_opens_whole() {
-    let room = room_with_format_1();
-    let expected = fs::read_to_string(format!("{FORMAT_1}/reports.jsonl")).unwrap();
+#[track_caller]
+fn assert_opens_whole(fixture: &str, events: u32) -> Room {
+    let room = room_with(fixture);
+    let expected = fs::read_to_string(format!("{fixture}/reports.jsonl")).unwrap();
     let questions =
-        (1..=3).map(|id| format!("--event-id {id}")).chain((1..=8).map(|id| format!("--game-id {id}")));
+        (1..=events).map(|id| format!("--event-id {id}")).chain((1..=8).map(|id| format!("--game-id {id}")));
     let reported: String =
         questions.map(|question| room.run(&format!("report --json {question}")).ok().stdout).collect();
     assert_eq!(reported.lines().count(), expected.lines().count());
@@ -32,12 +33,30 @@ fn a_folder_of_format_1_opens_whole() {
             .iter()
             .for_each(|(key, value)| assert_eq!(&reported[key], value, "{key}"));
     }
-    assert_says(room.run("report --game-id 6").ok().stdout, &["the final cost is"]);
+    room
+}
+
+#[test]
+fn a_folder_of_format_1_opens_whole() {
+    assert_says(
+        assert_opens_whole(FORMAT_1, 3).run("report --game-id 6").ok().stdout,
+        &["the final cost is"],
+    );
+}
+
+#[test]
+fn a_folder_of_format_2_opens_whole_and_its_games_of_chance_replay() {
+    let room = assert_opens_whole(FORMAT_2, 4);
+    assert_eq!(
+        room.run("export gcg").ok().stdout,
+        fs::read_to_string(format!("{FORMAT_2}/game.gcg")).unwrap()
+    );
+    assert_says(room.run("report --game-id 7").ok().stdout, &["Connect Four"]);
 }
 
 #[test]
 fn an_unfinished_event_of_format_1_resumes() {
-    let room = room_with_format_1();
+    let room = room_with(FORMAT_1);
     room.write("list", "bot:random\nbot:mcts,playouts=9\n");
     let resumed = room.run("local list 1 -b 3 --json").ok();
     assert_eq!((resumed.games().len(), &resumed.games()[0]["id"]), (1, &9.into()));
