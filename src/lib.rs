@@ -9,6 +9,7 @@
 
 // Ground floor first: each module imports only from those above it in this list.
 mod base;
+mod os;
 
 #[cfg(feature = "server")]
 mod crossword;

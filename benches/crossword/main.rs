@@ -46,8 +46,8 @@ fn works() -> Vec<Work> {
         ),
         work(
             "inference of 5 tiles".to_owned(),
-            format!("cgp {BOARD} / 177/44 0\ninfer 1 HM 31"),
-            format!("cgp {BOARD} / 177/44 0\np1 a\ninfer a HM 31"),
+            format!("cgp {BOARD} / 177/44 0\ninfer 1 HM 31 -equitymargin 5"),
+            format!("cgp {BOARD} / 177/44 0\np1 a\ninfer a HM 31 -imargin 5"),
         ),
         work(
             format!("{} endgames", positions.clone().count()),

@@ -7,10 +7,10 @@ use async_trait::async_trait;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::os;
 use super::timed::Pipe;
 use crate::bots::{Bot, Response, Timer};
 use crate::link::LinkError;
+use crate::os;
 
 /// The real time since a bot was asked.
 pub struct Stopwatch {

@@ -14,7 +14,6 @@ use tokio_util::task::TaskTracker;
 
 use super::bot::BotPipe;
 use super::confine::{ConfineOptions, Confinement, Needs};
-use super::os;
 use super::plays::PlaysPipe;
 use super::process::{Child, Log, ProcessPipe};
 use super::program::Program;
@@ -29,6 +28,7 @@ use crate::dialects::Wishes;
 use crate::dialects::files::FILES;
 use crate::games::Hints;
 use crate::link::{Link, LinkError, Source};
+use crate::os;
 use crate::pulse::Pulse;
 
 /// The longest that one slow starter holds up the next.

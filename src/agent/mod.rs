@@ -9,7 +9,6 @@ pub mod files;
 mod launcher;
 #[cfg(feature = "server")]
 pub mod list;
-mod os;
 mod plays;
 mod process;
 mod program;
@@ -26,9 +25,6 @@ pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
 pub use confine::{ConfineOptions, DOOR_COMMAND};
 pub use launcher::{Launcher, LocalSource};
-#[cfg(feature = "server")]
-pub use os::open_port_and_run;
-pub use os::{StopSignals, give_way, raise_open_file_limit};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};
 pub use timed::Timed;

@@ -16,12 +16,12 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::confine::{Leash, Needs};
 use super::launcher::Launcher;
-use super::os;
 use super::process::{Child, Log};
 use super::program::{Belongings, Program};
 use super::timed::Pipe;
 use crate::dialects::files::{END, NEW, START, STATE_FILES};
 use crate::link::{AGENT_LINE_LIMIT, LinkError};
+use crate::os;
 
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
 /// The least time for which a record stays the last line, as with the original server.

@@ -16,12 +16,12 @@ use tokio_util::codec::FramedRead;
 use tokio_util::task::TaskTracker;
 
 use super::confine::{Leader, Leash};
-use super::os;
 use super::timed::Pipe;
 use crate::base::capped::CappedLog;
 use crate::base::lines::LineCodec;
 use crate::base::lock;
 use crate::link::{AGENT_LINE_LIMIT, LinkError, STDERR_LIMIT};
+use crate::os;
 
 /// How long an agent has to leave once its input is closed, and then once it is asked to.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
-use super::os;
 use crate::base::text::{self, quote};
+use crate::os;
 
 /// A script that a shell is to take as an argument must be smaller than this.
 const SCRIPT_LIMIT: u64 = 100 * 1024;

@@ -6,7 +6,6 @@ pub mod lines;
 pub mod text;
 pub mod usage;
 
-use std::fs::OpenOptions;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Locks a mutex whose contents stay usable even if a holder has panicked.
@@ -24,12 +23,4 @@ pub fn secret() -> String {
 /// The SHA-256 hash of `bytes`, in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
-}
-
-/// Options for a file that, on Unix, only its owner may read.
-pub fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }

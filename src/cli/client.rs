@@ -11,11 +11,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{INTERRUPTED, LogArgs, Usage};
 use crate::agent::files::read_text;
-use crate::agent::{AgentSpec, Launcher, Manners, StopSignals};
+use crate::agent::{AgentSpec, Launcher, Manners};
 use crate::base::secret;
 use crate::base::text::{printable, quote};
 use crate::clock::parse_seconds;
 use crate::dialects::Wishes;
+use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::relay::identity::Identity;
 use crate::relay::{Dial, Errand, Journal, Relay, Screen, TcpDial};

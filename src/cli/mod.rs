@@ -81,7 +81,7 @@ fn complain(text: &str) {
 /// One thread does all the refereeing. That work is a few system calls for each move, and handing
 /// it between threads would cost more than doing it.
 fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
-    crate::agent::raise_open_file_limit();
+    crate::os::raise_open_file_limit();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(command);

@@ -7,7 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::{digest, private_file, secret};
+use crate::base::{digest, secret};
+use crate::os::private_file;
 
 const CLIENTS_PER_COMMAND: usize = 4096;
 

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::base::private_file;
+use crate::os::private_file;
 use crate::wire::Message;
 
 /// At this size the file becomes `.old`, replacing the one before.

@@ -13,12 +13,13 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use super::is_same_secret;
+use crate::base::secret;
 use crate::base::text::{count, one_line};
-use crate::base::{private_file, secret};
 use crate::clock::parse_days;
 use crate::director::{Status, Steer};
 use crate::net::Connection;
 use crate::net::door::serve_each;
+use crate::os::private_file;
 use crate::store::{Archive, Corrected};
 use crate::tournament::GameId;
 use crate::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};

@@ -14,9 +14,10 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use crate::base::{digest, private_file};
+use crate::base::digest;
 use crate::net::door::{Listener, Opening};
 use crate::net::{Connection, tls};
+use crate::os::private_file;
 use crate::wire::LINE_LIMIT;
 
 /// Holds the certificate and its key.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use subtle::ConstantTimeEq;
 
-use crate::base::{digest, private_file, secret};
+use crate::base::{digest, secret};
+use crate::os::private_file;
 
 /// In the data folder, so that links outlast a restart. Deleting it ends every pass.
 pub const TOKEN_FILE: &str = "organiser.token";

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::is_same_secret;
 use crate::agent::sheet::Sheet;
 use crate::base::text::{clean_name, quote};
-use crate::base::{digest, private_file, secret};
+use crate::base::{digest, secret};
+use crate::os::private_file;
 
 /// Holds only the tokens' hashes.
 pub struct Roster(Vec<(String, String)>);

@@ -29,8 +29,8 @@ use tokio::time::{sleep, timeout};
 use self::hall::Hall;
 pub use self::hall::{Invitation, Premises};
 pub use self::parlour::{Allowance, Parlour};
-use crate::agent::give_way;
 use crate::net::door;
+use crate::os::give_way;
 
 const USUAL_PORTS: std::ops::Range<u16> = 8080..8180;
 const CONNECTION_LIMIT: usize = 2048;

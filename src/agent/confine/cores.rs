@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::agent::os;
 use crate::base::text::count;
+use crate::os;
 
 /// Each core's number. Whoever has the core holds a clone.
 pub struct Cores(Vec<Core>);

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::Core;
 use super::cgroup::Cgroup;
 use super::tree::Tree;
-use crate::agent::os;
 use crate::base::usage::Usage;
+use crate::os;
 
 /// The id of an agent's first process, until it is gone and the id may be another's.
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::io::Read;
 
-use crate::agent::os;
 use crate::base::usage::Usage;
+use crate::os;
 
 /// The most threads that are looked at.
 const THREAD_LIMIT: usize = 1024;

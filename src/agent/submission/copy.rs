@@ -7,7 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::agent::os;
+use crate::os;
 
 pub const FILE_LIMIT: usize = 50_000;
 const FOLDER_LIMIT_MIB: u64 = 4096;

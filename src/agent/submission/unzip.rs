@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
 
 use super::copy::{FILE_LIMIT, is_litter};
-use crate::agent::os;
 use crate::base::text::quote;
+use crate::os;
 
 const UNPACKED_LIMIT_MIB: u64 = 256;
 const LINK_LIMIT: u64 = 4096;

@@ -16,7 +16,6 @@ pub use visitor::Visitor;
 
 use super::confine::{Leash, Needs};
 use super::launcher::Launcher;
-use super::os::Door;
 use super::process::{Child, Log};
 use super::program::{Program, files_in, in_real_folder, looks_runnable};
 use super::timed::Pipe;
@@ -24,6 +23,7 @@ use crate::base::usage::Usage;
 use crate::dialects::path::{GAME_OVER, ROLES, role};
 use crate::games::Seat;
 use crate::link::LinkError;
+use crate::os::Door;
 
 /// The player's program and the adversary's.
 #[derive(Clone, Debug)]

@@ -35,7 +35,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{LogArgs, crossword};
-use crate::agent::StopSignals;
+use crate::os::StopSignals;
 
 /// A tournament server for game-playing programs
 #[derive(Parser)]

@@ -11,13 +11,14 @@ use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
 use super::args::OutputArgs;
-use crate::agent::{AgentSpec, ConfineOptions, Launcher, Manners, StopSignals};
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, Manners};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::director::{Announcement, Close, Venue};
 use crate::gallery::Gallery;
 use crate::link::Source;
 use crate::metrics::Metrics;
+use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::referee::{Agent, Commentary, Fault, Transcript};
 use crate::report::{Console, Style, print};

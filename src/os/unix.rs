@@ -131,3 +131,10 @@ mod linux {
 }
 #[cfg(target_os = "linux")]
 pub use linux::{cores, pin};
+
+/// Options for a file that only its owner may read.
+pub fn private_file() -> std::fs::OpenOptions {
+    let mut options = std::fs::OpenOptions::new();
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

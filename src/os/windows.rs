@@ -76,3 +76,7 @@ impl Door {
         match *self {}
     }
 }
+
+pub fn private_file() -> std::fs::OpenOptions {
+    std::fs::OpenOptions::new()
+}
