@@ -8,6 +8,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
 const SIDE: usize = 5;
+const BETWEEN_ARRIVALS: Duration = Duration::from_micros(500);
 
 pub struct Guest {
     pub number: usize,
@@ -16,6 +17,8 @@ pub struct Guest {
 
 impl Guest {
     pub async fn visit(self, port: u16) -> io::Result<()> {
+        // The hall keeps only so many connections that have yet to greet it.
+        tokio::time::sleep(BETWEEN_ARRIVALS * self.number as u32).await;
         let stream = TcpStream::connect(("127.0.0.1", port)).await?;
         stream.set_nodelay(true)?;
         let (reader, mut writer) = stream.into_split();

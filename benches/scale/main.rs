@@ -1,6 +1,7 @@
 //! The hall with many agents, many games, and for a long time:
 //!
 //!     cargo bench --bench scale                    # crowds of 1,000 to 10,000, and the cost of a game
+//!     cargo bench --bench scale -- crowds
 //!     cargo bench --bench scale -- --soak MINUTES
 //!
 //! It reads `/proc`, so it runs on Linux only.
@@ -25,7 +26,9 @@ async fn main() {
     if let Some(minutes) = std::env::args().skip_while(|word| word != "--soak").nth(1) {
         return soak(Duration::from_secs(60 * minutes.parse::<u64>().expect("--soak takes minutes"))).await;
     }
-    for (entrants, games) in [(150, 1), (150, 10), (15, 106), (1500, 0)] {
+    let only_crowds = std::env::args().any(|word| word == "crowds");
+    for (entrants, games) in [(150, 1), (150, 10), (15, 106), (1500, 0)].into_iter().filter(|_| !only_crowds)
+    {
         cost_of_a_game(entrants, games).await;
     }
     for size in CROWDS.into_iter().filter(|&size| maximum.is_none_or(|files| size as u64 + 100 < files)) {

@@ -271,9 +271,10 @@ fn an_exported_game_loads_at_any_turn_with_its_challenges_and_its_ending() {
     let room = room();
     agent(&room, "ann", PHONY);
     room.write("list", "./ann\nbot:score\nbot:random\n");
-    let games = room.run(&format!("local list 1 {GAME} --challenge five --seed 1 --json")).ok().games();
+    let games =
+        room.run(&format!("local list 1 {GAME} --challenge five --bingo 35 --seed 1 --json")).ok().games();
     room.run("export gcg -o games/").ok();
-    assert_says(room.run("export gcg").ok().stdout, &["#lexicon words", " -- -"]);
+    assert_says(room.run("export gcg").ok().stdout, &["#lexicon words", "#bingo-bonus 35", " -- -"]);
     for game in games {
         let (file, first) = (format!("games/game-{}.gcg", game["id"]), game["moves"][0].as_str().unwrap());
         let load = |turn: &str| {

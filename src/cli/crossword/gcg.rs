@@ -55,13 +55,21 @@ fn adopt(record: &Record, settings: &mut Settings, is_given: &dyn Fn(&str) -> bo
     for (side, player) in settings.sides.iter_mut().zip(&record.players) {
         side.name = clean_name(&player.name).unwrap_or(side.name.clone());
     }
-    let pragmas =
-        [("lexicon", "lex"), ("tile-distribution", "ld"), ("board-layout", "bdn"), ("game-type", "var")];
+    let pragmas = [
+        ("lexicon", "lex"),
+        ("tile-distribution", "ld"),
+        ("board-layout", "bdn"),
+        ("game-type", "var"),
+        ("bingo-bonus", "bb"),
+    ];
     for (pragma, option) in pragmas.into_iter().filter(|(_, option)| !is_given(option)) {
         if let Some(name) = record.pragma(pragma)
             && at_hand(option, name, settings).is_none_or(|name| settings.set(option, &name).is_err())
         {
-            tracing::warn!("the game's {pragma}, {}, is not here, so -{option} stays as it is", quote(name));
+            tracing::warn!(
+                "the game's {pragma}, {}, is not here, so -{option} stays as it is; load again with -{option} FILE to use it",
+                quote(name)
+            );
         }
     }
 }

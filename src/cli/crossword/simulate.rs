@@ -6,6 +6,7 @@ use super::job::{self, Job, points};
 use super::moves;
 use super::session::Table;
 use crate::crossword::Rack;
+use crate::crossword::study::Crew;
 use crate::crossword::study::simulate::{CERTAIN, Candidate, Simulation, z_of};
 
 /// Each has a board of its own.
@@ -57,6 +58,10 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
             Ok(goes_on)
         },
     )?;
+    if simulation.iterations == 0 {
+        // However soon it is stopped, its figures are figures of something.
+        simulation.run(1, Crew { threads: 1, should_stop: &|| false });
+    }
     let rollouts: u64 = simulation.candidates.iter().map(|candidate| candidate.wins.count).sum();
     let (rate, best) =
         (rollouts as f64 / began.elapsed().as_secs_f64(), table.write(&simulation.candidates[0].played));

@@ -37,9 +37,10 @@ pub fn coordinate(placement: &Placement) -> String {
     if placement.direction == Direction::Across { format!("{row}{column}") } else { format!("{column}{row}") }
 }
 
-/// A move that the mover can make, though its words may be phonies. A rack or a challenge after it is ignored.
+/// A move that the mover can make, though its words may be phonies. A rack or a challenge after it is only checked.
 pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, Misplay> {
     let action = read_for_any_rack(text, &position.board, rules)?;
+    check_tail(text, &action, rules).map_err(Misplay::Garbled)?;
     if matches!(action, Action::Exchange(_)) && !position.can_exchange() {
         return Err(Misplay::Illegal(format!(
             "an exchange needs {RACK_SIZE} tiles in the bag, which has {}",
@@ -56,6 +57,18 @@ pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, 
     position.rack().without(action.used()).map(|_| action).ok_or_else(lacking)
 }
 
+fn check_tail(text: &str, action: &Action, rules: &Ruleset) -> Result<(), String> {
+    let tail: Vec<_> = text.trim().split('.').skip(if *action == Action::Pass { 1 } else { 2 }).collect();
+    let rack = match tail[..] {
+        [] => return Ok(()),
+        [rack] => rack,
+        [rack, points, "0" | "1"] if points.parse::<u16>().is_ok() => rack,
+        _ => return Err("expected only .RACK or .RACK.POINTS.0 (or .1) after the move".to_owned()),
+    };
+    let lacking = || format!("the rack after it, {}, lacks a tile that it uses", quote(rack));
+    Rack::parse(rack, &rules.alphabet)?.without(action.used()).map(drop).ok_or_else(lacking)
+}
+
 pub fn read_for_any_rack(text: &str, board: &Board, rules: &Ruleset) -> Result<Action, Misplay> {
     let mut parts = text.trim().split('.');
     match (parts.next().unwrap_or_default().to_ascii_lowercase().as_str(), parts.next().unwrap_or_default()) {
@@ -63,6 +76,9 @@ pub fn read_for_any_rack(text: &str, board: &Board, rules: &Ruleset) -> Result<A
         (_, "") => Err(Misplay::Garbled(
             "expected a move such as 8d.WORD (across), d8.WORD (down), ex.ABC or pass".to_owned(),
         )),
+        ("ex", count) if count.parse::<u8>().is_ok() => {
+            Err(Misplay::Garbled("the mover knows its tiles, so name them, as in ex.ABC".to_owned()))
+        }
         ("ex", tiles) => Rack::parse(tiles, &rules.alphabet).map(Action::Exchange).map_err(Misplay::Garbled),
         (square, word) => {
             let word: Vec<_> =

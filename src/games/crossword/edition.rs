@@ -29,6 +29,9 @@ pub(super) struct Definition {
     pub has_paired_bags: bool,
     /// Packed, unless they are the built-in ones.
     pub words: Option<String>,
+    /// What the organiser's own tiles and layout are called.
+    #[serde(default)]
+    pub names: [Option<String>; 2],
 }
 
 pub struct Edition {
@@ -87,6 +90,11 @@ impl Edition {
             rules: OnceLock::new(),
             leaves: OnceLock::new(),
         })
+    }
+
+    /// What the tiles and the layout are called, if they were given.
+    pub fn names(&self) -> [Option<&str>; 2] {
+        self.definition.names.each_ref().map(Option::as_deref)
     }
 
     pub fn challenge(&self) -> Challenge {

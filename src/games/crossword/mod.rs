@@ -77,7 +77,7 @@ enum Event {
 }
 
 pub struct Crossword {
-    edition: Arc<Edition>,
+    pub edition: Arc<Edition>,
     pub position: Position,
     pub turns: Vec<Turn>,
     chance: Chance,

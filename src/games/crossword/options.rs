@@ -117,6 +117,7 @@ impl Options {
             challenge: self.challenge.unwrap_or_default(),
             has_paired_bags: self.paired_bags,
             words,
+            names: [&self.tiles, &self.layout].map(|name| Some(one_line(library::stem(name.as_ref()?), 40))),
         };
         let smog = if definition.variant == Variant::Wordsmog { " wordsmog" } else { "" };
         let definition = serde_json::to_string(&definition).map_err(|error| error.to_string())?;

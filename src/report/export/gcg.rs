@@ -3,7 +3,7 @@
 use super::Scoresheet;
 use crate::base::chance::Chance;
 use crate::crossword::notation::gcg::Record;
-use crate::crossword::{Alphabet, Layout, Move, Variant};
+use crate::crossword::{Move, USUAL_BINGO, Variant, library};
 use crate::games::Reason;
 use crate::games::crossword::{Crossword, Edition};
 
@@ -30,19 +30,18 @@ fn replay(sheet: &Scoresheet<'_>) -> Result<Crossword, String> {
 
 fn add_game(record: &mut Record, game: &Crossword, title: &str) {
     let rules = game.rules();
-    // Only what has a name that other programs know.
-    let layout = ["standard15", "standard21"]
-        .into_iter()
-        .find(|name| Layout::named(name).as_ref() == Some(&rules.layout));
+    let ([tiles, layout], bingo) = (game.edition.names(), rules.bingo.to_string());
     let pragmas = [
         ("lexicon", Some(title.trim_end_matches(" wordsmog"))),
         ("game-type", (rules.variant == Variant::Wordsmog).then_some("wordsmog")),
-        ("board-layout", layout),
-        ("tile-distribution", (*rules.alphabet == Alphabet::english()).then_some("english")),
+        ("board-layout", layout.or(Some(library::USUAL_LAYOUT))),
+        ("tile-distribution", tiles.or(Some(library::language(title)))),
+        // Our own, since GCG has none for it.
+        ("bingo-bonus", (rules.bingo != USUAL_BINGO).then_some(&*bingo)),
     ];
-    pragmas
-        .into_iter()
-        .for_each(|(name, value)| value.into_iter().for_each(|value| record.add_pragma(name, value)));
+    for (name, value) in pragmas.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        record.add_pragma(name, value);
+    }
     for turn in &game.turns {
         record.play(&turn.before, &turn.action, turn.score, rules);
         if turn.is_withdrawn {
