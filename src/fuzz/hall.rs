@@ -118,10 +118,8 @@ fn a_referee_programs_answers() {
         &custom::setup("x", custom::Greeting::read(r#"{"title":"x"}"#).unwrap()).definition,
     )
     .unwrap();
-    let samples = [
-        r#"{"turn":0,"views":["a","b"],"view":"c","legal":["1","2"]}"#,
-        r#"{"winner":null,"why":"full","view":"c"}"#,
-    ];
+    let samples =
+        [r#"{"turn":0,"views":["a","b"],"view":"c","legal":["1","2"]}"#, r#"{"winner":null,"why":"full"}"#];
     fuzz_text(&samples, move |line| {
         let (_, mut game) = (custom::Greeting::read(line), rules.start());
         let is_heard = game.hear(line).is_ok();
