@@ -1,6 +1,7 @@
 //! The messages of the line protocol, which docs/protocol.md describes. Each is one line of JSON.
 
 use serde::{Deserialize, Serialize};
+use tokio_util::bytes::Bytes;
 
 use crate::clock::TimeControl;
 use crate::dialects::Wishes;
@@ -113,6 +114,10 @@ pub enum Message {
     /// From the server: the event is over. From a client: it is leaving.
     Bye,
 
+    /// Another counted message as it is sent, so that any number of clients share one copy of it.
+    #[serde(skip)]
+    Encoded(Bytes),
+
     /// A message of a later version, which is counted and otherwise ignored.
     #[serde(other)]
     Unknown,
@@ -201,10 +206,13 @@ impl Message {
     }
 
     /// The message as it is sent, with its line end.
-    pub fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Bytes {
+        if let Self::Encoded(line) = self {
+            return line.clone();
+        }
         let mut line = serde_json::to_vec(self).expect("messages have only string keys");
         line.push(b'\n');
-        line
+        line.into()
     }
 
     /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
@@ -240,6 +248,6 @@ mod tests {
     #[test]
     fn a_line_carries_only_the_fields_that_it_has() {
         let encoded = Message::line(Some(3), "genmove black").encode();
-        assert_eq!(encoded, b"{\"type\":\"line\",\"run\":3,\"text\":\"genmove black\"}\n");
+        assert_eq!(&encoded[..], b"{\"type\":\"line\",\"run\":3,\"text\":\"genmove black\"}\n");
     }
 }

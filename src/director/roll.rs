@@ -158,6 +158,7 @@ impl Roll {
     }
 
     pub fn tell_all(&self, news: &Message) {
+        let news = Message::Encoded(news.encode());
         self.sources().for_each(|source| source.tell(news.clone()));
     }
 

@@ -9,6 +9,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
+use tokio_util::bytes::Bytes;
 
 use super::connection::{Connection, Lost, decode};
 use crate::wire::Message;
@@ -24,7 +25,7 @@ const BACKLOG_LIMIT: usize = 1 << 20;
 
 pub struct Channel {
     connection: Option<Connection>,
-    unconfirmed: VecDeque<Vec<u8>>,
+    unconfirmed: VecDeque<Bytes>,
     confirmed: u64,
     backlog: usize,
     heard: u64,
@@ -62,7 +63,7 @@ impl Channel {
     pub fn attach(&mut self, mut connection: Connection, heard: u64) {
         self.confirm(heard);
         for message in &self.unconfirmed {
-            connection.queue(message);
+            connection.share(message);
         }
         self.connection = Some(connection);
         self.quiet_ticks = 0;
@@ -76,7 +77,7 @@ impl Channel {
     pub fn send(&mut self, message: &Message) {
         let line = message.encode();
         if let Some(connection) = &mut self.connection {
-            connection.queue(&line);
+            connection.share(&line);
         }
         if message.is_counted() {
             self.backlog += line.len();

@@ -1,5 +1,6 @@
 //! One socket, as messages in and out.
 
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::io;
 use std::pin::Pin;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
-use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::FramedRead;
 
 use crate::base::lines::LineCodec;
@@ -17,6 +18,8 @@ use crate::wire::Message;
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;
+/// Anything shorter is copied, so that short messages go out together.
+const SHARED_FROM: usize = 4096;
 const LONGEST_CLOSE: Duration = Duration::from_secs(2);
 
 pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
@@ -39,6 +42,8 @@ pub enum Lost {
 
 pub struct Connection {
     lines: FramedRead<Box<dyn Stream>, LineCodec>,
+    /// What is to be sent: first these, which other connections may share, and then `unsent`.
+    shared: VecDeque<Bytes>,
     unsent: BytesMut,
     unflushed: bool,
 }
@@ -47,7 +52,7 @@ impl Connection {
     pub fn new(stream: impl Stream, line_limit: usize) -> Self {
         let lines =
             FramedRead::with_capacity(Box::new(stream) as Box<dyn Stream>, LineCodec::new(line_limit), 2048);
-        Self { lines, unsent: BytesMut::new(), unflushed: false }
+        Self { lines, shared: VecDeque::new(), unsent: BytesMut::new(), unflushed: false }
     }
 
     /// Queues bytes. They go out while the connection is being read.
@@ -55,9 +60,22 @@ impl Connection {
         self.unsent.extend_from_slice(bytes);
     }
 
+    /// The same, without copying a long message.
+    pub fn share(&mut self, bytes: &Bytes) {
+        if bytes.len() < SHARED_FROM {
+            return self.queue(bytes);
+        }
+        let earlier = Some(self.unsent.split().freeze()).filter(|earlier| !earlier.is_empty());
+        self.shared.extend(earlier.into_iter().chain([bytes.clone()]));
+    }
+
+    fn backlog(&self) -> usize {
+        self.unsent.len() + self.shared.iter().map(Bytes::len).sum::<usize>()
+    }
+
     /// Whether the peer is keeping up with what is sent.
     pub fn has_room(&self) -> bool {
-        self.unsent.len() < UNSENT_LIMIT / 2
+        self.backlog() < UNSENT_LIMIT / 2
     }
 
     pub async fn next_line(&mut self) -> Result<String, Lost> {
@@ -68,9 +86,10 @@ impl Connection {
     pub fn poll_line(&mut self, context: &mut Context<'_>) -> Poll<Result<String, Lost>> {
         // After a failed write there may still be last words to read, so the read reports it.
         if let Poll::Ready(Err(_)) = self.poll_send(context) {
+            self.shared.clear();
             self.unsent.clear();
         }
-        if self.unsent.len() > UNSENT_LIMIT {
+        if self.backlog() > UNSENT_LIMIT {
             return Poll::Ready(Err(Lost::Violation("what is sent is not being read".to_owned())));
         }
         let line = ready!(self.lines.poll_next_unpin(context)).ok_or(Lost::Closed)??;
@@ -84,11 +103,16 @@ impl Connection {
     }
 
     fn poll_send(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        while !self.unsent.is_empty() {
-            match ready!(Pin::new(self.lines.get_mut()).poll_write(context, &self.unsent))? {
+        while !self.shared.is_empty() || !self.unsent.is_empty() {
+            let next: &mut dyn Buf = match self.shared.front_mut() {
+                Some(shared) => shared,
+                None => &mut self.unsent,
+            };
+            match ready!(Pin::new(self.lines.get_mut()).poll_write(context, next.chunk()))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
-                written => self.unsent.advance(written),
+                written => next.advance(written),
             }
+            self.shared.pop_front_if(|shared| shared.is_empty());
             self.unflushed = true;
         }
         if self.unflushed {
@@ -116,4 +140,24 @@ impl Connection {
 
 pub fn decode(line: &str) -> Result<Message, Lost> {
     Message::decode(line).map_err(|error| Lost::Violation(format!("a line is no message: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn shared_and_copied_lines_arrive_whole_and_in_order_through_a_narrow_stream() {
+        let (near, far) = tokio::io::duplex(100);
+        let [mut near, mut far] = [near, far].map(|stream| Connection::new(stream, 1 << 20));
+        let lines =
+            [1, SHARED_FROM, 3 * SHARED_FROM, 2, 3, SHARED_FROM + 1, 4].map(|length| "x".repeat(length));
+        lines.iter().for_each(|line| near.share(&format!("{line}\n").into()));
+        for line in lines {
+            tokio::select! {
+                _ = near.next_line() => panic!("nothing was sent this way"),
+                heard = far.next_line() => assert_eq!(heard.unwrap(), line),
+            }
+        }
+    }
 }

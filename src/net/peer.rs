@@ -41,7 +41,7 @@ impl Peer {
             (Self::Plain(connection), Message::Line { text, .. }) => {
                 connection.queue(&Message::line(None, text).encode());
             }
-            (Self::Plain(connection), message) => connection.queue(&message.encode()),
+            (Self::Plain(connection), message) => connection.share(&message.encode()),
             (Self::Older { connection, owes_reply }, Message::Line { text, .. }) => {
                 connection.queue(text.as_bytes());
                 *owes_reply = true;
