@@ -36,6 +36,8 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
 
 /// Where few of the field meet, a crosstable of more than so many would be mostly empty.
 const SPARSE_CROSSTABLE_LIMIT: usize = 10;
+/// Nobody reads one of more than so many, in which each table would run to thousands of lines.
+const CROSSTABLE_LIMIT: usize = 200;
 const RUNNING_ROWS: usize = 20;
 
 /// The table that is shown as the event goes.
@@ -44,7 +46,7 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
         return lead::of_match(duel, standings.names());
     }
     match plan.kind.scoring {
-        _ if plan.format.system != System::RoundRobin => {
+        _ if plan.format.system != System::RoundRobin || standings.names().len() > CROSSTABLE_LIMIT => {
             ranking::table(standings, &Ranking::with(standings, Ratings::roughly(standings)), RUNNING_ROWS)
         }
         Scoring::EachGame => wins(plan, standings),
@@ -55,13 +57,12 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
 
 /// Every table, for the end.
 pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
-    let is_sparse =
-        plan.format.system != System::RoundRobin && standings.names().len() > SPARSE_CROSSTABLE_LIMIT;
+    let limit = if plan.format.system == System::RoundRobin { CROSSTABLE_LIMIT } else { SPARSE_CROSSTABLE_LIMIT };
     let mut tables = match plan.kind.scoring {
         _ if !ranking.bracket.is_empty() => {
             vec![format!("Bracket\n{}", ranking::bracket(&ranking.bracket, standings.names()))]
         }
-        _ if is_sparse => Vec::new(),
+        _ if standings.names().len() > limit => Vec::new(),
         Scoring::EachGame => vec![wins(plan, standings), win_rates(standings)],
         Scoring::LowerCostOfPair => (0..plan.setups.len())
             .map(|setup| costs(plan, standings, setup))

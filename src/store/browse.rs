@@ -4,7 +4,8 @@ use std::time::SystemTime;
 
 use rusqlite::named_params;
 
-use super::read::{CORRECTED, CORRECTED_SUMMARY, corrected_summary};
+use super::overruled;
+use super::read::{CORRECTED, SUMMARY, summary};
 use super::{Result, Store, from_millis};
 use crate::tournament::{EntrantId, EventId, GameId, Summary};
 
@@ -68,7 +69,7 @@ impl Store {
         // Written out, so that the planner can use the index.
         let of_event = if filter.event.is_some() { "event = :event" } else { ":event IS NULL" };
         let mut query = self.database.prepare_cached(&format!(
-            "SELECT {CORRECTED_SUMMARY}, event FROM {CORRECTED}
+            "SELECT {SUMMARY}, event, latest.winner AS given_to, latest.reason AS given_for FROM {CORRECTED}
              WHERE latest.void IS NOT 1 AND {of_event} AND games.id < :before
                AND (:entrant IS NULL OR :entrant IN (first, second))
                AND (:opponent IS NULL OR :opponent IN (first, second))
@@ -83,7 +84,13 @@ impl Store {
             ":event": filter.event, ":before": before, ":entrant": entrant, ":opponent": opponent,
             ":forfeits": filter.forfeits, ":limit": filter.limit,
         };
-        let rows = query.query_map(values, |row| Ok((row.get("event")?, corrected_summary(row)?)))?;
+        let rows = query.query_map(values, |row| {
+            let mut game = summary(row)?;
+            if let Some(reason) = row.get::<_, Option<String>>("given_for")? {
+                game.outcome = overruled(game.outcome, row.get("given_to")?, &reason);
+            }
+            Ok((row.get("event")?, game))
+        })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 

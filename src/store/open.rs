@@ -79,7 +79,8 @@ pub(super) fn write_database(folder: &Path, fill: impl FnOnce(&Path) -> rusqlite
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
-    let database = Connection::open_with_flags(path, flags)?;
+    // A connection is never shared, so SQLite need not lock it for each value that is read.
+    let database = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
     Ok(database)
 }
@@ -117,16 +118,16 @@ fn inspect(folder: &Path) -> Result<usize> {
     }
 }
 
-/// Checks the whole of a small database. In a large one that would take minutes, so only the
-/// tables that results are computed from are checked.
+/// Checks the whole of a small database. In a large one that would hold up every command, so
+/// damage among its games comes to light only when they are read.
 fn first_flaw(database: &Connection) -> rusqlite::Result<Option<String>> {
-    const LARGE: i64 = 256 << 20;
+    const LARGE: i64 = 64 << 20;
     let size: i64 = database.query_row(
         "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
         [],
         |row| row.get(0),
     )?;
-    let scopes: &[&str] = if size < LARGE { &["1"] } else { &["events", "entrants", "games"] };
+    let scopes: &[&str] = if size < LARGE { &["1"] } else { &["events", "entrants", "corrections"] };
     for scope in scopes {
         let verdict: String =
             database.query_row(&format!("PRAGMA quick_check({scope})"), [], |row| row.get(0))?;

@@ -1,5 +1,6 @@
 //! Everything that is asked of the database.
 
+use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
@@ -12,10 +13,9 @@ use crate::tournament::{
     Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Submission, Summary,
 };
 
-/// The columns that `summary` reads, and the two more that `corrected_summary` does.
-pub(super) const CORRECTED_SUMMARY: &str =
-    "games.id, first, second, round, games.winner, games.reason, detail, cost,
-    first_us, first_turns, second_us, second_turns, line, latest.winner, latest.reason,
+/// The columns that `summary` reads.
+pub(super) const SUMMARY: &str = "games.id, first, second, round, games.winner, games.reason, detail, cost,
+    first_us, first_turns, second_us, second_turns, line,
     first_cpu_us, first_peak_kib, second_cpu_us, second_peak_kib";
 /// The games, each with its latest correction.
 pub(super) const CORRECTED: &str = "games
@@ -112,13 +112,35 @@ impl Store {
         last: Option<GameId>,
         mut visit: impl FnMut(Summary) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
+        // Corrections are few, so to read them all is much quicker than to look for each game's.
+        let _one_moment = self.database.is_autocommit().then(|| self.database.unchecked_transaction()).transpose()?;
+        let corrections = self.latest_corrections(event)?;
         let mut query = self.database.prepare_cached(&format!(
-            "SELECT {CORRECTED_SUMMARY} FROM {CORRECTED} WHERE latest.void IS NOT 1 AND event = ?1
+            "SELECT {SUMMARY} FROM games WHERE event = ?1
                AND sequence > coalesce((SELECT sequence FROM games WHERE id = ?2), 0)
-               AND (?3 IS NULL OR sequence <= (SELECT sequence FROM games WHERE id = ?3))
-             ORDER BY sequence"
+               AND sequence <= iif(?3 IS NULL, {}, (SELECT sequence FROM games WHERE id = ?3))
+             ORDER BY sequence",
+            i64::MAX
         ))?;
-        query.query_map((event, after, last), corrected_summary)?.try_for_each(|game| visit(game?))
+        query.query_map((event, after, last), summary)?.try_for_each(|game| {
+            let game = game?;
+            match corrections.get(&game.id) {
+                None => visit(game),
+                Some((true, ..)) => Ok(()),
+                Some((false, winner, reason)) => {
+                    visit(Summary { outcome: overruled(game.outcome, *winner, reason), ..game })
+                }
+            }
+        })
+    }
+
+    /// For each corrected game: whether it is void, its winner, and the reason.
+    fn latest_corrections(&self, event: EventId) -> rusqlite::Result<BTreeMap<GameId, (bool, Option<Seat>, String)>> {
+        let mut query = self.database.prepare_cached(
+            "SELECT game, void, corrections.winner, corrections.reason
+             FROM corrections CROSS JOIN games ON games.id = game WHERE event = ? ORDER BY corrections.id",
+        )?;
+        query.query_map([event], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?, row.get(3)?))))?.collect()
     }
 
     /// Visits an event's pairings in order, from after the one numbered `after`. Returns the last one's number.
@@ -198,7 +220,7 @@ impl Store {
     /// One game in full as it was played, without corrections, and the event that it belongs to.
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
         let query =
-            format!("SELECT {CORRECTED_SUMMARY}, event, started_ms FROM {CORRECTED} WHERE games.id = ?");
+            format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));
         let found = self
             .database
@@ -221,7 +243,7 @@ impl Store {
     }
 }
 
-fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
+pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
     let effort = |time: usize, usage: usize| -> rusqlite::Result<_> {
         let usage = Usage { cpu_us: row.get(usage)?, peak_kib: row.get(usage + 1)? };
         Ok(Effort { us: row.get(time)?, turns: row.get(time + 1)?, usage })
@@ -235,17 +257,9 @@ fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
             detail: row.get(6)?,
             cost: row.get::<_, Option<String>>(7)?.map(Cost),
         },
-        efforts: [effort(8, 15)?, effort(10, 17)?],
+        efforts: [effort(8, 13)?, effort(10, 15)?],
         line: row.get::<_, Option<i64>>(12)?.map(i64::cast_unsigned),
     })
-}
-
-pub(super) fn corrected_summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
-    let mut game = summary(row)?;
-    if let Some(reason) = row.get::<_, Option<String>>(14)? {
-        game.outcome = overruled(game.outcome, row.get(13)?, &reason);
-    }
-    Ok(game)
 }
 
 impl FromSql for Seat {

@@ -1,7 +1,7 @@
 //! Adds results up. Nothing here is stored: it is all computed from the games.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Effort, EntrantId, Fixture, Match, Pairing, Scheme, Summary};
 use crate::format::System;
@@ -22,6 +22,10 @@ impl Score {
             Some(winner) if winner == seat => self.wins += 1,
             Some(_) => self.losses += 1,
         }
+    }
+
+    fn without(self, part: Self) -> Self {
+        Self { wins: self.wins - part.wins, draws: self.draws - part.draws, losses: self.losses - part.losses }
     }
 
     /// The opponent's score.
@@ -60,10 +64,10 @@ pub struct Standings {
     forfeits: Vec<u64>,
     byes: Vec<u64>,
     efforts: Vec<Effort>,
-    /// For each seating, the score of the first seat.
-    seatings: HashMap<[EntrantId; 2], Score>,
-    /// The same without walkovers, which say nothing of strength.
-    contested: HashMap<[EntrantId; 2], Score>,
+    /// Each entrant's score from the first seat, against each opponent.
+    seatings: Vec<BTreeMap<EntrantId, Score>>,
+    /// The part of it that was awarded without play, and says nothing of strength.
+    walkovers: BTreeMap<[EntrantId; 2], Score>,
     /// Games that wait for the other of their pair, each with its line.
     half_pairs: HashMap<Fixture, (Outcome, Option<u64>)>,
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
@@ -78,36 +82,21 @@ pub struct Standings {
 
 impl Standings {
     pub fn new(scheme: Scheme) -> Self {
-        let (
-            names,
-            totals,
-            forfeits,
-            byes,
-            efforts,
-            seatings,
-            contested,
-            half_pairs,
-            costs,
-            pairings,
-            stages,
-            games,
-        ) = Default::default();
-        let duel = Match::new(scheme.format.sprt.test());
         Self {
+            duel: Match::new(scheme.format.sprt.test()),
             scheme,
-            names,
-            totals,
-            forfeits,
-            byes,
-            efforts,
-            seatings,
-            contested,
-            half_pairs,
-            costs,
-            duel,
-            pairings,
-            stages,
-            games,
+            names: Vec::new(),
+            totals: Vec::new(),
+            forfeits: Vec::new(),
+            byes: Vec::new(),
+            efforts: Vec::new(),
+            seatings: Vec::new(),
+            walkovers: BTreeMap::new(),
+            half_pairs: HashMap::new(),
+            costs: HashMap::new(),
+            pairings: Vec::new(),
+            stages: 0,
+            games: 0,
             is_closed: false,
         }
     }
@@ -127,6 +116,7 @@ impl Standings {
         self.forfeits.push(0);
         self.byes.push(0);
         self.efforts.push(Effort::default());
+        self.seatings.push(BTreeMap::new());
     }
 
     pub fn pair(&mut self, pairing: &Pairing) {
@@ -187,10 +177,10 @@ impl Standings {
 
     fn award(&mut self, game: &Summary, winner: Option<Seat>) {
         let players = game.fixture.players;
-        if !game.is_walkover() {
-            self.contested.entry(players).or_default().add(winner, Seat::First);
+        if game.is_walkover() {
+            self.walkovers.entry(players).or_default().add(winner, Seat::First);
         }
-        self.seatings.entry(players).or_default().add(winner, Seat::First);
+        self.seatings[players[0]].entry(players[1]).or_default().add(winner, Seat::First);
         for seat in Seat::BOTH {
             self.totals[players[seat]].add(winner, seat);
         }
@@ -227,7 +217,7 @@ impl Standings {
 
     /// How `first` has done from the first seat against `second`.
     pub fn with_first_seat(&self, first: EntrantId, second: EntrantId) -> Score {
-        self.seatings.get(&[first, second]).copied().unwrap_or_default()
+        self.seatings[first].get(&second).copied().unwrap_or_default()
     }
 
     /// How `entrant` has done against `opponent` from both seats.
@@ -240,12 +230,18 @@ impl Standings {
         }
     }
 
+    /// In the order of the entrants, whatever that of the games was.
     pub fn seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
-        self.seatings.iter().map(|(&players, &score)| (players, score))
+        let rows = self.seatings.iter().enumerate();
+        rows.flat_map(|(first, row)| row.iter().map(move |(&second, &score)| ([first, second], score)))
     }
 
+    /// The same without walkovers.
     pub fn contested_seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
-        self.contested.iter().map(|(&players, &score)| (players, score))
+        let contested = |(players, score): (_, Score)| {
+            (players, self.walkovers.get(&players).map_or(score, |&awarded| score.without(awarded)))
+        };
+        self.seatings().map(contested).filter(|(_, score)| score.played() > 0)
     }
 
     pub fn total(&self, entrant: EntrantId) -> Score {

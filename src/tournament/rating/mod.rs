@@ -81,10 +81,8 @@ struct Field {
 
 impl Field {
     fn fit(standings: &Standings) -> Self {
-        // In a fixed order, so that not even rounding depends on the order of the games.
-        let (mut seatings, players): (Vec<_>, _) =
+        let (seatings, players): (Vec<_>, _) =
             (standings.contested_seatings().collect(), standings.names().len());
-        seatings.sort_unstable_by_key(|&(players, _)| players);
         let mut scored = DiGraph::with_capacity(players, seatings.len());
         let nodes: Vec<_> = (0..players).map(|_| scored.add_node(())).collect();
         for &([first, second], score) in &seatings {
