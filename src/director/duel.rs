@@ -37,8 +37,11 @@ impl Duel {
         let read = move || (plan.warm_rules(), plan);
         let (rules, plan) = tokio::task::spawn_blocking(read).await?;
         let (rules, kept) = (rules.map_err(|why| anyhow!(why))?, plan.clone());
-        let stored =
-            venue.archive.with(move |store| store.create_event(title.into(), title, kept, entrants)).await?;
+        let is_aside = venue.is_aside;
+        let stored = venue
+            .archive
+            .with(move |store| store.create_event(title.into(), title, kept, entrants, is_aside))
+            .await?;
         let (event, standings) = (stored.id, Box::new(stored.empty_standings()));
         venue
             .announce(Announcement::Started {
@@ -49,12 +52,6 @@ impl Duel {
             })
             .await;
         Ok(Self { venue, event, plan, rules, bench: Bench::default(), names, commentary })
-    }
-
-    /// Keeps this from being taken for the latest event.
-    pub async fn stand_aside(&self) -> Result<()> {
-        let event = self.event;
-        Ok(self.venue.archive.with(move |store| store.set_aside(event)).await?)
     }
 
     pub fn table(&self, fixture: Fixture) -> Table {

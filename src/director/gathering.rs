@@ -139,7 +139,11 @@ impl<'a> Gathering<'a> {
         let Director { terms, venue, roll, .. } = &mut *self.director;
         let (title, fingerprint) = (terms.title.clone(), terms.fingerprint.clone());
         let entrants = roll.entrants();
-        match venue.archive.with(move |store| store.create_event(title, &fingerprint, plan, entrants)).await {
+        match venue
+            .archive
+            .with(move |store| store.create_event(title, &fingerprint, plan, entrants, false))
+            .await
+        {
             Ok(stored) => {
                 terms.plan.reseed(derive_seed(&[terms.plan.seed]) >> 32);
                 return Some(stored);

@@ -49,6 +49,8 @@ pub struct Venue {
     pub metrics: Metrics,
     pub gallery: Gallery,
     pub announcements: mpsc::Sender<Announcement>,
+    /// What is played here is never taken for the data folder's latest event.
+    pub is_aside: bool,
 }
 
 impl Venue {

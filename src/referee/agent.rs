@@ -135,8 +135,10 @@ impl Agent {
         }
         transcript.sent(&prompt.text).await;
         running.has_failed = true;
-        let sent = running.link.send(&prompt.text, time_to_send).await;
-        sent.map_err(|error| blame(error, &format!(" before it could be sent {}", name_of(prompt))))?;
+        if let Err(error) = running.link.send(&prompt.text, time_to_send).await {
+            let fault = blame(error, &format!(" before it could be sent {}", name_of(prompt)));
+            return Err(running.with_advice(fault, prompt, ""));
+        }
         let reply = match prompt.expect {
             Expect::Nothing => None,
             _ => running.await_reply(prompt, allowed, limit, transcript).await?,

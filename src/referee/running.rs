@@ -144,9 +144,13 @@ impl Running {
             }
             Err(error) => (blame(error, &format!(" while {} awaited a reply", name_of(prompt))), chatter),
         };
-        Err(match (fault, self.dialogue.advice(prompt, &said.unwrap_or_default())) {
+        Err(self.with_advice(fault, prompt, &said.unwrap_or_default()))
+    }
+
+    pub fn with_advice(&self, fault: Fault, prompt: &Prompt, said: &str) -> Fault {
+        match (fault, self.dialogue.advice(prompt, said)) {
             (Fault::Player(reason, why), Some(advice)) => Fault::Player(reason, format!("{why}. {advice}")),
             (fault, _) => fault,
-        })
+        }
     }
 }

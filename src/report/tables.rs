@@ -57,7 +57,8 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
 
 /// Every table, for the end.
 pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
-    let limit = if plan.format.system == System::RoundRobin { CROSSTABLE_LIMIT } else { SPARSE_CROSSTABLE_LIMIT };
+    let limit =
+        if plan.format.system == System::RoundRobin { CROSSTABLE_LIMIT } else { SPARSE_CROSSTABLE_LIMIT };
     let mut tables = match plan.kind.scoring {
         _ if !ranking.bracket.is_empty() => {
             vec![format!("Bracket\n{}", ranking::bracket(&ranking.bracket, standings.names()))]

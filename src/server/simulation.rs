@@ -82,6 +82,7 @@ async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmo
     let (archive, pulse) = (Archive::new(Store::open(&folder)?)?, Pulse::start());
     let (announcements, mut queue) = mpsc::channel(16);
     let venue = Venue {
+        is_aside: false,
         archive: archive.clone(),
         pulse: pulse.clone(),
         metrics: Metrics::default(),

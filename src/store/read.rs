@@ -113,7 +113,8 @@ impl Store {
         mut visit: impl FnMut(Summary) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
         // Corrections are few, so to read them all is much quicker than to look for each game's.
-        let _one_moment = self.database.is_autocommit().then(|| self.database.unchecked_transaction()).transpose()?;
+        let _one_moment =
+            self.database.is_autocommit().then(|| self.database.unchecked_transaction()).transpose()?;
         let corrections = self.latest_corrections(event)?;
         let mut query = self.database.prepare_cached(&format!(
             "SELECT {SUMMARY} FROM games WHERE event = ?1
@@ -135,7 +136,10 @@ impl Store {
     }
 
     /// For each corrected game: whether it is void, its winner, and the reason.
-    fn latest_corrections(&self, event: EventId) -> rusqlite::Result<BTreeMap<GameId, (bool, Option<Seat>, String)>> {
+    fn latest_corrections(
+        &self,
+        event: EventId,
+    ) -> rusqlite::Result<BTreeMap<GameId, (bool, Option<Seat>, String)>> {
         let mut query = self.database.prepare_cached(
             "SELECT game, void, corrections.winner, corrections.reason
              FROM corrections CROSS JOIN games ON games.id = game WHERE event = ? ORDER BY corrections.id",
@@ -219,8 +223,7 @@ impl Store {
 
     /// One game in full as it was played, without corrections, and the event that it belongs to.
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
-        let query =
-            format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
+        let query = format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));
         let found = self
             .database

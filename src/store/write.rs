@@ -26,13 +26,15 @@ pub enum Change {
 }
 
 impl Store {
-    /// Starts an event, which takes the place of any open one with the same fingerprint.
+    /// Starts an event, which takes the place of any open one with the same fingerprint. One that
+    /// `is_aside` is never taken for the latest.
     pub fn create_event(
         &mut self,
         title: String,
         fingerprint: &str,
         plan: Plan,
         entrants: Vec<Entrant>,
+        is_aside: bool,
     ) -> Result<StoredEvent> {
         let transaction = self.database.transaction()?;
         transaction.execute(
@@ -40,6 +42,9 @@ impl Store {
             [fingerprint],
         )?;
         let id = insert_event(&transaction, &title, fingerprint, &plan, &entrants)?;
+        if is_aside {
+            transaction.execute("UPDATE events SET recency = 0 WHERE id = ?", [id])?;
+        }
         transaction.commit()?;
         Ok(StoredEvent {
             id,
@@ -75,12 +80,6 @@ impl Store {
             "DELETE FROM pauses WHERE fingerprint = ?"
         };
         self.database.execute(change, [fingerprint])?;
-        Ok(())
-    }
-
-    /// Keeps an event from being taken for the latest.
-    pub fn set_aside(&mut self, event: EventId) -> Result<()> {
-        self.database.execute("UPDATE events SET recency = 0 WHERE id = ?", [event])?;
         Ok(())
     }
 

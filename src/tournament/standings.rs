@@ -25,7 +25,11 @@ impl Score {
     }
 
     fn without(self, part: Self) -> Self {
-        Self { wins: self.wins - part.wins, draws: self.draws - part.draws, losses: self.losses - part.losses }
+        Self {
+            wins: self.wins - part.wins,
+            draws: self.draws - part.draws,
+            losses: self.losses - part.losses,
+        }
     }
 
     /// The opponent's score.

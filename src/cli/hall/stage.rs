@@ -61,7 +61,7 @@ impl Venues {
     /// A venue whose games are printed nowhere.
     pub fn unheard(&self) -> Venue {
         let Self { archive, pulse, metrics, gallery, .. } = self.clone();
-        Venue { archive, pulse, metrics, gallery, announcements: mpsc::channel(1).0 }
+        Venue { archive, pulse, metrics, gallery, announcements: mpsc::channel(1).0, is_aside: false }
     }
 }
 

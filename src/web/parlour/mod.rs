@@ -59,6 +59,7 @@ pub struct Parlour {
 impl Parlour {
     pub fn new(allowance: Allowance, venue: Venue, launcher: &Launcher) -> Self {
         let (launcher, runtime) = (launcher.modest(), Handle::current());
+        let venue = Venue { is_aside: allowance.is_beside_events, ..venue };
         Self { allowance, venue, launcher, runtime, sittings: Mutex::default() }
     }
 
@@ -94,10 +95,10 @@ impl Parlour {
         let sitting = Arc::new(Sitting::new(game.plan.kind, game.seat, game.rival.name()));
         let key = sitting.take_seat(game.seat, &game.name);
         lock(&self.sittings).push_back((Instant::now(), address, sitting.clone()));
-        let (id, venue, is_aside) = (sitting.id.clone(), self.venue.clone(), self.allowance.is_beside_events);
+        let (id, venue) = (sitting.id.clone(), self.venue.clone());
         self.runtime.spawn(async move {
             // In a task of its own, so that even a panic frees the table.
-            let played = tokio::spawn(host(game, sitting.clone(), venue, is_aside)).await;
+            let played = tokio::spawn(host(game, sitting.clone(), venue)).await;
             sitting.close(played.map_err(anyhow::Error::from).flatten().err().map(|error| error.to_string()));
         });
         Ok((id, key))
@@ -108,7 +109,6 @@ async fn host(
     Arrangement { plan, seat, rival, .. }: Arrangement,
     sitting: Arc<Sitting>,
     venue: Venue,
-    is_aside: bool,
 ) -> Result<()> {
     let (source, recall) = match &rival {
         Rival::Person => (None, CancellationToken::new()),
@@ -127,9 +127,6 @@ async fn host(
     }
     let play = async {
         let duel = Duel::open(venue, CASUAL, plan, entrants, None).await?;
-        if is_aside {
-            duel.stand_aside().await?;
-        }
         let table = duel.table(Fixture { players: [0, 1], round: 0 });
         sitting.begin(table.exhibit.game.id);
         duel.play_at(table, players).await?;
