@@ -24,6 +24,9 @@ pub trait Link: Send + Sync {
     /// The agent's next line, if it comes within `allowed` on the stopwatch. Cancel safe.
     async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError>;
 
+    /// The stopwatch's reading.
+    fn spent(&self) -> Duration;
+
     /// Waits until the agent has read all that it was sent.
     async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError>;
 

@@ -89,7 +89,7 @@ impl Pulse {
         let mut work = pin!(work);
         // Most writes are done at once, and need no look at the clock.
         match poll_immediate(&mut work).await {
-            None => self.until(self.now() + time, work).await,
+            None => Box::pin(self.until(self.now() + time, work)).await,
             done => done,
         }
     }

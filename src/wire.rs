@@ -123,6 +123,14 @@ pub enum Message {
     Unknown,
 }
 
+#[derive(Deserialize)]
+struct AgentLine {
+    run: Option<RunId>,
+    text: String,
+    after: Option<u64>,
+    us: Option<u64>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hello {
@@ -217,6 +225,11 @@ impl Message {
 
     /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
     pub fn decode(line: &str) -> serde_json::Result<Self> {
+        // To find the type, serde would first copy the whole object. Nearly every message is spared that here.
+        if line.starts_with(r#"{"type":"line","#) {
+            let AgentLine { run, text, after, us } = serde_json::from_str(line)?;
+            return Ok(Self::Line { run, text, after, us });
+        }
         if line.starts_with('{') { serde_json::from_str(line) } else { Ok(Self::line(None, line)) }
     }
 }

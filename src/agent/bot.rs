@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -75,7 +74,6 @@ fn broken() -> LinkError {
     LinkError::Exited("failed inside the built-in bot".to_owned())
 }
 
-#[async_trait]
 impl Pipe for BotPipe {
     async fn send(&mut self, text: &str) -> Result<(), LinkError> {
         self.finish_thinking().await;

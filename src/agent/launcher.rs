@@ -107,6 +107,10 @@ impl Launcher {
         let _the_rest_are_killed_on_exit = timeout(LONGEST_FAREWELL, self.children.wait()).await;
     }
 
+    fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn Link> {
+        Box::new(Timed::new(pipe, self.pulse.clone()).confined(self.confinement.clone()))
+    }
+
     /// Waits for a turn to start a process. The turn ends when the sender is dropped.
     pub(super) async fn take_turn(&self) -> oneshot::Sender<()> {
         let turn = self.turns.clone().acquire_owned().await;
@@ -164,30 +168,22 @@ pub struct LocalSource {
     remarks: Mutex<HashSet<String>>,
 }
 
-impl LocalSource {
-    pub async fn launch(&self, luck: Luck) -> Result<Timed, LinkError> {
-        let pipe: Box<dyn Pipe> = match &self.spec.runner {
-            Runner::Bot(bot) => Box::new(BotPipe::new(bot.make(luck, self.limit), self.launcher.is_modest)),
-            Runner::Team(team) => Box::new(TeamPipe::new(team.clone(), self.launcher.clone())),
-            Runner::Program(program) if self.uses_files => {
-                Box::new(PlaysPipe::start(program, &self.launcher).await?)
-            }
-            Runner::Program(program) => {
-                let turn = self.launcher.take_turn().await;
-                Box::new(ProcessPipe::new(
-                    self.launcher.start(program, &Needs::default(), &Log::new())?,
-                    turn,
-                ))
-            }
-        };
-        Ok(Timed::new(pipe, self.launcher.pulse.clone()).confined(self.launcher.confinement.clone()))
-    }
-}
-
 #[async_trait]
 impl Source for LocalSource {
     async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError> {
-        Ok(Box::new(self.launch(luck).await?))
+        let launcher = &self.launcher;
+        Ok(match &self.spec.runner {
+            Runner::Bot(bot) => launcher.link(BotPipe::new(bot.make(luck, self.limit), launcher.is_modest)),
+            Runner::Team(team) => launcher.link(TeamPipe::new(team.clone(), launcher.clone())),
+            Runner::Program(program) if self.uses_files => {
+                launcher.link(PlaysPipe::start(program, launcher).await?)
+            }
+            Runner::Program(program) => {
+                let turn = launcher.take_turn().await;
+                launcher
+                    .link(ProcessPipe::new(launcher.start(program, &Needs::default(), &Log::new())?, turn))
+            }
+        })
     }
 
     fn wishes(&self) -> Wishes {

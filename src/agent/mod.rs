@@ -27,4 +27,3 @@ pub use confine::{ConfineOptions, DOOR_COMMAND};
 pub use launcher::{Launcher, LocalSource};
 pub use spec::{AgentSpec, BOT_PREFIX};
 pub use team::{Manners, Visitor};
-pub use timed::Timed;

@@ -8,7 +8,6 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use async_trait::async_trait;
 use tempfile::TempDir;
 use tokio::process::ChildStdin;
 use tokio::sync::oneshot;
@@ -179,7 +178,6 @@ fn spoilt(error: io::Error) -> LinkError {
     }
 }
 
-#[async_trait]
 impl Pipe for PlaysPipe {
     async fn send(&mut self, text: &str) -> Result<(), LinkError> {
         if text.starts_with(NEW) {

@@ -1,18 +1,20 @@
 //! A child process: one task watches over it, and a pipe talks to it.
 
 use std::io;
+use std::pin::Pin;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use async_trait::async_trait;
+use futures::future::{MaybeDone, maybe_done};
 use futures::{FutureExt, StreamExt};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout, Command};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 use tokio_util::codec::FramedRead;
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::confine::{Leader, Leash};
@@ -91,7 +93,9 @@ impl Log {
 pub struct Child {
     pub leash: Leash,
     log: Log,
-    exit: watch::Receiver<Option<Exit>>,
+    /// Looked at during every wait for a line, which is cheapest with this kind of channel.
+    exit: MaybeDone<oneshot::Receiver<Exit>>,
+    is_gone: CancellationToken,
     _stop_when_dropped: oneshot::Sender<()>,
 }
 
@@ -112,7 +116,8 @@ impl Child {
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its pipes are missing"));
         };
-        let (exited, exit) = watch::channel(None);
+        let ((exited, exit), is_gone) = (oneshot::channel(), CancellationToken::new());
+        let going = is_gone.clone().drop_guard();
         let (_stop_when_dropped, stop) = oneshot::channel();
         let mut logging = tokio::spawn(log.clone().copy_from(stderr));
         tasks.spawn(async move {
@@ -120,17 +125,20 @@ impl Child {
                 how = group.leader_exit() => {
                     drop(group);
                     let _a_daemon_may_hold_the_pipe = timeout(AFTERMATH, &mut logging).await;
-                    exited.send_replace(Some(how));
+                    let _unless_dropped = exited.send(how);
                 }
                 _ = stop => group.wind_down().await,
             }
             logging.abort();
+            drop(going);
         });
-        Ok((Self { leash: Leash::new(leader), log: log.clone(), exit, _stop_when_dropped }, stdin, stdout))
+        let (leash, log, exit) = (Leash::new(leader), log.clone(), maybe_done(exit));
+        Ok((Self { leash, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
     }
 
     pub async fn exit(&mut self) -> Exit {
-        let exit = self.exit.wait_for(Option::is_some).await.ok().and_then(|exit| exit.clone());
+        (&mut self.exit).await;
+        let exit = Pin::new(&mut self.exit).output_mut().and_then(|exit| exit.clone().ok());
         exit.unwrap_or_else(|| Exit { how: "was stopped".to_owned(), is_success: false })
     }
 
@@ -141,14 +149,17 @@ impl Child {
 
     /// Explains a closed stream by the exit that usually follows it, or else by `symptom`.
     pub async fn explain(&mut self, symptom: &str) -> LinkError {
-        timeout(2 * AFTERMATH, self.exited()).await.unwrap_or_else(|_| LinkError::Exited(symptom.to_owned()))
+        // Boxed, or it would swell the future of every line that is sent and received.
+        Box::pin(timeout(2 * AFTERMATH, self.exited()))
+            .await
+            .unwrap_or_else(|_| LinkError::Exited(symptom.to_owned()))
     }
 
     /// Adds a stream to the log, for as long as the process lives.
     pub fn log_too(&self, stream: ChildStdout) {
-        let (copying, mut exit) = (self.log.clone().copy_from(stream), self.exit.clone());
+        let (copying, is_gone) = (self.log.clone().copy_from(stream), self.is_gone.clone());
         tokio::spawn(async move {
-            tokio::select! { biased; () = copying => {}, _ = exit.changed() => {} }
+            tokio::select! { biased; () = copying => {}, () = is_gone.cancelled() => {} }
         });
     }
 }
@@ -173,7 +184,6 @@ impl ProcessPipe {
     }
 }
 
-#[async_trait]
 impl Pipe for ProcessPipe {
     async fn send(&mut self, text: &str) -> Result<(), LinkError> {
         self.outgoing.extend_from_slice(text.as_bytes());

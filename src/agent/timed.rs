@@ -16,16 +16,15 @@ const EARLY_LINE_LIMIT: usize = 8 * 1024;
 const EARLY_BYTE_LIMIT: usize = 128 * 1024;
 
 /// An agent's input and output, without any limit on time.
-#[async_trait]
 pub trait Pipe: Send + Sync {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError>;
+    fn send(&mut self, text: &str) -> impl Future<Output = Result<(), LinkError>> + Send;
 
     /// Cancel safe.
-    async fn receive(&mut self) -> Result<String, LinkError>;
+    fn receive(&mut self) -> impl Future<Output = Result<String, LinkError>> + Send;
 
     /// Waits until the agent has read all that it was sent.
-    async fn ready(&mut self) -> Result<(), LinkError> {
-        Ok(())
+    fn ready(&mut self) -> impl Future<Output = Result<(), LinkError>> + Send {
+        async { Ok(()) }
     }
 
     fn say_farewell(&mut self, _text: &str) {}
@@ -54,13 +53,13 @@ pub trait Pipe: Send + Sync {
         self.leash().map(Leash::take_usage).unwrap_or_default()
     }
 
-    async fn take_stderr(&mut self) -> String {
-        String::new()
+    fn take_stderr(&mut self) -> impl Future<Output = String> + Send {
+        async { String::new() }
     }
 }
 
-pub struct Timed {
-    pipe: Box<dyn Pipe>,
+pub struct Timed<P> {
+    pipe: P,
     pulse: Pulse,
     alarm: Alarm,
     sent_at: Moment,
@@ -69,8 +68,8 @@ pub struct Timed {
     core: Option<Core>,
 }
 
-impl Timed {
-    pub fn new(pipe: Box<dyn Pipe>, pulse: Pulse) -> Self {
+impl<P: Pipe> Timed<P> {
+    pub fn new(pipe: P, pulse: Pulse) -> Self {
         Self {
             pipe,
             alarm: Alarm::new(),
@@ -91,15 +90,10 @@ impl Timed {
             leash.set_stopped(false);
         }
     }
-
-    /// The stopwatch's reading.
-    pub fn spent(&self) -> Duration {
-        self.pulse.now() - self.sent_at
-    }
 }
 
 #[async_trait]
-impl Link for Timed {
+impl<P: Pipe> Link for Timed<P> {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
         self.wake();
         let sent = self.pulse.within(allowed, self.pipe.send(text)).await;
@@ -115,6 +109,10 @@ impl Link for Timed {
         let heard = line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited()) });
         let in_time = heard.filter(|heard| heard.spent <= allowed);
         in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
+    }
+
+    fn spent(&self) -> Duration {
+        self.pulse.now() - self.sent_at
     }
 
     async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {

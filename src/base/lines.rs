@@ -45,7 +45,7 @@ impl Decoder for LineCodec {
 
     fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Line>> {
         loop {
-            let end = buffer[self.searched..].iter().position(|&byte| byte == b'\n');
+            let end = memchr::memchr(b'\n', &buffer[self.searched..]);
             let end = end.map(|offset| self.searched + offset);
             // One byte beyond the limit may still be the CR of a line that fits.
             if end.is_none() && !self.skipping && buffer.len() <= self.limit + 1 {

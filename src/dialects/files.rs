@@ -32,7 +32,12 @@ struct Files {
 impl Dialogue for Files {
     fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
         let side = SIDES[sight.seat()];
-        let position = || Position::after(&sight.briefing(), sight.moves()).unwrap_or_default();
+        let position = || {
+            Position::read(&sight.briefing())
+                .ok()
+                .and_then(|start| start.after(sight.moves()))
+                .unwrap_or_default()
+        };
         vec![match cue {
             Cue::NewGame => Prompt::new(format!("{NEW} {side}"), Expect::Success),
             Cue::Turn { .. } => {

@@ -55,6 +55,7 @@ pub enum Expect {
 #[derive(Clone, Debug)]
 pub enum Text {
     Fixed(&'static str),
+    Owned(String),
     Shared(Arc<str>),
 }
 
@@ -64,6 +65,7 @@ impl Deref for Text {
     fn deref(&self) -> &str {
         match self {
             Self::Fixed(text) => text,
+            Self::Owned(text) => text,
             Self::Shared(text) => text,
         }
     }
@@ -77,7 +79,7 @@ impl From<&'static str> for Text {
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
-        Self::Shared(text.into())
+        Self::Owned(text)
     }
 }
 

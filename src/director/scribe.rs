@@ -1,17 +1,18 @@
 //! Commits an event's changes in batches, and keeps trying while the disk refuses them.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
-use tokio::time::sleep;
+use tokio::sync::{Notify, mpsc};
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::store::{Archive, Change, EventId};
 
 /// With this many changes waiting, no more games start.
 const BACKLOG_LIMIT: usize = 512;
-/// A commit costs about the same for one game as for many, so fast games are let gather.
-const BETWEEN_COMMITS: Duration = Duration::from_millis(20);
+/// A commit costs about the same for one game as for many, so fast games are let gather, unless the event waits for them.
+const BETWEEN_COMMITS: Duration = Duration::from_millis(100);
 const BETWEEN_RETRIES: Duration = Duration::from_secs(1);
 
 pub enum Progress {
@@ -25,6 +26,7 @@ pub struct Scribe {
     /// Bounded by `is_keeping_up`, which holds back new games.
     changes: mpsc::UnboundedSender<Change>,
     progress: mpsc::Receiver<Progress>,
+    hurry: Arc<Notify>,
     backlog: usize,
     is_stalled: bool,
     _task: AbortOnDropHandle<Option<()>>,
@@ -34,13 +36,25 @@ impl Scribe {
     pub fn start(archive: Archive, event: EventId) -> Self {
         let (changes, queue) = mpsc::unbounded_channel();
         let (reports, progress) = mpsc::channel(2);
-        let _task = AbortOnDropHandle::new(tokio::spawn(commit_all(archive, event, queue, reports)));
-        Self { changes, progress, backlog: 0, is_stalled: false, _task }
+        let hurry = Arc::new(Notify::new());
+        let _task =
+            AbortOnDropHandle::new(tokio::spawn(commit_all(archive, event, queue, reports, hurry.clone())));
+        Self { changes, progress, hurry, backlog: 0, is_stalled: false, _task }
     }
 
     pub fn submit(&mut self, change: Change) {
         self.backlog += 1;
         let _seen_by_next = self.changes.send(change);
+        if self.backlog == BACKLOG_LIMIT / 2 {
+            self.hurry();
+        }
+    }
+
+    /// Has what is waiting committed without a pause.
+    pub fn hurry(&self) {
+        if !self.is_done() {
+            self.hurry.notify_one();
+        }
     }
 
     pub fn is_keeping_up(&self) -> bool {
@@ -72,6 +86,7 @@ async fn commit_all(
     event: EventId,
     mut queue: mpsc::UnboundedReceiver<Change>,
     reports: mpsc::Sender<Progress>,
+    hurry: Arc<Notify>,
 ) -> Option<()> {
     loop {
         let (mut batch, mut is_stalled) = (Vec::new(), false);
@@ -92,7 +107,7 @@ async fn commit_all(
         }
         reports.send(Progress::Stored(batch)).await.ok()?;
         if queue.len() < BACKLOG_LIMIT / 2 {
-            sleep(BETWEEN_COMMITS).await;
+            let _either_way = timeout(BETWEEN_COMMITS, hurry.notified()).await;
         }
     }
 }

@@ -120,6 +120,10 @@ impl Link for TappedLink {
         self.watch(heard).await
     }
 
+    fn spent(&self) -> Duration {
+        self.link.spent()
+    }
+
     async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
         let ready = self.link.ready(allowed).await;
         self.watch(ready).await

@@ -217,6 +217,10 @@ impl Link for RemoteLink {
         }
     }
 
+    fn spent(&self) -> Duration {
+        self.session.pulse.now() - self.sent_at
+    }
+
     async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
         if self.session.is_relay {
             self.probe(true).await?;

@@ -1,6 +1,6 @@
 //! The server's side of one client. A task owns the connection and sorts its lines to the games.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -99,7 +99,7 @@ impl Session {
             pulse: pulse.clone(),
             health: health.clone(),
             is_connected,
-            mailboxes: HashMap::new(),
+            mailboxes: BTreeMap::new(),
             newest_run: 0,
             pinged: None,
             lost_at: None,
@@ -184,7 +184,7 @@ struct Task {
     pulse: Pulse,
     health: Arc<Mutex<Health>>,
     is_connected: watch::Sender<bool>,
-    mailboxes: HashMap<RunId, mpsc::Sender<Message>>,
+    mailboxes: BTreeMap<RunId, mpsc::Sender<Message>>,
     /// Where a line that names no run goes.
     newest_run: RunId,
     /// When the unanswered ping was sent.

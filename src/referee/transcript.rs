@@ -1,9 +1,9 @@
 //! Writes down one seat's side of a game.
 
-use std::fmt::Write;
 use std::sync::{Arc, Mutex};
 
 use futures::future::BoxFuture;
+use memchr::memchr_iter;
 
 use crate::base::capped::CappedLog;
 use crate::base::lock;
@@ -45,7 +45,7 @@ impl Commentary {
 /// is a note.
 pub struct Transcript {
     log: Arc<Mutex<CappedLog>>,
-    line: String,
+    line: Vec<u8>,
     pulse: Pulse,
     started: Moment,
     /// Who else hears each line, and under what name.
@@ -62,25 +62,27 @@ impl Transcript {
         pulse: Pulse,
         echo: Option<(Commentary, String)>,
     ) -> Self {
-        Self { log, line: String::new(), started: pulse.now(), pulse, echo }
+        Self { log, line: Vec::new(), started: pulse.now(), pulse, echo }
     }
 
     pub(super) async fn sent(&mut self, text: &str) {
-        let lines = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        let (now, lines) = (self.pulse.now(), memchr_iter(b'\n', text.as_bytes()).count() + 1);
         if lines > LINES_KEPT {
             let first = text.lines().next().unwrap_or_default();
             return self.add('>', &format!("{first} [and {}]", count(lines - 1, "more line"))).await;
         }
-        for line in text.split('\n') {
+        let mut start = 0;
+        for end in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
             // A list of all the moves so far, sent before each move, would soon fill the transcript.
             if lines > 1 && line.len() > 3 * ENDS_KEPT {
                 let (head, tail) =
                     (line.floor_char_boundary(ENDS_KEPT), line.ceil_char_boundary(line.len() - ENDS_KEPT));
-                self.echo('>', line).await;
-                self.write(self.pulse.now(), '>', &[&line[..head], "[...]", &line[tail..]].concat());
+                self.write(now, '>', &[&line[..head], "[...]", &line[tail..]]);
             } else {
-                self.add('>', line).await;
+                self.write(now, '>', &[line]);
             }
+            self.echo('>', line).await;
         }
     }
 
@@ -93,7 +95,7 @@ impl Transcript {
 
     /// Keeps a line that has been shown.
     pub(super) fn keep_heard(&mut self, text: &str) {
-        self.write(self.pulse.now(), '<', text);
+        self.write(self.pulse.now(), '<', &[text]);
     }
 
     pub(super) async fn heard(&mut self, text: &str) {
@@ -105,23 +107,26 @@ impl Transcript {
     }
 
     async fn add(&mut self, mark: char, text: &str) {
-        self.write(self.pulse.now(), mark, text);
+        self.write(self.pulse.now(), mark, &[text]);
         self.echo(mark, text).await;
     }
 
-    fn write(&mut self, at: Moment, mark: char, text: &str) {
+    /// This runs several times for each move, so it does without `format!`.
+    fn write(&mut self, at: Moment, mark: char, parts: &[&str]) {
         let time = at - self.started;
+        let digit = |worth: u32| b'0' + (time.subsec_millis() / worth % 10) as u8;
         self.line.clear();
-        let _infallible = write!(self.line, "{}.{:03} ", time.as_secs(), time.subsec_millis());
-        self.line.extend([mark, ' ']);
-        self.line.extend([text, "\n"]);
-        lock(&self.log).push(self.line.as_bytes());
+        self.line.extend(itoa::Buffer::new().format(time.as_secs()).as_bytes());
+        self.line.extend([b'.', digit(100), digit(10), digit(1), b' ', mark as u8, b' ']);
+        parts.iter().for_each(|part| self.line.extend(part.as_bytes()));
+        self.line.push(b'\n');
+        lock(&self.log).push(&self.line);
     }
 
     pub(super) fn close(mut self, LinkReport { stderr, notes, flag, .. }: LinkReport) -> Evidence {
         let started = self.started;
         for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
-            self.write(at, '#', &format!("link: {note}"));
+            self.write(at, '#', &["link: ", &note]);
         }
         Evidence { transcript: lock(&self.log).take(), stderr, flag }
     }

@@ -7,10 +7,10 @@ use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::agent::{LocalSource, Timed};
+use crate::agent::LocalSource;
 use crate::base::chance::Luck;
 use crate::clock::TimeControl;
-use crate::link::{Link, LinkError};
+use crate::link::{Link, LinkError, Source};
 use crate::wire::{Message, RunId};
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
@@ -53,7 +53,7 @@ impl Starter {
     }
 
     async fn live(self, run: RunId, input: mpsc::Receiver<Message>) {
-        let (error, stderr) = match self.source.launch(Luck { event: self.seed, game: run }).await {
+        let (error, stderr) = match self.source.start(Luck { event: self.seed, game: run }).await {
             Ok(link) => {
                 let mut life = Life { starter: &self, run, link, lines_given: 0 };
                 let Err(error) = life.relay(input).await else { return };
@@ -79,7 +79,7 @@ impl Starter {
 struct Life<'a> {
     starter: &'a Starter,
     run: RunId,
-    link: Timed,
+    link: Box<dyn Link>,
     lines_given: u64,
 }
 

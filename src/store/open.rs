@@ -16,6 +16,8 @@ pub(super) const LOCK: &str = "lock";
 const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql"), include_str!("format_2.sql")];
+/// Each page takes four system calls on its way to the disk, and a game's transcripts fill many.
+const PAGE_SIZE: u32 = 16 * 1024;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Store {
@@ -36,7 +38,11 @@ impl Store {
         inspect(folder)?;
         let lock = lock.map_or_else(take_lock, Ok)?;
         if !folder.join(DATABASE).exists() {
-            write_database(folder, |file| migrate(&mut connect(file, OpenFlags::default())?))?;
+            write_database(folder, |file| {
+                let mut database = connect(file, OpenFlags::default())?;
+                database.pragma_update(None, "page_size", PAGE_SIZE)?;
+                migrate(&mut database)
+            })?;
         }
         let mut database = connect(&folder.join(DATABASE), OpenFlags::default())?;
         database.pragma_update(None, "journal_mode", "WAL")?;

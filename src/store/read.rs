@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Params, Row};
 
-use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled};
+use super::{Correction, Entrant, EventId, Result, Store, StoredEvent, Verdict, from_millis, overruled};
 use crate::base::usage::Usage;
 use crate::games::{Cost, Outcome, Reason, Seat};
 use crate::tournament::{
@@ -127,24 +127,20 @@ impl Store {
             let game = game?;
             match corrections.get(&game.id) {
                 None => visit(game),
-                Some((true, ..)) => Ok(()),
-                Some((false, winner, reason)) => {
+                Some(Correction { verdict: Verdict::Void, .. }) => Ok(()),
+                Some(Correction { verdict: Verdict::Winner(winner), reason, .. }) => {
                     visit(Summary { outcome: overruled(game.outcome, *winner, reason), ..game })
                 }
             }
         })
     }
 
-    /// For each corrected game: whether it is void, its winner, and the reason.
-    fn latest_corrections(
-        &self,
-        event: EventId,
-    ) -> rusqlite::Result<BTreeMap<GameId, (bool, Option<Seat>, String)>> {
+    fn latest_corrections(&self, event: EventId) -> rusqlite::Result<BTreeMap<GameId, Correction>> {
         let mut query = self.database.prepare_cached(
-            "SELECT game, void, corrections.winner, corrections.reason
+            "SELECT void, corrections.winner, corrections.reason, at_ms, game
              FROM corrections CROSS JOIN games ON games.id = game WHERE event = ? ORDER BY corrections.id",
         )?;
-        query.query_map([event], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?, row.get(3)?))))?.collect()
+        query.query_map([event], |row| Ok((row.get("game")?, correction(row)?)))?.collect()
     }
 
     /// Visits an event's pairings in order, from after the one numbered `after`. Returns the last one's number.
@@ -263,6 +259,11 @@ pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
         efforts: [effort(8, 13)?, effort(10, 15)?],
         line: row.get::<_, Option<i64>>(12)?.map(i64::cast_unsigned),
     })
+}
+
+pub(super) fn correction(row: &Row<'_>) -> rusqlite::Result<Correction> {
+    let verdict = if row.get(0)? { Verdict::Void } else { Verdict::Winner(row.get(1)?) };
+    Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })
 }
 
 impl FromSql for Seat {

@@ -6,8 +6,9 @@ use std::time::SystemTime;
 use rusqlite::params;
 
 use super::open::{DATABASE, write_database};
+use super::read::correction;
 use super::write::insert_correction;
-use super::{EventId, Result, Store, StoreError, from_millis, to_millis};
+use super::{EventId, Result, Store, StoreError, to_millis};
 use crate::base::text::quote;
 use crate::games::{Outcome, Reason, Scoring, Seat};
 use crate::tournament::{Fixture, GameId};
@@ -94,11 +95,7 @@ impl Store {
         let mut query = self.database.prepare_cached(
             "SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id",
         )?;
-        let corrections = query.query_map([game], |row| {
-            let verdict = if row.get(0)? { Verdict::Void } else { Verdict::Winner(row.get(1)?) };
-            Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })
-        })?;
-        Ok(corrections.collect::<rusqlite::Result<_>>()?)
+        Ok(query.query_map([game], correction)?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// Drops the transcripts and standard error of some games that started before `before`, with

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
 
 use super::Core;
 use super::cgroup::Cgroup;
 use super::tree::Tree;
 use crate::base::usage::Usage;
 use crate::os;
+
+/// A reading costs as much as a dozen moves, so the time of a very quick game may go on a later one's account.
+const BETWEEN_READINGS: Duration = Duration::from_millis(50);
 
 /// The id of an agent's first process, until it is gone and the id may be another's.
 #[derive(Clone)]
@@ -33,12 +37,13 @@ pub struct Leash {
     pub(in crate::agent) cgroup: Option<Cgroup>,
     core: Option<usize>,
     is_stopped: bool,
-    reported_cpu_us: u64,
+    /// In all, and when that was.
+    reported: Option<(Usage, Instant)>,
 }
 
 impl Leash {
     pub fn new(leader: Leader) -> Self {
-        Self { leader, cgroup: None, core: None, is_stopped: false, reported_cpu_us: 0 }
+        Self { leader, cgroup: None, core: None, is_stopped: false, reported: None }
     }
 
     pub fn set_stopped(&mut self, is_stopped: bool) {
@@ -65,11 +70,14 @@ impl Leash {
 
     /// The CPU time since the last call, and the peak of memory so far.
     pub fn take_usage(&mut self) -> Usage {
+        if let Some((last, _)) = self.reported.filter(|(_, at)| at.elapsed() < BETWEEN_READINGS) {
+            return Usage { cpu_us: 0, ..last };
+        }
         let in_all = self.cgroup.as_ref().map(Cgroup::usage).or_else(|| Some(self.leader.tree()?.usage()));
         let in_all = in_all.unwrap_or_default();
-        let cpu_us = in_all.cpu_us.saturating_sub(self.reported_cpu_us);
-        self.reported_cpu_us += cpu_us;
-        Usage { cpu_us, ..in_all }
+        let before = self.reported.map_or(0, |(last, _)| last.cpu_us);
+        self.reported = Some((Usage { cpu_us: in_all.cpu_us.max(before), ..in_all }, Instant::now()));
+        Usage { cpu_us: in_all.cpu_us.saturating_sub(before), ..in_all }
     }
 
     /// Which of its limits it has run into. The words follow its name.

@@ -7,7 +7,6 @@ use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use async_trait::async_trait;
 pub use socket::Manners;
 use socket::SocketPipe;
 use tokio::net::TcpListener;
@@ -144,7 +143,6 @@ async fn explain<T>(result: Result<T, LinkError>, child: &mut Child) -> Result<T
     }
 }
 
-#[async_trait]
 impl Pipe for TeamPipe {
     async fn send(&mut self, text: &str) -> Result<(), LinkError> {
         if let Some(seat) = role(text) {

@@ -4,7 +4,6 @@
 use std::io;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
@@ -183,7 +182,6 @@ impl SocketPipe {
     }
 }
 
-#[async_trait]
 impl Pipe for SocketPipe {
     async fn send(&mut self, text: &str) -> Result<(), LinkError> {
         if text == GAME_OVER {

@@ -22,7 +22,7 @@ const GLANCE: Duration = Duration::from_millis(2);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 
 /// One connection, good for one leg.
-pub struct Visitor(Mutex<Option<Timed>>);
+pub struct Visitor(Mutex<Option<Timed<SocketPipe>>>);
 
 impl Visitor {
     /// Waits for a player and then an adversary. One who leaves before the game gives up its seat.
@@ -33,10 +33,7 @@ impl Visitor {
         on_seat: impl Fn(Seat),
     ) -> [Self; 2] {
         let seat = |stream, seat| {
-            Self(Mutex::new(Some(Timed::new(
-                Box::new(SocketPipe::new(stream, seat, manners)),
-                pulse.clone(),
-            ))))
+            Self(Mutex::new(Some(Timed::new(SocketPipe::new(stream, seat, manners), pulse.clone()))))
         };
         loop {
             on_seat(Seat::First);

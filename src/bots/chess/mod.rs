@@ -68,6 +68,8 @@ struct ChessBot {
     budget: Budget,
     /// `None` after a position that could not be read.
     position: Option<Position>,
+    /// The command that set it up. The next is mostly the same with two more moves.
+    told: String,
     /// Made at the first search, because hearing must be quick.
     table: Option<Table>,
 }
@@ -80,15 +82,22 @@ impl ChessBot {
             time: limit.share(MOVES_AHEAD),
         };
         let (name, position) = (spec.name.clone(), Some(Position::default()));
-        Box::new(Self { name, level, chance, most, budget: most, position, table: None })
+        Box::new(Self { name, level, chance, most, budget: most, position, told: String::new(), table: None })
     }
 
     fn obey(&mut self, line: &str) -> Response {
+        if let Some(more) = line.strip_prefix(&self.told).and_then(|more| more.strip_prefix(' '))
+            && self.told.contains(" moves ")
+        {
+            self.position = self.position.take().and_then(|position| position.after(more.split_whitespace()));
+            self.told.extend([" ", more]);
+            return Response::Silence;
+        }
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["uci"] => return Response::Say(format!("id name {}\nid author Matchhall\nuciok", self.name)),
             ["isready"] => return Response::Say("readyok".to_owned()),
             ["ucinewgame"] => self.table = None,
-            ["position", words @ ..] => self.position = read_position(words),
+            ["position", words @ ..] => (self.position, self.told) = (read_position(words), line.to_owned()),
             ["go", ..] if self.level.depth == 0 => return Response::Say(self.think(&Duration::ZERO)),
             ["go", words @ ..] => {
                 self.budget = self.read_budget(words);
@@ -124,7 +133,7 @@ fn read_position(words: &[&str]) -> Option<Position> {
         [STARTPOS] => STARTPOS.to_owned(),
         _ => return None,
     };
-    Position::after(&fen, parts.next().unwrap_or_default())
+    Position::read(&fen).ok()?.after(parts.next().unwrap_or_default())
 }
 
 impl Bot for ChessBot {
@@ -170,6 +179,16 @@ mod tests {
     fn quiescence_sees_that_a_pawn_is_guarded() {
         assert!(!answer("easy", "fen 4k3/8/4p3/3p4/8/8/8/3QK3 w - -").ends_with("d1d5"));
         assert!(answer("easy", "fen 4k3/8/8/3r4/8/8/8/3QK3 w - -").ends_with("d1d5"));
+    }
+
+    #[test]
+    fn a_position_is_the_same_whether_its_moves_come_at_once_or_by_and_by() {
+        let limit = Limit::PerMove { time: Duration::from_secs(1) };
+        let mut bot = BotSpec::parse("easy", BOTS).unwrap().make(Luck::default(), limit);
+        for moves in ["e2e4", "f2f3", "f2f3 e7e5", "f2f3 e7e5 g2g4"] {
+            bot.hear(&format!("position startpos moves {moves}\ngo movetime 1000"));
+        }
+        assert!(bot.think(&Duration::ZERO).ends_with("bestmove d8h4"));
     }
 
     #[test]

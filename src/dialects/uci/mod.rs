@@ -2,7 +2,6 @@
 
 mod option;
 
-use std::fmt::Write;
 use std::time::Duration;
 
 use self::option::Offered;
@@ -93,7 +92,7 @@ impl Uci {
         }
         let mut text = String::with_capacity(self.position.len() + 64);
         text.extend([&self.position, "\ngo"]);
-        let mut add = |key: &str, value: u64| _ = write!(text, " {key} {value}");
+        let mut add = |key: &str, value: u64| text.extend([" ", key, " ", itoa::Buffer::new().format(value)]);
         // Some engines read a time of zero as no limit at all.
         let millis = |time: Duration| (time.as_millis() as u64).max(1);
         match self.limit {

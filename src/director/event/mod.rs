@@ -115,6 +115,9 @@ impl<'a> Event<'a> {
             if let Some(close) = self.close_if_done() {
                 break close;
             }
+            if self.tables.len() == 0 {
+                self.scribe.hurry();
+            }
             let alarm =
                 self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {

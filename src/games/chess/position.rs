@@ -1,7 +1,7 @@
 //! A chess position with as much of its past as the rules need.
 
-use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move, parse_uci_move};
-use cozy_chess::{BitBoard, Board, Color, Move, Piece, Rank, Square, get_pawn_attacks};
+use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move};
+use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
 
 use crate::games::Seat;
 
@@ -54,13 +54,12 @@ impl Position {
         Ok(Self { board, earlier: Vec::new() })
     }
 
-    /// The position after `moves` from `fen`.
-    pub fn after(fen: &str, moves: &[impl AsRef<str>]) -> Option<Self> {
-        let mut position = Self::read(fen).ok()?;
+    /// `None` if one of the `moves` cannot be played.
+    pub fn after(mut self, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
         for text in moves {
-            position.play(position.read_uci(text.as_ref()).ok()?);
+            self.play(self.read_uci(text.as_ref()).ok()?);
         }
-        Some(position)
+        Some(self)
     }
 
     pub fn board(&self) -> &Board {
@@ -90,16 +89,25 @@ impl Position {
 
     /// Reads a move such as `e2e4` or `e7e8q`, in either letter case.
     pub fn read_uci(&self, text: &str) -> Result<Move, MoveError> {
-        let text = text.to_ascii_lowercase();
-        let is_square = |square: &[u8]| matches!(square, [b'a'..=b'h', b'1'..=b'8']);
-        let is_well_formed = matches!(text.as_bytes().split_at_checked(4),
-            Some((squares, [] | [b'q' | b'r' | b'b' | b'n'])) if squares.chunks(2).all(is_square));
-        let step =
-            parse_uci_move(&self.board, &text).ok().filter(|_| is_well_formed).ok_or(MoveError::Malformed)?;
+        let mut step = spell_out(text.as_bytes()).ok_or(MoveError::Malformed)?;
+        let side = self.board.side_to_move();
         // The library's own form of castling, the king onto its rook, is no move in standard chess.
-        let is_castling = self.board.color_on(step.to) == Some(self.board.side_to_move());
-        let is_legal = self.board.is_legal(step) && (!is_castling || self.uci(step) == text);
-        is_legal.then_some(step).ok_or(MoveError::Illegal)
+        if self.board.color_on(step.to) == Some(side) {
+            return Err(MoveError::Illegal);
+        }
+        if step.from == self.board.king(side)
+            && step.from.file() == File::E
+            && step.from.rank() == step.to.rank()
+        {
+            let rights = self.board.castle_rights(side);
+            let rook = match step.to.file() {
+                File::G => rights.short,
+                File::C => rights.long,
+                _ => None,
+            };
+            step.to = rook.map_or(step.to, |file| Square::new(file, step.to.rank()));
+        }
+        self.board.is_legal(step).then_some(step).ok_or(MoveError::Illegal)
     }
 
     /// Reads a move such as `Nf3`, `0-0` or `e8=Q+!`.
@@ -160,6 +168,23 @@ impl Position {
             true
         }
     }
+}
+
+fn spell_out(text: &[u8]) -> Option<Move> {
+    let (&[from_file, from_rank, to_file, to_rank], rest) = text.split_first_chunk()?;
+    let square = |file: u8, rank: u8| {
+        let file = File::try_index(file.to_ascii_lowercase().checked_sub(b'a')?.into())?;
+        Some(Square::new(file, Rank::try_index(rank.checked_sub(b'1')?.into())?))
+    };
+    let promotion = match rest {
+        [] => None,
+        [b'q' | b'Q'] => Some(Piece::Queen),
+        [b'r' | b'R'] => Some(Piece::Rook),
+        [b'b' | b'B'] => Some(Piece::Bishop),
+        [b'n' | b'N'] => Some(Piece::Knight),
+        _ => return None,
+    };
+    Some(Move { from: square(from_file, from_rank)?, to: square(to_file, to_rank)?, promotion })
 }
 
 /// The library's own test takes any piece that can reach the en passant square for a pawn that can capture there.
