@@ -21,6 +21,15 @@ pub trait Link: Send + Sync {
     /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError>;
 
+    /// Whether `foretell` spares a round trip.
+    fn takes_next(&self) -> bool {
+        false
+    }
+
+    /// Says what will be sent after the coming text, once the agent has answered that with a line that starts with
+    /// `sign`. It must still be sent in its turn.
+    fn foretell(&mut self, _sign: char, _next: &str) {}
+
     /// The agent's next line, if it comes within `allowed` on the stopwatch. Cancel safe.
     async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError>;
 

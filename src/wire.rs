@@ -23,7 +23,7 @@ pub type RunId = u64;
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Message {
     Hello(Box<Hello>),
-    Welcome(Welcome),
+    Welcome(Box<Welcome>),
     /// The server will not serve this client, and closes the connection.
     Error {
         text: String,
@@ -59,6 +59,8 @@ pub enum Message {
         /// Microseconds since the last of them.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         us: Option<u64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        next: Option<Next>,
     },
     /// Asks for a `Status`: at once, or with `ready` when the agent has read all that it was sent.
     Probe {
@@ -101,7 +103,7 @@ pub enum Message {
         opponent: String,
         seat: String,
     },
-    Result(GameResult),
+    Result(Box<GameResult>),
     Standings {
         rows: Vec<StandingsRow>,
         /// That of each row, from 1.
@@ -123,12 +125,21 @@ pub enum Message {
     Unknown,
 }
 
+/// A line that a relay is to give its agent as soon as that has answered the one before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Next {
+    /// How the answer starts.
+    pub sign: char,
+    pub text: String,
+}
+
 #[derive(Deserialize)]
 struct AgentLine {
     run: Option<RunId>,
     text: String,
     after: Option<u64>,
     us: Option<u64>,
+    next: Option<Next>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -143,6 +154,8 @@ pub struct Hello {
     pub label: Option<String>,
     /// The client starts and stops agents, times them, answers pings and can resume.
     pub relay: bool,
+    /// The relay heeds the `next` of a line.
+    pub takes_next: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slots: Option<u16>,
     /// A secret of the client's choosing, by which the entrant is known again.
@@ -203,7 +216,7 @@ pub struct StandingsRow {
 
 impl Message {
     pub fn line(run: Option<RunId>, text: impl Into<String>) -> Self {
-        Self::Line { run, text: text.into(), after: None, us: None }
+        Self::Line { run, text: text.into(), after: None, us: None, next: None }
     }
 
     /// Whether this belongs to the session, and is counted and sent again after a drop, rather
@@ -227,8 +240,8 @@ impl Message {
     pub fn decode(line: &str) -> serde_json::Result<Self> {
         // To find the type, serde would first copy the whole object. Nearly every message is spared that here.
         if line.starts_with(r#"{"type":"line","#) {
-            let AgentLine { run, text, after, us } = serde_json::from_str(line)?;
-            return Ok(Self::Line { run, text, after, us });
+            let AgentLine { run, text, after, us, next } = serde_json::from_str(line)?;
+            return Ok(Self::Line { run, text, after, us, next });
         }
         if line.starts_with('{') { serde_json::from_str(line) } else { Ok(Self::line(None, line)) }
     }

@@ -169,11 +169,15 @@ impl Screen for Terminal {
             }
             Message::Notice { text } => text.clone(),
             Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
-            Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {
+            Message::Result(result) => {
+                let GameResult { id, opponent, seat, result, reason, detail } = &**result;
                 format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
             }
             Message::Standings { rows, places, order } => standings(rows, places, order),
             Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
+            Message::Line { text, next: Some(next), .. } if self.verbose => {
+                format!("> {text}\n> {}", next.text)
+            }
             Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
             Message::Line { text, .. } if self.verbose => format!("< {text}"),
             Message::Status { stderr, .. } if self.verbose && !stderr.is_empty() => {

@@ -137,6 +137,11 @@ pub trait Dialogue: Send + Sync {
 
     fn read(&mut self, line: &str) -> Reading;
 
+    /// How every successful reply starts, in a dialect that has one such sign.
+    fn sign_of_success(&self) -> Option<char> {
+        None
+    }
+
     /// Whether an agent is told how long it may think.
     fn tells_time(&self) -> bool {
         true

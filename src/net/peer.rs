@@ -25,7 +25,7 @@ impl Peer {
         if older {
             return Self::Older { connection, owes_reply: false };
         }
-        connection.queue(&Message::Welcome(welcome.clone()).encode());
+        connection.queue(&Message::Welcome(Box::new(welcome.clone())).encode());
         if !hello.relay {
             return Self::Plain(connection);
         }

@@ -13,7 +13,7 @@ use crate::base::lock;
 use crate::base::text::one_line;
 use crate::link::{Heard, Link, LinkError, LinkReport, STDERR_LIMIT};
 use crate::pulse::{Alarm, Moment};
-use crate::wire::{LINE_LIMIT, Message, RunId};
+use crate::wire::{LINE_LIMIT, Message, Next, RunId};
 
 /// The most text in one message, which leaves room for JSON's escapes.
 const CHUNK: usize = LINE_LIMIT / 8;
@@ -27,6 +27,10 @@ pub struct RemoteLink {
     /// A place kept in the session's queue, so that dropping the link can always stop the agent.
     close: Option<mpsc::OwnedPermit<Order>>,
     sent: u64,
+    /// To go with the coming line.
+    next: Option<Next>,
+    /// The coming line went with the last, so the client gives it to the agent by itself.
+    is_foretold: bool,
     alarm: Alarm,
     sent_at: Moment,
     outages_at_send: Duration,
@@ -72,6 +76,8 @@ impl RemoteLink {
             mailbox,
             close: Some(close),
             sent: 0,
+            next: None,
+            is_foretold: false,
             alarm: Alarm::new(),
             sent_at: now,
             outages_at_send: Duration::ZERO,
@@ -89,8 +95,22 @@ impl RemoteLink {
 
     async fn post(&mut self, message: Message) -> Result<(), LinkError> {
         let Session { orders, pulse, terms, .. } = &*self.session;
-        let posted = pulse.within(terms.reconnect, orders.send(Order::Send(message))).await;
-        posted.and_then(Result::ok).ok_or_else(disconnected)
+        let place = match orders.try_reserve() {
+            Ok(place) => Some(place),
+            Err(_) => Box::pin(pulse.within(terms.reconnect, orders.reserve())).await.and_then(Result::ok),
+        };
+        place.map(|place| place.send(Order::Send(message))).ok_or_else(disconnected)
+    }
+
+    async fn post_lines(&mut self, mut text: &str) -> Result<(), LinkError> {
+        let head = |text: &str| memchr::memrchr(b'\n', text.as_bytes().get(..CHUNK)?);
+        while let Some(end) = head(text) {
+            self.post(Message::line(Some(self.run), &text[..end])).await?;
+            (self.sent, text) = (self.sent + 1, &text[end + 1..]);
+        }
+        self.is_foretold = self.next.is_some();
+        let (run, next) = (Some(self.run), self.next.take());
+        self.post(Message::Line { run, text: text.to_owned(), after: None, us: None, next }).await
     }
 
     async fn probe(&mut self, ready: bool) -> Result<(), LinkError> {
@@ -179,20 +199,24 @@ impl RemoteLink {
 
 #[async_trait]
 impl Link for RemoteLink {
-    async fn send(&mut self, mut text: &str, _allowed: Duration) -> Result<(), LinkError> {
-        loop {
-            let end =
-                text.as_bytes().get(..CHUNK).and_then(|head| head.iter().rposition(|&byte| byte == b'\n'));
-            self.post(Message::line(Some(self.run), &text[..end.unwrap_or(text.len())])).await?;
-            self.sent += 1;
-            let Some(end) = end else { break };
-            text = &text[end + 1..];
+    async fn send(&mut self, text: &str, _allowed: Duration) -> Result<(), LinkError> {
+        if !std::mem::take(&mut self.is_foretold) {
+            self.post_lines(text).await?;
         }
+        self.sent += 1;
         self.sent_at = self.session.pulse.now();
         self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
         self.stale_probes += std::mem::take(&mut self.unanswered_probes);
         self.account.settle();
         Ok(())
+    }
+
+    fn takes_next(&self) -> bool {
+        self.session.takes_next
+    }
+
+    fn foretell(&mut self, sign: char, next: &str) {
+        self.next = self.takes_next().then(|| Next { sign, text: next.to_owned() });
     }
 
     /// When the time seems to be up, asks the client how much of it the agent has really had.
@@ -205,7 +229,7 @@ impl Link for RemoteLink {
                 if self.unanswered_probes > 0 || !self.session.is_relay {
                     return Err(self.silence());
                 }
-                self.probe(false).await?;
+                Box::pin(self.probe(false)).await?;
                 continue;
             };
             let spent = self.charge(claimed);

@@ -62,6 +62,7 @@ pub struct Session {
     pub slots: usize,
     wishes: Wishes,
     pub(super) is_relay: bool,
+    pub(super) takes_next: bool,
     pub(super) terms: SessionTerms,
     pub(super) pulse: Pulse,
     pub(super) orders: mpsc::Sender<Order>,
@@ -75,6 +76,7 @@ impl Session {
     /// Welcomes a client and starts its task.
     pub fn open(arrival: Arrival, terms: SessionTerms, pulse: &Pulse, tasks: &TaskTracker) -> Arc<Self> {
         let (is_relay, wishes) = (arrival.hello.relay, arrival.hello.wishes.clone());
+        let takes_next = is_relay && arrival.hello.takes_next;
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
         let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
@@ -111,6 +113,7 @@ impl Session {
             slots,
             wishes,
             is_relay,
+            takes_next,
             terms,
             pulse,
             orders,
@@ -294,8 +297,8 @@ impl Task {
 
     fn resume(&mut self, Arrival { mut connection, peer, hello, .. }: Arrival) {
         let Peer::Relay(channel) = &mut self.peer else { return };
-        connection
-            .queue(&Message::Welcome(Welcome { heard: channel.heard(), ..self.welcome.clone() }).encode());
+        let welcome = Welcome { heard: channel.heard(), ..self.welcome.clone() };
+        connection.queue(&Message::Welcome(Box::new(welcome)).encode());
         channel.attach(connection, hello.heard);
         lock(&self.health).lose(self.pulse.now(), format!("reconnected from {peer}"));
         (self.lost_at, self.pinged) = (None, None);

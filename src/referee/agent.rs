@@ -16,6 +16,10 @@ use crate::dialects::{Cue, Dialect, Expect, Prompt, Wishes};
 use crate::games::{Reason, Sight};
 use crate::link::{Heard, LinkReport, Phase, Source};
 
+/// After this many turns in a row that took less than this, the opponent's included, an agent is not thinking between
+/// its turns. News of its own move can then wait for its next turn, which spares a distant one a round trip.
+const BRISK: (u32, Duration) = (3, Duration::from_millis(10));
+
 /// One of an entrant's agents, started when it is first needed and again after any fault.
 pub struct Agent {
     source: Arc<dyn Source>,
@@ -74,14 +78,13 @@ impl Agent {
     }
 
     async fn running(&mut self) -> Result<&mut Running, Fault> {
-        let running = match self.running.take() {
-            Some(running) => running,
-            None => {
+        match &mut self.running {
+            Some(running) => Ok(running),
+            none => {
                 let link = self.source.start(self.luck).await.map_err(|error| blame(error, ""))?;
-                Running::new(link, (self.dialect.open)(&self.wishes, self.control.limit))
+                Ok(none.insert(Running::new(link, (self.dialect.open)(&self.wishes, self.control.limit))))
             }
-        };
-        Ok(self.running.insert(running))
+        }
     }
 
     async fn chore(&mut self, prompt: &Prompt, transcript: &mut Transcript) -> Result<Option<Heard>, Fault> {
@@ -113,6 +116,24 @@ impl Agent {
             }
         }
         Ok(())
+    }
+
+    /// Sends the `prompts` that come before `question`, which may travel with the last of them.
+    async fn lead_up_to(
+        &mut self,
+        question: &Prompt,
+        mut prompts: Vec<Prompt>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let last = prompts.pop_if(|last| last.expect == Expect::Success);
+        self.send_all(prompts, transcript).await?;
+        let (Some(last), Running { link, dialogue, .. }) = (last, self.running().await?) else {
+            return Ok(());
+        };
+        if let Some(sign) = dialogue.sign_of_success() {
+            link.foretell(sign, &question.text);
+        }
+        self.chore(&last, transcript).await.map(drop)
     }
 
     async fn warn(&self, remark: String, transcript: &mut Transcript) {
@@ -151,7 +172,7 @@ impl Agent {
         let dialect = self.dialect;
         let running = self.running().await?;
         running.link.enter(Phase::Seated);
-        running.dropped = 0;
+        (running.dropped, running.brisk_turns) = (0, 0);
         if running.has_failed {
             running.drop_early_lines(transcript).await?;
         }
@@ -204,24 +225,38 @@ impl Player for Agent {
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Choice, Fault> {
-        let mut prompts = self.running().await?.dialogue.prompts(cue, sight);
+        let running = self.running().await?;
+        let mut prompts = running.dialogue.prompts(cue, sight);
+        if running.link.takes_next() && cue != Cue::Again {
+            running.brisk_turns = if running.link.spent() < BRISK.1 { running.brisk_turns + 1 } else { 0 };
+            prompts.splice(..0, running.deferred.take());
+        }
         let no_question = || Fault::Hall(Void("was asked for no move".to_owned()));
         let question = prompts.pop().ok_or_else(no_question)?;
-        self.send_all(prompts, transcript).await?;
+        if !prompts.is_empty() {
+            Box::pin(self.lead_up_to(&question, prompts, transcript)).await?;
+        }
         let reply = self.exchange(&question, clock.left(), Some(self.control), transcript).await;
         let running = self.running().await?;
         running.was_asked = true;
         let Heard { text, spent } = reply?.ok_or_else(no_question)?;
+        if spent >= BRISK.1 {
+            running.brisk_turns = 0;
+        }
         Ok(Choice { text, spent, estimate: running.dialogue.take_estimate() })
     }
 
     async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        let is_listening = self
-            .running
-            .as_ref()
-            .is_some_and(|running| !running.has_failed || !running.link.is_restartable());
-        if is_listening {
-            self.chores(cue, sight, transcript).await?;
+        let is_listening = |running: &&mut Running| !running.has_failed || !running.link.is_restartable();
+        if let Some(running) = self.running.as_mut().filter(is_listening) {
+            let mut prompts = running.dialogue.prompts(cue, sight);
+            prompts.splice(..0, running.deferred.take());
+            if cue == Cue::Moved && running.brisk_turns >= BRISK.0 {
+                running.deferred = prompts.pop();
+            }
+            if !prompts.is_empty() {
+                Box::pin(self.send_all(prompts, transcript)).await?;
+            }
         }
         if cue == Cue::Moved {
             self.enter(Phase::Waiting);

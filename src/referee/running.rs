@@ -27,6 +27,10 @@ pub struct Running {
     pub was_asked: bool,
     /// The bytes that it has said out of turn in this game.
     pub dropped: usize,
+    /// How many turns in a row have gone by in no time, each with the opponent's.
+    pub brisk_turns: u32,
+    /// What it is to be told along with its next turn.
+    pub deferred: Option<Prompt>,
     /// A refusal that was no fault, but may explain one.
     refused: Option<String>,
 }
@@ -41,17 +45,18 @@ impl Drop for Running {
 
 impl Running {
     pub fn new(link: Box<dyn Link>, dialogue: Box<dyn Dialogue>) -> Self {
-        let (is_booted, owes_a_reply, has_failed, was_asked, dropped, refused) = Default::default();
         Self {
             link,
             dialogue,
             is_starting: true,
-            is_booted,
-            owes_a_reply,
-            has_failed,
-            was_asked,
-            dropped,
-            refused,
+            is_booted: false,
+            owes_a_reply: false,
+            has_failed: false,
+            was_asked: false,
+            dropped: 0,
+            brisk_turns: 0,
+            deferred: None,
+            refused: None,
         }
     }
 

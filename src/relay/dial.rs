@@ -105,7 +105,7 @@ async fn attempt(dial: &dyn Dial, hello: &Message) -> Result<(Connection, Welcom
     connection.queue(&hello.encode());
     let answer = timeout(LONGEST_WELCOME, hear_answer(&mut connection)).await;
     match answer.map_err(|_| Failure::Passing("no greeting came back".to_owned()))? {
-        Ok(Message::Welcome(welcome)) => Ok((connection, welcome)),
+        Ok(Message::Welcome(welcome)) => Ok((connection, *welcome)),
         Ok(Message::Error { text }) => {
             Err(Failure::Final(format!("the server turned this client away: {text}")))
         }

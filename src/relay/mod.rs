@@ -82,6 +82,7 @@ pub struct Errand {
 impl Relay {
     pub fn new(errand: Errand, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
         let Errand { dial, hello, agent, wait } = errand;
+        let hello = Hello { takes_next: true, ..hello };
         Self { dial, hello, agent, wait, launcher, screen, journal, channel: Channel::new() }
     }
 
@@ -92,6 +93,10 @@ impl Relay {
             let message = tokio::select! {
                 Some(message) = session.output.recv(), if self.channel.has_room() => {
                     self.forward(&message);
+                    // Lines that come together leave together.
+                    while self.channel.has_room() && let Ok(message) = session.output.try_recv() {
+                        self.forward(&message);
+                    }
                     continue;
                 }
                 message = self.channel.next() => message,

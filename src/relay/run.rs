@@ -5,16 +5,18 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
+use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::agent::LocalSource;
 use crate::base::chance::Luck;
 use crate::clock::TimeControl;
 use crate::link::{Link, LinkError, Source};
-use crate::wire::{Message, RunId};
+use crate::wire::{Message, Next, RunId};
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
 const INPUT_LIMIT: usize = 8192;
+const LONGEST_HOLD: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub struct Starter {
@@ -55,8 +57,9 @@ impl Starter {
     async fn live(self, run: RunId, input: mpsc::Receiver<Message>) {
         let (error, stderr) = match self.source.start(Luck { event: self.seed, game: run }).await {
             Ok(link) => {
-                let mut life = Life { starter: &self, run, link, lines_given: 0 };
+                let mut life = Life { starter: &self, run, link, lines_given: 0, next: None, held: None };
                 let Err(error) = life.relay(input).await else { return };
+                life.let_go().await;
                 (error, life.link.take_report().await.stderr)
             }
             Err(error) => (error, String::new()),
@@ -81,13 +84,17 @@ struct Life<'a> {
     run: RunId,
     link: Box<dyn Link>,
     lines_given: u64,
+    next: Option<Next>,
+    /// The answer on which `next` was given. It waits a moment for the answer to that, to travel with it.
+    held: Option<Message>,
 }
 
 impl Life<'_> {
     async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), LinkError> {
         loop {
             tokio::select! {
-                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?.text).await,
+                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?.text).await?,
+                () = sleep(LONGEST_HOLD), if self.held.is_some() => self.let_go().await,
                 message = input.recv() => match message {
                     Some(message) => self.obey(message).await?,
                     None => return Ok(()),
@@ -99,12 +106,13 @@ impl Life<'_> {
     async fn obey(&mut self, message: Message) -> Result<(), LinkError> {
         // What the agent has already said must not seem to follow from this message.
         for text in self.link.take_early_lines() {
-            self.pass_on(text).await;
+            self.pass_on(text).await?;
         }
+        self.let_go().await;
         match message {
-            Message::Line { text, .. } => {
-                self.link.send(&text, self.starter.patience).await?;
-                self.lines_given += 1;
+            Message::Line { text, next, .. } => {
+                self.give(&text).await?;
+                self.next = next;
             }
             Message::Probe { run, ready } => {
                 if ready {
@@ -119,11 +127,30 @@ impl Life<'_> {
         Ok(())
     }
 
-    async fn pass_on(&mut self, text: String) {
-        if !text.is_empty() {
-            let (run, after, us) =
-                (Some(self.run), Some(self.lines_given), Some(self.link.spent().as_micros() as u64));
-            self.starter.emit(Message::Line { run, text, after, us }).await;
+    async fn give(&mut self, text: &str) -> Result<(), LinkError> {
+        self.link.send(text, self.starter.patience).await?;
+        self.lines_given += 1;
+        Ok(())
+    }
+
+    async fn pass_on(&mut self, text: String) -> Result<(), LinkError> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let next = self.next.take_if(|next| text.trim_start_matches('\u{feff}').starts_with(next.sign));
+        let (after, us) = (Some(self.lines_given), Some(self.link.spent().as_micros() as u64));
+        self.let_go().await;
+        self.held = Some(Message::Line { run: Some(self.run), text, after, us, next: None });
+        match next {
+            Some(next) => self.give(&next.text).await?,
+            None => self.let_go().await,
+        }
+        Ok(())
+    }
+
+    async fn let_go(&mut self) {
+        if let Some(line) = self.held.take() {
+            self.starter.emit(line).await;
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Adds results up. Nothing here is stored: it is all computed from the games.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Effort, EntrantId, Fixture, Match, Pairing, Scheme, Summary};
 use crate::format::System;
@@ -69,9 +70,9 @@ pub struct Standings {
     byes: Vec<u64>,
     efforts: Vec<Effort>,
     /// Each entrant's score from the first seat, against each opponent.
-    seatings: Vec<BTreeMap<EntrantId, Score>>,
+    seatings: Vec<HashMap<EntrantId, Score>>,
     /// The part of it that was awarded without play, and says nothing of strength.
-    walkovers: BTreeMap<[EntrantId; 2], Score>,
+    walkovers: HashMap<[EntrantId; 2], Score>,
     /// Games that wait for the other of their pair, each with its line.
     half_pairs: HashMap<Fixture, (Outcome, Option<u64>)>,
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
@@ -95,7 +96,7 @@ impl Standings {
             byes: Vec::new(),
             efforts: Vec::new(),
             seatings: Vec::new(),
-            walkovers: BTreeMap::new(),
+            walkovers: HashMap::new(),
             half_pairs: HashMap::new(),
             costs: HashMap::new(),
             pairings: Vec::new(),
@@ -120,7 +121,7 @@ impl Standings {
         self.forfeits.push(0);
         self.byes.push(0);
         self.efforts.push(Effort::default());
-        self.seatings.push(BTreeMap::new());
+        self.seatings.push(HashMap::new());
     }
 
     pub fn pair(&mut self, pairing: &Pairing) {
@@ -234,18 +235,22 @@ impl Standings {
         }
     }
 
-    /// In the order of the entrants, whatever that of the games was.
     pub fn seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
         let rows = self.seatings.iter().enumerate();
         rows.flat_map(|(first, row)| row.iter().map(move |(&second, &score)| ([first, second], score)))
     }
 
-    /// The same without walkovers.
-    pub fn contested_seatings(&self) -> impl Iterator<Item = ([EntrantId; 2], Score)> {
+    /// The same without walkovers, and in an order that does not depend on that of the games.
+    pub fn contested_seatings(&self) -> Vec<([EntrantId; 2], Score)> {
         let contested = |(players, score): (_, Score)| {
             (players, self.walkovers.get(&players).map_or(score, |&awarded| score.without(awarded)))
         };
-        self.seatings().map(contested).filter(|(_, score)| score.played() > 0)
+        let mut seatings: Vec<_> =
+            self.seatings().map(contested).filter(|(_, score)| score.played() > 0).collect();
+        for row in seatings.chunk_by_mut(|(a, _), (b, _)| a[0] == b[0]) {
+            row.sort_unstable_by_key(|&([_, second], _)| second);
+        }
+        seatings
     }
 
     pub fn total(&self, entrant: EntrantId) -> Score {

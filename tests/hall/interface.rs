@@ -83,9 +83,9 @@ fn every_released_json_field_is_still_there_with_its_type() {
     room.write("sweep", "bot:random\ntrue\n");
     // Each run is seeded, since some fields appear only with some results.
     for command in [
-        "local sweep 1 -b 3 --seed 1",
         "local two 20 --game hex -b 3 --seed 1 --openings first-cells --sprt 0,5 -j 1",
         "report --game-id 1",
+        "local sweep 1 -b 3 --seed 1",
         "local three 1 -b 3 --seed 1 --format knockout",
         "local three 1 -b 3 --format swiss --dry-run",
         "referee bot:greedy bot:greedy --game path -f line --seed 1",

@@ -165,3 +165,72 @@ fn a_first_signal_lets_the_games_in_play_finish_and_a_second_does_not() {
         eventually("the agents to stop", || !room.pids("ann").into_iter().any(is_alive));
     }
 }
+
+/// What each client's journal shows to have come in one message with the command before it.
+fn foretold(room: &Room) -> Vec<String> {
+    let folder = std::fs::read_dir(room.path(".matchhall-client")).unwrap();
+    let journals: String =
+        folder.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let next =
+        |line: &str| Some(line.split_once(r#""next":{"sign":"=","text":""#)?.1.split('"').next()?.into());
+    journals.lines().filter_map(next).collect()
+}
+
+#[test]
+fn an_agent_hears_the_same_one_command_at_a_time_when_two_travel_together() {
+    for game in ["khex", "hex"] {
+        let (near, far) = (Room::new(), Room::new());
+        // This one forfeits if a second command is waiting behind the first.
+        let script = crate::support::agent_text("ann", "read -t 0 && exit 1").replace("/bin/sh", "/bin/bash");
+        for room in [&near, &far] {
+            room.script("ann", &script);
+            room.agent("bob", "");
+        }
+        let arguments = format!("3 -b 9 --game {game}");
+        near.write("list", "./ann\n./bob\n");
+        near.run(&format!("local list {arguments} -j 1")).ok();
+        let (mut server, port) = far.serve(&format!("2 {arguments}"));
+        let ann = far.client(port, "./ann");
+        server.await_event("joined");
+        let bob = far.client(port, "./bob");
+        assert_eq!(server.end().ok().reasons(), ["rules"; 6]);
+        drop([ann, bob].map(|client| client.end().ok()));
+        // In Kriegspiel Hex, that depends on how busy the machine is.
+        assert!(game == "khex" || foretold(&far).contains(&"genmove white".to_owned()));
+        for heard in ["ann.heard", "bob.heard"] {
+            assert_eq!(far.read(heard), near.read(heard));
+        }
+    }
+}
+
+#[test]
+fn an_agent_that_thinks_or_whose_opponent_does_hears_at_once_that_its_move_stood() {
+    let room = Room::new();
+    room.agent_on_genmove("ann", "sleep 0.02");
+    room.agent("bob", "");
+    let (server, port) = room.serve("2 1 -b 5");
+    let clients = ["./ann", "./bob"].map(|agent| room.client(port, agent));
+    assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+    drop(clients.map(|client| client.end().ok()));
+    assert_eq!(foretold(&room), [""; 0]);
+}
+
+#[test]
+fn a_command_that_travels_with_another_keeps_its_own_limit_and_waits_for_success() {
+    for (hook, reason, words, is_asked) in [
+        ("[ $command = play ] && echo '? no' && continue", "protocol", "refused `play", false),
+        ("[ $command = play ] && continue", "timeout", "did not answer `play", false),
+        ("[ $command = genmove ] && continue", "timeout", "did not answer `genmove", true),
+        ("[ $command = play ] && echo = && exit 3", "crash", "`genmove", false),
+    ] {
+        let room = Room::new();
+        room.agent("ann", hook);
+        let (server, port) = room.serve("2 1 -b 5 --game hex -t 0.3");
+        let _clients = ["./ann", "bot:random"].map(|agent| room.client(port, agent));
+        let games = server.end().ok().games();
+        let as_white = games.iter().find(|game| game["players"][1] == "ann").unwrap();
+        assert_eq!(as_white["reason"], reason, "{as_white}");
+        assert_says(&as_white["detail"], &[words]);
+        assert_eq!(room.read("ann.heard").contains("genmove white"), is_asked, "{hook}");
+    }
+}

@@ -93,6 +93,10 @@ impl Dialogue for Hex {
         (&*refused.text == SWAP_SIDES).then(|| Prompt::new("play white swap-pieces", Expect::AnyReply))
     }
 
+    fn sign_of_success(&self) -> Option<char> {
+        Some('=')
+    }
+
     fn reply_form(&self) -> &'static str {
         REPLY_FORM
     }

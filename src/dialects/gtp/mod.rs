@@ -46,6 +46,10 @@ impl Dialogue for Kriegspiel {
         read(line)
     }
 
+    fn sign_of_success(&self) -> Option<char> {
+        Some('=')
+    }
+
     fn reply_form(&self) -> &'static str {
         REPLY_FORM
     }

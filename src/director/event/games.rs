@@ -195,7 +195,7 @@ impl Event<'_> {
                 reason: outcome.reason.to_string(),
                 detail: outcome.detail.clone(),
             };
-            self.director.roll.tell(fixture.players[seat], Message::Result(result));
+            self.director.roll.tell(fixture.players[seat], Message::Result(Box::new(result)));
         }
     }
 }

@@ -81,8 +81,7 @@ struct Field {
 
 impl Field {
     fn fit(standings: &Standings) -> Self {
-        let (seatings, players): (Vec<_>, _) =
-            (standings.contested_seatings().collect(), standings.names().len());
+        let (seatings, players) = (standings.contested_seatings(), standings.names().len());
         let mut scored = DiGraph::with_capacity(players, seatings.len());
         let nodes: Vec<_> = (0..players).map(|_| scored.add_node(())).collect();
         for &([first, second], score) in &seatings {
@@ -208,10 +207,9 @@ impl Ratings {
     fn new(standings: &Standings, has_errors: bool) -> Self {
         let (field, wish, names) =
             (Field::fit(standings), &standings.scheme().format.anchor, standings.names());
-        let anchor = names
-            .iter()
-            .position(|name| Some(name) == wish.name.as_ref())
-            .filter(|id| standings.contested_seatings().any(|(players, _)| players.contains(id)));
+        let anchor = names.iter().position(|name| Some(name) == wish.name.as_ref()).filter(|id| {
+            field.within.bouts.iter().chain(&field.between).any(|bout| bout.players.contains(id))
+        });
         let (strengths, errors) = (field.placed(), has_errors.then(|| field.errors(anchor)));
         let mut entrants = vec![None; names.len()];
         for (number, group) in (1..).zip(field.groups()) {
