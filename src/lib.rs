@@ -26,6 +26,9 @@ mod bots;
 #[cfg(feature = "server")]
 mod tournament;
 
+#[cfg(feature = "server")]
+mod notations;
+
 mod catalog;
 mod pulse;
 

@@ -1,26 +1,33 @@
-//! The registry of games: for each, its rules, its dialect and its bots. Nothing else knows a
-//! game by name.
+//! The registry of games: for each, its rules, its dialect, its bots and its notation.
 
 mod book;
+mod kind;
+mod options;
 mod plan;
+#[cfg(feature = "server")]
+mod scoresheet;
 #[cfg(test)]
 pub mod tests;
 
-use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
-use self::book::BookOptions;
+use self::kind::Described;
+pub use self::kind::Kind;
+#[cfg(feature = "server")]
+pub use self::options::BotOptions;
+pub use self::options::GameOptions;
 pub use self::plan::{Draft, Launch, Plan};
 use crate::base::text::quote;
-use crate::bots::{self, BotKind};
+use crate::bots;
 use crate::clock::Limit;
-use crate::dialects::{self, Dialect, Wishes};
+use crate::dialects::{self, Wishes};
 #[cfg(feature = "server")]
 use crate::games::crossword;
-use crate::games::{Files, Hints, Rules, Scoring, Setup, chess, custom, hex, hexboard, khex, path};
+use crate::games::{Hints, Scoring, chess, custom, hex, khex, path};
+#[cfg(feature = "server")]
+use crate::notations::{Notation, gcg::GCG, pgn::PGN, sgf::SGF};
 
-/// The first is the default.
+/// The first is the default, and the organiser's own comes last.
 pub static KINDS: &[&Kind] = &[
     &KHEX,
     &HEX,
@@ -30,6 +37,11 @@ pub static KINDS: &[&Kind] = &[
     &CROSSWORD,
     &CUSTOM,
 ];
+
+/// Each with the games that are written in it.
+#[cfg(feature = "server")]
+pub static NOTATIONS: &[(&Notation, &[&Kind])] =
+    &[(&PGN, &[&CHESS]), (&SGF, &[&KHEX, &HEX]), (&GCG, &[&CROSSWORD])];
 
 const TEN_SECONDS: Limit = Limit::PerMove { time: Duration::from_secs(10) };
 
@@ -46,7 +58,6 @@ pub static KHEX: Kind = Kind {
     hints: |_| Hints::new(),
     load: khex::load,
     dialects: &[&dialects::gtp::KRIEGSPIEL_GTP],
-    notation: Some(Notation::Sgf),
     has_teams: false,
     bots: bots::khex::BOTS,
 };
@@ -64,7 +75,6 @@ pub static HEX: Kind = Kind {
     hints: |options| options.hex.hints(),
     load: hex::load,
     dialects: &[&dialects::gtp::HEX_GTP],
-    notation: Some(Notation::Sgf),
     has_teams: false,
     bots: bots::hex::BOTS,
 };
@@ -82,7 +92,6 @@ pub static PATH: Kind = Kind {
     hints: |options| options.path.hints(),
     load: path::load,
     dialects: &[&dialects::path::PATH],
-    notation: None,
     has_teams: true,
     bots: bots::path::BOTS,
 };
@@ -100,7 +109,6 @@ pub static CHESS: Kind = Kind {
     hints: |_| Hints::new(),
     load: chess::load,
     dialects: &[&dialects::uci::UCI, &dialects::files::FILES],
-    notation: Some(Notation::Pgn),
     has_teams: false,
     bots: bots::chess::BOTS,
 };
@@ -120,7 +128,6 @@ pub static CROSSWORD: Kind = Kind {
     hints: |_| Hints::new(),
     load: crossword::load,
     dialects: &[&dialects::ucgi::UCGI],
-    notation: Some(Notation::Gcg),
     has_teams: false,
     bots: bots::crossword::BOTS,
 };
@@ -138,118 +145,11 @@ pub static CUSTOM: Kind = Kind {
     hints: |_| Hints::new(),
     load: custom::load,
     dialects: &[&dialects::custom::LINES],
-    notation: None,
     has_teams: false,
     bots: bots::custom::BOTS,
 };
 
-/// Every game's own options.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct GameOptions {
-    #[command(flatten)]
-    pub board: hexboard::Options,
-    #[command(flatten)]
-    pub hex: hex::Options,
-    #[command(flatten)]
-    pub path: path::Options,
-    #[command(flatten)]
-    pub chess: chess::Options,
-    #[cfg(feature = "server")]
-    #[command(flatten)]
-    pub crossword: crossword::Options,
-    #[command(flatten)]
-    pub custom: custom::Options,
-    #[command(flatten)]
-    pub book: BookOptions,
-    #[command(flatten)]
-    pub wishes: Wishes,
-}
-
-impl GameOptions {
-    /// The flags that are given, besides the wishes.
-    fn flags(&self) -> impl Iterator<Item = &'static str> {
-        let flags = [
-            ("boardsize", self.board.boardsize.is_some()),
-            ("swap", self.hex.swap.is_some()),
-            ("graph", !self.path.graphs.is_empty()),
-            ("max-turns", self.path.max_turns.is_some()),
-            ("rule", self.path.rule.is_some()),
-            ("openings", self.book.openings.is_some()),
-            ("draw", self.chess.draw.is_some()),
-            ("resign", self.chess.resign.is_some()),
-            ("referee", self.custom.referee.is_some()),
-        ];
-        #[cfg(feature = "server")]
-        let flags = flags.into_iter().chain(self.crossword.flags());
-        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
-    }
-}
-
-/// A format in which other programs read a game's records.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
-    Gcg,
-    Pgn,
-    Sgf,
-}
-
-impl fmt::Display for Notation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Gcg => "gcg",
-            Self::Pgn => "pgn",
-            Self::Sgf => "sgf",
-        })
-    }
-}
-
-/// A result whose error is a sentence for the organiser.
-type Described<T> = Result<T, String>;
-
-/// A game that the hall can host.
-pub struct Kind {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub seats: [&'static str; 2],
-    pub scoring: Scoring,
-    /// Whether a seat may not know all of the game, so that nobody may watch it. A referee program
-    /// may say otherwise, so an event goes by `Plan::is_hidden`.
-    pub is_hidden: bool,
-    /// Whether its `Deal` decides what players must not know, such as the order of a bag.
-    pub deals_secrets: bool,
-    /// The limit when none is given.
-    pub limit: Limit,
-    /// Which of the `GameOptions` it takes.
-    pub flags: &'static [&'static str],
-    pub setups: fn(&GameOptions, Files) -> Described<Vec<Setup>>,
-    pub hints: fn(&GameOptions) -> Hints,
-    pub load: fn(&str) -> Described<Arc<dyn Rules>>,
-    /// The usual one first.
-    pub dialects: &'static [&'static Dialect],
-    pub notation: Option<Notation>,
-    /// Whether a folder may hold a program for each seat, which talks over a socket.
-    pub has_teams: bool,
-    pub bots: &'static [BotKind],
-}
-
-impl PartialEq for Kind {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
 impl Kind {
-    /// Whether it can be played without a program of the organiser's.
-    pub fn has_own_rules(&self) -> bool {
-        !self.flags.contains(&"referee")
-    }
-
-    /// The dialect that `wishes` name, or else the usual one.
-    pub fn dialect(&self, wishes: &Wishes) -> &'static Dialect {
-        let named = self.dialects.iter().find(|dialect| wishes.dialect.as_deref() == Some(dialect.name));
-        named.unwrap_or(&self.dialects[0])
-    }
-
     /// Says why this game cannot grant `wishes`.
     pub fn check(&self, wishes: &Wishes) -> Described<()> {
         let names: Vec<_> = self.dialects.iter().map(|dialect| dialect.name).collect();
@@ -277,5 +177,10 @@ impl Kind {
             let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
             format!("expected one of {}, not {}", names.join(", "), quote(name))
         })
+    }
+
+    #[cfg(feature = "server")]
+    pub fn notation(&self) -> Option<&'static Notation> {
+        NOTATIONS.iter().find(|(_, kinds)| kinds.contains(&self)).map(|&(notation, _)| notation)
     }
 }

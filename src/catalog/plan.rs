@@ -63,36 +63,28 @@ pub struct Referee {
 }
 
 impl Plan {
-    pub fn rounds(&self) -> u32 {
-        self.games * self.setups.len() as u32
+    /// A plan with no secret, hints, wishes, book or referee.
+    pub fn plain(kind: &'static Kind, setups: Vec<Setup>, draft: Draft) -> Self {
+        let Draft { games, control, seed, format } = draft;
+        let (secret, hints, wishes, book, referee) = Default::default();
+        Self { kind, setups, games, control, seed, secret, hints, wishes, format, book, referee }
     }
 
     /// The plan of `kind` for `options`, which must all be its own.
     pub fn new(kind: &'static Kind, options: &GameOptions, files: Files, draft: Draft) -> Described<Self> {
-        let Draft { games, control, seed, format } = draft;
         kind.take_all(options.flags())?;
         kind.check(&options.wishes)?;
-        let (setups, hints, wishes) =
-            ((kind.setups)(options, files)?, (kind.hints)(options), options.wishes.clone());
-        let secret = kind.deals_secrets.then(secret);
         let mut plan = Self {
-            kind,
-            setups,
-            games,
-            control,
-            seed,
-            secret,
-            hints,
-            wishes,
-            format,
-            book: None,
-            referee: None,
+            secret: kind.deals_secrets.then(secret),
+            hints: (kind.hints)(options),
+            wishes: options.wishes.clone(),
+            ..Self::plain(kind, (kind.setups)(options, files)?, draft)
         };
         if options.book.openings.is_some()
             && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
         {
             let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
-            plan.book = options.book.read(books, files.text, plan.rounds() as usize * stages, seed)?;
+            plan.book = options.book.read(books, files.text, plan.rounds() as usize * stages, plan.seed)?;
         }
         Ok(plan)
     }
@@ -110,6 +102,10 @@ impl Plan {
         {
             stored.launch.clone_from(&named.launch);
         }
+    }
+
+    pub fn rounds(&self) -> u32 {
+        self.games * self.setups.len() as u32
     }
 
     /// What people call the game.
@@ -146,7 +142,7 @@ impl Plan {
     }
 
     /// The deal that a game gets, which nobody can work out without the secret, if there is one.
-    pub fn seal(&self, deal: Deal) -> Deal {
+    pub(super) fn seal(&self, deal: Deal) -> Deal {
         self.secret.as_deref().map_or(deal, |secret| deal.sealed(secret))
     }
 

@@ -1,10 +1,12 @@
 //! What every game must do, tried with its own random bot speaking its own dialect.
 
+use std::sync::Arc;
+
 use super::*;
 use crate::base::chance::Luck;
 use crate::bots::{Bot, BotSpec, Response};
 use crate::dialects::{Cue, Dialogue, Reading};
-use crate::games::{Game, ReadText, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Files, Game, ReadText, Rules, Ruling, Seat, Sight, Status, Viewer};
 
 const SEEDS: u64 = 30;
 const LONGEST_GAME: usize = 20_000;
@@ -12,7 +14,7 @@ const CLOCKS: [Duration; 2] = [Duration::from_secs(1); 2];
 
 pub fn rules_of(kind: &Kind) -> Vec<Arc<dyn Rules>> {
     let mut options = GameOptions::default();
-    options.board.boardsize = "5".parse().ok();
+    options.keep_short();
     options.path.graphs.push("graph".into());
     let read: ReadText = |_, _| Ok(include_str!("../../examples/graph.txt").to_owned());
     options.crossword.lexicon = Some("words".to_owned());

@@ -38,10 +38,12 @@ pub struct Files {
 }
 
 impl Files {
-    /// Where there is no file, but any path reads as what `text` gives.
-    pub fn made_up(text: ReadText) -> Self {
-        Self { text, bytes: |_, _| Ok(Vec::new()), is_file: |_| false }
-    }
+    /// Where there is no file to be had.
+    pub const NONE: Self = Self {
+        text: |path, _| Err(format!("{} does not exist", path.display())),
+        bytes: |path, _| Err(format!("{} does not exist", path.display())),
+        is_file: |_| false,
+    };
 }
 
 /// An event's settings that its dialect cannot convey, as default settings for its bots.

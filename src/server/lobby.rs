@@ -13,7 +13,7 @@ use super::Passes;
 use super::roster::Roster;
 use crate::base::digest;
 use crate::base::text::{clean_name, quote};
-use crate::dialects::gtp::KRIEGSPIEL_GTP;
+use crate::catalog::KHEX;
 use crate::director::{Applicant, Desk, Order};
 use crate::link::Source;
 use crate::net::Session;
@@ -133,7 +133,7 @@ impl Lobby {
         let kind = desk.terms.borrow().kind;
         if self.sessions.len() >= SESSION_LIMIT {
             Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
-        } else if *older && kind.dialects[0].name != KRIEGSPIEL_GTP.name {
+        } else if *older && *kind != KHEX {
             Err(format!("this event is {}, which the older client cannot play", kind.title))
         } else {
             kind.check(&hello.wishes).map(|()| (desk.clone(), roster_name))

@@ -20,10 +20,10 @@ use super::{Premises, Programme, Server};
 use crate::agent::{Launcher, Manners};
 use crate::base::chance::Chance;
 use crate::base::{digest, lock};
-use crate::catalog::{KHEX, Kind, Plan};
+use crate::catalog::{Draft, KHEX, Kind, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::director::{Announcement, Close, Terms, Venue};
-use crate::games::{Ending, Game, Hints, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use crate::games::{Ending, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
 use crate::metrics::Metrics;
 use crate::net::Connection;
 use crate::net::door::{Listener, Opening};
@@ -141,24 +141,8 @@ impl World<'_> {
         let limit = Limit::PerMove { time: Duration::from_millis(100) };
         let control = TimeControl { limit, grace: Duration::ZERO, startup: Duration::from_secs(1) };
         let setups = vec![Setup { title: String::new(), definition: "3".to_owned() }];
-        let once = Terms::once(
-            "simulated",
-            "simulated".to_owned(),
-            Plan {
-                kind,
-                setups,
-                games,
-                control,
-                seed,
-                secret: None,
-                hints: Hints::new(),
-                wishes: Default::default(),
-                format: Default::default(),
-                book: None,
-                referee: None,
-            },
-            entrants,
-        );
+        let plan = Plan::plain(kind, setups, Draft { games, control, seed, format: Default::default() });
+        let once = Terms::once("simulated", "simulated".to_owned(), plan, entrants);
         let (terms, heard) =
             (Terms { reconnect: 2 * MINUTE, absence: 2 * MINUTE, ..once }, Arc::<Mutex<Heard>>::default());
         let (folder, server_heard) = (folder.to_owned(), heard.clone());

@@ -27,8 +27,8 @@ const GAMES_LIMIT: u64 = 10_000_000;
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    /// The game to play: khex, hex, path, chess, crossword, or custom with --referee
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
+    #[arg(help = list_games())]
     pub kind: &'static Kind,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
     #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
@@ -37,6 +37,14 @@ pub struct GameChoice {
     #[arg(long, value_name = "BASE[+INCREMENT]", value_parser = Limit::parse_clock, conflicts_with = "time")]
     #[arg(allow_negative_numbers = true)]
     pub clock: Option<Limit>,
+}
+
+fn list_games() -> String {
+    let name = |kind: &&Kind| match kind.has_own_rules() {
+        true => kind.name.to_owned(),
+        false => format!("or {} with --referee", kind.name),
+    };
+    format!("The game to play: {}", KINDS.iter().map(name).collect::<Vec<_>>().join(", "))
 }
 
 impl GameChoice {
@@ -90,7 +98,7 @@ impl GameArgs {
         if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
         }
-        if let Some(command) = &self.options.custom.referee {
+        if let Some(command) = self.options.referee() {
             appoint(command, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
         }
         Ok(plan)

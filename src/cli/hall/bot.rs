@@ -9,10 +9,8 @@ use super::args::{FILES, GameChoice};
 use crate::agent::{BOT_PREFIX, Stopwatch};
 use crate::base::chance::{Luck, new_seed};
 use crate::bots::{BotSpec, Response};
-use crate::catalog::KINDS;
+use crate::catalog::{BotOptions, KINDS};
 use crate::cli::Usage;
-use crate::dialects::ucgi::RULES;
-use crate::games::crossword;
 use crate::link::AGENT_LINE_LIMIT;
 use crate::report::print;
 
@@ -25,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
-    rules: crossword::Options,
+    options: BotOptions,
     /// The seed of the bot's chance [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -41,9 +39,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.kind.bots).map_err(Usage)?;
     let mut bot = spec.make(Luck { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
-    if args.game.kind.flags.contains(&"lexicon") {
-        // The hall tells the rules only to the bots that it runs itself.
-        bot.hear(&format!("{RULES} {}", args.rules.setup(FILES).map_err(Usage)?.definition));
+    if let Some(command) = args.options.command(args.game.kind.flags, FILES).map_err(Usage)? {
+        bot.hear(&command);
         bot.think(&Stopwatch::start());
     }
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());

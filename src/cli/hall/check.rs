@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use futures::StreamExt;
 use tempfile::TempDir;
 
@@ -18,15 +18,12 @@ use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::examiner::{Entry, Examiner, Verdict};
 use crate::format::Format;
-use crate::games::path::generate::{Recipe, generate};
 use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
 use crate::report::{check, print};
 use crate::tournament::Submission;
 
-const SMALL_BOARD: i64 = 5;
-const SMALL_GRAPH: Recipe = Recipe { nodes: 20, edges: 40, distance: 4, seed: 1 };
 /// A student and a lecturer should see the same games.
 const SEED: u64 = 1;
 /// How much is shown of the end of a failed build's log.
@@ -109,21 +106,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     Ok(if verdicts.iter().all(Verdict::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// The plan for `game`, with a small board or graph unless one is given.
+/// The plan for short games, and the same ones every time, unless `game` says otherwise.
 fn small_plan(mut game: GameArgs) -> Result<Plan> {
-    let (flags, options) = (game.choice.kind.flags, &mut game.options);
     game.seed.get_or_insert(SEED);
-    if flags.contains(&"boardsize") {
-        options.board.boardsize = options.board.boardsize.or(SMALL_BOARD.try_into().ok());
-    }
-    if !flags.contains(&"graph") || !options.path.graphs.is_empty() {
-        return game.plan(1, Format::default());
-    }
-    let graph = generate(SMALL_GRAPH).map_err(|why| anyhow!(why))?;
-    let file = tempfile::NamedTempFile::new()
-        .and_then(|mut file| file.write_all(graph.file().as_bytes()).map(|()| file))
-        .context("cannot write a graph to the folder for temporary files; give --graph")?;
-    options.path.graphs.push(file.path().to_owned());
+    game.options.keep_short();
     game.plan(1, Format::default())
 }
 

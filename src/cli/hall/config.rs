@@ -117,7 +117,7 @@ impl Config {
                 return Err(format!("{place}: there is already an event named {}", keys.name));
             }
             keys.game.config_file = Some(file.to_owned());
-            keys.game.options.crossword.home = file.with_file_name("");
+            keys.game.options.look_in(&file.with_file_name(""));
             events.push(keys.terms().map_err(|error| format!("{place}: {error}"))?);
         }
         if !(1..=EVENT_LIMIT).contains(&events.len()) {

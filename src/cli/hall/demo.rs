@@ -15,12 +15,11 @@ use super::ports::{LOOPBACK, listen};
 use super::stage::Stage;
 use crate::agent::Manners;
 use crate::base::chance::new_seed;
-use crate::catalog::{KHEX, Plan};
+use crate::catalog::{Draft, KHEX, Plan};
 use crate::clock::{Limit, TimeControl};
-use crate::dialects::Wishes;
 use crate::director::Terms;
 use crate::format::Format;
-use crate::games::{Hints, Setup};
+use crate::games::Setup;
 use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
 use crate::server::control::Command;
 use crate::server::{Entrance, Programme};
@@ -44,19 +43,10 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let limit = Limit::PerMove { time: Duration::from_secs(1) };
-    let plan = Plan {
-        kind: &KHEX,
-        setups: vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }],
-        games: 3,
-        control: TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE },
-        seed: new_seed(),
-        secret: None,
-        hints: Hints::new(),
-        wishes: Wishes::default(),
-        format: Format::default(),
-        book: None,
-        referee: None,
-    };
+    let control = TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE };
+    let setups = vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }];
+    let plan =
+        Plan::plain(&KHEX, setups, Draft { games: 3, control, seed: new_seed(), format: Format::default() });
     let terms = Terms {
         fresh: true,
         absence: PATIENCE,

@@ -4,37 +4,55 @@ use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use clap::builder::PossibleValue;
 
 use super::grades;
 use super::shelf::{Shelf, rank};
 use crate::base::text::count;
-use crate::catalog::Notation;
+use crate::catalog::NOTATIONS;
 use crate::cli::Usage;
+use crate::notations::{Notation, Scoresheet};
 use crate::report::export::course::{Aliases, Cast};
-use crate::report::export::{Scoresheet, csv};
+use crate::report::export::csv;
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
 use crate::web::site;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy)]
 enum Format {
-    /// Chess games
-    Pgn,
-    /// Games of Hex or Kriegspiel Hex
-    Sgf,
-    /// Crossword games; if -o names a folder, each in a file of its own, as other programs want them
-    Gcg,
-    /// The games, or with --standings the standings, for a spreadsheet
+    Records(&'static Notation),
     Csv,
-    /// The event as static web pages with replays, in the folder that -o names
     Site,
-    /// The class list with marks, by the [grades] table of EVENT_FILE
     Grades,
-    /// A page for each entrant with its own games and logs, in the folder that -o names
     Feedback,
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
+            let records = NOTATIONS.iter().map(|(notation, _)| Format::Records(notation));
+            records.chain([Format::Csv, Format::Site, Format::Grades, Format::Feedback]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, about) = match self {
+            Self::Records(notation) => (notation.name, notation.about),
+            Self::Csv => ("csv", "The games, or with --standings the standings, for a spreadsheet"),
+            Self::Site => ("site", "The event as static web pages with replays, in the folder that -o names"),
+            Self::Grades => ("grades", "The class list with marks, by the [grades] table of EVENT_FILE"),
+            Self::Feedback => (
+                "feedback",
+                "A page for each entrant with its own games and logs, in the folder that -o names",
+            ),
+        };
+        Some(PossibleValue::new(name).help(about))
+    }
 }
 
 #[derive(clap::Args)]
@@ -59,9 +77,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| Usage(why.to_owned()))?;
     let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
     match args.format {
-        Format::Pgn => write_records(Notation::Pgn, aliases.as_ref(), args),
-        Format::Gcg => write_records(Notation::Gcg, aliases.as_ref(), args),
-        Format::Sgf => write_records(Notation::Sgf, aliases.as_ref(), args),
+        Format::Records(notation) => write_records(notation, aliases.as_ref(), args),
         Format::Csv => write_csv(aliases.as_ref(), args),
         Format::Site => write_site(aliases, args),
         Format::Grades => write_grades(args),
@@ -70,13 +86,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_records(notation: Notation, aliases: Option<&Aliases>, args: &Args) -> Result<()> {
+fn write_records(
+    Notation { name, write, .. }: &Notation,
+    aliases: Option<&Aliases>,
+    args: &Args,
+) -> Result<()> {
     let (store, event) = args.shelf.open()?;
     let (kind, cast) = (event.plan.kind, Cast::new(&event, aliases));
-    if kind.notation != Some(notation) {
-        let instead = kind.notation.map(|own| format!("export {own}, or ")).unwrap_or_default();
+    let own = kind.notation().map(|own| own.name);
+    if own != Some(name) {
+        let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
         let why = format!(
-            "event {} is {}, which has no {notation}; {instead}choose another with --event-id",
+            "event {} is {}, which has no {name}; {instead}choose another with --event-id",
             event.id, kind.title
         );
         return Err(Usage(why).into());
@@ -88,14 +109,13 @@ fn write_records(notation: Notation, aliases: Option<&Aliases>, args: &Args) -> 
         std::fs::create_dir_all(folder)
             .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
         return each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
-            let file = folder.join(format!("game-{}.{notation}", sheet.summary.id));
-            std::fs::write(&file, sheet.write(notation))
-                .with_context(|| format!("cannot write {}", file.display()))
+            let file = folder.join(format!("game-{}.{name}", sheet.summary.id));
+            std::fs::write(&file, write(sheet)).with_context(|| format!("cannot write {}", file.display()))
         });
     }
     args.write(|out| {
         each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
-            Ok(out.write_all(sheet.write(notation).as_bytes())?)
+            Ok(out.write_all(write(sheet).as_bytes())?)
         })
     })
 }
@@ -136,7 +156,7 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 impl Args {
     fn check(&self) -> Result<(), &'static str> {
         match self.format {
-            format if self.standings && format != Format::Csv => Err("--standings goes with csv"),
+            format if self.standings && !matches!(format, Format::Csv) => Err("--standings goes with csv"),
             Format::Grades | Format::Feedback if self.shelf.game_id.is_some() => {
                 Err("grades and feedback are of a whole event; choose it with --event-id")
             }
@@ -205,15 +225,7 @@ fn each_sheet(
         if only.is_none_or(|id| id == summary.id) {
             let players = summary.fixture.players.map(|id| cast.names[id].as_str());
             let (started, plays) = (store.started(summary.id)?, &store.plays(summary.id)?);
-            let sheet = Scoresheet {
-                event: &event.title,
-                plan: &event.plan,
-                summary: &cast.retell(&summary),
-                players,
-                started,
-                plays,
-            };
-            write(&sheet)?;
+            write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))?;
             written += 1;
         }
         anyhow::Ok(())

@@ -22,7 +22,7 @@ use crate::tournament::Fixture;
 #[derive(clap::Args)]
 #[command(mut_args = |arg| match arg.get_id().as_str() {
     "kind" | "boardsize" | "swap" | "draw" | "resign" | "seed" | "openings" | "shuffle" | "plies" => arg.hide(true),
-"dialect" | "setup" | "options" | "depth" | "nodes" | "referee" => arg.hide(true),
+    "dialect" | "setup" | "options" | "depth" | "nodes" | "referee" => arg.hide(true),
     _ => arg,
 })]
 pub struct Args {

@@ -21,11 +21,14 @@ pub struct Options {
     /// Hex: the board's side, 1 to 26 [default: 11]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     pub boardsize: Option<Size>,
+    /// Takes the place of the default.
+    #[arg(skip)]
+    pub stand_in: Option<Size>,
 }
 
 impl Options {
     pub fn setup(&self) -> Setup {
-        let size = self.boardsize.unwrap_or_default();
+        let size = self.boardsize.or(self.stand_in).unwrap_or_default();
         Setup { title: format!("{size}x{size}"), definition: size.to_string() }
     }
 }

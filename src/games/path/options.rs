@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::generate::{Recipe, generate};
 use super::parse::{self, FILE_LIMIT_MIB};
 use super::{Graph, Leg, Rule};
 use crate::base::text::one_line;
@@ -26,6 +27,9 @@ pub struct Options {
     /// Path: what the adversary does to an edge [default: double]
     #[arg(long)]
     pub rule: Option<Rule>,
+    /// The graph to make if none is given.
+    #[arg(skip)]
+    pub stand_in: Option<Recipe>,
 }
 
 /// The first line of a definition. The graph follows it.
@@ -45,7 +49,9 @@ pub fn read_graph_file(file: &Path, read: ReadText) -> Result<Arc<Graph>, String
 
 impl Options {
     pub fn setups(&self, read: ReadText) -> Result<Vec<Setup>, String> {
-        if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
+        if let Some(recipe) = self.stand_in.filter(|_| self.graphs.is_empty()) {
+            return Ok(vec![self.setup(Path::new("a new graph"), &generate(recipe)?)]);
+        } else if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
             return Err(format!(
                 "the path game needs --graph FILE, 1 to {GRAPH_LIMIT} times; `matchhall graph` makes one"
             ));

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Scoresheet;
 use crate::games::Seat;
+use crate::notations::Scoresheet;
 use crate::tournament::{Place, Rating};
 
 pub const GAME_HEADINGS: [&str; 14] = [
@@ -65,8 +65,7 @@ pub(super) fn text(text: &str) -> String {
 }
 
 pub fn game(sheet: &Scoresheet<'_>) -> [String; GAME_HEADINGS.len()] {
-    let (summary, round) = (sheet.summary, sheet.summary.fixture.round);
-    let (outcome, opening) = (&summary.outcome, sheet.plan.opening(round));
+    let (summary, outcome, opening) = (sheet.summary, &sheet.summary.outcome, sheet.opening);
     let moves: Vec<_> =
         sheet.plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.replace(' ', "-")).collect();
     let opening: Vec<_> =
@@ -78,13 +77,13 @@ pub fn game(sheet: &Scoresheet<'_>) -> [String; GAME_HEADINGS.len()] {
     };
     [
         summary.id.to_string(),
-        (round + 1).to_string(),
+        (summary.fixture.round + 1).to_string(),
         text(sheet.players[Seat::First]),
         text(sheet.players[Seat::Second]),
         text(outcome.winner.map_or("", |seat| sheet.players[seat])),
         outcome.reason.to_string(),
         text(&outcome.detail),
-        text(&sheet.plan.setup(round).title),
+        text(&sheet.setup.title),
         text(&opening.join(" ")),
         outcome.cost.as_ref().map(|cost| text(&cost.0)).unwrap_or_default(),
         seconds(Seat::First).unwrap_or_default(),

@@ -18,7 +18,6 @@ use crate::director::Loan;
 use crate::format::Format;
 use crate::games::hex::Swap;
 use crate::games::hexboard::Size;
-use crate::games::path::generate::{Recipe, generate};
 use crate::games::{Files, Seat};
 use crate::link::Source;
 
@@ -126,23 +125,13 @@ impl Parlour {
         } else if wish.size.is_some_and(|size| size.get() > most.size) {
             return Err(format!("the largest board here is {0}x{0}", most.size));
         }
-        let mut options = GameOptions::default();
-        (options.board.boardsize, options.hex.swap) = (wish.size, wish.swap);
-        options.path.graphs.extend(kind.flags.contains(&"graph").then(|| "a new graph".into()));
-        let new_graph = |_: &_, _| {
-            Ok(generate(Recipe { nodes: 20, edges: 36, distance: 4, seed: new_seed() })?.file().to_owned())
-        };
         let control = TimeControl {
             limit: Limit::PerMove { time: Duration::from_secs_f64(seconds) },
             grace: GRACE,
             startup: GRACE,
         };
-        Plan::new(
-            kind,
-            &options,
-            Files::made_up(new_graph),
-            Draft { games: 1, control, seed: new_seed(), format: Format::default() },
-        )
+        let draft = Draft { games: 1, control, seed: new_seed(), format: Format::default() };
+        Plan::new(kind, &GameOptions::casual(wish.size, wish.swap), Files::NONE, draft)
     }
 
     fn bot(&self, kind: &Kind, name: &str, depth: Option<u64>) -> Result<BotSpec, String> {

@@ -6,7 +6,6 @@ use super::{Reader, merged, millis};
 use crate::base::lock;
 use crate::gallery::LiveGame;
 use crate::games::{Seat, Viewer};
-use crate::report::export::Scoresheet;
 use crate::report::game::Dossier;
 use crate::report::json;
 use crate::store::{Correction, Store, StoreError, Verdict};
@@ -128,17 +127,10 @@ pub fn stored(
     }
     let standing = retell(&standing);
     let line = json::Line::Game(json::Game::new(&event.plan, &standing, &record.plays, names));
-    let sheet = Scoresheet {
-        event: &event.title,
-        plan: &event.plan,
-        summary: &standing,
-        players,
-        started: record.started,
-        plays: &record.plays,
-    };
-    let (extension, text) = match event.plan.kind.notation {
-        Some(notation) => (notation.to_string(), sheet.write(notation)),
-        None => ("json".to_owned(), line.encode()),
+    let sheet = event.plan.scoresheet(&event.title, &standing, players, record.started, &record.plays);
+    let (extension, text) = match event.plan.kind.notation() {
+        Some(notation) => (notation.name, (notation.write)(&sheet)),
+        None => ("json", line.encode()),
     };
     view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
     let audience = if viewer == Viewer::Referee { Audience::Students } else { Audience::Viewer(viewer) };

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use super::{Scoresheet, wrap};
+use super::{Notation, Scoresheet, wrap};
 use crate::clock::{Clock, Limit};
 use crate::games::chess::Position;
 use crate::games::{Estimate, Reason, Seat, Worth};
 
-pub fn write(sheet: &Scoresheet<'_>) -> String {
-    let (outcome, control) = (&sheet.summary.outcome, sheet.plan.control);
+pub static PGN: Notation = Notation { name: "pgn", about: "Chess games", write };
+
+fn write(sheet: &Scoresheet<'_>) -> String {
+    let (outcome, control) = (&sheet.summary.outcome, sheet.control);
     let result = outcome.winner.map_or("1/2-1/2", |seat| ["1-0", "0-1"][seat]);
-    let fen = sheet.plan.opening(sheet.summary.fixture.round).and_then(|opening| opening.position.as_deref());
+    let fen = sheet.opening.and_then(|opening| opening.position.as_deref());
     let mut tags = vec![
         ("Event", sheet.event.to_owned()),
         ("Site", "Matchhall".to_owned()),
@@ -21,7 +23,7 @@ pub fn write(sheet: &Scoresheet<'_>) -> String {
         ("Result", result.to_owned()),
         ("GameId", sheet.summary.id.to_string()),
         ("UTCTime", sheet.when("%H:%M:%S")),
-        ("TimeControl", if sheet.plan.wishes.untimed { "-".to_owned() } else { time_control(control.limit) }),
+        ("TimeControl", if sheet.is_untimed { "-".to_owned() } else { time_control(control.limit) }),
         ("Termination", termination(outcome.reason).to_owned()),
         ("PlyCount", sheet.plays.len().to_string()),
     ];

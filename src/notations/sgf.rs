@@ -1,8 +1,10 @@
 //! Games of Hex and Kriegspiel Hex in the Smart Game Format.
 
-use super::{Scoresheet, wrap};
+use super::{Notation, Scoresheet, wrap};
 use crate::games::hex::Swap;
 use crate::games::{Reason, Seat};
+
+pub static SGF: Notation = Notation { name: "sgf", about: "Games of Hex or Kriegspiel Hex", write };
 
 const COLOURS: [&str; 2] = ["B", "W"];
 
@@ -10,8 +12,8 @@ fn property(name: &str, value: &str) -> String {
     format!("{name}[{}]", value.replace('\\', r"\\").replace(']', r"\]"))
 }
 
-pub fn write(sheet: &Scoresheet<'_>) -> String {
-    let (outcome, setup) = (&sheet.summary.outcome, sheet.plan.setup(sheet.summary.fixture.round));
+fn write(sheet: &Scoresheet<'_>) -> String {
+    let outcome = &sheet.summary.outcome;
     // The names and the result go by the colours that the players ended with. Either maps to the other.
     let has_changed_sides = sheet.plays.iter().any(|play| play.text == Swap::Sides.word());
     let exchanged = |seat: Seat| if has_changed_sides { seat.other() } else { seat };
@@ -23,7 +25,7 @@ pub fn write(sheet: &Scoresheet<'_>) -> String {
     };
     let result = outcome.winner.map_or("0".to_owned(), |seat| format!("{}+{how}", COLOURS[exchanged(seat)]));
     let root = [
-        ("SZ", setup.definition.split(' ').next().unwrap_or_default()),
+        ("SZ", sheet.setup.definition.split(' ').next().unwrap_or_default()),
         ("PB", sheet.players[exchanged(Seat::First)]),
         ("PW", sheet.players[exchanged(Seat::Second)]),
         ("RE", &result),
@@ -31,8 +33,8 @@ pub fn write(sheet: &Scoresheet<'_>) -> String {
         ("RO", &(sheet.summary.fixture.round + 1).to_string()),
         ("GN", &sheet.summary.id.to_string()),
         ("DT", &sheet.when("%Y-%m-%d")),
-        ("RU", if sheet.plan.kind.is_hidden { "Kriegspiel" } else { "Standard" }),
-        ("OT", &sheet.plan.control.limit.to_string()),
+        ("RU", if sheet.is_hidden { "Kriegspiel" } else { "Standard" }),
+        ("OT", &sheet.control.limit.to_string()),
     ];
     let root: String = root.iter().map(|(name, value)| property(name, value)).collect();
     let (mut nodes, mut colour, mut collisions) = (Vec::new(), Seat::First, Vec::new());

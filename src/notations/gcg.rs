@@ -1,17 +1,23 @@
 //! Crossword games in GCG.
 
-use super::Scoresheet;
+use super::{Notation, Scoresheet};
 use crate::base::chance::Chance;
 use crate::crossword::notation::gcg::Record;
 use crate::crossword::{Move, USUAL_BINGO, Variant, library};
 use crate::games::Reason;
 use crate::games::crossword::{Crossword, Edition};
 
-pub fn write(sheet: &Scoresheet<'_>) -> String {
+pub static GCG: Notation = Notation {
+    name: "gcg",
+    about: "Crossword games; if -o names a folder, each in a file of its own, as other programs want them",
+    write,
+};
+
+fn write(sheet: &Scoresheet<'_>) -> String {
     let (mut record, outcome) = (Record::new(sheet.players), &sheet.summary.outcome);
     record.add_pragma("title", &format!("{}, game {}", sheet.event, sheet.summary.id));
     match replay(sheet) {
-        Ok(game) => add_game(&mut record, &game, &sheet.plan.setup(sheet.summary.fixture.round).title),
+        Ok(game) => add_game(&mut record, &game, &sheet.setup.title),
         Err(why) => record.note(&why),
     }
     if outcome.reason != Reason::Rules {
@@ -21,9 +27,7 @@ pub fn write(sheet: &Scoresheet<'_>) -> String {
 }
 
 fn replay(sheet: &Scoresheet<'_>) -> Result<Crossword, String> {
-    let (plan, fixture) = (sheet.plan, sheet.summary.fixture);
-    let edition = Edition::load(&plan.setup(fixture.round).definition)?;
-    let mut game = Crossword::new(edition, plan.seal(fixture.deal(plan.seed)));
+    let mut game = Crossword::new(Edition::load(&sheet.setup.definition)?, sheet.deal);
     sheet.plays.iter().for_each(|play| drop(play.repeat(&mut game)));
     Ok(game)
 }

@@ -1,0 +1,63 @@
+//! The formats in which other programs read the records of a game.
+
+pub mod gcg;
+pub mod pgn;
+pub mod sgf;
+
+use std::time::SystemTime;
+
+use crate::clock::TimeControl;
+use crate::games::{Deal, Opening, Setup};
+use crate::tournament::{Play, Summary};
+
+pub struct Notation {
+    /// What `export` calls it, and the extension of its files.
+    pub name: &'static str,
+    pub about: &'static str,
+    pub write: fn(&Scoresheet<'_>) -> String,
+}
+
+/// One game with all that a record of it says.
+pub struct Scoresheet<'a> {
+    pub event: &'a str,
+    pub summary: &'a Summary,
+    /// In seat order.
+    pub players: [&'a str; 2],
+    pub started: SystemTime,
+    pub plays: &'a [Play],
+    pub setup: &'a Setup,
+    pub opening: Option<&'a Opening>,
+    /// As the game got it, so that it can be replayed.
+    pub deal: Deal,
+    pub control: TimeControl,
+    /// Whether the time limit was only there to catch an agent that hangs.
+    pub is_untimed: bool,
+    pub is_hidden: bool,
+}
+
+impl Scoresheet<'_> {
+    /// The start, in UTC.
+    pub fn when(&self, format: &str) -> String {
+        jiff::Timestamp::try_from(self.started)
+            .map(|time| time.strftime(format).to_string())
+            .unwrap_or_default()
+    }
+}
+
+/// Joins words into lines of at most 80 bytes, where the words allow.
+fn wrap(words: impl IntoIterator<Item = String>) -> String {
+    let (mut text, mut width) = (String::new(), 0);
+    for word in words {
+        // PGN skips a line that starts with `%`, and readers take one with `[` for the next game.
+        if width > 0 && width + word.len() >= 80 && !word.starts_with(['%', '[']) {
+            text.push('\n');
+            width = 0;
+        } else if width > 0 {
+            text.push(' ');
+            width += 1;
+        }
+        text += &word;
+        width += word.len();
+    }
+    text
+}
