@@ -1,39 +1,27 @@
 //! Starts agents a few at a time, and sees the last of them out.
 
-use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
-use super::bot::BotPipe;
 use super::confine::{ConfineOptions, Confinement, Needs};
-use super::plays::PlaysPipe;
-use super::process::{Child, Log, ProcessPipe};
+use super::process::{Child, Log};
 use super::program::Program;
-use super::spec::{AgentSpec, Runner};
-use super::team::{Manners, TeamPipe};
-use super::timed::{Pipe, Timed};
-use crate::base::chance::Luck;
-use crate::base::lock;
+use super::socket::Manners;
+use super::spec::AgentSpec;
 use crate::base::text::quote;
-use crate::clock::Limit;
-use crate::dialects::Wishes;
-use crate::dialects::files::FILES;
-use crate::games::Hints;
-use crate::link::{Link, LinkError, Source};
+use crate::link::LinkError;
 use crate::os;
 use crate::pulse::Pulse;
 
 /// The longest that one slow starter holds up the next.
 const LONGEST_TURN: Duration = Duration::from_millis(300);
-const REMARK_LIMIT: usize = 128;
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -44,7 +32,7 @@ pub struct Launcher {
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
     children: TaskTracker,
-    is_modest: bool,
+    pub(super) is_modest: bool,
     /// Keeps from agents a setting of the user's that would hide a missing flush.
     pub is_strict: bool,
 }
@@ -86,29 +74,10 @@ impl Launcher {
         Self { is_modest: true, ..self.clone() }
     }
 
-    /// The entrant of `spec`, in an event with this limit, these hints and perhaps a `dialect` of its own.
-    pub fn source(
-        &self,
-        mut spec: AgentSpec,
-        limit: Limit,
-        hints: &Hints,
-        dialect: Option<&str>,
-    ) -> LocalSource {
-        let uses_files = spec.wishes.dialect.as_deref().or(dialect) == Some(FILES.name);
-        if let Runner::Bot(bot) = &mut spec.runner {
-            bot.take_hints(hints);
-        }
-        LocalSource { launcher: self.clone(), spec, limit, uses_files, remarks: Mutex::default() }
-    }
-
     /// Waits until every agent that has been stopped is gone.
     pub async fn see_out(&self) {
         self.children.close();
         let _the_rest_are_killed_on_exit = timeout(LONGEST_FAREWELL, self.children.wait()).await;
-    }
-
-    fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn Link> {
-        Box::new(Timed::new(pipe, self.pulse.clone()).confined(self.confinement.clone()))
     }
 
     /// Waits for a turn to start a process. The turn ends when the sender is dropped.
@@ -155,50 +124,5 @@ impl Launcher {
             let why = format!("could not be started: {error}");
             if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
         })
-    }
-}
-
-/// An entrant on this machine.
-pub struct LocalSource {
-    launcher: Launcher,
-    spec: AgentSpec,
-    limit: Limit,
-    uses_files: bool,
-    /// The warnings that have been given, so that each is given once.
-    remarks: Mutex<HashSet<String>>,
-}
-
-#[async_trait]
-impl Source for LocalSource {
-    async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError> {
-        let launcher = &self.launcher;
-        Ok(match &self.spec.runner {
-            Runner::Bot(bot) => launcher.link(BotPipe::new(bot.make(luck, self.limit), launcher.is_modest)),
-            Runner::Team(team) => launcher.link(TeamPipe::new(team.clone(), launcher.clone())),
-            Runner::Program(program) if self.uses_files => {
-                launcher.link(PlaysPipe::start(program, launcher).await?)
-            }
-            Runner::Program(program) => {
-                let turn = launcher.take_turn().await;
-                launcher
-                    .link(ProcessPipe::new(launcher.start(program, &Needs::default(), &Log::new())?, turn))
-            }
-        })
-    }
-
-    fn wishes(&self) -> Wishes {
-        self.spec.wishes.clone()
-    }
-
-    fn warn(&self, remark: String) {
-        let mut given = lock(&self.remarks);
-        if given.len() < REMARK_LIMIT && given.insert(remark.clone()) {
-            tracing::warn!("{} {remark}", self.spec.name.as_ref().unwrap_or(&self.spec.label));
-        }
-    }
-
-    /// A bot is made anew for each game, so that its play depends on the seed and not on `-j`.
-    fn reuses_agents(&self) -> bool {
-        !matches!(self.spec.runner, Runner::Bot(_))
     }
 }

@@ -7,6 +7,7 @@ mod command;
 mod confine;
 pub mod files;
 mod launcher;
+mod legs;
 #[cfg(feature = "server")]
 pub mod list;
 mod plays;
@@ -14,16 +15,21 @@ mod process;
 mod program;
 #[cfg(feature = "server")]
 pub mod sheet;
+mod socket;
+mod source;
 mod spec;
 #[cfg(feature = "server")]
 pub mod submission;
 mod team;
 mod timed;
+mod visitor;
 
 #[cfg(feature = "server")]
 pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
 pub use confine::{ConfineOptions, DOOR_COMMAND};
-pub use launcher::{Launcher, LocalSource};
+pub use launcher::Launcher;
+pub use socket::Manners;
+pub use source::LocalSource;
 pub use spec::{AgentSpec, BOT_PREFIX};
-pub use team::{Manners, Visitor};
+pub use visitor::Visitor;

@@ -1,6 +1,6 @@
 //! A letter distribution: which tiles there are, how many, what they score and how they are written.
 
-use super::formats::sheet::{self, Row};
+use super::sheet::{self, Row};
 use crate::base::text::quote;
 
 /// A letter's place in its distribution. On a rack, 0 is a blank.

@@ -14,6 +14,7 @@ mod moves;
 pub mod notation;
 mod position;
 mod rack;
+mod sheet;
 pub mod study;
 #[cfg(test)]
 pub mod testing;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::formats::sheet::{self, Row};
+use super::sheet::{self, Row};
 use crate::base::text::quote;
 
 const SPREAD_LIMIT: i32 = 300;

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::game::Dossier;
-use super::machine::UsageRow;
 use crate::catalog::Plan;
 use crate::format::System;
 use crate::games::{Cost, Opening, Reason};
@@ -54,6 +53,16 @@ pub enum Line<'a> {
         /// One name alone has a bye.
         pairs: Vec<Vec<&'a str>>,
     },
+}
+
+/// An entrant's, over all its games. It differs from run to run, and so is kept apart from the standings.
+#[derive(Serialize)]
+pub struct UsageRow<'a> {
+    pub name: &'a str,
+    pub thinking_seconds: f64,
+    /// These two are known of programs that the hall ran itself.
+    pub cpu_seconds: Option<f64>,
+    pub peak_mib: Option<f64>,
 }
 
 /// What the standings add up to.

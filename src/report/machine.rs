@@ -3,19 +3,9 @@
 use prettytable::format::Alignment;
 
 use super::grid::{abbreviate, render};
-use super::json::Line;
+use super::json::{Line, UsageRow};
 use crate::base::text::{NAME_LIMIT, count, printable};
 use crate::tournament::{Standings, Submission};
-
-/// An entrant's, over all its games. It differs from run to run, and so is kept apart from the standings.
-#[derive(serde::Serialize)]
-pub struct UsageRow<'a> {
-    name: &'a str,
-    thinking_seconds: f64,
-    /// These two are known of programs that the hall ran itself.
-    cpu_seconds: Option<f64>,
-    peak_mib: Option<f64>,
-}
 
 pub fn usage_rows(standings: &Standings) -> Vec<UsageRow<'_>> {
     let rows = standings.names().iter().enumerate().map(|(id, name)| {

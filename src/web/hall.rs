@@ -11,8 +11,8 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::ledger::Library;
+use super::news::News;
 use super::parlour::Parlour;
-use super::stream::News;
 use crate::base::lock;
 use crate::director::{Desk, Order, Status};
 use crate::gallery::Gallery;

@@ -7,10 +7,11 @@ mod film;
 mod hall;
 mod history;
 mod ledger;
+mod news;
 mod parlour;
 pub mod site;
-mod stream;
 mod views;
+mod watcher;
 
 use std::io;
 use std::net::IpAddr;
@@ -77,7 +78,7 @@ impl Web {
             runtime.block_on(async {
                 tokio::select! {
                     () = door::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
-                    () = stream::keep_watch(&watched) => {}
+                    () = watcher::keep_watch(&watched) => {}
                     _ = stop => {}
                 }
             });

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::kit::{cache_folder, write_whole};
+use super::files::{cache_folder, write_whole};
 use crate::agent::files::read_bytes;
 use crate::base::digest;
 use crate::crossword::formats::word_map;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files::write_whole;
 use super::job::Job;
-use super::kit::{find, write_whole};
+use super::kit::find;
 use super::settings::Settings;
 use crate::agent::files::read_bytes;
 use crate::base::text::{count, quote};

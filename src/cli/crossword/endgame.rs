@@ -1,7 +1,6 @@
 //! `endgame`: solves the position once the bag is empty.
 
-use super::job::{self, Job};
-use super::session::Table;
+use super::job::{self, Job, Table};
 use crate::crossword::Action;
 use crate::crossword::notation::ucgi;
 use crate::crossword::study::endgame::{Solution, solve};

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::job::Job;
+use super::job::{Job, Table};
 use super::kit::find;
-use super::session::Table;
 use super::settings::{Settings, number};
 use crate::agent::files::read_bytes;
 use crate::base::text::{clean_name, count, printable, quote};

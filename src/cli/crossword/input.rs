@@ -11,7 +11,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::kit::cache_folder;
+use super::files::cache_folder;
 use super::request::{Command, Request};
 use super::settings::Mode;
 use crate::agent::files::read_text;

@@ -10,15 +10,30 @@ use indicatif::{ProgressBar, ProgressStyle};
 use prettytable::format::Alignment;
 
 use super::kit::Kit;
-use super::session::Table;
 use super::settings::{Mode, Settings};
 use crate::base::chance::new_seed;
 use crate::crossword::study::Crew;
-use crate::crossword::{Player, Position};
+use crate::crossword::{Move, Player, Position, Ruleset};
 use crate::report::grid::render;
 
 /// A batch of work grows until it takes about this long: long enough that starting threads costs nothing.
 const BATCH_TIME: Duration = Duration::from_millis(200);
+
+/// A position, the rules that its board was checked under, and the moves that are being looked at.
+#[derive(Clone)]
+pub struct Table {
+    pub position: Position,
+    pub rules: Ruleset,
+    pub moves: Vec<Move>,
+}
+
+impl Table {
+    pub fn new(mut position: Position, players: &[Player; 2]) -> Self {
+        let rules = players[position.mover].rules.clone();
+        position.board.recheck(&rules);
+        Self { position, rules, moves: Vec::new() }
+    }
+}
 
 pub struct Job<'a> {
     pub settings: Settings,
@@ -113,14 +128,6 @@ impl<'a> Job<'a> {
     /// Whether `-pfrequency` asks for a report after so much of the `total`.
     pub fn is_report_due(&self, done: u64, total: u64) -> bool {
         done < total && done.checked_rem(self.settings.print_every) == Some(0)
-    }
-}
-
-impl Table {
-    pub fn new(mut position: Position, players: &[Player; 2]) -> Self {
-        let rules = players[position.mover].rules.clone();
-        position.board.recheck(&rules);
-        Self { position, rules, moves: Vec::new() }
     }
 }
 

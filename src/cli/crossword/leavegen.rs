@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::files::write_whole;
 use super::job::Job;
-use super::kit::write_whole;
 use super::settings::number;
 use crate::agent::files::read_bytes;
 use crate::base::digest;

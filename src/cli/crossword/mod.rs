@@ -1,9 +1,11 @@
 //! `matchhall crossword`: the engine's console, which takes MAGPIE's commands.
 
+mod abbreviation;
 mod autoplay;
 mod cache;
 mod convert;
 mod endgame;
+mod files;
 mod gcg;
 mod infer;
 mod input;

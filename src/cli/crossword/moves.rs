@@ -1,7 +1,6 @@
 //! The commands that set up a position and list its moves.
 
-use super::job::{self, Job, points};
-use super::session::Table;
+use super::job::{self, Job, Table, points};
 use super::settings::number;
 use crate::base::text::quote;
 use crate::crossword::notation::cgp::{self, Cgp};

@@ -1,7 +1,7 @@
 //! One line of the console: a command, its arguments and its options, each of which may be cut short.
 
+use super::abbreviation::complete;
 use super::settings::OPTIONS;
-use crate::base::text::quote;
 
 pub const HELP: &str = include_str!("help.txt");
 
@@ -102,25 +102,5 @@ impl Request {
 
     pub fn sets(&self, option: &str) -> bool {
         self.options.iter().any(|(name, _)| *name == option)
-    }
-}
-
-/// The one entry that `word` is, or is short for.
-pub fn complete<T: Copy>(
-    word: &str,
-    noun: &str,
-    tiers: [&[(&'static str, T)]; 2],
-) -> Result<(&'static str, T), String> {
-    let (word, all) = (word.to_lowercase(), tiers.concat());
-    let starting = |tier: &[(&'static str, T)]| {
-        Vec::from_iter(tier.iter().copied().filter(|(name, _)| name.starts_with(&word)))
-    };
-    let names =
-        |entries: &[(&'static str, T)]| entries.iter().map(|entry| entry.0).collect::<Vec<_>>().join(", ");
-    let exact = all.iter().find(|(name, _)| *name == word).map(|&entry| vec![entry]);
-    match exact.or_else(|| tiers.map(starting).into_iter().find(|found| !found.is_empty())).as_deref() {
-        Some(&[entry]) => Ok(entry),
-        Some(_) => Err(format!("the {noun} {} could be any of {}", quote(&word), names(&starting(&all)))),
-        None => Err(format!("there is no {noun} {}; there are {}", quote(&word), names(&all))),
     }
 }

@@ -3,20 +3,12 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::job::Job;
+use super::job::{Job, Table};
 use super::kit::Kit;
 use super::request::{Command, HELP, Request};
 use super::settings::Settings;
 use super::{autoplay, convert, endgame, gcg, infer, leavegen, moves, simulate};
-use crate::crossword::{Move, Position, Ruleset};
-
-/// A position, the rules that its board was checked under, and the moves that are being looked at.
-#[derive(Clone)]
-pub struct Table {
-    pub position: Position,
-    pub rules: Ruleset,
-    pub moves: Vec<Move>,
-}
+use crate::base::text::quote;
 
 #[derive(Default)]
 pub struct Session {
@@ -59,10 +51,7 @@ impl Session {
             (Command::Load, words) => gcg::load(&mut job, words, &|option| request.sets(option))?,
             (Command::Help, _) => job.say(HELP)?,
             (_, [extra, ..]) => {
-                return Err(format!(
-                    "{} is one word too many; an option starts with a dash",
-                    crate::base::text::quote(extra)
-                ));
+                return Err(format!("{} is one word too many; an option starts with a dash", quote(extra)));
             }
             (Command::Generate, []) => moves::generate(&mut job)?,
             (Command::Endgame, []) => endgame::run(&mut job)?,

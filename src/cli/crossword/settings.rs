@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::request::complete;
+use super::abbreviation::complete;
 use crate::base::text::{clean_name, quote};
 use crate::crossword::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
 use crate::crossword::{Equity, POINT, USUAL_BINGO, Variant};

@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use super::job::{self, Job, points};
+use super::job::{self, Job, Table, points};
 use super::moves;
-use super::session::Table;
 use crate::crossword::Rack;
 use crate::crossword::study::Crew;
 use crate::crossword::study::simulate::{CERTAIN, Candidate, Simulation, z_of};

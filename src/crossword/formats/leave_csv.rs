@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::sheet::{self, Row};
 use crate::base::text::quote;
+use crate::crossword::sheet::{self, Row};
 use crate::crossword::{Alphabet, Equity, Leaves, POINT, RACK_SIZE, Rack};
 
 /// As much as `Leaves` keeps.

@@ -5,7 +5,6 @@ mod graph;
 pub mod klv;
 pub mod kwg;
 pub mod leave_csv;
-pub(super) mod sheet;
 #[cfg(test)]
 mod tests;
 pub mod word_map;

@@ -1,5 +1,6 @@
 //! The crossword game, as the hall referees it. The board and the scores are public; racks and the bag are not.
 
+mod challenge;
 mod edition;
 mod options;
 mod packing;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+pub use self::challenge::Challenge;
 pub use self::edition::Edition;
-pub use self::options::{Challenge, Options};
+pub use self::options::Options;
 use super::{Deal, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
 use crate::base::chance::Chance;
 use crate::base::text::quote;

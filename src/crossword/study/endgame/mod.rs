@@ -10,6 +10,7 @@ mod hand;
 mod lists;
 mod node;
 mod order;
+mod round;
 mod search;
 mod table;
 mod team;

@@ -8,8 +8,8 @@ use super::grid::{Grid, LINES, Play};
 use super::lists::{List, Lists};
 use super::node::{Node, Verdict, Window};
 use super::order::{Candidate, Sorter};
+use super::round::Round;
 use super::table::{Entry, Hint, PROVEN};
-use super::team::Round;
 use crate::crossword::lexicon::ones;
 use crate::crossword::{Action, Move, POINT};
 

@@ -1,35 +1,15 @@
 //! The threads. All search the same tree with one table, keeping out of each other's way, until one has finished.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-
 use super::Solution;
 use super::grid::Grid;
 use super::node::Node;
+use super::round::Round;
 use super::search::Searcher;
 use super::table::Table;
 use crate::crossword::study::Crew;
 
 /// Each has lists of its own, and more would only be in each other's way.
 const THREAD_LIMIT: usize = 16;
-
-/// What the threads have in common while they run.
-pub struct Round<'a> {
-    pub table: &'a Table,
-    pub is_shared: bool,
-    nodes: AtomicU64,
-    node_limit: u64,
-    is_won: AtomicBool,
-    should_stop: &'a (dyn Fn() -> bool + Sync),
-}
-
-impl Round<'_> {
-    pub fn is_over_after(&self, more_nodes: u64) -> bool {
-        self.nodes.fetch_add(more_nodes, Relaxed) + more_nodes >= self.node_limit
-            || self.is_won.load(Relaxed)
-            || (self.should_stop)()
-    }
-}
 
 pub struct Team<'a> {
     grid: Grid<'a>,
@@ -63,13 +43,9 @@ impl<'a> Team<'a> {
         None
     }
 
-    fn race(&mut self, root: &Node, Crew { should_stop, .. }: Crew<'_>, node_limit: u64) -> Option<Solution> {
-        let (nodes, is_shared) = (self.nodes().into(), self.searchers.len() > 1);
-        let round =
-            Round { table: &self.table, is_shared, nodes, node_limit, is_won: false.into(), should_stop };
-        let run = |searcher: &mut Searcher<'_>| {
-            searcher.solve(&round, root).inspect(|_| round.is_won.store(true, Relaxed))
-        };
+    fn race(&mut self, root: &Node, crew: Crew<'_>, node_limit: u64) -> Option<Solution> {
+        let round = Round::new(&self.table, self.searchers.len() > 1, self.nodes(), node_limit, crew);
+        let run = |searcher: &mut Searcher<'_>| searcher.solve(&round, root).inspect(|_| round.win());
         let (first, others) = self.searchers.split_first_mut()?;
         let (verdict, line) = std::thread::scope(|scope| {
             let others: Vec<_> = others.iter_mut().map(|other| scope.spawn(|| run(other))).collect();

@@ -8,10 +8,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::aliases::{Aliases, Cast};
 use super::contender::{Contender, Results, Side};
 use super::page;
+use super::portfolio::{Log, OwnGame, Portfolio};
 use crate::games::Seat;
 use crate::report::game::Replay;
 use crate::store::{Store, StoreError, StoredEvent};
-use crate::tournament::{EntrantId, Evidence, Summary};
+use crate::tournament::{EntrantId, Summary};
 
 /// The most games whose logs are on one page.
 const LOGGED_GAMES: usize = 20;
@@ -24,36 +25,6 @@ pub struct Feedback<'a> {
     cast: Cast,
     /// Each entrant's.
     games: Vec<Vec<Rc<Summary>>>,
-}
-
-/// All that a page is made from. Nothing in it was written by another entrant's agent.
-pub(super) struct Portfolio<'a> {
-    pub results: &'a Results<'a>,
-    pub owner: &'a Contender,
-    /// Of all entrants, as this one is to know them.
-    pub names: &'a [String],
-    pub games: Vec<OwnGame>,
-    /// The places in `games` of those that it forfeited, by their reason, the commonest first.
-    pub forfeits: Vec<Vec<usize>>,
-    pub logs: Vec<Log>,
-}
-
-pub(super) struct OwnGame {
-    pub summary: Summary,
-    pub seat: Seat,
-}
-
-impl OwnGame {
-    pub fn is_forfeited(&self) -> bool {
-        self.summary.outcome.forfeited_by() == Some(self.seat)
-    }
-}
-
-pub(super) struct Log {
-    /// Its place in `games`.
-    pub game: usize,
-    pub evidence: Evidence,
-    pub replay: Option<String>,
 }
 
 impl<'a> Feedback<'a> {

@@ -8,6 +8,7 @@ mod grades;
 mod matching;
 mod names;
 mod page;
+mod portfolio;
 mod rule;
 
 pub use aliases::{Aliases, Cast};

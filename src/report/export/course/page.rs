@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::feedback::{Log, OwnGame, Portfolio};
+use super::portfolio::{Log, OwnGame, Portfolio};
 use crate::base::text::{count, one_line, printable, seconds};
 use crate::games::Scoring;
 use crate::report::ranking::percent;

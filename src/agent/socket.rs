@@ -12,7 +12,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::agent::timed::Pipe;
+use super::timed::Pipe;
 use crate::clock::parse_seconds;
 use crate::dialects::path::{GAME_OVER, GraphText, MoveEnds, role};
 use crate::games::Seat;

@@ -1,64 +1,22 @@
-//! A path team's folder, made to look like one program on standard input and output.
-
-mod socket;
-mod visitor;
+//! A path team's programs, leg after leg, made to look like one on standard input and output.
 
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use socket::Manners;
-use socket::SocketPipe;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-pub use visitor::Visitor;
 
 use super::confine::{Leash, Needs};
 use super::launcher::Launcher;
 use super::process::{Child, Log};
-use super::program::{Program, files_in, in_real_folder, looks_runnable};
+use super::socket::{Manners, SocketPipe};
+use super::team::Team;
 use super::timed::Pipe;
 use crate::base::usage::Usage;
-use crate::dialects::path::{GAME_OVER, ROLES, role};
+use crate::dialects::path::{GAME_OVER, role};
 use crate::games::Seat;
 use crate::link::LinkError;
 use crate::os::Door;
-
-/// The player's program and the adversary's.
-#[derive(Clone, Debug)]
-pub struct Team([Program; 2]);
-
-impl Team {
-    /// Finds `NAME_player` and `NAME_adversary`, with any extension. `None` if there is neither.
-    pub fn find(folder: &Path, name: &str) -> Result<Option<Self>, String> {
-        let files = files_in(folder)?;
-        let program = |seat: Seat, file: Option<&PathBuf>| {
-            let wanted = folder.join(format!("{name}_{}", ROLES[seat]));
-            let file = file.ok_or_else(|| format!("the team {name} lacks {}", wanted.display()))?;
-            Ok::<_, String>(Program::from_file(&in_real_folder(file))?.living_in(folder))
-        };
-        match ROLES.map(|role| script_for(&files, name, role)) {
-            [None, None] => Ok(None),
-            [player, adversary] => {
-                Ok(Some(Self([program(Seat::First, player)?, program(Seat::Second, adversary)?])))
-            }
-        }
-    }
-}
-
-/// The best match: the exact name, then that with an extension, then the script of a renamed folder.
-fn script_for<'a>(files: &'a [PathBuf], team: &str, role: &str) -> Option<&'a PathBuf> {
-    let (wanted, ending) = (format!("{team}_{role}").to_lowercase(), format!("_{role}"));
-    let rank = |file: &PathBuf| {
-        let [name, stem] =
-            [file.file_name()?, file.file_stem()?].map(|part| part.to_string_lossy().to_lowercase());
-        let is_runnable = name == stem || looks_runnable(file);
-        [name == wanted, stem == wanted && is_runnable, stem.ends_with(&ending) && is_runnable]
-            .iter()
-            .position(|&fits| fits)
-    };
-    files.iter().filter_map(|file| Some((rank(file)?, file))).min().map(|(_, file)| file)
-}
 
 /// Starts one of the team's programs for each leg, with a port of its own to connect to.
 pub struct TeamPipe {
@@ -96,7 +54,7 @@ impl TeamPipe {
         let turn = Some(self.launcher.take_turn().await);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(no_port)?;
         let port = listener.local_addr().map_err(no_port)?.port();
-        let mut program = self.team.0[seat].clone();
+        let mut program = self.team.program(seat).clone();
         program.arguments.push(port.to_string().into());
         let door =
             self.launcher.confinement.sandbox.as_ref().map(|_| Door::new()).transpose().map_err(no_port)?;

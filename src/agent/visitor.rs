@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
 use super::socket::{Manners, SocketPipe};
-use crate::agent::timed::Timed;
+use super::timed::Timed;
 use crate::base::chance::Luck;
 use crate::base::lock;
 use crate::games::Seat;

@@ -1,0 +1,64 @@
+//! Live updates. Every viewer is sent the latest message that it has room for, so a slow one skips ahead.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use futures::Stream;
+use serde_json::Value;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use crate::base::lock;
+
+/// A page that hears nothing for much longer than this says that it is out of date.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+const ANSWER_BYTE_LIMIT: usize = 32 << 20;
+
+#[derive(Default)]
+pub struct News {
+    latest: watch::Sender<Bytes>,
+    /// Public answers to those who have heard the latest message. They share the work.
+    answers: Mutex<(usize, HashMap<String, Bytes>)>,
+}
+
+impl News {
+    pub fn has_viewers(&self) -> bool {
+        self.latest.receiver_count() > 0
+    }
+
+    pub fn answer(&self, address: &str) -> Option<Bytes> {
+        lock(&self.answers).1.get(address).cloned()
+    }
+
+    pub fn keep_answer(&self, address: &str, answer: &Bytes) {
+        let (size, answers) = &mut *lock(&self.answers);
+        *size += address.len() + answer.len();
+        if *size <= ANSWER_BYTE_LIMIT {
+            answers.insert(address.to_owned(), answer.clone());
+        }
+    }
+
+    pub fn forget_answers(&self) {
+        *lock(&self.answers) = Default::default();
+    }
+
+    pub fn publish(&self, message: &Value) {
+        self.latest.send_replace(format!("retry: 1000\nevent: hall\ndata: {message}\n\n").into());
+    }
+
+    /// The body of a stream of server-sent events.
+    pub fn subscribe(&self) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
+        let mut latest = self.latest.subscribe();
+        latest.mark_changed();
+        futures::stream::unfold(latest, async |mut latest| {
+            let message = match timeout(LONGEST_SILENCE, latest.changed()).await {
+                Ok(changed) => changed.ok().map(|()| latest.borrow_and_update().clone())?,
+                Err(_) => Bytes::from_static(b"event: ping\ndata: {}\n\n"),
+            };
+            Some((Ok(message), latest))
+        })
+    }
+}
