@@ -13,9 +13,9 @@ pub mod khex;
 mod opening;
 pub mod path;
 mod seat;
+mod setup;
+mod sight;
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 pub use deal::Deal;
@@ -23,47 +23,9 @@ pub use ending::{Cost, Ending, Outcome, Reason};
 pub use estimate::{Estimate, Worth};
 pub use opening::{Books, Misprint, Opening};
 pub use seat::Seat;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-/// Reads a text file of at most so many MiB, since games touch no file themselves.
-pub type ReadText = fn(&Path, u64) -> Result<String, String>;
-
-/// All the ways in which a game may look at files.
-#[derive(Clone, Copy)]
-pub struct Files {
-    pub text: ReadText,
-    pub bytes: fn(&Path, u64) -> Result<Vec<u8>, String>,
-    pub is_file: fn(&Path) -> bool,
-}
-
-impl Files {
-    /// Where there is no file to be had.
-    pub const NONE: Self = Self {
-        text: |path, _| Err(format!("{} does not exist", path.display())),
-        bytes: |path, _| Err(format!("{} does not exist", path.display())),
-        is_file: |_| false,
-    };
-}
-
-/// An event's settings that its dialect cannot convey, as default settings for its bots.
-pub type Hints = BTreeMap<String, u64>;
-
-/// What a game starts from, in the form that is stored: a board's size, a graph.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
-    /// What people call it.
-    pub title: String,
-    /// Everything that the game needs to start, in a notation of its own.
-    pub definition: String,
-}
-
-impl Setup {
-    /// Which of an event's `setups` a round is played on: the rounds go through them in turn.
-    pub fn of_round(round: u32, setups: usize) -> usize {
-        round as usize % setups
-    }
-}
+pub use setup::{Files, Hints, ReadText, Setup};
+pub use sight::Sight;
 
 /// A setup that has been read, and starts any number of games.
 pub trait Rules: Send + Sync {
@@ -227,53 +189,4 @@ pub enum Viewer {
     Seat(Seat),
     /// Sees everything: the organiser, and anyone once the game is over.
     Referee,
-}
-
-/// All of a game that one seat may know. Players get this, never the game.
-#[derive(Clone, Copy)]
-pub struct Sight<'a> {
-    game: &'a dyn Game,
-    seat: Seat,
-}
-
-impl<'a> Sight<'a> {
-    pub fn new(game: &'a dyn Game, seat: Seat) -> Self {
-        Self { game, seat }
-    }
-
-    pub fn seat(self) -> Seat {
-        self.seat
-    }
-
-    pub fn briefing(self) -> Arc<str> {
-        self.game.briefing()
-    }
-
-    pub fn moves(self) -> &'a [String] {
-        self.game.moves()
-    }
-
-    pub fn news(self) -> Option<String> {
-        self.game.news(self.seat)
-    }
-
-    pub fn view(self) -> String {
-        self.game.view(Viewer::Seat(self.seat))
-    }
-
-    pub fn choices(self) -> Vec<String> {
-        if self.is_to_move() { self.game.choices() } else { Vec::new() }
-    }
-
-    pub fn refusal(self) -> Option<&'a str> {
-        self.game.refusal().filter(|_| self.is_to_move())
-    }
-
-    fn is_to_move(self) -> bool {
-        self.game.status() == Status::ToMove(self.seat)
-    }
-
-    pub fn vet(self, text: &str) -> Result<String, String> {
-        self.game.vet(text)
-    }
 }

@@ -12,6 +12,14 @@ macro_rules! modules {
     ($($name:literal),* $(,)?) => { [$(include_str!(concat!("page/", $name, ".js"))),*] };
 }
 
+macro_rules! sheets {
+    ($($name:literal),* $(,)?) => { concat!($(include_str!(concat!("page/", $name, ".css"))),*) };
+}
+
+/// Where two rules weigh the same, the later sheet wins.
+const STYLE: &str =
+    sheets!["style", "boards/hex", "boards/chess", "boards/crossword", "boards/graph", "screens"];
+
 /// Each after those that it imports.
 const MODULES: &[&str] = &modules![
     "dom",
@@ -61,7 +69,7 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
 pub fn files() -> [File; 4] {
     [
         File { name: "index.html", kind: "text/html; charset=utf-8", text: include_str!("page/index.html") },
-        File { name: "style.css", kind: "text/css; charset=utf-8", text: include_str!("page/style.css") },
+        File { name: "style.css", kind: "text/css; charset=utf-8", text: STYLE },
         File { name: "icon.svg", kind: "image/svg+xml", text: include_str!("page/icon.svg") },
         File { name: "app.js", kind: "text/javascript; charset=utf-8", text: &SCRIPT },
     ]

@@ -22,12 +22,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use self::input::Input;
+use self::input::{Input, Stops};
 pub use self::request::HELP;
 use self::request::{Command, Request};
 use self::session::Session;
 use self::settings::Mode;
-use super::{Usage, complain};
+use super::{INTERRUPTED, Usage, complain};
+use crate::os::StopSignals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,21 +37,29 @@ pub struct Args {
     words: Vec<String>,
 }
 
-/// It blocks, so it needs a thread of its own. `interrupt` is to be called at each Ctrl-C.
-pub fn prepare(args: Args) -> (impl FnOnce() -> Result<ExitCode> + Send, impl Fn() -> bool) {
-    let stops = input::Stops::default();
+/// Ctrl-C stops the command that is running. If there is none, or it does not heed that, it ends the program.
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let (mut signals, stops) = (StopSignals::listen()?, Stops::default());
     let interrupter = stops.clone();
-    (move || run(args, &stops), move || interrupter.interrupt())
+    let mut console = tokio::task::spawn_blocking(move || converse(args, &stops));
+    loop {
+        tokio::select! {
+            status = &mut console => return status?,
+            () = signals.next() => if !interrupter.interrupt() {
+                return Ok(INTERRUPTED.into());
+            },
+        }
+    }
 }
 
-fn run(args: Args, stops: &input::Stops) -> Result<ExitCode> {
+fn converse(args: Args, stops: &Stops) -> Result<ExitCode> {
     let (mut session, first) = (Session::default(), Request::of(args.words).map_err(Usage)?);
     let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
         && !first.sets("mode")
         && !first.sets("infile");
     session.obey(first, &stops.watch(0)).map_err(Usage)?;
     if is_all {
-        return Ok(if stops.was_interrupted() { super::INTERRUPTED.into() } else { ExitCode::SUCCESS });
+        return Ok(if stops.was_interrupted() { INTERRUPTED.into() } else { ExitCode::SUCCESS });
     }
     let (mut input, mut has_failed) = (None::<Input>, false);
     while !session.has_quit {

@@ -1,4 +1,4 @@
-//! `matchhall ctl` and `matchhall roster`: the organiser's tools.
+//! `matchhall ctl`: steers a running server, or corrects stored games.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,8 +12,8 @@ use crate::base::text::count;
 use crate::cli::Usage;
 use crate::director::Status;
 use crate::report::print;
+use crate::server::Tls;
 use crate::server::control::{self, Command, Reply, Request};
-use crate::server::{Roster, Tls};
 use crate::store::{Archive, Store};
 
 #[derive(clap::Args)]
@@ -94,16 +94,4 @@ fn describe(Status { name, game, state, awaits, played, total, in_play, entrants
         .iter()
         .map(|entrant| format!("  {}: {}, from {}\n", entrant.name, entrant.presence, entrant.origin));
     format!("{name} ({game}): {state}{progress}\n{}", entrants.collect::<String>())
-}
-
-#[derive(clap::Args)]
-pub struct RosterArgs {
-    /// A CSV file with a `name` column. It is changed in place
-    file: PathBuf,
-}
-
-pub fn fill_roster(RosterArgs { file }: &RosterArgs) -> Result<ExitCode> {
-    let added = Roster::fill_in(file).map_err(Usage)?;
-    print(&format!("Added {} to {}.\n", count(added, "token"), file.display()));
-    Ok(ExitCode::SUCCESS)
 }

@@ -1,4 +1,4 @@
-//! `matchhall`: one file for each command.
+//! `matchhall`: a file for each command, and a few for what commands share.
 
 mod args;
 mod bot;
@@ -9,7 +9,6 @@ mod ctl;
 mod demo;
 mod door;
 mod dry_run;
-mod duel;
 mod entrants;
 mod export;
 mod grades;
@@ -22,20 +21,23 @@ mod merge;
 mod open_table;
 mod page;
 mod person;
+mod play;
 mod ports;
+mod referee;
 mod report;
+mod roster;
 mod serve;
 mod share;
 mod shelf;
 mod stage;
 mod stats;
+mod venues;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{LogArgs, crossword};
-use crate::os::StopSignals;
 
 /// A tournament server for game-playing programs
 #[derive(Parser)]
@@ -54,10 +56,10 @@ enum Command {
     Demo(demo::Args),
     /// Referee one game between two agents, or one contest of the path game
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
-    Referee(duel::RefereeArgs),
+    Referee(referee::Args),
     /// Play against an agent in the terminal, or against the bots in a browser
     #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
-    Play(duel::PlayArgs),
+    Play(play::Args),
     /// Try whether an agent is fit to play, or every submission in a folder
     #[command(
         after_help = "Examples:\n  matchhall check examples/agent.py\n  matchhall check submissions --sandbox"
@@ -89,7 +91,7 @@ enum Command {
     Ctl(ctl::Args),
     /// Give a token to each name in a roster that lacks one
     #[command(after_help = "Example:\n  matchhall roster class.csv")]
-    Roster(ctl::RosterArgs),
+    Roster(roster::Args),
     /// Print a stored event's tables, or one game with its transcripts
     #[command(after_help = "Example:\n  matchhall report --game-id 7")]
     Report(report::Args),
@@ -126,8 +128,8 @@ pub fn main() -> ExitCode {
     super::run(async {
         match args.command {
             Command::Demo(args) => demo::run(args).await,
-            Command::Referee(args) => duel::referee(args).await,
-            Command::Play(args) => duel::play(args).await,
+            Command::Referee(args) => referee::run(args).await,
+            Command::Play(args) => play::run(args).await,
             Command::Check(args) => check::run(args).await,
             Command::Merge(args) => merge::run(&args),
             Command::Local(args) => local::run(args).await,
@@ -136,28 +138,14 @@ pub fn main() -> ExitCode {
             Command::Graph(args) => graph::run(&args),
             Command::Bot(args) => bot::run(&args),
             Command::Ctl(args) => ctl::run(args).await,
-            Command::Roster(args) => ctl::fill_roster(&args),
+            Command::Roster(args) => roster::run(&args),
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
-            Command::Crossword(args) => run_crossword(args).await,
+            Command::Crossword(args) => crossword::run(args).await,
             Command::Completions(args) => Ok(manual::completions(&args, HallArgs::command())),
             Command::Man(args) => manual::man(&args, HallArgs::command()),
             Command::Stats(args) => stats::run(&args),
             Command::Door(args) => door::run(&args),
         }
     })
-}
-
-/// Ctrl-C stops the command that is running. If there is none, or it does not heed that, it ends the program.
-async fn run_crossword(args: crossword::Args) -> anyhow::Result<ExitCode> {
-    let (mut signals, (console, interrupt)) = (StopSignals::listen()?, crossword::prepare(args));
-    let mut console = tokio::task::spawn_blocking(console);
-    loop {
-        tokio::select! {
-            status = &mut console => return status?,
-            () = signals.next() => if !interrupt() {
-                return Ok(super::INTERRUPTED.into());
-            },
-        }
-    }
 }

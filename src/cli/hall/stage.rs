@@ -7,25 +7,21 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use futures::future::OptionFuture;
-use tokio::sync::mpsc;
-use tokio_util::task::TaskTracker;
 
 use super::args::OutputArgs;
+use super::venues::Venues;
 use crate::agent::{AgentSpec, ConfineOptions, Launcher, Manners};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::director::{Announcement, Close, Venue};
-use crate::gallery::Gallery;
 use crate::link::Source;
-use crate::metrics::Metrics;
 use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::referee::{Agent, Commentary, Fault, Transcript};
-use crate::report::{Console, Style, print};
+use crate::report::print;
 use crate::store::{Archive, Store, StoreError};
 use crate::web::Web;
 
-const ANNOUNCEMENT_LIMIT: usize = 1024;
 /// How many spare data folders a short command tries while the usual one is in use.
 const SPARE_FOLDERS: usize = 64;
 
@@ -38,31 +34,6 @@ pub struct Stage {
     pub venues: Venues,
     pub launcher: Launcher,
     signals: StopSignals,
-}
-
-/// Opens a venue for each event, with a console of its own.
-#[derive(Clone)]
-pub struct Venues {
-    pub archive: Archive,
-    pub pulse: Pulse,
-    pub metrics: Metrics,
-    pub gallery: Gallery,
-    pub as_json: bool,
-    consoles: TaskTracker,
-}
-
-impl Venues {
-    pub fn open(&self, style: Style, label: Option<String>) -> Venue {
-        let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
-        self.consoles.spawn(Console::new(style, self.as_json, label).run(queue));
-        Venue { announcements, ..self.unheard() }
-    }
-
-    /// A venue whose games are printed nowhere.
-    pub fn unheard(&self) -> Venue {
-        let Self { archive, pulse, metrics, gallery, .. } = self.clone();
-        Venue { archive, pulse, metrics, gallery, announcements: mpsc::channel(1).0, is_aside: false }
-    }
 }
 
 /// An agent on this machine that has been asked its name.
@@ -105,14 +76,7 @@ impl Stage {
     ) -> Result<Self> {
         let (archive, pulse) = (Archive::new(store.map_err(blame_folder)?)?, Pulse::start());
         let launcher = Launcher::new(pulse.clone(), manners);
-        let venues = Venues {
-            archive,
-            pulse,
-            metrics: Metrics::default(),
-            gallery: Gallery::default(),
-            as_json,
-            consoles: TaskTracker::new(),
-        };
+        let venues = Venues::new(archive, pulse, as_json);
         Ok(Self { web: None, stays_at: None, folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
@@ -204,8 +168,7 @@ impl Stage {
 
     /// Says its piece after all the tables, and keeps the page up until a signal if that is wanted.
     async fn see_the_page_off(&mut self) {
-        self.venues.consoles.close();
-        self.venues.consoles.wait().await;
+        self.venues.finish().await;
         if let Some(address) = self.stays_at {
             if !self.venues.as_json {
                 print(&format!(
@@ -226,10 +189,9 @@ impl Stage {
         if self.web.is_some() && matches!(close, Ok(Close::Finished)) {
             self.see_the_page_off().await;
         }
-        self.venues.consoles.close();
         let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
         tokio::select! {
-            _ = futures::future::join3(self.venues.consoles.wait(), self.launcher.see_out(), last_look) => {}
+            _ = futures::future::join3(self.venues.finish(), self.launcher.see_out(), last_look) => {}
             () = self.signals.next() => {}
         }
         match close? {

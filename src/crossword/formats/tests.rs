@@ -1,3 +1,5 @@
+//! Each format reads back what was written, and refuses what is damaged.
+
 use super::graph::Node;
 use super::kwg::Kind;
 use super::*;

@@ -1,3 +1,5 @@
+//! The move generator finds every legal move, and no other.
+
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 

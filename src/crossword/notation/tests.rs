@@ -1,3 +1,5 @@
+//! Positions and moves read and write as other programs have them.
+
 use super::cgp::{self, Cgp};
 use super::ucgi;
 use crate::base::chance::Chance;

@@ -1,3 +1,5 @@
+//! The studies, on small positions.
+
 use std::sync::Arc;
 
 use super::Crew;

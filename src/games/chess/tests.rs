@@ -1,3 +1,5 @@
+//! How a game of chess is played and ended.
+
 use super::*;
 use crate::games::Worth;
 

@@ -1,3 +1,5 @@
+//! The rules of Kriegspiel Hex, and what each seat learns.
+
 use std::collections::{HashMap, HashSet};
 
 use proptest::prelude::*;

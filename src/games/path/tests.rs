@@ -1,3 +1,5 @@
+//! The rules of one leg.
+
 use super::*;
 
 /// Nodes 0 to `edges` in a row.

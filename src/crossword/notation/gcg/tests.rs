@@ -1,3 +1,5 @@
+//! Game records are read, replayed and written.
+
 use super::replay::Replay;
 use super::*;
 use crate::base::chance::Chance;

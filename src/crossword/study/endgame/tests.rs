@@ -1,3 +1,5 @@
+//! The solver finds the true value of an endgame.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 

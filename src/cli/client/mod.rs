@@ -1,29 +1,27 @@
-//! `matchhall-client`: its arguments and what it prints.
+//! `matchhall-client`: enters an agent in an event.
 
-use std::io::Write;
+mod terminal;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Parser;
-use unicode_width::UnicodeWidthStr;
 
+use self::terminal::Terminal;
 use super::{INTERRUPTED, LogArgs, Usage};
 use crate::agent::files::read_text;
 use crate::agent::{AgentSpec, Launcher, Manners};
 use crate::base::secret;
-use crate::base::text::{printable, quote};
+use crate::base::text::quote;
 use crate::clock::parse_seconds;
 use crate::dialects::Wishes;
 use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::relay::identity::Identity;
-use crate::relay::{Dial, Errand, Journal, Relay, Screen, TcpDial};
-use crate::wire::{GameResult, Hello, Message, SLOT_LIMIT, StandingsRow, VERSION};
-
-/// How many of an agent's last lines of standard error are shown when it exits.
-const STDERR_LINES: usize = 20;
+use crate::relay::{Dial, Errand, Journal, Relay, TcpDial};
+use crate::wire::{Hello, SLOT_LIMIT, VERSION};
 
 /// Enters an agent in a Matchhall event
 #[derive(Parser)]
@@ -153,59 +151,6 @@ fn split_words(words: &[String]) -> Result<(TcpDial, String), String> {
         words => shlex::try_join(words.iter().map(String::as_str)).map_err(|error| error.to_string())?,
     };
     Ok((TcpDial { host: host.trim_matches(['[', ']']).to_owned(), port, pin: None }, agent))
-}
-
-struct Terminal {
-    host: String,
-    verbose: bool,
-}
-
-impl Screen for Terminal {
-    fn show(&mut self, message: &Message) {
-        let text = match message {
-            Message::Joined { name } => format!("Joined as {name}"),
-            Message::Page { port, pass } => {
-                format!("Your games and logs, for you alone: http://{}:{port}/#/enter/{pass}", self.host)
-            }
-            Message::Notice { text } => text.clone(),
-            Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
-            Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {
-                format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
-            }
-            Message::Standings { rows, places, order } => standings(rows, places, order),
-            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
-            Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
-            Message::Line { text, .. } if self.verbose => format!("< {text}"),
-            Message::Status { stderr, .. } if self.verbose && !stderr.is_empty() => {
-                stderr.trim_end().to_owned()
-            }
-            _ => return,
-        };
-        let _closed_pipe = writeln!(std::io::stdout(), "{}", printable(&text));
-    }
-
-    fn note(&mut self, text: &str) {
-        tracing::info!("{}", printable(text));
-    }
-}
-
-fn last_lines(stderr: &str) -> String {
-    let lines: Vec<_> = stderr.lines().collect();
-    let shown: String =
-        lines[lines.len().saturating_sub(STDERR_LINES)..].iter().map(|line| format!("\n  {line}")).collect();
-    if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
-}
-
-fn standings(rows: &[StandingsRow], places: &[usize], order: &str) -> String {
-    let width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(4, 80);
-    let order = if order.is_empty() { String::new() } else { format!(", by {order}") };
-    let mut text = format!("\nStandings{order}\n    # {:width$}   wins  draws  losses  forfeits", "name");
-    for (at, StandingsRow { name, wins, draws, losses, forfeits }) in rows.iter().enumerate() {
-        let place = places.get(at).copied().unwrap_or(at + 1);
-        let padding = " ".repeat(width.saturating_sub(name.width()));
-        text += &format!("\n{place:>5} {name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
-    }
-    text
 }
 
 #[cfg(test)]

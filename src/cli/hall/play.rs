@@ -1,4 +1,4 @@
-//! `matchhall referee` and `matchhall play`: two players, and no schedule to speak of.
+//! `matchhall play`: a person against an agent, in the terminal or in a browser.
 
 use std::net::IpAddr;
 use std::process::ExitCode;
@@ -16,32 +16,13 @@ use crate::catalog::Kind;
 use crate::cli::Usage;
 use crate::director::{Close, Duel};
 use crate::format::Format;
-use crate::games::{Scoring, Seat};
+use crate::games::Seat;
 use crate::report::Style;
 use crate::tournament::Fixture;
 use crate::web::Allowance;
 
 #[derive(clap::Args)]
-pub struct RefereeArgs {
-    /// The agent that moves first: a file, a folder, a quoted command line or bot:NAME
-    #[arg(value_name = "AGENT")]
-    first: String,
-    /// The agent that moves second
-    #[arg(value_name = "AGENT")]
-    second: String,
-    /// Show every line exchanged, and the board after each move
-    #[arg(short, long)]
-    verbose: bool,
-    #[command(flatten)]
-    web: WebArgs,
-    #[command(flatten)]
-    table: TableArgs,
-    #[command(flatten)]
-    confine: ConfineOptions,
-}
-
-#[derive(clap::Args)]
-pub struct PlayArgs {
+pub struct Args {
     /// Your opponent: a file, a folder, a quoted command line or bot:NAME
     #[arg(required_unless_present = "web")]
     agent: Option<String>,
@@ -65,35 +46,7 @@ pub struct PlayArgs {
     confine: ConfineOptions,
 }
 
-pub async fn referee(args: RefereeArgs) -> Result<ExitCode> {
-    let plan = args.table.game.plan(1, Format::default())?;
-    let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
-    let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
-    stage.confine(&args.confine, &specs, 1, None)?;
-    if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
-        page.serve_alone(&mut stage, Hosted::default())?;
-    }
-    let venue = stage.venues.open(Style::Duel, None);
-    let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
-    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
-    let duel = async move {
-        let (mut first, mut second) = tokio::join!(first, second);
-        let (rounds, scoring) = (plan.rounds(), plan.kind.scoring);
-        let duel =
-            Duel::open(duel_venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
-        for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
-            duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
-            if scoring == Scoring::LowerCostOfPair {
-                duel.play(fixture.other_leg(), [&mut first.agent, &mut second.agent]).await?;
-            }
-        }
-        duel.finish().await
-    };
-    stage.run_duel(venue, duel, Close::Aborted).await
-}
-
-async fn play_in_browser(args: PlayArgs) -> Result<ExitCode> {
+async fn play_in_browser(args: Args) -> Result<ExitCode> {
     let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
     let page = args.page.open(args.bind.or(LOOPBACK), true, &stage)?.context("the page is turned off")?;
     Page { allowance: Some(Allowance::ALONE), stays: true, ..page }
@@ -101,7 +54,7 @@ async fn play_in_browser(args: PlayArgs) -> Result<ExitCode> {
     stage.close(Ok(Close::Finished)).await
 }
 
-pub async fn play(args: PlayArgs) -> Result<ExitCode> {
+pub async fn run(args: Args) -> Result<ExitCode> {
     let Some(agent) = &args.agent else { return play_in_browser(args).await };
     if args.page.web_port.is_some() {
         bail!(Usage("--web-port goes with --web, which takes no AGENT".to_owned()));

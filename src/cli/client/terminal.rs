@@ -1,0 +1,65 @@
+//! What the client prints.
+
+use std::io::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::base::text::printable;
+use crate::relay::Screen;
+use crate::wire::{GameResult, Message, StandingsRow};
+
+/// How many of an agent's last lines of standard error are shown when it exits.
+const STDERR_LINES: usize = 20;
+
+pub struct Terminal {
+    pub host: String,
+    pub verbose: bool,
+}
+
+impl Screen for Terminal {
+    fn show(&mut self, message: &Message) {
+        let text = match message {
+            Message::Joined { name } => format!("Joined as {name}"),
+            Message::Page { port, pass } => {
+                format!("Your games and logs, for you alone: http://{}:{port}/#/enter/{pass}", self.host)
+            }
+            Message::Notice { text } => text.clone(),
+            Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
+            Message::Result(GameResult { id, opponent, seat, result, reason, detail }) => {
+                format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
+            }
+            Message::Standings { rows, places, order } => standings(rows, places, order),
+            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
+            Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
+            Message::Line { text, .. } if self.verbose => format!("< {text}"),
+            Message::Status { stderr, .. } if self.verbose && !stderr.is_empty() => {
+                stderr.trim_end().to_owned()
+            }
+            _ => return,
+        };
+        let _closed_pipe = writeln!(std::io::stdout(), "{}", printable(&text));
+    }
+
+    fn note(&mut self, text: &str) {
+        tracing::info!("{}", printable(text));
+    }
+}
+
+fn last_lines(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().collect();
+    let shown: String =
+        lines[lines.len().saturating_sub(STDERR_LINES)..].iter().map(|line| format!("\n  {line}")).collect();
+    if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
+}
+
+fn standings(rows: &[StandingsRow], places: &[usize], order: &str) -> String {
+    let width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(4, 80);
+    let order = if order.is_empty() { String::new() } else { format!(", by {order}") };
+    let mut text = format!("\nStandings{order}\n    # {:width$}   wins  draws  losses  forfeits", "name");
+    for (at, StandingsRow { name, wins, draws, losses, forfeits }) in rows.iter().enumerate() {
+        let place = places.get(at).copied().unwrap_or(at + 1);
+        let padding = " ".repeat(width.saturating_sub(name.width()));
+        text += &format!("\n{place:>5} {name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
+    }
+    text
+}

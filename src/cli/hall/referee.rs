@@ -1,0 +1,64 @@
+//! `matchhall referee`: two agents, and no schedule to speak of.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::args::TableArgs;
+use super::page::{Hosted, WebArgs};
+use super::ports::LOOPBACK;
+use super::stage::Stage;
+use crate::agent::{AgentSpec, ConfineOptions};
+use crate::cli::Usage;
+use crate::director::{Close, Duel};
+use crate::format::Format;
+use crate::games::Scoring;
+use crate::report::Style;
+use crate::tournament::Fixture;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The agent that moves first: a file, a folder, a quoted command line or bot:NAME
+    #[arg(value_name = "AGENT")]
+    first: String,
+    /// The agent that moves second
+    #[arg(value_name = "AGENT")]
+    second: String,
+    /// Show every line exchanged, and the board after each move
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    web: WebArgs,
+    #[command(flatten)]
+    table: TableArgs,
+    #[command(flatten)]
+    confine: ConfineOptions,
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let plan = args.table.game.plan(1, Format::default())?;
+    let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
+    let specs = [resolve(&args.first)?, resolve(&args.second)?];
+    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    stage.confine(&args.confine, &specs, 1, None)?;
+    if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
+        page.serve_alone(&mut stage, Hosted::default())?;
+    }
+    let venue = stage.venues.open(Style::Duel, None);
+    let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
+    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
+    let duel = async move {
+        let (mut first, mut second) = tokio::join!(first, second);
+        let (rounds, scoring) = (plan.rounds(), plan.kind.scoring);
+        let duel =
+            Duel::open(duel_venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
+        for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
+            duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
+            if scoring == Scoring::LowerCostOfPair {
+                duel.play(fixture.other_leg(), [&mut first.agent, &mut second.agent]).await?;
+            }
+        }
+        duel.finish().await
+    };
+    stage.run_duel(venue, duel, Close::Aborted).await
+}
