@@ -1,6 +1,5 @@
 //! Starts agents a few at a time, and sees the last of them out.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,12 +38,11 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(pulse: Pulse, manners: Manners) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
             pulse,
             confinement: Arc::default(),
             manners,
-            turns: Arc::new(Semaphore::new(cores)),
+            turns: Arc::new(Semaphore::new(os::core_count())),
             children: TaskTracker::new(),
             is_modest: false,
             is_strict: false,

@@ -49,6 +49,16 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", one_line(text, EXCERPT_LIMIT))
 }
 
+/// The line, from 1, in which the byte at `offset` lies.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// The last lines of `text`, `limit` at most.
+pub fn last_lines(text: &str, limit: usize) -> impl Iterator<Item = &str> {
+    text.lines().skip(text.lines().count().saturating_sub(limit))
+}
+
 /// `1 game`, `2 games`.
 pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
     match n.try_into().unwrap_or(u64::MAX) {

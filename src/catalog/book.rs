@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Chance, derive_seed};
 use crate::base::digest;
+use crate::base::text::line_number;
 use crate::games::{Books, Misprint, Opening, ReadText};
+use crate::os::core_count;
 
 const FILE_LIMIT_MIB: u64 = 1024;
 /// An event keeps the openings that it needs, and at least so many if the book has them.
@@ -58,7 +60,7 @@ impl BookOptions {
         let text = built_in.map_or_else(|| read(file, FILE_LIMIT_MIB), Ok)?;
         let (mut entries, plies) = (books.split(&text), self.plies.map_or(usize::MAX, NonZero::get));
         let explain = |(part, why): Misprint<'_>| {
-            let line = text[..part.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count() + 1;
+            let line = line_number(&text, part.as_ptr().addr() - text.as_ptr().addr());
             format!("{} line {line}: {why}", file.display())
         };
         if entries.is_empty() {
@@ -80,10 +82,9 @@ impl BookOptions {
 
 /// The first misprint, looked for on every core.
 fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result<(), Misprint<'a>> {
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let check = |entries: &[&'a str]| entries.iter().try_for_each(|entry| books.read(entry, plies).map(drop));
     std::thread::scope(|scope| {
-        let shares = entries.chunks(entries.len().div_ceil(cores).max(ENTRIES_PER_THREAD));
+        let shares = entries.chunks(entries.len().div_ceil(core_count()).max(ENTRIES_PER_THREAD));
         let threads: Vec<_> = shares.map(|share| scope.spawn(move || check(share))).collect();
         threads
             .into_iter()

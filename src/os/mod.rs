@@ -12,6 +12,11 @@ pub use self::{door::*, unix::*};
 #[cfg(windows)]
 pub use windows::*;
 
+/// How many threads this process can run at once.
+pub fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, std::num::NonZero::get)
+}
+
 #[cfg(not(target_os = "linux"))]
 pub fn cores() -> Vec<usize> {
     Vec::new()

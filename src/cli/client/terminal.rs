@@ -4,7 +4,7 @@ use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::text::printable;
+use crate::base::text::{last_lines, printable};
 use crate::relay::Screen;
 use crate::wire::{GameResult, Message, StandingsRow};
 
@@ -29,7 +29,7 @@ impl Screen for Terminal {
                 format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
             }
             Message::Standings { rows, places, order } => standings(rows, places, order),
-            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_lines(stderr)),
+            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_words(stderr)),
             Message::Line { text, us: None, .. } if self.verbose => format!("> {text}"),
             Message::Line { text, .. } if self.verbose => format!("< {text}"),
             Message::Status { stderr, .. } if self.verbose && !stderr.is_empty() => {
@@ -45,10 +45,8 @@ impl Screen for Terminal {
     }
 }
 
-fn last_lines(stderr: &str) -> String {
-    let lines: Vec<_> = stderr.lines().collect();
-    let shown: String =
-        lines[lines.len().saturating_sub(STDERR_LINES)..].iter().map(|line| format!("\n  {line}")).collect();
+fn last_words(stderr: &str) -> String {
+    let shown: String = last_lines(stderr, STDERR_LINES).map(|line| format!("\n  {line}")).collect();
     if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
 }
 

@@ -1,7 +1,6 @@
 //! The console's options, which stay set from one command to the next.
 
 use std::fmt::Display;
-use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -10,6 +9,7 @@ use super::abbreviation::complete;
 use crate::base::text::{clean_name, quote};
 use crate::crossword::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
 use crate::crossword::{Equity, POINT, USUAL_BINGO, Variant};
+use crate::os::core_count;
 
 /// How often a simulation looks whether it can stop, if only `-scondition` says that it should.
 const USUAL_CHECKS: u64 = 100;
@@ -87,7 +87,7 @@ impl Default for Settings {
             endgame_plies: None,
             in_pairs: true,
             seed: None,
-            threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            threads: core_count(),
             mode: Mode::Console,
             infile: None,
             outfile: None,

@@ -48,6 +48,11 @@ fn list_games() -> String {
 }
 
 impl GameChoice {
+    /// Whether a limit is given.
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some() || self.clock.is_some()
+    }
+
     pub fn limit(&self) -> Limit {
         self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
     }
@@ -94,8 +99,7 @@ impl GameArgs {
                 .map_err(Usage)?;
         // A seed that is given is all of the chance, so that the event can be repeated.
         plan.secret.take_if(|_| self.seed.is_some());
-        let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
-        if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
+        if !self.choice.is_timed() && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
         }
         if let Some(command) = self.options.referee() {
@@ -124,6 +128,20 @@ impl GameArgs {
         parts.extend(plan.book.as_ref().map(|book| json!(book.fingerprint)));
         digest(json!(parts).to_string())
     }
+}
+
+// The flags of every command that runs a whole event.
+#[derive(Args)]
+pub struct RunArgs {
+    /// Show every line exchanged, and the board after each move
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Start anew although this event lies unfinished in the data folder
+    #[arg(long)]
+    pub fresh: bool,
+    /// Say how many games there would be and how long they can take, and play none
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Args, Clone)]

@@ -1,7 +1,6 @@
 //! `matchhall check`: whether an agent is fit to play, or each submission in a folder.
 
 use std::io::Write;
-use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,12 +12,12 @@ use super::args::{GameArgs, TableArgs, parse_jobs};
 use super::class::BuildArgs;
 use crate::agent::submission::{self, Prepared};
 use crate::agent::{AgentSpec, ConfineOptions, Launcher};
-use crate::base::text::{one_line, printable};
+use crate::base::text::{last_lines, one_line, printable};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::examiner::{Entry, Examiner, Verdict};
 use crate::format::Format;
-use crate::os::StopSignals;
+use crate::os::{StopSignals, core_count};
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
 use crate::report::{check, print};
@@ -66,8 +65,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         false => (Vec::new(), Some(AgentSpec::resolve(&args.agent, Some(kind), None).map_err(Usage)?)),
     };
     // The lines of several agents at once could not be told apart.
-    let cores = std::thread::available_parallelism().ok().filter(|_| !args.verbose).map_or(1, NonZero::get);
-    let jobs = args.jobs.unwrap_or(cores);
+    let jobs = args.jobs.unwrap_or(if args.verbose { 1 } else { core_count() });
 
     let (mut signals, pulse) = (StopSignals::listen()?, Pulse::start());
     let (mut launcher, builds) =
@@ -81,7 +79,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     let entries =
         prepared.into_iter().map(entry).chain(named.map(|spec| (spec.label.clone(), Ok(spec)))).collect();
-    let keeps_limit = game.choice.time.is_some() || game.choice.clock.is_some() || plan.wishes.untimed;
+    let keeps_limit = game.choice.is_timed() || plan.wishes.untimed;
     let mut examiner = Examiner::new(plan, launcher.clone(), pulse).map_err(|why| anyhow!(why))?;
     examiner.keeps_limit = keeps_limit;
     examiner.commentary = args.verbose.then(commentary);
@@ -114,11 +112,9 @@ fn small_plan(mut game: GameArgs) -> Result<Plan> {
 }
 
 fn entry(Prepared { submission: Submission { name, fault, log, .. }, agent }: Prepared) -> Entry {
-    let last_lines: Vec<_> = log.lines().rev().take(BUILD_LINES).collect();
     let why = || {
-        last_lines.iter().rev().fold(format!("{name} {}", fault.unwrap_or_default()), |why, line| {
-            format!("{why}\n{}", one_line(line, 200))
-        })
+        let log = last_lines(&log, BUILD_LINES).map(|line| format!("\n{}", one_line(line, 200)));
+        format!("{name} {}{}", fault.unwrap_or_default(), log.collect::<String>())
     };
     (name.clone(), agent.ok_or_else(why))
 }

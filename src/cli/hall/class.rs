@@ -1,7 +1,6 @@
 //! Makes a class's submissions ready to play, and says what became of each.
 
 use std::collections::{BTreeSet, HashMap};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,6 +13,7 @@ use crate::base::text::one_line;
 use crate::catalog::Kind;
 use crate::cli::Usage;
 use crate::clock::parse_positive;
+use crate::os::core_count;
 use crate::store::Archive;
 use crate::tournament::Submission;
 
@@ -42,9 +42,9 @@ impl BuildArgs {
             retries,
             expects_teams: has_teams(paths, kind),
         };
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         // Unordered, so that one slow build leaves no core idle.
-        let builds = futures::stream::iter(paths).map(|path| workshop.prepare(path)).buffer_unordered(cores);
+        let builds =
+            futures::stream::iter(paths).map(|path| workshop.prepare(path)).buffer_unordered(core_count());
         let mut prepared: Vec<_> = builds
             .try_collect()
             .await

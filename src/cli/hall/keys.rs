@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command, Parser};
 use toml::de::{DeTable, DeValue};
 
-use crate::base::text::quote;
+use crate::base::text::{line_number, quote};
 
 /// How alike two keys must be for one to be suggested for the other.
 const LIKENESS: f64 = 0.7;
@@ -43,10 +43,7 @@ impl<'a> Document<'a> {
         let mut document = Self { file, text, root: DeTable::new() };
         let explain = |error: toml::de::Error| {
             let span = error.span().unwrap_or(0..0);
-            let line = text
-                .split('\n')
-                .nth(text.bytes().take(span.start).filter(|&byte| byte == b'\n').count())
-                .unwrap_or_default();
+            let line = text.split('\n').nth(line_number(text, span.start) - 1).unwrap_or_default();
             let hint = match line {
                 _ if line.contains('\u{a0}') => {
                     "; the line has a no-break space, which TOML takes only inside quotes"
@@ -68,8 +65,7 @@ impl<'a> Document<'a> {
     }
 
     fn place(&self, span: Range<usize>) -> String {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        format!("{} line {line}", self.file.display())
+        format!("{} line {}", self.file.display(), line_number(self.text, span.start))
     }
 
     /// The keys before any table. `tables` names the array of tables that may follow.

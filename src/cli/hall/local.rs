@@ -1,7 +1,6 @@
 //! `matchhall local`: a tournament between agents on this machine.
 
 use std::net::IpAddr;
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,7 +9,7 @@ use futures::StreamExt;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::args::{TableArgs, parse_games, parse_jobs};
+use super::args::{RunArgs, TableArgs, parse_games, parse_jobs};
 use super::class::{BuildArgs, playing, refuse_changes};
 use super::dry_run;
 use super::entrants::Field;
@@ -24,6 +23,7 @@ use crate::base::text::count;
 use crate::cli::Usage;
 use crate::director::{Applicant, Close, Director, Order, Terms};
 use crate::format::Format;
+use crate::os::core_count;
 use crate::report::{Style, machine, print};
 use crate::server::{Directory, steer_alone};
 use crate::tournament::{Submission, unique_name};
@@ -41,15 +41,8 @@ pub struct Args {
     /// How many games to play at once [default: one for every two cores]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
-    /// Show every line exchanged, and the board after each move
-    #[arg(short, long)]
-    verbose: bool,
-    /// Start anew although this event lies unfinished in the data folder
-    #[arg(long)]
-    fresh: bool,
-    /// Say how many games there would be and how long they can take, and play none
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    run: RunArgs,
     /// The address of the web page [default: loopback]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
@@ -70,23 +63,25 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games, args.format)?;
     let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.kind).map_err(Usage)?;
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let jobs = args.jobs.unwrap_or((cores / 2).max(1));
+    let jobs = args.jobs.unwrap_or((core_count() / 2).max(1));
     let terms_for = |commands: &[&str]| -> Result<Terms> {
         plan.format.check(Some(commands.len())).map_err(Usage)?;
         let once =
             Terms::once("local", args.table.game.fingerprint(&plan, commands), plan.clone(), commands.len());
-        args.share.narrow(Terms { fresh: args.fresh, jobs, verbose: args.verbose, ..once }, &args.table.game)
+        args.share.narrow(
+            Terms { fresh: args.run.fresh, jobs, verbose: args.run.verbose, ..once },
+            &args.table.game,
+        )
     };
     let draft = terms_for(&vec![""; agents.len() + handed_in.len()])?;
-    if args.dry_run {
+    if args.run.dry_run {
         return dry_run::describe(&draft, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
     }
 
     let mut stage = Stage::open(&args.table.output, args.table.manners)?;
     stage.confine(&args.confine, &agents, jobs, folder)?;
     let (launcher, data) = (stage.launcher.clone(), stage.folder.clone());
-    let builds = args.build.prepare(&handed_in, plan.kind, &launcher, &data, args.fresh);
+    let builds = args.build.prepare(&handed_in, plan.kind, &launcher, &data, args.run.fresh);
     let Some(prepared) = stage.unless_stopped(builds).await.transpose()? else {
         return stage.close(Ok(Close::Aborted)).await;
     };
@@ -102,7 +97,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         bail!(Usage(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
     let terms = terms_with(&playing(&submissions))?;
-    if !args.fresh {
+    if !args.run.fresh {
         refuse_changes(&stage.venues.archive, &submissions, |class| {
             Some(terms_with(class).ok()?.fingerprint)
         })
@@ -113,7 +108,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let terms = Terms { submissions, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
-    let introduce = |spec| stage.introduce(spec, &terms.plan, args.verbose.then(|| venue.commentary()));
+    let introduce = |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| venue.commentary()));
     let introductions: Vec<_> = specs.map(introduce).collect();
     let format = terms.plan.format.clone();
     let (director, desk) = Director::new(terms.clone(), venue);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{GameArgs, OutputArgs, parse_games};
+use super::args::{GameArgs, OutputArgs, RunArgs, parse_games};
 use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
 use super::dry_run;
 use super::host::Host;
@@ -37,15 +37,8 @@ pub struct Args {
     server: ServerArgs,
     #[command(flatten)]
     pace: PaceArgs,
-    /// Show every line exchanged, and the board after each move
-    #[arg(short, long)]
-    verbose: bool,
-    /// Start anew although this event lies unfinished in the data folder
-    #[arg(long)]
-    fresh: bool,
-    /// Say how many games there would be and how long they can take, and play none
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    run: RunArgs,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -116,11 +109,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
         anyhow::Ok(args.pace.apply(Terms::once("serve", fingerprint, plan, clients)))
     });
-    let (verbose, fresh) = (args.verbose, args.fresh);
+    let (verbose, fresh) = (args.run.verbose, args.run.fresh);
     let sources =
         Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh };
     let (Config { server, data, events }, roster) = sources.read()?;
-    if args.dry_run {
+    if args.run.dry_run {
         events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;
         return Ok(ExitCode::SUCCESS);
     }

@@ -1,5 +1,6 @@
 //! CGP: a position on one line, as `board racks scores zeros [operations]`.
 
+use super::first_word;
 use crate::base::text::quote;
 use crate::crossword::{BLANK, Board, Position, Rack, Ruleset, SCORELESS_LIMIT, Tile};
 
@@ -16,12 +17,12 @@ impl<'a> Cgp<'a> {
     pub fn split(text: &'a str) -> Result<Self, String> {
         let (mut rest, mut fields) = (text.trim(), [""; 4]);
         for (field, name) in fields.iter_mut().zip(["board", "racks", "scores", "count of scoreless turns"]) {
-            (*field, rest) = first_word(rest);
+            (*field, rest) = first_word(rest.trim());
             if field.is_empty() {
                 return Err(format!("the CGP lacks its {name}; expected BOARD RACK/RACK SCORE/SCORE ZEROS"));
             }
         }
-        let operations = rest.split(';').map(first_word).filter(|(name, _)| !name.is_empty());
+        let operations = rest.split(';').map(str::trim).map(first_word).filter(|(name, _)| !name.is_empty());
         Ok(Self {
             fields,
             operations: operations.map(|(name, value)| (name.trim_start_matches('-'), value)).collect(),
@@ -51,11 +52,6 @@ impl<'a> Cgp<'a> {
         position.is_over = position.zeros == SCORELESS_LIMIT;
         Ok(position)
     }
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    (word, rest.trim_start())
 }
 
 fn pair<'a>(text: &'a str, what: &str) -> Result<[&'a str; 2], String> {

@@ -33,7 +33,7 @@ fn page(name: &str, mut rows: Vec<Value>, size: usize) -> Json<Value> {
 }
 
 impl Hall {
-    pub(super) fn with_event<T>(
+    fn with_event<T>(
         &self,
         id: EventId,
         view: impl FnOnce(&Store, &Ledger) -> Result<T, Refusal>,

@@ -2,6 +2,7 @@
 
 use super::{Deed, Event, Person, Record};
 use crate::base::text::{decode, quote};
+use crate::crossword::notation::first_word;
 
 /// Of events and pragmas together. A real game has fewer than a hundred.
 const ENTRY_LIMIT: usize = 2000;
@@ -126,8 +127,4 @@ fn read_deed<'a>(words: &[&'a str]) -> Option<(&'a str, Deed)> {
 fn read_points(text: &str) -> Option<i32> {
     let points = text.strip_prefix('+').unwrap_or(text).parse().ok();
     points.filter(|points| (-SCORE_LIMIT..=SCORE_LIMIT).contains(points))
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
