@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::notation::cgp::Cgp;
+use super::study::Crew;
 use super::{Alphabet, Leaves, Lexicon, Position, Ruleset, Words};
 use crate::base::chance::Chance;
 
@@ -39,4 +40,8 @@ pub fn odd_leaves(alphabet: &Alphabet, chance: &mut Chance) -> Leaves {
     let mut leaves = Leaves::new(alphabet);
     alphabet.each_rack(3, &mut |leave| leaves.set(leave, chance.below(40_001) as i32 - 20_000));
     leaves
+}
+
+pub fn crew(threads: usize) -> Crew<'static> {
+    Crew { threads, should_stop: &|| false }
 }

@@ -2,22 +2,17 @@
 
 use std::sync::Arc;
 
-use super::Crew;
 use super::autoplay::{Series, Swings};
 use super::infer::{Findings, Inference, Seen};
 use super::leavegen::Generation;
 use super::simulate::{CERTAIN, Simulation, z_of};
 use crate::base::chance::Chance;
-use crate::crossword::testing::{SMALL, odd_leaves, position};
+use crate::crossword::testing::{SMALL, crew, odd_leaves, position};
 use crate::crossword::{
     Action, Alphabet, Bag, Generator, Leaves, Lexicon, POINT, Player, Position, Rack, Ruleset, Wins, Words,
 };
 
 const CAT: &str = "15/15/15/15/15/15/15/7CAT5/15/15/15/15/15/15/15";
-
-fn crew(threads: usize) -> Crew<'static> {
-    Crew { threads, should_stop: &|| false }
-}
 
 fn player(uses_equity: bool) -> Player {
     Player {

@@ -124,21 +124,21 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
-            #[test]
-            fn a_graph_is_as_ordered_and_its_survey_is_true(nodes in 2..11usize, extra in 0..20usize, distance in 1..8usize, seed: u64) {
-                let edges = nodes - 1 + extra;
-                match generate(Recipe { nodes, edges, distance, seed }) {
-                    Ok(graph) => {
-                        let survey = Survey::of(&graph);
-                        prop_assert_eq!((survey.nodes, survey.edges, survey.distance), (nodes, edges, distance));
-                        prop_assert_eq!(survey.smallest_cut, smallest_cut_by_trying_all(&graph));
-                    }
-                    Err(_) if distance == 1 => prop_assert!(edges > nodes * (nodes - 1) / 2),
-    // The densest such graph is a path whose middle node has become a clique.
-    Err(_) => prop_assert!(distance >= nodes || extra > (nodes - distance - 1) * (nodes - distance + 2) / 2),
+        #[test]
+        fn a_graph_is_as_ordered_and_its_survey_is_true(nodes in 2..11usize, extra in 0..20usize, distance in 1..8usize, seed: u64) {
+            let edges = nodes - 1 + extra;
+            match generate(Recipe { nodes, edges, distance, seed }) {
+                Ok(graph) => {
+                    let survey = Survey::of(&graph);
+                    prop_assert_eq!((survey.nodes, survey.edges, survey.distance), (nodes, edges, distance));
+                    prop_assert_eq!(survey.smallest_cut, smallest_cut_by_trying_all(&graph));
                 }
+                Err(_) if distance == 1 => prop_assert!(edges > nodes * (nodes - 1) / 2),
+                // The densest such graph is a path whose middle node has become a clique.
+                Err(_) => prop_assert!(distance >= nodes || extra > (nodes - distance - 1) * (nodes - distance + 2) / 2),
             }
         }
+    }
 }

@@ -6,12 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::{Solution, solve};
 use crate::base::chance::Chance;
 use crate::crossword::study::Crew;
-use crate::crossword::testing::{ENABLE, SMALL, english, position, shared};
+use crate::crossword::testing::{ENABLE, SMALL, crew, english, position, shared};
 use crate::crossword::{Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words};
-
-fn crew(threads: usize) -> Crew<'static> {
-    Crew { threads, should_stop: &|| false }
-}
 
 fn moves(position: &Position, rules: [&Ruleset; 2]) -> Vec<Move> {
     let mut moves = Vec::new();
