@@ -84,6 +84,8 @@ fn nothing_public_changes_with_a_hidden_move_or_tells_the_seed() {
     ];
     let look = || routes.map(|route| web.get(route).to_string());
     room.await_file("at-1");
+    // What the director last said is kept for a moment.
+    eventually("the game is seen in play", || web.get("hall")["hosting"][0]["in_play"] == 1);
     let before = look();
     room.write("go-1", "");
     room.await_file("at-2");
