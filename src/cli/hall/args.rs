@@ -27,8 +27,8 @@ const GAMES_LIMIT: u64 = 10_000_000;
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    /// The game to play: khex, hex, path, chess, crossword, or custom with --referee
     #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
+    #[arg(help = list_games())]
     pub kind: &'static Kind,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
     #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
@@ -39,7 +39,20 @@ pub struct GameChoice {
     pub clock: Option<Limit>,
 }
 
+fn list_games() -> String {
+    let name = |kind: &&Kind| match kind.has_own_rules() {
+        true => kind.name.to_owned(),
+        false => format!("or {} with --referee", kind.name),
+    };
+    format!("The game to play: {}", KINDS.iter().map(name).collect::<Vec<_>>().join(", "))
+}
+
 impl GameChoice {
+    /// Whether a limit is given.
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some() || self.clock.is_some()
+    }
+
     pub fn limit(&self) -> Limit {
         self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
     }
@@ -86,11 +99,10 @@ impl GameArgs {
                 .map_err(Usage)?;
         // A seed that is given is all of the chance, so that the event can be repeated.
         plan.secret.take_if(|_| self.seed.is_some());
-        let is_timed = self.choice.time.is_some() || self.choice.clock.is_some();
-        if !is_timed && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
+        if !self.choice.is_timed() && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
             (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
         }
-        if let Some(command) = &self.options.custom.referee {
+        if let Some(command) = self.options.referee() {
             appoint(command, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
         }
         Ok(plan)
@@ -116,6 +128,20 @@ impl GameArgs {
         parts.extend(plan.book.as_ref().map(|book| json!(book.fingerprint)));
         digest(json!(parts).to_string())
     }
+}
+
+// The flags of every command that runs a whole event.
+#[derive(Args)]
+pub struct RunArgs {
+    /// Show every line exchanged, and the board after each move
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Start anew although this event lies unfinished in the data folder
+    #[arg(long)]
+    pub fresh: bool,
+    /// Say how many games there would be and how long they can take, and play none
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 #[derive(Args, Clone)]

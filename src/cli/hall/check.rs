@@ -1,11 +1,10 @@
 //! `matchhall check`: whether an agent is fit to play, or each submission in a folder.
 
 use std::io::Write;
-use std::num::NonZero;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use futures::StreamExt;
 use tempfile::TempDir;
 
@@ -13,20 +12,17 @@ use super::args::{GameArgs, TableArgs, parse_jobs};
 use super::class::BuildArgs;
 use crate::agent::submission::{self, Prepared};
 use crate::agent::{AgentSpec, ConfineOptions, Launcher};
-use crate::base::text::{one_line, printable};
+use crate::base::text::{last_lines, one_line, printable};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::examiner::{Entry, Examiner, Verdict};
 use crate::format::Format;
-use crate::games::path::generate::{Recipe, generate};
-use crate::os::StopSignals;
+use crate::os::{StopSignals, core_count};
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
 use crate::report::{check, print};
 use crate::tournament::Submission;
 
-const SMALL_BOARD: i64 = 5;
-const SMALL_GRAPH: Recipe = Recipe { nodes: 20, edges: 40, distance: 4, seed: 1 };
 /// A student and a lecturer should see the same games.
 const SEED: u64 = 1;
 /// How much is shown of the end of a failed build's log.
@@ -69,8 +65,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         false => (Vec::new(), Some(AgentSpec::resolve(&args.agent, Some(kind), None).map_err(Usage)?)),
     };
     // The lines of several agents at once could not be told apart.
-    let cores = std::thread::available_parallelism().ok().filter(|_| !args.verbose).map_or(1, NonZero::get);
-    let jobs = args.jobs.unwrap_or(cores);
+    let jobs = args.jobs.unwrap_or(if args.verbose { 1 } else { core_count() });
 
     let (mut signals, pulse) = (StopSignals::listen()?, Pulse::start());
     let (mut launcher, builds) =
@@ -84,7 +79,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     let entries =
         prepared.into_iter().map(entry).chain(named.map(|spec| (spec.label.clone(), Ok(spec)))).collect();
-    let keeps_limit = game.choice.time.is_some() || game.choice.clock.is_some() || plan.wishes.untimed;
+    let keeps_limit = game.choice.is_timed() || plan.wishes.untimed;
     let mut examiner = Examiner::new(plan, launcher.clone(), pulse).map_err(|why| anyhow!(why))?;
     examiner.keeps_limit = keeps_limit;
     examiner.commentary = args.verbose.then(commentary);
@@ -109,30 +104,17 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     Ok(if verdicts.iter().all(Verdict::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// The plan for `game`, with a small board or graph unless one is given.
+/// The plan for short games, and the same ones every time, unless `game` says otherwise.
 fn small_plan(mut game: GameArgs) -> Result<Plan> {
-    let (flags, options) = (game.choice.kind.flags, &mut game.options);
     game.seed.get_or_insert(SEED);
-    if flags.contains(&"boardsize") {
-        options.board.boardsize = options.board.boardsize.or(SMALL_BOARD.try_into().ok());
-    }
-    if !flags.contains(&"graph") || !options.path.graphs.is_empty() {
-        return game.plan(1, Format::default());
-    }
-    let graph = generate(SMALL_GRAPH).map_err(|why| anyhow!(why))?;
-    let file = tempfile::NamedTempFile::new()
-        .and_then(|mut file| file.write_all(graph.file().as_bytes()).map(|()| file))
-        .context("cannot write a graph to the folder for temporary files; give --graph")?;
-    options.path.graphs.push(file.path().to_owned());
+    game.options.keep_short();
     game.plan(1, Format::default())
 }
 
 fn entry(Prepared { submission: Submission { name, fault, log, .. }, agent }: Prepared) -> Entry {
-    let last_lines: Vec<_> = log.lines().rev().take(BUILD_LINES).collect();
     let why = || {
-        last_lines.iter().rev().fold(format!("{name} {}", fault.unwrap_or_default()), |why, line| {
-            format!("{why}\n{}", one_line(line, 200))
-        })
+        let log = last_lines(&log, BUILD_LINES).map(|line| format!("\n{}", one_line(line, 200)));
+        format!("{name} {}{}", fault.unwrap_or_default(), log.collect::<String>())
     };
     (name.clone(), agent.ok_or_else(why))
 }
