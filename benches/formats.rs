@@ -4,6 +4,8 @@
 //!
 //! The first two are timed by the hall itself, which logs them at the level `debug`.
 
+mod common;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -18,7 +20,7 @@ const BOOK_PLIES: usize = 16;
 
 /// Runs the hall. Returns its wall time, and the seconds of each log line that starts with `logged`.
 fn hall(folder: &Path, arguments: &str, logged: &str) -> (f64, Vec<f64>) {
-    let (mut command, began) = (Command::new(env!("CARGO_BIN_EXE_matchhall")), Instant::now());
+    let (mut command, began) = (Command::new(common::HALL), Instant::now());
     command.args(arguments.split(' ')).args(["--log-level", "debug", "--log-format", "json"]);
     let output = command.current_dir(folder).stdout(Stdio::null()).output().unwrap();
     let logs = String::from_utf8_lossy(&output.stderr);

@@ -2,6 +2,8 @@
 //!
 //!     cargo bench --bench web
 
+mod common;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -11,6 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
+use common::{HALL, median};
 use tempfile::TempDir;
 
 const VIEWERS: usize = 300;
@@ -30,7 +33,7 @@ struct Hall(Child, u16);
 impl Hall {
     fn start(folder: &Path, arguments: &str) -> Self {
         let output = folder.join("output");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_matchhall"));
+        let mut command = Command::new(HALL);
         command.args(arguments.split(' ')).args(["--json", "--web-port", "0"]).current_dir(folder);
         let (mut hall, began) =
             (Self(command.stdout(File::create(&output).unwrap()).spawn().unwrap(), 0), Instant::now());
@@ -105,11 +108,6 @@ fn event_with(viewers: usize) -> (Duration, usize) {
             - fs::metadata(folder.path().join("output")).unwrap().modified().unwrap().elapsed().unwrap()
     });
     (time, answers.into_inner())
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
 }
 
 fn main() {

@@ -6,13 +6,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
-
-pub fn pin_to_one_core() {
-    let mut core = CpuSet::new();
-    core.set(sched_getcpu());
-    sched_setaffinity(None, &core).unwrap();
-}
 
 pub struct Run {
     /// That of the main thread, from the program's start to its exit.

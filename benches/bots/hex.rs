@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::cost::run;
 
-const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
+use crate::common::HALL;
 const REPEATS: usize = 5;
 const PLAYOUTS: u32 = 1_000_000;
 /// The moves of the game against itself that stands for the middle game.

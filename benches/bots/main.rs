@@ -5,6 +5,8 @@
 //! `PROGRAM` is ChinoCribioli/Hex's `Hex.cpp`, already built with `N = 7`. The benchmark reads
 //! `/proc`, so it runs on Linux only.
 
+#[path = "../common/mod.rs"]
+mod common;
 #[cfg(target_os = "linux")]
 mod cost;
 #[cfg(target_os = "linux")]
@@ -12,7 +14,7 @@ mod hex;
 
 #[cfg(target_os = "linux")]
 fn main() {
-    cost::pin_to_one_core();
+    common::pin_to_one_core();
     hex::minimax(std::env::args().skip_while(|argument| argument != "--peer").nth(1).as_deref());
     hex::mcts();
 }

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::common::{HALL, path_after};
+
 /// MAGPIE takes the tiles from the start of a lexicon's name.
 const LEXICON: &str = "CSW_BENCH";
 const LONGEST_RUN: Duration = Duration::from_secs(600);
@@ -21,11 +23,6 @@ pub struct Engine<'a> {
     program: PathBuf,
     /// What comes before a command, and the options that follow it.
     words: [&'static str; 2],
-}
-
-fn path_after(flag: &str) -> Option<PathBuf> {
-    let path = std::env::args().skip_while(|argument| argument != flag).nth(1)?;
-    Some(fs::canonicalize(&path).unwrap_or_else(|error| panic!("{flag} {path}: {error}")))
 }
 
 impl Desk {
@@ -64,8 +61,7 @@ impl Desk {
     }
 
     pub fn engines(&self) -> Vec<Engine<'_>> {
-        let ours =
-            Engine { desk: self, program: env!("CARGO_BIN_EXE_matchhall").into(), words: ["crossword", ""] };
+        let ours = Engine { desk: self, program: HALL.into(), words: ["crossword", ""] };
         let words = ["", "-mode sync -savesettings false -wmp true -winpct later"];
         [ours]
             .into_iter()

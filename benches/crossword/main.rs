@@ -4,6 +4,8 @@
 //!
 //! MAGPIE's folder holds `bin/magpie` and its `data`. Without `--words`, the built-in list is used.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod engine;
 
 use std::time::Duration;
@@ -57,9 +59,8 @@ fn works() -> Vec<Work> {
     ]
 }
 
-fn median(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 2].as_secs_f64()
+fn median(times: Vec<Duration>) -> f64 {
+    common::median(times).as_secs_f64()
 }
 
 fn main() {

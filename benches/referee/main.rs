@@ -7,6 +7,8 @@
 
 #[cfg(target_os = "linux")]
 mod chess;
+#[path = "../common/mod.rs"]
+mod common;
 #[cfg(target_os = "linux")]
 mod khex;
 #[cfg(target_os = "linux")]
@@ -16,20 +18,20 @@ mod support;
 
 #[cfg(target_os = "linux")]
 fn main() {
-    support::pin_to_one_core();
+    common::pin_to_one_core();
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
     let is_wanted = |name| is_named(name) || !["khex", "path", "chess"].into_iter().any(is_named);
     if is_wanted("chess") {
         chess::run(
-            support::path_after("--c-chess-cli").as_deref(),
-            support::path_after("--fastchess").as_deref(),
+            common::path_after("--c-chess-cli").as_deref(),
+            common::path_after("--fastchess").as_deref(),
         );
     }
     if is_wanted("khex") {
-        khex::run(support::path_after("--khex").as_deref());
+        khex::run(common::path_after("--khex").as_deref());
     }
     if is_wanted("path") {
-        path::run(support::path_after("--sap").as_deref());
+        path::run(common::path_after("--sap").as_deref());
     }
 }
 

@@ -2,30 +2,19 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use tempfile::TempDir;
 
-pub const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
+pub use crate::common::HALL;
+use crate::common::{cpu_time, median};
+
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
 const REPEATS: usize = 5;
 const LONGEST_RUN: Duration = Duration::from_secs(300);
-
-pub fn pin_to_one_core() {
-    let mut core = CpuSet::new();
-    core.set(sched_getcpu());
-    sched_setaffinity(None, &core).unwrap();
-}
-
-/// The path that follows `flag` on the command line.
-pub fn path_after(flag: &str) -> Option<PathBuf> {
-    let path = std::env::args().skip_while(|argument| argument != flag).nth(1)?;
-    Some(fs::canonicalize(&path).unwrap_or_else(|error| panic!("{flag} {path}: {error}")))
-}
 
 pub fn free_port() -> String {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string()
@@ -45,10 +34,7 @@ pub struct Running(Child);
 impl Running {
     /// The CPU time of all its threads so far, without that of its children.
     pub fn cpu(&self) -> Duration {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
-        let user_and_system = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
-        let ticks: u32 = user_and_system.map(|ticks| ticks.parse::<u32>().unwrap()).sum();
-        Duration::from_secs(ticks.into()) / rustix::param::clock_ticks_per_second() as u32
+        cpu_time(self.0.id())
     }
 
     pub fn cpu_at_exit(self) -> Duration {
@@ -130,10 +116,6 @@ pub fn compare(
     let per_move = |(cpu, moves): Cost| {
         assert!(moves > 0, "no move was played");
         cpu.as_secs_f64() * 1e6 / moves as f64
-    };
-    let median = |mut costs: Vec<f64>| {
-        costs.sort_by(f64::total_cmp);
-        costs[costs.len() / 2]
     };
     let run = |_| (per_move(ours(&Scratch::new())), peer.map(|peer| per_move(theirs(&Scratch::new(), peer))));
     let (ours, theirs): (Vec<_>, Vec<_>) = (0..REPEATS).map(run).unzip();

@@ -11,6 +11,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 
+use crate::common::{HALL, cpu_time};
+
 pub const ON_LOOPBACK: &str = "--bind 127.0.0.1 -p 0 --web-port 0";
 const LONGEST_RUN: Duration = Duration::from_secs(300);
 const LOOK_AGAIN: Duration = Duration::from_millis(20);
@@ -32,7 +34,7 @@ impl Hall {
     pub fn start(words: &str, list: &str) -> Self {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         fs::write(folder.path().join("list"), list).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_matchhall"));
+        let mut command = Command::new(HALL);
         command.args(words.split(' ')).arg("--json").current_dir(&folder).stderr(Stdio::null());
         Self {
             child: command.stdout(File::create(folder.path().join("output")).unwrap()).spawn().unwrap(),
@@ -80,17 +82,6 @@ impl Hall {
             peak_kb = peak;
             sleep(LOOK_AGAIN).await;
         }
-        let stat = self.proc("stat");
-        let ticks: u32 = stat
-            .rsplit(") ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .skip(11)
-            .take(2)
-            .map(|ticks| ticks.parse::<u32>().unwrap())
-            .sum();
-        let cpu = Duration::from_secs(ticks.into()) / rustix::param::clock_ticks_per_second() as u32;
         let forfeited: Vec<_> = self
             .lines()
             .filter(|line| line["event"] == "game")
@@ -99,7 +90,7 @@ impl Hall {
         End {
             games: forfeited.len(),
             forfeits: forfeited.iter().filter(|&&is| is).count(),
-            cpu,
+            cpu: cpu_time(self.child.id()),
             peak_mb: peak_kb / 1000,
         }
     }

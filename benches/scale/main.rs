@@ -6,6 +6,8 @@
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod crowd;
 mod hall;
 

@@ -4,21 +4,13 @@ use std::future::pending;
 use std::sync::Arc;
 
 use futures::future::select_all;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::sync::CancellationToken;
 
+use super::Loan;
 use super::roll::Roll;
 use crate::catalog::Plan;
 use crate::link::Source;
 use crate::tournament::EntrantId;
-
-/// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
-pub struct Loan {
-    pub source: Arc<dyn Source>,
-    /// Of the entrant's event, whose game is the one that its agent expects.
-    pub plan: Plan,
-    pub recall: CancellationToken,
-    _returned_when_dropped: DropGuard,
-}
 
 struct Lent {
     source: Arc<dyn Source>,

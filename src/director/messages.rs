@@ -4,12 +4,23 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{Loan, Terms};
+use super::Terms;
+use crate::catalog::Plan;
 use crate::link::Source;
 use crate::referee::Agent;
 use crate::store::{Corrected, StoredEvent};
 use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
+
+/// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
+pub struct Loan {
+    pub source: Arc<dyn Source>,
+    /// Of the entrant's event, whose game is the one that its agent expects.
+    pub plan: Plan,
+    pub recall: CancellationToken,
+    pub(super) _returned_when_dropped: DropGuard,
+}
 
 /// Someone who wants to play, or is back.
 pub struct Applicant {

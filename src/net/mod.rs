@@ -12,6 +12,8 @@ mod peer;
 mod remote;
 #[cfg(feature = "server")]
 mod session;
+#[cfg(feature = "server")]
+mod source;
 #[cfg(feature = "tls")]
 pub mod tls;
 

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 
 use super::lag::Account;
-use super::session::{Order, Session};
+use super::session::{MAILBOX_LIMIT, Order, Session};
 use crate::base::capped::CappedLog;
 use crate::base::lock;
 use crate::base::text::one_line;
@@ -58,8 +58,8 @@ fn disconnected() -> LinkError {
 }
 
 impl RemoteLink {
-    pub async fn open(session: Arc<Session>, run: RunId, mailbox_size: usize) -> Result<Self, LinkError> {
-        let (mail, mailbox) = mpsc::channel(mailbox_size);
+    pub async fn open(session: Arc<Session>) -> Result<Self, LinkError> {
+        let (run, (mail, mailbox)) = (session.next_run(), mpsc::channel(MAILBOX_LIMIT));
         let opening = async {
             let close = session.orders.clone().reserve_owned().await.ok()?;
             session.orders.send(Order::Open(run, mail)).await.ok().map(|()| close)

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{MissedTickBehavior, interval};
 use tokio_util::task::TaskTracker;
@@ -14,21 +13,19 @@ use super::connection::Lost;
 use super::door::Arrival;
 use super::lag::Health;
 use super::peer::Peer;
-use super::remote::RemoteLink;
-use crate::base::chance::Luck;
 use crate::base::{lock, secret};
 use crate::catalog::Kind;
 use crate::clock::TimeControl;
 use crate::dialects::Wishes;
 use crate::games::Hints;
-use crate::link::{AGENT_LINE_LIMIT, Link, LinkError, Source};
+use crate::link::AGENT_LINE_LIMIT;
 use crate::pulse::{Moment, Pulse};
 use crate::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
 
 const PING_EVERY: Duration = Duration::from_secs(1);
 const ORDER_LIMIT: usize = 256;
 /// The most lines kept from an agent while its game is not listening.
-const MAILBOX_LIMIT: usize = 256;
+pub(super) const MAILBOX_LIMIT: usize = 256;
 /// The end of a mailbox, which lines never take, is for the news that the agent has exited.
 const MAILBOX_RESERVE: usize = 2;
 
@@ -60,7 +57,7 @@ enum Urgent {
 pub struct Session {
     pub id: String,
     pub slots: usize,
-    wishes: Wishes,
+    pub(super) wishes: Wishes,
     pub(super) is_relay: bool,
     pub(super) takes_next: bool,
     pub(super) terms: SessionTerms,
@@ -138,45 +135,21 @@ impl Session {
         self.connected.clone()
     }
 
-    /// Ends the session without a word. Its client may start a new one.
-    pub fn end(&self) {
-        let _already_ended = self.urgent.try_send(Urgent::End(None));
+    pub(super) fn is_connected(&self) -> bool {
+        *self.connected.borrow() && !self.has_ended()
+    }
+
+    pub(super) fn next_run(&self) -> RunId {
+        self.last_run.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// Without a `last` message, its client may start a new session.
+    pub fn end(&self, last: Option<Message>) {
+        let _already_ended = self.urgent.try_send(Urgent::End(last));
     }
 
     pub fn has_ended(&self) -> bool {
         self.urgent.is_closed()
-    }
-}
-
-#[async_trait]
-impl Source for Arc<Session> {
-    async fn start(&self, _luck: Luck) -> Result<Box<dyn Link>, LinkError> {
-        let run = self.last_run.fetch_add(1, Ordering::Relaxed) + 1;
-        Ok(Box::new(RemoteLink::open(self.clone(), run, MAILBOX_LIMIT).await?))
-    }
-
-    fn wishes(&self) -> Wishes {
-        self.wishes.clone()
-    }
-
-    fn warn(&self, remark: String) {
-        self.tell(Message::Notice { text: format!("your agent {remark}") });
-    }
-
-    fn can_be_lent(&self) -> bool {
-        self.is_relay
-    }
-
-    fn is_present(&self) -> bool {
-        *self.connected.borrow() && !self.has_ended()
-    }
-
-    fn tell(&self, news: Message) {
-        let _too_far_behind_for_news = self.orders.try_send(Order::Send(news));
-    }
-
-    fn dismiss(&self, last: Message) {
-        let _already_ended = self.urgent.try_send(Urgent::End(Some(last)));
     }
 }
 

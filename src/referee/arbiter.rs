@@ -1,6 +1,5 @@
 //! Consults the referee program of a custom game, which is called an arbiter here.
 
-use std::num::NonZero;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -10,10 +9,11 @@ use tokio::sync::Semaphore;
 use super::Commentary;
 use crate::agent::ArbiterProcess;
 use crate::base::lock;
-use crate::base::text::{one_line, quote, seconds};
+use crate::base::text::{last_lines, one_line, quote, seconds};
 use crate::catalog::{Launch, Plan};
 use crate::games::custom::{Greeting, Question};
 use crate::games::{Deal, Game};
+use crate::os;
 use crate::pulse::Pulse;
 
 /// The most processes that are kept running between games.
@@ -34,8 +34,7 @@ pub struct Bench {
 
 impl Default for Bench {
     fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Self { idle: Arc::default(), starts: Arc::new(Semaphore::new(cores)) }
+        Self { idle: Arc::default(), starts: Arc::new(Semaphore::new(os::core_count())) }
     }
 }
 
@@ -127,7 +126,7 @@ impl Arbiter {
                 Ok(meaning)
             }
             Err(why) => {
-                let stderr = last_lines(&process.take_stderr().await);
+                let stderr = quote_stderr(&process.take_stderr().await);
                 Err(format!("the referee, when sent {question}, {why}{stderr}"))
             }
         }
@@ -141,10 +140,9 @@ impl Arbiter {
 }
 
 /// Indented, so that they cannot pass for ours.
-fn last_lines(stderr: &str) -> String {
-    let lines: Vec<_> = stderr.lines().collect();
-    let last = &lines[lines.len().saturating_sub(LINES_SHOWN)..];
-    let shown: String = last.iter().map(|line| format!("\n  {}", one_line(line, WIDTH_SHOWN))).collect();
+fn quote_stderr(stderr: &str) -> String {
+    let last = last_lines(stderr, LINES_SHOWN);
+    let shown: String = last.map(|line| format!("\n  {}", one_line(line, WIDTH_SHOWN))).collect();
     if shown.is_empty() { shown } else { format!("\nStandard error of the referee:{shown}") }
 }
 

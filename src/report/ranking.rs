@@ -18,7 +18,7 @@ pub fn percent(rate: Option<f64>) -> String {
 }
 
 /// A tie-break's heading, and what it is.
-pub fn tie_break_words(tie_break: TieBreak) -> [&'static str; 2] {
+fn tie_break_words(tie_break: TieBreak) -> [&'static str; 2] {
     match tie_break {
         TieBreak::HeadToHead => ["H2H", "head to head"],
         TieBreak::SonnebornBerger => ["SB", "Sonneborn-Berger"],

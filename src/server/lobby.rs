@@ -156,7 +156,7 @@ impl Attendant {
     async fn run(self, directory: watch::Receiver<Directory>) -> String {
         let page = directory.borrow().page.clone();
         tokio::select! { () = self.attend(page) => {}, () = self.uphold(directory) => {} }
-        self.session.end();
+        self.session.end(None);
         self.session.id.clone()
     }
 
@@ -195,7 +195,7 @@ impl Attendant {
             }
             let patience = if is_here { Duration::MAX } else { terms.reconnect + SESSION_AFTERLIFE };
             if self.pulse.within(patience, presence.changed()).await.is_none() {
-                self.session.end();
+                self.session.end(None);
             }
         }
     }
@@ -220,12 +220,12 @@ impl Attendant {
         loop {
             tokio::select! {
                 changed = terms.changed() => match changed {
-                    Ok(()) => self.session.end(),
+                    Ok(()) => self.session.end(None),
                     Err(_) => return,
                 },
                 Ok(()) = directory.changed() => match directory.borrow_and_update().vouch_for(&self.hello) {
                     Ok(name) if name == self.roster_name => {}
-                    Ok(_) => self.session.end(),
+                    Ok(_) => self.session.end(None),
                     Err(text) => self.session.dismiss(Message::Error { text }),
                 },
             }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod browse;
+mod correction;
 mod merge;
 mod open;
 mod read;
@@ -14,8 +15,9 @@ use std::time::{Duration, SystemTime};
 
 pub use archive::Archive;
 pub use browse::{CASUAL, EventRow, GameFilter};
+pub use correction::{Correction, Verdict, overruled};
 pub use merge::{Merged, ShardFolder, Tally, merge};
-pub use upkeep::{Corrected, Correction, Verdict, overruled};
+pub use upkeep::Corrected;
 pub use write::Change;
 
 use crate::catalog::Plan;
@@ -88,7 +90,7 @@ pub struct Entrant {
     pub origin: String,
 }
 
-fn to_millis(time: SystemTime) -> i64 {
+pub fn to_millis(time: SystemTime) -> i64 {
     time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 

@@ -8,29 +8,14 @@ use rusqlite::params;
 use super::open::{DATABASE, write_database};
 use super::read::correction;
 use super::write::insert_correction;
-use super::{EventId, Result, Store, StoreError, to_millis};
+use super::{Correction, EventId, Result, Store, StoreError, Verdict, to_millis};
 use crate::base::text::quote;
-use crate::games::{Outcome, Reason, Scoring, Seat};
+use crate::games::{Scoring, Seat};
 use crate::tournament::{Fixture, GameId};
 
 const PRUNED: &str = "[pruned]";
 /// The games pruned in one transaction, between which new games can be stored.
 const PRUNE_BATCH: usize = 500;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Correction {
-    pub verdict: Verdict,
-    pub reason: String,
-    pub at: SystemTime,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// The game does not count, and is played again.
-    Void,
-    /// It counts as won by this seat, or as drawn.
-    Winner(Option<Seat>),
-}
 
 /// What an event's director needs to know of a correction.
 #[derive(Clone, Debug)]
@@ -40,12 +25,6 @@ pub struct Corrected {
     pub game: GameId,
     pub fixture: Fixture,
     pub is_void: bool,
-}
-
-/// `original` as it counts once the organiser has given it to `winner`.
-pub fn overruled(original: Outcome, winner: Option<Seat>, reason: &str) -> Outcome {
-    let detail = format!("overruled by the organiser: {reason}");
-    Outcome { winner, reason: Reason::Adjudicated, detail, cost: original.cost }
 }
 
 impl Store {

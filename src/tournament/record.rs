@@ -1,6 +1,6 @@
-//! What is known of one game.
+//! What is known of one game, and of the pairing that led to it.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -47,6 +47,25 @@ impl Fixture {
     pub fn luck(self, seed: u64, seat: Seat) -> Luck {
         let [first, second] = self.players.map(|id| id as u64);
         Luck { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
+    }
+}
+
+/// Two entrants who are to play some rounds from both seats, or one who has a bye.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    /// From 0: the Swiss round, the knockout's stage, or the ladder's draw.
+    pub stage: u32,
+    /// Its place in the stage. A knockout's further pairs share that of their tie.
+    pub table: usize,
+    pub first: EntrantId,
+    pub second: Option<EntrantId>,
+    /// Each is a pair of games. They are numbered on through the event, so each stage has new openings.
+    pub rounds: Range<u32>,
+}
+
+impl Pairing {
+    pub fn players(&self) -> Option<[EntrantId; 2]> {
+        Some([self.first, self.second?])
     }
 }
 

@@ -3,6 +3,7 @@
 mod cgroup;
 mod cores;
 mod leash;
+mod limits;
 mod sandbox;
 mod tree;
 
@@ -14,7 +15,8 @@ use clap::value_parser;
 pub use self::cores::Core;
 use self::cores::Cores;
 pub use self::leash::{Leader, Leash};
-pub use self::sandbox::{DOOR_COMMAND, Limits, Needs, Sandbox};
+pub use self::limits::Limits;
+pub use self::sandbox::{DOOR_COMMAND, Needs, Sandbox};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Confinement (Linux)")]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
+use super::Limits;
 use super::cgroup::{Cgroup, Cgroups};
 use crate::agent::program::{Belongings, Program};
 use crate::base::text::one_line;
@@ -26,14 +27,6 @@ const WAIVER: &str = "Start the hall with `systemd-run --user --scope -p Delegat
 /// Joins each control group before `--`, so that all that follows is born inside.
 const ENTER: &str = r#"ulimit -c 0 && ulimit -n 1024 && ulimit -f "$1" || exit 125; shift
 until [ "$1" = -- ]; do echo 0 > "$1" || exit 125; shift; done; shift; exec "$@""#;
-
-/// For memory and processes, 0 is no limit.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub memory_mib: u64,
-    pub processes: u64,
-    pub files_mib: u64,
-}
 
 /// What a process needs besides its belongings.
 #[derive(Default)]

@@ -8,31 +8,10 @@ pub mod swiss;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
 use self::ladder::Ladder;
-use super::{EntrantId, Standings};
+use super::{Pairing, Standings};
 use crate::base::chance::{Chance, derive_seed};
 use crate::format::System;
-
-/// Two entrants who are to play some rounds from both seats, or one who has a bye.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pairing {
-    /// From 0: the Swiss round, the knockout's stage, or the ladder's draw.
-    pub stage: u32,
-    /// Its place in the stage. A knockout's further pairs share that of their tie.
-    pub table: usize,
-    pub first: EntrantId,
-    pub second: Option<EntrantId>,
-    /// Each is a pair of games. They are numbered on through the event, so each stage has new openings.
-    pub rounds: Range<u32>,
-}
-
-impl Pairing {
-    pub fn players(&self) -> Option<[EntrantId; 2]> {
-        Some([self.first, self.second?])
-    }
-}
 
 /// How an entrant stands at a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,3 +1,5 @@
+//! Holds the statistics of a match to worked values, and to the risks that they state.
+
 use super::*;
 use crate::base::chance::Chance;
 use crate::format::Model;

@@ -1,3 +1,5 @@
+//! Holds ratings to known strengths.
+
 use serde_json::json;
 
 use super::*;

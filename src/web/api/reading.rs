@@ -12,11 +12,11 @@ use crate::catalog::Kind;
 use crate::director::Status;
 use crate::gallery::LiveGame;
 use crate::games::{Seat, Viewer};
-use crate::store::{EventRow, GameFilter, Store};
+use crate::store::{EventRow, GameFilter, Store, to_millis};
 use crate::tournament::{EntrantId, EventId, GameId};
 use crate::web::hall::Hall;
 use crate::web::ledger::Ledger;
-use crate::web::views::{self, Reader, merged, millis};
+use crate::web::views::{self, Reader, merged};
 
 const USUAL_PAGE: usize = 50;
 const PAGE_LIMIT: usize = 500;
@@ -103,7 +103,7 @@ pub async fn events(State(hall): Shared, Query(query): Query<EventQuery>) -> Ans
         let title = Kind::find(&game).ok().map(|kind| kind.title);
         json!({
             "id": id, "name": name, "game": game, "title": title, "is_finished": is_finished,
-            "started_ms": millis(started), "entrants": entrants,
+            "started_ms": to_millis(started), "entrants": entrants,
         })
     };
     let size = page_size(query.limit);

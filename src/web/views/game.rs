@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Reader, merged, millis};
+use super::{Reader, merged};
 use crate::base::lock;
 use crate::gallery::LiveGame;
 use crate::games::{Seat, Viewer};
 use crate::report::game::Dossier;
 use crate::report::json;
-use crate::store::{Correction, Store, StoreError, Verdict};
+use crate::store::{Correction, Store, StoreError, Verdict, to_millis};
 use crate::tournament::{Fixture, GameId, Summary};
 use crate::web::film::{Audience, Film};
 use crate::web::ledger::Ledger;
@@ -44,7 +44,7 @@ pub fn live_row(ledger: &Ledger, game: &LiveGame) -> Value {
         if ledger.cast.has_aliases { json!(game.fixture.players.map(alias)) } else { json!(game.names) };
     let line = json!({
         "event": "game", "id": game.id, "live": true, "players": players, "winner": null,
-        "started_ms": millis(game.started),
+        "started_ms": to_millis(game.started),
     });
     merged(line, about(ledger, game.fixture))
 }
@@ -107,7 +107,7 @@ pub fn stored(
         "void": is_void,
         "original": (standing.outcome != record.summary.outcome).then(|| retell(&record.summary).outcome.detail),
         "corrections": corrections.iter().map(amendment).collect::<Vec<_>>(),
-        "started_ms": millis(record.started),
+        "started_ms": to_millis(record.started),
         "limit": event.plan.control.limit.to_string(),
     });
     let mut view = merged(row(ledger, &standing), about);

@@ -3,8 +3,6 @@
 pub mod event;
 pub mod game;
 
-use std::time::SystemTime;
-
 use serde_json::Value;
 
 use crate::server::{Passes, is_same_secret};
@@ -40,10 +38,6 @@ impl Reader {
     fn may_read_logs_of(&self, entrant: &Entrant) -> bool {
         self.is_organiser() || self.owns(entrant)
     }
-}
-
-pub fn millis(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }
 
 /// One object with the fields of both.
