@@ -10,6 +10,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::os;
 
 pub const FILE_LIMIT: usize = 50_000;
+/// The most names in the path of a file.
+pub const NESTING_LIMIT: usize = 64;
 const FOLDER_LIMIT_MIB: u64 = 4096;
 const LITTER: [&str; 7] =
     ["__MACOSX", "__pycache__", ".DS_Store", ".git", ".idea", "Thumbs.db", "desktop.ini"];
@@ -27,6 +29,9 @@ fn walk(folder: &Path) -> impl Iterator<Item = io::Result<DirEntry>> {
 }
 
 fn hash_file(file: &Path) -> io::Result<String> {
+    if file.metadata()?.len() > FOLDER_LIMIT_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than {FOLDER_LIMIT_MIB} MiB")));
+    }
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(file)?.take(FOLDER_LIMIT_MIB << 20), &mut hasher)?;
     Ok(hex::encode(hasher.finalize()))
@@ -42,6 +47,8 @@ pub fn hash(path: &Path) -> Result<String, String> {
             if number >= FILE_LIMIT || bytes > FOLDER_LIMIT_MIB << 20 {
                 let why = format!("it holds more than {FILE_LIMIT} files or {FOLDER_LIMIT_MIB} MiB");
                 return Err(io::Error::other(why));
+            } else if entry.depth() > NESTING_LIMIT {
+                return Err(io::Error::other(format!("its folders go more than {NESTING_LIMIT} deep")));
             }
             let content = match entry.file_type() {
                 kind if kind.is_file() => hash_file(entry.path())?,

@@ -1,17 +1,43 @@
 //! Unpacks a zip file that may be hostile.
 
+use std::cell::Cell;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::copy::{FILE_LIMIT, is_litter};
+use super::copy::{FILE_LIMIT, NESTING_LIMIT, is_litter};
 use crate::base::text::quote;
 use crate::os;
 
 const UNPACKED_LIMIT_MIB: u64 = 256;
-const LINK_LIMIT: u64 = 4096;
+/// The list of a zip file's contents is held in memory, where it takes several times as much.
+const LIST_LIMIT_MIB: usize = 16;
+const LINK_LIMIT: u64 = 1024;
+
+/// A file that gives only so many more bytes.
+struct Rationed<'a> {
+    file: BufReader<File>,
+    left: &'a Cell<usize>,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let most = buffer.len().min(self.left.get());
+        self.file.read(&mut buffer[..most]).inspect(|size| self.left.update(|left| left - size))
+    }
+}
+
+impl Seek for Rationed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.file.stream_position()
+    }
+}
 
 /// An error's words follow the submission's name.
 pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
@@ -19,11 +45,20 @@ pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
         io::Error::other(format!("is a zip file that cannot be read: {error}"))
     };
     let refused = |why: String| Err(io::Error::other(format!("is refused: {why}")));
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).map_err(|error| damaged(&error))?;
-    if archive.len() > FILE_LIMIT {
-        return refused(format!("it holds more than {FILE_LIMIT} files"));
+    let too_many = || refused(format!("it holds more than {FILE_LIMIT} files and folders"));
+    if zip.metadata()?.len() > UNPACKED_LIMIT_MIB << 20 {
+        return refused(format!("it is larger than {UNPACKED_LIMIT_MIB} MiB"));
     }
-    let (mut room, mut links) = (UNPACKED_LIMIT_MIB << 20, Vec::new());
+    let ration = Cell::new(LIST_LIMIT_MIB << 20);
+    let archive = ZipArchive::new(Rationed { file: BufReader::new(File::open(zip)?), left: &ration });
+    if ration.replace(usize::MAX) == 0 {
+        return Err(damaged(&format!("its list of files is missing, or longer than {LIST_LIMIT_MIB} MiB")));
+    }
+    let mut archive = archive.map_err(|error| damaged(&error))?;
+    if archive.len() > FILE_LIMIT {
+        return too_many();
+    }
+    let (mut room, mut made, mut links) = (UNPACKED_LIMIT_MIB << 20, 0, Vec::new());
     for number in 0..archive.len() {
         let mut entry = archive.by_index(number).map_err(|error| damaged(&error))?;
         // Many programs write UTF-8 without saying so, and some write Windows's separators.
@@ -34,12 +69,20 @@ pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
         let path = target.join(&inner);
         if inner.ancestors().any(is_litter) {
             continue;
+        } else if inner.components().count() > NESTING_LIMIT {
+            return refused(format!("its folders go more than {NESTING_LIMIT} deep"));
+        }
+        // One name can call for many folders.
+        made += path.ancestors().take_while(|path| !path.exists()).count();
+        if made > FILE_LIMIT {
+            return too_many();
         }
         fs::create_dir_all(if name.ends_with('/') { &path } else { path.parent().unwrap_or(target) })?;
         if entry.is_symlink() {
             let mut end = String::new();
-            entry.take(LINK_LIMIT).read_to_string(&mut end)?;
-            if staying_inside(&end).is_none() {
+            if entry.take(LINK_LIMIT + 1).read_to_string(&mut end)? as u64 > LINK_LIMIT {
+                return refused(format!("the link {} is longer than {LINK_LIMIT} bytes", quote(&name)));
+            } else if staying_inside(&end).is_none() {
                 return refused(format!("the link {} points outside its folder", quote(&name)));
             }
             links.push((end, path));
