@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use super::files::read_text;
 
 const FILE_LIMIT_MIB: u64 = 16;
+/// A cell and a row each take far more memory than the byte that makes them.
+const CELL_LIMIT: usize = 2_000_000;
+const LINE_LIMIT: usize = 100_000;
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 pub struct Sheet {
@@ -43,6 +46,11 @@ impl Sheet {
     /// The file as each delimiter would split it, with the first row as its header.
     pub fn readings(path: &Path) -> Result<[Self; DELIMITERS.len()], String> {
         let text = read_text(path, FILE_LIMIT_MIB)?;
+        if text.lines().nth(LINE_LIMIT).is_some() {
+            return Err(format!("{} has more lines than the limit of {LINE_LIMIT}", path.display()));
+        } else if text.bytes().filter(|byte| DELIMITERS.contains(byte)).nth(CELL_LIMIT).is_some() {
+            return Err(format!("{} has more cells than the limit of {CELL_LIMIT}", path.display()));
+        }
         Ok(DELIMITERS.map(|delimiter| Self {
             path: path.to_owned(),
             delimiter,

@@ -11,6 +11,9 @@ use crate::base::digest;
 use crate::games::{Books, Misprint, Opening, ReadText};
 
 const FILE_LIMIT_MIB: u64 = 1024;
+const OPENING_LIMIT: usize = 10_000_000;
+/// Of one opening's text, with its comments and variations.
+const ENTRY_LIMIT_MIB: usize = 1;
 /// An event keeps the openings that it needs, and at least so many if the book has them.
 const FEWEST_KEPT: usize = 1000;
 /// A thread is not worth starting for fewer.
@@ -56,13 +59,19 @@ impl BookOptions {
             .and_then(|name| books.built_in(name.to_str()?))
             .filter(|_| read(file, 1).is_err());
         let text = built_in.map_or_else(|| read(file, FILE_LIMIT_MIB), Ok)?;
-        let (mut entries, plies) = (books.split(&text), self.plies.map_or(usize::MAX, NonZero::get));
+        let (mut entries, plies) =
+            (books.split(&text, OPENING_LIMIT + 1), self.plies.map_or(usize::MAX, NonZero::get));
         let explain = |(part, why): Misprint<'_>| {
             let line = text[..part.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count() + 1;
             format!("{} line {line}: {why}", file.display())
         };
         if entries.is_empty() {
             return Err(format!("{} holds no opening", file.display()));
+        } else if entries.len() > OPENING_LIMIT {
+            return Err(format!("{} has more openings than the limit of {OPENING_LIMIT}", file.display()));
+        } else if let Some(entry) = entries.iter().find(|entry| entry.len() > ENTRY_LIMIT_MIB << 20) {
+            let why = format!("this opening is longer than {ENTRY_LIMIT_MIB} MiB; is a bracket left open?");
+            return Err(explain((entry, why)));
         }
         check_all(books, &entries, plies).map_err(explain)?;
         if self.shuffle {

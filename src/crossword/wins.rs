@@ -35,7 +35,9 @@ impl Wins {
         let Row { number, text: heading, cells } = rows.next().ok_or("it is empty")?;
         let columns =
             cells.iter().enumerate().take_while(|(column, cell)| cell.parse() == Ok(*column)).count();
-        if !(1..=COLUMN_LIMIT).contains(&columns) {
+        if columns > COLUMN_LIMIT {
+            return Err(format!("line {number}: there are more than {COLUMN_LIMIT} columns"));
+        } else if columns == 0 {
             return Err(format!(
                 "line {number}: expected the heading ,0,1,2 and so on, not {}; MAGPIE's later tables of counts are not read",
                 quote(heading)

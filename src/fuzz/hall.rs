@@ -99,7 +99,7 @@ fn books() {
         let rules = rules(kind);
         fuzz_text(&samples, move |text| {
             let books = rules.books().unwrap();
-            books.split(text).into_iter().all(|entry| {
+            books.split(text, usize::MAX).into_iter().all(|entry| {
                 let Ok(opening) = books.read(entry, usize::MAX) else { return false };
                 // What a book accepts must be playable.
                 let mut game = opening

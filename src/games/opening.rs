@@ -21,8 +21,8 @@ pub trait Books: Sync {
         None
     }
 
-    /// Each opening's part of the text. This is quick, and leaves the checking to `read`.
-    fn split<'a>(&self, text: &'a str) -> Vec<&'a str>;
+    /// Each opening's part of the text. This is quick, and leaves the checking to `read`. It stops at `most`.
+    fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str>;
 
     /// Reads at most so many `plies`, which must leave a game to be played.
     fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>>;

@@ -152,13 +152,16 @@ fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> Source {
             let text = match (&mut stream).take(LINE_LIMIT as u64).read_until(b'\n', &mut bytes) {
                 Ok(0) | Err(_) => return,
                 Ok(LINE_LIMIT) if !bytes.ends_with(b"\n") => {
-                    let _the_end_shows_next = stream.skip_until(b'\n');
                     Err(format!("the line is longer than {} KiB", LINE_LIMIT >> 10))
                 }
                 Ok(_) => Ok(decode(&bytes)),
             };
+            let is_cut = text.is_err();
             if sender.send(stops.note(place, text)).is_err() {
                 return;
+            } else if is_cut {
+                // Only after the complaint, since the line may have no end.
+                let _the_end_shows_next = stream.skip_until(b'\n');
             }
         }
     });

@@ -112,7 +112,7 @@ impl Config {
         let document = document.without("grades");
         let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
         let mut events = Vec::<Terms>::new();
-        for (place, mut keys) in document.tables::<EventKeys>("event")? {
+        for (place, mut keys) in document.tables::<EventKeys>("event", EVENT_LIMIT)? {
             if events.iter().any(|terms| terms.title == keys.name) {
                 return Err(format!("{place}: there is already an event named {}", keys.name));
             }
@@ -120,7 +120,7 @@ impl Config {
             keys.game.options.crossword.home = file.with_file_name("");
             events.push(keys.terms().map_err(|error| format!("{place}: {error}"))?);
         }
-        if !(1..=EVENT_LIMIT).contains(&events.len()) {
+        if events.is_empty() {
             return Err(format!("{} must have from 1 to {EVENT_LIMIT} [[event]] tables", file.display()));
         }
         Ok(Self { server, data, events })

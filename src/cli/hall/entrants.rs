@@ -67,17 +67,18 @@ fn read_tables(path: &Path, kind: &Kind) -> Result<Field, String> {
     let text = read_text(path, list::LIST_LIMIT_MIB)?;
     let document = Document::parse(path, &text)?.without("grades");
     let TopKeys { submissions } = document.top::<_, EntrantKeys>("entrant")?;
-    let entrants = document.tables::<EntrantKeys>("entrant")?.into_iter().map(|(place, keys)| {
-        let spec = AgentSpec::resolve(&keys.agent, Some(kind), Some(path));
-        let mut spec = spec
-            .and_then(|spec| spec.wishing(keys.wishes.clone(), Some(kind)))
-            .map_err(|why| format!("{place}: {why}"))?;
-        // Other wishes make it another entrant, whose games a resumed event must not take over.
-        if !keys.wishes.is_empty() {
-            spec.text += &format!(" {}", serde_json::json!(keys.wishes));
-        }
-        spec.name = keys.name;
-        Ok(spec)
-    });
+    let entrants =
+        document.tables::<EntrantKeys>("entrant", ENTRANT_LIMIT)?.into_iter().map(|(place, keys)| {
+            let spec = AgentSpec::resolve(&keys.agent, Some(kind), Some(path));
+            let mut spec = spec
+                .and_then(|spec| spec.wishing(keys.wishes.clone(), Some(kind)))
+                .map_err(|why| format!("{place}: {why}"))?;
+            // Other wishes make it another entrant, whose games a resumed event must not take over.
+            if !keys.wishes.is_empty() {
+                spec.text += &format!(" {}", serde_json::json!(keys.wishes));
+            }
+            spec.name = keys.name;
+            Ok(spec)
+        });
     Field::new(list::all_or_faults(entrants)?, submissions)
 }

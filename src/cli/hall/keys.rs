@@ -14,7 +14,8 @@ const LIKENESS: f64 = 0.7;
 
 pub struct Document<'a> {
     file: &'a Path,
-    text: &'a str,
+    /// Where each line of the text ends.
+    line_ends: Vec<usize>,
     root: DeTable<'a>,
 }
 
@@ -40,7 +41,8 @@ fn plain(value: &DeValue<'_>) -> Result<String, &'static str> {
 
 impl<'a> Document<'a> {
     pub fn parse(file: &'a Path, text: &'a str) -> Result<Self, String> {
-        let mut document = Self { file, text, root: DeTable::new() };
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut document = Self { file, line_ends, root: DeTable::new() };
         let explain = |error: toml::de::Error| {
             let span = error.span().unwrap_or(0..0);
             let line = text
@@ -68,25 +70,30 @@ impl<'a> Document<'a> {
     }
 
     fn place(&self, span: Range<usize>) -> String {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        let line = self.line_ends.partition_point(|&end| end < span.start) + 1;
         format!("{} line {line}", self.file.display())
     }
 
     /// The keys before any table. `tables` names the array of tables that may follow.
     pub fn top<T: Parser, Table: Parser>(&self, tables: &str) -> Result<T, String> {
-        self.refuse_misplaced::<Table>(&self.root, &format!("under [[{tables}]]"))?;
-        for table in self.root.get(tables).and_then(|array| array.get_ref().as_array()).into_iter().flatten()
-        {
-            let home = format!("at the top of the file, before any [[{tables}]]");
-            table.get_ref().as_table().map_or(Ok(()), |keys| self.refuse_misplaced::<T>(keys, &home))?;
-        }
+        self.refuse_misplaced::<Table>([&self.root], &format!("under [[{tables}]]"))?;
+        let each = self.root.get(tables).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
+        let home = format!("at the top of the file, before any [[{tables}]]");
+        self.refuse_misplaced::<T>(each.filter_map(|table| table.get_ref().as_table()), &home)?;
         self.read(&self.root, 0..0, Some(tables))
     }
 
-    /// Refuses any key in `table` that is one of `Other`'s, and says that it belongs `home`.
-    fn refuse_misplaced<Other: Parser>(&self, table: &DeTable<'_>, home: &str) -> Result<(), String> {
+    /// Refuses any key in `tables` that is one of `Other`'s, and says that it belongs `home`.
+    fn refuse_misplaced<'t, Other: Parser>(
+        &self,
+        tables: impl IntoIterator<Item = &'t DeTable<'t>>,
+        home: &str,
+    ) -> Result<(), String> {
         let keys: Vec<_> = Other::command().get_arguments().map(key_of).collect();
-        let misplaced = table.keys().find(|key| keys.iter().any(|known| known == key.get_ref()));
+        let misplaced = tables
+            .into_iter()
+            .flat_map(|table| table.keys())
+            .find(|key| keys.iter().any(|known| known == key.get_ref()));
         misplaced.map_or(Ok(()), |key| {
             Err(format!("{}: `{}` belongs {home}", self.place(key.span()), key.get_ref()))
         })
@@ -105,12 +112,19 @@ impl<'a> Document<'a> {
         Some(self.file.with_file_name("").join(self.root.get(key)?.get_ref().as_str()?))
     }
 
-    /// Each `[[name]]` table, with its place in the file.
-    pub fn tables<T: Parser>(&self, name: &str) -> Result<Vec<(String, T)>, String> {
+    /// Each `[[name]]` table, with its place in the file. More than `limit` are refused unread.
+    pub fn tables<T: Parser>(&self, name: &str, limit: usize) -> Result<Vec<(String, T)>, String> {
         let Some(array) = self.root.get(name) else { return Ok(Vec::new()) };
         let expected =
             || format!("{}: expected [[{name}]], with two brackets on each side", self.place(array.span()));
-        let tables = array.get_ref().as_array().ok_or_else(expected)?.iter().map(|table| {
+        let tables = array.get_ref().as_array().ok_or_else(expected)?;
+        if tables.len() > limit {
+            return Err(format!(
+                "{} has more [[{name}]] tables than the limit of {limit}",
+                self.file.display()
+            ));
+        }
+        let tables = tables.iter().map(|table| {
             let keys = table.get_ref().as_table().ok_or_else(expected)?;
             Ok((self.place(table.span()), self.read(keys, table.span(), None)?))
         });

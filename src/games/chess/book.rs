@@ -13,13 +13,16 @@ fn is_position(line: &str) -> bool {
 }
 
 impl Books for ChessBooks {
-    fn split<'a>(&self, text: &'a str) -> Vec<&'a str> {
+    fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str> {
         // A first line that is spoilt should be named as such, and not turn the book into the other kind.
         if opening::lines(text).take(3).any(is_position) && !text.trim_start().starts_with(['[', '{']) {
-            return opening::lines(text).collect();
+            return opening::lines(text).take(most).collect();
         }
         let (mut games, mut start, mut has_moves) = (Vec::new(), None, false);
         for (token, part) in Tokens(text) {
+            if games.len() >= most {
+                break;
+            }
             let at = part.as_ptr().addr() - text.as_ptr().addr();
             if matches!(token, Token::Tag | Token::First) && std::mem::take(&mut has_moves) {
                 games.extend(start.take().map(|start| &text[start..at]));
@@ -32,6 +35,7 @@ impl Books for ChessBooks {
             }
         }
         games.extend(start.map(|start| &text[start..]));
+        games.truncate(most);
         games
     }
 

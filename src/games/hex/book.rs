@@ -10,8 +10,8 @@ impl Books for Hex {
         (name == "first-cells").then(|| self.size().cells().map(|cell| format!("{cell}\n")).collect())
     }
 
-    fn split<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        opening::lines(text).collect()
+    fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str> {
+        opening::lines(text).take(most).collect()
     }
 
     fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>> {

@@ -77,7 +77,8 @@ impl Reader {
             return self.add_edge(a, b);
         }
         let plain = line.to_lowercase().replace([':', '='], " ");
-        match words(&plain).collect::<Vec<_>>()[..] {
+        // A fourth word is enough to tell that there are too many.
+        match words(&plain).take(4).collect::<Vec<_>>()[..] {
             [] | ["edges"] => Ok(()),
             [first, ..] if first.starts_with('#') => Ok(()),
             ["starting" | "start", "node", ref rest @ ..] => self.set_end(0, rest, line, number),
