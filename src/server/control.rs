@@ -1,7 +1,7 @@
 //! How `matchhall ctl` reaches a running server: a port on loopback, whose number and token lie in
 //! the data folder in a file that only the organiser can read.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -25,6 +25,7 @@ use crate::tournament::GameId;
 use crate::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
 
 const ADDRESS_FILE: &str = "control.json";
+const ADDRESS_LIMIT: u64 = 1024;
 const CONNECTION_LIMIT: usize = 32;
 const LONGEST_REQUEST: Duration = Duration::from_secs(5);
 /// Pruning a term's transcripts can take this long.
@@ -184,7 +185,8 @@ async fn answer(stream: TcpStream, token: String, server: mpsc::Sender<Asking>) 
 /// Asks the server that uses `folder`. `None` if there is none.
 pub async fn ask(folder: &Path, request: &Request) -> Result<Option<Reply>> {
     let file = folder.join(ADDRESS_FILE);
-    let address = match std::fs::read(&file) {
+    let mut address = Vec::new();
+    match std::fs::File::open(&file).and_then(|file| file.take(ADDRESS_LIMIT).read_to_end(&mut address)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         read => read.with_context(|| {
             format!("only the organiser can steer this server: cannot read {}", file.display())

@@ -10,6 +10,7 @@ use tokio::task::JoinSet;
 use tokio_util::task::TaskTracker;
 
 use super::Passes;
+use super::guesses::Guesses;
 use super::roster::Roster;
 use crate::base::digest;
 use crate::base::text::{clean_name, quote};
@@ -74,12 +75,13 @@ pub struct Lobby {
     sessions: HashMap<String, Arc<Session>>,
     attendants: JoinSet<String>,
     refusals: JoinSet<()>,
+    guesses: Guesses,
 }
 
 impl Lobby {
     pub fn new(directory: watch::Receiver<Directory>, pulse: Pulse, farewells: TaskTracker) -> Self {
-        let (sessions, attendants, refusals) = Default::default();
-        Self { directory, pulse, farewells, sessions, attendants, refusals }
+        let (sessions, attendants, refusals, guesses) = Default::default();
+        Self { directory, pulse, farewells, sessions, attendants, refusals, guesses }
     }
 
     pub async fn run(mut self, listener: impl Listener) {
@@ -103,7 +105,8 @@ impl Lobby {
             Some(session) => session.resume(Box::new(arrival)).map(|arrival| *arrival),
             None => Some(arrival),
         };
-        let Some(arrival) = arrival else { return };
+        // A client whose connection is just closed tries again.
+        let Some(arrival) = arrival.filter(|arrival| self.may_try(&arrival.hello)) else { return };
         match self.check(&arrival) {
             // The event has stopped with the server. Its client tries again, as it would a server that is down.
             Ok((desk, _)) if desk.orders.is_closed() => {}
@@ -124,6 +127,13 @@ impl Lobby {
                 }
             }
             Err(_) => {}
+        }
+    }
+
+    fn may_try(&mut self, hello: &Hello) -> bool {
+        match (&self.directory.borrow().roster, &hello.token) {
+            (Some(roster), Some(token)) => self.guesses.allow(token, roster.name_for(token).is_some()),
+            _ => true,
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod control;
 mod entrance;
+mod guesses;
 mod lobby;
 mod passes;
 mod roster;
@@ -31,6 +32,8 @@ use crate::store::Archive;
 
 /// How long the server stays for its clients to hear the end.
 const LONGEST_FAREWELL: Duration = Duration::from_secs(3);
+/// As much as the main thread has. Dotted keys in nested tables take TOML 6,400 deep, which overflows less.
+const READER_STACK: usize = 8 << 20;
 
 /// What a server offers. It can be read again while the server runs.
 pub struct Programme {
@@ -202,7 +205,10 @@ impl Server {
 
     async fn reload(&mut self) -> Answer {
         let reread = self.premises.reread.clone();
-        let programme = spawn_blocking(move || reread()).await.map_err(|error| error.to_string())?;
+        let reader = std::thread::Builder::new().stack_size(READER_STACK).spawn(move || reread());
+        let reader = reader.map_err(|error| error.to_string())?;
+        let programme =
+            spawn_blocking(|| reader.join().ok()).await.ok().flatten().ok_or("the reload failed")?;
         self.adopt(programme.map_err(|error| format!("{error}; nothing has changed"))?)
     }
 }

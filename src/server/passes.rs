@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use subtle::ConstantTimeEq;
 
+use crate::agent::files::read_text;
 use crate::base::{digest, secret};
 use crate::os::private_file;
 
@@ -20,7 +21,7 @@ pub struct Passes {
 impl Passes {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let file = folder.join(TOKEN_FILE);
-        let mut token = std::fs::read_to_string(&file).unwrap_or_default().trim().to_owned();
+        let mut token = read_text(&file, 1).unwrap_or_default().trim().to_owned();
         if token.is_empty() {
             token = secret();
             writeln!(private_file().write(true).create(true).truncate(true).open(&file)?, "{token}")?;

@@ -312,3 +312,20 @@ fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times
         assert!(heard.games.iter().all(|game| game.outcome.reason == Reason::Rules));
     }
 }
+
+#[test]
+fn an_event_that_everyone_has_left_ends_after_ten_minutes_and_forfeits_nobody() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = World::new(1, folder.path(), &KHEX, 2, 1000);
+    while lock(&world.heard).games.is_empty() {
+        world.run_for(1);
+    }
+    world.sim.crash("client0");
+    world.sim.crash("client1");
+    let left = world.sim.elapsed();
+    world.run_for(usize::MAX);
+    let (heard, waited) = (lock(&world.heard), world.sim.elapsed() - left);
+    assert_eq!(heard.close, Some(Close::Failed("no entrant has been connected for 600 s".to_owned())));
+    assert!((10 * MINUTE..13 * MINUTE).contains(&waited), "{waited:?}");
+    assert!(heard.games.iter().all(|game| game.outcome.reason == Reason::Rules));
+}
