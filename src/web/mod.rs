@@ -104,3 +104,27 @@ async fn serve(stream: TcpStream, router: Router) -> Option<()> {
         .serve_connection(TokioIo::new(stream), TowerToHyperService::new(service));
     timeout(LONGEST_CONNECTION, exchange).await.ok()?.ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::AsyncWriteExt;
+    use tokio::time::Instant;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_connection_has_ten_seconds_to_ask_and_eleven_minutes_in_all() {
+        for (request, seconds) in [("GET / HT", 10), ("GET / HTTP/1.1\r\n\r\n", 660)] {
+            let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let mut viewer = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+            viewer.write_all(request.as_bytes()).await.unwrap();
+            let (stream, _) = listener.accept().await.unwrap();
+            stream.readable().await.unwrap();
+            tokio::time::pause();
+            let began = Instant::now();
+            serve(stream, Router::new().fallback(std::future::pending::<()>)).await;
+            assert_eq!(began.elapsed().as_secs_f64().round(), f64::from(seconds));
+            tokio::time::resume();
+        }
+    }
+}

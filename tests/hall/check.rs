@@ -202,7 +202,7 @@ fn the_other_games_starters_and_a_real_engine_are_fit() {
 #[test]
 #[ignore = "needs python3, java, g++ and node"]
 fn the_five_starters_build_without_warnings_are_fit_and_play_each_other() {
-    let room = Room::new();
+    let room = Room::uncapped();
     // Outside this repository, Node.js takes the file for a script and not for a module.
     for (folder, file) in [("js", "agent.js"), ("python", "agent.py")] {
         room.write(&format!("class/{folder}/{file}"), std::fs::read(format!("{EXAMPLES}/{file}")).unwrap());

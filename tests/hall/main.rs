@@ -22,6 +22,7 @@ mod hex;
 mod hex_bots;
 mod input;
 mod interface;
+mod limits;
 mod local;
 mod network;
 mod open_table;

@@ -21,7 +21,7 @@ fn stderr_of_first_game(room: &Room) -> String {
 
 #[test]
 fn without_the_means_it_refuses() {
-    let room = Room::new();
+    let room = Room::uncapped();
     let mut hall = room.command(HALL, "referee bot:random bot:random --sandbox");
     hall.env("PATH", room.path("nothing"));
     Process::start(hall).end().fails(2, &["cannot be enforced, so nothing was run", "bubblewrap"]);
@@ -30,7 +30,7 @@ fn without_the_means_it_refuses() {
 #[test]
 #[ignore = "needs bubblewrap and control groups"]
 fn an_agent_and_its_build_reach_nothing_but_their_own() {
-    let (room, listener) = (Room::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (room, listener) = (Room::uncapped(), TcpListener::bind("127.0.0.1:0").unwrap());
     room.write("home/secret", "x");
     let at = |name: &str| room.path(name).display().to_string();
     let tries = [
@@ -81,7 +81,7 @@ fn an_agent_and_its_build_reach_nothing_but_their_own() {
 #[test]
 #[ignore = "needs bubblewrap and control groups"]
 fn one_that_forks_hoards_or_fills_its_disk_loses_only_its_own_games() {
-    let room = Room::new();
+    let room = Room::uncapped();
     submit(&room, "forker", "for i in $(seq 100); do sleep 60 & done");
     submit(&room, "hoarder", "hoard=$(head -c 200000000 /dev/zero | tr '\\0' x)");
     submit(&room, "litterer", "for i in $(seq 40); do head -c 500000 /dev/zero > $i || exit 3; done");
@@ -103,7 +103,7 @@ fn one_that_forks_hoards_or_fills_its_disk_loses_only_its_own_games() {
 #[test]
 #[ignore = "needs bubblewrap and control groups"]
 fn nothing_outlives_its_sandbox_or_thinks_out_of_turn() {
-    let room = Room::new();
+    let room = Room::uncapped();
     let mark = format!("59.{}", std::process::id());
     submit(&room, "sly", &format!("setsid sleep {mark} & setsid timeout 50 sh -c 'while :; do :; done' & :"));
     submit(&room, "slow", "sleep 1");
@@ -123,7 +123,7 @@ fn nothing_outlives_its_sandbox_or_thinks_out_of_turn() {
 #[test]
 #[ignore = "needs bubblewrap, control groups and python3"]
 fn path_teams_and_file_players_still_reach_their_referee() {
-    let room = Room::new();
+    let room = Room::uncapped();
     room.write("line", line(3));
     let contest = room.run(&format!(
         "referee {EXAMPLES}/teams/starter bot:greedy --game path -f line --sandbox --no-ponder --json"
@@ -145,7 +145,7 @@ fn path_teams_and_file_players_still_reach_their_referee() {
 #[test]
 #[ignore = "needs bubblewrap, control groups, python3, java, node, g++, make and cargo"]
 fn a_class_of_mixed_languages_and_faults_goes_from_its_folder_to_its_grades() {
-    let (room, starter) = (Room::new(), |file: &str| fs::read(format!("{EXAMPLES}/{file}")).unwrap());
+    let (room, starter) = (Room::uncapped(), |file: &str| fs::read(format!("{EXAMPLES}/{file}")).unwrap());
     zip(
         &room,
         "class/Zoë O'Neil.zip",

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-use crate::support::{CLIENT, Cable, Process, Room, Socket, assert_says};
+use crate::support::{CLIENT, Cable, Process, Room, Socket, allow_many_files, assert_says};
 
 #[test]
 fn the_token_decides_the_name_and_is_never_shown_or_stored() {
@@ -71,9 +69,7 @@ fn tls_admits_only_clients_that_pin_its_certificate_which_outlasts_a_restart() {
 fn a_class_behind_one_address_gets_in_through_idle_sockets_noise_and_a_storm() {
     let room = Room::new();
     let (server, port) = room.serve("30 1 -b 2");
-    let most = getrlimit(Resource::Nofile).maximum;
-    setrlimit(Resource::Nofile, Rlimit { current: Some(most.unwrap_or(8192).min(8192)), maximum: most })
-        .unwrap();
+    allow_many_files();
     let mut idle: Vec<_> = (0..600).map(|_| Socket::connect(port)).collect();
     let storm = std::thread::spawn(move || {
         for round in 0..1000usize {

@@ -219,3 +219,26 @@ impl Player for Guest {
         LinkReport::default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::KHEX;
+    use crate::clock::TimeControl;
+    use crate::pulse::Pulse;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_person_has_ten_minutes_to_join_and_as_long_to_move() {
+        let (sitting, began) = (Arc::new(Sitting::new(&KHEX, Seat::First, None)), Instant::now());
+        assert_eq!(sitting.await_both().await.unwrap_err().to_string(), "nobody took the other seat");
+        assert_eq!(began.elapsed().as_secs(), 600);
+
+        let (game, mut guest) = ((KHEX.load)("3").unwrap().start(), Guest::new(&sitting, Seat::First));
+        let clock =
+            Clock::new(TimeControl { limit: KHEX.limit, grace: Duration::ZERO, startup: Duration::ZERO });
+        let mut transcript = Transcript::new(Pulse::start(), None);
+        let choice = guest.choose(Cue::Again, Sight::new(&*game, Seat::First), &clock, &mut transcript).await;
+        assert!(matches!(choice, Err(Fault::Player(Reason::Timeout, _))));
+        assert_eq!(began.elapsed().as_secs(), 1200);
+    }
+}

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 pub use cable::Cable;
 pub use engines::FOOLS_MATE;
 pub use process::{Ended, Process};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use socket::Socket;
 use tempfile::TempDir;
 pub use web::Web;
@@ -48,15 +49,28 @@ while read -r command argument; do
 done
 "#;
 
-pub struct Room(TempDir);
+pub struct Room {
+    folder: TempDir,
+    /// The most memory that each of our programs can get here. Their agents inherit it.
+    cap_mib: Option<u32>,
+}
 
 impl Room {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::capped(1024)
+    }
+
+    pub fn capped(mib: u32) -> Self {
+        Self { cap_mib: Some(mib), ..Self::uncapped() }
+    }
+
+    /// For Java and compilers, which reserve more than a cap allows, and for the sandbox, which sets its own.
+    pub fn uncapped() -> Self {
+        Self { folder: TempDir::new().unwrap(), cap_mib: None }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -95,8 +109,16 @@ impl Room {
     }
 
     pub fn command(&self, program: &str, arguments: &str) -> Command {
-        let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        let cap = self.cap_mib.filter(|_| [HALL, CLIENT].contains(&program));
+        let mut command = Command::new(cap.map_or(program, |_| "/bin/sh"));
+        if let Some(mib) = cap {
+            command.args([
+                "-c",
+                &format!(r#"ulimit -c 0 && ulimit -d {} && exec "$0" "$@""#, mib << 10),
+                program,
+            ]);
+        }
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command
     }
 
@@ -149,6 +171,13 @@ pub fn free_port() -> u16 {
         .unwrap()
 }
 
+/// Lets this process hold thousands of sockets.
+pub fn allow_many_files() {
+    let most = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: Some(most.unwrap_or(8192).min(8192)), maximum: most })
+        .unwrap();
+}
+
 pub fn agent_text(name: &str, hook: &str) -> String {
     AGENT.replace("NAME", name).replace("HOOK", hook)
 }
@@ -184,5 +213,5 @@ pub fn assert_says(text: impl ToString, parts: &[&str]) {
 pub fn get(port: u16, path: &str) -> String {
     let mut socket = Socket::connect(port);
     socket.send(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n"));
-    std::iter::repeat_with(|| socket.read()).take_while(|part| !part.is_empty()).collect()
+    socket.rest()
 }

@@ -1,5 +1,7 @@
 //! A server's web port, spoken to as a script would.
 
+use std::net::Ipv4Addr;
+
 use serde_json::Value;
 
 use super::{Process, Room, Socket};
@@ -9,6 +11,7 @@ pub struct Web {
     pub port: u16,
     /// More header lines, each with its end.
     headers: String,
+    origin: Option<Ipv4Addr>,
 }
 
 impl Room {
@@ -17,7 +20,7 @@ impl Room {
         let mut server = self.start(&format!("{arguments} --json --bind 127.0.0.1 --web-port 0"));
         let listening = server.await_event("listening");
         let [port, web_port] = ["port", "web_port"].map(|key| listening[key].as_u64().unwrap_or(0) as u16);
-        (server, port, Web { port: web_port, headers: String::new() })
+        (server, port, Web { port: web_port, headers: String::new(), origin: None })
     }
 
     pub fn token(&self) -> String {
@@ -30,18 +33,24 @@ impl Web {
         Self { headers: format!("{}{header}\r\n", self.headers), ..*self }
     }
 
+    pub fn visited_from(&self, address: Ipv4Addr) -> Self {
+        Self { origin: Some(address), ..self.clone() }
+    }
+
     pub fn bearing(&self, token: &str) -> Self {
         self.with(&format!("Authorization: Bearer {token}"))
     }
 
     fn exchange(&self, method: &str, route: &str, body: &str) -> (u16, Value) {
-        let (mut socket, headers, length) = (Socket::connect(self.port), &self.headers, body.len());
+        let mut socket = self
+            .origin
+            .map_or_else(|| Socket::connect(self.port), |from| Socket::connect_from(from, self.port));
+        let (headers, length) = (&self.headers, body.len());
         socket.send(format!(
             "{method} /api/{route} HTTP/1.1\r\nHost: hall\r\nContent-Type: application/json\r\n\
              Content-Length: {length}\r\n{headers}\r\n{body}"
         ));
-        let response: String =
-            std::iter::repeat_with(|| socket.read()).take_while(|part| !part.is_empty()).collect();
+        let response = socket.rest();
         (
             response[9..12].parse().unwrap(),
             serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap(),
