@@ -29,6 +29,7 @@ pub struct Health {
     /// The last two, newest first.
     round_trips: [Duration; 2],
     last_contact: Moment,
+    pub has_answered: bool,
     /// The connection has been lost since the last contact.
     broken: bool,
     past_outages: Duration,
@@ -50,7 +51,7 @@ impl Health {
             self.outage_count += 1;
             self.note(now, format!("the link answers again after {}", seconds(outage)));
         }
-        (self.last_contact, self.broken) = (now, false);
+        (self.last_contact, self.has_answered, self.broken) = (now, true, false);
         self.past_outages += outage;
     }
 

@@ -7,11 +7,11 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 
 use super::lag::Account;
-use super::session::{MAILBOX_LIMIT, Order, Session};
+use super::session::{MAILBOX_LIMIT, Order, RELAYED_STDERR_LIMIT, Session};
 use crate::base::capped::CappedLog;
 use crate::base::lock;
 use crate::base::text::one_line;
-use crate::link::{Heard, Link, LinkError, LinkReport, STDERR_LIMIT};
+use crate::link::{Heard, Link, LinkError, LinkReport};
 use crate::pulse::{Alarm, Moment};
 use crate::wire::{LINE_LIMIT, Message, Next, RunId};
 
@@ -87,7 +87,7 @@ impl RemoteLink {
             starting: true,
             ended: None,
             account: Account::new(session.terms.reconnect),
-            stderr: CappedLog::new(STDERR_LIMIT + 256),
+            stderr: CappedLog::new(RELAYED_STDERR_LIMIT),
             reported_at: now,
             session,
         })

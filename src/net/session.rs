@@ -13,12 +13,13 @@ use super::connection::Lost;
 use super::door::Arrival;
 use super::lag::Health;
 use super::peer::Peer;
+use crate::base::capped::CappedLog;
 use crate::base::{lock, secret};
 use crate::catalog::Kind;
 use crate::clock::TimeControl;
 use crate::dialects::Wishes;
 use crate::games::Hints;
-use crate::link::AGENT_LINE_LIMIT;
+use crate::link::{AGENT_LINE_LIMIT, STDERR_LIMIT};
 use crate::pulse::{Moment, Pulse};
 use crate::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
 
@@ -28,6 +29,8 @@ const ORDER_LIMIT: usize = 256;
 pub(super) const MAILBOX_LIMIT: usize = 256;
 /// The end of a mailbox, which lines never take, is for the news that the agent has exited.
 const MAILBOX_RESERVE: usize = 2;
+/// Leaves room for the mark where a client has cut it.
+pub(super) const RELAYED_STDERR_LIMIT: usize = STDERR_LIMIT + 256;
 
 /// What a client is promised.
 #[derive(Clone, PartialEq)]
@@ -139,6 +142,11 @@ impl Session {
         *self.connected.borrow() && !self.has_ended()
     }
 
+    /// Whether this is a relay that has only greeted, and so has no place in an event to lose.
+    pub fn is_stranger(&self) -> bool {
+        self.is_relay && !lock(&self.health).has_answered
+    }
+
     pub(super) fn next_run(&self) -> RunId {
         self.last_run.fetch_add(1, Ordering::Relaxed) + 1
     }
@@ -150,6 +158,20 @@ impl Session {
 
     pub fn has_ended(&self) -> bool {
         self.urgent.is_closed()
+    }
+}
+
+/// Gives the memory back too, since the text may wait in a mailbox.
+fn cut(text: &mut String, limit: usize) {
+    text.truncate(text.floor_char_boundary(limit));
+    text.shrink_to(limit);
+}
+
+fn abridge(stderr: &mut String) {
+    if stderr.len() > RELAYED_STDERR_LIMIT {
+        let mut log = CappedLog::new(STDERR_LIMIT);
+        log.push(stderr.as_bytes());
+        *stderr = log.take();
     }
 }
 
@@ -223,10 +245,18 @@ impl Task {
     async fn hear(&mut self, mut message: Message) {
         let (run, room_needed) = match &mut message {
             Message::Line { run, text, .. } => {
-                text.truncate(text.floor_char_boundary(AGENT_LINE_LIMIT));
+                cut(text, AGENT_LINE_LIMIT);
                 (run.unwrap_or(self.newest_run), MAILBOX_RESERVE + 1)
             }
-            Message::Status { run, .. } | Message::Exited { run, .. } => (*run, 1),
+            Message::Status { run, stderr, .. } => {
+                abridge(stderr);
+                (*run, 1)
+            }
+            Message::Exited { run, detail, stderr, .. } => {
+                cut(detail, AGENT_LINE_LIMIT);
+                abridge(stderr);
+                (*run, 1)
+            }
             Message::Pong { .. } => {
                 if let Some(pinged) = self.pinged.take() {
                     lock(&self.health).contact(pinged, self.pulse.now());

@@ -107,6 +107,9 @@ impl Lobby {
         };
         // A client whose connection is just closed tries again.
         let Some(arrival) = arrival.filter(|arrival| self.may_try(&arrival.hello)) else { return };
+        if self.sessions.len() >= SESSION_LIMIT {
+            self.sessions.extract_if(|_, session| session.is_stranger()).for_each(|(_, gone)| gone.end(None));
+        }
         match self.check(&arrival) {
             // The event has stopped with the server. Its client tries again, as it would a server that is down.
             Ok((desk, _)) if desk.orders.is_closed() => {}

@@ -95,14 +95,17 @@ fn a_silent_connection_is_closed_in_time() {
 
 #[test]
 #[ignore = "opens 16,385 connections, one after another"]
-fn one_client_too_many_is_refused() {
+fn relays_that_only_greet_give_way_when_the_server_is_full() {
     let room = Room::new();
     let (_server, port) = room.serve("2 1 --reconnect 600");
     // A relay's session outlasts its connection.
-    let answer = || greet(port, r#""relay":true,"name":"ann""#).message();
-    (0..16_384).for_each(|_| assert_eq!(answer()["type"], "welcome"));
-    assert_says(answer(), &["16384 clients, which is its limit"]);
-    assert_eq!(room.status()[0]["state"], "waiting");
+    let session =
+        |more: &str| greet(port, &format!(r#""relay":true,"name":"ann"{more}"#)).message()["session"].take();
+    let sessions: Vec<_> = (0..16_384).map(|_| session("")).collect();
+    let resume = || session(&format!(r#","session":{}"#, sessions[0]));
+    assert_eq!(resume(), sessions[0]);
+    assert_still_serves(&room, port, "");
+    assert_ne!(resume(), sessions[0]);
 }
 
 #[test]
