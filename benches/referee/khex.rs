@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{CLIENT, Cost, HALL, Running, Scratch, compare, free_port, wait_until};
+use crate::support::{CLIENT, Cost, HALL, Running, Scratch, compare, free_port};
 
 const OUR_GAMES: &str = "250";
 const THEIR_GAMES: &str = "50";
@@ -58,7 +58,7 @@ pub fn run(peer: Option<&Path>) {
         let [server, client] =
             ["tournament_server.py", "tournament_client.py"].map(|name| script(peer, name));
         let server = scratch.start(&["python3", "-c", PEER, &server, "2", THEIR_GAMES, "-p", &port]);
-        wait_until(|| scratch.output().contains("server address"));
+        scratch.wait_for(&server, "server address");
         let _clients =
             [(); 2].map(|()| scratch.start_helper(&["python3", &client, "127.0.0.1", &port, &agent]));
         their_cost(scratch, server)

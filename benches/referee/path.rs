@@ -54,9 +54,9 @@ pub fn run(peer: Option<&Path>) {
             "the Node.js server",
             peer,
             |scratch, peer| {
-                scratch.write("loopback.js", ON_LOOPBACK);
+                scratch.write("loopback.cjs", ON_LOOPBACK);
                 let server = peer.join("index.js").to_string_lossy().into_owned();
-                cost(scratch, edges, &["node", "-r", "./loopback.js", &server, "-f", "graph", &free_port()])
+                cost(scratch, edges, &["node", "-r", "./loopback.cjs", &server, "-f", "graph", &free_port()])
             },
         );
     }
@@ -66,7 +66,7 @@ pub fn run(peer: Option<&Path>) {
 fn cost(scratch: &Scratch, edges: u32, command: &[&str]) -> Cost {
     scratch.write("graph", &graph(edges));
     let server = scratch.start(command);
-    wait_until(|| scratch.output().contains("Waiting for"));
+    scratch.wait_for(&server, "Waiting for");
     let address = format!("127.0.0.1:{}", command[command.len() - 1]);
     ((0..LEGS).map(|_| leg(&server, &address)).sum(), LEGS * (2 * WALK as usize - 2))
 }

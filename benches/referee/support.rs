@@ -37,9 +37,14 @@ impl Running {
         cpu_time(self.0.id())
     }
 
-    pub fn cpu_at_exit(self) -> Duration {
+    /// It is not reaped, so that its CPU time can still be read.
+    fn has_exited(&self) -> bool {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | WaitIdOptions::NOHANG;
-        wait_until(|| waitid(WaitId::Pid(Pid::from_child(&self.0)), options).unwrap().is_some());
+        waitid(WaitId::Pid(Pid::from_child(&self.0)), options).unwrap().is_some()
+    }
+
+    pub fn cpu_at_exit(self) -> Duration {
+        wait_until(|| self.has_exited());
         self.cpu()
     }
 }
@@ -90,6 +95,13 @@ impl Scratch {
 
     pub fn output(&self) -> String {
         self.read("output")
+    }
+
+    pub fn wait_for(&self, program: &Running, text: &str) {
+        wait_until(|| {
+            assert!(!program.has_exited(), "a program exited before it printed {text:?}");
+            self.output().contains(text)
+        });
     }
 
     /// The moves in the hall's JSON output. Every game must have been played out.
