@@ -76,6 +76,13 @@ fn complain(text: &str) {
     let _closed_pipe = writeln!(std::io::stderr(), "error: {}", printable(text));
 }
 
+/// An error with its causes, less those that only repeat what has been said.
+fn explain(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |said, cause| {
+        if said.ends_with(&cause) { said } else { format!("{said}: {cause}") }
+    })
+}
+
 /// Runs a command to its exit status.
 ///
 /// One thread does all the refereeing. That work is a few system calls for each move, and handing
@@ -91,7 +98,7 @@ fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
         result
     });
     result.unwrap_or_else(|error| {
-        complain(&format!("{error:#}"));
+        complain(&explain(&error));
         ExitCode::from(if error.is::<Usage>() || error.is::<UnusableAgent>() { 2 } else { 1 })
     })
 }

@@ -128,8 +128,8 @@ fn a_full_disk_pauses_the_event_until_there_is_room() {
 
     let room = Room::new();
     // A limit on the size of files fails a write as a full disk does, and needs no root.
-    let serve = format!("exec '{HALL}' serve 2 40 -b 7 --json --bind 127.0.0.1 -p 0 --web-port 0");
-    room.script("cramped", &format!("#!/bin/sh\ntrap '' XFSZ\nulimit -S -f 400\n{serve}\n"));
+    let serve = format!("exec '{HALL}' serve 2 120 -b 7 --json --bind 127.0.0.1 -p 0 --web-port 0");
+    room.script("cramped", &format!("#!/bin/sh\ntrap '' XFSZ\nulimit -S -f 1000\n{serve}\n"));
     let mut server = Process::start(room.command("sh", "cramped"));
     let ports = server.await_event("listening");
     let [port, web_port] = ["port", "web_port"].map(|key| ports[key].as_u64().unwrap() as u16);
@@ -140,5 +140,15 @@ fn a_full_disk_pauses_the_event_until_there_is_room() {
     let no_limit = Rlimit { current: None, maximum: None };
     prlimit(Pid::from_raw(server.id() as i32), Resource::Fsize, no_limit).unwrap();
     server.await_line("the event goes on");
-    assert_nothing_lost_or_doubled(&room, &[], &server.end().ok(), 2, 40);
+    assert_nothing_lost_or_doubled(&room, &[], &server.end().ok(), 2, 120);
+}
+
+#[test]
+fn a_disk_that_is_full_from_the_start_is_named_once() {
+    let room = Room::new();
+    let referee = format!("exec '{HALL}' referee bot:random bot:random");
+    room.script("cramped", &format!("#!/bin/sh\ntrap '' XFSZ\nulimit -S -f 100\n{referee}\n"));
+    let ended = Process::start(room.command("sh", "cramped")).end();
+    assert_says(&ended.stderr, &["the database failed: disk I/O error"]);
+    assert!(!ended.stderr.contains("disk I/O error: disk I/O error"), "{}", ended.stderr);
 }

@@ -77,7 +77,9 @@ fn only_the_registry_and_what_serves_one_game_import_a_particular_game() {
     for file in sources(&src()) {
         let (name, text) =
             (file.strip_prefix(src()).unwrap().to_str().unwrap(), fs::read_to_string(&file).unwrap());
-        let mut imports = text.split("use crate::").skip(1).filter_map(|rest| rest.split(';').next());
+        let outside_tests = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let mut imports =
+            outside_tests.split("use crate::").skip(1).filter_map(|rest| rest.split(';').next());
         let is_test = ["tests.rs", "testing.rs", "simulation.rs"].iter().any(|test| file.ends_with(test));
         if !is_test && !words(name).next().is_some_and(is_inside) && imports.any(names_a_game) {
             found.insert(name.to_owned());

@@ -180,11 +180,13 @@ fn foretold(room: &Room) -> Vec<String> {
 fn an_agent_hears_the_same_one_command_at_a_time_when_two_travel_together() {
     for game in ["khex", "hex"] {
         let (near, far) = (Room::new(), Room::new());
+        let skip_their_cell = "[ $command = play ] && tries=$((tries + 1))";
         // This one forfeits if a second command is waiting behind the first.
-        let script = crate::support::agent_text("ann", "read -t 0 && exit 1").replace("/bin/sh", "/bin/bash");
+        let hook = format!("read -t 0 && exit 1; {skip_their_cell}");
+        let script = crate::support::agent_text("ann", &hook).replace("/bin/sh", "/bin/bash");
         for room in [&near, &far] {
             room.script("ann", &script);
-            room.agent("bob", "");
+            room.agent("bob", skip_their_cell);
         }
         let arguments = format!("3 -b 9 --game {game}");
         near.write("list", "./ann\n./bob\n");
