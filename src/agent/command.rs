@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::program::{Belongings, Program, interpreter_for};
 use crate::base::text::one_line;
+use crate::os;
 
 const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '{', '\n'];
 const SHELL_WORDS: [&str; 12] =
@@ -97,7 +98,8 @@ pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program),
 fn split_words(text: &str, places: Places<'_>) -> Option<Vec<String>> {
     let literal = shlex::split(&text.replace('\\', "\\\\"));
     let has_windows_path = |words: &Vec<String>| {
-        cfg!(windows) || words.iter().any(|word| word.contains('\\') && places.find(word).is_some())
+        os::PATHS_HAVE_BACKSLASHES
+            || words.iter().any(|word| word.contains('\\') && places.find(word).is_some())
     };
     literal.filter(has_windows_path).or_else(|| shlex::split(text))
 }

@@ -119,7 +119,7 @@ impl Launcher {
         log: &Log,
     ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
         Child::spawn(command, log, &self.children).map_err(|error| {
-            let why = format!("could not be started: {error}");
+            let why = format!("could not be started: {}", os::describe_error(&error));
             if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
         })
     }

@@ -131,7 +131,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 /// A sandbox shows a folder at its real path, without the links on the way to it.
 pub fn in_real_folder(file: &Path) -> PathBuf {
-    let folder = file.parent().and_then(|folder| folder.canonicalize().ok()).filter(|_| cfg!(unix));
+    let folder = file.parent().and_then(os::real_path);
     folder.zip(file.file_name()).map_or_else(|| file.to_owned(), |(folder, name)| folder.join(name))
 }
 
@@ -179,7 +179,9 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
                     Err("is not executable; give it a run bit with chmod +x".into())
                 }
                 // As a shell would, take a text file without a `#!` line for a shell script.
-                None if cfg!(unix) && !head.contains(&0) => Ok(shell_words(&["sh"], head, script.clone())),
+                None if os::RUNS_BARE_SCRIPTS && !head.contains(&0) => {
+                    Ok(shell_words(&["sh"], head, script.clone()))
+                }
                 None => Ok(Vec::new()),
             };
         }

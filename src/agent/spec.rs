@@ -87,6 +87,10 @@ impl AgentSpec {
     }
 
     /// Whether a sandbox can tell what to show it.
+    pub fn is_bot(&self) -> bool {
+        matches!(self.runner, Runner::Bot(_))
+    }
+
     pub fn fits_a_sandbox(&self) -> bool {
         !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
     }

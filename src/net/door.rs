@@ -11,11 +11,12 @@ use futures::future::BoxFuture;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::{Connection, Lost, decode};
 use crate::base::text::quote;
+use crate::os;
 use crate::wire::{Hello, Message, VERSION};
 
 /// The most connections that may be waiting to greet. One more closes the oldest.
@@ -25,6 +26,7 @@ const SILENCE: Duration = Duration::from_secs(1);
 /// Long enough to type a greeting by hand.
 const LONGEST_GREETING: Duration = Duration::from_secs(60);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 const BACKLOG: i32 = 4096;
 
 /// A connection that may have a handshake to go through first.
@@ -44,7 +46,7 @@ pub fn listen(address: Option<IpAddr>, port: u16) -> io::Result<TcpListener> {
         if ip.is_ipv6() {
             socket.set_only_v6(false)?;
         }
-        socket.set_reuse_address(cfg!(unix))?;
+        socket.set_reuse_address(os::REUSES_ADDRESSES)?;
         socket.set_nonblocking(true)?;
         socket.bind(&address.into())?;
         socket.listen(BACKLOG)?;
@@ -72,9 +74,14 @@ pub struct Arrival {
 struct Porch {
     tasks: VecDeque<AbortOnDropHandle<()>>,
     limit: usize,
+    warned: Option<Instant>,
 }
 
 impl Porch {
+    fn new(limit: usize) -> Self {
+        Self { tasks: VecDeque::new(), limit, warned: None }
+    }
+
     async fn take(&mut self, task: io::Result<impl Future + Send + 'static>) {
         self.tasks.retain(|task| !task.is_finished());
         if self.tasks.len() >= self.limit || task.is_err() {
@@ -83,7 +90,10 @@ impl Porch {
         match task {
             Ok(task) => self.tasks.push_back(AbortOnDropHandle::new(tokio::spawn(task.map(drop)))),
             Err(error) => {
-                tracing::warn!("cannot accept a connection: {error}; if files ran out, raise `ulimit -n`");
+                if self.warned.is_none_or(|warned| warned.elapsed() >= BETWEEN_WARNINGS) {
+                    self.warned = Some(Instant::now());
+                    tracing::warn!("cannot accept a connection: {}", os::describe_error(&error));
+                }
                 sleep(ACCEPT_BACK_OFF).await;
             }
         }
@@ -96,7 +106,7 @@ pub async fn serve_each<F: Future + Send + 'static>(
     limit: usize,
     serve: impl Fn(TcpStream) -> F,
 ) {
-    let mut porch = Porch { tasks: VecDeque::new(), limit };
+    let mut porch = Porch::new(limit);
     loop {
         porch.take(listener.accept().await.map(|(stream, _)| serve(stream))).await;
     }
@@ -104,7 +114,7 @@ pub async fn serve_each<F: Future + Send + 'static>(
 
 /// Sends on each connection that greets.
 pub async fn run(mut listener: impl Listener, arrivals: mpsc::Sender<Arrival>) {
-    let mut porch = Porch { tasks: VecDeque::new(), limit: WAITING_LIMIT };
+    let mut porch = Porch::new(WAITING_LIMIT);
     loop {
         let greeting = |(opening, peer)| timeout(LONGEST_GREETING, greet(opening, peer, arrivals.clone()));
         porch.take(listener.accept().await.map(greeting)).await;

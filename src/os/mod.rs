@@ -12,6 +12,9 @@ pub use self::{door::*, unix::*};
 #[cfg(windows)]
 pub use windows::*;
 
+/// What to do when files run out. Only the hard limit is left to raise by then.
+pub const MORE_FILES: &str = "raise it as root with `ulimit -n`, or with LimitNOFILE under systemd";
+
 /// How many threads this process can run at once.
 pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, std::num::NonZero::get)

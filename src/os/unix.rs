@@ -3,7 +3,7 @@
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessGroup};
@@ -12,6 +12,11 @@ use tokio::process::ChildStdin;
 use tokio::signal::unix::{self, SignalKind, signal};
 
 pub const SHELL: [&str; 2] = ["sh", "-c"];
+/// Whether a text file without a `#!` line is a shell script.
+pub const RUNS_BARE_SCRIPTS: bool = true;
+pub const PATHS_HAVE_BACKSLASHES: bool = false;
+/// A port that was just closed can be listened on again only with this option.
+pub const REUSES_ADDRESSES: bool = true;
 pub const PYTHON: &str = "python3";
 
 /// Makes the child and its descendants a group that can be killed as one.
@@ -61,6 +66,24 @@ pub fn raise_open_file_limit() {
     if current.is_some_and(|current| current < WANTED) {
         let current = Some(maximum.unwrap_or(WANTED).min(WANTED));
         let _keep_the_old_limit = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}
+
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+pub fn open_file_limit() -> usize {
+    getrlimit(Resource::Nofile).current.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+/// `error` in words, with what to do about it if files have run out.
+pub fn describe_error(error: &io::Error) -> String {
+    match rustix::io::Errno::from_io_error(error) {
+        Some(rustix::io::Errno::MFILE) => {
+            format!("{error}; the limit is {}, so {}", open_file_limit(), super::MORE_FILES)
+        }
+        _ => error.to_string(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Processes, signals and files on Windows, where only the client runs.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
@@ -9,6 +9,10 @@ use tokio::process::ChildStdin;
 use tokio::signal::windows::{CtrlC, ctrl_c};
 
 pub const SHELL: [&str; 2] = ["cmd", "/C"];
+pub const RUNS_BARE_SCRIPTS: bool = false;
+pub const PATHS_HAVE_BACKSLASHES: bool = true;
+/// Here that option would let another program take the port.
+pub const REUSES_ADDRESSES: bool = false;
 pub const PYTHON: &str = "python";
 
 pub fn confine(command: &mut CommandWrap) {
@@ -39,6 +43,19 @@ pub fn is_shortage(error: &io::Error) -> bool {
 }
 
 pub fn raise_open_file_limit() {}
+
+/// None, since many programs cannot read the `\\?\` form that it would have.
+pub fn real_path(_path: &Path) -> Option<PathBuf> {
+    None
+}
+
+pub fn open_file_limit() -> usize {
+    usize::MAX
+}
+
+pub fn describe_error(error: &io::Error) -> String {
+    error.to_string()
+}
 
 pub fn give_way(_by: i32) {}
 

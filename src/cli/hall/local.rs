@@ -11,14 +11,14 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{RunArgs, TableArgs, parse_games, parse_jobs};
 use super::class::{BuildArgs, playing, refuse_changes};
-use super::dry_run;
 use super::entrants::Field;
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
 use super::share::ShareArgs;
 use super::stage::{Introduced, Stage};
-use crate::agent::ConfineOptions;
+use super::{dry_run, open_files};
+use crate::agent::{AgentSpec, ConfineOptions};
 use crate::base::text::count;
 use crate::cli::Usage;
 use crate::director::{Applicant, Close, Director, Order, Terms};
@@ -103,13 +103,16 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         })
         .await?;
     }
-    let specs = agents.into_iter().chain(built.into_iter().flatten());
-    let idle_limit = IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room() - 2 * jobs);
+    let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
+    let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
+    // As many again are being asked their names, or are on their way out.
+    let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
+    let idle_limit = IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room() - 2 * jobs).min(spare);
     let terms = Terms { submissions, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| venue.commentary()));
-    let introductions: Vec<_> = specs.map(introduce).collect();
+    let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
     let format = terms.plan.format.clone();
     let (director, desk) = Director::new(terms.clone(), venue);
     let (orders, (asking, requests)) = (desk.orders.clone(), mpsc::channel(REQUEST_LIMIT));
@@ -126,7 +129,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         stage.venues.archive.clone(),
         requests,
     )));
-    let usher = AbortOnDropHandle::new(tokio::spawn(usher(introductions, format, orders.clone())));
+    let usher = AbortOnDropHandle::new(tokio::spawn(usher(
+        introductions,
+        spare.clamp(1, IDLE_LIMIT),
+        format,
+        orders.clone(),
+    )));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
     let close =
         stage.run_until_stopped(director.run(), async |_| drop(orders.send(Order::Abort).await)).await;
@@ -141,11 +149,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 /// Enters the agents in the order of the list, each known again by its place there.
 async fn usher(
     introductions: Vec<impl Future<Output = Introduced>>,
+    at_once: usize,
     format: Format,
     orders: mpsc::Sender<Order>,
 ) -> Result<(), String> {
     let (all, mut names) = (introductions.len(), Vec::new());
-    let mut applicants = futures::stream::iter(introductions).buffered(IDLE_LIMIT).enumerate();
+    let mut applicants = futures::stream::iter(introductions).buffered(at_once).enumerate();
     while let Some((place, Introduced { name, origin, source, agent })) = applicants.next().await {
         names.push(unique_name(&name, |name| names.iter().any(|taken| taken == name)));
         // The event starts with its last entrant, and only now are all the names known.

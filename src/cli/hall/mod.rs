@@ -18,6 +18,7 @@ mod keys;
 mod local;
 mod manual;
 mod merge;
+mod open_files;
 mod open_table;
 mod page;
 mod person;

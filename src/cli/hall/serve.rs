@@ -8,11 +8,11 @@ use anyhow::Result;
 
 use super::args::{GameArgs, OutputArgs, RunArgs, parse_games};
 use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
-use super::dry_run;
 use super::host::Host;
 use super::page::WebArgs;
 use super::ports::listen;
 use super::stage::Stage;
+use super::{dry_run, open_files};
 use crate::agent::Manners;
 use crate::cli::Usage;
 use crate::director::{Close, Terms};
@@ -117,6 +117,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;
         return Ok(ExitCode::SUCCESS);
     }
+    open_files::expect_clients(events.iter().filter_map(|terms| terms.start.quorum).sum());
     let listener = listen(server.bind, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
     let output = OutputArgs { data: args.output.data.or(data), ..args.output };
     let mut stage = Stage::open(&output, Manners::default())?;

@@ -7,6 +7,7 @@ mod course;
 mod crossword;
 mod files;
 mod flags;
+mod open_files;
 mod web;
 mod wire;
 
