@@ -16,24 +16,48 @@ fn assert_pinned(found: &BTreeSet<String>, pinned: &str) {
     assert!(new.is_empty(), "add these lines:\n{new}");
 }
 
-/// A line for the command and for each of its own flags, and the same for the commands within it.
+/// Each flag or argument in a short help, with the words that describe it.
+fn entries(help: &str) -> Vec<Vec<&str>> {
+    let mut entries: Vec<Vec<_>> = Vec::new();
+    for line in help.lines() {
+        let is_first = ["  -", "      --", "  <", "  ["].iter().any(|start| line.starts_with(start));
+        match entries.last_mut().filter(|entry| !entry.is_empty()) {
+            Some(entry) if !is_first && line.starts_with("       ") => entry.extend(line.split_whitespace()),
+            _ => entries.push(line.split_whitespace().filter(|_| is_first).collect()),
+        }
+    }
+    entries.retain(|entry| !entry.is_empty());
+    entries
+}
+
+/// The names of a flag, its default unless that is a phrase, and the values that it takes.
+fn facts(entry: &[&str]) -> Vec<String> {
+    let names = entry.iter().take_while(|word| word.starts_with('-')).map(|name| name.trim_end_matches(','));
+    let mut facts: Vec<_> = names.map(String::from).collect();
+    let (name, text) = (facts.last().map_or(entry[0], |name| name).to_owned(), entry.join(" "));
+    let bracketed = |label: &str| text.split_once(label)?.1.split(']').next();
+    let default = bracketed("[default: ").filter(|value| !value.contains(' '));
+    facts.extend(default.map(|value| format!("{name} is {value} by default")));
+    let values = bracketed("[possible values: ").into_iter().flat_map(|values| values.split(", "));
+    facts.extend(values.map(|value| format!("{name} takes {value}")));
+    facts
+}
+
+/// Lines for the command, its arguments and its own flags, and the same for the commands within it.
 fn list_flags(room: &Room, program: &str, words: &str, label: &str, found: &mut BTreeSet<String>) {
-    let help = Process::start(room.command(program, &format!("{words} --help"))).end().ok().stdout;
+    let help = Process::start(room.command(program, &format!("{words} -h"))).end().ok().stdout;
     found.insert(label.to_owned());
-    let flags = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
-    let names = flags.flat_map(|line| {
-        line.split([' ', ','])
-            .filter(|word| !word.is_empty())
-            .take_while(|word| word.starts_with('-'))
-            .take(2)
-    });
-    let is_global =
-        |name: &&str| !words.is_empty() && ["-h", "--help", "--log-format", "--log-level"].contains(name);
-    found.extend(
-        names
-            .filter(|name| !is_global(name) && (name.len() == 2 || name.starts_with("--")))
-            .map(|name| format!("{label} {name}")),
-    );
+    let (own, console) = help.split_once("\nCommands; ").unwrap_or((&help, ""));
+    let entries = entries(own);
+    for (entry, place) in entries.iter().filter(|entry| !entry[0].starts_with('-')).zip(1..) {
+        let name = entry.join(" ").split_inclusive(['>', ']']).next().unwrap().to_owned();
+        found.insert(format!("{label} argument {place}: {name}"));
+    }
+    let is_global = |name: &str| !words.is_empty() && ["-h,", "--log-format", "--log-level"].contains(&name);
+    let facts = entries.iter().filter(|entry| !is_global(entry[0])).flat_map(|entry| facts(entry));
+    found.extend(facts.map(|fact| format!("{label} {fact}")));
+    let options = console.split([' ', ',']).filter(|word| word.starts_with('-') && *word != "-name");
+    found.extend(options.map(|option| format!("{label} {option}")));
     let commands =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     for name in commands
@@ -114,7 +138,10 @@ fn there_are_completions_man_pages_and_a_version() {
         &["complete -c matchhall-client", "slots"],
     );
     room.run("man -o man").ok();
-    assert_says(room.read("man/matchhall-local.1"), &[".TH matchhall-local 1", "sandbox"]);
+    assert_says(
+        room.read("man/matchhall-local.1"),
+        &[".TH matchhall-local 1 \"\" \"matchhall 0.", "sandbox", ".SH EXAMPLE\n.nf\nmatchhall local"],
+    );
     assert_says(room.read("man/matchhall-client.1"), &["slots"]);
     assert_eq!(room.run("--version").ok().stdout, concat!("matchhall ", env!("CARGO_PKG_VERSION"), "\n"));
 }
