@@ -7,7 +7,7 @@
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
-// Ground floor first: each module imports only from those above it in this list.
+// Ground floor first: each module imports only from lower floors, which come earlier in this list.
 mod base;
 mod os;
 

@@ -26,11 +26,16 @@ impl Line {
         self.occupied >> at & 1 == 1
     }
 
-    /// The square `at`, with the tiles that touch it on each side.
     pub fn run_through(&self, at: usize) -> Range<usize> {
-        let before = (u64::from(self.occupied) << 32 << (32 - at)).leading_ones() as usize;
-        at - before..at + 1 + (self.occupied >> (at + 1)).trailing_ones() as usize
+        run_through(self.occupied, at)
     }
+}
+
+/// The square `at`, with the `occupied` squares that touch it on each side.
+#[inline]
+pub(super) fn run_through(occupied: u32, at: usize) -> Range<usize> {
+    let before = (u64::from(occupied) << 32 << (32 - at)).leading_ones() as usize;
+    at - before..at + 1 + (occupied >> (at + 1)).trailing_ones() as usize
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -13,9 +13,9 @@ pub fn figures(lead: Lead) -> String {
     let elo = match (lead.elo, lead.elo_beyond) {
         (Some(elo), _) => with_error(elo, lead.elo_error),
         (None, Some(beyond)) if lead.los > 0.5 => {
-            format!("above {beyond:.0} with 95% confidence (every game won)")
+            format!("above {beyond:+.0} with 95% confidence (every game won)")
         }
-        (None, Some(beyond)) => format!("below {beyond:.0} with 95% confidence (every game lost)"),
+        (None, Some(beyond)) => format!("below {beyond:+.0} with 95% confidence (every game lost)"),
         (None, None) => return "no figures".to_owned(),
     };
     let normalised = lead

@@ -1,4 +1,4 @@
-//! Everything that is asked of the database.
+//! Reads events, entrants and games back.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;

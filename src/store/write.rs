@@ -1,4 +1,4 @@
-//! Everything that changes the database. Each method is one durable transaction.
+//! What a running event stores. Each method is one durable transaction.
 
 use std::time::SystemTime;
 

@@ -52,6 +52,7 @@ impl<'a> Document<'a> {
                 }
                 _ if line.contains(['“', '”', '‘', '’']) => "; TOML takes only straight quotes",
                 _ if line.starts_with("```") => "; remove the Markdown fence",
+                _ if error.message().contains("recurs") => "; the limit is 80 levels",
                 _ => "",
             };
             format!("{}: {}{hint}", document.place(span), error.message())

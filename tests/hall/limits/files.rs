@@ -112,7 +112,7 @@ fn toml_nests_eighty_deep() {
         tables,
         "a.".repeat(100_000) + "a = 1",
     ] {
-        assert_refused(&room, [(CONFIG, text, "line 1: cannot recurse further")]);
+        assert_refused(&room, [(CONFIG, text, "the limit is 80 levels")]);
     }
     assert_refused(&room, [(ENTRANTS, format!("x = {}", nested(80)), "there is no key `x`")]);
 }

@@ -4,7 +4,8 @@
 use std::ops::Range;
 
 use super::hand::{Hand, Places};
-use super::mix;
+use crate::base::chance::mix;
+use crate::crossword::board::run_through;
 use crate::crossword::lexicon::ones;
 use crate::crossword::{BLANK, Board, Direction, Placement, RACK_SIZE, SIDE_LIMIT, Tile};
 
@@ -54,11 +55,9 @@ pub struct Line {
 }
 
 impl Line {
-    /// The square `at`, with the tiles that touch it on each side.
     #[inline]
     pub fn run_through(&self, at: usize) -> Range<usize> {
-        let before = (u64::from(self.occupied) << 32 << (32 - at)).leading_ones() as usize;
-        at - before..at + 1 + (self.occupied >> (at + 1)).trailing_ones() as usize
+        run_through(self.occupied, at)
     }
 
     #[inline]

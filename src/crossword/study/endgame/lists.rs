@@ -3,10 +3,11 @@
 
 use std::cmp::Reverse;
 
+use super::NONE;
 use super::finder::find;
 use super::grid::{Grid, Play};
 use super::hand::Places;
-use super::{NONE, mix};
+use crate::base::chance::mix;
 
 const FIRST_SIZE: usize = 1 << 10;
 /// With the plays, about 25 MB for each thread.

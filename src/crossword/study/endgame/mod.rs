@@ -98,12 +98,3 @@ fn racks(position: &Position) -> Result<[Rack; 2], String> {
         Ok(racks)
     }
 }
-
-/// SplitMix64, which stands in for tables of random numbers.
-#[inline]
-fn mix(seed: u64) -> u64 {
-    let z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ (z >> 31)
-}

@@ -2,8 +2,8 @@
 
 use super::grid::Play;
 use super::hand::Places;
-use super::mix;
 use super::table::{Hint, Key};
+use crate::base::chance::mix;
 
 #[derive(Clone, Copy)]
 pub struct Node {

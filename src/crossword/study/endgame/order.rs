@@ -1,6 +1,7 @@
 //! Which plays are worth searching, and in what order. Both come from what the opponent could play now: what a
 //! play leaves untouched is still there after it.
 
+use crate::base::chance::mix;
 use std::cmp::Reverse;
 
 use super::NONE;
@@ -61,7 +62,7 @@ pub struct Sorter {
 fn slot(node: &Node, play: &Play) -> usize {
     let place = u64::from(play.squares) << 16 | u64::from(play.line) << 8 | u64::from(play.used) << 1;
     let tiles = u64::from(play.tiles[0].letter()) << 40;
-    (super::mix(place | tiles | node.mover as u64) as usize) % HISTORY
+    (mix(place | tiles | node.mover as u64) as usize) % HISTORY
 }
 
 impl Sorter {
