@@ -215,7 +215,7 @@ fn stats_works_from_counts_and_never_prints_a_non_number() {
     );
     assert_eq!(figures("--pairs 365,16618,36229,16974,390 --sprt 0,2", &["llr"]), "2.25");
     for (pairs, words) in [
-        ("0,0,0,0,20", "above 317"),
+        ("0,0,0,0,20", "above +317"),
         ("9,0,0,0,0", "every game lost"),
         ("0,0,9,0,0", "Elo 0.00 (all"),
         ("0,0,0,1,1", "too few"),
