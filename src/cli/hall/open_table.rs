@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use tokio::net::TcpListener;
@@ -12,7 +12,7 @@ use super::page::{Hosted, WebArgs};
 use super::ports::{listen, parse_address, reachable_at};
 use super::stage::Stage;
 use crate::agent::{Manners, Visitor};
-use crate::catalog::{PATH, Plan};
+use crate::catalog::{GameOptions, PATH, Plan};
 use crate::director::{Announcement, Close, Duel, Venue};
 use crate::format::Format;
 use crate::referee::Agent;
@@ -20,11 +20,7 @@ use crate::report::{Style, json, print};
 use crate::tournament::Fixture;
 
 #[derive(clap::Args)]
-#[command(mut_args = |arg| match arg.get_id().as_str() {
-    "kind" | "boardsize" | "swap" | "draw" | "resign" | "seed" | "openings" | "shuffle" | "plies" => arg.hide(true),
-    "dialect" | "setup" | "options" | "depth" | "nodes" | "referee" => arg.hide(true),
-    _ => arg,
-})]
+#[command(mut_args = hide_if_idle)]
 pub struct Args {
     /// The port to listen on; 0 picks a free one
     #[arg(short, long, default_value_t = 5000, allow_negative_numbers = true)]
@@ -36,6 +32,16 @@ pub struct Args {
     web: WebArgs,
     #[command(flatten)]
     table: TableArgs,
+}
+
+/// Keeps out of the help the flags that mean nothing at this table.
+fn hide_if_idle(flag: clap::Arg) -> clap::Arg {
+    static OF_GAMES: LazyLock<clap::Command> =
+        LazyLock::new(|| <GameOptions as clap::Args>::augment_args(clap::Command::new("")));
+    let name = flag.get_long().unwrap_or_default();
+    let is_of_a_game = OF_GAMES.get_arguments().any(|other| other.get_id() == flag.get_id());
+    let is_idle = ["game", "seed"].contains(&name) || is_of_a_game && !PATH.flags.contains(&name);
+    flag.hide(is_idle)
 }
 
 pub async fn run(mut args: Args) -> Result<ExitCode> {
