@@ -106,6 +106,19 @@ fn only_so_many_agents_are_kept_between_games() {
 }
 
 #[test]
+fn with_many_jobs_twice_as_many_agents_are_kept() {
+    let room = room();
+    room.agent("ann", "");
+    // No game starts while the last entrant withholds its name.
+    room.agent("mute", "continue");
+    room.write("list", "./ann\n".repeat(60) + "./mute\n");
+    let _hall = room.start("local list 1 -b 2 -j 20 --startup 600");
+    let alive = || room.pids("ann").into_iter().filter(|&pid| is_alive(pid)).count();
+    eventually("the idle to end", || room.pids("ann").len() == 60 && alive() <= 40);
+    assert_eq!(alive(), 40);
+}
+
+#[test]
 fn only_so_many_referees_are_kept_between_games() {
     let room = room();
     let wait = |file| format!("until [ -e {file} ]; do sleep 0.2; done");

@@ -5,10 +5,19 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::{DUEL, KIB, MIB, nested, room};
-use crate::support::{Socket, Web, assert_says, eventually, graphs};
+use crate::support::{PATIENCE, Socket, Web, assert_says, eventually, graphs};
 
 fn length(list: &Value) -> usize {
     list.as_array().unwrap().len()
+}
+
+/// The stream's messages, for as long as a test may wait.
+fn news(web: &Web) -> impl Iterator<Item = Value> {
+    let (mut viewer, began) = (Socket::connect(web.port), Instant::now());
+    viewer.send("GET /api/stream HTTP/1.1\r\n\r\n");
+    std::iter::repeat_with(move || viewer.line())
+        .take_while(move |line| !line.is_empty() && began.elapsed() < PATIENCE)
+        .filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
 }
 
 fn open_table(web: &Web) -> (u16, Value) {
@@ -61,13 +70,20 @@ fn a_large_event_is_shown_in_part() {
 fn the_stream_keeps_its_pace_however_fast_the_games() {
     let room = room();
     let (_hall, _, web) = room.host("local two 10000000 -b 1 -j 1");
-    let (mut viewer, began) = (Socket::connect(web.port), Instant::now());
-    viewer.send("GET /api/stream HTTP/1.1\r\n\r\n");
-    let lines = std::iter::repeat_with(|| viewer.line()).take_while(|line| !line.is_empty());
-    let news = lines.filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data: ")?).ok());
-    let results = news.filter_map(|news| news["results"].as_array().map(Vec::len));
+    let began = Instant::now();
+    let results = news(&web).filter_map(|news| news["results"].as_array().map(Vec::len));
     assert_eq!(results.filter(|&results| results >= 12).take(6).collect::<Vec<_>>(), [12; 6]);
     assert!(began.elapsed().as_secs() >= 1);
+}
+
+#[test]
+fn the_stream_lists_twelve_of_the_games_in_play_and_counts_them_all() {
+    let room = room();
+    room.agent_that_waits("ann");
+    room.write("list", "./ann\n./ann\n");
+    let (_hall, _, web) = room.host("local list 7 -b 2 -j 14 -t 600");
+    let full = news(&web).find(|news| news["in_play"] == 14).unwrap();
+    assert_eq!(length(&full["live"]), 12);
 }
 
 #[test]

@@ -109,6 +109,23 @@ fn relays_that_only_greet_give_way_when_the_server_is_full() {
 }
 
 #[test]
+#[ignore = "opens 16,385 connections, one after another"]
+fn a_server_full_of_true_clients_refuses_the_next_and_keeps_the_first() {
+    let room = Room::new();
+    let (_server, port) = room.serve("10000 1 --reconnect 600");
+    let session = |more: &str| {
+        let mut relay = greet(port, &format!(r#""relay":true,"name":"ann"{more}"#));
+        let session = relay.message()["session"].take();
+        relay.await_message("ping");
+        relay.send(PONG);
+        session
+    };
+    let sessions: Vec<_> = (0..16_384).map(|_| session("")).collect();
+    assert_says(greet(port, r#""name":"late""#).rest(), &["has 16384 clients, which is its limit"]);
+    assert_eq!(session(&format!(r#","session":{}"#, sessions[0])), sessions[0]);
+}
+
+#[test]
 fn guessing_holds_back_short_tokens_and_no_others() {
     let (room, long) = (room(), "x".repeat(32));
     room.write("class.csv", format!("name,token\nann,short\nbob,{long}\n"));
