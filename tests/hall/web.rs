@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{EXAMPLES, Room, Socket, Web, assert_says, eventually, get};
+use crate::support::{EXAMPLES, Room, Web, assert_says, eventually, get};
 
 fn ids(list: &Value) -> Vec<u64> {
     list["games"].as_array().unwrap().iter().map(|game| game["id"].as_u64().unwrap()).collect()
@@ -194,12 +194,7 @@ fn the_stream_tells_of_results_while_other_viewers_read_nothing() {
     let room = Room::new();
     room.write("club.toml", "[[event]]\nname = 'cup'\nboardsize = 2\ngames = 50\nentrants = 2");
     let (_server, port, web) = room.host("serve --config club.toml -p 0");
-    let watch = |_| {
-        let mut socket = Socket::connect(web.port);
-        socket.send("GET /api/stream HTTP/1.1\r\nHost: hall\r\n\r\n");
-        socket
-    };
-    let mut viewers: Vec<_> = (0..50).map(watch).collect();
+    let mut viewers: Vec<_> = (0..50).map(|_| web.watch()).collect();
     let _clients = [(); 2].map(|()| room.client(port, "bot:random"));
     let mut heard = String::new();
     eventually("the last result", || {

@@ -13,8 +13,7 @@ fn length(list: &Value) -> usize {
 
 /// The stream's messages, for as long as a test may wait.
 fn news(web: &Web) -> impl Iterator<Item = Value> {
-    let (mut viewer, began) = (Socket::connect(web.port), Instant::now());
-    viewer.send("GET /api/stream HTTP/1.1\r\n\r\n");
+    let (mut viewer, began) = (web.watch(), Instant::now());
     std::iter::repeat_with(move || viewer.line())
         .take_while(move |line| !line.is_empty() && began.elapsed() < PATIENCE)
         .filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())

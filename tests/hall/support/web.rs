@@ -41,7 +41,7 @@ impl Web {
         self.with(&format!("Authorization: Bearer {token}"))
     }
 
-    fn exchange(&self, method: &str, route: &str, body: &str) -> (u16, Value) {
+    fn request(&self, method: &str, route: &str, body: &str) -> Socket {
         let mut socket = self
             .origin
             .map_or_else(|| Socket::connect(self.port), |from| Socket::connect_from(from, self.port));
@@ -50,7 +50,16 @@ impl Web {
             "{method} /api/{route} HTTP/1.1\r\nHost: hall\r\nContent-Type: application/json\r\n\
              Content-Length: {length}\r\n{headers}\r\n{body}"
         ));
-        let response = socket.rest();
+        socket
+    }
+
+    /// Asks for the stream of news, and reads none of it.
+    pub fn watch(&self) -> Socket {
+        self.request("GET", "stream", "")
+    }
+
+    fn exchange(&self, method: &str, route: &str, body: &str) -> (u16, Value) {
+        let response = self.request(method, route, body).rest();
         (
             response[9..12].parse().unwrap(),
             serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap(),
