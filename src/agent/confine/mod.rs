@@ -44,6 +44,15 @@ pub struct ConfineOptions {
     no_ponder: bool,
 }
 
+impl ConfineOptions {
+    /// How many games to play at once, so that each agent has a core, and in the sandbox its memory.
+    pub fn usual_games(&self, has_submissions: bool) -> usize {
+        let each_mib = if self.sandbox || has_submissions { self.memory.unwrap_or(1024) } else { 0 };
+        let room = tree::machine_memory_kib().and_then(|kib| kib.checked_div(each_mib << 10));
+        (crate::os::core_count().min(room.map_or(usize::MAX, |room| room as usize)) / 2).max(1)
+    }
+}
+
 /// By default, none.
 #[derive(Default)]
 pub struct Confinement {

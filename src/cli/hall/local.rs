@@ -23,7 +23,6 @@ use crate::base::text::count;
 use crate::cli::Usage;
 use crate::director::{Applicant, Close, Director, Order, Terms};
 use crate::format::Format;
-use crate::os::core_count;
 use crate::report::{Style, machine, print};
 use crate::server::{Directory, steer_alone};
 use crate::tournament::{Submission, unique_name};
@@ -38,7 +37,7 @@ pub struct Args {
     /// How many games each agent plays from each seat against each opponent that it meets
     #[arg(value_parser = parse_games, allow_negative_numbers = true)]
     games: u32,
-    /// How many games to play at once [default: one for every two cores]
+    /// How many games to play at once [default: one for every two cores, as far as memory allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
     #[command(flatten)]
@@ -63,7 +62,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games, args.format)?;
     let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.kind).map_err(Usage)?;
-    let jobs = args.jobs.unwrap_or((core_count() / 2).max(1));
+    let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some()));
     let terms_for = |commands: &[&str]| -> Result<Terms> {
         plan.format.check(Some(commands.len())).map_err(Usage)?;
         let once =
@@ -107,7 +106,8 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
     // As many again are being asked their names, or are on their way out.
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
-    let idle_limit = IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room() - 2 * jobs).min(spare);
+    let idle_limit =
+        IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room().saturating_sub(2 * jobs)).min(spare);
     let terms = Terms { submissions, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
