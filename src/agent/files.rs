@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::base::text;
+use crate::base::text::{before_comment, decode};
 
 /// Reads at most `limit_mib` MiB. Errors name the file.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, String> {
@@ -23,12 +23,14 @@ pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, String> {
     }
 }
 
-/// The same for text, in whatever encoding it was saved.
+/// The same for text that may have `#` comments. Only those may hold bytes that are not UTF-8.
 pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
-    match text::decode(&read_bytes(path, limit_mib)?) {
-        text if text.contains('\0') => {
-            Err(format!("{} is not a text file; save it as plain text or CSV", path.display()))
-        }
-        text => Ok(text),
-    }
+    read_text_using(path, limit_mib, before_comment)
+}
+
+/// The same for text of any kind, given the part of a line that is `used`.
+pub fn read_text_using(path: &Path, limit_mib: u64, used: fn(&str) -> &str) -> Result<String, String> {
+    let decoded = decode(&read_bytes(path, limit_mib)?);
+    decoded.check(used).map_err(|why| format!("{} {why}", path.display()))?;
+    Ok(decoded.text)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
-use crate::base::text::{self, quote};
+use crate::base::text::{self, Decoded, before_comment, quote};
 use crate::os;
 
 /// A script that a shell is to take as an argument must be smaller than this.
@@ -163,9 +163,12 @@ pub fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {
 /// The words that go before a file's path to run it, given the file's first bytes.
 fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
     let script = text::decode(head);
-    let named: Option<Vec<&str>> = script.strip_prefix("#!").map(|rest| {
-        let words = rest.lines().next().unwrap_or_default().split_whitespace();
-        words.skip_while(|word| word.ends_with("/env") || *word == "-S").collect()
+    let first_line = script.text.lines().next().and_then(|line| line.strip_prefix("#!"));
+    if first_line.is_some_and(|line| script.is_spoilt(line)) {
+        return Err(format!("line 1: {}", text::NOT_UTF_8));
+    }
+    let named: Option<Vec<&str>> = first_line.map(|line| {
+        line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S").collect()
     });
     let named = named.filter(|words| !words.is_empty());
     let by_extension = interpreter_for(file).map(<[_]>::to_vec);
@@ -179,16 +182,14 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
                     Err("is not executable; give it a run bit with chmod +x".into())
                 }
                 // As a shell would, take a text file without a `#!` line for a shell script.
-                None if os::RUNS_BARE_SCRIPTS && !head.contains(&0) => {
-                    Ok(shell_words(&["sh"], head, script.clone()))
-                }
+                None if os::RUNS_BARE_SCRIPTS && !head.contains(&0) => shell_words(&["sh"], head, &script),
                 None => Ok(Vec::new()),
             };
         }
     };
     let name = Path::new(words[0]).file_name().unwrap_or_default();
     if ["sh", "bash", "dash", "zsh", "ksh"].iter().any(|shell| name == *shell) {
-        return Ok(shell_words(words, head, script.clone()));
+        return shell_words(words, head, &script);
     }
     Ok(words.iter().map(OsString::from).collect())
 }
@@ -208,11 +209,13 @@ fn is_dead_shim(interpreter: &str) -> bool {
 }
 
 /// A shell chokes on CRLF and on a byte-order mark, so it gets such a script's clean text instead.
-fn shell_words(shell: &[&str], raw: &[u8], clean: String) -> Vec<OsString> {
+fn shell_words(shell: &[&str], raw: &[u8], script: &Decoded) -> Result<Vec<OsString>, String> {
     let mut words: Vec<OsString> = shell.iter().map(OsString::from).collect();
-    let from_windows = raw.starts_with("\u{feff}".as_bytes()) || raw.windows(2).any(|pair| pair == b"\r\n");
-    if from_windows && (raw.len() as u64) < SCRIPT_LIMIT && !clean.contains('\0') {
-        words.extend(["-c".into(), clean.into()]);
+    let from_windows =
+        encoding_rs::Encoding::for_bom(raw).is_some() || raw.windows(2).any(|pair| pair == b"\r\n");
+    if from_windows && (raw.len() as u64) < SCRIPT_LIMIT && script.check_is_text().is_ok() {
+        script.check(before_comment)?;
+        words.extend(["-c".into(), script.text.as_str().into()]);
     }
-    words
+    Ok(words)
 }

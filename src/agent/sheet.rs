@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::read_text;
+use super::files::read_text_using;
 
 const FILE_LIMIT_MIB: u64 = 16;
 /// A cell and a row each take far more memory than the byte that makes them.
@@ -45,7 +45,8 @@ impl Row {
 impl Sheet {
     /// The file as each delimiter would split it, with the first row as its header.
     pub fn readings(path: &Path) -> Result<[Self; DELIMITERS.len()], String> {
-        let text = read_text(path, FILE_LIMIT_MIB)?;
+        // Every cell counts, since a sheet is written out again.
+        let text = read_text_using(path, FILE_LIMIT_MIB, |line| line)?;
         if text.lines().nth(LINE_LIMIT).is_some() {
             return Err(format!("{} has more lines than the limit of {LINE_LIMIT}", path.display()));
         } else if text.bytes().filter(|byte| DELIMITERS.contains(byte)).nth(CELL_LIMIT).is_some() {

@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
 /// The most characters that a name keeps.
 pub const NAME_LIMIT: usize = 40;
 const EXCERPT_LIMIT: usize = 60;
+/// What to say of a line that has stray bytes.
+pub const NOT_UTF_8: &str =
+    "this line is not UTF-8; save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")";
 
 /// Whether `c` could move a cursor, reorder a line or hide in it.
 fn is_unprintable(c: char) -> bool {
@@ -72,21 +75,73 @@ pub fn seconds(time: Duration) -> String {
     format!("{} s", (time.as_secs_f64() * 1000.0).round() / 1000.0)
 }
 
-/// Reads a text file's bytes however an editor saved them, with `\n` for every kind of line end.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(match bytes {
-        [1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    });
-    let text = match (encoding, str::from_utf8(bytes)) {
-        (Some(encoding), _) => encoding.decode(bytes).0,
-        (None, Ok(text)) => Cow::Borrowed(text),
-        (None, Err(_)) => WINDOWS_1252.decode(bytes).0,
-    };
+/// A file's text, with `\n` for every kind of line end.
+///
+/// Each stray byte, which means nothing in the file's encoding, has become U+FFFD. Whoever reads the text refuses
+/// those in the parts that it uses.
+pub struct Decoded {
+    pub text: String,
+    has_stray_bytes: bool,
+}
+
+/// Reads UTF-8, or what a byte-order mark declares.
+pub fn decode(bytes: &[u8]) -> Decoded {
+    decode_as(UTF_8, bytes)
+}
+
+/// The same for a file that has `declared` its encoding in words.
+pub fn decode_as(declared: &'static Encoding, bytes: &[u8]) -> Decoded {
+    let (text, _, has_stray_bytes) = declared.decode(bytes);
     // A second byte-order mark comes from files joined or saved twice; Ctrl-Z ends a DOS file.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
+    let text =
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
+    Decoded { text, has_stray_bytes }
+}
+
+impl Decoded {
+    /// Whether a `part` of the text, or a message that quotes one, has a stray byte.
+    pub fn is_spoilt(&self, part: &str) -> bool {
+        self.has_stray_bytes && part.contains(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// Refuses the first line that has a stray byte in its `used` part. The error starts with `line N`.
+    pub fn check(&self, used: fn(&str) -> &str) -> Result<(), String> {
+        if let Some(at) = self.text.find('\0') {
+            let line = line_number(&self.text, at);
+            return Err(format!(
+                "line {line}: this is not a text file in UTF-8; save it as UTF-8 text or CSV"
+            ));
+        }
+        let spoilt = || self.text.lines().position(|line| self.is_spoilt(line) && self.is_spoilt(used(line)));
+        let spoilt = self.has_stray_bytes.then(spoilt).flatten();
+        spoilt.map_or(Ok(()), |place| Err(format!("line {}: {NOT_UTF_8}", place + 1)))
+    }
+
+    /// Refuses only what is no text at all. It is for a parser that fails on U+FFFD in any part that it uses.
+    pub fn check_is_text(&self) -> Result<(), String> {
+        self.check(|_| "")
+    }
+
+    /// Adds the remedy to a parser's complaint, if that is about a stray byte.
+    pub fn explain(&self, why: String) -> String {
+        if self.is_spoilt(&why) { format!("{why}; {NOT_UTF_8}") } else { why }
+    }
+}
+
+/// A line up to its `#` comment, as a shell or TOML would find that.
+pub fn before_comment(line: &str) -> &str {
+    let (mut open_quote, mut previous, mut chars) = (None, ' ', line.char_indices());
+    while let Some((at, c)) = chars.next() {
+        match (open_quote, c) {
+            (None, '#') if previous.is_whitespace() => return &line[..at],
+            (None | Some('"'), '\\') => drop(chars.next()),
+            (None, '"' | '\'') => open_quote = Some(c),
+            _ => open_quote = open_quote.filter(|&quote| quote != c),
+        }
+        previous = c;
+    }
+    line
 }
 
 #[cfg(test)]
@@ -106,16 +161,26 @@ mod tests {
         assert_eq!(quote(&"x".repeat(61)), format!("`{}...`", "x".repeat(60)));
     }
 
+    fn utf16(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
     #[test]
-    fn every_encoding_and_line_end_reads_alike() {
-        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-        for bytes in [
-            "\u{feff}zoë\r\nb\r\n".as_bytes().to_vec(),
-            b"zo\xeb\rb\r".to_vec(),
-            utf16("\u{feff}zoë\r\nb\r\n"),
-            utf16("zoë\nb\n"),
-        ] {
-            assert_eq!(decode(&bytes), "zoë\nb\n");
+    fn every_declared_encoding_and_line_end_reads_alike() {
+        for bytes in ["\u{feff}zoë\r\nb\r\n".into(), "zoë\rb\r".into(), utf16("\u{feff}zoë\r\nb\r\n")] {
+            assert_eq!(decode(&bytes).text, "zoë\nb\n");
+        }
+    }
+
+    #[test]
+    fn stray_bytes_are_refused_with_their_line_unless_they_are_in_a_comment() {
+        let line = |bytes: &[u8]| decode(bytes).check(before_comment).err().map(|why| why[..6].to_owned());
+        assert_eq!(line(b"# zo\xeb\na = 'b' # zo\xeb\n"), None);
+        assert_eq!(line("already garbled: \u{fffd}".as_bytes()), None);
+        for bytes in
+            [&b"a\rzo\xeb"[..], b"\na = 'b # \xeb'", b"\na = \"\\\" # \xeb\"", b"\na#\xeb", &utf16("\nab")]
+        {
+            assert_eq!(line(bytes).as_deref(), Some("line 2"), "{}", bytes.escape_ascii());
         }
     }
 }

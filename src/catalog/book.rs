@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::chance::{Chance, derive_seed};
 use crate::base::digest;
-use crate::base::text::line_number;
-use crate::games::{Books, Misprint, Opening, ReadText};
+use crate::base::text::{decode, line_number};
+use crate::games::{Books, Misprint, Opening, ReadBytes};
 use crate::os::core_count;
 
 const FILE_LIMIT_MIB: u64 = 1024;
@@ -51,7 +51,7 @@ impl BookOptions {
     pub fn read(
         &self,
         books: &dyn Books,
-        read: ReadText,
+        read: ReadBytes,
         rounds: usize,
         seed: u64,
     ) -> Result<Option<Book>, String> {
@@ -60,12 +60,14 @@ impl BookOptions {
             .file_name()
             .and_then(|name| books.built_in(name.to_str()?))
             .filter(|_| read(file, 1).is_err());
-        let text = built_in.map_or_else(|| read(file, FILE_LIMIT_MIB), Ok)?;
+        let decoded = decode(&built_in.map_or_else(|| read(file, FILE_LIMIT_MIB), |text| Ok(text.into()))?);
+        decoded.check_is_text().map_err(|why| format!("{} {why}", file.display()))?;
+        let text = &decoded.text;
         let (mut entries, plies) =
-            (books.split(&text, OPENING_LIMIT + 1), self.plies.map_or(usize::MAX, NonZero::get));
+            (books.split(text, OPENING_LIMIT + 1), self.plies.map_or(usize::MAX, NonZero::get));
         let explain = |(part, why): Misprint<'_>| {
-            let line = line_number(&text, part.as_ptr().addr() - text.as_ptr().addr());
-            format!("{} line {line}: {why}", file.display())
+            let line = line_number(text, part.as_ptr().addr() - text.as_ptr().addr());
+            format!("{} line {line}: {}", file.display(), decoded.explain(why))
         };
         if entries.is_empty() {
             return Err(format!("{} holds no opening", file.display()));
@@ -81,7 +83,7 @@ impl BookOptions {
         }
         let openings = entries.iter().take(rounds.max(FEWEST_KEPT)).map(|entry| books.read(entry, plies));
         Ok(Some(Book {
-            fingerprint: format!("{} {} {plies}", digest(&text), self.shuffle),
+            fingerprint: format!("{} {} {plies}", digest(text), self.shuffle),
             size: entries.len(),
             is_shuffled: self.shuffle,
             openings: openings.collect::<Result<_, _>>().map_err(explain)?,

@@ -88,7 +88,7 @@ pub static PATH: Kind = Kind {
     deals_secrets: false,
     limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
     flags: &["graph", "max-turns", "rule"],
-    setups: |options, files| options.path.setups(files.text),
+    setups: |options, files| options.path.setups(files.bytes),
     hints: |options| options.path.hints(),
     load: path::load,
     dialects: &[&dialects::path::PATH],

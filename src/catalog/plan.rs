@@ -84,7 +84,7 @@ impl Plan {
             && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
         {
             let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
-            plan.book = options.book.read(books, files.text, plan.rounds() as usize * stages, plan.seed)?;
+            plan.book = options.book.read(books, files.bytes, plan.rounds() as usize * stages, plan.seed)?;
         }
         Ok(plan)
     }

@@ -6,7 +6,7 @@ use super::*;
 use crate::base::chance::Luck;
 use crate::bots::{Bot, BotSpec, Response};
 use crate::dialects::{Cue, Dialogue, Reading};
-use crate::games::{Files, Game, ReadText, Rules, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Files, Game, ReadBytes, Rules, Ruling, Seat, Sight, Status, Viewer};
 
 const SEEDS: u64 = 30;
 const LONGEST_GAME: usize = 20_000;
@@ -16,11 +16,12 @@ pub fn rules_of(kind: &Kind) -> Vec<Arc<dyn Rules>> {
     let mut options = GameOptions::default();
     options.keep_short();
     options.path.graphs.push("graph".into());
-    let read: ReadText = |_, _| Ok(include_str!("../../examples/graph.txt").to_owned());
     options.crossword.lexicon = Some("words".to_owned());
-    let words =
-        |_: &_, _| Ok("an at as ate eat in is it no on or so tea tie to toe".replace(' ', "\n").into());
-    let setups = (kind.setups)(&options, Files { text: read, bytes: words, is_file: |_| true }).unwrap();
+    let bytes: ReadBytes = |path, _| match path.to_str() {
+        Some("graph") => Ok(include_bytes!("../../examples/graph.txt").into()),
+        _ => Ok("an at as ate eat in is it no on or so tea tie to toe".replace(' ', "\n").into()),
+    };
+    let setups = (kind.setups)(&options, Files { bytes, is_file: |_| true, ..Files::NONE }).unwrap();
     setups.iter().map(|setup| (kind.load)(&setup.definition).unwrap()).collect()
 }
 

@@ -116,7 +116,7 @@ impl Alphabet {
         let is_writable = |face: &str| {
             (1..=FACE_LIMIT).contains(&face.len())
                 && !face.contains(|c: char| {
-                    c.is_whitespace() || c.is_control() || c.is_ascii_digit() || "/.[]?".contains(c)
+                    c.is_whitespace() || c.is_control() || c.is_ascii_digit() || "/.[]?\u{fffd}".contains(c)
                 })
         };
         match self.len() {

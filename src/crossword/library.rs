@@ -89,7 +89,7 @@ pub fn read_words(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
         kwg::read(bytes, alphabet)
     } else {
         let expected = "word list, KWG or word map of ours; in place of MAGPIE's .wmp, give its .kwg";
-        Words::parse(&text(bytes, expected)?, alphabet)
+        parse_text(bytes, expected, |text| Words::parse(text, alphabet))
     }
 }
 
@@ -98,20 +98,20 @@ pub fn read_leaves(bytes: &[u8], alphabet: &Alphabet) -> Result<Leaves, String> 
     if formats::is_graph(bytes) {
         klv::read(bytes, alphabet)
     } else {
-        leave_csv::read(&text(bytes, "KLV, KLV2 or CSV of leaves")?, alphabet)
+        parse_text(bytes, "KLV, KLV2 or CSV of leaves", |text| leave_csv::read(text, alphabet))
     }
 }
 
 pub fn read_alphabet(bytes: &[u8]) -> Result<Alphabet, String> {
-    Alphabet::parse(&text(bytes, "text; save it as CSV")?)
+    parse_text(bytes, "letter distribution", Alphabet::parse)
 }
 
 pub fn read_layout(bytes: &[u8]) -> Result<Layout, String> {
-    Layout::parse(&text(bytes, "text; save it as plain text")?)
+    parse_text(bytes, "layout", Layout::parse)
 }
 
 pub fn read_wins(bytes: &[u8]) -> Result<Wins, String> {
-    Wins::parse(&text(bytes, "text; save it as CSV")?)
+    parse_text(bytes, "win table", Wins::parse)
 }
 
 /// As KLV2.
@@ -119,6 +119,13 @@ pub fn write_leaves(leaves: &Leaves, alphabet: &Alphabet) -> Vec<u8> {
     klv::write(leaves, alphabet, klv::Version::Klv2)
 }
 
-fn text(bytes: &[u8], expected: &str) -> Result<String, String> {
-    Some(decode(bytes)).filter(|text| !text.contains('\0')).ok_or_else(|| format!("it is no {expected}"))
+/// Stray bytes may stand in what `parse` skips, such as comments and the meanings of words.
+fn parse_text<T>(
+    bytes: &[u8],
+    expected: &str,
+    parse: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<T, String> {
+    let decoded = decode(bytes);
+    decoded.check_is_text().map_err(|why| format!("it is no {expected}; {why}"))?;
+    parse(&decoded.text).map_err(|why| decoded.explain(why))
 }

@@ -53,7 +53,7 @@ fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool + Sen
 }
 
 fn fuzz_text(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&str) -> bool + Send + 'static) {
-    fuzz(samples, move |bytes| parse(&decode(bytes)));
+    fuzz(samples, move |bytes| parse(&decode(bytes).text));
 }
 
 #[test]

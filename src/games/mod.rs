@@ -24,7 +24,7 @@ pub use estimate::{Estimate, Worth};
 pub use opening::{Books, Misprint, Opening};
 pub use seat::Seat;
 use serde_json::{Value, json};
-pub use setup::{Files, Hints, ReadText, Setup};
+pub use setup::{Files, Hints, ReadBytes, Setup};
 pub use sight::Sight;
 
 /// A setup that has been read, and starts any number of games.

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-/// Reads a text file of at most so many MiB, since games touch no file themselves.
-pub type ReadText = fn(&Path, u64) -> Result<String, String>;
+/// Reads a file of at most so many MiB, since games touch no file themselves.
+pub type ReadBytes = fn(&Path, u64) -> Result<Vec<u8>, String>;
 
 /// All the ways in which a game may look at files.
 #[derive(Clone, Copy)]
 pub struct Files {
-    pub text: ReadText,
-    pub bytes: fn(&Path, u64) -> Result<Vec<u8>, String>,
+    #[allow(dead_code, reason = "games decode their own files, since only they know which parts they use")]
+    pub text: fn(&Path, u64) -> Result<String, String>,
+    pub bytes: ReadBytes,
     pub is_file: fn(&Path) -> bool,
 }
 

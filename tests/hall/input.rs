@@ -74,11 +74,92 @@ fn a_list_from_windows_or_a_spreadsheet_reads_like_the_clean_one() {
         "\u{feff}bots\\zoë a.sh\r\n\r\n  bot:random,seed=4 \t\r\n".into(),
         "Agent,,\r\n\"bots/zoë a.sh\",,\r\n,,\r\n\"bot:random,seed=4\",,\r\n".into(),
         "sep=;\n\"sh \"\"bots/zoë a.sh\"\"\";\nbot:random,seed=4;\n".into(),
-        b"bots/zo\xeb a.sh\rbot:random,seed=4".to_vec(),
+        b"# Zo\xeb's list\rbots/zo\xc3\xab a.sh\rbot:random,seed=4".to_vec(),
         utf16.collect(),
     ] {
         assert_eq!(play(&list), clean, "{}", String::from_utf8_lossy(&list));
     }
+}
+
+#[test]
+fn a_roster_in_another_encoding_is_refused_and_left_untouched() {
+    let (room, roster) = (Room::new(), include_bytes!("../fixtures/roster-cp1250.csv"));
+    let line = roster.split(|&byte| byte == b'\n').position(|line| !line.is_ascii()).unwrap() + 1;
+    room.write("class.csv", roster);
+    room.write("course.toml", "[grades]\nroster = 'class.csv'\nrule = 'rank'\n");
+    room.write("club.toml", "roster = 'class.csv'\n[[event]]\nname = 'cup'\nentrants = 2\n");
+    room.write("two", "bot:random\nbot:random\n");
+    room.run("local two 1 -b 2").ok();
+    for command in [
+        "roster class.csv",
+        "export grades course.toml",
+        "export csv --aliases class.csv",
+        "serve --config club.toml --bind 127.0.0.1 -p 0 --no-web",
+    ] {
+        room.run(command).fails(2, &[&format!("class.csv line {line}:"), "save the file as UTF-8"]);
+    }
+    assert_eq!(std::fs::read(room.path("class.csv")).unwrap(), roster);
+}
+
+#[test]
+fn stray_bytes_are_refused_where_they_would_be_used_and_nowhere_else() {
+    let room = Room::new();
+    room.write("two", "bot:random\nbot:random\n");
+    let entrant = "[[entrant]]\nagent = 'bot:random'\n";
+    let script = agent_text("ann", "").replace('\n', "\r\n").replacen("\r\n", "\r\n# ^\r\n: @\r\n", 1);
+    let tiles = "# ^\n?,?,2,0,0\nA,a,9,1,1\nT,t,9,1,0\nE@,e@,1,1,1\n";
+    // In each file, `^` marks a part that is never used, and `@` one that is.
+    for (command, text, line) in [
+        ("local file 1 -b 2", "# ^\nbot:random\nbot:random@\n", 3),
+        ("local file.toml 1 -b 2", &format!("{entrant}{entrant}name = 'a # b@' # ^\n"), 5),
+        ("serve --config file.toml --dry-run", "# ^\n[[event]]\nname = 'cup@'\nentrants = 2\n", 3),
+        ("graph file", "Graph by ^\nStarting node: 1\nEnding node: 2\n# ^\n1 2@\n", 5),
+        ("local two 1 --game hex -b 3 --openings file", "a1 # ^\nb2@\n", 2),
+        ("local two 1 --game chess --openings file --dry-run", "[White \"^\"]\n1. e4 {^}\ne5@ *\n", 3),
+        (
+            "local two 1 --game chess --openings file --dry-run",
+            "4k3/8/8/8/8/8/8/R3K3 w - - 7@ 30 id \"^\";\n",
+            1,
+        ),
+        ("crossword convert text2kwg file out.kwg", "# ^\ncat a ^\ncafe@\n", 3),
+        ("crossword convert csv2klv file out.klv2", "# ^\nE@,1.5\n", 2),
+        ("crossword convert text2kwg words out.kwg -ld file", tiles, 5),
+        ("crossword load file -lex words", "#title ^\n#player1 zoe Zoe@\n#player2 bo\n", 2),
+        ("crossword -infile file", "# ^\nhelp@\n", 2),
+        ("referee file.sh bot:random -b 2", &script, 3),
+        ("referee file.sh bot:random -b 2", &script.replace(": @", ":").replacen("sh", "sh@", 1), 1),
+    ] {
+        let run = |used: &str| {
+            let latin: Vec<_> =
+                text.replace('^', "Zoë").replacen('@', used, 1).chars().map(|c| c as u8).collect();
+            let latin: Vec<_> = latin.into_iter().filter(|&byte| byte != b'@').collect();
+            room.write(command.split(' ').find(|word| word.starts_with("file")).unwrap(), latin);
+            room.run(command)
+        };
+        room.write("words", "at\nta\n");
+        run("").ok();
+        let refused = run("é");
+        assert_ne!(refused.status, Some(0), "{command}");
+        assert_says(refused.stderr, &["file", &format!("line {line}:"), "save the file as UTF-8"]);
+    }
+}
+
+#[test]
+fn an_encoding_counts_only_if_the_file_declares_it() {
+    let room = Room::new();
+    room.write(
+        "list",
+        "bot:random\nbot:random\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    room.run("local list 1").fails(2, &["list line 1:", "save it as UTF-8"]);
+    room.write("token", b"s\xe9same\n");
+    room.client(1, "bot:random --token-file token").end().fails(2, &["token line 1:", "UTF-8"]);
+    room.write("words", "at\n");
+    room.write(
+        "game.gcg",
+        b"#character-encoding windows-1250\n#player1 a \xa3ukasz\n#player2 b\n>a: AT 8G AT +4 4\n",
+    );
+    assert_says(room.run("crossword load game.gcg 1 -lex words").ok().stdout, &["Łukasz held AT"]);
 }
 
 #[test]

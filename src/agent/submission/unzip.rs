@@ -61,8 +61,8 @@ pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
     let (mut room, mut made, mut links) = (UNPACKED_LIMIT_MIB << 20, 0, Vec::new());
     for number in 0..archive.len() {
         let mut entry = archive.by_index(number).map_err(|error| damaged(&error))?;
-        // Many programs write UTF-8 without saying so, and some write Windows's separators.
-        let name = crate::base::text::decode(entry.name_raw()).replace('\\', "/");
+        // Some programs write Windows's separators.
+        let name = entry.name().map_err(|error| damaged(&error))?.replace('\\', "/");
         let Some(inner) = staying_inside(&name) else {
             return refused(format!("{} points outside its folder", quote(&name)));
         };

@@ -15,7 +15,7 @@ use super::files::cache_folder;
 use super::request::{Command, Request};
 use super::settings::Mode;
 use crate::agent::files::read_text;
-use crate::base::text::decode;
+use crate::base::text::{NOT_UTF_8, before_comment, decode};
 
 const LINE_LIMIT: usize = 64 * 1024;
 /// How many lines are read ahead of the command that is running, in search of a `stop`.
@@ -154,9 +154,12 @@ fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> Source {
                 Ok(LINE_LIMIT) if !bytes.ends_with(b"\n") => {
                     Err(format!("the line is longer than {} KiB", LINE_LIMIT >> 10))
                 }
-                Ok(_) => Ok(decode(&bytes)),
+                Ok(_) => match decode(&bytes) {
+                    line if line.check(before_comment).is_err() => Err(NOT_UTF_8.to_owned()),
+                    line => Ok(line.text),
+                },
             };
-            let is_cut = text.is_err();
+            let is_cut = bytes.len() == LINE_LIMIT && !bytes.ends_with(b"\n");
             if sender.send(stops.note(place, text)).is_err() {
                 return;
             } else if is_cut {

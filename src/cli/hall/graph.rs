@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::args::parse_count;
-use crate::agent::files::read_text;
+use crate::agent::files::read_bytes;
 use crate::base::chance::new_seed;
 use crate::base::text::count;
 use crate::cli::Usage;
@@ -53,7 +53,7 @@ fn parse_size(text: &str) -> Result<usize, String> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(file) = args.file.as_ref().or(args.graph.as_ref()) {
-        let survey = Survey::of(&*read_graph_file(file, read_text).map_err(Usage)?);
+        let survey = Survey::of(&*read_graph_file(file, read_bytes).map_err(Usage)?);
         print(&if args.json { serde_json::to_string(&survey)? + "\n" } else { describe(&survey) });
         return Ok(ExitCode::SUCCESS);
     }

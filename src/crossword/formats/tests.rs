@@ -99,8 +99,9 @@ fn a_leave_table_reads_the_same_from_a_spreadsheet() {
 
 #[test]
 fn text_in_utf_16_is_not_taken_for_a_graph() {
-    let bytes: Vec<_> = "AA\r\nAB\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let bytes: Vec<_> = "\u{feff}AA\r\nAB\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read_words(&bytes, &alphabet()).unwrap(), words("AA AB"));
+    assert!(read_words(&bytes[2..], &alphabet()).unwrap_err().contains("save it as UTF-8"));
 }
 
 #[test]

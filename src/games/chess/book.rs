@@ -57,6 +57,11 @@ fn read_epd(line: &str) -> Read<'_> {
     let mut fen = String::with_capacity(line.len() + 4);
     words.by_ref().take(4).for_each(|field| fen.extend([field, " "]));
     let rest: Vec<_> = words.collect();
+    // A stray byte in a counter must not make it pass for one of the operations that are skipped.
+    let mut counters = rest.iter().take(2).take_while(|word| !word.starts_with(char::is_alphabetic));
+    if let Some(word) = counters.find(|word| word.contains(char::REPLACEMENT_CHARACTER)) {
+        return Err((line, format!("expected a number of moves, not {}", quote(word))));
+    }
     let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     let counter = |place: usize, name: &str| {
         let named = rest.iter().copied().skip_while(|&word| word != name).nth(1);

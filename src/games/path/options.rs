@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::generate::{Recipe, generate};
 use super::parse::{self, FILE_LIMIT_MIB};
 use super::{Graph, Leg, Rule};
-use crate::base::text::one_line;
-use crate::games::{Hints, ReadText, Rules, Setup};
+use crate::base::text::{decode, one_line};
+use crate::games::{Hints, ReadBytes, Rules, Setup};
 
 const GRAPH_LIMIT: usize = 200;
 const TURN_LIMIT: u32 = 1_000_000;
@@ -43,12 +43,14 @@ pub fn default_max_turns(graph: &Graph) -> u32 {
     (10 * graph.node_count() as u32).clamp(1000, TURN_LIMIT)
 }
 
-pub fn read_graph_file(file: &Path, read: ReadText) -> Result<Arc<Graph>, String> {
-    parse::read(&read(file, FILE_LIMIT_MIB)?).map_err(|error| error.in_file(file.display()))
+pub fn read_graph_file(file: &Path, read: ReadBytes) -> Result<Arc<Graph>, String> {
+    let decoded = decode(&read(file, FILE_LIMIT_MIB)?);
+    decoded.check_is_text().map_err(|why| format!("{} {why}", file.display()))?;
+    parse::read(&decoded.text).map_err(|error| decoded.explain(error.in_file(file.display())))
 }
 
 impl Options {
-    pub fn setups(&self, read: ReadText) -> Result<Vec<Setup>, String> {
+    pub fn setups(&self, read: ReadBytes) -> Result<Vec<Setup>, String> {
         if let Some(recipe) = self.stand_in.filter(|_| self.graphs.is_empty()) {
             return Ok(vec![self.setup(Path::new("a new graph"), &generate(recipe)?)]);
         } else if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {

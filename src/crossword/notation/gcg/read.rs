@@ -1,7 +1,9 @@
 //! Reads a GCG's lines. Whether its moves can be played is for the replay to say.
 
+use encoding_rs::Encoding;
+
 use super::{Deed, Event, Person, Record};
-use crate::base::text::{decode, quote};
+use crate::base::text::{NOT_UTF_8, decode, decode_as, quote};
 use crate::crossword::notation::first_word;
 
 /// Of events and pragmas together. A real game has fewer than a hundred.
@@ -9,19 +11,44 @@ const ENTRY_LIMIT: usize = 2000;
 const SCORE_LIMIT: i32 = 1_000_000;
 /// Those that may come after a note. There, any other `#` is part of the note.
 const AMONG_EVENTS: [&str; 4] = ["note", "rack1", "rack2", "incomplete"];
+/// The other pragmas that we use. The rest may hold stray bytes.
+const RULES: [&str; 5] = ["lexicon", "tile-distribution", "board-layout", "game-type", "bingo-bonus"];
+const ENCODING: &str = "character-encoding";
 
 impl Record {
-    /// UTF-8 is taken for what it is even when it is not declared, and anything else for ISO-8859-1.
+    /// It is UTF-8, unless a byte-order mark or its own `#character-encoding` line says otherwise.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let (text, mut record, mut is_in_note) = (decode(bytes), Self::default(), false);
-        for (number, line) in (1..).zip(text.lines()) {
-            record.read_line(number, line, &mut is_in_note).map_err(|why| format!("line {number}: {why}"))?;
+        let (mut decoded, mut record, mut is_in_note) = (decode(bytes), Self::default(), false);
+        if let Some(encoding) = declared_encoding(&decoded.text)? {
+            decoded = decode_as(encoding, bytes);
+        }
+        decoded.check_is_text()?;
+        for (number, line) in (1..).zip(decoded.text.lines()) {
+            let read = record.read_line(number, line, &mut is_in_note);
+            if decoded.is_spoilt(line)
+                && (read.is_err()
+                    || line.trim_start().starts_with('>')
+                    || record.used().any(|text| decoded.is_spoilt(text)))
+            {
+                return Err(format!(
+                    "line {number}: {NOT_UTF_8}, or name its encoding in a first line such as #{ENCODING} ISO-8859-1"
+                ));
+            }
+            read.map_err(|why| format!("line {number}: {why}"))?;
         }
         if record.players.iter().any(|player| player.nickname.is_empty()) {
             return Err("it is no GCG: expected the lines #player1 and #player2".to_owned());
         }
         record.events.iter_mut().for_each(|event| event.note = event.note.trim().to_owned());
         Ok(record)
+    }
+
+    /// The free text that is shown or acted on, as far as the last line can have added to it.
+    fn used(&self) -> impl Iterator<Item = &String> {
+        let names = self.players.iter().flat_map(|player| [&player.nickname, &player.name]);
+        let rule = self.pragmas.last().filter(|(name, _)| RULES.contains(&&**name)).map(|(_, value)| value);
+        let note = self.events.last().map(|event| &event.note);
+        names.chain(rule).chain(note).chain(&self.last_racks)
     }
 
     fn read_line(&mut self, number: usize, line: &str, is_in_note: &mut bool) -> Result<(), String> {
@@ -62,12 +89,7 @@ impl Record {
     fn read_pragma(&mut self, name: String, value: &str) -> Result<(), String> {
         let player = usize::from(name.ends_with('2'));
         match &*name {
-            "character-encoding" => {
-                let known = ["UTF8", "UTF16", "ISO88591", "LATIN1", "WINDOWS1252", "ASCII"];
-                if !known.contains(&&*value.to_uppercase().replace(['-', '_', ' '], "")) {
-                    return Err(format!("expected the encoding UTF-8 or ISO-8859-1, not {}", quote(value)));
-                }
-            }
+            ENCODING => {}
             "player1" | "player2" => {
                 let (nickname, full_name) = first_word(value);
                 if !self.players[player].nickname.is_empty() {
@@ -102,6 +124,22 @@ impl Record {
         let (score, total) = read_points(score).zip(read_points(total)).ok_or_else(expected)?;
         Ok(Event { line, player, rack: rack.to_owned(), deed, score, total, note: String::new() })
     }
+}
+
+/// What the `#character-encoding` line before the first event names.
+fn declared_encoding(text: &str) -> Result<Option<&'static Encoding>, String> {
+    let head = (1..).zip(text.lines().map(str::trim)).take_while(|(_, line)| !line.starts_with('>'));
+    let mut pragmas = head.filter_map(|(number, line)| Some((number, first_word(line.strip_prefix('#')?))));
+    let Some((number, (_, label))) = pragmas.find(|(_, (name, _))| name.eq_ignore_ascii_case(ENCODING))
+    else {
+        return Ok(None);
+    };
+    let spellings = [label.replace(['_', ' '], "-"), label.replace(['-', '_', ' '], "")];
+    let encoding = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    let unknown =
+        || format!("line {number}: expected an encoding such as UTF-8 or ISO-8859-1, not {}", quote(label));
+    // If the line could be read without a byte-order mark, the file is not the UTF-16 that it may claim to be.
+    Ok(Some(encoding.ok_or_else(unknown)?.output_encoding()))
 }
 
 /// The rack, which may be left out, and what was done with it.

@@ -26,11 +26,14 @@ fn every_kind_of_event_is_replayed() {
 
 #[test]
 fn encodings_and_line_ends_read_alike() {
-    let latin: Vec<_> = GAME.chars().map(|c| c as u8).collect();
+    let latin: Vec<_> = format!("#character-encoding Latin-1\n{}", GAME.replacen("#lexicon ANY\n", "", 1))
+        .chars()
+        .map(|c| c as u8)
+        .collect();
     let windows = format!("\u{feff}{}", GAME.replace('\n', "\r\n"));
-    for bytes in [&latin, windows.as_bytes()] {
-        assert_eq!(Record::parse(bytes).unwrap(), Record::parse(GAME.as_bytes()).unwrap());
-    }
+    let clean = Record::parse(GAME.as_bytes()).unwrap();
+    assert_eq!(Record::parse(windows.as_bytes()).unwrap(), clean);
+    assert_eq!(Record::parse(&latin).unwrap(), Record { pragmas: Vec::new(), ..clean });
 }
 
 #[test]
