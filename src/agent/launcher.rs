@@ -9,7 +9,7 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
-use super::confine::{ConfineOptions, Confinement, Needs};
+use super::confine::{ConfineOptions, Confinement, Load, Needs, Sandbox, Submissions};
 use super::process::{Child, Log};
 use super::program::Program;
 use super::socket::Manners;
@@ -32,6 +32,8 @@ pub struct Launcher {
     turns: Arc<Semaphore>,
     children: TaskTracker,
     pub(super) is_modest: bool,
+    /// It starts an agent that was listed by hand, and so stays outside the submissions' sandbox.
+    skips_sandbox: bool,
     /// Keeps from agents a setting of the user's that would hide a missing flush.
     pub is_strict: bool,
 }
@@ -45,6 +47,7 @@ impl Launcher {
             turns: Arc::new(Semaphore::new(os::core_count())),
             children: TaskTracker::new(),
             is_modest: false,
+            skips_sandbox: false,
             is_strict: false,
         }
     }
@@ -54,17 +57,27 @@ impl Launcher {
         &mut self,
         options: &ConfineOptions,
         agents: &[AgentSpec],
-        games: usize,
+        submissions: Submissions,
+        load: Load,
         private: &[PathBuf],
     ) -> Result<(), String> {
-        self.confinement = Arc::new(Confinement::new(options, games, private)?);
-        match agents.iter().find(|agent| self.confinement.sandbox.is_some() && !agent.fits_a_sandbox()) {
+        self.confinement = Arc::new(Confinement::new(options, submissions, load, private)?);
+        match agents.iter().find(|agent| self.confinement.sandboxes_all && !agent.fits_a_sandbox()) {
             Some(agent) => Err(format!(
                 "--sandbox cannot tell which files the shell command {} needs; put it in a script named run, in a folder of its own",
                 quote(&agent.text)
             )),
             None => Ok(()),
         }
+    }
+
+    /// The one that starts the agent of `spec`.
+    pub(super) fn of_agent(&self, spec: &AgentSpec) -> Self {
+        Self { skips_sandbox: !spec.is_submission && !self.confinement.sandboxes_all, ..self.clone() }
+    }
+
+    pub(super) fn sandbox(&self) -> Option<&Sandbox> {
+        self.confinement.sandbox.as_ref().filter(|_| !self.skips_sandbox)
     }
 
     /// One whose bots give way to all other work.
@@ -96,31 +109,29 @@ impl Launcher {
         needs: &Needs,
         log: &Log,
     ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
-        let Some(sandbox) = &self.confinement.sandbox else {
-            let mut command = program.command();
-            if self.is_strict {
-                command.env_remove("PYTHONUNBUFFERED");
-            }
-            needs.folder.iter().for_each(|folder| {
-                command.current_dir(folder);
-            });
-            return self.spawn(command, log);
+        let (command, cgroup) = match self.sandbox() {
+            Some(sandbox) => sandbox
+                .command(program, needs)
+                .map_err(|error| LinkError::Hall(format!("could not be given a sandbox: {error}")))?,
+            None => (self.plain_command(program, needs), None),
         };
-        let no_sandbox = |error| LinkError::Hall(format!("could not be given a sandbox: {error}"));
-        let (command, cgroup) = sandbox.command(program, needs).map_err(no_sandbox)?;
-        let (mut child, stdin, stdout) = self.spawn(command, log)?;
-        child.leash.cgroup = cgroup;
+        let (child, stdin, stdout) = Child::spawn(command, log, &self.children).map_err(|error| {
+            let why = format!("could not be started: {}", os::describe_error(&error));
+            if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
+        })?;
+        let limits = self.sandbox().map(|sandbox| needs.limits.unwrap_or(sandbox.limits));
+        child.leash.confine(&self.confinement, limits, cgroup);
         Ok((child, stdin, stdout))
     }
 
-    pub(super) fn spawn(
-        &self,
-        command: Command,
-        log: &Log,
-    ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
-        Child::spawn(command, log, &self.children).map_err(|error| {
-            let why = format!("could not be started: {}", os::describe_error(&error));
-            if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
-        })
+    fn plain_command(&self, program: &Program, needs: &Needs) -> Command {
+        let mut command = program.command();
+        if self.is_strict {
+            command.env_remove("PYTHONUNBUFFERED");
+        }
+        if let Some(folder) = &needs.folder {
+            command.current_dir(folder);
+        }
+        command
     }
 }

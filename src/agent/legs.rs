@@ -56,8 +56,7 @@ impl TeamPipe {
         let port = listener.local_addr().map_err(no_port)?.port();
         let mut program = self.team.program(seat).clone();
         program.arguments.push(port.to_string().into());
-        let door =
-            self.launcher.confinement.sandbox.as_ref().map(|_| Door::new()).transpose().map_err(no_port)?;
+        let door = self.launcher.sandbox().map(|_| Door::new()).transpose().map_err(no_port)?;
         let needs = Needs { port: door.as_ref().map(|door| (port, door.path())), ..Needs::default() };
         let (child, _, stdout) = self.launcher.start(&program, &needs, &self.log)?;
         child.log_too(stdout);
@@ -145,6 +144,10 @@ impl Pipe for TeamPipe {
             Some(Leg { connection: Connection::Made(socket), .. }) => socket.waited(),
             _ => Duration::ZERO,
         }
+    }
+
+    fn time_to_read(&self) -> Duration {
+        self.launcher.manners.settle
     }
 
     fn leash(&mut self) -> Option<&mut Leash> {

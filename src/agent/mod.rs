@@ -27,7 +27,7 @@ mod visitor;
 #[cfg(feature = "server")]
 pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
-pub use confine::{ConfineOptions, DOOR_COMMAND};
+pub use confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};
 pub use launcher::Launcher;
 pub use socket::Manners;
 pub use source::LocalSource;

@@ -118,7 +118,7 @@ pub struct PlaysPipe {
 impl PlaysPipe {
     pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, LinkError> {
         let (starting, log) = (Some(launcher.take_turn().await), Log::new());
-        let layout = Layout::new(program, launcher.confinement.sandbox.is_some())
+        let layout = Layout::new(program, launcher.sandbox().is_some())
             .map_err(|error| LinkError::Hall(format!("could not be given its files: {error}")))?;
         let needs = Needs {
             folder: Some(layout.work()),

@@ -12,12 +12,12 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::sync::oneshot;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::confine::{Leader, Leash};
+use super::confine::{Leash, Registered};
 use super::timed::Pipe;
 use crate::base::capped::CappedLog;
 use crate::base::lines::LineCodec;
@@ -29,14 +29,16 @@ use crate::os;
 const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
 /// How long to wait for the rest of a story: the exit after a closed pipe, the last output after an exit.
 const AFTERMATH: Duration = Duration::from_millis(250);
+/// A log is read at most so often in this time. An agent that floods it then waits, and the hall does not spin.
+const LOG_PACE: (u32, Duration) = (64, Duration::from_millis(10));
 
 /// Kills the whole group however its owner ends, even by a panic or the runtime's shutdown.
-struct Group(Box<dyn ChildWrapper>, Leader);
+struct Group(Box<dyn ChildWrapper>, Registered);
 
 impl Group {
     async fn leader_exit(&mut self) -> Exit {
         let status = self.0.inner_mut().wait().await;
-        self.1.forget();
+        self.1.set_leader(None);
         let is_success = status.as_ref().is_ok_and(|status| status.success());
         Exit { how: status.map_or_else(|error| format!("was lost: {error}"), os::describe_exit), is_success }
     }
@@ -78,12 +80,19 @@ impl Log {
     }
 
     async fn copy_from(self, mut stream: impl AsyncRead + Unpin) {
-        let mut buffer = Vec::new();
+        let (mut buffer, mut reads, mut began) = (Vec::new(), 0, Instant::now());
         while stream.read_buf(&mut buffer).await.is_ok_and(|size| size > 0) {
             lock(&self.0).push(&buffer);
             // Only an agent that has something to say gets a full-sized buffer.
             buffer.clear();
             buffer.reserve(64 * 1024);
+            reads += 1;
+            if reads == LOG_PACE.0 {
+                if began.elapsed() < LOG_PACE.1 {
+                    sleep_until(began + LOG_PACE.1).await;
+                }
+                (reads, began) = (0, Instant::now());
+            }
             tokio::task::yield_now().await;
         }
     }
@@ -107,11 +116,13 @@ impl Child {
         tasks: &TaskTracker,
     ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let registered = Registered::new(&mut command);
         let mut command = CommandWrap::from(command);
         os::confine(&mut command);
         let child = command.spawn()?;
-        let leader = Leader::new(child.id());
-        let mut group = Group(child, leader.clone());
+        registered.set_leader(child.id());
+        let leash = Leash::new(&registered);
+        let mut group = Group(child, registered);
         let streams = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its pipes are missing"));
@@ -132,7 +143,7 @@ impl Child {
             logging.abort();
             drop(going);
         });
-        let (leash, log, exit) = (Leash::new(leader), log.clone(), maybe_done(exit));
+        let (log, exit) = (log.clone(), maybe_done(exit));
         Ok((Self { leash, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
     }
 

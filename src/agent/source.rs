@@ -45,7 +45,7 @@ impl Launcher {
         if let Runner::Bot(bot) = &mut spec.runner {
             bot.take_hints(hints);
         }
-        LocalSource { launcher: self.clone(), spec, limit, uses_files, remarks: Mutex::default() }
+        LocalSource { launcher: self.of_agent(&spec), spec, limit, uses_files, remarks: Mutex::default() }
     }
 
     fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn Link> {

@@ -21,6 +21,8 @@ pub struct AgentSpec {
     /// The name that the organiser gave it. It is then not asked for one.
     pub name: Option<String>,
     pub wishes: Wishes,
+    /// It was handed in, and not listed by the organiser.
+    pub(super) is_submission: bool,
     pub(super) runner: Runner,
 }
 
@@ -86,11 +88,11 @@ impl AgentSpec {
         KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(KINDS[0]), Ok)
     }
 
-    /// Whether a sandbox can tell what to show it.
     pub fn is_bot(&self) -> bool {
         matches!(self.runner, Runner::Bot(_))
     }
 
+    /// Whether a sandbox can tell what to show it.
     pub fn fits_a_sandbox(&self) -> bool {
         !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
     }
@@ -103,6 +105,7 @@ impl AgentSpec {
             label,
             name: None,
             wishes: Wishes { dialect, ..Wishes::default() },
+            is_submission: false,
             runner,
         }
     }

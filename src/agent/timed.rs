@@ -14,6 +14,8 @@ use crate::pulse::{Alarm, Moment, Pulse};
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
 const EARLY_LINE_LIMIT: usize = 8 * 1024;
 const EARLY_BYTE_LIMIT: usize = 128 * 1024;
+/// An agent is excused for waiting for a core, up to this many times its limit.
+const EXCUSE_LIMIT: u32 = 20;
 
 /// An agent's input and output, without any limit on time.
 pub trait Pipe: Send + Sync {
@@ -42,6 +44,11 @@ pub trait Pipe: Send + Sync {
     /// Output that lacks a line end so far.
     fn unfinished_line(&self) -> Option<String> {
         None
+    }
+
+    /// How long the agent is left running to read one message, so that it does not get the next one with it.
+    fn time_to_read(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// The hold on its process, while it has one.
@@ -87,8 +94,14 @@ impl<P: Pipe> Timed<P> {
     fn wake(&mut self) {
         if let Some(leash) = self.pipe.leash() {
             self.core.iter().for_each(|core| leash.pin(core));
-            leash.set_stopped(false);
+            leash.work();
         }
+    }
+
+    /// The part of its time in which other programs kept the agent from a core.
+    fn excused(&mut self, allowed: Duration) -> Duration {
+        let delay = self.pipe.leash().map(|leash| leash.delay()).unwrap_or_default();
+        delay.min(allowed.saturating_mul(EXCUSE_LIMIT))
     }
 }
 
@@ -104,9 +117,17 @@ impl<P: Pipe> Link for Timed<P> {
     async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
         // An agent that floods must not keep other games from their turn on this thread.
         tokio::task::consume_budget().await;
-        let line =
-            self.alarm.until(&self.pulse, self.sent_at + allowed, self.pipe.receive()).await.transpose()?;
-        let heard = line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited()) });
+        let mut excused = Duration::ZERO;
+        let line = loop {
+            let deadline = self.sent_at + allowed + excused;
+            let line = self.alarm.until(&self.pulse, deadline, self.pipe.receive()).await.transpose()?;
+            let before = std::mem::replace(&mut excused, self.excused(allowed));
+            if line.is_some() || excused <= before {
+                break line;
+            }
+        };
+        let heard =
+            line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited() + excused) });
         let in_time = heard.filter(|heard| heard.spent <= allowed);
         in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
     }
@@ -152,19 +173,17 @@ impl<P: Pipe> Link for Timed<P> {
     }
 
     fn enter(&mut self, phase: Phase) {
-        let stops = match phase {
-            Phase::Seated => {
-                self.core = self.core.take().or_else(|| self.confinement.take_core());
-                false
-            }
-            Phase::Waiting => self.confinement.stops_pondering(),
-            Phase::Idle => {
-                self.core = None;
-                self.confinement.stops_idlers()
-            }
-        };
-        if let Some(leash) = self.pipe.leash() {
-            leash.set_stopped(stops);
+        match phase {
+            Phase::Seated => self.core = self.core.take().or_else(|| self.confinement.take_core()),
+            Phase::Waiting => {}
+            Phase::Idle => self.core = None,
+        }
+        let grace = self.pipe.time_to_read();
+        let Some(leash) = self.pipe.leash() else { return };
+        match phase {
+            Phase::Seated => leash.work(),
+            Phase::Waiting => leash.wait(grace),
+            Phase::Idle => leash.rest(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! All that differs between Unix and Windows.
 
 #[cfg(unix)]
+mod after_exit;
+#[cfg(unix)]
 mod door;
 #[cfg(unix)]
 mod unix;
@@ -8,12 +10,19 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use self::{door::*, unix::*};
+pub use self::{after_exit::*, door::*, unix::*};
 #[cfg(windows)]
 pub use windows::*;
 
 /// What to do when files run out. Only the hard limit is left to raise by then.
 pub const MORE_FILES: &str = "raise it as root with `ulimit -n`, or with LimitNOFILE under systemd";
+
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Stop,
+    Continue,
+    Kill,
+}
 
 /// How many threads this process can run at once.
 pub fn core_count() -> usize {

@@ -6,8 +6,10 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
-use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessGroup};
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
+use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getpgid, getrlimit, kill_process, kill_process_group, setrlimit,
+};
 use tokio::process::ChildStdin;
 use tokio::signal::unix::{self, SignalKind, signal};
 
@@ -19,9 +21,10 @@ pub const PATHS_HAVE_BACKSLASHES: bool = false;
 pub const REUSES_ADDRESSES: bool = true;
 pub const PYTHON: &str = "python3";
 
-/// Makes the child and its descendants a group that can be killed as one.
+/// Makes the child and its descendants a group that can be killed as one. It is also a session, since Linux
+/// can share the CPU equally between sessions, however many threads each has.
 pub fn confine(command: &mut CommandWrap) {
-    command.wrap(ProcessGroup::leader());
+    command.wrap(ProcessSession);
     // Covers the one exit that no guard can: the hall being killed outright.
     #[cfg(target_os = "linux")]
     if let Ok(death) = process_wrap::tokio::PropagateThreadDeath::new(Signal::KILL.as_raw()) {
@@ -126,10 +129,34 @@ fn pid(id: u32) -> Option<Pid> {
     Pid::from_raw(id.try_into().ok()?)
 }
 
-/// Stops a process in its tracks, or lets it go on.
-pub fn set_stopped(process: u32, is_stopped: bool) {
-    let signal = if is_stopped { Signal::STOP } else { Signal::CONT };
-    let _already_gone = pid(process).map(|pid| kill_process(pid, signal));
+impl From<super::Signal> for Signal {
+    fn from(signal: super::Signal) -> Self {
+        match signal {
+            super::Signal::Stop => Self::STOP,
+            super::Signal::Continue => Self::CONT,
+            super::Signal::Kill => Self::KILL,
+        }
+    }
+}
+
+pub fn signal_process(process: u32, signal: super::Signal) {
+    let _already_gone = pid(process).map(|pid| kill_process(pid, signal.into()));
+}
+
+pub fn signal_group(leader: u32, signal: super::Signal) {
+    let _already_gone = pid(leader).map(|pid| kill_process_group(pid, signal.into()));
+}
+
+pub fn group_of(process: u32) -> Option<u32> {
+    getpgid(Some(pid(process)?)).ok()?.as_raw_nonzero().get().try_into().ok()
+}
+
+pub fn is_root() -> bool {
+    rustix::process::getuid().is_root()
+}
+
+pub fn page_kib() -> u64 {
+    rustix::param::page_size() as u64 >> 10
 }
 
 pub fn ticks_a_second() -> u64 {

@@ -71,7 +71,38 @@ impl StopSignals {
     }
 }
 
-pub fn set_stopped(_process: u32, _is_stopped: bool) {}
+pub fn signal_process(_process: u32, _signal: super::Signal) {}
+
+pub fn signal_group(_leader: u32, _signal: super::Signal) {}
+
+pub fn group_of(_process: u32) -> Option<u32> {
+    None
+}
+
+pub fn is_root() -> bool {
+    false
+}
+
+pub fn page_kib() -> u64 {
+    4
+}
+
+/// There is nothing to tidy up here, since a job object ends with the process that holds it.
+pub struct AfterExit;
+
+impl AfterExit {
+    pub fn start(
+        _script: &str,
+        _argument: &std::ffi::OsStr,
+        _stdout: std::process::Stdio,
+    ) -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
+pub fn write_at_start(_file: &std::fs::File, _bytes: &[u8]) -> io::Result<()> {
+    Ok(())
+}
 
 pub fn ticks_a_second() -> u64 {
     100

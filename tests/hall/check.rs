@@ -168,7 +168,7 @@ fn a_class_gets_one_table_and_one_fault_stops_nobody_else() {
     room.script("class/bob/run", "#!/bin/sh\necho 'no module named \x1b[2J' >&2; exit 1\n");
     room.write("class/cy/notes.txt", "sorry");
     room.write("class/__MACOSX/junk", "");
-    let ended = room.run("check class");
+    let ended = room.run("check class --no-sandbox");
     let table = ended.stdout.split_once("submission  ").unwrap().1;
     let rows: Vec<Vec<_>> =
         table.lines().skip(1).map(|row| row.split_whitespace().take(3).collect()).collect();
@@ -176,7 +176,7 @@ fn a_class_gets_one_table_and_one_fault_stops_nobody_else() {
     assert_eq!((ended.status, &rows[..3]), (Some(1), &expected.map(Vec::from)[..]));
     assert_says(&ended.stdout, &["no module named \\u{1b}[2J", "holds no program", "1 of 3 submissions"]);
 
-    let ended = room.run("check class --json");
+    let ended = room.run("check class --json --no-sandbox");
     assert_eq!((ended.events("check").len(), ended.events("checked")[0]["failed"].as_u64()), (3, Some(2)));
 }
 
@@ -218,10 +218,10 @@ fn the_five_starters_build_without_warnings_are_fit_and_play_each_other() {
     ] {
         Process::start(room.command(tool, &arguments)).end().ok();
     }
-    assert_eq!(room.run("check class --json").ok().events("checked")[0]["passed"], 5);
+    assert_eq!(room.run("check class --json --no-sandbox").ok().events("checked")[0]["passed"], 5);
     fit(&room, &format!("'{EXAMPLES}/agent.js'"));
 
-    let ended = room.run("local class 2 -b 7 --json").ok();
+    let ended = room.run("local class 2 -b 7 --json --no-sandbox").ok();
     assert_eq!(ended.reasons(), ["rules"; 40]);
     assert_eq!(ended.names(), ["cpp", "java", "js", "python", "rust"]);
 }

@@ -52,11 +52,11 @@ fn each_is_named_after_its_folder_or_zip_file_however_it_is_packed() {
     room.write("class/__MACOSX/x/run", "");
     room.write("class/notes.txt", "");
     room.write("class/ann_7_assignsubmission_onlinetext_/onlinetext.html", "");
-    let played = room.run("local class 1 -b 3 --json").ok();
+    let played = room.run("local class 1 -b 3 --json --no-sandbox").ok();
     assert_eq!(played.names(), ["Zoë $(touch pwned) 'x'", "declared", "deep", "mac", "moodle_7"]);
     assert_eq!((played.reasons(), submissions(&played).len()), (vec!["rules".to_owned(); 20], 5));
     room.script("class/agent.sh", &agent);
-    assert_eq!(room.run("check class --json").ok().events("checked")[0]["passed"], 6);
+    assert_eq!(room.run("check class --json --no-sandbox").ok().events("checked")[0]["passed"], 6);
     assert!(!room.path("pwned").exists() && !room.path("class/declared/b").exists());
     assert_eq!(submissions(&room.run("report --json").ok()), submissions(&played));
 }
@@ -76,7 +76,7 @@ fn one_that_cannot_play_is_listed_with_the_reason_and_stops_nobody() {
     zip(&room, "class/climber.zip", &[("run", b""), ("../../escaped", b"")]);
     zip(&room, "class/linker.zip", &[("link up", b"../.."), ("up/escaped", b"")]);
     zip(&room, "class/bomb.zip", &[("zeros", &vec![0; 257 << 20])]);
-    let played = room.run("local course.toml 1 -b 3 --build-time 2 --json").ok();
+    let played = room.run("local course.toml 1 -b 3 --build-time 2 --json --no-sandbox").ok();
     played.assert_balanced(2, 1);
     let all = submissions(&played);
     for (name, words) in [
@@ -108,18 +108,18 @@ fn each_is_built_once_and_an_event_resumes_only_with_what_it_began_with() {
         room.write(&format!("class/{name}/matchhall.toml"), format!("build = 'echo {name} >> {builds}'"));
         room.script(&format!("class/{name}/run"), &agent_text(name, &hook));
     }
-    let first = room.start("local class 1 -b 3 --json");
+    let first = room.start("local class 1 -b 3 --json --no-sandbox");
     room.await_file("waiting");
     let hash = submissions(&first.kill())["ann"]["hash"].clone();
     room.write("go", "");
     room.write("class/ann/extra", "");
-    let refused = room.run("local class 1 -b 3 --log-level warn");
+    let refused = room.run("local class 1 -b 3 --log-level warn --no-sandbox");
     refused.fails(2, &["class/ann changed after this event began", "--fresh"]);
     std::fs::remove_file(room.path("class/ann/extra")).unwrap();
     room.script("class/late/run", &agent_text("late", ""));
-    room.run("local class 1 -b 3").stderr.find("class/late changed after").unwrap();
+    room.run("local class 1 -b 3 --no-sandbox").stderr.find("class/late changed after").unwrap();
     std::fs::remove_dir_all(room.path("class/late")).unwrap();
-    let resumed = room.run("local class 1 -b 3 --json").ok();
+    let resumed = room.run("local class 1 -b 3 --json --no-sandbox").ok();
     assert_eq!((&submissions(&resumed)["ann"]["hash"], resumed.games().len()), (&hash, 2));
     assert_eq!(room.read("builds").matches("bob").count(), 1);
 }

@@ -113,10 +113,10 @@ fn every_released_json_field_is_still_there_with_its_type() {
         "local three 1 -b 3 --seed 1 --format knockout",
         "local three 1 -b 3 --format swiss --dry-run",
         "referee bot:greedy bot:greedy --game path -f line --seed 1",
-        "local class 1 -b 3 --shard 1/1 --seed 1 --data shard",
+        "local class 1 -b 3 --shard 1/1 --seed 1 --data shard --no-sandbox",
         "report --usage --data shard",
         "merge shard --data merged",
-        "check class",
+        "check class --no-sandbox",
         "stats --pairs 34,54,63,64,75 --sprt 0,5",
     ] {
         for line in room.run(&format!("{command} --json")).stdout.lines() {

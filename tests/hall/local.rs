@@ -1,5 +1,8 @@
 //! Round robins on one machine.
 
+#[cfg(target_os = "linux")]
+mod neighbours;
+
 use crate::support::{Room, assert_says};
 
 #[test]

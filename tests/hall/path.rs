@@ -169,12 +169,12 @@ fn a_team_that_lacks_a_script_is_named_before_any_game() {
     for script in ["a/a_player", "a/a_adversary", "b/b_player"] {
         room.script(&format!("teams/{script}"), "#!/bin/sh\n");
     }
-    let alone = room.run("local teams 1 --game path -f line");
+    let alone = room.run("local teams 1 --game path -f line --no-sandbox");
     assert_says(&alone.stdout, &["lacks teams/b/b_adversary"]);
     alone.fails(2, &["1 entrant can play"]);
     room.write("teams/c/helper.py", "");
     assert_says(
-        room.run("local teams 1 --game path -f line").stdout,
+        room.run("local teams 1 --game path -f line --no-sandbox").stdout,
         &["b_adversary", "lacks c_player and c_adversary"],
     );
 
@@ -200,7 +200,8 @@ fn teams_play_however_their_scripts_were_saved_and_a_bad_one_harms_only_itself()
     );
     room.script("teams/shy/shy_adversary", "#!/bin/sh\necho not today\nsleep 600\n");
     room.script("teams/rude/rude_player", "#!/usr/bin/env python3\nimport starter\nstarter.Game()\n1 / 0\n");
-    let ended = room.run("local teams 1 --game path -f graph -j 4 --clock 4 --startup 1 --json").ok();
+    let ended =
+        room.run("local teams 1 --game path -f graph -j 4 --clock 4 --startup 1 --json --no-sandbox").ok();
     ended.assert_balanced(4, 1);
     let standings = ended.standings();
     assert_eq!([standings["good"], standings["windows"]], [[2, 1, 0, 0]; 2]);

@@ -1,6 +1,8 @@
-//! `--sandbox`, tried with small stand-ins for agents that pry, fork, hoard and litter. Each of them is bounded.
+//! The sandbox, tried with small stand-ins for agents that pry, fork, hoard and litter. Each of them is bounded.
 
 #![cfg(target_os = "linux")]
+
+mod defaults;
 
 use std::fs;
 use std::net::TcpListener;
@@ -71,10 +73,11 @@ fn an_agent_and_its_build_reach_nothing_but_their_own() {
         fs::remove_dir_all(room.path("matchhall-data")).unwrap();
         reached
     };
+    assert_eq!(reached(""), [["own"]; 2]);
     assert_eq!(reached("--sandbox"), [["own"]; 2]);
     assert_eq!(reached("--sandbox --memory 0 --processes 0"), [["own"]; 2]);
     // The probe does find these where they can be reached. Only root could write to the system.
-    let open = reached("");
+    let open = reached("--no-sandbox");
     assert!(tries.iter().all(|(name, _)| *name == "system" || open[1].contains(name)), "{open:?}");
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -11,14 +12,16 @@ use super::Limits;
 use super::tree::figure;
 use crate::base::lock;
 use crate::base::usage::Usage;
+use crate::os::AfterExit;
 
 const MOUNT: &str = "/sys/fs/cgroup";
 const PREFIX: &str = "matchhall-";
-/// Without `cpu`, an agent with many processes would get more of the machine than its opponent.
-const V2_CONTROLLERS: &str = "+memory +pids +cpu";
+const V2_CONTROLLERS: &str = "+memory +pids";
 const V1_CONTROLLERS: [&str; 5] = ["memory", "pids", "cpu", "cpuacct", "freezer"];
 /// How long the hall waits, as it exits, for killed agents to leave their groups.
 const LAST_WAIT: (u32, Duration) = (100, Duration::from_millis(10));
+/// In version 1 a frozen process cannot die, so the groups whose paths start with `$1` are thawed after the hall.
+const THAW: &str = r#"for group in "$1"*/; do echo THAWED > "$group/freezer.state"; done"#;
 
 /// Where agents' groups are made.
 pub struct Cgroups {
@@ -28,19 +31,24 @@ pub struct Cgroups {
     made: AtomicU64,
     /// Groups whose last processes had not gone yet when they were dropped.
     leftovers: Mutex<Vec<PathBuf>>,
+    /// Whether an agent with many processes gets no more of the CPU than its opponent.
+    pub shares_cpu: bool,
+    _thaw: Option<AfterExit>,
+}
+
+/// This process's group for a controller of version 1, or with an empty name its group in version 2.
+pub fn own(controller: &str) -> io::Result<PathBuf> {
+    let memberships = fs::read_to_string("/proc/self/cgroup")?;
+    let path = memberships.lines().find_map(|line| {
+        let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
+        controllers.split(',').any(|name| name == controller).then_some(path)
+    });
+    let missing = || io::Error::other(format!("there is no cgroup controller `{controller}`"));
+    path.map(|path| Path::new(MOUNT).join(controller).join(path)).ok_or_else(missing)
 }
 
 impl Cgroups {
     pub fn open() -> io::Result<Arc<Self>> {
-        let memberships = fs::read_to_string("/proc/self/cgroup")?;
-        let own = |controller: &str| {
-            let path = memberships.lines().find_map(|line| {
-                let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
-                controllers.split(',').any(|name| name == controller).then_some(path)
-            });
-            let missing = || io::Error::other(format!("there is no cgroup controller `{controller}`"));
-            path.map(|path| Path::new(MOUNT).join(controller).join(path)).ok_or_else(missing)
-        };
         let is_v2 = Path::new(MOUNT).join("cgroup.controllers").exists();
         let parents = if is_v2 {
             vec![own("")?]
@@ -48,10 +56,16 @@ impl Cgroups {
             V1_CONTROLLERS.map(own).into_iter().collect::<io::Result<_>>()?
         };
         parents.iter().for_each(|parent| clear_away_the_dead(parent));
-        if is_v2 {
+        let (shares_cpu, _thaw) = if is_v2 {
             delegate(&parents[0])?;
-        }
-        Ok(Arc::new(Self { is_v2, parents, made: AtomicU64::new(0), leftovers: Mutex::default() }))
+            // Before version 252, systemd keeps this controller from ordinary users.
+            (write(&parents[0].join("cgroup.subtree_control"), "+cpu").is_ok(), None)
+        } else {
+            let groups = own("freezer")?.join(format!("{PREFIX}{}-", std::process::id()));
+            (true, Some(AfterExit::start(THAW, groups.as_ref(), Stdio::null())?))
+        };
+        let (made, leftovers) = Default::default();
+        Ok(Arc::new(Self { is_v2, parents, made, leftovers, shares_cpu, _thaw }))
     }
 
     pub fn make(self: &Arc<Self>, limits: Limits) -> io::Result<Cgroup> {
@@ -150,9 +164,9 @@ impl Cgroup {
 
     pub fn excess(&self) -> Option<String> {
         if self.read(["memory.oom_control", "memory.events"], ["oom_kill "; 2]) > 0 {
-            Some(format!("went over its limit of {} MiB of memory", self.limits.memory_mib))
+            Some(self.limits.memory_excess())
         } else if self.read(["pids.events"; 2], ["max "; 2]) > 0 {
-            Some(format!("reached its limit of {} processes and threads", self.limits.processes))
+            Some(self.limits.process_excess())
         } else {
             None
         }

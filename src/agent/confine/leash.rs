@@ -1,68 +1,71 @@
 //! The hall's hold on one running agent: it can pin it, stop it and measure it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::Core;
 use super::cgroup::Cgroup;
-use super::tree::Tree;
+use super::processes::{Activity, Processes};
+use super::registry::Registered;
+use super::tree::{self, Tree};
+use super::{Confinement, Core, Limits, monitor};
+use crate::base::lock;
 use crate::base::usage::Usage;
 use crate::os;
 
 /// A reading costs as much as a dozen moves, so the time of a very quick game may go on a later one's account.
 const BETWEEN_READINGS: Duration = Duration::from_millis(50);
 
-/// The id of an agent's first process, until it is gone and the id may be another's.
-#[derive(Clone)]
-pub struct Leader(Arc<AtomicU32>);
-
-impl Leader {
-    pub fn new(id: Option<u32>) -> Self {
-        Self(Arc::new(AtomicU32::new(id.unwrap_or(0))))
-    }
-
-    pub fn forget(&self) {
-        self.0.store(0, Ordering::Relaxed);
-    }
-
-    fn tree(&self) -> Option<Tree> {
-        Some(self.0.load(Ordering::Relaxed)).filter(|&id| id != 0).map(Tree::of)
-    }
-}
-
 pub struct Leash {
-    leader: Leader,
-    /// In a sandbox with limits. No process can leave it, or undo its freezing.
-    pub(in crate::agent) cgroup: Option<Cgroup>,
+    processes: Arc<Mutex<Processes>>,
     core: Option<usize>,
-    is_stopped: bool,
     /// In all, and when that was.
     reported: Option<(Usage, Instant)>,
 }
 
 impl Leash {
-    pub fn new(leader: Leader) -> Self {
-        Self { leader, cgroup: None, core: None, is_stopped: false, reported: None }
+    pub fn new(program: &Registered) -> Self {
+        monitor::start();
+        Self { processes: program.processes.clone(), core: None, reported: None }
     }
 
-    pub fn set_stopped(&mut self, is_stopped: bool) {
-        if std::mem::replace(&mut self.is_stopped, is_stopped) == is_stopped {
-            return;
-        }
-        match &self.cgroup {
-            Some(cgroup) => cgroup.set_frozen(is_stopped),
-            None => {
-                let processes = self.leader.tree().into_iter().flat_map(|tree| tree.processes);
-                processes.for_each(|process| os::set_stopped(process, is_stopped));
-            }
-        }
+    /// Holds it to what `confinement` allows an agent, and to the `limits` of its sandbox if it has one.
+    pub fn confine(&self, confinement: &Confinement, limits: Option<Limits>, cgroup: Option<Cgroup>) {
+        let mut processes = lock(&self.processes);
+        processes.leader.into_iter().for_each(tree::offer_to_the_oom_killer);
+        (processes.is_agent, processes.share) = (true, confinement.share);
+        processes.is_kept_to_its_turns = confinement.stops_pondering;
+        (processes.limits, processes.cgroup) = (limits.filter(|_| cgroup.is_none()), cgroup);
+    }
+
+    /// Wakes it for what it is about to be sent.
+    pub fn work(&self) {
+        lock(&self.processes).enter(Activity::Working(Instant::now()));
+    }
+
+    /// It is the opponent's turn. What the agent does within `grace` is not taken for pondering.
+    pub fn wait(&self, grace: Duration) {
+        lock(&self.processes).enter(Activity::Waiting(Instant::now() + grace));
+    }
+
+    /// Stops it until its next game.
+    pub fn rest(&self) {
+        lock(&self.processes).enter(Activity::Idle);
+    }
+
+    /// How long other programs have kept it from a core since it was last woken.
+    pub fn delay(&self) -> Duration {
+        lock(&self.processes).delay
+    }
+
+    fn tree(&self) -> Option<Tree> {
+        let leader = lock(&self.processes).leader;
+        leader.map(Tree::of)
     }
 
     pub fn pin(&mut self, core: &Core) {
         if self.core.replace(core.number()) != Some(core.number()) {
             // Twice, for a process that was forked while the first walk went by.
-            for tree in std::iter::repeat_with(|| self.leader.tree()).take(2).flatten() {
+            for tree in std::iter::repeat_with(|| self.tree()).take(2).flatten() {
                 tree.threads.into_iter().for_each(|thread| os::pin(thread, core.number()));
             }
         }
@@ -73,8 +76,8 @@ impl Leash {
         if let Some((last, _)) = self.reported.filter(|(_, at)| at.elapsed() < BETWEEN_READINGS) {
             return Usage { cpu_us: 0, ..last };
         }
-        let in_all = self.cgroup.as_ref().map(Cgroup::usage).or_else(|| Some(self.leader.tree()?.usage()));
-        let in_all = in_all.unwrap_or_default();
+        let of_cgroup = lock(&self.processes).cgroup.as_ref().map(Cgroup::usage);
+        let in_all = of_cgroup.or_else(|| Some(self.tree()?.usage())).unwrap_or_default();
         let before = self.reported.map_or(0, |(last, _)| last.cpu_us);
         self.reported = Some((Usage { cpu_us: in_all.cpu_us.max(before), ..in_all }, Instant::now()));
         Usage { cpu_us: in_all.cpu_us.saturating_sub(before), ..in_all }
@@ -82,13 +85,15 @@ impl Leash {
 
     /// Which of its limits it has run into. The words follow its name.
     pub fn excess(&self) -> Option<String> {
-        self.cgroup.as_ref()?.excess()
+        let processes = lock(&self.processes);
+        processes.excess.clone().or_else(|| processes.cgroup.as_ref()?.excess())
     }
 }
 
 impl Drop for Leash {
     /// A stopped agent could not leave by itself.
     fn drop(&mut self) {
-        self.set_stopped(false);
+        self.work();
+        lock(&self.processes).cgroup = None;
     }
 }

@@ -7,3 +7,14 @@ pub struct Limits {
     pub processes: u64,
     pub files_mib: u64,
 }
+
+/// The words follow the agent's name.
+impl Limits {
+    pub(super) fn memory_excess(self) -> String {
+        format!("went over its limit of {} MiB of memory", self.memory_mib)
+    }
+
+    pub(super) fn process_excess(self) -> String {
+        format!("reached its limit of {} processes and threads", self.processes)
+    }
+}

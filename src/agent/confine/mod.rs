@@ -1,10 +1,16 @@
 //! What an agent on this machine may take of it: a sandbox, a core, and its own turns to think in.
 
+mod census;
 mod cgroup;
 mod cores;
 mod leash;
 mod limits;
+mod memory;
+mod monitor;
+mod processes;
+mod registry;
 mod sandbox;
+mod systemd;
 mod tree;
 
 use std::path::PathBuf;
@@ -14,27 +20,54 @@ use clap::value_parser;
 
 pub use self::cores::Core;
 use self::cores::Cores;
-pub use self::leash::{Leader, Leash};
+pub use self::leash::Leash;
 pub use self::limits::Limits;
+use self::memory::Memory;
+use self::processes::Share;
+pub use self::registry::Registered;
 pub use self::sandbox::{DOOR_COMMAND, Needs, Sandbox};
+use crate::base::text::count;
+use crate::os::core_count;
+
+const INSTALL: &str =
+    "Install bubblewrap 0.8 or later (`apt install bubblewrap`), on a Linux that allows user namespaces";
+
+/// What a command was given that students handed in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Submissions {
+    None,
+    /// One to check, as a student does on their own laptop.
+    One,
+    Class,
+}
+
+/// How much runs at once.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub games: usize,
+    pub agents: usize,
+}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Confinement (Linux)")]
 pub struct ConfineOptions {
-    /// Build and run each agent where it sees only its own files and the system's runtimes
+    /// Run every agent as submissions are run, where it sees only its own files and the system's runtimes
     #[arg(long)]
     sandbox: bool,
+    /// Build and run submissions unconfined, with all your rights
+    #[arg(long, conflicts_with_all = ["sandbox", "memory", "processes", "files", "share"])]
+    no_sandbox: bool,
     /// An agent's memory in the sandbox; 0 does without this limit [default: 1024]
-    #[arg(long, value_name = "MIB", requires = "sandbox", value_parser = value_parser!(u64).range(..1 << 24))]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(..1 << 24))]
     memory: Option<u64>,
     /// Its processes and threads; 0 does without this limit [default: 128]
-    #[arg(long, value_name = "N", requires = "sandbox", value_parser = value_parser!(u64).range(..1 << 20))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1 << 20))]
     processes: Option<u64>,
     /// What it may write in each of its folder and /tmp [default: 64]
-    #[arg(long, value_name = "MIB", requires = "sandbox", value_parser = value_parser!(u64).range(1..1 << 24))]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..1 << 24))]
     files: Option<u64>,
     /// A folder that every sandbox may read, such as a Python environment; its bin goes on the path. May be repeated
-    #[arg(long, value_name = "DIR", requires = "sandbox")]
+    #[arg(long, value_name = "DIR")]
     share: Vec<PathBuf>,
     /// Give each agent one core for the length of a game
     #[arg(long)]
@@ -45,47 +78,109 @@ pub struct ConfineOptions {
 }
 
 impl ConfineOptions {
-    /// How many games to play at once, so that each agent has a core, and in the sandbox its memory.
+    /// How many agents to run at once, so that each has a core, and in the sandbox its memory.
+    pub fn usual_agents(&self, has_submissions: bool) -> usize {
+        let each_mib = if self.wants_sandbox(has_submissions) { self.limits().memory_mib } else { 0 };
+        core_count().min(room_for(each_mib)).max(1)
+    }
+
     pub fn usual_games(&self, has_submissions: bool) -> usize {
-        let each_mib = if self.sandbox || has_submissions { self.memory.unwrap_or(1024) } else { 0 };
-        let room = tree::machine_memory_kib().and_then(|kib| kib.checked_div(each_mib << 10));
-        (crate::os::core_count().min(room.map_or(usize::MAX, |room| room as usize)) / 2).max(1)
+        (self.usual_agents(has_submissions) / 2).max(1)
+    }
+
+    fn wants_sandbox(&self, has_submissions: bool) -> bool {
+        self.sandbox || has_submissions && !self.no_sandbox
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            memory_mib: self.memory.unwrap_or(1024),
+            processes: self.processes.unwrap_or(128),
+            files_mib: self.files.unwrap_or(64),
+        }
+    }
+
+    fn sandbox(&self, submissions: Submissions, private: &[PathBuf]) -> Result<Option<Sandbox>, String> {
+        if !self.wants_sandbox(submissions != Submissions::None) {
+            if self.memory.or(self.processes).or(self.files).is_some() || !self.share.is_empty() {
+                let flags = "--memory, --processes, --files and --share";
+                return Err(format!(
+                    "{flags} are for the sandbox, and no agent here is in it; add --sandbox"
+                ));
+            }
+            return Ok(None);
+        }
+        let find = |folder: &PathBuf| {
+            folder.canonicalize().map_err(|error| format!("--share {}: {error}", folder.display()))
+        };
+        let shared = self.share.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let sandbox = match tree::can_be_seen() {
+            true => Sandbox::new(self.limits(), &shared, private),
+            false => Err("it needs Linux, with /proc".to_owned()),
+        };
+        match sandbox {
+            Ok(sandbox) => Ok(Some(sandbox)),
+            Err(why) if self.sandbox => {
+                Err(format!("--sandbox cannot be enforced, so nothing was run: {why}. {INSTALL}"))
+            }
+            Err(why) if submissions == Submissions::One => {
+                tracing::warn!(
+                    "this submission runs unconfined, with your rights, since there is no sandbox: {why}"
+                );
+                Ok(None)
+            }
+            Err(why) => Err(format!(
+                "submissions run in a sandbox, and there is none, so nothing was run: {why}. {INSTALL}, or give \
+                 --no-sandbox to run them with all your rights"
+            )),
+        }
     }
 }
 
-/// By default, none.
+/// How many agents of this size the machine has memory for.
+fn room_for(each_mib: u64) -> usize {
+    let room = Memory::find().and_then(|memory| memory.total_kib.checked_div(each_mib << 10));
+    room.map_or(usize::MAX, |room| room as usize)
+}
+
+/// The default is that of a client or a server, whose agents have no sandbox and no share of the cores.
 #[derive(Default)]
 pub struct Confinement {
-    pub sandbox: Option<Sandbox>,
+    pub(super) sandbox: Option<Sandbox>,
+    /// Whether agents that are listed by hand go in the sandbox too.
+    pub(super) sandboxes_all: bool,
     cores: Option<Arc<Cores>>,
+    share: Option<Share>,
     stops_pondering: bool,
 }
 
 impl Confinement {
-    /// For so many games at once, with the `private` folders out of sight. Whatever cannot be
-    /// enforced is an error.
-    pub fn new(options: &ConfineOptions, games: usize, private: &[PathBuf]) -> Result<Self, String> {
-        let wanted = [("sandbox", options.sandbox), ("pin", options.pin), ("no-ponder", options.no_ponder)];
+    /// The `private` folders are out of sight in the sandbox.
+    pub fn new(
+        options: &ConfineOptions,
+        submissions: Submissions,
+        Load { games, agents: seats }: Load,
+        private: &[PathBuf],
+    ) -> Result<Self, String> {
+        let wanted = [("pin", options.pin), ("no-ponder", options.no_ponder)];
         if let Some((flag, _)) = wanted.iter().find(|(_, is_wanted)| *is_wanted && !tree::can_be_seen()) {
             return Err(format!("--{flag} needs Linux, with /proc; nothing was run"));
         }
-        let limits = Limits {
-            memory_mib: options.memory.unwrap_or(1024),
-            processes: options.processes.unwrap_or(128),
-            files_mib: options.files.unwrap_or(64),
-        };
-        let refusal = |why| format!("--sandbox cannot be enforced, so nothing was run: {why}");
-        let sandbox = options.sandbox.then(|| Sandbox::new(limits, &options.share, private).map_err(refusal));
+        let (cores_on_turn, cores_off_turn) =
+            if options.pin { (1, 1) } else { ((core_count() / games).max(1), core_count() / seats) };
         let confinement = Self {
-            sandbox: sandbox.transpose()?,
-            cores: options.pin.then(|| Cores::for_games(games)).transpose()?,
+            sandbox: options.sandbox(submissions, private)?,
+            sandboxes_all: options.sandbox,
+            cores: options.pin.then(|| Cores::for_games(seats.div_ceil(2))).transpose()?,
+            share: Some(Share { seats, cores_on_turn, cores_off_turn }),
             stops_pondering: options.no_ponder,
         };
+        // One game under the usual limit is never refused, since few agents take all that they may.
         match confinement.room() {
-            room if room < 2 * games => Err(format!(
-                "{} agents at once could take {} MiB each, and this machine has memory for {room}; lower -j or --memory",
-                2 * games,
-                limits.memory_mib
+            room if room < seats && (games > 1 || options.memory.is_some()) => Err(format!(
+                "{} at once could take {} MiB each, and this machine has memory for {room}; lower -j or --memory",
+                count(seats, "agent"),
+                options.limits().memory_mib
             )),
             _ => Ok(confinement),
         }
@@ -93,19 +188,11 @@ impl Confinement {
 
     /// How many agents may be alive at once, so that none can starve another of memory.
     pub fn room(&self) -> usize {
-        let each = self.sandbox.as_ref().map_or(0, |sandbox| sandbox.limits.memory_mib << 10);
-        tree::machine_memory_kib()
-            .and_then(|kib| kib.checked_div(each))
-            .map_or(usize::MAX, |room| room as usize)
+        room_for(self.sandbox.as_ref().map_or(0, |sandbox| sandbox.limits.memory_mib))
     }
 
     pub fn stops_pondering(&self) -> bool {
         self.stops_pondering
-    }
-
-    /// Whether an agent is stopped between its games, when it could only hinder the games of others.
-    pub fn stops_idlers(&self) -> bool {
-        self.stops_pondering || self.sandbox.is_some() || self.cores.is_some()
     }
 
     pub fn take_core(&self) -> Option<Core> {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::Limits;
 use super::cgroup::{Cgroup, Cgroups};
+use super::{Limits, systemd};
 use crate::agent::program::{Belongings, Program};
 use crate::base::text::one_line;
 
@@ -22,8 +22,9 @@ const SETTINGS: [&str; 7] =
     ["alternatives", "ld.so.", "java", "python3", "hosts", "localtime", "nsswitch.conf"];
 /// An agent with more than this at the top of its folder cannot write there.
 const ENTRY_LIMIT: usize = 200;
-const WAIVER: &str = "Start the hall with `systemd-run --user --scope -p Delegate=yes matchhall ...` (as root, \
-                      without --user), or do without these two limits by --memory 0 --processes 0";
+/// Succeeds where a limit on processes counts only those in the sandbox, as from Linux 5.14, and is enforced, as it
+/// is not for root. With the sandbox's own first process, one subshell makes three processes and two make four.
+const COUNTS_PROCESSES: &str = "exec prlimit --nproc=3 -- sh -c '(:) && ! ( (:); exit $? ) 2> /dev/null'";
 /// Joins each control group before `--`, so that all that follows is born inside.
 const ENTER: &str = r#"ulimit -c 0 && ulimit -n 1024 && ulimit -f "$1" || exit 125; shift
 until [ "$1" = -- ]; do echo 0 > "$1" || exit 125; shift; done; shift; exec "$@""#;
@@ -47,6 +48,8 @@ pub struct Sandbox {
     pub limits: Limits,
     bubblewrap: PathBuf,
     cgroups: Option<Arc<Cgroups>>,
+    /// Without a control group, whether `prlimit` can limit the processes.
+    counts_processes: bool,
     system: Vec<PathBuf>,
     shared: Vec<PathBuf>,
     private: Vec<PathBuf>,
@@ -55,30 +58,24 @@ pub struct Sandbox {
 impl Sandbox {
     /// Tries it out, so that whatever is amiss shows before any agent could be blamed.
     pub fn new(limits: Limits, shared: &[PathBuf], private: &[PathBuf]) -> Result<Self, String> {
-        let bubblewrap =
-            which::which("bwrap").map_err(|_| "bwrap is missing; install the package bubblewrap")?;
-        let no_limits =
-            |error| format!("limits on memory and processes need a control group ({error}). {WAIVER}");
-        let has_limits = limits.memory_mib > 0 || limits.processes > 0;
+        let bubblewrap = which::which("bwrap").map_err(|_| "bwrap is missing")?;
         let is_setting = |path: &PathBuf| {
             SETTINGS.iter().any(|name| path.to_string_lossy()["/etc/".len()..].starts_with(name))
         };
         let settings =
             fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_setting);
-        let find = |folder: &PathBuf| {
-            folder.canonicalize().map_err(|error| format!("--share {}: {error}", folder.display()))
-        };
-        let sandbox = Self {
+        let mut sandbox = Self {
             limits,
             bubblewrap,
-            cgroups: has_limits.then(Cgroups::open).transpose().map_err(no_limits)?,
+            cgroups: None,
+            counts_processes: false,
             system: SYSTEM
                 .into_iter()
                 .map(PathBuf::from)
                 .chain(settings)
                 .filter(|path| path.exists())
                 .collect(),
-            shared: shared.iter().map(find).collect::<Result<_, _>>()?,
+            shared: shared.to_vec(),
             private: private
                 .iter()
                 .cloned()
@@ -86,12 +83,46 @@ impl Sandbox {
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
         };
+        sandbox.try_out("true")?;
+        if limits.memory_mib > 0 || limits.processes > 0 {
+            sandbox.find_limits();
+        }
+        Ok(sandbox)
+    }
+
+    /// Takes the best means that there is to enforce the limits, and says what is missing.
+    fn find_limits(&mut self) {
+        let found = self.take_cgroups().or_else(|why| {
+            systemd::enter_scope().map_err(|_| why)?;
+            self.take_cgroups()
+        });
+        if let Err(why) = found {
+            self.counts_processes = self.try_out(COUNTS_PROCESSES).is_ok();
+            let inexact = if self.counts_processes { "memory" } else { "memory and processes" };
+            tracing::warn!(
+                "the sandbox has no control group ({why}), and systemd gave none. Files and network are confined all \
+                 the same. Missing are an equal share of the CPU and hard limits on {inexact}; the hall looks ten \
+                 times a second instead, and ends an agent that is over a limit"
+            );
+        } else if self.cgroups.as_ref().is_some_and(|cgroups| !cgroups.shares_cpu) {
+            tracing::warn!(
+                "the sandbox's control group lacks `cpu`, so an equal share of the CPU is missing"
+            );
+        }
+    }
+
+    fn take_cgroups(&mut self) -> Result<(), String> {
+        self.cgroups = Some(Cgroups::open().map_err(|error| error.to_string())?);
+        self.try_out("true").inspect_err(|_| self.cgroups = None)
+    }
+
+    fn try_out(&self, script: &str) -> Result<(), String> {
         let (mut command, _cgroup) =
-            sandbox.command(&Program::installed("true"), &Needs::default()).map_err(no_limits)?;
+            self.command(&Program::of_shell(script), &Needs::default()).map_err(|error| error.to_string())?;
         match command.as_std_mut().output() {
-            Ok(trial) if trial.status.success() => Ok(sandbox),
+            Ok(trial) if trial.status.success() => Ok(()),
             Ok(trial) => Err(format!(
-                "a trial failed with {}, and said: {}. It takes bubblewrap 0.8, and user namespaces that are allowed",
+                "a trial failed with {}, and said: {}",
                 trial.status,
                 one_line(String::from_utf8_lossy(&trial.stderr).trim(), 300)
             )),
@@ -109,6 +140,9 @@ impl Sandbox {
         command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
         command.args(["--die-with-parent", "--new-session", "--hostname", "localhost"]);
         command.args(self.view(program, needs, limits)?.words).arg("--");
+        if self.counts_processes && limits.processes > 0 {
+            command.args(["prlimit", &format!("--nproc={}", limits.processes), "--"]);
+        }
         if let Some((port, door)) = &needs.port {
             command.args(["/run/matchhall", DOOR_COMMAND]).arg(door).args([&port.to_string(), "--"]);
         }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::time::Duration;
 
 use crate::base::usage::Usage;
 use crate::os;
@@ -19,10 +20,7 @@ impl Tree {
         let (mut tree, mut seen) = (Self { processes: vec![leader], threads: Vec::new() }, 0);
         while let Some(&process) = tree.processes.get(seen).filter(|_| tree.threads.len() < THREAD_LIMIT) {
             seen += 1;
-            let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-            for thread in
-                entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).take(THREAD_LIMIT)
-            {
+            for thread in thread_ids(process).take(THREAD_LIMIT) {
                 let children = read(&format!("/proc/{process}/task/{thread}/children"));
                 tree.processes
                     .extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
@@ -36,11 +34,8 @@ impl Tree {
     /// The time includes that of children who have been waited for, and the peaks are added up.
     pub fn usage(&self) -> Usage {
         let (mut ticks, mut peak_kib) = (0, 0);
-        for process in &self.processes {
-            let stat = read(&format!("/proc/{process}/stat"));
-            // The name, in brackets, may hold anything.
-            let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-            ticks += fields.skip(11).take(4).filter_map(|field| field.parse::<u64>().ok()).sum::<u64>();
+        for &process in &self.processes {
+            ticks += Stat::of(process).map_or(0, |stat| stat.ticks);
             peak_kib += figure(&read(&format!("/proc/{process}/status")), "VmHWM:").unwrap_or(0);
         }
         Usage { cpu_us: ticks * 1_000_000 / os::ticks_a_second(), peak_kib }
@@ -51,8 +46,82 @@ pub fn can_be_seen() -> bool {
     fs::exists("/proc/thread-self/children").unwrap_or(false)
 }
 
-pub fn machine_memory_kib() -> Option<u64> {
-    figure(&read("/proc/meminfo"), "MemTotal:")
+/// What the kernel says of a process or a thread in its file `stat`.
+pub struct Stat {
+    /// It is running, or waiting for a core.
+    is_busy: bool,
+    pub parent: u32,
+    pub group: u32,
+    ticks: u64,
+    pub threads: u64,
+    /// In ticks since the machine started.
+    pub started: u64,
+    pub resident_kib: u64,
+}
+
+impl Stat {
+    pub fn of(process: u32) -> Option<Self> {
+        Self::parse(&read(&format!("/proc/{process}/stat")))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        // The name, in brackets, may hold anything. The fields after it are numbered from 3, as in proc(5).
+        let fields: Vec<_> = text.rsplit_once(')')?.1.split_whitespace().collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            is_busy: *fields.first()? == "R",
+            parent: field(4)?.try_into().ok()?,
+            group: field(5)?.try_into().ok()?,
+            ticks: (14..=17).filter_map(field).sum(),
+            threads: field(20)?,
+            started: field(22)?,
+            resident_kib: field(24)? * os::page_kib(),
+        })
+    }
+}
+
+pub struct Thread {
+    pub id: u32,
+    pub is_busy: bool,
+    /// How long it has waited for a core in all.
+    pub delay: Duration,
+}
+
+pub fn threads_of(processes: &[u32]) -> Vec<Thread> {
+    let all = processes.iter().flat_map(|&process| thread_ids(process).map(move |id| (process, id)));
+    let examine = |(process, id)| {
+        let read = |file| read(&format!("/proc/{process}/task/{id}/{file}"));
+        let nanos = read("schedstat").split_whitespace().nth(1).and_then(|nanos| nanos.parse().ok());
+        let delay = Duration::from_nanos(nanos.unwrap_or(0));
+        Some(Thread { id, is_busy: Stat::parse(&read("stat"))?.is_busy, delay })
+    };
+    all.take(THREAD_LIMIT).filter_map(examine).collect()
+}
+
+/// The memory that only ending the processes would free. A page that they share counts once.
+pub fn held_kib(processes: &[u32]) -> u64 {
+    let held = |process: &u32| {
+        let text = read(&format!("/proc/{process}/smaps_rollup"));
+        // Before Linux 5.3, pages of files cannot be told from the others.
+        let own = figure(&text, "Pss_Anon:").or_else(|| figure(&text, "Pss:"));
+        [own, figure(&text, "Pss_Shmem:"), figure(&text, "SwapPss:")].into_iter().flatten().sum::<u64>()
+    };
+    processes.iter().map(held).sum()
+}
+
+/// Makes the kernel choose among agents, and so the largest, before the hall. Descendants inherit this.
+pub fn offer_to_the_oom_killer(process: u32) {
+    let _only_on_linux = fs::write(format!("/proc/{process}/oom_score_adj"), "1000");
+}
+
+/// The entries of `folder` whose names are numbers.
+pub fn numbered(folder: &str) -> Option<Vec<u32>> {
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    Some(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect())
+}
+
+fn thread_ids(process: u32) -> impl Iterator<Item = u32> {
+    numbered(&format!("/proc/{process}/task")).into_iter().flatten()
 }
 
 /// The number after `key` at the start of a line.

@@ -22,7 +22,7 @@ const PLAIN: &str = r#"exec sh -c "$1" >&2"#;
 const SANDBOXED: &str = r#"mkdir build && cd build && cp -RP "$2"/. . && sh -c "$1" >&2 && tar -cf - ."#;
 
 pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Duration) -> io::Result<Built> {
-    let sandbox = launcher.confinement.sandbox.as_ref();
+    let sandbox = launcher.sandbox();
     let mut program = Program::of_shell(if sandbox.is_some() { SANDBOXED } else { PLAIN }).living_in(folder);
     program.arguments.extend(["build".into(), command.into(), folder.into()]);
     let needs = match sandbox {

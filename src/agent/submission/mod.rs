@@ -37,7 +37,7 @@ pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 }
 
 /// Whether `path` is a folder or an archive, rather than a program.
-fn is_packed(path: &Path) -> bool {
+pub fn is_packed(path: &Path) -> bool {
     path.is_dir() || ends_in(path, &["zip"]) || ends_in(path, &OTHER_ARCHIVES)
 }
 
@@ -105,7 +105,7 @@ impl Workshop {
             Err(why) => Err(why),
         };
         submission.fault = agent.as_ref().err().map(|why| one_line(why, 1000));
-        Ok(Prepared { submission, agent: agent.ok() })
+        Ok(Prepared { submission, agent: agent.ok().map(|spec| AgentSpec { is_submission: true, ..spec }) })
     }
 
     async fn make(
@@ -115,7 +115,7 @@ impl Workshop {
         submission: &mut Submission,
     ) -> io::Result<Result<AgentSpec, String>> {
         submission.hash = Some(hash.to_owned());
-        let is_sandboxed = self.launcher.confinement.sandbox.is_some();
+        let is_sandboxed = self.launcher.sandbox().is_some();
         fs::create_dir_all(&self.folder)?;
         let key = digest(format!("{hash} {} {is_sandboxed} {}", self.kind.name, submission.origin));
         let files = self.folder.canonicalize()?.join(&key[..16]);
@@ -137,7 +137,7 @@ impl Workshop {
     }
 
     async fn build(&self, path: &Path, files: &Path) -> io::Result<Built> {
-        let is_sandboxed = self.launcher.confinement.sandbox.is_some();
+        let is_sandboxed = self.launcher.sandbox().is_some();
         let (source, target) = (path.to_owned(), files.to_owned());
         let laid_out = blocking(move || lay_out(&source, &target, is_sandboxed)).await??;
         match laid_out.and_then(|()| Recipe::find(files, self.kind)) {

@@ -11,13 +11,13 @@ use tempfile::TempDir;
 use super::args::{GameArgs, TableArgs, parse_jobs};
 use super::class::BuildArgs;
 use crate::agent::submission::{self, Prepared};
-use crate::agent::{AgentSpec, ConfineOptions, Launcher};
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, Submissions};
 use crate::base::text::{last_lines, one_line, printable};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::examiner::{Entry, Examiner, Verdict};
 use crate::format::Format;
-use crate::os::{StopSignals, core_count};
+use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::referee::Commentary;
 use crate::report::{check, print};
@@ -39,7 +39,7 @@ const BUILD_LINES: usize = 20;
 pub struct Args {
     /// A file, a folder, a zip file, a quoted command line or bot:NAME; or a folder of submissions
     agent: String,
-    /// How many submissions to check at once [default: one for each core]
+    /// How many submissions to check at once [default: one for each core, as far as memory allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
     /// Show every line exchanged, and the board after each move, on standard error
@@ -64,15 +64,23 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         true => (vec![path.to_owned()], None),
         false => (Vec::new(), Some(AgentSpec::resolve(&args.agent, Some(kind), None).map_err(Usage)?)),
     };
+    // A lone program is an agent that is named by hand, and may need the files around it.
+    let submissions = match path.exists() && submission::is_packed(path) {
+        true if is_class => Submissions::Class,
+        true => Submissions::One,
+        false => Submissions::None,
+    };
     // The lines of several agents at once could not be told apart.
-    let jobs = args.jobs.unwrap_or(if args.verbose { 1 } else { core_count() });
+    let usual_jobs = || if args.verbose { 1 } else { args.confine.usual_agents(true) };
+    let jobs = if is_class { args.jobs.unwrap_or_else(usual_jobs) } else { 1 };
 
     let (mut signals, pulse) = (StopSignals::listen()?, Pulse::start());
     let (mut launcher, builds) =
         (Launcher::new(pulse.clone(), args.table.manners), TempDir::with_prefix("matchhall-")?);
-    // Each game here has one agent, since its opponent is a bot.
     let private = Vec::from_iter(is_class.then(|| path.to_owned()));
-    launcher.confine(&args.confine, named.as_slice(), jobs.div_ceil(2), &private).map_err(Usage)?;
+    // Each game here has one agent, since its opponent is a bot.
+    let load = Load { games: jobs, agents: jobs };
+    launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(Usage)?;
     let prepared = tokio::select! {
         prepared = args.build.prepare(&handed_in, kind, &launcher, builds.path(), true) => prepared?,
         () = signals.next() => return Ok(INTERRUPTED.into()),

@@ -62,9 +62,7 @@ enum Command {
     #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
     Play(play::Args),
     /// Try whether an agent is fit to play, or every submission in a folder
-    #[command(
-        after_help = "Examples:\n  matchhall check examples/agent.py\n  matchhall check submissions --sandbox"
-    )]
+    #[command(after_help = "Examples:\n  matchhall check examples/agent.py\n  matchhall check submissions")]
     Check(check::Args),
     /// Play a tournament between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]

@@ -10,7 +10,7 @@ use futures::future::OptionFuture;
 
 use super::args::OutputArgs;
 use super::venues::Venues;
-use crate::agent::{AgentSpec, ConfineOptions, Launcher, Manners};
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, Manners, Submissions};
 use crate::catalog::Plan;
 use crate::cli::{INTERRUPTED, Usage};
 use crate::director::{Announcement, Close, Venue};
@@ -80,16 +80,19 @@ impl Stage {
         Ok(Self { web: None, stays_at: None, folder, venues, launcher, signals: StopSignals::listen()? })
     }
 
-    /// Holds the agents of so many games at once to `options`, with the data folder and `private` out of their sight.
+    /// Holds the agents of so many games at once to `options`. The data folder and the folder of the `class`, if there
+    /// is one, are out of sight in the sandbox.
     pub fn confine(
         &mut self,
         options: &ConfineOptions,
         agents: &[AgentSpec],
         games: usize,
-        private: Option<PathBuf>,
+        class: Option<PathBuf>,
     ) -> Result<()> {
-        let private: Vec<_> = private.into_iter().chain([self.folder.clone()]).collect();
-        self.launcher.confine(options, agents, games, &private).map_err(|why| Usage(why).into())
+        let submissions = if class.is_some() { Submissions::Class } else { Submissions::None };
+        let private: Vec<_> = class.into_iter().chain([self.folder.clone()]).collect();
+        let load = Load { games, agents: 2 * games };
+        self.launcher.confine(options, agents, submissions, load, &private).map_err(|why| Usage(why).into())
     }
 
     /// `None` if a signal comes first.

@@ -13,7 +13,7 @@ fn assert_left_out(room: &Room, faults: &[(&str, &str)]) {
         "course.toml",
         format!("submissions = 'class'\n{}", "[[entrant]]\nagent = 'bot:random'\n".repeat(2)),
     );
-    let played = room.run("local course.toml 1 -b 2 --json").ok();
+    let played = room.run("local course.toml 1 -b 2 --json --no-sandbox").ok();
     let all = submissions(&played);
     for (name, words) in faults {
         assert_says(&all[*name]["fault"], &[words]);
