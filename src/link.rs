@@ -132,6 +132,17 @@ pub trait Source: Send + Sync {
         true
     }
 
+    /// Whether it is present and has not fallen silent, which shows sooner than a lost connection does.
+    fn is_answering(&self) -> bool {
+        self.is_present()
+    }
+
+    /// Makes every wait for its link stand still until it answers again, or lets them run.
+    fn hold_waits(&self, _is_held: bool) {}
+
+    /// Ends every wait for its link now. Its client may still come back for later games.
+    fn end_waits(&self) {}
+
     /// Passes news to the entrant's client, if it has one.
     fn tell(&self, _news: Message) {}
 

@@ -59,14 +59,24 @@ impl Beat {
     }
 }
 
+/// How a clock that can be held stands to the hall's.
+#[derive(Debug, Default)]
+struct Hold {
+    behind: Duration,
+    stands_at: Option<Moment>,
+}
+
 #[derive(Clone, Debug)]
-pub struct Pulse(Arc<Mutex<Beat>>);
+pub struct Pulse {
+    beat: Arc<Mutex<Beat>>,
+    hold: Option<Arc<Mutex<Hold>>>,
+}
 
 impl Pulse {
     /// Starts beating on the current runtime, until the last clone is dropped.
     pub fn start() -> Self {
-        let pulse = Self(Arc::new(Mutex::new(Beat { real: Instant::now(), hall: Moment::default() })));
-        let weak = Arc::downgrade(&pulse.0);
+        let beat = Arc::new(Mutex::new(Beat { real: Instant::now(), hall: Moment::default() }));
+        let (weak, pulse) = (Arc::downgrade(&beat), Self { beat, hold: None });
         tokio::spawn(async move {
             while let Some(last) = weak.upgrade() {
                 lock(&last).beat();
@@ -76,8 +86,32 @@ impl Pulse {
         pulse
     }
 
+    /// A clock that runs with this one, but can be held by itself.
+    pub fn holdable(&self) -> Self {
+        Self { beat: self.beat.clone(), hold: Some(Arc::default()) }
+    }
+
+    /// Sets a holdable clock to `moment`, where it stands until it is released.
+    pub fn hold_at(&self, moment: Moment) {
+        self.hold.iter().for_each(|hold| lock(hold).stands_at = Some(moment));
+    }
+
+    pub fn release(&self) {
+        if let Some(mut hold) = self.hold.as_deref().map(lock)
+            && let Some(moment) = hold.stands_at.take()
+        {
+            hold.behind = self.hall_time() - moment;
+        }
+    }
+
     pub fn now(&self) -> Moment {
-        lock(&self.0).hall_time_at(Instant::now())
+        let Some(hold) = self.hold.as_deref().map(lock) else { return self.hall_time() };
+        hold.stands_at.unwrap_or_else(|| Moment(self.hall_time().0.saturating_sub(hold.behind)))
+    }
+
+    /// The time as it would be if this clock had never been held.
+    pub fn hall_time(&self) -> Moment {
+        lock(&self.beat).hall_time_at(Instant::now())
     }
 
     /// The result of `work`, or `None` if `deadline` comes first.

@@ -3,10 +3,31 @@
 use std::time::SystemTime;
 
 use super::Plan;
+use crate::games::{Deal, Game, Rules};
 use crate::notations::Scoresheet;
-use crate::tournament::{Play, Summary};
+use crate::tournament::{Fixture, Play, Summary};
 
 impl Plan {
+    /// The deal that a game's plays record. Without one, it is the fixture's first.
+    pub fn deal(&self, fixture: Fixture, plays: &[Play]) -> Deal {
+        let recorded = plays.first().and_then(|play| play.deal.as_deref().copied());
+        recorded.unwrap_or_else(|| self.seal(fixture.deal(self.seed)))
+    }
+
+    /// A recorded game at its start, and the plays that follow.
+    pub fn restart<'a>(
+        &self,
+        rules: &dyn Rules,
+        fixture: Fixture,
+        plays: &'a [Play],
+    ) -> (Box<dyn Game>, &'a [Play]) {
+        let position = self.opening(fixture.round).and_then(|opening| opening.position.as_deref());
+        let from_book = position.and_then(|position| rules.start_at(position));
+        let mut game = from_book.unwrap_or_else(|| rules.deal(self.deal(fixture, plays)));
+        let rest = Play::repeat_start(plays, &mut *game);
+        (game, rest)
+    }
+
     pub fn scoresheet<'a>(
         &'a self,
         event: &'a str,
@@ -24,7 +45,7 @@ impl Plan {
             plays,
             setup: self.setup(fixture.round),
             opening: self.opening(fixture.round),
-            deal: self.seal(fixture.deal(self.seed)),
+            deal: self.deal(fixture, plays),
             control: self.control,
             is_untimed: self.wishes.untimed,
             is_hidden: self.is_hidden(),

@@ -82,6 +82,11 @@ impl Duel {
 
     /// The same at a table that has been laid, with the players in seat order.
     pub async fn play_at(&self, table: Table, players: [&mut dyn Player; 2]) -> Result<()> {
+        let table = if self.plan.kind.deals_secrets {
+            Venue::deal(self.venue.archive.clone(), table).await
+        } else {
+            table
+        };
         let record = Box::new(table.play(players).await?);
         let committed = self.commit(Change::Played(record.clone())).await;
         self.venue.gallery.remove(record.summary.id);

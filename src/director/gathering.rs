@@ -201,7 +201,7 @@ impl<'a> Gathering<'a> {
                 self.announce(self.director.roll.name(id).to_owned(), true).await;
             }
             Admission::NoRoom(applicant) => self.director.roll.refuse(&applicant),
-            Admission::Back | Admission::Barred => {}
+            Admission::Back(_) | Admission::Barred => {}
         }
     }
 
@@ -222,6 +222,9 @@ impl<'a> Gathering<'a> {
                 self.director.set_paused(false).await;
                 Ok(format!("{title} starts with {} entrants", self.director.roll.len()))
             }
+            Steer::Proceed => Err(format!(
+                "{title} has not started; `matchhall ctl start` starts it with those who are here"
+            )),
             Steer::Pause | Steer::Resume => {
                 self.director.set_paused(matches!(steer, Steer::Pause)).await;
                 Ok(format!(
@@ -252,6 +255,7 @@ impl<'a> Gathering<'a> {
             game: self.director.terms.plan.kind.name.to_owned(),
             state,
             awaits: (state == State::Waiting).then(|| self.awaited()),
+            missing: Vec::new(),
             played: 0,
             total: 0,
             in_play: 0,

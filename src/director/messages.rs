@@ -64,6 +64,8 @@ pub enum Steer {
     Pause,
     /// Go on after a pause
     Resume,
+    /// Stop waiting for the entrants who are missing; they forfeit until they are back
+    Proceed,
     /// Take an entrant out of its event for good; it loses its remaining games
     Withdraw { name: String },
     /// Disconnect an entrant's client; it may come back
@@ -81,6 +83,9 @@ pub struct Status {
     /// What a waiting event waits for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaits: Option<String>,
+    /// The entrants that a running event is waiting for.
+    #[serde(default)]
+    pub missing: Vec<String>,
     pub played: u64,
     pub total: u64,
     pub in_play: usize,
@@ -137,7 +142,7 @@ pub enum Announcement {
     /// A game has been stored.
     Game(Box<Record>),
     Corrected {
-        game: GameId,
+        games: Vec<GameId>,
         is_void: bool,
         standings: Box<Standings>,
     },

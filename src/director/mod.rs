@@ -37,6 +37,7 @@ use crate::tournament::{EventId, Fixture};
 use crate::wire::Message;
 
 const ORDER_LIMIT: usize = 64;
+const BETWEEN_DEALS: Duration = Duration::from_secs(5);
 /// A set time that passed while the server was down still counts for this long.
 const LATEST_START: Duration = Duration::from_secs(3600);
 
@@ -69,6 +70,19 @@ impl Venue {
     ) -> Table {
         let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.is_hidden());
         Table::new(self.gallery.show(live), plan, rules, bench, &self.pulse)
+    }
+
+    /// Gives a game of chance a deal that its players have not seen. It waits for as long as the store refuses.
+    async fn deal(archive: Archive, mut table: Table) -> Table {
+        let (event, fixture) = (table.exhibit.game.event, table.exhibit.game.fixture);
+        loop {
+            match archive.with(move |store| store.next_deal(event, fixture)).await {
+                Ok(number) => break table.deal(number),
+                Err(error) => tracing::warn!("a game waits, because its deal cannot be stored: {error}"),
+            }
+            tokio::time::sleep(BETWEEN_DEALS).await;
+        }
+        table
     }
 
     pub fn commentary(&self) -> Commentary {
@@ -106,6 +120,8 @@ pub struct Director {
     roll: Roll,
     loans: Loans,
     is_paused: bool,
+    /// Most of the last event's entrants never came back, so it makes way for the next.
+    skips_unfinished: bool,
     orders: mpsc::Receiver<Order>,
     session_terms: watch::Sender<SessionTerms>,
 }
@@ -118,6 +134,7 @@ impl Director {
             roll: Roll::new(terms.idle_limit),
             loans: Loans::default(),
             is_paused: false,
+            skips_unfinished: false,
             terms,
             venue,
             orders,
@@ -131,7 +148,8 @@ impl Director {
     pub async fn run(mut self) -> Result<Close> {
         let mut wait = self.first_wait().await?;
         let close = loop {
-            let unfinished = if wait == Wait::AfterFailure { None } else { self.unfinished().await? };
+            let is_skipped = std::mem::take(&mut self.skips_unfinished) || wait == Wait::AfterFailure;
+            let unfinished = if is_skipped { None } else { self.unfinished().await? };
             let is_resumed = unfinished.is_some();
             let mut stored = match unfinished {
                 Some(stored) => stored,
@@ -158,6 +176,7 @@ impl Director {
                     self.roll.dismiss_all(&Message::Bye);
                     Wait::ForWord
                 }
+                Close::Failed(_) if self.skips_unfinished => Wait::AfterRest,
                 Close::Failed(why) if self.terms.standing.is_some() => {
                     tracing::error!("{}: {why}; `matchhall ctl start` tries again", self.terms.title);
                     Wait::AfterFailure

@@ -20,6 +20,8 @@ pub enum Presence {
     Here,
     /// Is waited for, until a time if its wait has begun.
     Away(Option<Moment>),
+    /// Went missing from a ladder in an outage, long ago. It is not waited for, and forfeits nothing.
+    Dormant,
     /// Was waited for in vain, and forfeits until it is back.
     Absent,
     /// Forfeits, and may not come back.
@@ -28,7 +30,7 @@ pub enum Presence {
 
 pub enum Admission {
     New(EntrantId),
-    Back,
+    Back(EntrantId),
     /// It was withdrawn, and has been told so.
     Barred,
     NoRoom(Box<Applicant>),
@@ -96,7 +98,7 @@ impl Roll {
         let status = |(id, Member { entrant, presence, .. }): (EntrantId, &Member)| {
             let presence = match presence {
                 Presence::Here => "here",
-                Presence::Away(_) => "away",
+                Presence::Away(_) | Presence::Dormant => "away",
                 Presence::Absent => "absent",
                 Presence::Withdrawn => "withdrawn",
             };
@@ -177,14 +179,14 @@ impl Roll {
     pub fn admit(&mut self, applicant: Applicant, room: bool) -> Admission {
         if let Some(id) = self.find(&applicant.source) {
             self.set_presence(id, Presence::Here);
-            return Admission::Back;
+            return Admission::Back(id);
         }
         let (id, admission) = match self.recognise(&applicant) {
             Some(id) if self.presence(id) == Presence::Withdrawn => {
                 applicant.source.dismiss(Message::Error { text: WITHDRAWN.to_owned() });
                 return Admission::Barred;
             }
-            Some(id) => (id, Admission::Back),
+            Some(id) => (id, Admission::Back(id)),
             None if room && self.len() < ENTRANT_LIMIT => {
                 let Applicant { name, key, origin, .. } = &applicant;
                 let (given_name, key, origin) = (name.clone(), key.clone(), origin.clone());
@@ -207,9 +209,9 @@ impl Roll {
         admission
     }
 
-    /// Whether anyone is waiting for the next event.
-    pub fn has_queue(&self) -> bool {
-        self.queue.iter().any(|applicant| applicant.source.is_present())
+    /// How many are connected, with those who wait for the next event.
+    pub fn connected(&self) -> usize {
+        self.sources().filter(|source| source.is_present()).count()
     }
 
     /// Lets an applicant wait for the next event.

@@ -1,13 +1,16 @@
 //! The games in play, each in a task of its own so that none can hold up or bring down another.
 
+use std::collections::HashSet;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use futures::FutureExt;
 use tokio::task::JoinSet;
 
+use super::Venue;
 use crate::pulse::Moment;
 use crate::referee::{Agent, Bench, Table, Void};
+use crate::store::Archive;
 use crate::tournament::{Fixture, Record};
 
 /// Whatever voided a game, such as a shortage of memory, gets this long to pass.
@@ -23,6 +26,7 @@ pub struct Finished {
 #[derive(Default)]
 pub struct Tables {
     games: JoinSet<Finished>,
+    fixtures: HashSet<Fixture>,
     pub bench: Bench,
 }
 
@@ -31,9 +35,20 @@ impl Tables {
         self.games.len()
     }
 
-    pub fn start(&mut self, table: Table, [mut first, mut second]: [Agent; 2]) {
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        self.fixtures.iter().copied()
+    }
+
+    /// A game of chance is first dealt, by way of `deals`.
+    pub fn start(&mut self, mut table: Table, deals: Option<Archive>, [mut first, mut second]: [Agent; 2]) {
         let (fixture, started) = (table.exhibit.game.fixture, table.pulse.now());
-        let game = async move { Ok((table.play([&mut first, &mut second]).await?, [first, second])) };
+        self.fixtures.insert(fixture);
+        let game = async move {
+            if let Some(archive) = deals {
+                table = Box::pin(Venue::deal(archive, table)).await;
+            }
+            Ok((table.play([&mut first, &mut second]).await?, [first, second]))
+        };
         self.games.spawn(async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;
             let result = result.unwrap_or_else(|_| Err(Void("the referee itself failed".to_owned())));
@@ -46,6 +61,8 @@ impl Tables {
 
     /// `None` if no game is in play. Cancel safe.
     pub async fn next(&mut self) -> Option<Finished> {
-        self.games.join_next().await?.ok()
+        let finished = self.games.join_next().await?.ok()?;
+        self.fixtures.remove(&finished.fixture);
+        Some(finished)
     }
 }

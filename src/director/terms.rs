@@ -64,6 +64,11 @@ impl Terms {
         }
     }
 
+    /// Whether the entrants connect over the network. Local ones are waited for without end.
+    pub(super) fn has_clients(&self) -> bool {
+        self.absence != Duration::MAX
+    }
+
     pub(super) fn repeats(&self) -> bool {
         self.standing.is_some_and(|standing| standing.rest.is_some())
     }

@@ -42,22 +42,23 @@ impl Health {
         Self { last_contact: now, ..Self::default() }
     }
 
-    /// Notes that a ping was answered.
-    pub fn contact(&mut self, pinged: Moment, now: Moment) {
-        let outage = self.current_outage(now);
-        if outage.is_zero() {
-            self.round_trips = [now - pinged, self.round_trips[0]];
-        } else {
+    /// Notes that a ping was answered. Returns whether that ends an outage.
+    pub fn contact(&mut self, pinged: Moment, now: Moment) -> bool {
+        let was_in_outage = self.is_in_outage(now);
+        if was_in_outage {
             self.outage_count += 1;
-            self.note(now, format!("the link answers again after {}", seconds(outage)));
+        } else {
+            self.round_trips = [now - pinged, self.round_trips[0]];
         }
+        self.past_outages += self.current_outage(now);
         (self.last_contact, self.has_answered, self.broken) = (now, true, false);
-        self.past_outages += outage;
+        was_in_outage
     }
 
-    pub fn lose(&mut self, now: Moment, why: String) {
+    /// Counts the link as down until the next contact, and returns the time of the last.
+    pub fn lose(&mut self) -> Moment {
         self.broken = true;
-        self.note(now, why);
+        self.last_contact
     }
 
     pub fn note(&mut self, now: Moment, text: String) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::sync::mpsc;
+use tokio::time::timeout;
 
 use super::lag::Account;
 use super::session::{MAILBOX_LIMIT, Order, RELAYED_STDERR_LIMIT, Session};
@@ -88,7 +89,7 @@ impl RemoteLink {
             ended: None,
             account: Account::new(session.terms.reconnect),
             stderr: CappedLog::new(RELAYED_STDERR_LIMIT),
-            reported_at: now,
+            reported_at: session.pulse.hall_time(),
             session,
         })
     }
@@ -188,12 +189,8 @@ impl RemoteLink {
         Ok(())
     }
 
-    fn is_in_outage(&self) -> bool {
-        self.session.is_relay && lock(&self.session.health).is_in_outage(self.session.pulse.now())
-    }
-
     fn silence(&self) -> LinkError {
-        if self.is_in_outage() { disconnected() } else { LinkError::Silent { unfinished: None } }
+        if self.session.is_in_outage() { disconnected() } else { LinkError::Silent { unfinished: None } }
     }
 }
 
@@ -269,14 +266,16 @@ impl Link for RemoteLink {
         let mut notes = lock(&self.session.health).notes_since(self.reported_at);
         let mut flag = None;
         if self.session.is_relay {
-            if self.ended.is_none() && !self.is_in_outage() && self.probe(false).await.is_ok() {
-                let _it_comes_with_the_next_game = self.hear_probes_out(LONGEST_REPORT).await;
+            if self.ended.is_none() && !self.session.is_in_outage() && self.probe(false).await.is_ok() {
+                // In real time, or an outage would keep a finished game from being stored.
+                let _it_comes_with_the_next_game =
+                    timeout(LONGEST_REPORT, self.hear_probes_out(Duration::MAX)).await;
             }
             let (summary, is_suspicious) = self.account.close(&lock(&self.session.health));
             flag = is_suspicious.then(|| summary.clone());
-            notes.push((self.session.pulse.now(), summary));
+            notes.push((self.session.pulse.hall_time(), summary));
         }
-        self.reported_at = self.session.pulse.now();
+        self.reported_at = self.session.pulse.hall_time();
         LinkReport { stderr: self.stderr.take(), notes, flag, ..LinkReport::default() }
     }
 

@@ -14,6 +14,7 @@ use super::door::Arrival;
 use super::lag::Health;
 use super::peer::Peer;
 use crate::base::capped::CappedLog;
+use crate::base::text::seconds;
 use crate::base::{lock, secret};
 use crate::catalog::Kind;
 use crate::clock::TimeControl;
@@ -64,6 +65,7 @@ pub struct Session {
     pub(super) is_relay: bool,
     pub(super) takes_next: bool,
     pub(super) terms: SessionTerms,
+    /// Every wait for this client goes by it. It stands still while the client is missing in a general outage.
     pub(super) pulse: Pulse,
     pub(super) orders: mpsc::Sender<Order>,
     pub(super) health: Arc<Mutex<Health>>,
@@ -82,6 +84,7 @@ impl Session {
         let (urgent, urgent_queue) = mpsc::channel(4);
         // A relay is here once it answers a ping, which it does only if it can run its agent.
         let (is_connected, connected) = watch::channel(!is_relay);
+        let pulse = pulse.holdable();
         let health = Arc::new(Mutex::new(Health::new(pulse.now())));
         let id = secret();
         let welcome = Welcome {
@@ -104,10 +107,11 @@ impl Session {
             mailboxes: BTreeMap::new(),
             newest_run: 0,
             pinged: None,
+            answered_at: pulse.hall_time(),
             lost_at: None,
         };
         tasks.spawn(async move { task.run(order_queue, urgent_queue).await });
-        let (pulse, last_run) = (pulse.clone(), AtomicU64::new(0));
+        let last_run = AtomicU64::new(0);
         Arc::new(Self {
             id,
             slots,
@@ -122,6 +126,11 @@ impl Session {
             connected,
             last_run,
         })
+    }
+
+    /// The clock by which this client is waited for.
+    pub fn pulse(&self) -> &Pulse {
+        &self.pulse
     }
 
     /// Goes on over a new connection. If the session has ended, the arrival is handed back.
@@ -140,6 +149,11 @@ impl Session {
 
     pub(super) fn is_connected(&self) -> bool {
         *self.connected.borrow() && !self.has_ended()
+    }
+
+    /// Only a relay is pinged, so only a relay's silence can be told from its agent's thinking.
+    pub(super) fn is_in_outage(&self) -> bool {
+        self.is_relay && lock(&self.health).is_in_outage(self.pulse.now())
     }
 
     /// Whether this is a relay that has only greeted, and so has no place in an event to lose.
@@ -187,6 +201,8 @@ struct Task {
     newest_run: RunId,
     /// When the unanswered ping was sent.
     pinged: Option<Moment>,
+    /// When the last ping was answered, in the hall's time.
+    answered_at: Moment,
     lost_at: Option<Moment>,
 }
 
@@ -209,7 +225,7 @@ impl Task {
                     Ok(message) => self.hear(message).await,
                     Err(Lost::Violation(text)) => {
                         tracing::warn!("closed a client's connection: {text}");
-                        lock(&self.health).lose(self.pulse.now(), text.clone());
+                        self.note_loss(text.clone());
                         break Some(Message::Error { text });
                     }
                     Err(why) => if !self.lose_connection(&why) {
@@ -219,6 +235,7 @@ impl Task {
             }
         };
         drop((orders, urgent));
+        self.pulse.release();
         self.mailboxes.clear();
         self.is_connected.send_replace(false);
         if let Some(last) = last_words {
@@ -259,7 +276,7 @@ impl Task {
             }
             Message::Pong { .. } => {
                 if let Some(pinged) = self.pinged.take() {
-                    lock(&self.health).contact(pinged, self.pulse.now());
+                    self.note_contact(pinged);
                     self.is_connected.send_if_modified(|is_connected| !std::mem::replace(is_connected, true));
                 }
                 return;
@@ -276,6 +293,21 @@ impl Task {
         }
     }
 
+    fn note_contact(&mut self, pinged: Moment) {
+        self.pulse.release();
+        let (mut health, now) = (lock(&self.health), self.pulse.hall_time());
+        let silence = now - std::mem::replace(&mut self.answered_at, now);
+        if health.contact(pinged, self.pulse.now()) {
+            health.note(now, format!("the link answers again after {}", seconds(silence)));
+        }
+    }
+
+    fn note_loss(&self, why: String) {
+        let mut health = lock(&self.health);
+        health.lose();
+        health.note(self.pulse.hall_time(), why);
+    }
+
     fn tick(&mut self) {
         let (Peer::Relay(channel), now) = (&mut self.peer, self.pulse.now()) else { return };
         match self.lost_at {
@@ -290,7 +322,7 @@ impl Task {
 
     /// Returns whether the session can go on without it.
     fn lose_connection(&mut self, why: &Lost) -> bool {
-        lock(&self.health).lose(self.pulse.now(), why.to_string());
+        self.note_loss(why.to_string());
         let Peer::Relay(channel) = &mut self.peer else { return false };
         channel.detach();
         self.lost_at = Some(self.pulse.now());
@@ -303,7 +335,7 @@ impl Task {
         let welcome = Welcome { heard: channel.heard(), ..self.welcome.clone() };
         connection.queue(&Message::Welcome(Box::new(welcome)).encode());
         channel.attach(connection, hello.heard);
-        lock(&self.health).lose(self.pulse.now(), format!("reconnected from {peer}"));
+        self.note_loss(format!("reconnected from {peer}"));
         (self.lost_at, self.pinged) = (None, None);
         self.is_connected.send_replace(true);
         self.tick();

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use super::remote::RemoteLink;
 use super::session::{Order, Session};
 use crate::base::chance::Luck;
+use crate::base::lock;
 use crate::dialects::Wishes;
 use crate::link::{Link, LinkError, Source};
 use crate::wire::Message;
@@ -31,6 +32,26 @@ impl Source for Arc<Session> {
 
     fn is_present(&self) -> bool {
         self.is_connected()
+    }
+
+    fn is_answering(&self) -> bool {
+        self.is_connected() && !self.is_in_outage()
+    }
+
+    fn hold_waits(&self, is_held: bool) {
+        if !is_held {
+            self.pulse.release();
+        } else if self.is_in_outage() && !self.has_ended() {
+            // The time that the outage took to show is given back too.
+            self.pulse.hold_at(lock(&self.health).lose());
+        }
+    }
+
+    fn end_waits(&self) {
+        self.pulse.release();
+        if self.is_in_outage() {
+            self.end(None);
+        }
     }
 
     fn tell(&self, news: Message) {

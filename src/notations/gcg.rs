@@ -6,6 +6,7 @@ use crate::crossword::notation::gcg::Record;
 use crate::crossword::{Move, USUAL_BINGO, Variant, library};
 use crate::games::Reason;
 use crate::games::crossword::{Crossword, Edition};
+use crate::tournament::Play;
 
 pub static GCG: Notation = Notation {
     name: "gcg",
@@ -28,7 +29,7 @@ fn write(sheet: &Scoresheet<'_>) -> String {
 
 fn replay(sheet: &Scoresheet<'_>) -> Result<Crossword, String> {
     let mut game = Crossword::new(Edition::load(&sheet.setup.definition)?, sheet.deal);
-    sheet.plays.iter().for_each(|play| drop(play.repeat(&mut game)));
+    Play::repeat_start(sheet.plays, &mut game).iter().for_each(|play| drop(play.repeat(&mut game)));
     Ok(game)
 }
 

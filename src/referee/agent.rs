@@ -169,10 +169,14 @@ impl Agent {
     }
 
     async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        let dialect = self.dialect;
+        let (dialect, allowed) = (self.dialect, self.control.for_reading());
         let running = self.running().await?;
         running.link.enter(Phase::Seated);
         (running.dropped, running.brisk_turns) = (0, 0);
+        if running.may_be_leaving && !dialect.confirms_commands {
+            // Or it could read the new game along with the end of the last, and seem ready while it exits.
+            running.link.ready(allowed).await.map_err(|error| blame(error, " after its last game"))?;
+        }
         if running.has_failed {
             running.drop_early_lines(transcript).await?;
         }
@@ -186,7 +190,6 @@ impl Agent {
         }
         self.chores(Cue::NewGame, sight, transcript).await?;
         if !dialect.confirms_commands {
-            let allowed = self.control.for_reading();
             let running = self.running().await?;
             running.link.ready(allowed).await.map_err(|error| blame(error, " before the first move"))?;
             running.is_starting = false;
@@ -194,31 +197,20 @@ impl Agent {
         self.enter(Phase::Waiting);
         Ok(())
     }
-}
 
-#[async_trait]
-impl Player for Agent {
-    async fn prepare(
+    /// Leaving between games is no fault.
+    async fn start_again(
         &mut self,
+        why: &str,
         sight: Sight<'_>,
-        luck: Luck,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        self.luck = luck;
-        let was_idle = self.running.as_ref().is_some_and(|running| running.link.is_restartable());
-        match self.start_game(sight, transcript).await {
-            // Leaving between games is no fault.
-            Err(Fault::Player(Reason::Crash | Reason::Disconnect, why)) if was_idle => {
-                transcript.note(&format!("the agent {why}, and is started again")).await;
-                self.retire();
-                self.start_game(sight, transcript).await
-            }
-            started => started,
-        }
-        .inspect_err(|_| self.running.iter_mut().for_each(|running| running.has_failed = true))
+        transcript.note(&format!("the agent {why}, and is started again")).await;
+        self.retire();
+        self.start_game(sight, transcript).await
     }
 
-    async fn choose(
+    async fn ask_for_move(
         &mut self,
         cue: Cue,
         sight: Sight<'_>,
@@ -244,6 +236,46 @@ impl Player for Agent {
             running.brisk_turns = 0;
         }
         Ok(Choice { text, spent, estimate: running.dialogue.take_estimate() })
+    }
+}
+
+#[async_trait]
+impl Player for Agent {
+    async fn prepare(
+        &mut self,
+        sight: Sight<'_>,
+        luck: Luck,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        self.luck = luck;
+        let was_idle = self.running.as_ref().is_some_and(|running| running.link.is_restartable());
+        self.running.iter_mut().for_each(|running| running.may_be_leaving = was_idle);
+        match self.start_game(sight, transcript).await {
+            Err(Fault::Player(Reason::Crash | Reason::Disconnect, why)) if was_idle => {
+                self.start_again(&why, sight, transcript).await
+            }
+            started => started,
+        }
+        .inspect_err(|_| self.running.iter_mut().for_each(|running| running.has_failed = true))
+    }
+
+    async fn choose(
+        &mut self,
+        cue: Cue,
+        sight: Sight<'_>,
+        clock: &Clock,
+        transcript: &mut Transcript,
+    ) -> Result<Choice, Fault> {
+        match self.ask_for_move(cue, sight, clock, transcript).await {
+            // Where commands get no reply, the first move is the first proof that the agent has stayed.
+            Err(Fault::Player(Reason::Crash, why))
+                if self.running.as_ref().is_some_and(|it| it.may_be_leaving) =>
+            {
+                Box::pin(self.start_again(&why, sight, transcript)).await?;
+                Box::pin(self.ask_for_move(cue, sight, clock, transcript)).await
+            }
+            choice => choice,
+        }
     }
 
     async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {

@@ -24,17 +24,45 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 const LINES_SHOWN: usize = 20;
 const WIDTH_SHOWN: usize = 300;
 
+/// How far a referee program has shown that it works.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Proof {
+    #[default]
+    None,
+    RulesOnMoves,
+    FinishesGames,
+}
+
+/// A question and its answer.
+type Exchange = (String, Arc<str>);
+
 /// Where an event's arbiters wait between games.
 #[derive(Clone)]
 pub struct Bench {
     idle: Arc<Mutex<Vec<ArbiterProcess>>>,
     /// A hundred interpreters starting at once would starve the agents that are playing.
     starts: Arc<Semaphore>,
+    proof: Arc<Mutex<Proof>>,
+}
+
+impl Bench {
+    pub fn proof(&self) -> Proof {
+        *lock(&self.proof)
+    }
+
+    pub fn raise_proof(&self, shown: Proof) {
+        let mut proof = lock(&self.proof);
+        *proof = shown.max(*proof);
+    }
 }
 
 impl Default for Bench {
     fn default() -> Self {
-        Self { idle: Arc::default(), starts: Arc::new(Semaphore::new(os::core_count())) }
+        Self {
+            idle: Arc::default(),
+            starts: Arc::new(Semaphore::new(os::core_count())),
+            proof: Arc::default(),
+        }
     }
 }
 
@@ -48,6 +76,8 @@ pub struct Arbiter {
     patience: Duration,
     /// It is here only while it is in step, so that no other is ever used again.
     process: Option<ArbiterProcess>,
+    /// All that it has answered in this game, which the limits on a game's length bound.
+    history: Vec<Exchange>,
     /// Who hears each line, and under what name.
     pub(super) echo: Option<(Commentary, String)>,
 }
@@ -67,7 +97,7 @@ impl Arbiter {
     pub(super) fn new(plan: &Plan, bench: Bench, pulse: Pulse) -> Self {
         let launch = plan.referee.as_ref().and_then(|referee| referee.launch.clone());
         let patience = plan.control.startup.max(LEAST_PATIENCE);
-        Self { launch, bench, pulse, patience, process: None, echo: None }
+        Self { launch, bench, pulse, patience, process: None, history: Vec::new(), echo: None }
     }
 
     /// Has the program start `game`, and returns what it said.
@@ -87,7 +117,48 @@ impl Arbiter {
 
     /// Puts one of `game`'s questions, and returns the answer that it has heard.
     pub(super) async fn consult(&mut self, question: &str, game: &mut dyn Game) -> Result<Arc<str>, String> {
-        self.ask(question, |answer| game.hear(answer).map(|()| answer.into())).await
+        let answer: Arc<str> = self.ask(question, |answer| game.hear(answer).map(|()| answer.into())).await?;
+        if self.history.len() == 1 {
+            self.bench.raise_proof(Proof::RulesOnMoves);
+        }
+        self.history.push((question.to_owned(), answer.clone()));
+        Ok(answer)
+    }
+
+    pub(super) fn note_end_of_game(&self) {
+        if self.history.len() > 1 {
+            self.bench.raise_proof(Proof::FinishesGames);
+        }
+    }
+
+    pub(super) fn proof(&self) -> Proof {
+        self.bench.proof()
+    }
+
+    pub(super) fn take_history(&mut self) -> Vec<Exchange> {
+        std::mem::take(&mut self.history)
+    }
+
+    /// Leads a new process through `history`, and says whether it then fails on `question`. `None` if it does not
+    /// answer as before. `game` only judges the form of the last answer.
+    pub(super) async fn fails_again(
+        &mut self,
+        history: &[Exchange],
+        question: &str,
+        game: &mut dyn Game,
+    ) -> Option<bool> {
+        self.greet().await.ok()?;
+        for (question, before) in history {
+            self.ask(question, |answer| Ok(answer == &**before)).await.ok().filter(|&is_same| is_same)?;
+        }
+        Some(self.ask(question, |answer| game.hear(answer)).await.is_err())
+    }
+
+    /// Whether a new process answers `start`, and then fails on `question`.
+    pub(super) async fn fails_at_start(&mut self, start: &str, question: &str, game: &mut dyn Game) -> bool {
+        self.greet().await.is_ok()
+            && self.ask(start, |_| Ok(())).await.is_ok()
+            && self.ask(question, |answer| game.hear(answer)).await.is_err()
     }
 
     async fn greet(&mut self) -> Result<Greeting, String> {

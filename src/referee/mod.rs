@@ -3,6 +3,7 @@
 mod agent;
 mod arbiter;
 mod blame;
+mod failure;
 mod running;
 mod transcript;
 mod turns;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use agent::Agent;
-pub use arbiter::{Arbiter, Bench, appoint};
+pub use arbiter::{Arbiter, Bench, Proof, appoint};
 use async_trait::async_trait;
 pub use transcript::{Commentary, Transcript};
 
@@ -20,10 +21,10 @@ use crate::catalog::Plan;
 use crate::clock::{Clock, TimeControl};
 use crate::dialects::Cue;
 use crate::gallery::Exhibit;
-use crate::games::{Ending, Estimate, Game, Reason, Rules, Seat, Sight};
+use crate::games::{Deal, Ending, Estimate, Game, Reason, Rules, Seat, Sight};
 use crate::link::LinkReport;
 use crate::pulse::Pulse;
-use crate::tournament::{Effort, Play, PlayKind, Record, Summary};
+use crate::tournament::{DealNumber, Effort, Play, PlayKind, Record, Summary};
 
 /// Whoever sits in a seat.
 #[async_trait]
@@ -95,6 +96,8 @@ pub struct Table {
     /// The event's seed.
     pub seed: u64,
     pub game: Box<dyn Game>,
+    pub rules: Arc<dyn Rules>,
+    pub deal: Deal,
     pub arbiter: Arbiter,
     /// Played before either seat is asked.
     pub opening: Vec<String>,
@@ -121,15 +124,31 @@ impl Table {
         pulse: &Pulse,
     ) -> Self {
         let fixture = exhibit.game.fixture;
+        let rules = rules[fixture.setup(rules.len())].clone();
         Self {
             exhibit,
             seed: plan.seed,
-            game: plan.start(&*rules[fixture.setup(rules.len())], fixture.deal(plan.seed)),
+            game: plan.start(&*rules, fixture.deal(plan.seed)),
+            rules,
+            deal: plan.deal(fixture, &[]),
             arbiter: Arbiter::new(plan, bench.clone(), pulse.clone()),
             opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
             control: plan.control,
             pulse: pulse.clone(),
             commentary: None,
+        }
+    }
+
+    /// Deals a game of chance anew. The deal goes into its record, unless a referee program's answers will.
+    pub fn deal(&mut self, number: DealNumber) {
+        self.deal = self.deal.after(number.own, number.pair);
+        self.game = self.rules.deal(self.deal);
+        if self.game.question(None).is_none() {
+            self.exhibit.game.note(Play {
+                kind: PlayKind::Start,
+                deal: Some(Box::new(self.deal)),
+                ..Play::default()
+            });
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Running {
     pub has_failed: bool,
     /// It has been asked for a move in this game.
     pub was_asked: bool,
+    /// It was running before this game, and has said nothing in it. An exit now is one that began between games.
+    pub may_be_leaving: bool,
     /// The bytes that it has said out of turn in this game.
     pub dropped: usize,
     /// How many turns in a row have gone by in no time, each with the opponent's.
@@ -53,6 +55,7 @@ impl Running {
             owes_a_reply: false,
             has_failed: false,
             was_asked: false,
+            may_be_leaving: false,
             dropped: 0,
             brisk_turns: 0,
             deferred: None,
@@ -123,7 +126,7 @@ impl Running {
         }
         if let Ok((line, _)) = &end {
             transcript.heard(line).await;
-            self.is_starting = false;
+            (self.is_starting, self.may_be_leaving) = (false, false);
         }
         let form = self.dialogue.reply_form();
         let (fault, said) = match end {

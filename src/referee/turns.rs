@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Choice, Fault, Side, Table, Void};
-use crate::base::text::quote;
+use super::{Choice, Fault, Side, Table};
 use crate::dialects::Cue;
-use crate::games::{Ending, Reason, Ruling, Seat, Sight, Status, Viewer};
+use crate::games::{Ending, Ruling, Seat, Sight, Status, Viewer};
 use crate::tournament::{Play, PlayKind};
 
 impl Table {
@@ -26,7 +25,10 @@ impl Table {
         loop {
             let seat = match self.game.status() {
                 Status::ToMove(seat) => seat,
-                Status::Over(ending) => return Ok(ending),
+                Status::Over(ending) => {
+                    self.arbiter.note_end_of_game();
+                    return Ok(ending);
+                }
             };
             let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
             let [side, other] = match &mut *sides {
@@ -55,14 +57,10 @@ impl Table {
 
     /// Has the referee program rule on the move `text`.
     async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
-        self.arbiter.consult(question, &mut *self.game).await.map_err(|why| match self.game.vet(text) {
-            Ok(_) => Fault::Hall(Void(format!("moved, and {why}"))),
-            // Or a losing agent could void its game with any move that the referee did not foresee.
-            Err(expected) => {
-                tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.exhibit.game.id);
-                Fault::Player(Reason::Illegal, format!("played {}; {expected}", quote(text)))
-            }
-        })
+        match self.arbiter.consult(question, &mut *self.game).await {
+            Ok(answer) => Ok(answer),
+            Err(why) => Err(self.blame_failure(question, text, why).await),
+        }
     }
 
     /// Rules on a seat's first `choice`, and on each further try.
@@ -91,6 +89,7 @@ impl Table {
                     book: false,
                     score: estimate,
                     answer,
+                    deal: None,
                 })
             };
             match self.game.play(&text) {

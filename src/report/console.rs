@@ -111,7 +111,9 @@ impl Console {
             }
             Announcement::Entered { name, total } => self.enter(name, total),
             Announcement::Rescheduled { pairings, total } => self.reschedule(&pairings, total),
-            Announcement::Corrected { game, is_void, standings } => self.correct(game, is_void, *standings),
+            Announcement::Corrected { games, is_void, standings } => {
+                self.correct(&games, is_void, *standings)
+            }
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
@@ -204,14 +206,17 @@ impl Console {
         };
     }
 
-    fn correct(&mut self, id: GameId, void: bool, standings: Standings) {
+    fn correct(&mut self, games: &[GameId], void: bool, standings: Standings) {
         let Some(event) = &mut self.event else { return };
         self.bar.set_position(standings.games());
         (event.standings, event.is_stale) = (standings, !self.as_json);
+        let ids = one_line(&games.iter().map(GameId::to_string).collect::<Vec<_>>().join(", "), 200);
+        let line = |&id| json::Line::Correction { id, void }.encode_for(self.label.as_deref());
         self.out += &match (self.as_json, void) {
-            (true, _) => json::Line::Correction { id, void }.encode_for(self.label.as_deref()),
-            (false, true) => format!("The organiser has voided game {id}, which will be played again.\n"),
-            (false, false) => format!("The organiser has overruled game {id}.\n"),
+            (true, _) => games.iter().map(line).collect(),
+            (false, true) if games.len() > 1 => format!("Games {ids} are void, and will be played again.\n"),
+            (false, true) => format!("Game {ids} is void, and will be played again.\n"),
+            (false, false) => format!("The organiser has overruled game {ids}.\n"),
         };
     }
 

@@ -7,7 +7,7 @@ use crate::base::text::{printable, seconds};
 use crate::catalog::Plan;
 use crate::games::{Ruling, Seat, Status, Viewer};
 use crate::store::{Correction, Verdict, overruled};
-use crate::tournament::{Play, Record, Summary};
+use crate::tournament::{Record, Summary};
 
 /// Who played, who won and why, in one line.
 pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names: &[String]) -> String {
@@ -37,10 +37,11 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
-        let deal = record.summary.fixture.deal(plan.seed);
-        let mut game = plan.start(&*(plan.kind.load)(&plan.setup(deal.round).definition)?, deal);
+        let fixture = record.summary.fixture;
+        let rules = (plan.kind.load)(&plan.setup(fixture.round).definition)?;
+        let (mut game, plays) = plan.restart(&*rules, fixture, &record.plays);
         let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
-        for play in Play::repeat_start(&record.plays, &mut *game) {
+        for play in plays {
             let Status::ToMove(seat) = game.status() else { break };
             thinking[seat] += Duration::from_micros(play.us);
             moves.push(match play.repeat(&mut *game) {

@@ -202,7 +202,8 @@ impl<'a> Game<'a> {
             }
         };
         let evidence = FullEvidence {
-            plays,
+            // The deal is the hall's own note, and no play.
+            plays: &plays[usize::from(plays.first().is_some_and(|play| play.deal.is_some()))..],
             transcripts: evidence.each_ref().map(|side| side.transcript.as_str()),
             stderr: evidence.each_ref().map(|side| side.stderr.as_str()),
             flags: evidence.each_ref().map(|side| side.flag.as_deref()),

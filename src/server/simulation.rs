@@ -3,6 +3,8 @@
 //! `MATCHHALL_SEEDS=0..1000` chooses the events. The seed fixes the event and its faults; the order
 //! in which ready tasks run is left to chance, so a failure may need a few tries to show again.
 
+mod outages;
+
 use std::collections::HashSet;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -23,6 +25,7 @@ use crate::base::{digest, lock};
 use crate::catalog::{Draft, KHEX, Kind, Plan};
 use crate::clock::{Limit, TimeControl};
 use crate::director::{Announcement, Close, Terms, Venue};
+use crate::format::{Format, System};
 use crate::games::{Ending, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
 use crate::metrics::Metrics;
 use crate::net::Connection;
@@ -113,7 +116,7 @@ async fn join(key: String, slots: u16, cut: Arc<Notify>) -> turmoil::Result {
     let hello =
         Hello { version: VERSION, relay: true, slots: Some(slots), key: Some(key), ..Hello::default() };
     let errand =
-        Errand { dial: Box::new(SimDial { cut }), hello, agent: "bot:random".to_owned(), wait: 10 * MINUTE };
+        Errand { dial: Box::new(SimDial { cut }), hello, agent: "bot:random".to_owned(), wait: 120 * MINUTE };
     let launcher = Launcher::new(Pulse::start(), Manners::default());
     Ok(Relay::new(errand, launcher, Box::new(NoScreen), Journal::default()).run().await?)
 }
@@ -126,13 +129,41 @@ struct World<'a> {
     killed: HashSet<String>,
 }
 
+/// An event to simulate.
+struct Scenario {
+    kind: &'static Kind,
+    system: System,
+    entrants: usize,
+    games: u32,
+    /// The step of simulated time. Waits of minutes take a coarser one.
+    tick: Duration,
+    reconnect: Duration,
+    absence: Duration,
+}
+
+impl Scenario {
+    /// A round robin that waits for any one link for longer than all its faults together last.
+    fn patient(kind: &'static Kind, entrants: usize, games: u32) -> Self {
+        Self {
+            kind,
+            system: System::RoundRobin,
+            entrants,
+            games,
+            tick: TICK,
+            reconnect: 2 * MINUTE,
+            absence: 2 * MINUTE,
+        }
+    }
+}
+
 impl World<'_> {
-    fn new(seed: u64, folder: &Path, kind: &'static Kind, entrants: usize, games: u32) -> Self {
+    fn new(seed: u64, folder: &Path, scenario: Scenario) -> Self {
+        let Scenario { kind, system, entrants, games, tick, reconnect, absence } = scenario;
         let mut chance = Chance::new(seed);
         let mut sim = turmoil::Builder::new()
             .rng_seed(seed)
-            .tick_duration(TICK)
-            .simulation_duration(30 * MINUTE)
+            .tick_duration(tick)
+            .simulation_duration(120 * MINUTE)
             .min_message_latency(TICK * chance.below(8) as u32)
             .max_message_latency(TICK * (8 + chance.below(8)) as u32)
             .tcp_capacity(4096)
@@ -141,10 +172,10 @@ impl World<'_> {
         let limit = Limit::PerMove { time: Duration::from_millis(100) };
         let control = TimeControl { limit, grace: Duration::ZERO, startup: Duration::from_secs(1) };
         let setups = vec![Setup { title: String::new(), definition: "3".to_owned() }];
-        let plan = Plan::plain(kind, setups, Draft { games, control, seed, format: Default::default() });
+        let format = Format { system, ..Format::default() };
+        let plan = Plan::plain(kind, setups, Draft { games, control, seed, format });
         let once = Terms::once("simulated", "simulated".to_owned(), plan, entrants);
-        let (terms, heard) =
-            (Terms { reconnect: 2 * MINUTE, absence: 2 * MINUTE, ..once }, Arc::<Mutex<Heard>>::default());
+        let (terms, heard) = (Terms { reconnect, absence, ..once }, Arc::<Mutex<Heard>>::default());
         let (folder, server_heard) = (folder.to_owned(), heard.clone());
         sim.host("server", move || serve(folder.clone(), terms.clone(), server_heard.clone()));
         let clients: Vec<_> =
@@ -191,7 +222,7 @@ impl World<'_> {
 fn play_an_event(seed: u64) {
     let (folder, mut chance) = (tempfile::tempdir().unwrap(), Chance::new(!seed));
     let (entrants, games) = (2 + chance.below(3), 1 + chance.below(2));
-    let mut world = World::new(seed, folder.path(), &KHEX, entrants, games as u32);
+    let mut world = World::new(seed, folder.path(), Scenario::patient(&KHEX, entrants, games as u32));
     for _ in 0..FAULT_LIMIT {
         if world.run_for(chance.below(500)) {
             world.inflict_a_fault(&mut chance);
@@ -222,14 +253,18 @@ fn play_an_event(seed: u64) {
     }
 }
 
-#[test]
-fn every_event_ends_with_its_schedule_played_once_and_no_false_forfeit() {
-    let seeds = std::env::var("MATCHHALL_SEEDS").unwrap_or_else(|_| "0..25".to_owned());
+fn for_each_seed(usual_seeds: &str, play_an_event: fn(u64)) {
+    let seeds = std::env::var("MATCHHALL_SEEDS").unwrap_or_else(|_| usual_seeds.to_owned());
     let (first, last) = seeds.split_once("..").expect("MATCHHALL_SEEDS is a range such as 0..1000");
     for seed in first.parse::<u64>().unwrap()..last.parse().unwrap() {
         let played = std::panic::catch_unwind(|| play_an_event(seed));
         assert!(played.is_ok(), "seed {seed} failed; MATCHHALL_SEEDS={seed}..{} plays it alone", seed + 1);
     }
+}
+
+#[test]
+fn every_event_ends_with_its_schedule_played_once_and_no_false_forfeit() {
+    for_each_seed("0..25", play_an_event);
 }
 
 /// Rules whose first `failures` games panic at the first move, and whose others Black wins by it.
@@ -286,7 +321,8 @@ fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times
         [(faulty::<2> as fn(&str) -> _, 2, 2, Close::Finished), (faulty::<1000>, 0, 8, given_up)]
     {
         let folder = tempfile::tempdir().unwrap();
-        let mut world = World::new(1, folder.path(), Box::leak(Box::new(Kind { load, ..KHEX })), 2, 1);
+        let mut world =
+            World::new(1, folder.path(), Scenario::patient(Box::leak(Box::new(Kind { load, ..KHEX })), 2, 1));
         world.run_for(usize::MAX);
         let heard = lock(&world.heard);
         assert_eq!((heard.games.len(), &heard.close), (games, &Some(close)));
@@ -301,7 +337,7 @@ fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times
 #[test]
 fn an_event_that_everyone_has_left_ends_after_ten_minutes_and_forfeits_nobody() {
     let folder = tempfile::tempdir().unwrap();
-    let mut world = World::new(1, folder.path(), &KHEX, 2, 1000);
+    let mut world = World::new(1, folder.path(), Scenario::patient(&KHEX, 2, 1000));
     while lock(&world.heard).games.is_empty() {
         world.run_for(1);
     }
@@ -310,7 +346,10 @@ fn an_event_that_everyone_has_left_ends_after_ten_minutes_and_forfeits_nobody() 
     let left = world.sim.elapsed();
     world.run_for(usize::MAX);
     let (heard, waited) = (lock(&world.heard), world.sim.elapsed() - left);
-    assert_eq!(heard.close, Some(Close::Failed("no entrant has been connected for 600 s".to_owned())));
+    assert_eq!(
+        heard.close,
+        Some(Close::Failed("bot:random, bot:randomI did not come back within 600 s".to_owned()))
+    );
     assert!((10 * MINUTE..13 * MINUTE).contains(&waited), "{waited:?}");
     assert!(heard.games.iter().all(|game| game.outcome.reason == Reason::Rules));
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod browse;
 mod correction;
+mod deals;
 mod merge;
 mod open;
 mod read;

@@ -15,7 +15,8 @@ pub(super) const LOCK: &str = "lock";
 /// "MHal", which tells our databases from others.
 const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql"), include_str!("format_2.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("schema.sql"), include_str!("format_2.sql"), include_str!("format_3.sql")];
 /// Each page takes four system calls on its way to the disk, and a game's transcripts fill many.
 const PAGE_SIZE: u32 = 16 * 1024;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);

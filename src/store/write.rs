@@ -20,6 +20,8 @@ pub enum Change {
     Played(Box<Record>),
     /// A game that does not count, kept as evidence, with the reason.
     Void(Box<Record>, String),
+    /// Games that were stored as counting and are to be played again, with the reason.
+    Voided(Vec<GameId>, String),
     Withdrawn(EntrantId),
     /// Whether the event is over.
     Finished(bool),
@@ -109,6 +111,9 @@ pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Chan
             insert_game(transaction, event, record)?;
             insert_correction(transaction, record.summary.id, Verdict::Void, reason, SystemTime::now())?;
         }
+        Change::Voided(games, reason) => games.iter().try_for_each(|&game| {
+            insert_correction(transaction, game, Verdict::Void, reason, SystemTime::now())
+        })?,
         Change::Withdrawn(number) => {
             transaction.execute(
                 "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",

@@ -14,13 +14,14 @@ mod testing;
 
 pub use draw::knockout::Tie;
 pub use draw::swiss::rounds as swiss_rounds;
-pub use draw::{Draw, Readiness, games_to_draw};
+pub use draw::{Draw, Readiness, games_to_draw, will_be_drawn};
 pub use forecast::{Capacity, Forecast};
 pub use matches::{Decision, Lead, Match, Pairs, Trial};
 pub use ranking::{Place, Ranking, TieBreak};
 pub use rating::{Bound, Rating, Ratings};
 pub use record::{
-    Effort, EntrantId, EventId, Evidence, Fixture, GameId, Pairing, Play, PlayKind, Record, Summary,
+    DealNumber, Effort, EntrantId, EventId, Evidence, Fixture, GameId, Pairing, Play, PlayKind, Record,
+    Summary,
 };
 pub use schedule::Schedule;
 pub use standings::{Costs, Score, Standings};

@@ -50,6 +50,15 @@ impl Fixture {
     }
 }
 
+/// Counts the deals that came before, for a game that is played again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DealNumber {
+    /// Those of this game.
+    pub own: u32,
+    /// Those of its pair, whose two games still share a deal if neither has been played.
+    pub pair: u32,
+}
+
 /// Two entrants who are to play some rounds from both seats, or one who has a bye.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairing {
@@ -129,6 +138,9 @@ pub struct Play {
     /// What a referee program answered, so that no replay needs the program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<Arc<str>>,
+    /// What a game of chance was dealt from, in its first play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deal: Option<Box<Deal>>,
 }
 
 impl Play {
@@ -162,7 +174,7 @@ pub enum PlayKind {
     Refused,
     /// It was no move, and the turn passed.
     Passed,
-    /// It was no move, but a referee program's first position.
+    /// It was no move, but the deal, or a referee program's first position.
     Start,
 }
 

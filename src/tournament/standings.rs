@@ -286,6 +286,19 @@ impl Standings {
         &self.pairings
     }
 
+    /// Whether a pairing that may rest on this game's result has been drawn: a later stage, or a tie-break of its own.
+    pub fn has_paired_after(&self, fixture: Fixture) -> bool {
+        let has_it = |pairing: &Pairing| {
+            pairing.rounds.contains(&fixture.round)
+                && pairing
+                    .players()
+                    .is_some_and(|[a, b]| fixture.players == [a, b] || fixture.players == [b, a])
+        };
+        let Some(place) = self.pairings.iter().rposition(has_it) else { return false };
+        let own = &self.pairings[place];
+        self.pairings[place + 1..].iter().any(|later| later.stage > own.stage || later.table == own.table)
+    }
+
     /// How many stages have been drawn.
     pub fn stages(&self) -> u32 {
         self.stages

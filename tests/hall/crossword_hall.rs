@@ -104,7 +104,7 @@ fn a_seed_that_the_hall_chose_does_not_give_the_bags_away() {
 }
 
 #[test]
-fn an_event_resumes_with_its_own_bags_and_replays_without_its_files() {
+fn an_interrupted_game_gets_a_new_bag_and_replays_without_its_files() {
     let room = room();
     agent(&room, "ann", ": > waiting; until [ -e go ]; do sleep 0.02; done; echo pass");
     room.write("two.txt", "./ann\nbot:score");
@@ -115,7 +115,8 @@ fn an_event_resumes_with_its_own_bags_and_replays_without_its_files() {
     room.write("go", "");
     let before = room.read("ann.cgps");
     let games = room.run(&command).ok().games();
-    assert_eq!((games.len(), room.read("ann.cgps").lines().nth(1)), (2, before.lines().next()));
+    assert_eq!(games.len(), 2);
+    assert_ne!(room.read("ann.cgps").lines().nth(1), before.lines().next());
 
     fs::remove_file(room.path("words.txt")).unwrap();
     let (_server, _, web) = room.host("play --web");
@@ -126,6 +127,35 @@ fn an_event_resumes_with_its_own_bags_and_replays_without_its_files() {
     assert_eq!(frames[0]["best"].as_array().unwrap().len(), 8);
     room.run("export site -o site").ok();
     assert_says(room.read(&format!("site/data/games-{}.js", game["id"])), &["equity"]);
+}
+
+#[test]
+fn a_void_game_gets_a_new_bag_in_a_seeded_event_and_each_record_keeps_its_own() {
+    let racks_of_three_deals = || {
+        let room = room();
+        agent(&room, "ann", PASS);
+        room.write("two.txt", "./ann\nbot:score");
+        let command = format!("local two.txt 1 {GAME} -j 1 --seed 5");
+        room.run(&command).ok();
+        for game in [1, 3] {
+            room.run(&format!("ctl void {game}")).ok();
+            room.run(&command).ok();
+        }
+        let racks = opening_racks(&room, "ann");
+        for (game, rack) in [1, 3, 4].into_iter().zip(&racks) {
+            let mut letters: Vec<_> = rack.trim_end_matches('/').chars().collect();
+            let gcg = room.run(&format!("export gcg --game-id {game}")).ok().stdout;
+            let turn = gcg.lines().find(|line| line.starts_with(">ann")).unwrap();
+            let mut written: Vec<_> = turn.split(' ').nth(1).unwrap().chars().collect();
+            letters.sort();
+            written.sort();
+            assert_eq!(written, letters);
+        }
+        racks
+    };
+    let racks = racks_of_three_deals();
+    assert_eq!(BTreeSet::from_iter(&racks).len(), 3);
+    assert_eq!(racks_of_three_deals(), racks);
 }
 
 #[test]

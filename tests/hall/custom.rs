@@ -294,3 +294,88 @@ fn connect_four_knows_its_lines_a_full_column_and_a_full_board() {
         assert_says(&room.run(&command).ok().only_game()["detail"], &[detail]);
     }
 }
+
+/// A referee that lists no moves, and dies of any text but `1` and `2`.
+fn room_with_a_careless_referee(hook: &str) -> Room {
+    let room = room_with("");
+    let careless = REFEREE
+        .replace(r#",\"legal\":[$legal]"#, "")
+        .replace(r#"echo '{"illegal":"take 1 or 2"}'"#, "exit 1");
+    room.script("referee", &careless.replace("HOOK", hook));
+    agent(&room, "noisy", "echo thinking...; echo 1");
+    agent(&room, "cy", "echo 1");
+    room
+}
+
+#[test]
+fn an_agent_whose_stray_line_kills_the_referee_forfeits_and_the_event_goes_on() {
+    for (list, flags, games) in [
+        ("./noisy\n./ann\n./bob\n./cy", "--format swiss --rounds 3 -j 1", 6),
+        ("./noisy\n./ann\n./bob\n./cy", "--format knockout -j 2", 2),
+        ("./noisy\n./ann", "-j 1", 2),
+    ] {
+        let room = room_with_a_careless_referee("");
+        room.write("list.txt", list);
+        let ended = room.run(&format!("local list.txt 1 {NIM} {flags} --json")).ok();
+        for (name, [_, _, _, forfeits]) in ended.standings() {
+            assert_eq!(forfeits, if name == "noisy" { games } else { 0 }, "{name} in {flags}");
+        }
+        assert_says(&ended.stdout, &["noisy played `thinking...`; the referee failed on it"]);
+        assert_says(&ended.stderr, &["is forfeited by an unlisted move", "exited with status 1"]);
+    }
+}
+
+#[test]
+fn a_referee_that_fails_by_itself_costs_no_agent_a_game_although_it_lists_no_moves() {
+    for (fault, status) in
+        [("true", 1), ("[ $sticks = 1 ]", 1), ("[ $seat = 1 ]", 1), ("mkdir once 2> /dev/null", 0)]
+    {
+        let room = room_with_a_careless_referee(&on_move(&format!("{fault} && exit 1")));
+        let ended = room.run(&format!("local list.txt 1 {NIM} -j 2 --json"));
+        assert_eq!(ended.status, Some(status), "{fault}");
+        assert!(ended.reasons().iter().all(|reason| reason == "rules"), "{fault}");
+    }
+}
+
+#[test]
+fn a_game_that_is_played_again_is_dealt_again() {
+    let room = room_with(&on_move("mkdir once 2> /dev/null && exit 1"));
+    agent(&room, "ann", "[ -e once ] && : > waiting && until [ -e go ]; do sleep 0.02; done; echo 1");
+    let command = format!("local list.txt 1 {NIM} -j 1 --seed 1");
+    let hall = room.start(&command);
+    room.await_file("waiting");
+    hall.kill();
+    room.write("go", "");
+    room.run(&command).ok();
+    let heard = room.read("referee.heard");
+    let starts = heard.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    // The hall's trial of the referee has the seed 0.
+    let seeds: Vec<_> = starts.filter_map(|line| line["seed"].as_u64()).filter(|&seed| seed != 0).collect();
+    assert_eq!((seeds.len(), BTreeSet::from_iter(&seeds).len()), (4, 4));
+}
+
+#[test]
+fn a_seed_that_the_hall_chose_does_not_give_the_cards_away() {
+    let room = room_with("");
+    let told = room.run(&format!("local list.txt 1 {NIM} -j 1")).ok().stdout;
+    let seed: String =
+        told.split(", seed ").nth(1).unwrap().chars().take_while(char::is_ascii_digit).collect();
+    room.run(&format!("local list.txt 1 {NIM} -j 1 --seed {seed}")).ok();
+    let heard = room.read("referee.heard");
+    let starts: BTreeSet<_> = heard.lines().filter(|line| line.contains("start")).collect();
+    assert_eq!(starts.len(), 5);
+}
+
+#[test]
+fn an_agent_that_exits_after_each_game_loses_nothing_by_it() {
+    let room = room_with("");
+    // Through `cat`, all that it is sent is read at once, so it seems ready while it is on its way out.
+    let play =
+        "while read -r word rest; do case $word in go) echo 1 ;; over) sleep 0.05; kill 0 ;; esac; done";
+    room.script("ann", &format!("#!/bin/sh\ncat | {play}\n"));
+    room.script("bob", &format!("#!/bin/sh\n{}\n", play.replace("sleep 0.05; kill 0", "echo bye; exit")));
+    assert_eq!(room.run(&format!("local list.txt 10 {NIM} -j 1 --json")).ok().reasons(), ["rules"; 20]);
+    let (server, port) = room.serve(&format!("2 10 {NIM}"));
+    let _clients = ["./ann", "./bob"].map(|agent| room.client(port, agent));
+    assert_eq!(server.end().ok().reasons(), ["rules"; 20]);
+}

@@ -27,6 +27,7 @@ mod local;
 mod network;
 mod open_table;
 mod openings;
+mod outages;
 mod path;
 mod protocol;
 mod sandbox;

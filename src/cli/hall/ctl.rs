@@ -82,7 +82,9 @@ async fn ask(folder: &Path, request: Request) -> Result<Reply> {
     }
 }
 
-fn describe(Status { name, game, state, awaits, played, total, in_play, entrants, .. }: &Status) -> String {
+fn describe(
+    Status { name, game, state, awaits, missing, played, total, in_play, entrants, .. }: &Status,
+) -> String {
     let state = format!("{state:?}").to_lowercase();
     let progress = match awaits {
         Some(awaits) => format!(" for {awaits}"),
@@ -93,5 +95,7 @@ fn describe(Status { name, game, state, awaits, played, total, in_play, entrants
     let entrants = entrants
         .iter()
         .map(|entrant| format!("  {}: {}, from {}\n", entrant.name, entrant.presence, entrant.origin));
-    format!("{name} ({game}): {state}{progress}\n{}", entrants.collect::<String>())
+    let waiting =
+        if missing.is_empty() { String::new() } else { format!("; waiting for {}", missing.join(", ")) };
+    format!("{name} ({game}): {state}{progress}{waiting}\n{}", entrants.collect::<String>())
 }

@@ -25,11 +25,6 @@ impl ShareArgs {
         if game.seed.is_none() {
             // The command is all that shards have in common, so their seed comes from that.
             plan.seed = hash_of([terms.fingerprint.as_str()].into_iter()) >> 32;
-            if plan.secret.take().is_some() {
-                tracing::warn!(
-                    "shards share no secret, so an agent could work out the deals; give each one long --seed"
-                );
-            }
             if plan.book.as_ref().is_some_and(|book| book.is_shuffled) {
                 let seeded = GameArgs { seed: Some(plan.seed), ..game.clone() };
                 plan.book = seeded.plan(plan.games, plan.format.clone())?.book;

@@ -1,18 +1,13 @@
 //! Who can play: entrants who come late, go away and come back.
 
-use std::time::Duration;
-
 use super::Event;
+use super::outage::LONGEST_OUTAGE;
 use crate::base::text::seconds;
 use crate::director::roll::{Admission, Presence};
-use crate::director::{Announcement, Applicant, Close};
+use crate::director::{Announcement, Applicant};
 use crate::referee::Agent;
 use crate::store::Change;
 use crate::tournament::EntrantId;
-
-/// How long an event that runs once waits while not one entrant is here. It then stops, and
-/// forfeits nobody.
-const LONGEST_DESERTION: Duration = Duration::from_secs(600);
 
 impl Event<'_> {
     pub(super) async fn admit(&mut self, applicant: Applicant) {
@@ -31,7 +26,8 @@ impl Event<'_> {
             }
             Admission::NoRoom(applicant) if self.director.terms.repeats() => roll.enqueue(*applicant),
             Admission::NoRoom(applicant) => roll.refuse(&applicant),
-            Admission::Back | Admission::Barred => {}
+            Admission::Back(id) => self.void_walkovers(id).await,
+            Admission::Barred => {}
         }
         self.review_attendance();
     }
@@ -47,8 +43,10 @@ impl Event<'_> {
     async fn start_waiting(&mut self, id: EntrantId, why: &str) {
         self.director.roll.set_presence(id, Presence::Away(None));
         self.review_attendance();
-        let (name, wait) = (self.director.roll.name(id), seconds(self.director.terms.absence));
-        self.director.notice(format!("{name} {why}, and is waited for up to {wait}.")).await;
+        if self.outages.outage_of(id).is_none() {
+            let (name, wait) = (self.director.roll.name(id), seconds(self.director.terms.absence));
+            self.director.notice(format!("{name} {why}, and is waited for up to {wait}.")).await;
+        }
     }
 
     /// Keeps an agent for its next game, or puts off its entrant's games until it has caught up.
@@ -63,40 +61,41 @@ impl Event<'_> {
         self.start_waiting(id, "still owes a reply").await;
     }
 
-    pub(super) fn welcome_back(&mut self, id: EntrantId, agent: Agent) {
+    pub(super) async fn welcome_back(&mut self, id: EntrantId, agent: Agent) {
         let roll = &mut self.director.roll;
         if roll.source(id).is_some_and(|source| source.is_present() && agent.is_kept_by(source)) {
             roll.keep(id, agent);
             roll.set_presence(id, Presence::Here);
+            self.void_walkovers(id).await;
             self.review_attendance();
         }
     }
 
     /// Tells the schedule who can play, and starts or stops the waits for those who are away.
-    /// No wait runs during a pause, or while nobody at all is connected.
+    /// No wait runs during a pause.
     pub(super) fn review_attendance(&mut self) {
-        let is_endless = self.is_endless();
         self.has_news = true;
         let (terms, roll, now) =
             (&self.director.terms, &mut self.director.roll, self.director.venue.pulse.now());
         self.connected = (0..roll.len()).filter(|&id| roll.is_connected(id)).count();
-        let is_deserted = self.connected == 0 && !roll.has_queue();
         // A replay waits for its players as long as it holds up no later event.
-        let waits_run_out = !is_deserted && !self.director.is_paused && (!self.is_replay || terms.repeats());
-        if is_deserted || self.deserted_since.is_some() {
-            self.last_deserted = Some(now);
-        }
-        self.deserted_since = is_deserted.then(|| self.deserted_since.unwrap_or(now));
-        let may_give_up = terms.standing.is_none() && !is_endless && !self.director.is_paused;
-        self.next_deadline =
-            self.deserted_since.filter(|_| may_give_up).map(|since| since + LONGEST_DESERTION);
+        let is_wanted = terms.repeats() && roll.connected() > 0;
+        let waits_run_out = !self.director.is_paused && (!self.is_replay || is_wanted);
+        let general_outage =
+            self.outages.outage().filter(|outage| outage.is_general && !self.director.is_paused);
+        self.next_deadline = general_outage.map(|outage| outage.waiting_since + LONGEST_OUTAGE);
         for id in 0..roll.len() {
             let slots = match roll.presence(id) {
                 Presence::Here if self.director.loans.has(roll, id) => 0,
                 Presence::Here => roll.slots(id),
+                Presence::Dormant => 0,
                 Presence::Absent | Presence::Withdrawn => usize::MAX,
                 Presence::Away(deadline) => {
-                    let deadline = waits_run_out.then(|| deadline.unwrap_or(now + terms.absence));
+                    let deadline = match self.outages.outage_of(id) {
+                        _ if !waits_run_out => None,
+                        Some(outage) => outage.deadline(terms.absence),
+                        None => deadline.or(Some(now + terms.absence)),
+                    };
                     roll.set_presence(id, Presence::Away(deadline));
                     self.next_deadline = self.next_deadline.into_iter().chain(deadline).min();
                     0
@@ -104,25 +103,5 @@ impl Event<'_> {
             };
             self.schedule.set_slots(id, slots);
         }
-    }
-
-    pub(super) async fn give_up_waiting(&mut self) {
-        if self.deserted_since.is_some() {
-            let why = format!("no entrant has been connected for {}", seconds(LONGEST_DESERTION));
-            self.closing.get_or_insert(Close::Failed(why));
-            self.next_deadline = None;
-            return;
-        }
-        let now = self.director.venue.pulse.now();
-        for id in 0..self.director.roll.len() {
-            if matches!(self.director.roll.presence(id), Presence::Away(Some(deadline)) if deadline <= now) {
-                self.director.roll.set_presence(id, Presence::Absent);
-                let name = self.director.roll.name(id);
-                let cost =
-                    if self.is_replay { "its void games stay unplayed" } else { "forfeits until it does" };
-                self.director.notice(format!("{name} has not come back, and {cost}.")).await;
-            }
-        }
-        self.review_attendance();
     }
 }

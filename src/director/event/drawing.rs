@@ -33,7 +33,7 @@ impl Event<'_> {
             self.has_more_to_draw
                 && self.schedule.unfinished() == 0
                 && self.scribe.is_done()
-                && self.given_up == 0
+                && self.set_aside.is_empty()
         }
     }
 
@@ -45,7 +45,7 @@ impl Event<'_> {
         let readiness = |id| match roll.presence(id) {
             Presence::Here if busy[id] => Readiness::Busy,
             Presence::Here => Readiness::Idle,
-            Presence::Away(_) => Readiness::Away,
+            Presence::Away(_) | Presence::Dormant => Readiness::Away,
             Presence::Absent => Readiness::Absent,
             Presence::Withdrawn => Readiness::Withdrawn,
         };

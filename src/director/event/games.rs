@@ -56,7 +56,7 @@ impl Event<'_> {
             roll.take_idle(source)
                 .unwrap_or_else(|| Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control))
         });
-        self.tables.start(table, agents);
+        self.tables.start(table, plan.kind.deals_secrets.then(|| venue.archive.clone()), agents);
     }
 
     fn award_walkover(&mut self, fixture: Fixture, loser: Seat) {
@@ -87,13 +87,17 @@ impl Event<'_> {
     }
 
     fn accept(&mut self, record: Record) {
-        self.voids.remove(&record.summary.fixture);
+        let roll = &self.director.roll;
+        self.forfeits.note(&record.summary, |id| matches!(roll.presence(id), Presence::Away(_)));
+        if record.summary.outcome.forfeited_by().is_none() {
+            self.voids.remove(&record.summary.fixture);
+        }
         self.schedule.finish(record.summary.fixture);
         self.scribe.submit(Change::Played(Box::new(record)));
     }
 
     pub(super) async fn collect(&mut self, Finished { fixture, started, result }: Finished) {
-        let voids = self.voids.get(&fixture).copied().unwrap_or(0);
+        let mut voids = self.voids.get(&fixture).copied().unwrap_or(0);
         for id in fixture.players {
             self.note_if_away(id).await;
         }
@@ -101,6 +105,13 @@ impl Event<'_> {
             Ok((record, agents)) => {
                 for (id, agent) in fixture.players.into_iter().zip(agents) {
                     self.take_back(id, agent).await;
+                }
+                if matches!(record.summary.outcome.reason, Reason::Disconnect | Reason::Timeout) {
+                    self.watch_for_outage().await;
+                }
+                // However often the room is cut off, that is no reason to give a game up.
+                if record.summary.outcome.reason == Reason::Disconnect && self.was_cut_off(&record, started) {
+                    voids = 0;
                 }
                 match self.excuse(&record, started).filter(|_| voids < Void::LIMIT) {
                     Some(excuse) => {
@@ -122,23 +133,45 @@ impl Event<'_> {
             self.voids.insert(fixture, voids + 1);
             self.schedule.void(fixture);
         } else {
-            self.given_up += 1;
+            self.set_aside.push((fixture, self.tables.bench.proof()));
             self.schedule.finish(fixture);
         }
+    }
+
+    /// A game that a referee program failed in gets another try if the program has since shown that it works,
+    /// because the failure can then be put down to a move.
+    pub(super) fn retry_games_set_aside(&mut self) {
+        let proof = self.tables.bench.proof();
+        for (fixture, _) in self.set_aside.extract_if(.., |(_, known)| *known < proof) {
+            self.schedule.reopen(fixture);
+        }
+    }
+
+    /// Whether the loser went missing in an outage during this game, and has not been given up. A timeout counts
+    /// only if the loser is still silent: one that is back had its clock held.
+    fn was_cut_off(&self, Record { summary, .. }: &Record, started: Moment) -> bool {
+        let Some(id) = summary.outcome.forfeited_by().map(|seat| summary.fixture.players[seat]) else {
+            return false;
+        };
+        let is_in_doubt = match self.director.roll.presence(id) {
+            Presence::Here => summary.outcome.reason == Reason::Disconnect,
+            Presence::Away(_) | Presence::Dormant => true,
+            Presence::Absent | Presence::Withdrawn => false,
+        };
+        is_in_doubt && self.in_outage_at.get(&id).is_some_and(|&at| at >= started)
     }
 
     /// Why a forfeit should not count, if it should not.
     fn excuse(&self, record: &Record, started: Moment) -> Option<String> {
         let outcome = &record.summary.outcome;
-        let was_deserted = self.deserted_since.is_some() || self.last_deserted.is_some_and(|at| at > started);
         let kicked =
             outcome.forfeited_by().and_then(|seat| self.kicked.get(&record.summary.fixture.players[seat]));
         match outcome.reason {
             Reason::Disconnect if kicked.is_some_and(|&at| at >= started) => {
                 Some("the organiser disconnected a player".to_owned())
             }
-            Reason::Disconnect | Reason::Timeout if was_deserted => {
-                Some("every connection was lost at once".to_owned())
+            Reason::Disconnect | Reason::Timeout if self.was_cut_off(record, started) => {
+                Some("the room was cut off".to_owned())
             }
             Reason::Disconnect if record.plays.iter().all(|play| play.kind == PlayKind::Start) => {
                 Some(outcome.detail.clone())
@@ -154,8 +187,10 @@ impl Event<'_> {
                     if let Change::Played(record) | Change::Void(record, _) = &change {
                         self.director.venue.gallery.remove(record.summary.id);
                     }
-                    if let Change::Played(record) = change {
-                        self.publish_game(record).await;
+                    match change {
+                        Change::Played(record) => self.publish_game(record).await,
+                        Change::Voided(games, _) => self.publish_correction(games, true).await,
+                        _ => {}
                     }
                 }
                 self.curtail_if_decided().await;

@@ -3,26 +3,36 @@
 mod attendance;
 mod drawing;
 mod games;
+mod outage;
+mod second_chances;
 mod steering;
+mod waiting;
 
 use std::collections::HashMap;
 use std::future::pending;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use tokio::task::JoinSet;
+use tokio::time::{MissedTickBehavior, interval};
 
+use self::outage::OutageDetector;
+use self::second_chances::Forfeits;
 use super::scribe::Scribe;
 use super::tables::Tables;
 use super::{Announcement, Close, Director, Order};
 use crate::base::text::count;
 use crate::catalog::Plan;
-use crate::games::Rules;
+use crate::games::{Reason, Rules};
 use crate::pulse::Moment;
-use crate::referee::Agent;
+use crate::referee::{Agent, Proof};
 use crate::store::{Change, EventId, Store, StoredEvent};
 use crate::tournament::{Draw, EntrantId, Fixture, GameId, Ranking, Schedule, Standings};
 use crate::wire::Message;
+
+/// How often the links are looked at. An outage has to show before the shortest wait in a game runs out.
+const WATCH_EVERY: Duration = Duration::from_millis(250);
 
 pub struct Event<'a> {
     director: &'a mut Director,
@@ -42,12 +52,13 @@ pub struct Event<'a> {
     laggards: JoinSet<(EntrantId, Agent)>,
     scribe: Scribe,
     voids: HashMap<Fixture, u32>,
-    /// Games that were void too often. They are left for a later run.
-    given_up: u64,
+    /// Games that were void too often. They are left for a later run. Each has what was then known of its referee.
+    set_aside: Vec<(Fixture, Proof)>,
     connected: usize,
-    /// Since when nobody has been connected, which points to the server's own network.
-    deserted_since: Option<Moment>,
-    last_deserted: Option<Moment>,
+    outages: OutageDetector,
+    /// When each of these entrants was last missing in an outage.
+    in_outage_at: HashMap<EntrantId, Moment>,
+    forfeits: Forfeits,
     /// When the next wait for an entrant runs out.
     next_deadline: Option<Moment>,
     /// When the organiser last disconnected each of these entrants.
@@ -64,7 +75,8 @@ impl<'a> Event<'a> {
         let event = stored.clone();
         let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
         let (rules, restored) = director.venue.archive.with(read).await;
-        let (rules, (schedule, standings, last_announced)) = (rules.map_err(|why| anyhow!(why))?, restored?);
+        let (rules, Restored { schedule, standings, last_announced, forfeits, has_whole_game }) =
+            (rules.map_err(|why| anyhow!(why))?, restored?);
         let waiting = if is_resumed { director.roll.disband() } else { Vec::new() };
         if is_resumed {
             director.roll.expect(&stored.entrants, &stored.withdrawn);
@@ -83,16 +95,20 @@ impl<'a> Event<'a> {
             laggards: JoinSet::new(),
             scribe: Scribe::start(director.venue.archive.clone(), stored.id),
             voids: HashMap::new(),
-            given_up: 0,
+            set_aside: Vec::new(),
             connected: 0,
-            deserted_since: None,
-            last_deserted: None,
+            outages: OutageDetector::default(),
+            in_outage_at: HashMap::new(),
+            forfeits,
             next_deadline: None,
             kicked: HashMap::new(),
             is_replay: stored.has_ended,
             closing: None,
             director,
         };
+        if has_whole_game {
+            event.tables.bench.raise_proof(Proof::FinishesGames);
+        }
         if !event.director.terms.submissions.is_empty() {
             event.scribe.submit(Change::Submitted(event.director.terms.submissions.clone()));
         }
@@ -103,11 +119,15 @@ impl<'a> Event<'a> {
         for applicant in waiting {
             event.admit(applicant).await;
         }
+        event.watch_for_outage().await;
         Ok(event)
     }
 
     pub async fn run(mut self) -> Close {
+        let mut watch = interval(WATCH_EVERY);
+        watch.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let close = loop {
+            self.retry_games_set_aside();
             self.draw_if_due().await;
             self.start_games();
             let Director { terms, venue, .. } = &*self.director;
@@ -122,7 +142,7 @@ impl<'a> Event<'a> {
                 self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
                 Some(finished) = self.tables.next() => self.collect(finished).await,
-                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent),
+                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent).await,
                 () = self.director.loans.next_return() => self.review_attendance(),
                 progress = self.scribe.next() => match progress {
                     Some(progress) => self.publish(progress).await,
@@ -131,9 +151,12 @@ impl<'a> Event<'a> {
                 order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
                     self.obey(order.unwrap_or(Order::Abort)).await;
                 }
-                _ = alarm, if self.next_deadline.is_some() => self.give_up_waiting().await,
+                _ = alarm, if self.next_deadline.is_some() => self.end_expired_waits().await,
+                _ = watch.tick(), if self.can_have_outages() => self.watch_for_outage().await,
             }
         };
+        let roll = &self.director.roll;
+        (0..roll.len()).filter_map(|id| roll.source(id)).for_each(|source| source.hold_waits(false));
         let (places, rows) =
             Ranking::order(&self.standings).into_iter().map(|place| (place.place, place.row)).unzip();
         let order = self.plan.format.system.order().to_owned();
@@ -145,12 +168,13 @@ impl<'a> Event<'a> {
         // An event that runs once is finished by its last game, even if that was let end for a stop.
         let may_finish = self.closing.is_none()
             || self.closing == Some(Close::Drained) && self.director.terms.standing.is_none();
-        let is_played_out = self.schedule.unfinished() == 0 && (!self.has_more_to_draw || self.given_up > 0);
+        let is_played_out =
+            self.schedule.unfinished() == 0 && (!self.has_more_to_draw || !self.set_aside.is_empty());
         if is_played_out && may_finish {
-            self.closing = Some(if self.given_up > 0 {
+            self.closing = Some(if !self.set_aside.is_empty() {
                 Close::Failed(format!(
                     "{} could not be played, through no player's fault",
-                    count(self.given_up, "game")
+                    count(self.set_aside.len(), "game")
                 ))
             } else {
                 self.scribe.submit(Change::Finished(true));
@@ -167,8 +191,17 @@ impl<'a> Event<'a> {
     }
 }
 
-/// Works out from its stored games where an event stands, and which game was the last.
-fn restore(store: &Store, event: &StoredEvent) -> Result<(Box<dyn Schedule>, Standings, Option<GameId>)> {
+/// Where an event stands after its stored games.
+struct Restored {
+    schedule: Box<dyn Schedule>,
+    standings: Standings,
+    last_announced: Option<GameId>,
+    forfeits: Forfeits,
+    /// Whether any game has been played to its end.
+    has_whole_game: bool,
+}
+
+fn restore(store: &Store, event: &StoredEvent) -> Result<Restored> {
     let (mut schedule, mut standings) = (event.plan.scheme().schedule(), event.empty_standings());
     for _ in &event.entrants {
         schedule.enter();
@@ -177,14 +210,17 @@ fn restore(store: &Store, event: &StoredEvent) -> Result<(Box<dyn Schedule>, Sta
         schedule.add(&pairing);
         standings.pair(&pairing);
     })?;
-    let (mut is_consistent, mut last) = (true, None);
+    let (mut is_consistent, mut last_announced, mut forfeits) = (true, None, Forfeits::default());
+    let mut has_whole_game = false;
     store.each_summary(event.id, None, |game| {
         if schedule.restore(game.fixture) {
             standings.add(&game)
         } else {
             is_consistent = false
         }
-        last = Some(game.id);
+        has_whole_game |= game.outcome.reason == Reason::Rules;
+        forfeits.note(&game, |_| false);
+        last_announced = Some(game.id);
         anyhow::Ok(())
     })?;
     ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
@@ -192,5 +228,5 @@ fn restore(store: &Store, event: &StoredEvent) -> Result<(Box<dyn Schedule>, Sta
     if event.has_ended && event.plan.format.sprt.test().is_some() {
         schedule.curtail();
     }
-    Ok((schedule, standings, last))
+    Ok(Restored { schedule, standings, last_announced, forfeits, has_whole_game })
 }

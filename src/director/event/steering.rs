@@ -6,6 +6,7 @@ use crate::director::roll::{Presence, WITHDRAWN};
 use crate::director::tables::Tables;
 use crate::director::{Announcement, Answer, Close, Director, Order, State, Status, Steer};
 use crate::store::{Change, Corrected};
+use crate::tournament::GameId;
 
 impl Event<'_> {
     pub(super) async fn obey(&mut self, order: Order) {
@@ -66,6 +67,7 @@ impl Event<'_> {
                     if self.director.is_paused { "is paused, and starts no more games" } else { "goes on" }
                 )
             }
+            Steer::Proceed => self.proceed().await?,
             Steer::Withdraw { name } => {
                 let id = roll.named(&name)?;
                 roll.set_presence(id, Presence::Withdrawn);
@@ -98,6 +100,7 @@ impl Event<'_> {
             game: self.plan.kind.name.to_owned(),
             state,
             awaits: None,
+            missing: self.missing().into_iter().map(|id| self.director.roll.name(id).to_owned()).collect(),
             played: self.standings.games(),
             total: self.total(),
             in_play: self.tables.len(),
@@ -107,14 +110,20 @@ impl Event<'_> {
         }
     }
 
-    /// Adds the standings up again from the store, and puts a void game back on the schedule.
-    async fn follow_correction(&mut self, Corrected { event, game, fixture, is_void, .. }: Corrected) {
-        if is_void {
+    /// Puts a game that the organiser has made void back on the schedule.
+    async fn follow_correction(&mut self, Corrected { game, fixture, is_void, .. }: Corrected) {
+        if self.forfeits.leave_to_organiser(game) && is_void {
             self.schedule.reopen(fixture);
             if self.closing.take_if(|close| *close == Close::Finished).is_some() {
                 self.scribe.submit(Change::Finished(false));
             }
         }
+        self.publish_correction(vec![game], is_void).await;
+    }
+
+    /// Adds the standings up again from the store, which has the correction.
+    pub(super) async fn publish_correction(&mut self, games: Vec<GameId>, is_void: bool) {
+        let event = self.id;
         let (mut standings, last) = (self.standings.emptied(), self.last_announced);
         let recount = self.director.venue.archive.with(move |store| {
             let add = |game| {
@@ -127,8 +136,12 @@ impl Event<'_> {
             Ok(standings) => self.standings = standings,
             Err(error) => tracing::error!("the standings could not be added up again: {error}"),
         }
-        self.announce(Announcement::Corrected { game, is_void, standings: Box::new(self.standings.clone()) })
-            .await;
+        self.announce(Announcement::Corrected {
+            games,
+            is_void,
+            standings: Box::new(self.standings.clone()),
+        })
+        .await;
         self.curtail_if_decided().await;
     }
 }

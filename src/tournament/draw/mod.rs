@@ -50,6 +50,23 @@ impl Draw {
     }
 }
 
+/// For each entrant, whether a draw to come may give it a game.
+pub fn will_be_drawn(standings: &Standings) -> Vec<bool> {
+    let (scheme, entrants) = (standings.scheme(), standings.names().len());
+    match scheme.format.system {
+        System::RoundRobin | System::Gauntlet => vec![false; entrants],
+        System::Ladder => vec![true; entrants],
+        System::Swiss => vec![standings.stages() < swiss::rounds(scheme, entrants); entrants],
+        System::Knockout => {
+            let mut is_in = vec![false; entrants];
+            let open_ties =
+                knockout::bracket(standings).into_iter().flatten().filter(|tie| tie.winner.is_none());
+            open_ties.flat_map(|tie| tie.players).flatten().for_each(|id| is_in[id] = true);
+            is_in
+        }
+    }
+}
+
 /// The games that are yet to be drawn if nobody leaves and no tie is played off.
 pub fn games_to_draw(standings: &Standings) -> u64 {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
