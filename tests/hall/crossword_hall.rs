@@ -136,21 +136,15 @@ fn a_void_game_gets_a_new_bag_in_a_seeded_event_and_each_record_keeps_its_own() 
         agent(&room, "ann", PASS);
         room.write("two.txt", "./ann\nbot:score");
         let command = format!("local two.txt 1 {GAME} -j 1 --seed 5");
-        room.run(&command).ok();
-        for game in [1, 3] {
-            room.run(&format!("ctl void {game}")).ok();
+        let play_and_void = |game: u32| {
             room.run(&command).ok();
-        }
-        let racks = opening_racks(&room, "ann");
-        for (game, rack) in [1, 3, 4].into_iter().zip(&racks) {
-            let mut letters: Vec<_> = rack.trim_end_matches('/').chars().collect();
             let gcg = room.run(&format!("export gcg --game-id {game}")).ok().stdout;
-            let turn = gcg.lines().find(|line| line.starts_with(">ann")).unwrap();
-            let mut written: Vec<_> = turn.split(' ').nth(1).unwrap().chars().collect();
-            letters.sort();
-            written.sort();
-            assert_eq!(written, letters);
-        }
+            room.run(&format!("ctl void {game}")).ok();
+            gcg.lines().find(|line| line.starts_with(">ann")).unwrap().split(' ').nth(1).unwrap().to_owned()
+        };
+        let (written, racks) = ([1, 3, 4].map(play_and_void), opening_racks(&room, "ann"));
+        let letters = |rack: &String| BTreeSet::from_iter(rack.trim_end_matches('/').chars());
+        assert!(written.iter().map(letters).eq(racks.iter().map(letters)), "{written:?} {racks:?}");
         racks
     };
     let racks = racks_of_three_deals();
