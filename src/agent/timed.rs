@@ -73,6 +73,8 @@ pub struct Timed<P> {
     confinement: Arc<Confinement>,
     /// Its own while it is in a game, if agents are pinned.
     core: Option<Core>,
+    /// It has been sent nothing since it was stopped between games.
+    was_idle: bool,
 }
 
 impl<P: Pipe> Timed<P> {
@@ -84,6 +86,7 @@ impl<P: Pipe> Timed<P> {
             pulse,
             confinement: Arc::default(),
             core: None,
+            was_idle: false,
         }
     }
 
@@ -109,6 +112,11 @@ impl<P: Pipe> Timed<P> {
 impl<P: Pipe> Link for Timed<P> {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
         self.wake();
+        if std::mem::take(&mut self.was_idle) {
+            // It may have been stopped before it read how its last game ended. If it got that together with this,
+            // whatever it does after a game would fall in its first move.
+            self.ready(allowed).await?;
+        }
         let sent = self.pulse.within(allowed, self.pipe.send(text)).await;
         self.sent_at = self.pulse.now();
         sent.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
@@ -176,7 +184,7 @@ impl<P: Pipe> Link for Timed<P> {
         match phase {
             Phase::Seated => self.core = self.core.take().or_else(|| self.confinement.take_core()),
             Phase::Waiting => {}
-            Phase::Idle => self.core = None,
+            Phase::Idle => (self.core, self.was_idle) = (None, true),
         }
         let grace = self.pipe.time_to_read();
         let Some(leash) = self.pipe.leash() else { return };

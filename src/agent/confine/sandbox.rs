@@ -100,7 +100,7 @@ impl Sandbox {
             self.counts_processes = self.try_out(COUNTS_PROCESSES).is_ok();
             let inexact = if self.counts_processes { "memory" } else { "memory and processes" };
             tracing::warn!(
-                "the sandbox has no control group ({why}), and systemd gave none. Files and network are confined all \
+                "there is no control group that the sandbox may manage ({why}). Files and network are confined all \
                  the same. Missing are an equal share of the CPU and hard limits on {inexact}; the hall looks ten \
                  times a second instead, and ends an agent that is over a limit"
             );

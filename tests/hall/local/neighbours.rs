@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustix::process::Signal;
 
-use crate::support::{HALL, Process, Room, assert_says, eventually, is_alive};
+use crate::support::{EXAMPLES, HALL, Process, Room, assert_says, eventually, is_alive};
 
 fn is_stopped(pid: u32) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") T "))
@@ -75,6 +75,21 @@ fn an_idle_agent_is_woken_to_leave_by_itself() {
     room.write("list", "./ann\n".repeat(3));
     room.run("local list 1 -b 2 -j 1").ok();
     assert_eq!(room.read("left").len(), room.pids("ann").len());
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn what_an_agent_does_after_a_game_is_not_charged_to_its_next_one() {
+    let (room, example) = (Room::new(), format!("{EXAMPLES}/connect4"));
+    let starter = fs::read_to_string(format!("{example}/agent.py")).unwrap();
+    for (name, deed) in [("learner", "__import__('time').sleep(1)"), ("leaver", "sys.exit()")] {
+        let on_over = format!("if word == 'over':\n            {deed}\n        elif word == \"new\":");
+        room.write(&format!("{name}.py"), starter.replace("if word == \"new\":", &on_over));
+        assert!(room.read(&format!("{name}.py")).contains(deed));
+    }
+    room.write("list", "learner.py\nleaver.py\n");
+    let game = format!("--game custom --referee {example}/referee.py -t 0.5 --grace 0");
+    assert_eq!(room.run(&format!("local list 3 {game} -j 1 --json")).ok().reasons(), ["rules"; 6]);
 }
 
 #[test]
