@@ -125,6 +125,57 @@ pub enum Message {
     Unknown,
 }
 
+/// What is said before the greeting, to start encryption. Bytes are written in hexadecimal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Handshake {
+    /// The client asks for the key of its token, which it does not show.
+    Lookup {
+        short: bool,
+        blinded: String,
+    },
+    /// The server's answer. `Tags` follows it.
+    Evaluated {
+        element: String,
+    },
+    /// The tag of every token on the roster that is short, or of every other.
+    Tags {
+        tags: String,
+    },
+    /// The server has no roster.
+    Anyone,
+    /// The client has not found its tag, and leaves.
+    Unlisted,
+    /// A message of the Noise handshake. The client's names the key, if there is one.
+    Encrypt {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tag: Option<String>,
+        noise: String,
+    },
+    /// The server has no key with that tag, so the client must look its token up again.
+    Forgotten,
+    Error {
+        text: String,
+    },
+}
+
+impl Handshake {
+    /// The message as it is sent, with its line end.
+    pub fn encode(&self) -> Bytes {
+        encode(self)
+    }
+
+    pub fn decode(line: &str) -> Option<Self> {
+        serde_json::from_str(line).ok()
+    }
+}
+
+fn encode(message: &impl Serialize) -> Bytes {
+    let mut line = serde_json::to_vec(message).expect("messages have only string keys");
+    line.push(b'\n');
+    line.into()
+}
+
 /// A line that a relay is to give its agent as soon as that has answered the one before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Next {
@@ -231,9 +282,7 @@ impl Message {
         if let Self::Encoded(line) = self {
             return line.clone();
         }
-        let mut line = serde_json::to_vec(self).expect("messages have only string keys");
-        line.push(b'\n');
-        line.into()
+        encode(self)
     }
 
     /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
@@ -260,6 +309,13 @@ mod tests {
                 released.as_object().unwrap().iter().all(|(key, value)| written[key] == *value),
                 "{line}\n{written}"
             );
+        }
+    }
+
+    #[test]
+    fn every_released_message_of_the_handshake_is_read_and_written_as_it_was() {
+        for line in include_str!("../tests/fixtures/interface/handshake.jsonl").lines() {
+            assert_eq!(Handshake::decode(line).unwrap().encode(), format!("{line}\n"));
         }
     }
 

@@ -13,8 +13,9 @@ use tokio::time::timeout;
 use tokio_util::bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::FramedRead;
 
+use super::noise::{FRAME_LIMIT, Noise};
 use crate::base::lines::LineCodec;
-use crate::wire::Message;
+use crate::wire::{Handshake, Message};
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;
@@ -46,13 +47,44 @@ pub struct Connection {
     shared: VecDeque<Bytes>,
     unsent: BytesMut,
     unflushed: bool,
+    is_encrypted: bool,
 }
 
 impl Connection {
     pub fn new(stream: impl Stream, line_limit: usize) -> Self {
         let lines =
             FramedRead::with_capacity(Box::new(stream) as Box<dyn Stream>, LineCodec::new(line_limit), 2048);
-        Self { lines, shared: VecDeque::new(), unsent: BytesMut::new(), unflushed: false }
+        Self {
+            lines,
+            shared: VecDeque::new(),
+            unsent: BytesMut::new(),
+            unflushed: false,
+            is_encrypted: false,
+        }
+    }
+
+    /// A connection on a stream that is encrypted already.
+    pub fn over_tls(stream: impl Stream, line_limit: usize) -> Self {
+        Self { is_encrypted: true, ..Self::new(stream, line_limit) }
+    }
+
+    pub fn is_encrypted(&self) -> bool {
+        self.is_encrypted
+    }
+
+    /// Sends what is queued as it is, and encrypts all that follows. `noise` has finished its handshake.
+    pub async fn encrypt(&mut self, noise: Noise) -> io::Result<()> {
+        self.flush().await?;
+        // Neither end sends more until it has the other's answer, so anything here is someone else's.
+        self.lines.read_buffer_mut().clear();
+        let stream = std::mem::replace(self.lines.get_mut(), Box::new(tokio::io::empty()));
+        *self.lines.get_mut() = Box::new(noise.wrap(stream)?);
+        self.is_encrypted = true;
+        Ok(())
+    }
+
+    pub async fn flush(&mut self) -> io::Result<()> {
+        poll_fn(|context| self.poll_send(context)).await
     }
 
     /// Queues bytes. They go out while the connection is being read.
@@ -82,6 +114,20 @@ impl Connection {
         poll_fn(|context| self.poll_line(context)).await
     }
 
+    /// The server's answer to the client's first line.
+    pub async fn next_answer(&mut self) -> Result<String, Lost> {
+        match self.next_line().await? {
+            // That line was slow to arrive, and the server has tried us for the older client.
+            line if line == "name" => self.next_line().await,
+            line => Ok(line),
+        }
+    }
+
+    pub async fn next_handshake(&mut self) -> Result<Handshake, Lost> {
+        let message = Handshake::decode(&self.next_line().await?);
+        message.ok_or_else(|| Lost::Violation("expected a message of the handshake".to_owned()))
+    }
+
     /// Sends what is queued, and reads a line.
     pub fn poll_line(&mut self, context: &mut Context<'_>) -> Poll<Result<String, Lost>> {
         // After a failed write there may still be last words to read, so the read reports it.
@@ -108,7 +154,9 @@ impl Connection {
                 Some(shared) => shared,
                 None => &mut self.unsent,
             };
-            match ready!(Pin::new(self.lines.get_mut()).poll_write(context, next.chunk()))? {
+            // An encrypted stream copies all that it is given, so a long message goes to it in parts.
+            let part = &next.chunk()[..next.remaining().min(FRAME_LIMIT)];
+            match ready!(Pin::new(self.lines.get_mut()).poll_write(context, part))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 written => next.advance(written),
             }
@@ -125,7 +173,7 @@ impl Connection {
     /// Sends what is queued and lets the peer close first: a reset could destroy the last words.
     pub async fn close(mut self) {
         let closing = async {
-            poll_fn(|context| self.poll_send(context)).await?;
+            self.flush().await?;
             self.lines.get_mut().shutdown().await?;
             tokio::io::copy(self.lines.get_mut(), &mut tokio::io::sink()).await
         };

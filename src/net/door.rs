@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -15,9 +16,10 @@ use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::{Connection, Lost, decode};
+use super::lookup::Token;
 use crate::base::text::quote;
 use crate::os;
-use crate::wire::{Hello, Message, VERSION};
+use crate::wire::{Handshake, Hello, Message, VERSION};
 
 /// The most connections that may be waiting to greet. One more closes the oldest.
 const WAITING_LIMIT: usize = 512;
@@ -60,11 +62,37 @@ pub fn listen(address: Option<IpAddr>, port: u16) -> io::Result<TcpListener> {
     }
 }
 
+/// What a client has shown of a token.
+#[derive(Clone)]
+pub enum Credential {
+    None,
+    /// It came in a greeting that anyone on the way could read.
+    Exposed(Token),
+    /// It came in a greeting inside TLS.
+    Sent(Token),
+    /// The handshake has shown that the client has it.
+    Proved(Token),
+    /// The handshake was made without one, since the server had no roster.
+    Withheld,
+}
+
+/// Takes a client that opens with a handshake as far as its greeting.
+#[async_trait]
+pub trait Responder: Send + Sync {
+    async fn respond(
+        &self,
+        connection: &mut Connection,
+        peer: SocketAddr,
+        first: Handshake,
+    ) -> Result<(Hello, Credential), Lost>;
+}
+
 /// A connection that has greeted.
 pub struct Arrival {
     pub connection: Connection,
     pub peer: SocketAddr,
     pub hello: Hello,
+    pub credential: Credential,
     /// It is the older client, and `hello` holds only the name that it gave.
     pub older: bool,
 }
@@ -113,18 +141,50 @@ pub async fn serve_each<F: Future + Send + 'static>(
 }
 
 /// Sends on each connection that greets.
-pub async fn run(mut listener: impl Listener, arrivals: mpsc::Sender<Arrival>) {
+pub async fn run(
+    mut listener: impl Listener,
+    responder: Arc<dyn Responder>,
+    arrivals: mpsc::Sender<Arrival>,
+) {
     let mut porch = Porch::new(WAITING_LIMIT);
     loop {
-        let greeting = |(opening, peer)| timeout(LONGEST_GREETING, greet(opening, peer, arrivals.clone()));
+        let greeting = |(opening, peer)| {
+            timeout(LONGEST_GREETING, greet(opening, peer, responder.clone(), arrivals.clone()))
+        };
         porch.take(listener.accept().await.map(greeting)).await;
     }
 }
 
-async fn greet(opening: Opening, peer: SocketAddr, arrivals: mpsc::Sender<Arrival>) {
+/// How a client begins.
+enum FirstWords {
+    Greeting(Hello),
+    /// The name that the older client gave.
+    Older(Hello),
+    Handshake(Handshake),
+}
+
+async fn greet(
+    opening: Opening,
+    peer: SocketAddr,
+    responder: Arc<dyn Responder>,
+    arrivals: mpsc::Sender<Arrival>,
+) {
     let Some(mut connection) = opening.await else { return };
-    match hear_greeting(&mut connection).await {
-        Ok((hello, older)) => drop(arrivals.send(Arrival { connection, peer, hello, older }).await),
+    let first = hear_first_words(&mut connection).await;
+    let older = matches!(first, Ok(FirstWords::Older(_)));
+    let greeted = match first {
+        Ok(FirstWords::Handshake(first)) => responder.respond(&mut connection, peer, first).await,
+        Ok(FirstWords::Greeting(hello) | FirstWords::Older(hello)) => {
+            let shown = if connection.is_encrypted() { Credential::Sent } else { Credential::Exposed };
+            let credential = hello.token.as_deref().map(Token::new).map_or(Credential::None, shown);
+            Ok((hello, credential))
+        }
+        Err(why) => Err(why),
+    };
+    match greeted {
+        Ok((hello, credential)) => {
+            drop(arrivals.send(Arrival { connection, peer, hello, credential, older }).await)
+        }
         Err(Lost::Violation(why)) => {
             tracing::debug!("refused a connection from {peer} that did not greet");
             connection.refuse(why).await;
@@ -133,7 +193,7 @@ async fn greet(opening: Opening, peer: SocketAddr, arrivals: mpsc::Sender<Arriva
     }
 }
 
-async fn hear_greeting(connection: &mut Connection) -> Result<(Hello, bool), Lost> {
+async fn hear_first_words(connection: &mut Connection) -> Result<FirstWords, Lost> {
     let line = match timeout(SILENCE, connection.next_line()).await {
         Ok(line) => line?,
         Err(_) => {
@@ -145,18 +205,31 @@ async fn hear_greeting(connection: &mut Connection) -> Result<(Hello, bool), Los
                 // Someone who answers as an agent would is typing by hand, and is a plain client.
                 let by_hand = name.strip_prefix('=').inspect(|_| connection.queue(b"\n"));
                 let hello = Hello { name: Some(by_hand.unwrap_or(name).to_owned()), ..Hello::default() };
-                return Ok((hello, by_hand.is_none()));
+                return Ok(if by_hand.is_some() {
+                    FirstWords::Greeting(hello)
+                } else {
+                    FirstWords::Older(hello)
+                });
             }
             // Ends the line that `name` began, so that what follows can be read line by line.
             connection.queue(b"\n");
             line?
         }
     };
-    match decode(&line)? {
-        Message::Hello(hello) if hello.version >= VERSION => Ok((*hello, false)),
+    match Handshake::decode(&line) {
+        Some(first @ (Handshake::Lookup { .. } | Handshake::Encrypt { .. })) => {
+            Ok(FirstWords::Handshake(first))
+        }
+        _ => expect_hello(&line).map(FirstWords::Greeting),
+    }
+}
+
+pub fn expect_hello(line: &str) -> Result<Hello, Lost> {
+    match decode(line)? {
+        Message::Hello(hello) if hello.version >= VERSION => Ok(*hello),
         _ => Err(Lost::Violation(format!(
             r#"expected a greeting such as {{"type":"hello","version":{VERSION},"name":"ann"}}, not {}"#,
-            quote(&line)
+            quote(line)
         ))),
     }
 }

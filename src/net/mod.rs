@@ -6,6 +6,8 @@ mod connection;
 pub mod door;
 #[cfg(feature = "server")]
 mod lag;
+pub mod lookup;
+pub mod noise;
 #[cfg(feature = "server")]
 mod peer;
 #[cfg(feature = "server")]

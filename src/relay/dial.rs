@@ -6,15 +6,18 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
-use crate::base::text::seconds;
+use super::handshake::{self, Prover};
+use super::patience::{Miss, Outage};
 use crate::net::{Connection, Lost};
 use crate::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 
 /// An attempt that hangs is given up soon, since a new one may find the network mended.
 const LONGEST_CONNECT: Duration = Duration::from_secs(2);
 const LONGEST_WELCOME: Duration = Duration::from_secs(5);
+/// It takes up to three round trips.
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
@@ -51,7 +54,7 @@ impl Dial for TcpDial {
             #[cfg(feature = "tls")]
             Some(pin) => {
                 let stream = timeout(LONGEST_WELCOME, crate::net::tls::connect(stream, pin)).await??;
-                Ok(Connection::new(stream, SERVER_LINE_LIMIT))
+                Ok(Connection::over_tls(stream, SERVER_LINE_LIMIT))
             }
             #[cfg(not(feature = "tls"))]
             Some(_) => Err(io::Error::new(
@@ -63,64 +66,80 @@ impl Dial for TcpDial {
 }
 
 enum Failure {
-    Passing(String),
+    Passing(Miss),
     Final(String),
 }
 
-/// Tries until the server welcomes or refuses us, or `wait` is over.
+impl Failure {
+    fn passing(why: impl ToString) -> Self {
+        Self::Passing(Miss { why: why.to_string(), is_stopped: false })
+    }
+}
+
+/// A server that has let this client in.
+pub struct Welcomed {
+    pub connection: Connection,
+    pub welcome: Welcome,
+    /// The client has a token, and the server has not shown that it knows it.
+    pub is_unproved: bool,
+}
+
+/// Tries until the server welcomes or refuses us, or the `outage` has lasted too long.
 pub async fn persist(
     dial: &dyn Dial,
-    hello: Hello,
-    wait: Duration,
-    on_first_failure: impl FnOnce(&str),
-) -> Result<(Connection, Welcome)> {
-    let (deadline, hello) = (Instant::now() + wait, Message::Hello(Box::new(hello)));
-    let (mut pause, mut on_first_failure) = (FIRST_PAUSE, Some(on_first_failure));
+    hello: &Hello,
+    mut prover: Option<&mut Prover>,
+    mut outage: Outage,
+    mut say: impl FnMut(&str),
+) -> Result<Welcomed> {
+    let mut pause = FIRST_PAUSE;
     loop {
-        let why = match attempt(dial, &hello).await {
+        let miss = match attempt(dial, hello.clone(), prover.as_deref_mut()).await {
             Ok(welcomed) => return Ok(welcomed),
             Err(Failure::Final(why)) => bail!("{why}"),
-            Err(Failure::Passing(why)) => why,
+            Err(Failure::Passing(miss)) => miss,
         };
-        let left = deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() {
-            let (address, wait) = (dial.address(), seconds(wait));
-            bail!(
-                "no server answered at {address} within {wait} ({why}); check the address, or raise --wait"
-            );
+        if let Some(news) = outage.note(miss)? {
+            say(&news);
         }
-        if let Some(say) = on_first_failure.take() {
-            say(&why);
-        }
-        sleep(pause.min(left)).await;
+        sleep(pause.min(outage.left())).await;
         pause = (pause * 2).min(LONGEST_PAUSE);
     }
 }
 
-async fn attempt(dial: &dyn Dial, hello: &Message) -> Result<(Connection, Welcome), Failure> {
+async fn attempt(
+    dial: &dyn Dial,
+    mut hello: Hello,
+    prover: Option<&mut Prover>,
+) -> Result<Welcomed, Failure> {
     let mut connection = dial.connect().await.map_err(|error| match error.kind() {
         io::ErrorKind::InvalidData => Failure::Final(error.to_string()),
-        _ => Failure::Passing(error.to_string()),
+        kind => Failure::Passing(Miss {
+            why: error.to_string(),
+            is_stopped: kind == io::ErrorKind::ConnectionRefused,
+        }),
     })?;
-    connection.queue(&hello.encode());
-    let answer = timeout(LONGEST_WELCOME, hear_answer(&mut connection)).await;
-    match answer.map_err(|_| Failure::Passing("no greeting came back".to_owned()))? {
-        Ok(Message::Welcome(welcome)) => Ok((connection, *welcome)),
+    let no_server = || Failure::Final(format!("what answers at {} is no Matchhall server", dial.address()));
+    let lost = |why| if matches!(why, Lost::Violation(_)) { no_server() } else { Failure::passing(why) };
+    let silent = |_| Failure::passing("no greeting came back");
+    let mut is_unproved = false;
+    // The token itself is sent only inside TLS, where the pin has proved the server.
+    if let Some(prover) = prover.filter(|_| !connection.is_encrypted()) {
+        hello.token = None;
+        is_unproved =
+            match timeout(LONGEST_HANDSHAKE, prover.encrypt(&mut connection)).await.map_err(silent)? {
+                Ok(is_proved) => !is_proved,
+                Err(handshake::Failure::Lost(why)) => return Err(lost(why)),
+                Err(why) => return Err(Failure::Final(why.to_string())),
+            };
+    }
+    connection.queue(&Message::Hello(Box::new(hello)).encode());
+    let answer = timeout(LONGEST_WELCOME, connection.next_answer()).await.map_err(silent)?.map_err(lost)?;
+    match Message::decode(&answer) {
+        Ok(Message::Welcome(welcome)) => Ok(Welcomed { connection, welcome: *welcome, is_unproved }),
         Ok(Message::Error { text }) => {
             Err(Failure::Final(format!("the server turned this client away: {text}")))
         }
-        Ok(_) | Err(Lost::Violation(_)) => {
-            Err(Failure::Final(format!("what answers at {} is no Matchhall server", dial.address())))
-        }
-        Err(why) => Err(Failure::Passing(why.to_string())),
+        _ => Err(no_server()),
     }
-}
-
-async fn hear_answer(connection: &mut Connection) -> Result<Message, Lost> {
-    let mut line = connection.next_line().await?;
-    // Our greeting was slow to arrive, and the server has tried us for the older client.
-    if line == "name" {
-        line = connection.next_line().await?;
-    }
-    Message::decode(&line).map_err(|error| Lost::Violation(error.to_string()))
 }

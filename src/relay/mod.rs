@@ -2,8 +2,10 @@
 //! link up. It knows nothing of the game's rules or dialect.
 
 mod dial;
+mod handshake;
 pub mod identity;
 mod journal;
+mod patience;
 mod run;
 
 use std::collections::HashMap;
@@ -12,13 +14,16 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 pub use dial::{Dial, TcpDial};
 pub use journal::Journal;
+pub use patience::Patience;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
+use self::dial::Welcomed;
+use self::handshake::Prover;
+use self::patience::{Outage, span};
 use self::run::{Run, Starter};
 use crate::agent::{AgentSpec, Launcher};
 use crate::base::chance::derive_seed;
-use crate::base::text::seconds;
 use crate::catalog::Kind;
 use crate::net::{Channel, Lost};
 use crate::wire::{Hello, Message, RunId, Welcome};
@@ -55,8 +60,8 @@ pub struct Relay {
     dial: Box<dyn Dial>,
     hello: Hello,
     agent: String,
-    /// How long the server is tried for, at first and after a drop.
-    wait: Duration,
+    patience: Patience,
+    prover: Option<Prover>,
     launcher: Launcher,
     screen: Box<dyn Screen>,
     journal: Journal,
@@ -76,6 +81,7 @@ pub struct Errand {
     pub dial: Box<dyn Dial>,
     pub hello: Hello,
     pub agent: String,
+    /// How long the server is tried for, at first and after a drop.
     pub wait: Duration,
 }
 
@@ -83,7 +89,13 @@ impl Relay {
     pub fn new(errand: Errand, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
         let Errand { dial, hello, agent, wait } = errand;
         let hello = Hello { takes_next: true, ..hello };
-        Self { dial, hello, agent, wait, launcher, screen, journal, channel: Channel::new() }
+        let (patience, prover) = (Patience::of(wait), hello.token.as_deref().map(Prover::new));
+        Self { dial, hello, agent, patience, prover, launcher, screen, journal, channel: Channel::new() }
+    }
+
+    /// Waits as `patience` says, in place of the errand's one `wait`.
+    pub fn with_patience(self, patience: Patience) -> Self {
+        Self { patience, ..self }
     }
 
     /// Plays until the server says that the event is over.
@@ -108,7 +120,7 @@ impl Relay {
                 Err(Lost::Violation(why)) => bail!("the server broke the protocol: {why}"),
                 Err(why) => {
                     self.channel.detach();
-                    self.note(&format!("{why}; trying to reconnect for up to {}", seconds(self.wait)));
+                    self.note(&format!("{why}; trying to reconnect for up to {}", span(self.patience.again)));
                     sleep_until(connected_at + SHORTEST_STAY).await;
                     (session, connected_at) = (self.connect(Some(session)).await?, Instant::now());
                 }
@@ -127,13 +139,14 @@ impl Relay {
     async fn connect(&mut self, old: Option<Session>) -> Result<Session> {
         let session = old.as_ref().map(|session| session.id.clone());
         let hello = Hello { session, heard: self.channel.heard(), ..self.hello.clone() };
-        let (address, wait) = (self.dial.address(), seconds(self.wait));
-        let on_first_failure = |why: &str| {
-            if old.is_none() {
-                self.screen.note(&format!("no server at {address} yet ({why}); trying for up to {wait}"));
-            }
+        let address = self.dial.address();
+        let outage = Outage::new(self.patience, address.clone(), old.is_some());
+        let say = |news: &str| {
+            self.journal.note(news);
+            self.screen.note(news);
         };
-        let (connection, welcome) = dial::persist(&*self.dial, hello, self.wait, on_first_failure).await?;
+        let Welcomed { connection, welcome, is_unproved } =
+            dial::persist(&*self.dial, &hello, self.prover.as_mut(), outage, say).await?;
         let session = match old {
             Some(session) if session.id == welcome.session => {
                 self.note("reconnected, and going on");
@@ -144,6 +157,12 @@ impl Relay {
                     "{} to {address}",
                     if old.is_some() { "connected anew" } else { "connected" }
                 ));
+                if is_unproved {
+                    self.note(
+                        "this server has no roster, so your token was not used; if the organiser has \
+                         one, this is not their server: press Ctrl-C",
+                    );
+                }
                 self.channel = Channel::new();
                 self.open_session(&welcome)?
             }

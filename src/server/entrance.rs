@@ -89,5 +89,5 @@ async fn open(stream: TcpStream, acceptor: Option<TlsAcceptor>) -> Option<Connec
         Connection::new(stream, LINE_LIMIT).refuse(why.to_owned()).await;
         return None;
     }
-    Some(Connection::new(acceptor.accept(stream).await.ok()?, LINE_LIMIT))
+    Some(Connection::over_tls(acceptor.accept(stream).await.ok()?, LINE_LIMIT))
 }

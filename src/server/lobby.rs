@@ -2,7 +2,7 @@
 //! learns their names.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::{mpsc, watch};
@@ -11,14 +11,15 @@ use tokio_util::task::TaskTracker;
 
 use super::Passes;
 use super::guesses::Guesses;
+use super::handshake::Handshakes;
 use super::roster::Roster;
-use crate::base::digest;
 use crate::base::text::{clean_name, quote};
+use crate::base::{digest, lock};
 use crate::catalog::KHEX;
 use crate::director::{Applicant, Desk, Order};
 use crate::link::Source;
 use crate::net::Session;
-use crate::net::door::{self, Arrival, Listener};
+use crate::net::door::{self, Arrival, Credential, Listener};
 use crate::pulse::Pulse;
 use crate::referee::{Agent, Fault, Transcript};
 use crate::wire::{Hello, Message};
@@ -29,6 +30,11 @@ const SESSION_LIMIT: usize = 16_384;
 const REFUSAL_LIMIT: usize = 256;
 /// How long a session outlasts the wait for its link. Later, the client starts a new one.
 const SESSION_AFTERLIFE: Duration = Duration::from_secs(60);
+
+pub const NEEDS_TOKEN: &str =
+    "this server needs a token; get one from the organiser, and give it with --token";
+const NEEDS_ENCRYPTION: &str = "this server takes no token in plain text, where others can read it; use a \
+    newer matchhall-client, which encrypts, or ask the organiser for --allow-plain-text";
 
 /// The events on offer, and who may enter them.
 #[derive(Clone, Default)]
@@ -53,16 +59,17 @@ impl Directory {
     }
 
     /// The name that the roster gives a client, if there is a roster.
-    fn vouch_for(&self, hello: &Hello) -> Result<Option<String>, String> {
-        match (&self.roster, &hello.token) {
-            (None, _) => Ok(None),
-            (Some(_), None) => {
-                Err("this server needs a token; get one from the organiser, and give it with --token".into())
+    fn vouch_for(&self, credential: &Credential) -> Result<Option<String>, String> {
+        let Some(roster) = &self.roster else { return Ok(None) };
+        match credential {
+            Credential::None | Credential::Withheld => Err(NEEDS_TOKEN.to_owned()),
+            Credential::Exposed(_) if !roster.allows_plain_text => Err(NEEDS_ENCRYPTION.to_owned()),
+            Credential::Exposed(token) | Credential::Sent(token) | Credential::Proved(token) => {
+                match roster.name_for(token) {
+                    Some(name) => Ok(Some(name.to_owned())),
+                    None => Err("the token is not on this server's roster".to_owned()),
+                }
             }
-            (Some(roster), Some(token)) => match roster.name_for(token) {
-                Some(name) => Ok(Some(name.to_owned())),
-                None => Err("the token is not on this server's roster".to_owned()),
-            },
         }
     }
 }
@@ -72,10 +79,11 @@ pub struct Lobby {
     pulse: Pulse,
     /// Sessions have last words to deliver before the server exits.
     farewells: TaskTracker,
-    sessions: HashMap<String, Arc<Session>>,
+    /// By id, each with the name that the roster gave its client.
+    sessions: HashMap<String, (Arc<Session>, Option<String>)>,
     attendants: JoinSet<String>,
     refusals: JoinSet<()>,
-    guesses: Guesses,
+    guesses: Arc<Mutex<Guesses>>,
 }
 
 impl Lobby {
@@ -86,6 +94,7 @@ impl Lobby {
 
     pub async fn run(mut self, listener: impl Listener) {
         let (arriving, mut arrivals) = mpsc::channel(64);
+        let handshakes = Handshakes { directory: self.directory.clone(), guesses: self.guesses.clone() };
         let desk = async {
             loop {
                 tokio::select! {
@@ -96,31 +105,37 @@ impl Lobby {
                 }
             }
         };
-        tokio::join!(door::run(listener, arriving), desk);
+        tokio::join!(door::run(listener, Arc::new(handshakes), arriving), desk);
     }
 
     fn receive(&mut self, arrival: Arrival) {
         let known = arrival.hello.session.as_ref().and_then(|id| self.sessions.get(id));
-        let arrival = match known {
-            Some(session) => session.resume(Box::new(arrival)).map(|arrival| *arrival),
+        // Under a roster, a session's id is not enough to take it over.
+        let is_its_own = |name: &Option<String>| {
+            self.directory.borrow().vouch_for(&arrival.credential).as_ref() == Ok(name)
+        };
+        let arrival = match known.filter(|(_, name)| is_its_own(name)) {
+            Some((session, _)) => session.resume(Box::new(arrival)).map(|arrival| *arrival),
             None => Some(arrival),
         };
         // A client whose connection is just closed tries again.
-        let Some(arrival) = arrival.filter(|arrival| self.may_try(&arrival.hello)) else { return };
+        let Some(arrival) = arrival.filter(|arrival| self.may_try(&arrival.credential)) else { return };
         if self.sessions.len() >= SESSION_LIMIT {
-            self.sessions.extract_if(|_, session| session.is_stranger()).for_each(|(_, gone)| gone.end(None));
+            let strangers = self.sessions.extract_if(|_, (session, _)| session.is_stranger());
+            strangers.for_each(|(_, (gone, _))| gone.end(None));
         }
         match self.check(&arrival) {
             // The event has stopped with the server. Its client tries again, as it would a server that is down.
             Ok((desk, _)) if desk.orders.is_closed() => {}
             Ok((mut desk, roster_name)) => {
                 let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
+                let credential = arrival.credential.clone();
                 let terms = desk.terms.borrow_and_update().clone();
                 let session = Session::open(arrival, terms, &self.pulse, &self.farewells);
-                self.sessions.insert(session.id.clone(), session.clone());
+                self.sessions.insert(session.id.clone(), (session.clone(), roster_name.clone()));
                 let (directory, pulse) = (self.directory.clone(), self.pulse.clone());
-                self.attendants
-                    .spawn(Attendant { session, hello, origin, roster_name, desk, pulse }.run(directory));
+                let attendant = Attendant { session, hello, credential, origin, roster_name, desk, pulse };
+                self.attendants.spawn(attendant.run(directory));
             }
             Err(why) if self.refusals.len() < REFUSAL_LIMIT => {
                 tracing::warn!("refused {}: {why}", arrival.peer);
@@ -133,16 +148,27 @@ impl Lobby {
         }
     }
 
-    fn may_try(&mut self, hello: &Hello) -> bool {
-        match (&self.directory.borrow().roster, &hello.token) {
-            (Some(roster), Some(token)) => self.guesses.allow(token, roster.name_for(token).is_some()),
-            _ => true,
+    fn may_try(&self, credential: &Credential) -> bool {
+        let Some(roster) = &self.directory.borrow().roster else { return true };
+        match credential {
+            // Its refusal does not say whether the token is right.
+            Credential::Exposed(_) if !roster.allows_plain_text => true,
+            Credential::Exposed(token) | Credential::Sent(token) => {
+                lock(&self.guesses).allow(token.is_short, roster.name_for(token).is_some())
+            }
+            // The roster came during its handshake.
+            Credential::Withheld => false,
+            Credential::None | Credential::Proved(_) => true,
         }
     }
 
-    fn check(&self, Arrival { hello, older, .. }: &Arrival) -> Result<(Desk, Option<String>), String> {
+    fn check(
+        &self,
+        Arrival { hello, credential, older, .. }: &Arrival,
+    ) -> Result<(Desk, Option<String>), String> {
         let directory = self.directory.borrow();
-        let (roster_name, desk) = (directory.vouch_for(hello)?, directory.event(hello.event.as_deref())?);
+        let (roster_name, desk) =
+            (directory.vouch_for(credential)?, directory.event(hello.event.as_deref())?);
         let kind = desk.terms.borrow().kind;
         if self.sessions.len() >= SESSION_LIMIT {
             Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
@@ -158,6 +184,7 @@ impl Lobby {
 struct Attendant {
     session: Arc<Session>,
     hello: Hello,
+    credential: Credential,
     origin: String,
     roster_name: Option<String>,
     desk: Desk,
@@ -236,9 +263,11 @@ impl Attendant {
                     Ok(()) => self.session.end(None),
                     Err(_) => return,
                 },
-                Ok(()) = directory.changed() => match directory.borrow_and_update().vouch_for(&self.hello) {
+                Ok(()) = directory.changed() => match directory.borrow_and_update().vouch_for(&self.credential) {
                     Ok(name) if name == self.roster_name => {}
                     Ok(_) => self.session.end(None),
+                    // There is a roster now, so the client is to come again and prove its token.
+                    Err(_) if matches!(self.credential, Credential::Withheld) => self.session.end(None),
                     Err(text) => self.session.dismiss(Message::Error { text }),
                 },
             }

@@ -3,6 +3,8 @@
 pub mod control;
 mod entrance;
 mod guesses;
+mod handshake;
+mod keyring;
 mod lobby;
 mod passes;
 mod roster;

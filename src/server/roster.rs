@@ -4,31 +4,42 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
 
-use super::is_same_secret;
+use super::keyring::Keyring;
 use crate::agent::sheet::Sheet;
+use crate::base::secret;
 use crate::base::text::{clean_name, quote};
-use crate::base::{digest, secret};
+use crate::net::lookup::{SHORT_TOKEN_LIMIT, Token};
 use crate::os::private_file;
 
 /// Holds only the tokens' hashes.
-pub struct Roster(Vec<(String, String)>);
+pub struct Roster {
+    names: HashMap<Token, String>,
+    pub(super) keyring: Keyring,
+    /// Whether a client may send its token without encryption.
+    pub allows_plain_text: bool,
+}
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self, String> {
         let sheet = read_sheet(path)?;
         let remedy = format!("`matchhall roster {}` fills in the missing ones", path.display());
         let entries = entries(&sheet)?.into_iter().map(|Entry { row, name, token }| match token {
-            Some(token) => Ok((digest(token), name)),
+            Some(token) => Ok((Token::new(&token), name)),
             None => Err(sheet.at(row, &format!("{name} has no token; {remedy}"))),
         });
-        entries.collect::<Result<_, _>>().map(Self)
+        let names = entries.collect::<Result<HashMap<_, _>, _>>()?;
+        if names.keys().filter(|token| token.is_short).count() > SHORT_TOKEN_LIMIT {
+            return Err(format!(
+                "{} has more short tokens than the limit of {SHORT_TOKEN_LIMIT}; delete some, and {remedy}",
+                path.display()
+            ));
+        }
+        Ok(Self { keyring: Keyring::new(names.keys()), names, allows_plain_text: false })
     }
 
-    /// The name that goes with a token. The time taken says nothing about which tokens exist.
-    pub fn name_for(&self, token: &str) -> Option<&str> {
-        let given = digest(token.trim());
-        let matches = self.0.iter().filter(|(known, _)| is_same_secret(&given, known));
-        matches.fold(None, |_, (_, name)| Some(name))
+    /// The name that goes with a token. Only hashes are compared, so the time taken gives no token away.
+    pub fn name_for(&self, token: &Token) -> Option<&str> {
+        self.names.get(token).map(String::as_str)
     }
 
     /// Gives a token to each name that lacks one, and keeps every other cell. Returns how many.
@@ -117,7 +128,7 @@ mod tests {
         ] {
             let roster = Roster::read(&file(text)).unwrap();
             assert_eq!(
-                ["t1", "t2", "t", ""].map(|token| roster.name_for(token)),
+                ["t1", "t2", "t", ""].map(|token| roster.name_for(&Token::new(token))),
                 [Some("Zoë, A"), Some("bob"), None, None]
             );
         }
@@ -144,6 +155,6 @@ mod tests {
         assert_eq!((Roster::fill_in(&path), Roster::fill_in(&path)), (Ok(1), Ok(0)));
         let text = std::fs::read_to_string(&path).unwrap();
         let token = text.strip_prefix("Term 1\nname;token;notes\nann;kept;\"a;b\"\nbob;").unwrap();
-        assert_eq!(Roster::read(&path).unwrap().name_for(token), Some("bob"));
+        assert_eq!(Roster::read(&path).unwrap().name_for(&Token::new(token)), Some("bob"));
     }
 }

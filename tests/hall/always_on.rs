@@ -186,3 +186,37 @@ fn a_client_of_a_stopped_event_backs_off_while_another_event_drains() {
     room.write("go", "");
     assert_eq!(server.end().ok().games().len(), 1);
 }
+
+#[test]
+#[ignore = "takes over a minute"]
+fn a_welcomed_client_outlasts_a_long_restart_and_one_that_was_never_welcomed_does_not() {
+    let (room, port) = (Room::new(), free_port());
+    let (server, _) = room.serve_on(port, "2 1 -b 2");
+    let mut patient = room.client(port, "bot:random");
+    patient.await_line("Joined");
+    server.kill();
+    patient.await_line("tries for another 60 minutes");
+    let ended = room.client(port, "bot:random").end();
+    assert_eq!(ended.status, Some(1));
+    assert_says(ended.stderr, &["within 60 s"]);
+    patient.await_line("tries for another 59 minutes");
+    let (server, _) = room.serve_on(port, "2 1 -b 2");
+    let _other = room.client(port, "bot:random");
+    assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+    patient.end().ok();
+}
+
+#[test]
+fn a_client_whose_server_has_gone_says_what_that_may_mean_and_heeds_a_given_wait() {
+    let (room, port) = (Room::new(), free_port());
+    let (server, _) = room.serve_on(port, "9 1");
+    let mut clients = ["", "--wait 2"].map(|wait| room.client(port, &format!("bot:random {wait}")));
+    clients.iter_mut().for_each(|client| drop(client.await_line("Joined")));
+    server.kill();
+    let [mut patient, hasty] = clients;
+    patient.await_line("trying to reconnect for up to 6 hours");
+    assert_says(patient.await_line("is not running"), &["being restarted", "If the event is over", "Ctrl-C"]);
+    let ended = hasty.end();
+    assert_eq!(ended.status, Some(1));
+    assert_says(ended.stderr, &["no server answered", "your results stand"]);
+}

@@ -1,5 +1,8 @@
 //! Who may play, and what strangers on the port can do.
 
+mod encryption;
+mod shared_drive;
+
 use std::time::Duration;
 
 use crate::support::{CLIENT, Cable, Process, Room, Socket, allow_many_files, assert_says};

@@ -20,7 +20,7 @@ use crate::dialects::Wishes;
 use crate::os::StopSignals;
 use crate::pulse::Pulse;
 use crate::relay::identity::Identity;
-use crate::relay::{Dial, Errand, Journal, Relay, TcpDial};
+use crate::relay::{Dial, Errand, Patience, Relay, TcpDial};
 use crate::wire::{Hello, SLOT_LIMIT, VERSION};
 
 /// Enters an agent in a Matchhall event
@@ -42,10 +42,11 @@ pub(super) struct ClientArgs {
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(SLOT_LIMIT)))]
     slots: u16,
-    /// Seconds to keep trying the server, at the start and after a drop
-    #[arg(long, value_name = "S", default_value = "60", value_parser = parse_seconds, allow_negative_numbers = true)]
-    wait: Duration,
-    /// The token that the organiser gave you
+    /// Seconds to keep trying the server, at the start and after a drop [default: 60 at the start, and up
+    /// to 6 hours after a drop]
+    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
+    wait: Option<Duration>,
+    /// The token that the organiser gave you. With it, the link is encrypted
     #[arg(long, env = "MATCHHALL_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// A file that holds the token, which keeps it out of the list of processes
@@ -57,7 +58,7 @@ pub(super) struct ClientArgs {
     /// Speak TLS, to a server whose certificate has this SHA-256 hash
     #[arg(long, value_name = "HASH", value_parser = parse_pin)]
     pin: Option<String>,
-    /// Where the client keeps its identity and its record of every line
+    /// Where the client keeps its identity and its record of every line; if it cannot, in your state folder
     #[arg(long, value_name = "DIR", default_value = ".matchhall-client")]
     data: PathBuf,
     /// Show every line to and from the agent, and its standard error
@@ -91,13 +92,18 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
     let command = format!("{}\n{:?}", file.display(), args.name);
     let server = format!("{} {:?}", dial.address(), args.event);
-    let kept = Identity::claim(&args.data, &command, &server)
-        .and_then(|identity| Ok((Journal::open(identity.journal.clone())?, identity)))
-        .inspect_err(|error| {
-            let folder = args.data.display();
-            tracing::warn!("cannot use {folder} ({error}); if restarted, this client will be a new entrant");
-        });
-    let (journal, identity) = kept.ok().unzip();
+    let (kept, folder) = (Identity::claim(&args.data, &command, &server), args.data.display());
+    match &kept {
+        Ok((identity, _)) if identity.folder == args.data => {}
+        Ok((identity, _)) => {
+            tracing::info!("your secret and logs are kept in {}, not in {folder}", identity.folder.display());
+        }
+        Err(error) => tracing::warn!(
+            "cannot use {folder} or your state folder ({error}); name a folder with --data, or this client \
+             will be a new entrant if it is restarted"
+        ),
+    }
+    let (identity, journal) = kept.ok().unzip();
     let hello = Hello {
         version: VERSION,
         name: args.name,
@@ -112,9 +118,11 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     };
     let launcher = Launcher::new(Pulse::start(), args.manners);
     let host = dial.address().rsplit_once(':').unwrap_or_default().0.to_owned();
-    let errand = Errand { dial: Box::new(dial), hello, agent, wait: args.wait };
+    let patience = args.wait.map_or(Patience::USUAL, Patience::of);
+    let errand = Errand { dial: Box::new(dial), hello, agent, wait: patience.again };
     let screen = Box::new(Terminal { verbose: args.verbose, host });
-    let mut relay = Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default());
+    let mut relay =
+        Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default()).with_patience(patience);
     let status = tokio::select! {
         over = relay.run() => over.map(|()| ExitCode::SUCCESS),
         () = signals.next() => Ok(INTERRUPTED.into()),

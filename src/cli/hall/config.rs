@@ -35,6 +35,9 @@ pub struct ServerArgs {
     /// Admit only the tokens in this CSV file, which has `name` and `token` columns
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
+    /// With a roster, also admit clients that do not encrypt, whose tokens others on the network can read
+    #[arg(long)]
+    pub allow_plain_text: bool,
     /// Speak TLS only, with a certificate that clients pin
     #[arg(long)]
     pub tls: bool,

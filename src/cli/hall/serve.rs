@@ -85,6 +85,7 @@ impl Sources {
             port: flags.port.or(file.port),
             bind: flags.bind.or(file.bind),
             roster: flags.roster.or(file.roster),
+            allow_plain_text: flags.allow_plain_text || file.allow_plain_text,
             tls: flags.tls || file.tls,
             web: WebArgs {
                 web_port: flags.web.web_port.or(file.web.web_port),
@@ -97,7 +98,10 @@ impl Sources {
         for terms in &mut config.events {
             (terms.verbose, terms.fresh) = (self.verbose, self.fresh);
         }
-        let roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
+        let mut roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
+        if let Some(roster) = &mut roster {
+            roster.allows_plain_text = config.server.allow_plain_text;
+        }
         Ok((config, roster))
     }
 }

@@ -129,7 +129,7 @@ fn a_server_full_of_true_clients_refuses_the_next_and_keeps_the_first() {
 fn guessing_holds_back_short_tokens_and_no_others() {
     let (room, long) = (room(), "x".repeat(32));
     room.write("class.csv", format!("name,token\nann,short\nbob,{long}\n"));
-    let (_server, port) = room.serve("2 1 --roster class.csv");
+    let (_server, port) = room.serve("2 1 --roster class.csv --allow-plain-text");
     let answer = |token: &str| greet(port, &format!(r#""token":"{token}""#)).read();
     for guess in 0..100 {
         assert_says(answer(&guess.to_string()), &["not on this server's roster"]);
