@@ -21,14 +21,47 @@ pub(super) const SUMMARY: &str = "games.id, first, second, round, games.winner, 
 pub(super) const CORRECTED: &str = "games
     LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)";
 
+/// 0 for a tournament, 1 for the demo, and 2 for a lone game or the open table. In every format, these trials
+/// have had their command's name for a fingerprint, and no tournament has.
+const TRIAL_RANK: &str =
+    "CASE WHEN fingerprint IN ('referee', 'play', 'path', 'browser') THEN 2 ELSE fingerprint = 'demo' END";
+
 impl Store {
     pub fn last_game_id(&self) -> Result<GameId> {
         Ok(self.database.query_row("SELECT coalesce(max(id), 0) FROM games", [], |row| row.get(0))?)
     }
 
-    /// The event that was started or resumed last.
+    /// The tournament that was started or resumed last. Only a folder without one gives its demo, or else a lone game.
     pub fn latest_event(&self) -> Result<Option<StoredEvent>> {
-        self.find_event("ORDER BY recency DESC", [])
+        self.latest_event_id()?.map_or(Ok(None), |id| self.event(id))
+    }
+
+    pub fn latest_event_id(&self) -> Result<Option<EventId>> {
+        let query = format!("SELECT id FROM events ORDER BY {TRIAL_RANK}, recency DESC, id DESC LIMIT 1");
+        Ok(self.database.prepare_cached(&query)?.query_row([], |row| row.get(0)).optional()?)
+    }
+
+    /// The latest event whose entrants were handed in as submissions.
+    pub fn latest_with_submissions(&self) -> Result<Option<StoredEvent>> {
+        self.find_event("WHERE id IN (SELECT event FROM submissions) ORDER BY recency DESC", [])
+    }
+
+    /// The id and fingerprint of each event that is no trial, the latest first.
+    pub fn tournaments(&self) -> Result<Vec<(EventId, String)>> {
+        let query =
+            format!("SELECT id, fingerprint FROM events WHERE {TRIAL_RANK} = 0 ORDER BY recency DESC");
+        Ok(self
+            .database
+            .prepare(&query)?
+            .query_map([], |row| row.try_into())?
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The id and title of the last event of any kind, if it came after `event`.
+    pub fn last_after(&self, event: EventId) -> Result<Option<(EventId, String)>> {
+        let query = "SELECT id, title FROM events WHERE recency > (SELECT recency FROM events WHERE id = ?)
+                     ORDER BY recency DESC LIMIT 1";
+        Ok(self.database.query_row(query, [event], |row| row.try_into()).optional()?)
     }
 
     pub fn event(&self, id: EventId) -> Result<Option<StoredEvent>> {
@@ -37,7 +70,7 @@ impl Store {
 
     /// The latest event of this name.
     pub fn event_titled(&self, title: &str) -> Result<Option<StoredEvent>> {
-        self.find_event("WHERE title = ? ORDER BY recency DESC", [title])
+        self.find_event(&format!("WHERE title = ? ORDER BY {TRIAL_RANK}, recency DESC"), [title])
     }
 
     /// When an event with this fingerprint last started.

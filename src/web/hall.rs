@@ -20,7 +20,7 @@ use crate::metrics::Metrics;
 use crate::report::export::course::Aliases;
 use crate::server::control::Asking;
 use crate::server::{Directory, Passes};
-use crate::store::Store;
+use crate::store::{EventId, Store, StoreError};
 
 /// The directors are asked no more often than this, however many watch.
 const STATUS_LIFE: Duration = Duration::from_millis(100);
@@ -50,6 +50,8 @@ pub(super) struct Hall {
     pub premises: Premises,
     pub library: Mutex<Library>,
     pub news: News,
+    /// The newest event that was there before this command, or 0.
+    newest_at_start: EventId,
     statuses: tokio::sync::Mutex<Option<(Instant, Arc<[Status]>)>>,
 }
 
@@ -57,15 +59,25 @@ impl Hall {
     pub fn open(premises: Premises) -> anyhow::Result<Self> {
         let mut library = Library::new(Store::open_to_read(&premises.folder)?, premises.aliases.clone());
         // So that the first viewer does not wait for the likeliest event to be added up.
-        for latest in library.store.events(None, 1)?.into_iter().filter(|event| event.is_finished) {
+        if let Some(latest) = library.store.latest_event().ok().flatten().filter(|event| event.is_finished) {
             let _its_page_will_say_why = library.ledger(latest.id);
         }
+        let newest_at_start = library.store.events(None, 1)?.first().map_or(0, |event| event.id);
         let library = Mutex::new(library);
-        Ok(Self { premises, library, news: News::default(), statuses: Default::default() })
+        Ok(Self { premises, library, newest_at_start, news: News::default(), statuses: Default::default() })
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&mut Library) -> T) -> T {
         read(&mut lock(&self.library))
+    }
+
+    /// The event to show when none is named or hosted: this command's own, or else the latest tournament.
+    pub fn default_event(&self) -> Result<Option<EventId>, StoreError> {
+        self.read(|library| match library.store.events(None, 1)?.pop() {
+            Some(own) if own.id > self.newest_at_start => Ok(Some(own.id)),
+            Some(_) => library.store.latest_event_id(),
+            None => Ok(None),
+        })
     }
 
     /// Of the events that are being hosted.

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Ended, Room, Web, assert_says, eventually, get};
+use crate::support::{Ended, Room, Web, agent_text, assert_says, eventually, get};
 
 /// Plays `names`, each of whom beats all after it, and a bot that beats the first two alone.
 fn play(room: &Room, names: &[&str]) {
@@ -177,6 +177,76 @@ fn a_servers_config_can_hold_the_table() {
     assert_says(room.read("out.csv"), &["ann,100,\"Rank 1 of 2."]);
     room.write("club.toml", config.replace("rank", "rnak"));
     room.run("serve --config club.toml --dry-run").fails(2, &["line 7"]);
+}
+
+#[test]
+fn no_trial_takes_the_place_of_a_tournament() {
+    let room = Room::new();
+    play(&room, &["ann", "bob"]);
+    let marked = grade(&room, "name\nann\nbob\n", "rule = 'score'").ok().stdout;
+    let reported = room.run("report --json").ok().stdout;
+    room.run("referee ./player bot:random -b 2").ok();
+    room.run("demo --no-web").ok();
+    room.run("play bot:random -b 1").ok();
+    room.write("graph", "Starting node: 1\nEnding node: 2\n1 2\n");
+    let mut table = room.start("path -f graph -p 0 --bind 127.0.0.1");
+    table.await_line("Waiting for the player");
+    table.kill();
+    let (server, _, web) = room.host("play --web");
+    assert_eq!(
+        web.post("tables", json!({"size": 1, "seat": 1, "opponent": {"kind": "bot", "name": "random"}})).0,
+        200
+    );
+    eventually("the casual game", || room.run("report --event-id 6").stdout.contains("1 game"));
+    assert_eq!(web.get("hall")["default_event"], 1);
+    server.kill();
+
+    let report = room.run("report --json").ok();
+    assert_eq!(report.stdout, reported);
+    assert_says(report.stderr, &["add --event-id"]);
+    assert_eq!(room.run("export grades course.toml").ok().stdout, marked);
+    for format in ["grades course.toml", "feedback -o out", "site -o site", "csv", "csv --standings", "sgf"] {
+        assert_says(
+            room.run(&format!("export {format}")).ok().stderr,
+            &["read event 1 (local: ", "3 entrants"],
+        );
+    }
+    assert_says(room.read("site/data/events-1.js"), &["ann", "bob"]);
+    assert_says(room.run("export sgf --event-id 2").ok().stderr, &["read event 2 (referee"]);
+}
+
+#[test]
+fn grades_come_from_the_courses_own_event_and_feedback_from_the_last_with_submissions() {
+    let room = Room::new();
+    room.write("class.csv", "name\nann\nbob\n");
+    let grades = "[grades]\nroster = 'class.csv'\nrule = 'score'\n";
+    let bot = "[[entrant]]\nagent = 'bot:random'\n";
+    for course in ["first", "second", "unplayed"] {
+        room.write(&format!("{course}.toml"), format!("submissions = '{course}/in'\n{bot}{grades}"));
+        for name in ["ann", "bob"] {
+            room.script(&format!("{course}/in/{name}/run"), &agent_text(name, ""));
+        }
+    }
+    let tables = "[[entrant]]\nagent = 'first/in/ann'\n[[entrant]]\nagent = 'first/in/bob'\nsetup = ['x']\n";
+    room.write("listed.toml", format!("{tables}{grades}"));
+    room.write("bare.toml", grades);
+    room.write("trial", "first/in/ann\nbot:random\n");
+    room.run("referee first/in/ann bot:random -b 2").ok();
+    room.run("export grades bare.toml").fails(2, &["no tournament", "--event-id"]);
+    for entrants in ["listed.toml", "first.toml", "second.toml", "first/in", "trial"] {
+        room.run(&format!("local {entrants} 1 -b 2")).ok();
+    }
+    for (export, event) in [
+        ("grades listed.toml", 2),
+        ("grades first.toml", 3),
+        ("grades second.toml", 4),
+        ("grades bare.toml", 5),
+        ("feedback -o out", 5),
+        ("csv", 6),
+    ] {
+        assert_says(room.run(&format!("export {export}")).ok().stderr, &[&format!("read event {event} ")]);
+    }
+    room.run("export grades unplayed.toml").fails(2, &["played from unplayed.toml"]);
 }
 
 /// Annika plays on, Bobby forfeits with words of his own, and Cedric's submission did not build.

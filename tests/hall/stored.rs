@@ -48,9 +48,10 @@ fn a_folder_of_format_1_opens_whole() {
 fn a_folder_of_format_2_opens_whole_and_its_games_of_chance_replay() {
     let room = assert_opens_whole(FORMAT_2, 4);
     assert_eq!(
-        room.run("export gcg").ok().stdout,
+        room.run("export gcg --event-id 4").ok().stdout,
         fs::read_to_string(format!("{FORMAT_2}/game.gcg")).unwrap()
     );
+    assert_says(room.run("report").ok().stdout, &["Event 2 (local)"]);
     assert_says(room.run("report --game-id 7").ok().stdout, &["Connect Four"]);
 }
 

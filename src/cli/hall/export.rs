@@ -77,9 +77,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| Usage(why.to_owned()))?;
     let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
     match args.format {
-        Format::Records(notation) => write_records(notation, aliases.as_ref(), args),
-        Format::Csv => write_csv(aliases.as_ref(), args),
-        Format::Site => write_site(aliases, args),
+        Format::Records(notation) => {
+            args.with_event(|store, event| write_records(&store, &event, notation, aliases.as_ref(), args))
+        }
+        Format::Csv => args.with_event(|store, event| write_csv(&store, &event, aliases.as_ref(), args)),
+        Format::Site => args.with_event(|store, event| write_site(store, event, aliases, args)),
         Format::Grades => write_grades(args),
         Format::Feedback => grades::write_feedback(&args.shelf, aliases.as_ref(), args.folder("feedback")?),
     }?;
@@ -87,19 +89,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn write_records(
+    store: &Store,
+    event: &StoredEvent,
     Notation { name, write, .. }: &Notation,
     aliases: Option<&Aliases>,
     args: &Args,
 ) -> Result<()> {
-    let (store, event) = args.shelf.open()?;
-    let (kind, cast) = (event.plan.kind, Cast::new(&event, aliases));
+    let (kind, cast) = (event.plan.kind, Cast::new(event, aliases));
     let own = kind.notation().map(|own| own.name);
     if own != Some(name) {
+        let later = args.shelf.passed_over(store, event)?;
+        let choice = later.unwrap_or_else(|| "choose another with --event-id".to_owned());
         let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
-        let why = format!(
-            "event {} is {}, which has no {name}; {instead}choose another with --event-id",
-            event.id, kind.title
-        );
+        let why = format!("event {} is {}, which has no {name}; {instead}{choice}", event.id, kind.title);
         return Err(Usage(why).into());
     }
     let is_folder = |path: &&PathBuf| {
@@ -108,20 +110,20 @@ fn write_records(
     if let Some(folder) = args.output.as_ref().filter(is_folder) {
         std::fs::create_dir_all(folder)
             .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
-        return each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
+        return each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
             let file = folder.join(format!("game-{}.{name}", sheet.summary.id));
             std::fs::write(&file, write(sheet)).with_context(|| format!("cannot write {}", file.display()))
         });
     }
     args.write(|out| {
-        each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
+        each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
             Ok(out.write_all(write(sheet).as_bytes())?)
         })
     })
 }
 
-fn write_site(aliases: Option<Aliases>, args: &Args) -> Result<()> {
-    let ((store, event), folder) = (args.shelf.open()?, args.folder("a site")?);
+fn write_site(store: Store, event: StoredEvent, aliases: Option<Aliases>, args: &Args) -> Result<()> {
+    let folder = args.folder("a site")?;
     let is_taken =
         folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder);
     if is_taken {
@@ -171,6 +173,13 @@ impl Args {
         }
     }
 
+    /// Hands the event that is meant to `export`, and then says which that was.
+    fn with_event(&self, export: impl FnOnce(Store, StoredEvent) -> Result<()>) -> Result<()> {
+        let (store, event) = self.shelf.open()?;
+        let source = self.shelf.describe(&store, &event)?;
+        export(store, event).inspect(|()| tracing::info!("{source}"))
+    }
+
     fn folder(&self, what: &str) -> Result<&Path, Usage> {
         self.output.as_deref().ok_or_else(|| Usage(format!("{what} needs a folder; give it with -o DIR")))
     }
@@ -191,21 +200,20 @@ impl Args {
     }
 }
 
-fn write_csv(aliases: Option<&Aliases>, args: &Args) -> Result<()> {
-    let (store, event) = args.shelf.open()?;
-    let cast = Cast::new(&event, aliases);
+fn write_csv(store: &Store, event: &StoredEvent, aliases: Option<&Aliases>, args: &Args) -> Result<()> {
+    let cast = Cast::new(event, aliases);
     args.write(|out| {
         let mut writer =
             csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
         if args.standings {
-            let mut standings = store.standings_before_games(&cast.disguise(&event))?;
+            let mut standings = store.standings_before_games(&cast.disguise(event))?;
             store.each_summary(event.id, None, |game| {
                 standings.add(&game);
                 anyhow::Ok(())
             })?;
             rank(&standings).places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
         } else {
-            each_sheet(&store, &event, &cast, args.shelf.game_id, |sheet| {
+            each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
                 Ok(writer.write_record(csv::game(sheet))?)
             })?;
         }

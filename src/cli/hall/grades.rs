@@ -14,7 +14,7 @@ use crate::base::text::count;
 use crate::cli::Usage;
 use crate::report::export::course::{Aliases, Feedback, Grades, Grading, Results, is_feedback};
 use crate::report::print;
-use crate::store::StoredEvent;
+use crate::store::{Store, StoredEvent};
 
 /// The grades by the `[grades]` table of `file`, which are to go to `output`.
 pub fn grades(file: &Path, shelf: &Shelf, output: Option<&Path>) -> Result<Vec<u8>> {
@@ -31,17 +31,70 @@ pub fn grades(file: &Path, shelf: &Shelf, output: Option<&Path>) -> Result<Vec<u
             Usage(format!("the grades would replace {}; give another file to -o", input.display())).into()
         );
     }
-    let (store, event) = shelf.or_in(document.path("data")).open()?;
+    let shelf = shelf.or_in(document.path("data"));
+    let (store, event) = shelf.open_or(|store| {
+        let none = format!(
+            "{} has no tournament that was played from {}; play it first, or choose an event with --event-id",
+            shelf.folder().display(),
+            file.display()
+        );
+        Ok(Some(own_event(store, &document)?.ok_or(Usage(none))?))
+    })?;
     let Grades { csv, warnings, summary } =
         grading.apply(&Results::read(&store, &event, drop)?).map_err(Usage)?;
     warn_if_unfinished(&event);
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    tracing::info!("{}", shelf.describe(&store, &event)?);
     tracing::info!("{summary}");
     Ok(csv)
 }
 
+/// The latest of the tournaments that fit a course's file best, by the events, the folder or the agents that it names.
+fn own_event(store: &Store, course: &Document<'_>) -> Result<Option<StoredEvent>> {
+    let (names, folder) = (course.texts("event", "name"), course.path("submissions"));
+    let agents = [course.texts("entrant", "agent"), course.texts("entrant", "command")].concat();
+    let mut best = None;
+    for (id, fingerprint) in store.tournaments()? {
+        let Some(event) = store.event(id)? else { continue };
+        if !names.is_empty() {
+            if fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name)) {
+                return Ok(Some(event));
+            }
+            continue;
+        }
+        let submissions = store.submissions(id)?;
+        // An entrant's settings are stored as JSON after its agent.
+        let has = |agent: &&str| {
+            let mut rests =
+                event.entrants.iter().filter_map(|entrant| entrant.origin.strip_prefix(agent.trim()));
+            rests.any(|rest| rest.is_empty() || rest.starts_with(" {"))
+        };
+        let has_agents = agents.iter().all(has);
+        let fit = match &folder {
+            Some(folder) => submissions.first().and_then(|one| likeness(&one.origin, folder)),
+            None if agents.is_empty() => Some(!submissions.is_empty()),
+            None => has_agents.then_some(submissions.is_empty() && event.entrants.len() == agents.len()),
+        };
+        let fit = fit.map(|is_exact| (is_exact, has_agents));
+        if fit > best.as_ref().map(|(fit, _)| *fit) {
+            best = fit.map(|fit| (fit, event));
+        }
+    }
+    Ok(best.map(|(_, event)| event))
+}
+
+/// Whether a submission came from this very `folder`, or only from one of its name that cannot be found from
+/// here, as after a run on a cluster. `None` if it came from another.
+fn likeness(origin: &str, folder: &Path) -> Option<bool> {
+    let home = Path::new(origin).parent()?;
+    match Path::new(".").join(home).canonicalize() {
+        Ok(home) => (folder.canonicalize().ok()? == home).then_some(true),
+        Err(_) => (home.file_name() == folder.file_name()).then_some(false),
+    }
+}
+
 pub fn write_feedback(shelf: &Shelf, aliases: Option<&Aliases>, folder: &Path) -> Result<()> {
-    let (store, event) = shelf.open()?;
+    let (store, event) = shelf.open_with_submissions()?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases)?);
     fs::create_dir_all(folder)
         .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
@@ -56,6 +109,7 @@ pub fn write_feedback(shelf: &Shelf, aliases: Option<&Aliases>, folder: &Path) -
         written += 1;
     }
     warn_if_unfinished(&event);
+    tracing::info!("{}", shelf.describe(&store, &event)?);
     let pages = count(written, "page");
     print(&format!(
         "Wrote {pages} to {}. Each holds its entrant's logs, so hand it to that one alone.\n",

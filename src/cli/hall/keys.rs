@@ -110,6 +110,12 @@ impl<'a> Document<'a> {
         Some(self.file.with_file_name("").join(self.root.get(key)?.get_ref().as_str()?))
     }
 
+    /// The text under `key` in each `[[name]]` table that has one.
+    pub fn texts(&self, name: &str, key: &str) -> Vec<&str> {
+        let tables = self.root.get(name).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
+        tables.filter_map(|table| table.get_ref().as_table()?.get(key)?.get_ref().as_str()).collect()
+    }
+
     /// Each `[[name]]` table, with its place in the file. More than `limit` are refused unread.
     pub fn tables<T: Parser>(&self, name: &str, limit: usize) -> Result<Vec<(String, T)>, String> {
         let Some(array) = self.root.get(name) else { return Ok(Vec::new()) };

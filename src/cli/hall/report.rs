@@ -27,12 +27,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (store, event) = args.shelf.open()?;
+    let (store, event) = match args.submission {
+        Some(_) => args.shelf.open_with_submissions()?,
+        None => args.shelf.open()?,
+    };
     match (args.shelf.game_id, &args.submission) {
         (Some(id), _) => print_game(&store, &event, id, args.json)?,
         (None, Some(name)) => print_submission(&store, &event, name, args.json)?,
         (None, None) if args.usage => print_usage(&store, &event, args.json)?,
         (None, None) => print_event(&store, &event, args.json)?,
+    }
+    if let Some(later) = args.shelf.passed_over(&store, &event)? {
+        tracing::info!("this is event {}; {later}", event.id);
     }
     Ok(ExitCode::SUCCESS)
 }

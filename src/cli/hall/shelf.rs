@@ -18,7 +18,7 @@ pub struct Shelf {
     /// Only this game
     #[arg(long, value_name = "N")]
     pub game_id: Option<GameId>,
-    /// This event instead of the latest; events are numbered from 1
+    /// This event instead of the latest tournament; events are numbered from 1
     #[arg(long, value_name = "N", conflicts_with = "game_id")]
     event_id: Option<EventId>,
     /// The latest event of this name in the server's config file
@@ -43,6 +43,19 @@ impl Shelf {
 
     /// The store, and the event that is meant or that has the game that is meant.
     pub fn open(&self) -> Result<(Store, StoredEvent)> {
+        self.open_or(|store| Ok(store.latest_event()?))
+    }
+
+    /// The same, but by default the latest event that had submissions, if any had.
+    pub fn open_with_submissions(&self) -> Result<(Store, StoredEvent)> {
+        self.open_or(|store| Ok(store.latest_with_submissions()?.or(store.latest_event()?)))
+    }
+
+    /// The same, with the event that `usual` finds if no flag names one.
+    pub fn open_or(
+        &self,
+        usual: impl FnOnce(&Store) -> Result<Option<StoredEvent>>,
+    ) -> Result<(Store, StoredEvent)> {
         let store = Store::open_to_read(self.folder()).map_err(blame_folder)?;
         // A server may be writing, and its later games could name entrants who were not there yet.
         store.stand_still()?;
@@ -56,9 +69,9 @@ impl Shelf {
             (None, Some(name)) => {
                 store.event_titled(name)?.ok_or_else(|| missing(format!("event {}", quote(name))))?
             }
-            (None, None) => store
-                .latest_event()?
-                .ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?,
+            (None, None) => {
+                usual(&store)?.ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?
+            }
         };
         if let Some(name) = self.anchor.name.as_ref().filter(|name| !event.names().contains(name)) {
             return Err(
@@ -69,6 +82,25 @@ impl Shelf {
             event.plan.format.anchor = self.anchor.clone();
         }
         Ok((store, event))
+    }
+
+    /// Which event was read, in words for standard error.
+    pub fn describe(&self, store: &Store, event: &StoredEvent) -> Result<String> {
+        let (entrants, folder) = (count(event.entrants.len(), "entrant"), self.folder().display());
+        let read = format!(
+            "read event {} ({}: {}, {entrants}) in {folder}",
+            event.id,
+            event.title,
+            event.plan.title()
+        );
+        Ok(self.passed_over(store, event)?.map_or(read.clone(), |later| format!("{read}; {later}")))
+    }
+
+    /// How to get at a later event than the one that was taken by default, if there is one.
+    pub fn passed_over(&self, store: &Store, event: &StoredEvent) -> Result<Option<String>> {
+        let is_default = self.game_id.is_none() && self.event_id.is_none() && self.event.is_none();
+        let later = store.last_after(event.id)?.filter(|_| is_default);
+        Ok(later.map(|(id, title)| format!("for the later event {id} ({title}), add --event-id {id}")))
     }
 }
 

@@ -67,7 +67,7 @@ impl Hall {
     }
 }
 
-pub async fn hall(State(hall): Shared, reader: Reader) -> Json<Value> {
+pub async fn hall(State(hall): Shared, reader: Reader) -> Answer {
     let hosted = |status: &Status| {
         let mut view =
             merged(json!(status), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
@@ -83,13 +83,14 @@ pub async fn hall(State(hall): Shared, reader: Reader) -> Json<Value> {
     };
     let (statuses, premises) = (hall.statuses().await, &hall.premises);
     let needs_token = json!({"needs_token": premises.directory.borrow().roster.is_some()});
-    Json(json!({
+    Ok(Json(json!({
+        "default_event": hall.default_event()?,
         "hosting": statuses.iter().map(hosted).collect::<Vec<_>>(),
         "join": premises.invitation.as_ref().map(|invitation| merged(json!(invitation), needs_token)),
         "play": premises.parlour.as_ref().map(|parlour| parlour.offer()),
         "is_organiser": reader.is_organiser(),
         "can_steer": premises.control.is_some(),
-    }))
+    })))
 }
 
 #[derive(Deserialize)]
