@@ -90,6 +90,9 @@ fn convert_refuses_to_overwrite_its_input_or_to_read_a_broken_file() {
     room.write("cut.kwg", &fs::read(room.path("whole.kwg")).unwrap()[..40]);
     run(&room, "convert dawg2text cut.kwg pets").fails(2, &["cut.kwg", "cut short"]);
     assert_eq!(room.read("data/lexica/pets.txt"), WORDS);
+    room.write("whole.txt", "cat a small pet\n");
+    run(&room, "convert dawg2text whole.kwg").fails(2, &["whole.txt is there already"]);
+    assert_eq!(room.read("whole.txt"), "cat a small pet\n");
 }
 
 #[test]

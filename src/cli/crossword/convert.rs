@@ -82,6 +82,14 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
             write_leaves(&leaves, form, &file, &alphabet)
         }
     };
+    // A list that was written by hand has meanings and comments, which no conversion brings back.
+    let is_text = matches!(target, Target::Words(WordsAs::Text) | Target::Leaves(LeavesAs::Csv));
+    if is_text && output.is_none() && file.exists() && read_bytes(&file, usual.limit_mib)? != bytes {
+        return Err(format!(
+            "{} is there already; give it as OUT to replace it, or give another",
+            file.display()
+        ));
+    }
     write_whole(&file, &bytes)?;
     job.say(&format!("wrote {}: {contents}, {}\n", file.display(), count(bytes.len(), "byte")))
 }
