@@ -208,11 +208,12 @@ fn is_dead_shim(interpreter: &str) -> bool {
     is_shim && probe().is_ok_and(|probe| probe.status.code().is_some_and(|code| code >= 126))
 }
 
-/// A shell chokes on CRLF and on a byte-order mark, so it gets such a script's clean text instead.
+/// A shell chokes on CR as a line end and on a byte-order mark, so it gets such a script's clean text instead.
 fn shell_words(shell: &[&str], raw: &[u8], script: &Decoded) -> Result<Vec<OsString>, String> {
     let mut words: Vec<OsString> = shell.iter().map(OsString::from).collect();
-    let from_windows =
-        encoding_rs::Encoding::for_bom(raw).is_some() || raw.windows(2).any(|pair| pair == b"\r\n");
+    let has_other_line_ends =
+        raw.windows(2).any(|pair| pair == b"\r\n") || raw.contains(&b'\r') && !raw.contains(&b'\n');
+    let from_windows = encoding_rs::Encoding::for_bom(raw).is_some() || has_other_line_ends;
     if from_windows && (raw.len() as u64) < SCRIPT_LIMIT && script.check_is_text().is_ok() {
         script.check(before_comment)?;
         words.extend(["-c".into(), script.text.as_str().into()]);

@@ -168,6 +168,7 @@ fn an_agent_runs_however_it_is_handed_in() {
     let text = agent_text("ann", "");
     room.write("no run bit.sh", &text);
     room.script("crlf", &text.replace('\n', "\r\n"));
+    room.script("cr", &text.replace('\n', "\r"));
     room.script("no-first-line", text.split_once('\n').unwrap().1);
     room.script("folder/play", &text);
     room.write("folder/notes.txt", "");
@@ -175,6 +176,7 @@ fn an_agent_runs_however_it_is_handed_in() {
     for agent in [
         "no run bit.sh",
         "crlf",
+        "cr",
         "no-first-line",
         "folder",
         "$(touch injected); x",
