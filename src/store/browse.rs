@@ -94,6 +94,22 @@ impl Store {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// One game as corrected, unless it is void.
+    pub fn summary(&self, id: GameId) -> Result<Option<Summary>> {
+        let found = self.games(GameFilter { before: Some(id + 1), limit: 1, ..GameFilter::default() })?;
+        Ok(found.into_iter().map(|(_, game)| game).find(|game| game.id == id))
+    }
+
+    /// Of the events up to `last`, those that have a stored game, or with `forfeits` a forfeit. Newest first.
+    pub fn events_with_games(&self, last: EventId, forfeits: bool, limit: usize) -> Result<Vec<EventId>> {
+        let mut query = self.database.prepare_cached(
+            "SELECT id FROM events WHERE id <= ? AND EXISTS (SELECT 1 FROM games WHERE event = events.id
+                 AND (NOT ? OR reason NOT IN ('rules', 'resign', 'adjudicated')))
+             ORDER BY id DESC LIMIT ?",
+        )?;
+        Ok(query.query_map((last, forfeits, limit), |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
     /// How many corrections there are to an event's games up to `last`.
     pub fn corrections_up_to(&self, event: EventId, last: Option<GameId>) -> Result<u64> {
         let mut query = self.database.prepare_cached(

@@ -245,6 +245,11 @@ impl Store {
         Ok(from_millis(query.query_row([game], |row| row.get(0))?))
     }
 
+    pub fn event_started(&self, event: EventId) -> Result<SystemTime> {
+        let mut query = self.database.prepare_cached("SELECT started_ms FROM events WHERE id = ?")?;
+        Ok(from_millis(query.query_row([event], |row| row.get(0))?))
+    }
+
     pub fn plays(&self, game: GameId) -> Result<Vec<Play>> {
         let mut query = self.database.prepare_cached("SELECT plays FROM plays WHERE game = ?")?;
         Ok(serde_json::from_str(&query.query_row([game], |row| row.get::<_, String>(0))?)?)

@@ -21,6 +21,7 @@ use crate::report::export::course::Aliases;
 use crate::server::control::Asking;
 use crate::server::{Directory, Passes};
 use crate::store::{EventId, Store, StoreError};
+use crate::tournament::GameId;
 
 /// The directors are asked no more often than this, however many watch.
 const STATUS_LIFE: Duration = Duration::from_millis(100);
@@ -102,6 +103,28 @@ impl Hall {
     pub fn aliases_in(&self, status: &Status) -> Option<Vec<String>> {
         let entrants = status.entrants.iter().map(|entrant| (&entrant.name, &entrant.origin));
         Some(self.premises.aliases.as_ref()?.of_all(entrants))
+    }
+
+    /// Whether there are aliases, and the hosted entrants come from a list instead of joining by themselves.
+    pub fn hides_list(&self) -> bool {
+        self.premises.aliases.is_some() && self.premises.invitation.is_none()
+    }
+
+    /// A status without what would tell in which order the entrants of a list come in, play and finish.
+    pub fn for_the_public(&self, status: &Status) -> Result<Status, StoreError> {
+        let mut status = status.clone();
+        if self.hides_list() {
+            status.entrants.retain(|_| status.id.is_some());
+            status.entrants.iter_mut().for_each(|entrant| entrant.is_free = false);
+        }
+        if let Some(shown) = status.id.map(|id| self.shown_so_far(id)).transpose()?.flatten() {
+            (status.played, status.in_play) = (shown, 0);
+        }
+        Ok(status)
+    }
+
+    pub fn public_game_id(&self, stored: GameId) -> GameId {
+        self.premises.aliases.as_ref().map_or(stored, |aliases| aliases.public_game_id(stored))
     }
 
     pub async fn forget_statuses(&self) {

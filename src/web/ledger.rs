@@ -6,18 +6,18 @@ use std::sync::Arc;
 use super::history::History;
 use crate::format::System;
 use crate::games::Rules;
-use crate::report::export::course::{Aliases, Cast};
+use crate::report::export::course::{Aliases, Cast, PublicResults};
 use crate::store::{Store, StoreError, StoredEvent};
-use crate::tournament::{EventId, GameId, Ranking, Standings, Summary};
+use crate::tournament::{EventId, GameId, Ranking, Summary};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
 const LEDGER_LIMIT: usize = 80;
 
 pub struct Ledger {
     pub event: StoredEvent,
-    /// The names to show. The standings have them too, and only `event` has the real ones.
+    /// The names and numbers to show. The results have them too, and only `event` has the real ones.
     pub cast: Cast,
-    pub standings: Standings,
+    pub results: PublicResults,
     pub history: History,
     /// Made when it is first asked for after a change.
     ranking: OnceCell<Ranking>,
@@ -35,7 +35,7 @@ impl Ledger {
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
         let (history, ranking, last_pairing, last, corrections, revision) = Default::default();
         Ok(Self {
-            standings: cast.disguise(&event).empty_standings(),
+            results: PublicResults::new(&event, &cast),
             cast,
             event,
             history,
@@ -53,7 +53,7 @@ impl Ledger {
     }
 
     pub fn ranking(&self) -> &Ranking {
-        self.ranking.get_or_init(|| Ranking::of(&self.standings))
+        self.ranking.get_or_init(|| self.results.ranking(&self.cast))
     }
 
     fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {
@@ -66,38 +66,43 @@ impl Ledger {
                 ledger.event.is_finished,
             )
         };
-        let before = state(self);
+        let (before, had_ended) = (state(self), self.event.has_ended);
         store.refresh(&mut self.event)?;
-        self.standings.set_closed(self.event.is_finished);
-        if store.corrections_up_to(self.event.id, self.last)? != self.corrections {
-            (self.standings, self.last) = (self.standings.emptied(), None);
+        let has_grown = self.cast.names.len() < self.event.entrants.len();
+        if has_grown {
+            self.cast = self.cast.grown(&self.event, aliases);
+        }
+        // Under aliases, a newcomer may change another's name, and the end shows what was held back.
+        let is_recast = self.cast.has_aliases && (has_grown || had_ended != self.event.has_ended);
+        if is_recast || store.corrections_up_to(self.event.id, self.last)? != self.corrections {
+            (self.results, self.last, self.last_pairing) =
+                (PublicResults::new(&self.event, &self.cast), None, 0);
             self.history = History::default();
         }
-        if self.cast.names.len() < self.event.entrants.len() {
-            self.cast = Cast::new(&self.event, aliases);
+        self.results.set_closed(self.event.is_finished);
+        for name in &self.cast.names[self.results.standings.names().len()..] {
+            self.results.standings.enter(name.clone());
         }
-        for name in &self.cast.names[self.standings.names().len()..] {
-            self.standings.enter(name.clone());
-        }
-        self.last_pairing =
-            store.each_pairing(self.event.id, self.last_pairing, |pairing| self.standings.pair(&pairing))?;
+        let pair = |pairing| self.results.pair(&self.cast, &pairing);
+        self.last_pairing = store.each_pairing(self.event.id, self.last_pairing, pair)?;
         store.each_summary_between(self.event.id, self.last, None, |game| {
-            self.add(&game);
+            self.add(game);
             Ok::<_, StoreError>(())
         })?;
         self.corrections = store.corrections_up_to(self.event.id, self.last)?;
-        if state(self) != before {
+        if is_recast || state(self) != before {
             self.ranking.take();
         }
         Ok(())
     }
 
-    fn add(&mut self, game: &Summary) {
-        self.standings.add(game);
-        if self.event.plan.format.system == System::Ladder {
-            self.history.follow(&self.standings);
-        }
+    fn add(&mut self, game: Summary) {
         self.last = Some(game.id);
+        self.results.add(&self.cast, game, |standings| {
+            if self.event.plan.format.system == System::Ladder {
+                self.history.follow(standings);
+            }
+        });
     }
 }
 

@@ -7,6 +7,7 @@ mod film;
 mod hall;
 mod history;
 mod ledger;
+mod listing;
 mod news;
 mod parlour;
 pub mod site;

@@ -13,6 +13,7 @@ use super::views::{self, Reader};
 use crate::games::{Seat, Viewer};
 use crate::report::export::course::Aliases;
 use crate::store::{Store, StoredEvent};
+use crate::tournament::Summary;
 
 /// A host that sends no policy of its own gets this one from the page.
 const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; img-src 'self' file:; \
@@ -63,15 +64,22 @@ pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder
         .chain(seats.into_iter().filter(|_| ledger.event.plan.is_hidden()))
         .collect();
     let mut rows = Vec::new();
-    store.each_summary(id, ledger.last, |game| {
+    let mut write = |game: Summary| {
         rows.push(views::game::row(ledger, &game));
         viewers.iter().try_for_each(|&(query, viewer)| {
             answer(
-                format!("games/{}{query}", game.id),
+                format!("games/{}{query}", ledger.cast.game_id(game.id)),
                 json!(views::game::stored(store, ledger, game.id, viewer, &Reader::Public)?),
             )
         })
-    })?;
+    };
+    if ledger.cast.has_aliases {
+        // In the order of their public ids, so that the files' times do not give away the order of play.
+        let mut games = ledger.results.games.values();
+        games.try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write))?;
+    } else {
+        store.each_summary(id, ledger.last, write)?;
+    }
     rows.sort_by_key(|row| std::cmp::Reverse(row["id"].as_u64()));
     answer("games".to_owned(), json!({"games": rows})).map(|()| rows.len())
 }

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::hall::Hall;
-use super::views::{game, merged};
+use super::listing::Wanted;
+use super::views::merged;
 use crate::base::secret;
-use crate::director::Status;
+use crate::director::{State, Status};
 use crate::store::GameFilter;
 
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
@@ -33,7 +34,9 @@ pub async fn keep_watch(hall: &Hall) {
 
 /// Nothing in this changes with a move of a hidden game.
 async fn describe(hall: &Hall) -> anyhow::Result<Value> {
-    let (statuses, live) = (hall.statuses().await, hall.premises.gallery.games());
+    let (statuses, live) = (hall.statuses().await, hall.live_games()?);
+    let statuses: Vec<_> =
+        statuses.iter().map(|status| hall.for_the_public(status)).collect::<Result<_, _>>()?;
     let event = |status: &Status| {
         let here = status.entrants.iter().filter(|entrant| entrant.presence == "here");
         let free = status.entrants.iter().filter(|entrant| entrant.is_free).count();
@@ -42,19 +45,17 @@ async fn describe(hall: &Hall) -> anyhow::Result<Value> {
             "total": status.total, "here": here.count(), "free": free,
         })
     };
-    hall.read(|library| {
-        let mut results = Vec::new();
-        for (event, summary) in library.store.games(GameFilter { limit: LISTED, ..GameFilter::default() })? {
-            results.extend(library.ledger(event)?.map(|(_, ledger)| game::row(ledger, &summary)));
-        }
-        let brief = |row: &Value| json!({"id": row["id"], "players": row["players"], "winner": row["winner"], "reason": row["reason"]});
-        Ok(json!({
-            "events": statuses.iter().map(event).collect::<Vec<_>>(),
-            "live": live.iter().take(LISTED).map(|game| game.id).collect::<Vec<_>>(),
-            "in_play": live.len(),
-            "open_moves": live.iter().map(|game| game.public_plays()).sum::<usize>(),
-            "results": results.iter().map(brief).collect::<Vec<_>>(),
-            "stored": library.store.revision()?,
-        }))
-    })
+    let results = hall
+        .list(Wanted { filter: GameFilter { limit: LISTED, ..GameFilter::default() }, live: Some(false) })?;
+    let brief = |row: &Value| json!({"id": row["id"], "players": row["players"], "winner": row["winner"], "reason": row["reason"]});
+    // The store's revision would tell when each game that is held back ends.
+    let is_held_back = hall.hides_list() && statuses.iter().any(|status| status.state == State::Running);
+    Ok(json!({
+        "events": statuses.iter().map(event).collect::<Vec<_>>(),
+        "live": live.iter().take(LISTED).map(|game| hall.public_game_id(game.id)).collect::<Vec<_>>(),
+        "in_play": live.len(),
+        "open_moves": live.iter().map(|game| game.public_plays()).sum::<usize>(),
+        "results": results.iter().map(brief).collect::<Vec<_>>(),
+        "stored": if is_held_back { 0 } else { hall.read(|library| library.store.revision())? },
+    }))
 }

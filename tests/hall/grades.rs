@@ -1,5 +1,7 @@
 //! Grades, feedback pages and aliases.
 
+mod class_list;
+
 use std::fs;
 
 use serde_json::json;
@@ -234,7 +236,7 @@ fn grades_come_from_the_courses_own_event_and_feedback_from_the_last_with_submis
     room.run("referee first/in/ann bot:random -b 2").ok();
     room.run("export grades bare.toml").fails(2, &["no tournament", "--event-id"]);
     for entrants in ["listed.toml", "first.toml", "second.toml", "first/in", "trial"] {
-        room.run(&format!("local {entrants} 1 -b 2")).ok();
+        room.run(&format!("local {entrants} 1 -b 2 --no-sandbox")).ok();
     }
     for (export, event) in [
         ("grades listed.toml", 2),
@@ -336,7 +338,12 @@ fn under_aliases_no_public_file_or_answer_has_a_real_name() {
     assert_says(room.read("out/Annika A.html"), &["you are <b>Falcon</b>"]);
 
     let (_server, _, web) = room.host("play --web --aliases class.csv");
-    let games = (1..=6).flat_map(|id| [format!("games/{id}"), format!("games/{id}/record")]);
+    let listed = web.get("games")["games"].as_array().unwrap().clone();
+    assert_eq!(listed.len(), 5);
+    let games = listed
+        .iter()
+        .map(|game| &game["id"])
+        .flat_map(|id| [format!("games/{id}"), format!("games/{id}/record")]);
     let routes =
         ["events", "events/1", "events/1/crosstable", "events/1/entrants/0", "events/1/entrants/1", "games"];
     games

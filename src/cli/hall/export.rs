@@ -15,11 +15,11 @@ use crate::base::text::count;
 use crate::catalog::NOTATIONS;
 use crate::cli::Usage;
 use crate::notations::{Notation, Scoresheet};
-use crate::report::export::course::{Aliases, Cast};
+use crate::report::export::course::{Aliases, Cast, PublicResults};
 use crate::report::export::csv;
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
-use crate::tournament::GameId;
+use crate::tournament::{GameId, Summary};
 use crate::web::site;
 
 #[derive(Clone, Copy)]
@@ -77,13 +77,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| Usage(why.to_owned()))?;
     let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
     match args.format {
-        Format::Records(notation) => {
-            args.with_event(|store, event| write_records(&store, &event, notation, aliases.as_ref(), args))
+        Format::Records(notation) => args.with_event(aliases, |store, event, aliases| {
+            write_records(&store, &event, notation, aliases.as_ref(), args)
+        }),
+        Format::Csv => args
+            .with_event(aliases, |store, event, aliases| write_csv(&store, &event, aliases.as_ref(), args)),
+        Format::Site => {
+            args.with_event(aliases, |store, event, aliases| write_site(store, event, aliases, args))
         }
-        Format::Csv => args.with_event(|store, event| write_csv(&store, &event, aliases.as_ref(), args)),
-        Format::Site => args.with_event(|store, event| write_site(store, event, aliases, args)),
         Format::Grades => write_grades(args),
-        Format::Feedback => grades::write_feedback(&args.shelf, aliases.as_ref(), args.folder("feedback")?),
+        Format::Feedback => grades::write_feedback(&args.shelf, aliases, args.folder("feedback")?),
     }?;
     Ok(ExitCode::SUCCESS)
 }
@@ -110,6 +113,14 @@ fn write_records(
     if let Some(folder) = args.output.as_ref().filter(is_folder) {
         std::fs::create_dir_all(folder)
             .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
+        if cast.has_aliases && args.shelf.game_id.is_none() {
+            // An earlier export without aliases gave these games other file names, which would not be written over.
+            store.each_summary(event.id, None, |game| {
+                let file = folder.join(format!("game-{}.{name}", game.id));
+                let removed = if file.exists() { std::fs::remove_file(&file) } else { Ok(()) };
+                removed.with_context(|| format!("cannot replace {}", file.display()))
+            })?;
+        }
         return each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
             let file = folder.join(format!("game-{}.{name}", sheet.summary.id));
             std::fs::write(&file, write(sheet)).with_context(|| format!("cannot write {}", file.display()))
@@ -174,10 +185,22 @@ impl Args {
     }
 
     /// Hands the event that is meant to `export`, and then says which that was.
-    fn with_event(&self, export: impl FnOnce(Store, StoredEvent) -> Result<()>) -> Result<()> {
+    fn with_event(
+        &self,
+        aliases: Option<Aliases>,
+        export: impl FnOnce(Store, StoredEvent, Option<Aliases>) -> Result<()>,
+    ) -> Result<()> {
         let (store, event) = self.shelf.open()?;
+        let aliases =
+            aliases.map(|aliases| aliases.for_folder(self.shelf.folder())).transpose().map_err(Usage)?;
+        let note = PublicResults::new(&event, &Cast::new(&event, aliases.as_ref())).note();
         let source = self.shelf.describe(&store, &event)?;
-        export(store, event).inspect(|()| tracing::info!("{source}"))
+        export(store, event, aliases)?;
+        tracing::info!("{source}");
+        if let Some(note) = note.filter(|_| self.shelf.game_id.is_none()) {
+            tracing::warn!("{note}");
+        }
+        Ok(())
     }
 
     fn folder(&self, what: &str) -> Result<&Path, Usage> {
@@ -206,12 +229,9 @@ fn write_csv(store: &Store, event: &StoredEvent, aliases: Option<&Aliases>, args
         let mut writer =
             csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
         if args.standings {
-            let mut standings = store.standings_before_games(&cast.disguise(event))?;
-            store.each_summary(event.id, None, |game| {
-                standings.add(&game);
-                anyhow::Ok(())
-            })?;
-            rank(&standings).places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
+            let results = PublicResults::read(store, event, &cast)?;
+            let ranking = if cast.has_aliases { results.ranking(&cast) } else { rank(&results.standings) };
+            ranking.places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
         } else {
             each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
                 Ok(writer.write_record(csv::game(sheet))?)
@@ -228,20 +248,21 @@ fn each_sheet(
     only: Option<GameId>,
     mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>,
 ) -> Result<()> {
-    let mut written = 0;
-    store.each_summary(event.id, None, |summary| {
-        if only.is_none_or(|id| id == summary.id) {
-            let players = summary.fixture.players.map(|id| cast.names[id].as_str());
-            let (started, plays) = (store.started(summary.id)?, &store.plays(summary.id)?);
-            write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))?;
-            written += 1;
-        }
-        anyhow::Ok(())
-    })?;
-    match only.filter(|_| written == 0) {
+    let mut write = |summary: Summary| {
+        let players = summary.fixture.players.map(|id| cast.names[id].as_str());
+        let (started, plays) = (cast.started(store, event, summary.id)?, &store.plays(summary.id)?);
+        write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))
+    };
+    match only {
         Some(id) => {
-            Err(Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it")).into())
+            let void = || Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it"));
+            write(store.summary(id)?.ok_or_else(void)?)
         }
-        None => Ok(()),
+        // In the order of their public ids, which is then also that of their files' times.
+        None if cast.has_aliases => PublicResults::read(store, event, cast)?
+            .games
+            .values()
+            .try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write)),
+        None => store.each_summary(event.id, None, write),
     }
 }

@@ -56,11 +56,8 @@ fn own_event(store: &Store, course: &Document<'_>) -> Result<Option<StoredEvent>
     let mut best = None;
     for (id, fingerprint) in store.tournaments()? {
         let Some(event) = store.event(id)? else { continue };
-        if !names.is_empty() {
-            if fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name)) {
-                return Ok(Some(event));
-            }
-            continue;
+        if fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name)) {
+            return Ok(Some(event));
         }
         let submissions = store.submissions(id)?;
         // An entrant's settings are stored as JSON after its agent.
@@ -93,9 +90,10 @@ fn likeness(origin: &str, folder: &Path) -> Option<bool> {
     }
 }
 
-pub fn write_feedback(shelf: &Shelf, aliases: Option<&Aliases>, folder: &Path) -> Result<()> {
+pub fn write_feedback(shelf: &Shelf, aliases: Option<Aliases>, folder: &Path) -> Result<()> {
     let (store, event) = shelf.open_with_submissions()?;
-    let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases)?);
+    let aliases = aliases.map(|aliases| aliases.for_folder(shelf.folder())).transpose().map_err(Usage)?;
+    let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
     fs::create_dir_all(folder)
         .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
     // They may be another event's, and would be handed out with the rest.

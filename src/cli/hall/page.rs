@@ -73,7 +73,12 @@ impl WebArgs {
             address,
             passes,
             stays: self.stay,
-            aliases: self.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?,
+            aliases: self
+                .aliases
+                .as_deref()
+                .map(|file| Aliases::read(file)?.for_folder(&stage.folder))
+                .transpose()
+                .map_err(Usage)?,
             allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
         }))
     }

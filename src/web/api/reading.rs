@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use super::{Answer, Refusal, Shared};
 use crate::catalog::Kind;
 use crate::director::Status;
-use crate::gallery::LiveGame;
 use crate::games::{Seat, Viewer};
 use crate::store::{EventRow, GameFilter, Store, to_millis};
 use crate::tournament::{EntrantId, EventId, GameId};
 use crate::web::hall::Hall;
 use crate::web::ledger::Ledger;
+use crate::web::listing::Wanted;
 use crate::web::views::{self, Reader, merged};
 
 const USUAL_PAGE: usize = 50;
@@ -45,47 +45,68 @@ impl Hall {
         })
     }
 
-    /// A game as `wanted`, if it is over or the reader `may_see_it_live` so.
+    /// The game with this public id as `wanted`, if it is over or the reader `may_see_it_live` so.
     pub(super) fn game(
         &self,
-        id: GameId,
+        asked: GameId,
         wanted: Viewer,
         may_see_it_live: bool,
         reader: &Reader,
     ) -> Result<Value, Refusal> {
+        let missing = || Refusal::missing(&format!("game {asked}"));
+        let id = match &self.premises.aliases {
+            // The organiser may also ask by the id that the terminal shows.
+            Some(aliases) => aliases.stored_game_id(asked).or(reader.is_organiser().then_some(asked)),
+            None => Some(asked),
+        };
+        let id = id.ok_or_else(missing)?;
         // A game leaves the gallery only once it is stored, so in this order it is never missed.
-        let (live, missing) = (self.premises.gallery.game(id), || Refusal::missing(&format!("game {id}")));
-        match (self.read(|library| library.store.event_of(id))?, live) {
-            (Some(event), _) => self.with_event(event, |store, ledger| {
-                views::game::stored(store, ledger, id, wanted, reader)?.ok_or_else(missing)
-            }),
-            (None, Some(game)) => self.with_event(game.event, |_, ledger| {
-                Ok(views::game::live(ledger, &game, may_see_it_live.then_some(wanted), reader))
-            }),
-            (None, None) => Err(missing()),
-        }
+        let (live, stored) =
+            (self.premises.gallery.game(id), self.read(|library| library.store.event_of(id))?);
+        let event = stored.or(live.as_ref().map(|game| game.event)).ok_or_else(missing)?;
+        self.with_event(event, |store, ledger| {
+            if ledger.results.holds_back()
+                && !ledger.results.games.contains_key(&asked)
+                && !reader.is_organiser()
+            {
+                return Err(missing());
+            }
+            let mut view = match live.filter(|_| stored.is_none()) {
+                Some(game) => views::game::live(ledger, &game, may_see_it_live.then_some(wanted), reader),
+                None => views::game::stored(store, ledger, id, wanted, reader)?.ok_or_else(missing)?,
+            };
+            if ledger.cast.has_aliases && reader.is_organiser() {
+                view["stored_id"] = json!(id);
+            }
+            Ok(view)
+        })
     }
 }
 
 pub async fn hall(State(hall): Shared, reader: Reader) -> Answer {
     let hosted = |status: &Status| {
+        let shown = if reader.is_organiser() { status.clone() } else { hall.for_the_public(status)? };
         let mut view =
-            merged(json!(status), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
+            merged(json!(shown), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
         let mut aliases = hall.aliases_in(status).into_iter().flatten();
-        for entrant in view["entrants"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
-        {
-            // The organiser steers by the real names.
-            let key = if reader.is_organiser() { "alias" } else { "name" };
-            entrant.extend(aliases.next().map(|alias| (key.to_owned(), json!(alias))));
-            entrant.retain(|key, _| key != "origin" || reader.is_organiser());
+        // The organiser steers by the real names.
+        let key = if reader.is_organiser() { "alias" } else { "name" };
+        if let Some(entrants) = view["entrants"].as_array_mut() {
+            for entrant in entrants.iter_mut().filter_map(Value::as_object_mut) {
+                entrant.extend(aliases.next().map(|alias| (key.to_owned(), json!(alias))));
+                entrant.retain(|key, _| key != "origin" || reader.is_organiser());
+            }
+            if hall.premises.aliases.is_some() {
+                entrants.sort_by(|a, b| a[key].as_str().cmp(&b[key].as_str()));
+            }
         }
-        view
+        Ok::<_, Refusal>(view)
     };
     let (statuses, premises) = (hall.statuses().await, &hall.premises);
     let needs_token = json!({"needs_token": premises.directory.borrow().roster.is_some()});
     Ok(Json(json!({
         "default_event": hall.default_event()?,
-        "hosting": statuses.iter().map(hosted).collect::<Vec<_>>(),
+        "hosting": statuses.iter().map(hosted).collect::<Result<Vec<_>, _>>()?,
         "join": premises.invitation.as_ref().map(|invitation| merged(json!(invitation), needs_token)),
         "play": premises.parlour.as_ref().map(|parlour| parlour.offer()),
         "is_organiser": reader.is_organiser(),
@@ -146,34 +167,10 @@ pub struct GameQuery {
 }
 
 pub async fn games(State(hall): Shared, Query(query): Query<GameQuery>) -> Answer {
-    let (GameQuery { event, entrant, opponent, forfeits, before, .. }, size) =
+    let (GameQuery { event, entrant, opponent, forfeits, live, before, .. }, size) =
         (query, page_size(query.limit));
-    let is_wanted = |game: &LiveGame| {
-        let has_both = [entrant, opponent].iter().flatten().all(|id| game.fixture.players.contains(id));
-        has_both && event.is_none_or(|id| id == game.event) && before.is_none_or(|before| game.id < before)
-    };
-    let mut live =
-        if query.live == Some(false) || forfeits { Vec::new() } else { hall.premises.gallery.games() };
-    live.retain(|game| is_wanted(game));
-    let filter = GameFilter {
-        event,
-        entrant,
-        opponent,
-        forfeits,
-        before,
-        limit: if query.live == Some(true) { 0 } else { size + 1 },
-    };
-    let mut rows = std::collections::BTreeMap::new();
-    for game in live.iter().rev().take(size + 1) {
-        rows.insert(
-            game.id,
-            hall.with_event(game.event, |_, ledger| Ok(views::game::live_row(ledger, game)))?,
-        );
-    }
-    for (event, summary) in hall.read(|library| library.store.games(filter))? {
-        rows.insert(summary.id, hall.with_event(event, |_, ledger| Ok(views::game::row(ledger, &summary)))?);
-    }
-    Ok(page("games", rows.into_values().rev().collect(), size))
+    let filter = GameFilter { event, entrant, opponent, forfeits, before, limit: size + 1 };
+    Ok(page("games", hall.list(Wanted { filter, live })?, size))
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -27,6 +27,9 @@ impl Hall {
     async fn real_name(&self, desk: &Desk, shown: &str) -> Option<String> {
         if self.premises.aliases.is_none() {
             return Some(shown.to_owned());
+        } else if self.hides_list() {
+            // Who is free first would tell whose games came first.
+            return None;
         }
         let status = desk.ask(Order::Report).await?;
         let id = self.aliases_in(&status)?.iter().position(|alias| alias == shown)?;
@@ -77,6 +80,7 @@ pub async fn look(State(hall): Shared, Path(id): Path<String>, headers: HeaderMa
         // The reason may hold the path of an agent.
         look.failure = look.failure.map(|_| "the game was broken off".to_owned());
     }
+    look.game_id = look.game_id.map(|id| hall.public_game_id(id));
     let game = look.game_id.filter(|_| look.failure.is_none()).map(|id| {
         hall.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Reader::Public).ok()
     });

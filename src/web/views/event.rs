@@ -28,23 +28,27 @@ pub fn event(
     status: Option<&Status>,
     reader: &Reader,
 ) -> Result<Value, StoreError> {
-    let (event, standings) = (&ledger.event, &ledger.standings);
+    let (event, standings) = (&ledger.event, &ledger.results.standings);
     let ranking = ledger.ranking();
     let row = |place: &Place| {
-        let presence =
-            status.and_then(|status| status.entrants.get(place.entrant)).map(|entrant| &entrant.presence);
-        let is_yours = reader.owns(&event.entrants[place.entrant]);
+        let id = ledger.cast.stored_number(place.entrant);
+        let presence = status.and_then(|status| status.entrants.get(id)).map(|entrant| &entrant.presence);
+        let is_yours = reader.owns(&event.entrants[id]);
         merged(json!(place), json!({"presence": presence, "is_yours": is_yours}))
     };
     let state = status
         .map_or(json!(if event.is_finished { "finished" } else { "stopped" }), |status| json!(status.state));
-    let seconds_left = match status.filter(|status| status.state == State::Running && status.total > 0) {
+    // The pace would tell when each game ends.
+    let running = status.filter(|status| status.state == State::Running && !ledger.results.holds_back());
+    let seconds_left = match running.filter(|status| status.total > 0) {
         Some(status) => store.recent_games(event.id, PACE_GAMES)?.map(|(since, games)| {
             let left = status.total.saturating_sub(standings.games());
             (since.elapsed().unwrap_or_default().as_secs_f64() / f64::from(games) * left as f64).round()
         }),
         None => None,
     };
+    let mut notes = ranking::notes(standings, ranking);
+    notes.extend(ledger.results.note().map(String::from));
     let view = json!({
         "state": state,
         "headline": tables::public_headline(&event.plan, event.entrants.len()),
@@ -52,16 +56,21 @@ pub fn event(
         "total": status.map(|status| status.total),
         "seconds_left": seconds_left,
         "standings": ranking.places.iter().map(row).collect::<Vec<_>>(),
-        "notes": ranking::notes(standings, ranking),
+        "notes": notes,
         "sprt_path": standings.as_match().map(|duel| &duel.path),
         "history": (event.plan.format.system == System::Ladder).then(|| history(ledger)),
     });
-    Ok(merged(merged(heading(ledger), view), json!(Analysis::new(standings, ranking))))
+    let mut view = merged(merged(heading(ledger), view), json!(Analysis::new(standings, ranking)));
+    if ledger.cast.has_aliases {
+        let stages = view.get_mut("bracket").and_then(Value::as_array_mut).into_iter().flatten();
+        stages.filter_map(Value::as_array_mut).flatten().for_each(|tie| tie["hides_seeds"] = json!(true));
+    }
+    Ok(view)
 }
 
 /// For each of the best few, its rating after so many of the event's games.
 fn history(ledger: &Ledger) -> Vec<Value> {
-    let now = (ledger.standings.games(), elos(&ledger.ranking().ratings));
+    let now = (ledger.results.standings.games(), elos(&ledger.ranking().ratings));
     let line = |place: &Place| {
         let snapshots = ledger.history.snapshots.iter().chain([&now]);
         let points: Vec<_> =
@@ -88,7 +97,7 @@ fn triple(Score { wins, draws, losses }: Score) -> [u64; 3] {
 }
 
 pub fn crosstable(ledger: &Ledger) -> Value {
-    let standings = &ledger.standings;
+    let standings = &ledger.results.standings;
     let entrants: Vec<_> =
         ledger.ranking().places.iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
     let row = |&down: &EntrantId| {
@@ -119,20 +128,21 @@ pub fn crosstable(ledger: &Ledger) -> Value {
 }
 
 pub fn entrant(ledger: &Ledger, id: EntrantId, reader: &Reader) -> Option<Value> {
-    let (standings, places) = (&ledger.standings, &ledger.ranking().places);
+    let (standings, places) = (&ledger.results.standings, &ledger.ranking().places);
     let against = |opponent: &Place| {
         let other = opponent.entrant;
         let seats = [standings.with_first_seat(id, other), standings.with_first_seat(other, id).reversed()];
         let has_met = seats.iter().any(|score| score.rate().is_some());
         has_met.then(|| json!({"entrant": other, "name": opponent.row.name, "seats": seats.map(triple)}))
     };
-    let (place, effort) = (places.iter().find(|place| place.entrant == id)?, ledger.standings.effort(id));
+    let (place, effort) =
+        (places.iter().find(|place| place.entrant == id)?, ledger.results.standings.effort(id));
     let view = json!({
         "event": heading(ledger),
         "opponents": places.iter().filter_map(against).collect::<Vec<_>>(),
         "thinking_ms": effort.us / 1000,
         "turns": effort.turns,
-        "may_read_logs": reader.may_read_logs_of(&ledger.event.entrants[id]),
+        "may_read_logs": reader.may_read_logs_of(&ledger.event.entrants[ledger.cast.stored_number(id)]),
     });
     Some(merged(json!(place), view))
 }

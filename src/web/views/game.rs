@@ -14,12 +14,12 @@ use crate::web::film::{Audience, Film};
 use crate::web::ledger::Ledger;
 
 /// What every game has, whoever asks.
-fn about(Ledger { event, .. }: &Ledger, fixture: Fixture) -> Value {
+fn about(Ledger { event, cast, .. }: &Ledger, fixture: Fixture) -> Value {
     let kind = event.plan.kind;
     json!({
         "event_id": event.id,
         "event_name": event.title,
-        "entrants": fixture.players,
+        "entrants": fixture.players.map(|id| cast.number(id)),
         "game": kind.name,
         "title": event.plan.title(),
         "seats": kind.seats,
@@ -31,7 +31,7 @@ fn about(Ledger { event, .. }: &Ledger, fixture: Fixture) -> Value {
 pub fn row(ledger: &Ledger, summary: &Summary) -> Value {
     let summary = &ledger.cast.retell(summary);
     let mut line =
-        json!(json::Line::Game(json::Game::new(&ledger.event.plan, summary, &[], ledger.standings.names())));
+        json!(json::Line::Game(json::Game::new(&ledger.event.plan, summary, &[], &ledger.cast.names)));
     line.as_object_mut().map(|line| line.remove("moves"));
     merged(merged(line, about(ledger, summary.fixture)), json!({"live": false}))
 }
@@ -43,7 +43,7 @@ pub fn live_row(ledger: &Ledger, game: &LiveGame) -> Value {
     let players =
         if ledger.cast.has_aliases { json!(game.fixture.players.map(alias)) } else { json!(game.names) };
     let line = json!({
-        "event": "game", "id": game.id, "live": true, "players": players, "winner": null,
+        "event": "game", "id": ledger.cast.game_id(game.id), "live": true, "players": players, "winner": null,
         "started_ms": to_millis(game.started),
     });
     merged(line, about(ledger, game.fixture))
@@ -84,14 +84,15 @@ pub fn stored(
 ) -> Result<Option<Value>, StoreError> {
     let Some((_, record)) = store.record(id)? else { return Ok(None) };
     let Dossier { record, standing, corrections } = Dossier::new(record, store.corrections(id)?);
-    let (event, names, fixture) = (&ledger.event, ledger.standings.names(), standing.fixture);
+    let (event, names, fixture) = (&ledger.event, &ledger.cast.names, standing.fixture);
     let players = fixture.players.map(|id| names[id].as_str());
+    let (public_id, started) = (ledger.cast.game_id(id), ledger.cast.started(store, event, id)?);
     let is_void = corrections.iter().any(|correction| correction.verdict == Verdict::Void);
     // Under aliases, words that could name someone are for the organiser, and a forfeit's for its owner too.
     let retell = |game: &Summary| {
         let culprit = game.outcome.forfeited_by().map(|seat| &event.entrants[fixture.players[seat]]);
         let is_trusted = reader.is_organiser() || culprit.is_some_and(|entrant| reader.owns(entrant));
-        if is_trusted { game.clone() } else { ledger.cast.retell(game) }
+        if is_trusted { Summary { id: public_id, ..game.clone() } } else { ledger.cast.retell(game) }
     };
     let amendment = |Correction { verdict, reason, .. }: &Correction| {
         let is_withheld = ledger.cast.has_aliases && !reader.is_organiser();
@@ -107,7 +108,7 @@ pub fn stored(
         "void": is_void,
         "original": (standing.outcome != record.summary.outcome).then(|| retell(&record.summary).outcome.detail),
         "corrections": corrections.iter().map(amendment).collect::<Vec<_>>(),
-        "started_ms": to_millis(record.started),
+        "started_ms": to_millis(started),
         "limit": event.plan.control.limit.to_string(),
     });
     let mut view = merged(row(ledger, &standing), about);
@@ -127,12 +128,12 @@ pub fn stored(
     }
     let standing = retell(&standing);
     let line = json::Line::Game(json::Game::new(&event.plan, &standing, &record.plays, names));
-    let sheet = event.plan.scoresheet(&event.title, &standing, players, record.started, &record.plays);
+    let sheet = event.plan.scoresheet(&event.title, &standing, players, started, &record.plays);
     let (extension, text) = match event.plan.kind.notation() {
         Some(notation) => (notation.name, (notation.write)(&sheet)),
         None => ("json", line.encode()),
     };
-    view["record"] = json!({"name": format!("game-{id}.{extension}"), "text": text});
+    view["record"] = json!({"name": format!("game-{public_id}.{extension}"), "text": text});
     let audience = if viewer == Viewer::Referee { Audience::Students } else { Audience::Viewer(viewer) };
     let film = Film::new(ledger, fixture, &record.plays, audience);
     Ok(Some(merged(merged(merged(view, json!(line)), json!(film)), json!({"to_move": null}))))

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::time::SystemTime;
 
 use super::class::Class;
 use super::contender::is_plain_bot;
 use super::matching::{Key, Sought};
+use super::scrambler::Scrambler;
 use crate::agent::BOT_PREFIX;
-use crate::base::digest;
 use crate::base::text::clean_name;
 use crate::games::{Outcome, Reason, Seat};
-use crate::store::StoredEvent;
-use crate::tournament::{Summary, unique_name};
+use crate::store::{Entrant, Store, StoreError, StoredEvent};
+use crate::tournament::{EntrantId, GameId, Summary, unique_name};
 
 const HEADING: &str = "alias";
 const NEUTRAL: &str = "Entrant ";
@@ -22,8 +23,7 @@ pub struct Aliases {
     keys: Vec<Key>,
     /// For each row of the file.
     aliases: Vec<Option<String>>,
-    /// Only one who has the file can work out whose a neutral alias is.
-    salt: String,
+    scrambler: Scrambler,
 }
 
 impl Aliases {
@@ -35,9 +35,21 @@ impl Aliases {
         if keys.is_empty() {
             return Err(class.sheet.at(class.sheet.header, "expected a column of names beside `alias`"));
         }
-        let cells: Vec<_> = class.students.iter().map(|&row| rows[row].cells.concat()).collect();
         let aliases = rows.iter().map(|row| clean_name(row.cell(column))).collect();
-        Ok(Self { keys, aliases, salt: digest(cells.concat()) })
+        Ok(Self { keys, aliases, scrambler: Scrambler::random() })
+    }
+
+    /// Makes the neutral names, the numbers and the game ids the same as whenever this data `folder` is shown.
+    pub fn for_folder(mut self, folder: &Path) -> Result<Self, String> {
+        self.scrambler.keep_in(folder).map(|()| self)
+    }
+
+    pub fn public_game_id(&self, stored: GameId) -> GameId {
+        self.scrambler.public_id(stored)
+    }
+
+    pub fn stored_game_id(&self, public: GameId) -> Option<GameId> {
+        self.scrambler.stored_id(public)
     }
 
     /// The alias of the rows that fit `name` best, unless they disagree.
@@ -51,7 +63,7 @@ impl Aliases {
     }
 
     fn neutral(&self, kind: &str, name: &str) -> String {
-        format!("{kind}{}", &digest(format!("{}{kind}{name}", self.salt))[..6])
+        format!("{kind}{}", &self.scrambler.hash(kind, name)[..6])
     }
 
     fn of(&self, name: &str, origin: &str) -> String {
@@ -73,61 +85,138 @@ impl Aliases {
 
     /// For one event's entrants, each by its name and origin. No two are the same.
     pub fn of_all<'a>(&self, entrants: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
-        distinct(entrants.map(|(name, origin)| self.of(name, origin)))
+        let entrants: Vec<_> = entrants.collect();
+        let mut names = vec![String::new(); entrants.len()];
+        let mut taken = HashSet::new();
+        // Of two with one alias, the later gets a suffix, so they must not come in the order of entry.
+        for id in self.shuffled(entrants.iter().map(|(name, _)| *name)) {
+            let (name, origin) = entrants[id];
+            let alias = if origin == BROWSER { self.of_guest(name) } else { self.of(name, origin) };
+            names[id] = unique_name(&alias, |name| taken.contains(name));
+            taken.insert(names[id].clone());
+        }
+        names
+    }
+
+    /// The places of `names`, in an order that only the secret gives.
+    fn shuffled<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<usize> {
+        let mut hashes: Vec<_> = names.map(|name| self.scrambler.hash("order", name)).zip(0..).collect();
+        hashes.sort();
+        hashes.into_iter().map(|(_, place)| place).collect()
     }
 }
 
-fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let claim = |name: String| {
-        let name = unique_name(&name, |name| taken.contains(name));
-        taken.insert(name.clone());
-        name
-    };
-    names.map(claim).collect()
+/// Whether the entrants are numbered as `local` found them in a list or a folder, apart from those named by `--top`.
+fn follows_a_list(event: &StoredEvent) -> bool {
+    let place = |entrant: &Entrant| entrant.key.as_ref()?.strip_prefix("list:")?.parse::<usize>().ok();
+    let places: Option<Vec<_>> = event.entrants.iter().skip(event.plan.format.top.len()).map(place).collect();
+    places.is_some_and(|places| places.len() > 1 && places.is_sorted())
 }
 
-/// An event's entrants as the public knows them, with aliases or without.
+/// An event's entrants and games as the public knows them, with aliases or without.
 pub struct Cast {
     real: Vec<String>,
+    /// By the stored numbers.
     pub names: Vec<String>,
+    /// The stored numbers in the order of the public ones, and the other way round.
+    order: Vec<EntrantId>,
+    numbers: Vec<EntrantId>,
     anchor: Option<String>,
+    scrambler: Option<Scrambler>,
     pub has_aliases: bool,
+    /// There are aliases, and someone with the class list knows the order of entry.
+    pub hides_list: bool,
+    pub(super) has_plain_bot: bool,
 }
 
 impl Cast {
     pub fn new(event: &StoredEvent, aliases: Option<&Aliases>) -> Self {
-        let (real, anchor) = (event.names(), event.plan.format.anchor.name.clone());
-        let Some(aliases) = aliases else {
-            return Self { names: real.clone(), real, anchor, has_aliases: false };
-        };
-        let names = distinct(event.entrants.iter().map(|entrant| match &*entrant.origin {
-            BROWSER => aliases.of_guest(&entrant.name),
-            origin => aliases.of(&entrant.name, origin),
-        }));
-        let anchor = anchor.map(|anchor| match real.iter().position(|name| *name == anchor) {
-            Some(id) => names[id].clone(),
-            None => aliases.of(&anchor, ""),
-        });
-        Self { real, names, anchor, has_aliases: true }
+        Self::after(&[], event, aliases)
     }
 
-    /// `event` with these names for its own.
-    pub fn disguise(&self, event: &StoredEvent) -> StoredEvent {
-        let mut event = event.clone();
+    /// The same once more have entered `event`. Those who were there keep their public numbers.
+    pub fn grown(&self, event: &StoredEvent, aliases: Option<&Aliases>) -> Self {
+        Self::after(&self.order, event, aliases)
+    }
+
+    fn after(earlier: &[EntrantId], event: &StoredEvent, aliases: Option<&Aliases>) -> Self {
+        let (real, format) = (event.names(), &event.plan.format);
+        let entrants = || event.entrants.iter().map(|entrant| (&entrant.name, &entrant.origin));
+        let bots = entrants().filter(|(name, origin)| is_plain_bot(name, origin)).count();
+        let hides_list = aliases.is_some() && follows_a_list(event) && real.len() - bots > 1;
+        let names = aliases.map_or_else(|| real.clone(), |aliases| aliases.of_all(entrants()));
+        // An SPRT is about the first entrant, so where it is shown, that one stays first.
+        let order: Vec<_> = match aliases.filter(|_| hides_list || format.sprt.test().is_none()) {
+            Some(aliases) => {
+                let later = aliases.shuffled(real.iter()).into_iter().filter(|&id| id >= earlier.len());
+                earlier.iter().copied().chain(later).collect()
+            }
+            None => (0..real.len()).collect(),
+        };
+        let mut numbers = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(number, &id)| numbers[id] = number);
+        let anchor =
+            format.anchor.name.clone().map(|anchor| match real.iter().position(|name| *name == anchor) {
+                Some(id) => names[id].clone(),
+                None => aliases.map(|aliases| aliases.of(&anchor, "")).unwrap_or(anchor),
+            });
+        let (scrambler, has_aliases) = (aliases.map(|aliases| aliases.scrambler.clone()), aliases.is_some());
+        Self {
+            real,
+            names,
+            order,
+            numbers,
+            anchor,
+            scrambler,
+            has_aliases,
+            hides_list,
+            has_plain_bot: bots > 0,
+        }
+    }
+
+    /// The public number of an entrant. One who is too new to be stored yet keeps its own.
+    pub fn number(&self, stored: EntrantId) -> EntrantId {
+        self.numbers.get(stored).copied().unwrap_or(stored)
+    }
+
+    pub fn stored_number(&self, public: EntrantId) -> EntrantId {
+        self.order.get(public).copied().unwrap_or(public)
+    }
+
+    pub fn game_id(&self, stored: GameId) -> GameId {
+        self.scrambler.as_ref().map_or(stored, |scrambler| scrambler.public_id(stored))
+    }
+
+    /// `event` with these names and numbers for its own.
+    pub(super) fn disguise(&self, event: &StoredEvent) -> StoredEvent {
+        let entrant =
+            |&id: &EntrantId| Entrant { name: self.names[id].clone(), ..event.entrants[id].clone() };
+        let mut event = StoredEvent { entrants: self.order.iter().map(entrant).collect(), ..event.clone() };
         event.plan.format.anchor.name.clone_from(&self.anchor);
-        event.entrants.iter_mut().zip(&self.names).for_each(|(entrant, name)| entrant.name.clone_from(name));
+        if self.hides_list {
+            event.plan.format.sprt = Default::default();
+        }
         event
     }
 
-    /// `game` as the public is told it.
+    /// `game` as the public is told it. Its players keep their stored numbers, from which its deal follows.
     pub fn retell(&self, game: &Summary) -> Summary {
-        let mut game = game.clone();
+        let mut game = Summary { id: self.game_id(game.id), ..game.clone() };
         if self.has_aliases {
             game.outcome.detail =
                 self.discreetly(&game, game.fixture.players.map(|id| self.names[id].as_str()));
         }
         game
+    }
+
+    /// When a game began. Under aliases that would give away the order of play, so all begin with their event.
+    pub fn started(
+        &self,
+        store: &Store,
+        event: &StoredEvent,
+        game: GameId,
+    ) -> Result<SystemTime, StoreError> {
+        if self.has_aliases { store.event_started(event.id) } else { store.started(game) }
     }
 
     /// How a game between `names` ended, in the hall's words alone. A forfeit's own sentence may quote

@@ -34,12 +34,17 @@ impl<'a> Feedback<'a> {
         aliases: Option<&Aliases>,
     ) -> Result<Self, StoreError> {
         let mut games = vec![Vec::new(); event.entrants.len()];
-        let results = Results::read(store, event, |game| {
+        let cast = Cast::new(event, aliases);
+        let mut results = Results::read(store, event, |game| {
             let game = Rc::new(game);
             game.fixture.players.iter().for_each(|&id| games[id].push(game.clone()));
         })?;
-        games.iter_mut().for_each(|games| games.sort_by_key(|game| game.id));
-        Ok(Self { store, results, cast: Cast::new(event, aliases), games })
+        games.iter_mut().for_each(|games| games.sort_by_cached_key(|game| cast.game_id(game.id)));
+        if cast.has_aliases {
+            // Those who share a place are otherwise in the order of entry.
+            results.ranking.places.sort_by_key(|place| (place.place, cast.number(place.entrant)));
+        }
+        Ok(Self { store, results, cast, games })
     }
 
     /// Each page's file name and HTML.
@@ -76,7 +81,8 @@ impl<'a> Feedback<'a> {
     fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
         self.games[id].iter().map(move |game| {
             let seat = if game.fixture.players[Seat::First] == id { Seat::First } else { Seat::Second };
-            let mut own = OwnGame { summary: Summary::clone(game), seat };
+            let mut own =
+                OwnGame { summary: Summary::clone(game), shown_id: self.cast.game_id(game.id), seat };
             if !own.is_forfeited() {
                 let mut names = game.fixture.players.map(|id| self.cast.names[id].as_str());
                 names[seat] = &self.results.event.entrants[id].name;

@@ -9,10 +9,13 @@ mod matching;
 mod names;
 mod page;
 mod portfolio;
+mod public;
 mod rule;
+mod scrambler;
 
 pub use aliases::{Aliases, Cast};
 pub use contender::Results;
 pub use feedback::Feedback;
 pub use grades::{Grades, Grading};
 pub use page::is_feedback;
+pub use public::PublicResults;

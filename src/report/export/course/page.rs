@@ -119,9 +119,9 @@ fn logs(portfolio @ Portfolio { games, logs, .. }: &Portfolio<'_>) -> Markup {
             }
             @for (place, Log { game: at, evidence, replay }) in logs.iter().enumerate() {
                 @let game = &games[*at];
-                details id={ "game-" (game.summary.id) } open[place == 0 && game.is_forfeited()] {
+                details id={ "game-" (game.shown_id) } open[place == 0 && game.is_forfeited()] {
                     summary {
-                        "Game " (game.summary.id) " as " (seat(portfolio, game)) " against "
+                        "Game " (game.shown_id) " as " (seat(portfolio, game)) " against "
                         bdi { (opponent(portfolio, game)) } " " (verdict(game))
                     }
                     p.words { (one_line(&game.summary.outcome.detail, SENTENCE_LIMIT)) }
@@ -214,7 +214,7 @@ fn verdict(game: &OwnGame) -> Markup {
 
 /// A game's number, which leads to its logs if they are on the page.
 fn link(Portfolio { games, logs, .. }: &Portfolio<'_>, at: usize) -> Markup {
-    let id = games[at].summary.id;
+    let id = games[at].shown_id;
     html! { @if logs.iter().any(|log| log.game == at) { a href={ "#game-" (id) } { "#" (id) } } @else { "#" (id) } }
 }
 

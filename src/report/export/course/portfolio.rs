@@ -2,7 +2,7 @@
 
 use super::contender::{Contender, Results};
 use crate::games::Seat;
-use crate::tournament::{Evidence, Summary};
+use crate::tournament::{Evidence, GameId, Summary};
 
 /// All that a page is made from. Nothing in it was written by another entrant's agent.
 pub struct Portfolio<'a> {
@@ -18,6 +18,8 @@ pub struct Portfolio<'a> {
 
 pub struct OwnGame {
     pub summary: Summary,
+    /// The id that the page gives it.
+    pub shown_id: GameId,
     pub seat: Seat,
 }
 

@@ -20,6 +20,7 @@ export function resultCard(game) {
   return card(
     game.void ? "Void" : verdict(game),
     h("p.detail", {}, game.detail),
+    "stored_id" in game && h("p.faint", {}, `To void or overrule it, call it game ${game.stored_id}.`),
     game.original && h("p.detail.faint", {}, `As it was played: ${game.original}`),
     corrections
       .filter((correction) => correction.void)

@@ -29,11 +29,11 @@ export function joinCommand({ join, hosting }, event) {
  */
 function hostedCard(hall, event) {
   const here = event.entrants.filter((entrant) => entrant.presence === "here").length;
-  const chip = (/** @type {Hosted["entrants"][0]} */ { name, presence }) =>
+  const chip = (/** @type {Hosted["entrants"][0]} */ { name, alias, presence }) =>
     h(
       presence === "here" ? "li" : "li.away",
       {},
-      h("span.name", {}, name),
+      h("span.name", {}, alias ?? name),
       presence !== "here" && ` (${presence})`,
     );
   return h(

@@ -25,7 +25,7 @@ export function bracket(event, stages) {
     return h(
       hasWon ? "div.through" : "div",
       {},
-      h("span.faint", {}, entrant + 1),
+      !("hides_seeds" in tie) && h("span.faint", {}, entrant + 1),
       entrantLink(event, entrant, name),
       mark && h("span", { title: "Goes on" }, mark),
       points,

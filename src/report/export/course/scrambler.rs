@@ -1,0 +1,108 @@
+//! The secret behind aliases, and the order and the game ids that follow from it.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::agent::files::read_text;
+use crate::base::{digest, secret};
+use crate::tournament::GameId;
+
+/// In the data folder, so that every page and export agrees, and links outlast a restart.
+const KEY_FILE: &str = "aliases.key";
+/// Public ids start here, so that none is taken for a stored one.
+const FIRST_PUBLIC_ID: GameId = 1_000_000_000;
+const HALF_BITS: u32 = 15;
+const HALF_MASK: u64 = (1 << HALF_BITS) - 1;
+const ROUNDS: u8 = 10;
+
+#[derive(Clone)]
+pub struct Scrambler {
+    key: String,
+}
+
+impl Scrambler {
+    /// With a key that lasts only as long as this command.
+    pub fn random() -> Self {
+        Self { key: secret() }
+    }
+
+    /// Takes the key that a data `folder` keeps, after giving it this one if it has none.
+    pub fn keep_in(&mut self, folder: &Path) -> Result<(), String> {
+        let file = folder.join(KEY_FILE);
+        match if file.exists() { Ok(()) } else { self.save(folder, &file) } {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) =>
+            {
+                tracing::info!(
+                    "{} is read-only, so the public numbers will differ next time",
+                    folder.display()
+                );
+                return Ok(());
+            }
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                return Err(format!("cannot write {}: {error}", file.display()));
+            }
+            _ => {}
+        }
+        let key = read_text(&file, 1)?.trim().to_owned();
+        if key.len() < self.key.len() {
+            return Err(format!(
+                "{} is too short to be a secret; delete it, and a new one is made",
+                file.display()
+            ));
+        }
+        self.key = key;
+        Ok(())
+    }
+
+    /// Only its owner can read the file, and of two commands that race to make it, one wins.
+    fn save(&self, folder: &Path, file: &Path) -> io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        writeln!(draft, "{}", self.key)?;
+        draft.as_file().sync_all()?;
+        Ok(draft.persist_noclobber(file).map(drop)?)
+    }
+
+    /// A hash of `name` that nobody without the key can compute, and that is unrelated for each `purpose`.
+    pub fn hash(&self, purpose: &str, name: &str) -> String {
+        digest(format!("{}\n{purpose}\n{name}", self.key))
+    }
+
+    /// The id under which the public knows a game. It tells nothing of when the game began.
+    pub fn public_id(&self, stored: GameId) -> GameId {
+        FIRST_PUBLIC_ID.saturating_add(self.permute(stored, 0..ROUNDS))
+    }
+
+    pub fn stored_id(&self, public: GameId) -> Option<GameId> {
+        Some(self.permute(public.checked_sub(FIRST_PUBLIC_ID)?, (0..ROUNDS).rev()))
+    }
+
+    /// A Feistel network on the low 30 bits. The same rounds in the opposite order undo it.
+    fn permute(&self, id: u64, rounds: impl Iterator<Item = u8>) -> u64 {
+        let halves = (id >> HALF_BITS & HALF_MASK, id & HALF_MASK);
+        let (left, right) = rounds.fold(halves, |(left, right), round| {
+            let hash = Sha256::new_with_prefix(&self.key)
+                .chain_update([round])
+                .chain_update(right.to_le_bytes())
+                .finalize();
+            (right, left ^ (u64::from(u16::from_le_bytes([hash[0], hash[1]])) & HALF_MASK))
+        });
+        (id >> (2 * HALF_BITS) << (2 * HALF_BITS)) | (right << HALF_BITS) | left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_public_id_leads_back_to_its_game_and_a_stored_id_leads_nowhere() {
+        let scrambler = Scrambler::random();
+        for id in (1..300).chain([1 << 30, 1 << 40]) {
+            assert_eq!(scrambler.stored_id(scrambler.public_id(id)), Some(id));
+        }
+        assert_eq!(scrambler.stored_id(7), None);
+    }
+}

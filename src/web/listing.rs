@@ -1,0 +1,155 @@
+//! Lists of games, in play and stored. Under aliases, their order must not be that of the schedule.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::hall::Hall;
+use super::ledger::{Ledger, Library};
+use super::views::game::{live_row, row};
+use crate::gallery::LiveGame;
+use crate::report::export::course::Aliases;
+use crate::store::{GameFilter, Store, StoreError};
+use crate::tournament::{EntrantId, EventId};
+
+/// The most events that one list looks through under aliases.
+const EVENT_LIMIT: usize = 1000;
+
+type Rows = Result<Vec<Value>, StoreError>;
+
+/// The numbers and ids in the filter are the public ones.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub filter: GameFilter,
+    /// Only games in play, only stored ones, or both.
+    pub live: Option<bool>,
+}
+
+impl Wanted {
+    fn has_players(&self, players: [EntrantId; 2]) -> bool {
+        [self.filter.entrant, self.filter.opponent].iter().flatten().all(|id| players.contains(id))
+    }
+
+    fn stored_limit(&self) -> usize {
+        if self.live == Some(true) { 0 } else { self.filter.limit }
+    }
+}
+
+impl Hall {
+    /// The games in play that the public may know of, oldest first.
+    pub fn live_games(&self) -> Result<Vec<Arc<LiveGame>>, StoreError> {
+        let mut shown = Vec::new();
+        for game in self.premises.gallery.games() {
+            if self.shown_so_far(game.event)?.is_none() {
+                shown.push(game);
+            }
+        }
+        Ok(shown)
+    }
+
+    /// How many of an event's games the public has been shown, if others are held back.
+    pub fn shown_so_far(&self, event: EventId) -> Result<Option<u64>, StoreError> {
+        if self.premises.aliases.is_none() {
+            return Ok(None);
+        }
+        self.read(|library| {
+            let results = library.ledger(event)?.map(|(_, ledger)| &ledger.results);
+            Ok(results.filter(|results| results.holds_back()).map(|results| results.standings.games()))
+        })
+    }
+
+    /// At least as many rows as the filter's limit, if there are so many.
+    pub fn list(&self, wanted: Wanted) -> Rows {
+        let mut live = if wanted.live == Some(false) || wanted.filter.forfeits {
+            Vec::new()
+        } else {
+            self.live_games()?
+        };
+        live.retain(|game| wanted.filter.event.is_none_or(|id| id == game.event));
+        self.read(|library| match &self.premises.aliases {
+            Some(aliases) => by_event(library, aliases, wanted, &live),
+            None => newest_first(library, wanted, &live),
+        })
+    }
+}
+
+/// Here the filter has the stored numbers and ids.
+fn newest_first(library: &mut Library, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+    let (filter, mut rows) = (wanted.filter, BTreeMap::new());
+    let is_wanted = |game: &&Arc<LiveGame>| {
+        let is_early = filter.before.is_none_or(|before| game.id < before);
+        is_early && filter.event.is_none_or(|id| id == game.event) && wanted.has_players(game.fixture.players)
+    };
+    for game in live.iter().rev().filter(is_wanted).take(filter.limit) {
+        rows.extend(library.ledger(game.event)?.map(|(_, ledger)| (game.id, live_row(ledger, game))));
+    }
+    for (event, game) in library.store.games(GameFilter { limit: wanted.stored_limit(), ..filter })? {
+        rows.extend(library.ledger(event)?.map(|(_, ledger)| (game.id, row(ledger, &game))));
+    }
+    Ok(rows.into_values().rev().collect())
+}
+
+/// The newest event's games first.
+fn by_event(library: &mut Library, aliases: &Aliases, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+    let (filter, mut rows) = (wanted.filter, Vec::new());
+    let stored_before = filter.before.and_then(|id| aliases.stored_game_id(id));
+    let event_of = |id| {
+        let in_play = live.iter().find(|game| game.id == id).map(|game| game.event);
+        library.store.event_of(id).map(|stored| stored.or(in_play))
+    };
+    // A game that was broken off is in no event, so a page after it goes on in the newest.
+    let last = stored_before.map(event_of).transpose()?.flatten().or(filter.event);
+    let mut events: BTreeSet<_> = live.iter().map(|game| game.event).chain(filter.event).collect();
+    if filter.event.is_none() && wanted.stored_limit() > 0 {
+        events.extend(library.store.events_with_games(
+            last.unwrap_or(EventId::MAX),
+            filter.forfeits,
+            EVENT_LIMIT,
+        )?);
+    }
+    for event in events.into_iter().rev().filter(|&event| last.is_none_or(|last| event <= last)) {
+        let limit = filter.limit.saturating_sub(rows.len());
+        if limit == 0 {
+            break;
+        }
+        let Some((store, ledger)) = library.ledger(event)? else { continue };
+        let before = filter.before.filter(|_| last.is_none_or(|last| event == last));
+        let filter = GameFilter { event: Some(event), before, limit, ..filter };
+        if ledger.cast.hides_list || ledger.event.has_ended {
+            rows.extend(by_public_id(store, ledger, Wanted { filter, ..wanted }, live)?);
+        } else {
+            // Anyone can watch these games begin, and their order follows no list.
+            let [entrant, opponent] =
+                [filter.entrant, filter.opponent].map(|id| id.map(|id| ledger.cast.stored_number(id)));
+            let filter = GameFilter {
+                entrant,
+                opponent,
+                before: before.map(|_| stored_before.unwrap_or(0)),
+                ..filter
+            };
+            rows.extend(newest_first(library, Wanted { filter, ..wanted }, live)?);
+        }
+    }
+    Ok(rows)
+}
+
+fn by_public_id(store: &Store, ledger: &Ledger, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+    let (filter, cast, mut rows) = (wanted.filter, &ledger.cast, BTreeMap::new());
+    let before = filter.before.unwrap_or(u64::MAX);
+    for game in live.iter().filter(|game| game.event == ledger.event.id) {
+        let id = cast.game_id(game.id);
+        if id < before && wanted.has_players(game.fixture.players.map(|id| cast.number(id))) {
+            rows.insert(id, live_row(ledger, game));
+        }
+    }
+    let stored = ledger.results.games.range(..before).rev().filter(|(_, game)| {
+        let is_forfeit =
+            game.forfeited_by.is_some_and(|id| filter.entrant.is_none_or(|entrant| entrant == id));
+        wanted.has_players(game.players) && (is_forfeit || !filter.forfeits)
+    });
+    for (&id, game) in stored.take(wanted.stored_limit()) {
+        rows.extend(store.summary(game.stored_id)?.map(|game| (id, row(ledger, &game))));
+    }
+    Ok(rows.into_values().rev().collect())
+}
