@@ -110,9 +110,19 @@ impl Hall {
         self.premises.aliases.is_some() && self.premises.invitation.is_none()
     }
 
-    /// A status without what would tell in which order the entrants of a list come in, play and finish.
+    /// A status with aliases for those who are missing, and without what
+    /// would tell in which order the entrants of a list come in, play and finish.
     pub fn for_the_public(&self, status: &Status) -> Result<Status, StoreError> {
         let mut status = status.clone();
+        if let Some(aliases) = self.aliases_in(&status) {
+            let missing = status
+                .entrants
+                .iter()
+                .zip(aliases)
+                .filter(|(entrant, _)| status.missing.contains(&entrant.name));
+            status.missing = missing.map(|(_, alias)| alias).collect();
+            status.missing.sort();
+        }
         if self.hides_list() {
             status.entrants.retain(|_| status.id.is_some());
             status.entrants.iter_mut().for_each(|entrant| entrant.is_free = false);

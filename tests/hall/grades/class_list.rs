@@ -256,3 +256,18 @@ fn a_servers_games_are_watched_as_they_come_and_a_newcomer_changes_nobodys_numbe
     assert_eq!(stored(&page), stored(&next) + 1);
     room.write("go", "");
 }
+
+#[test]
+fn those_who_are_waited_for_go_by_their_aliases() {
+    let room =
+        class(3, "if [ $command = genmove ]; then : > playing; until [ -e go ]; do sleep 0.02; done; fi");
+    let (_server, port, web) = room.host("serve 3 1 -p 0 -b 2 -t 80 --aliases aliases.csv");
+    let clients = [0, 1, 2].map(|place| room.client(port, &format!("./student0{place}")));
+    room.await_file("playing");
+    drop(clients);
+    eventually("all to be missing", || {
+        web.get("hall")["hosting"][0]["missing"] == json!(["Crow", "Kite", "Wren"])
+    });
+    assert!(!web.get("hall").to_string().contains("student"));
+    room.write("go", "");
+}
