@@ -7,7 +7,7 @@ use super::program::{Belongings, Program, interpreter_for};
 use crate::base::text::one_line;
 use crate::os;
 
-const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '{', '\n'];
+pub const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '{', '\n'];
 const SHELL_WORDS: [&str; 12] =
     ["cd", "exec", "export", "ulimit", "source", ".", "set", "trap", "while", "for", "if", "read"];
 

@@ -10,6 +10,8 @@ mod launcher;
 mod legs;
 #[cfg(feature = "server")]
 pub mod list;
+#[cfg(feature = "server")]
+mod named_files;
 mod plays;
 mod process;
 mod program;
@@ -29,7 +31,9 @@ pub use arbiter::ArbiterProcess;
 pub use bot::Stopwatch;
 pub use confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};
 pub use launcher::Launcher;
+#[cfg(feature = "server")]
+pub use named_files::NamedFile;
 pub use socket::Manners;
 pub use source::LocalSource;
-pub use spec::{AgentSpec, BOT_PREFIX};
+pub use spec::{AgentSpec, BOT_PREFIX, ChangedPrograms};
 pub use visitor::Visitor;

@@ -5,12 +5,20 @@ use std::path::Path;
 use super::command::{Places, command_line, label_of};
 use super::program::{Belongings, Program};
 use super::team::Team;
-use crate::base::text::clean_name;
+use crate::base::text::{clean_name, one_line};
 use crate::bots::BotSpec;
 use crate::catalog::{KINDS, Kind};
 use crate::dialects::Wishes;
 
 pub const BOT_PREFIX: &str = "bot:";
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{} changed after this event began, and its games would mix two programs. Put it back as it was, start anew \
+     with --fresh, or go on knowingly with --accept-changes, which is recorded",
+    one_line(&.0.join(", "), 400)
+)]
+pub struct ChangedPrograms(pub Vec<String>);
 
 #[derive(Clone)]
 pub struct AgentSpec {

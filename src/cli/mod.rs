@@ -17,6 +17,7 @@ pub use client::main as client_main;
 pub use hall::main as hall_main;
 use tracing::level_filters::LevelFilter;
 
+use crate::agent::ChangedPrograms;
 use crate::base::text::printable;
 use crate::relay::UnusableAgent;
 
@@ -99,6 +100,7 @@ fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     });
     result.unwrap_or_else(|error| {
         complain(&explain(&error));
-        ExitCode::from(if error.is::<Usage>() || error.is::<UnusableAgent>() { 2 } else { 1 })
+        let is_bad_input = error.is::<Usage>() || error.is::<UnusableAgent>() || error.is::<ChangedPrograms>();
+        ExitCode::from(if is_bad_input { 2 } else { 1 })
     })
 }

@@ -164,6 +164,7 @@ impl<'a> Gathering<'a> {
             }
             Order::Steer(Steer::Start, answer) if self.wait == Wait::AfterFailure => {
                 drop(answer.send(Ok(format!("{} is resumed", self.director.terms.title))));
+                self.director.has_word_to_resume = true;
                 return Some(Gathered::Reopened);
             }
             Order::Steer(steer, answer) => drop(answer.send(self.steer(steer).await)),

@@ -5,6 +5,7 @@ mod event;
 mod gathering;
 mod loans;
 mod messages;
+mod programs;
 mod roll;
 mod scribe;
 mod tables;
@@ -17,14 +18,17 @@ use anyhow::Result;
 use futures::FutureExt;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, oneshot, watch};
+use tokio_util::task::AbortOnDropHandle;
 
 pub use self::duel::Duel;
 use self::event::Event;
 use self::gathering::{Gathered, Gathering, Wait};
 use self::loans::Loans;
 pub use self::messages::{Announcement, Answer, Applicant, Close, Loan, Order, State, Status, Steer};
+pub use self::programs::Programs;
 use self::roll::Roll;
 pub use self::terms::{Standing, Start, Terms};
+use crate::agent::{ChangedPrograms, NamedFile};
 use crate::catalog::Plan;
 use crate::gallery::{Gallery, LiveGame};
 use crate::games::Rules;
@@ -122,6 +126,8 @@ pub struct Director {
     is_paused: bool,
     /// Most of the last event's entrants never came back, so it makes way for the next.
     skips_unfinished: bool,
+    /// The organiser has said `start` after a failure.
+    has_word_to_resume: bool,
     orders: mpsc::Receiver<Order>,
     session_terms: watch::Sender<SessionTerms>,
 }
@@ -135,6 +141,7 @@ impl Director {
             loans: Loans::default(),
             is_paused: false,
             skips_unfinished: false,
+            has_word_to_resume: false,
             terms,
             venue,
             orders,
@@ -147,11 +154,12 @@ impl Director {
     /// director stays for the next.
     pub async fn run(mut self) -> Result<Close> {
         let mut wait = self.first_wait().await?;
+        let mut last_event = None;
         let close = loop {
             let is_skipped = std::mem::take(&mut self.skips_unfinished) || wait == Wait::AfterFailure;
             let unfinished = if is_skipped { None } else { self.unfinished().await? };
             let is_resumed = unfinished.is_some();
-            let mut stored = match unfinished {
+            let stored = match unfinished {
                 Some(stored) => stored,
                 None => match Gathering::new(&mut self, wait).run().await {
                     Gathered::Started(stored) => *stored,
@@ -163,10 +171,13 @@ impl Director {
                 },
             };
             self.terms.fresh = false;
-            stored.plan.reappoint(&self.terms.plan);
-            self.promise(&stored.plan);
-            let close = Event::open(&mut self, stored, is_resumed).await?.run().await;
-            self.venue.announce(Announcement::Ended(close.clone())).await;
+            // After a failure, the organiser's word is the knowing choice.
+            self.terms.programs.may_have_changed |= std::mem::take(&mut self.has_word_to_resume);
+            let is_first = last_event.replace(stored.id).is_none();
+            let close = match self.play(stored, is_resumed).await {
+                Err(error) if error.is::<ChangedPrograms>() && !is_first => Close::Failed(error.to_string()),
+                close => close?,
+            };
             if close == Close::Finished && self.terms.standing.is_none() {
                 self.set_paused(false).await;
             }
@@ -189,7 +200,24 @@ impl Director {
         } else {
             let text = "The event is not over, but the server is stopping. It resumes if the server is started again.";
             self.roll.tell_all(&Message::Notice { text: text.to_owned() });
+            self.roll.stop_idle_agents();
+            if let Some(event) = last_event {
+                self.terms.programs.watch_exits(&self.venue.archive, event).await;
+            }
         }
+        Ok(close)
+    }
+
+    async fn play(&mut self, mut stored: StoredEvent, is_resumed: bool) -> Result<Close> {
+        let (is_server, programs) = (self.terms.has_clients(), &mut self.terms.programs);
+        // A server may have waited for days, in which no program ran. Local agents have been asked their names.
+        programs.files.iter_mut().filter(|_| is_server).for_each(NamedFile::look_again);
+        let hashes = programs.check(&self.venue.archive, stored.id).await?;
+        let _watcher = AbortOnDropHandle::new(tokio::spawn(programs.watch(self.venue.archive.clone(), stored.id)));
+        stored.plan.reappoint(&self.terms.plan);
+        self.promise(&stored.plan);
+        let close = Event::open(self, stored, is_resumed, hashes).await?.run().await;
+        self.venue.announce(Announcement::Ended(close.clone())).await;
         Ok(close)
     }
 

@@ -279,6 +279,10 @@ impl Roll {
         }
     }
 
+    pub fn stop_idle_agents(&mut self) {
+        self.idle.clear();
+    }
+
     pub fn take_idle(&mut self, source: &Arc<dyn Source>) -> Option<Agent> {
         let place = self.idle.iter().rposition(|agent| agent.is_kept_by(source))?;
         self.idle.remove(place)

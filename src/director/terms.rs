@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::{Span, ZonedDateTime};
 
+use super::Programs;
 use crate::base::text::count;
 use crate::catalog::Plan;
 use crate::net::SessionTerms;
@@ -31,6 +32,7 @@ pub struct Terms {
     pub verbose: bool,
     /// What was handed in, if the entrants come from a folder.
     pub submissions: Vec<Submission>,
+    pub programs: Programs,
 }
 
 impl Terms {
@@ -49,6 +51,7 @@ impl Terms {
             reconnect: Duration::from_secs(15),
             verbose: false,
             submissions: Vec::new(),
+            programs: Programs::default(),
         }
     }
 

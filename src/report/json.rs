@@ -23,6 +23,10 @@ pub enum Line<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         pin: Option<&'a str>,
     },
+    Changed {
+        file: &'a str,
+        after_games: u64,
+    },
     Correction {
         id: GameId,
         void: bool,

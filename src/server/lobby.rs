@@ -234,7 +234,7 @@ impl Attendant {
                 return;
             }
             let patience = if is_here { Duration::MAX } else { terms.reconnect + SESSION_AFTERLIFE };
-            if self.pulse.within(patience, presence.changed()).await.is_none() {
+            if self.session.pulse().within(patience, presence.changed()).await.is_none() {
                 self.session.end(None);
             }
         }

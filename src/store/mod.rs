@@ -6,6 +6,7 @@ mod correction;
 mod deals;
 mod merge;
 mod open;
+mod programs;
 mod read;
 mod upkeep;
 mod write;
@@ -18,6 +19,7 @@ pub use archive::Archive;
 pub use browse::{CASUAL, EventRow, GameFilter};
 pub use correction::{Correction, Verdict, overruled};
 pub use merge::{Merged, ShardFolder, Tally, merge};
+pub use programs::FileHash;
 pub use upkeep::Corrected;
 pub use write::Change;
 

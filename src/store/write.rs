@@ -4,7 +4,8 @@ use std::time::SystemTime;
 
 use rusqlite::{Transaction, params};
 
-use super::{Entrant, EventId, Result, Store, StoredEvent, Verdict, to_millis};
+use super::programs::replace_hashes;
+use super::{Entrant, EventId, FileHash, Result, Store, StoredEvent, Verdict, to_millis};
 use crate::catalog::Plan;
 use crate::games::Seat;
 use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission, Summary};
@@ -15,6 +16,8 @@ pub(super) const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FRO
 #[derive(Debug)]
 pub enum Change {
     Submitted(Vec<Submission>),
+    /// The files that the event is played with, and those of them that have changed since it began.
+    Programs(Vec<FileHash>, Vec<String>),
     Entered(EntrantId, Entrant),
     Paired(Vec<Pairing>),
     Played(Box<Record>),
@@ -102,6 +105,7 @@ pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Chan
         Change::Submitted(submissions) => {
             submissions.iter().try_for_each(|one| insert_submission(transaction, event, one))?
         }
+        Change::Programs(files, changed) => replace_hashes(transaction, event, files, changed)?,
         Change::Entered(number, entrant) => insert_entrant(transaction, event, *number, entrant)?,
         Change::Paired(pairings) => {
             pairings.iter().try_for_each(|pairing| insert_pairing(transaction, event, pairing))?

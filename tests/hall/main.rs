@@ -30,6 +30,7 @@ mod openings;
 mod outages;
 mod path;
 mod protocol;
+mod resuming;
 mod sandbox;
 mod shards;
 mod steering;

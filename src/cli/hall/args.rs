@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use crate::agent::Manners;
+use crate::agent::{AgentSpec, Manners};
+use crate::director::Programs;
 use crate::agent::files::{read_bytes, read_text};
 use crate::base::chance::new_seed;
 use crate::base::digest;
@@ -108,6 +109,14 @@ impl GameArgs {
         Ok(plan)
     }
 
+    /// The files that the commands of the referee and of `agents` name.
+    pub fn programs(&self, agents: &[AgentSpec], plan: &Plan) -> Programs {
+        let referee = self.options.referee().map(|text| AgentSpec::resolve(text, None, self.config_file.as_deref()));
+        let settings = [&plan.wishes.setup[..], &plan.wishes.options].concat();
+        let specs = agents.iter().chain(referee.iter().flatten());
+        Programs { files: specs.flat_map(|spec| spec.named_files(&settings)).collect(), ..Programs::default() }
+    }
+
     /// What makes an event the same event when its command is given again. Stored events are found
     /// by it, so what goes in must never change; later settings go in only when they are used.
     pub fn fingerprint(&self, plan: &Plan, entrants: &[&str]) -> String {
@@ -139,6 +148,9 @@ pub struct RunArgs {
     /// Start anew although this event lies unfinished in the data folder
     #[arg(long)]
     pub fresh: bool,
+    /// Resume although a program or a file that it is given has changed; this is recorded
+    #[arg(long, conflicts_with = "fresh")]
+    pub accept_changes: bool,
     /// Say how many games there would be and how long they can take, and play none
     #[arg(long)]
     pub dry_run: bool,

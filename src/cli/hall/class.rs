@@ -63,18 +63,18 @@ impl BuildArgs {
     }
 }
 
-/// Refuses to go on with, or to abandon, an unfinished event that began with other programs. `fingerprint_with`
-/// gives this command's fingerprint, were it these submissions that played.
-pub async fn refuse_changes(
+/// The submissions that have changed since an unfinished event began. It is an error if some have come or gone, since
+/// that would abandon the event. `fingerprint_with` gives this command's fingerprint, were it these that played.
+pub async fn changed_submissions(
     archive: &Archive,
     now: &[Submission],
     fingerprint_with: impl Fn(&[&Submission]) -> Option<String>,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let (now, events) = (playing(now), archive.with(|store| store.unfinished_classes()).await?);
     let own = events
         .iter()
         .find(|(fingerprint, before)| fingerprint_with(&playing(before)).as_ref() == Some(fingerprint));
-    let Some(before) = own.map(|(_, before)| playing(before)) else { return Ok(()) };
+    let Some(before) = own.map(|(_, before)| playing(before)) else { return Ok(Vec::new()) };
     let is_in = |all: &[&Submission], one: &Submission| {
         all.iter().any(|other| (&other.origin, &other.hash) == (&one.origin, &one.hash))
     };
@@ -82,7 +82,9 @@ pub async fn refuse_changes(
     let changed = Vec::from_iter(changed.map(|one| one.origin.as_str()).collect::<BTreeSet<_>>());
     // Nothing in common is another class.
     if changed.is_empty() || !before.iter().any(|old| now.iter().any(|new| new.origin == old.origin)) {
-        return Ok(());
+        return Ok(Vec::new());
+    } else if before.iter().map(|one| &one.origin).eq(now.iter().map(|one| &one.origin)) {
+        return Ok(changed.into_iter().map(String::from).collect());
     }
     let changed = one_line(&changed.join(", "), 400);
     Err(Usage(format!(

@@ -143,6 +143,7 @@ impl EventKeys {
         let start = Start { quorum: self.entrants, at: self.start, every: self.every };
         Ok(self.pace.apply(Terms {
             start,
+            programs: self.game.programs(&[], &once.plan),
             standing: Some(Standing { admits_late: self.late, rest }),
             ..once
         }))

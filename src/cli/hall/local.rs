@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::args::{RunArgs, TableArgs, parse_games, parse_jobs};
-use super::class::{BuildArgs, playing, refuse_changes};
+use super::class::{BuildArgs, changed_submissions, playing};
 use super::entrants::Field;
 use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
@@ -96,11 +96,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         bail!(Usage(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
     let terms = terms_with(&playing(&submissions))?;
+    let mut programs = args.table.game.programs(&agents, &plan);
+    programs.may_have_changed = args.run.accept_changes;
     if !args.run.fresh {
-        refuse_changes(&stage.venues.archive, &submissions, |class| {
-            Some(terms_with(class).ok()?.fingerprint)
-        })
-        .await?;
+        let fingerprint_with = |class: &[&Submission]| Some(terms_with(class).ok()?.fingerprint);
+        programs.changed_submissions = changed_submissions(&stage.venues.archive, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
@@ -108,7 +108,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
     let idle_limit =
         IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room().saturating_sub(2 * jobs)).min(spare);
-    let terms = Terms { submissions, idle_limit, ..terms };
+    let terms = Terms { submissions, programs, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
     let venue = stage.venues.open(Style::Tournament, None);
     let introduce = |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| venue.commentary()));

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 
 use super::shelf::{Shelf, rank};
-use crate::base::text::{count, quote};
+use crate::base::text::{count, one_line, quote};
 use crate::cli::Usage;
 use crate::report::{game, json, machine, print, tables};
 use crate::store::{Store, StoredEvent};
@@ -82,6 +82,13 @@ fn print_submission(store: &Store, event: &StoredEvent, name: &str, as_json: boo
 
 fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
     print(&machine::submissions(&store.submissions(event.id)?, as_json));
+    for (path, after_games) in store.program_changes(event.id)? {
+        let (file, games) = (one_line(&path, 400), count(after_games, "game"));
+        print(&match as_json {
+            true => json::Line::Changed { file: &path, after_games }.encode(),
+            false => format!("{file} changed after {games}, and the organiser let the event go on.\n"),
+        });
+    }
     let mut standings = store.standings_before_games(event)?;
     store.each_summary(event.id, None, |game| {
         standings.add(&game);

@@ -68,6 +68,7 @@ struct Sources {
     event: Option<Terms>,
     verbose: bool,
     fresh: bool,
+    accepts_changes: bool,
 }
 
 impl Sources {
@@ -97,6 +98,7 @@ impl Sources {
         };
         for terms in &mut config.events {
             (terms.verbose, terms.fresh) = (self.verbose, self.fresh);
+            terms.programs.may_have_changed = self.accepts_changes;
         }
         let mut roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
         if let Some(roster) = &mut roster {
@@ -111,11 +113,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         args.format.check(Some(clients)).map_err(Usage)?;
         let plan = args.game.plan(games, args.format.clone())?;
         let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
-        anyhow::Ok(args.pace.apply(Terms::once("serve", fingerprint, plan, clients)))
+        let programs = args.game.programs(&[], &plan);
+        anyhow::Ok(args.pace.apply(Terms { programs, ..Terms::once("serve", fingerprint, plan, clients) }))
     });
-    let (verbose, fresh) = (args.run.verbose, args.run.fresh);
+    let (verbose, fresh, accepts_changes) = (args.run.verbose, args.run.fresh, args.run.accept_changes);
     let sources =
-        Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh };
+        Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh, accepts_changes };
     let (Config { server, data, events }, roster) = sources.read()?;
     if args.run.dry_run {
         events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;

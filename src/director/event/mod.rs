@@ -71,7 +71,7 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
-    pub async fn open(director: &'a mut Director, stored: StoredEvent, is_resumed: bool) -> Result<Self> {
+    pub async fn open(director: &'a mut Director, stored: StoredEvent, is_resumed: bool, hashes: Option<Change>) -> Result<Self> {
         let event = stored.clone();
         let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
         let (rules, restored) = director.venue.archive.with(read).await;
@@ -106,6 +106,7 @@ impl<'a> Event<'a> {
             closing: None,
             director,
         };
+        hashes.into_iter().for_each(|hashes| event.scribe.submit(hashes));
         if has_whole_game {
             event.tables.bench.raise_proof(Proof::FinishesGames);
         }

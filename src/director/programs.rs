@@ -1,0 +1,104 @@
+//! Holds an event to the programs that began it, by the hashes of the files that its commands name.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
+
+use crate::agent::{ChangedPrograms, NamedFile};
+use crate::base::text::one_line;
+use crate::store::{Archive, Change, EventId, FileHash};
+
+/// A log is soon written to, and the hall may soon be killed, so the first looks come quickly.
+const FIRST_PAUSE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// Agents are gone this long after they are stopped. One may write its log only as it exits.
+const TIME_TO_EXIT: Duration = Duration::from_millis(550);
+
+/// What an event is played with on this machine.
+#[derive(Clone, Default)]
+pub struct Programs {
+    pub files: Vec<NamedFile>,
+    /// The organiser wants the event to go on although some have changed.
+    pub may_have_changed: bool,
+    /// Changed submissions, which have hashes of their own, and are only to be recorded.
+    pub changed_submissions: Vec<String>,
+}
+
+fn row(file: &NamedFile, hash: Option<String>) -> FileHash {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = file.path.strip_prefix(here).unwrap_or(&file.path).display().to_string();
+    FileHash { key: file.key.clone(), path, hash }
+}
+
+/// Many entrants may name one interpreter or one engine, which is read once.
+fn hash_all(files: &[NamedFile]) -> Vec<FileHash> {
+    let mut known = HashMap::new();
+    let hash = |file: &NamedFile| {
+        let hash = known.entry(file.path.clone()).or_insert_with(|| file.hash()).clone();
+        if file.is_output() { Some(row(file, None)) } else { Some(row(file, Some(hash?))) }
+    };
+    files.iter().filter_map(hash).collect()
+}
+
+impl Programs {
+    /// What to store as the event starts or resumes. It fails with `ChangedPrograms` if the event must not go on.
+    pub(super) async fn check(&mut self, archive: &Archive, event: EventId) -> Result<Option<Change>> {
+        let files = self.files.clone();
+        let before = archive.with(move |store| store.program_files(event)).await?;
+        let now = spawn_blocking(move || hash_all(&files)).await?;
+        let hashes: HashMap<_, _> = now.iter().map(|file| (&file.key, &file.hash)).collect();
+        let is_same = |old: &FileHash| hashes.get(&old.key).is_some_and(|&new| new.is_none() || *new == old.hash);
+        let changed = before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
+        let changed = Vec::from_iter(changed.chain(self.changed_submissions.drain(..)).collect::<BTreeSet<_>>());
+        if !std::mem::take(&mut self.may_have_changed) && !changed.is_empty() {
+            return Err(ChangedPrograms(changed).into());
+        }
+        if !changed.is_empty() {
+            tracing::warn!("the event goes on with changes to {}", one_line(&changed.join(", "), 400));
+        }
+        Ok((!now.is_empty() || !changed.is_empty()).then_some(Change::Programs(now, changed)))
+    }
+
+    /// Notes, for as long as it runs, which files the programs themselves write.
+    pub(super) fn watch(&self, archive: Archive, event: EventId) -> impl Future<Output = ()> + use<> {
+        let (mut files, mut pause) = (self.data_files(), FIRST_PAUSE);
+        async move {
+            while !files.is_empty() {
+                let began = Instant::now();
+                files = mark_output(files, &archive, event).await;
+                sleep(pause.max(20 * began.elapsed())).await;
+                pause = (pause * 2).min(LONGEST_PAUSE);
+            }
+        }
+    }
+
+    /// The last look, once the agents have been told to stop.
+    pub(super) async fn watch_exits(&self, archive: &Archive, event: EventId) {
+        let files = mark_output(self.data_files(), archive, event).await;
+        if !files.is_empty() {
+            sleep(TIME_TO_EXIT).await;
+            mark_output(files, archive, event).await;
+        }
+    }
+
+    fn data_files(&self) -> Vec<NamedFile> {
+        self.files.iter().filter(|file| file.may_be_output()).cloned().collect()
+    }
+}
+
+/// Returns the files that are still to be watched.
+async fn mark_output(mut files: Vec<NamedFile>, archive: &Archive, event: EventId) -> Vec<NamedFile> {
+    archive
+        .with(move |store| {
+            let output: Vec<_> = files.extract_if(.., |file| file.is_output()).collect();
+            let rows = output.iter().map(|file| row(file, None)).collect();
+            if !output.is_empty() && store.mark_as_output(event, rows).is_err() {
+                files.extend(output);
+            }
+            files
+        })
+        .await
+}
