@@ -48,6 +48,10 @@ pub enum Message {
     Stop {
         run: RunId,
     },
+    /// The agent is between games, and may be kept from running until its next line.
+    Idle {
+        run: RunId,
+    },
     /// Text for an agent, or one line from it.
     Line {
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -12,7 +12,7 @@ use super::session::{MAILBOX_LIMIT, Order, RELAYED_STDERR_LIMIT, Session};
 use crate::base::capped::CappedLog;
 use crate::base::lock;
 use crate::base::text::one_line;
-use crate::link::{Heard, Link, LinkError, LinkReport};
+use crate::link::{Heard, Link, LinkError, LinkReport, Phase};
 use crate::pulse::{Alarm, Moment};
 use crate::wire::{LINE_LIMIT, Message, Next, RunId};
 
@@ -277,6 +277,12 @@ impl Link for RemoteLink {
         }
         self.reported_at = self.session.pulse.hall_time();
         LinkReport { stderr: self.stderr.take(), notes, flag, ..LinkReport::default() }
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        if phase == Phase::Idle && self.session.is_relay {
+            let _then_it_runs_on = self.session.orders.try_send(Order::Send(Message::Idle { run: self.run }));
+        }
     }
 
     fn is_restartable(&self) -> bool {

@@ -196,7 +196,7 @@ impl Relay {
             }
             Message::Start { run } => self.forward(&run::exited(run, "found no free slot")),
             Message::Stop { run } => drop(session.runs.remove(&run)),
-            Message::Line { run: Some(run), .. } | Message::Probe { run, .. } => {
+            Message::Line { run: Some(run), .. } | Message::Probe { run, .. } | Message::Idle { run } => {
                 self.screen.show(&message);
                 if session.runs.get(&run).is_some_and(|agent| !agent.give(message)) {
                     session.runs.remove(&run);

@@ -11,7 +11,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::agent::LocalSource;
 use crate::base::chance::Luck;
 use crate::clock::TimeControl;
-use crate::link::{Link, LinkError, Source};
+use crate::link::{Link, LinkError, Phase, Source};
 use crate::wire::{Message, Next, RunId};
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
@@ -34,7 +34,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Passes on a `Line` or a `Probe`. Returns false if the agent is hopelessly behind.
+    /// Passes on a `Line`, a `Probe` or an `Idle`. Returns false if the agent is hopelessly behind.
     pub fn give(&self, message: Message) -> bool {
         !matches!(self.input.try_send(message), Err(TrySendError::Full(_)))
     }
@@ -122,6 +122,7 @@ impl Life<'_> {
                 let stderr = self.link.take_report().await.stderr;
                 self.starter.emit(Message::Status { run, us, stderr }).await;
             }
+            Message::Idle { .. } => self.link.enter(Phase::Idle),
             _ => {}
         }
         Ok(())

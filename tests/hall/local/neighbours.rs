@@ -68,6 +68,21 @@ fn an_idle_agent_stands_still_with_all_that_it_started_and_none_of_it_outlives_t
 }
 
 #[test]
+fn a_client_stops_the_agent_in_a_slot_that_has_no_game() {
+    let room = Room::new();
+    room.agent_once("ann", "until [ -e go ]; do sleep 0.02; done");
+    let (mut server, port) = room.serve("2 1 -b 2 -t 600");
+    let _clients = ["./ann", "bot:random"].map(|agent| room.client(port, &format!("{agent} --slots 2")));
+    server.await_event("game");
+    eventually("one of the two to stop", || {
+        room.pids("ann").into_iter().filter(|&pid| is_stopped(pid)).count() == 1
+    });
+    room.write("go", "");
+    assert_eq!(server.end().ok().reasons(), ["rules"; 2]);
+    eventually("both to go", || !room.pids("ann").into_iter().any(is_alive));
+}
+
+#[test]
 fn an_idle_agent_is_woken_to_leave_by_itself() {
     let room = Room::new();
     room.agent("ann", "trap '' TERM");
