@@ -32,7 +32,8 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 
 impl NamedFile {
     fn new(key: String, path: PathBuf) -> Self {
-        let is_library = path.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|known| end == *known));
+        let is_library =
+            path.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|known| end == *known));
         Self { key, is_code: is_library || looks_runnable(&path), stamp: stamp(&path), path }
     }
 
@@ -73,8 +74,10 @@ impl AgentSpec {
 impl Program {
     /// `text` is the command as the organiser gave it.
     pub(super) fn named_files(&self, text: &str, settings: &[String]) -> Vec<NamedFile> {
-        let folder = std::path::absolute(self.folder.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
-        let (own_name, mut named) = (|path: &Path| path.file_name().unwrap_or_default().display().to_string(), Vec::new());
+        let folder =
+            std::path::absolute(self.folder.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
+        let (own_name, mut named) =
+            (|path: &Path| path.file_name().unwrap_or_default().display().to_string(), Vec::new());
         match &self.belongings {
             Belongings::Folder => named.push((String::new(), folder.clone())),
             Belongings::Files(files) => named.extend(files.iter().map(|file| (own_name(file), file.clone()))),
@@ -83,7 +86,9 @@ impl Program {
         let words = if self.belongings == Belongings::Folder { Vec::new() } else { words_of(text) };
         let is_command = |place: usize| place == 0 || self.belongings == Belongings::Unknown;
         for (place, word) in words.iter().enumerate().filter(|(_, word)| !word.contains('/')) {
-            named.extend(which::which(word).ok().filter(|_| is_command(place)).map(|path| (word.clone(), path)));
+            named.extend(
+                which::which(word).ok().filter(|_| is_command(place)).map(|path| (word.clone(), path)),
+            );
         }
         for word in words.into_iter().chain(settings.iter().flat_map(|setting| words_of(setting))) {
             // `-cp .` names the working folder, but nearly all that lies there is not the program's.
@@ -110,7 +115,10 @@ fn files_at(name: String, path: PathBuf) -> Vec<(String, PathBuf)> {
     for place in 0..FOLDER_LIMIT {
         let Some((name, folder)) = found.get(place).cloned() else { break };
         let entries = entries_in(&folder).unwrap_or_default().into_iter().take(FOLDER_LIMIT - found.len());
-        found.extend(entries.map(|entry| (format!("{name}/{}", entry.file_name().unwrap_or_default().display()), entry)));
+        found.extend(
+            entries
+                .map(|entry| (format!("{name}/{}", entry.file_name().unwrap_or_default().display()), entry)),
+        );
     }
     found.retain(|(_, path)| path.is_file());
     found

@@ -138,7 +138,7 @@ pub static CUSTOM: Kind = Kind {
     seats: ["First", "Second"],
     scoring: Scoring::EachGame,
     is_hidden: true,
-    deals_secrets: false,
+    deals_secrets: true,
     limit: TEN_SECONDS,
     flags: &["referee"],
     setups: |options, _| options.custom.setups(),

@@ -100,7 +100,8 @@ fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     });
     result.unwrap_or_else(|error| {
         complain(&explain(&error));
-        let is_bad_input = error.is::<Usage>() || error.is::<UnusableAgent>() || error.is::<ChangedPrograms>();
+        let is_bad_input =
+            error.is::<Usage>() || error.is::<UnusableAgent>() || error.is::<ChangedPrograms>();
         ExitCode::from(if is_bad_input { 2 } else { 1 })
     })
 }

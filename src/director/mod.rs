@@ -36,7 +36,7 @@ use crate::metrics::Metrics;
 use crate::net::SessionTerms;
 use crate::pulse::Pulse;
 use crate::referee::{Bench, Commentary, Table};
-use crate::store::{Archive, Store, StoredEvent};
+use crate::store::{Archive, Entrant, Store, StoredEvent};
 use crate::tournament::{EventId, Fixture};
 use crate::wire::Message;
 
@@ -55,7 +55,11 @@ pub struct Venue {
     pub announcements: mpsc::Sender<Announcement>,
     /// What is played here is never taken for the data folder's latest event.
     pub is_aside: bool,
+    pub aliases: Option<AliasesOf>,
 }
+
+/// Gives the names under which an event's entrants are known in public, and so to each other.
+pub type AliasesOf = Arc<dyn Fn(&[Entrant]) -> Vec<String> + Send + Sync>;
 
 impl Venue {
     pub async fn announce(&self, announcement: Announcement) {
@@ -213,7 +217,8 @@ impl Director {
         // A server may have waited for days, in which no program ran. Local agents have been asked their names.
         programs.files.iter_mut().filter(|_| is_server).for_each(NamedFile::look_again);
         let hashes = programs.check(&self.venue.archive, stored.id).await?;
-        let _watcher = AbortOnDropHandle::new(tokio::spawn(programs.watch(self.venue.archive.clone(), stored.id)));
+        let _watcher =
+            AbortOnDropHandle::new(tokio::spawn(programs.watch(self.venue.archive.clone(), stored.id)));
         stored.plan.reappoint(&self.terms.plan);
         self.promise(&stored.plan);
         let close = Event::open(self, stored, is_resumed, hashes).await?.run().await;

@@ -50,9 +50,12 @@ impl Programs {
         let before = archive.with(move |store| store.program_files(event)).await?;
         let now = spawn_blocking(move || hash_all(&files)).await?;
         let hashes: HashMap<_, _> = now.iter().map(|file| (&file.key, &file.hash)).collect();
-        let is_same = |old: &FileHash| hashes.get(&old.key).is_some_and(|&new| new.is_none() || *new == old.hash);
-        let changed = before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
-        let changed = Vec::from_iter(changed.chain(self.changed_submissions.drain(..)).collect::<BTreeSet<_>>());
+        let is_same =
+            |old: &FileHash| hashes.get(&old.key).is_some_and(|&new| new.is_none() || *new == old.hash);
+        let changed =
+            before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
+        let changed =
+            Vec::from_iter(changed.chain(self.changed_submissions.drain(..)).collect::<BTreeSet<_>>());
         if !std::mem::take(&mut self.may_have_changed) && !changed.is_empty() {
             return Err(ChangedPrograms(changed).into());
         }

@@ -238,11 +238,13 @@ impl Roll {
 
     /// A client without a key can only take the place of one like it that is gone.
     fn recognise(&self, applicant: &Applicant) -> Option<EntrantId> {
-        (0..self.len()).find(|&id| {
+        let fits = |&id: &EntrantId| {
             let Entrant { key, given_name, .. } = self.entrant(id);
             *key == applicant.key
                 && (key.is_some() || *given_name == applicant.name && !self.is_connected(id))
-        })
+        };
+        // Namesakes without keys keep their own rows if they come back from their own machines.
+        (0..self.len()).filter(fits).min_by_key(|&id| self.entrant(id).origin != applicant.origin)
     }
 
     fn unique_name(&self, wanted: &str) -> String {

@@ -12,18 +12,14 @@ pub type ReadBytes = fn(&Path, u64) -> Result<Vec<u8>, String>;
 #[derive(Clone, Copy)]
 pub struct Files {
     #[allow(dead_code, reason = "games decode their own files, since only they know which parts they use")]
-    pub text: fn(&Path, u64) -> Result<String, String>,
     pub bytes: ReadBytes,
     pub is_file: fn(&Path) -> bool,
 }
 
 impl Files {
     /// Where there is no file to be had.
-    pub const NONE: Self = Self {
-        text: |path, _| Err(format!("{} does not exist", path.display())),
-        bytes: |path, _| Err(format!("{} does not exist", path.display())),
-        is_file: |_| false,
-    };
+    pub const NONE: Self =
+        Self { bytes: |path, _| Err(format!("{} does not exist", path.display())), is_file: |_| false };
 }
 
 /// An event's settings that its dialect cannot convey, as default settings for its bots.

@@ -116,6 +116,8 @@ impl Life<'_> {
             }
             Message::Probe { run, ready } => {
                 if ready {
+                    // An agent that has stood still since its last game must run to read.
+                    self.link.enter(Phase::Seated);
                     self.link.ready(self.starter.patience).await?;
                 }
                 let us = self.link.spent().as_micros() as u64;

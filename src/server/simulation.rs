@@ -86,6 +86,7 @@ async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmo
     let (announcements, mut queue) = mpsc::channel(16);
     let venue = Venue {
         is_aside: false,
+        aliases: None,
         archive: archive.clone(),
         pulse: pulse.clone(),
         metrics: Metrics::default(),

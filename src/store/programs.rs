@@ -17,7 +17,8 @@ pub struct FileHash {
 impl Store {
     pub fn program_files(&self, event: EventId) -> Result<Vec<FileHash>> {
         let mut query = self.database.prepare("SELECT key, path, hash FROM program_files WHERE event = ?")?;
-        let file = |row: &rusqlite::Row<'_>| row.try_into().map(|(key, path, hash)| FileHash { key, path, hash });
+        let file =
+            |row: &rusqlite::Row<'_>| row.try_into().map(|(key, path, hash)| FileHash { key, path, hash });
         Ok(query.query_map([event], file)?.collect::<rusqlite::Result<_>>()?)
     }
 
@@ -25,15 +26,17 @@ impl Store {
     pub fn mark_as_output(&mut self, event: EventId, files: Vec<FileHash>) -> Result<()> {
         let transaction = self.database.transaction()?;
         for FileHash { key, path, .. } in files {
-            transaction.execute("INSERT OR REPLACE INTO program_files VALUES (?, ?, ?, NULL)", (event, key, path))?;
+            transaction
+                .execute("INSERT OR REPLACE INTO program_files VALUES (?, ?, ?, NULL)", (event, key, path))?;
         }
         Ok(transaction.commit()?)
     }
 
     /// Each changed file with which the event went on, and how many games it had by then.
     pub fn program_changes(&self, event: EventId) -> Result<Vec<(String, u64)>> {
-        let mut query =
-            self.database.prepare("SELECT path, after_games FROM program_changes WHERE event = ? ORDER BY id")?;
+        let mut query = self
+            .database
+            .prepare("SELECT path, after_games FROM program_changes WHERE event = ? ORDER BY id")?;
         Ok(query.query_map([event], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
     }
 }

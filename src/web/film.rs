@@ -81,8 +81,7 @@ struct Seen {
 impl Film {
     pub fn new(ledger: &Ledger, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
         let plan = &ledger.event.plan;
-        let mut game = plan.start(ledger.rules(fixture.round), fixture.deal(plan.seed));
-        let plays = Play::repeat_start(plays, &mut *game);
+        let (mut game, plays) = plan.restart(ledger.rules(fixture.round), fixture, plays);
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);

@@ -42,7 +42,7 @@ async fn describe(hall: &Hall) -> anyhow::Result<Value> {
         let free = status.entrants.iter().filter(|entrant| entrant.is_free).count();
         json!({
             "id": status.id, "name": status.name, "state": status.state, "played": status.played,
-            "total": status.total, "here": here.count(), "free": free,
+            "total": status.total, "here": here.count(), "free": free, "missing": status.missing,
         })
     };
     let results = hall

@@ -186,3 +186,19 @@ roomTest(
     room.errors = room.errors.filter((error) => !error.includes("net::ERR"));
   },
 );
+
+roomTest("the page says who is waited for, and the organiser goes on without them", async (room) => {
+  const hall = await room.host("serve 4 100000 -b 3 -p 0");
+  const clients = ["ann", "bob", "cy", "dee"].map((name) => hall.client("bot:random", "--name", name));
+  await hall.child.line('"game"');
+  const [projector, organiser] = [
+    await room.open(`${hall.url}#/projector`),
+    await room.open(`${hall.url}#/enter/${room.token}`),
+  ];
+  for (const client of clients.slice(2)) client.kill("SIGKILL");
+  await projector.getByText(/^Waiting for (cy, dee|dee, cy)\.$/).waitFor();
+  await organiser.goto(`${hall.url}#/organiser`);
+  await organiser.getByText("Go on without them").click();
+  await hall.child.line("was not connected");
+  await projector.getByText("Waiting for").waitFor({ state: "hidden" });
+});

@@ -363,7 +363,8 @@ fn a_seed_that_the_hall_chose_does_not_give_the_cards_away() {
     room.run(&format!("local list.txt 1 {NIM} -j 1 --seed {seed}")).ok();
     let heard = room.read("referee.heard");
     let starts: BTreeSet<_> = heard.lines().filter(|line| line.contains("start")).collect();
-    assert_eq!(starts.len(), 5);
+    // Each run has its two games and the trial of its referee.
+    assert_eq!(starts.len(), 6);
 }
 
 #[test]

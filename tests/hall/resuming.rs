@@ -12,7 +12,10 @@ const STALL: &str = "[ $command = clear_board ] && games=$((games + 1))
 fn room_with(agent: &str, file: &str, hook: &str) -> Room {
     let room = Room::new();
     let stall = STALL.replace("$ROOM", &room.path("").display().to_string());
-    room.script(file, &agent_text("ann", &format!("{hook}\n{stall}")).replace("#!/bin/sh\n", "#!/bin/sh\ngames=0\n"));
+    room.script(
+        file,
+        &agent_text("ann", &format!("{hook}\n{stall}")).replace("#!/bin/sh\n", "#!/bin/sh\ngames=0\n"),
+    );
     room.write("list.txt", format!("{agent}\nbot:random\n"));
     room
 }

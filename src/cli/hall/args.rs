@@ -7,14 +7,14 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use crate::agent::files::read_bytes;
 use crate::agent::{AgentSpec, Manners};
-use crate::director::Programs;
-use crate::agent::files::{read_bytes, read_text};
 use crate::base::chance::new_seed;
 use crate::base::digest;
 use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
 use crate::cli::Usage;
 use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
+use crate::director::Programs;
 use crate::format::{Anchor, Format};
 use crate::games::Files;
 use crate::referee::appoint;
@@ -22,7 +22,7 @@ use crate::referee::appoint;
 pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
 const UNTIMED: Limit = Limit::PerMove { time: Duration::from_secs(600) };
-pub const FILES: Files = Files { text: read_text, bytes: read_bytes, is_file: Path::is_file };
+pub const FILES: Files = Files { bytes: read_bytes, is_file: Path::is_file };
 const GAMES_LIMIT: u64 = 10_000_000;
 
 // Which game, and with how much time.
@@ -111,10 +111,14 @@ impl GameArgs {
 
     /// The files that the commands of the referee and of `agents` name.
     pub fn programs(&self, agents: &[AgentSpec], plan: &Plan) -> Programs {
-        let referee = self.options.referee().map(|text| AgentSpec::resolve(text, None, self.config_file.as_deref()));
+        let referee =
+            self.options.referee().map(|text| AgentSpec::resolve(text, None, self.config_file.as_deref()));
         let settings = [&plan.wishes.setup[..], &plan.wishes.options].concat();
         let specs = agents.iter().chain(referee.iter().flatten());
-        Programs { files: specs.flat_map(|spec| spec.named_files(&settings)).collect(), ..Programs::default() }
+        Programs {
+            files: specs.flat_map(|spec| spec.named_files(&settings)).collect(),
+            ..Programs::default()
+        }
     }
 
     /// What makes an event the same event when its command is given again. Stored events are found

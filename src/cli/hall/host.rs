@@ -9,7 +9,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::page::{Hosted, Page};
 use super::ports::reachable_at;
 use super::stage::Stage;
-use crate::director::{Close, Terms};
+use crate::director::{AliasesOf, Close, Terms, Venue};
 use crate::report::{Style, json, print};
 use crate::server::control::{Command, Control, Request};
 use crate::server::{Entrance, Premises, Programme, Server};
@@ -37,13 +37,19 @@ impl Host {
             control.map(|control| AbortOnDropHandle::new(tokio::spawn(control.run(asking.clone()))));
         let invitation = Some(self.say_where(stage)?);
         let venues = stage.venues.clone();
+        let aliases = self.web.as_ref().and_then(|page| page.aliases.clone()).map(|aliases| -> AliasesOf {
+            Arc::new(move |entrants| {
+                aliases.of_all(entrants.iter().map(|entrant| (&entrant.name, &entrant.origin)))
+            })
+        });
         let premises = Premises {
             archive: venues.archive.clone(),
             pulse: venues.pulse.clone(),
             page: self.web.as_ref().map(|page| (page.address.port(), page.passes.clone())),
             reread: self.reread,
-            venue_for: Box::new(move |terms: &Terms| {
-                venues.open(Style::Server, terms.standing.map(|_| terms.title.clone()))
+            venue_for: Box::new(move |terms: &Terms| Venue {
+                aliases: aliases.clone(),
+                ..venues.open(Style::Server, terms.standing.map(|_| terms.title.clone()))
             }),
         };
         let server = Server::new(premises);

@@ -100,7 +100,8 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     programs.may_have_changed = args.run.accept_changes;
     if !args.run.fresh {
         let fingerprint_with = |class: &[&Submission]| Some(terms_with(class).ok()?.fingerprint);
-        programs.changed_submissions = changed_submissions(&stage.venues.archive, &submissions, fingerprint_with).await?;
+        programs.changed_submissions =
+            changed_submissions(&stage.venues.archive, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };

@@ -1,7 +1,7 @@
 //! Opens the web page for a command, and says where it is.
 
 use std::io::IsTerminal;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ pub struct Page {
     pub passes: Passes,
     pub allowance: Option<Allowance>,
     pub stays: bool,
-    pub aliases: Option<Aliases>,
+    pub aliases: Option<Arc<Aliases>>,
 }
 
 /// What the page shows and steers, besides the stored games.
@@ -76,7 +76,7 @@ impl WebArgs {
             aliases: self
                 .aliases
                 .as_deref()
-                .map(|file| Aliases::read(file)?.for_folder(&stage.folder))
+                .map(|file| Aliases::read(file)?.for_folder(&stage.folder).map(Arc::new))
                 .transpose()
                 .map_err(Usage)?,
             allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
@@ -88,13 +88,17 @@ impl Page {
     /// The token is shown only on a terminal, which keeps it out of logs.
     pub fn directions(&self, stage: &Stage) -> String {
         let address = self.address;
-        let organiser = if std::io::stdout().is_terminal() {
-            format!("http://{address}/#/enter/{}", self.passes.organiser())
+        // The page is not encrypted, so the organiser's token is kept off the network where that is possible.
+        let is_on_loopback_too = self.listener.local_addr().is_ok_and(|bound| bound.ip().is_unspecified());
+        let own = if is_on_loopback_too {
+            SocketAddr::from((Ipv4Addr::LOCALHOST, address.port()))
         } else {
-            format!(
-                "http://{address}/#/organiser, with the token in {}",
-                stage.folder.join(TOKEN_FILE).display()
-            )
+            address
+        };
+        let organiser = if std::io::stdout().is_terminal() {
+            format!("http://{own}/#/enter/{}", self.passes.organiser())
+        } else {
+            format!("http://{own}/#/organiser, with the token in {}", stage.folder.join(TOKEN_FILE).display())
         };
         format!("The page: http://{address}/\nFor the organiser alone: {organiser}\n")
     }
@@ -111,7 +115,7 @@ impl Page {
         let premises = Premises {
             folder: stage.folder.clone(),
             passes: self.passes,
-            aliases: self.aliases.map(Arc::new),
+            aliases: self.aliases,
             metrics: venues.metrics.clone(),
             gallery: venues.gallery.clone(),
             directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),

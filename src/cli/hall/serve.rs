@@ -117,8 +117,14 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         anyhow::Ok(args.pace.apply(Terms { programs, ..Terms::once("serve", fingerprint, plan, clients) }))
     });
     let (verbose, fresh, accepts_changes) = (args.run.verbose, args.run.fresh, args.run.accept_changes);
-    let sources =
-        Sources { config: args.config, flags: args.server, event: event.transpose()?, verbose, fresh, accepts_changes };
+    let sources = Sources {
+        config: args.config,
+        flags: args.server,
+        event: event.transpose()?,
+        verbose,
+        fresh,
+        accepts_changes,
+    };
     let (Config { server, data, events }, roster) = sources.read()?;
     if args.run.dry_run {
         events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;

@@ -37,7 +37,15 @@ impl Venues {
     /// A venue whose games are printed nowhere.
     pub fn unheard(&self) -> Venue {
         let Self { archive, pulse, metrics, gallery, .. } = self.clone();
-        Venue { archive, pulse, metrics, gallery, announcements: mpsc::channel(1).0, is_aside: false }
+        Venue {
+            archive,
+            pulse,
+            metrics,
+            gallery,
+            announcements: mpsc::channel(1).0,
+            is_aside: false,
+            aliases: None,
+        }
     }
 
     /// Waits until every venue has been dropped, and its last tables printed.

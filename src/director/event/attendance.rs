@@ -18,6 +18,7 @@ impl Event<'_> {
         match roll.admit(applicant, admits_late && !self.is_replay && self.closing.is_none()) {
             Admission::New(id) => {
                 let entrant = roll.entrant(id).clone();
+                self.name_entrants();
                 self.schedule.enter();
                 self.standings.enter(entrant.name.clone());
                 self.announce(Announcement::Entered { name: entrant.name.clone(), total: self.total() })

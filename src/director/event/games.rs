@@ -51,7 +51,8 @@ impl Event<'_> {
         };
         let live = &table.exhibit.game;
         let agents = Seat::BOTH.map(|seat| {
-            let (source, opponent) = (&sources[seat], live.names[seat.other()].clone());
+            let (source, opponent) =
+                (&sources[seat], self.public_names[fixture.players[seat.other()]].clone());
             source.tell(Message::Game { id: live.id, opponent, seat: plan.kind.seats[seat].to_owned() });
             roll.take_idle(source)
                 .unwrap_or_else(|| Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control))
@@ -222,13 +223,21 @@ impl Event<'_> {
                 None if outcome.cost.is_some() => "played",
                 None => "draw",
             };
+            let other = fixture.players[seat.other()];
+            let (opponent, real_name) = (self.public_names[other].clone(), self.director.roll.name(other));
+            let own_name = self.director.roll.name(fixture.players[seat]);
+            // The words begin with the name of whoever they are about, and one name may begin with the other.
+            let words_after = |name| outcome.detail.strip_prefix(name).filter(|words| words.starts_with(' '));
+            let is_own = words_after(own_name).is_some() && own_name.len() > real_name.len();
+            let about_opponent =
+                words_after(real_name).filter(|_| !is_own).map(|words| format!("{opponent}{words}"));
             let result = GameResult {
                 id: *id,
-                opponent: self.director.roll.name(fixture.players[seat.other()]).to_owned(),
+                opponent,
                 seat: self.plan.kind.seats[seat].to_owned(),
                 result: result.to_owned(),
                 reason: outcome.reason.to_string(),
-                detail: outcome.detail.clone(),
+                detail: about_opponent.unwrap_or_else(|| outcome.detail.clone()),
             };
             self.director.roll.tell(fixture.players[seat], Message::Result(Box::new(result)));
         }

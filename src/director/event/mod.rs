@@ -28,8 +28,8 @@ use crate::games::{Reason, Rules};
 use crate::pulse::Moment;
 use crate::referee::{Agent, Proof};
 use crate::store::{Change, EventId, Store, StoredEvent};
-use crate::tournament::{Draw, EntrantId, Fixture, GameId, Ranking, Schedule, Standings};
-use crate::wire::Message;
+use crate::tournament::{Draw, EntrantId, Fixture, GameId, Place, Ranking, Schedule, Standings};
+use crate::wire::{Message, StandingsRow};
 
 /// How often the links are looked at. An outage has to show before the shortest wait in a game runs out.
 const WATCH_EVERY: Duration = Duration::from_millis(250);
@@ -47,6 +47,8 @@ pub struct Event<'a> {
     /// Of the games up to `last_announced`. The store may be a batch ahead.
     standings: Standings,
     last_announced: Option<GameId>,
+    /// What clients are told that the entrants are called.
+    public_names: Vec<String>,
     tables: Tables,
     /// Agents that cannot be restarted and still owe a reply. Their entrants count as away.
     laggards: JoinSet<(EntrantId, Agent)>,
@@ -71,7 +73,12 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
-    pub async fn open(director: &'a mut Director, stored: StoredEvent, is_resumed: bool, hashes: Option<Change>) -> Result<Self> {
+    pub async fn open(
+        director: &'a mut Director,
+        stored: StoredEvent,
+        is_resumed: bool,
+        hashes: Option<Change>,
+    ) -> Result<Self> {
         let event = stored.clone();
         let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
         let (rules, restored) = director.venue.archive.with(read).await;
@@ -91,6 +98,7 @@ impl<'a> Event<'a> {
             has_news: true,
             standings,
             last_announced,
+            public_names: Vec::new(),
             tables: Tables::default(),
             laggards: JoinSet::new(),
             scribe: Scribe::start(director.venue.archive.clone(), stored.id),
@@ -106,6 +114,7 @@ impl<'a> Event<'a> {
             closing: None,
             director,
         };
+        event.name_entrants();
         hashes.into_iter().for_each(|hashes| event.scribe.submit(hashes));
         if has_whole_game {
             event.tables.bench.raise_proof(Proof::FinishesGames);
@@ -158,11 +167,28 @@ impl<'a> Event<'a> {
         };
         let roll = &self.director.roll;
         (0..roll.len()).filter_map(|id| roll.source(id)).for_each(|source| source.hold_waits(false));
-        let (places, rows) =
-            Ranking::order(&self.standings).into_iter().map(|place| (place.place, place.row)).unzip();
+        let public_row = |Place { place, entrant, row, .. }| {
+            (place, StandingsRow { name: self.public_names[entrant].clone(), ..row })
+        };
+        let mut rows: Vec<_> = Ranking::order(&self.standings).into_iter().map(public_row).collect();
+        if self.director.venue.aliases.is_some() {
+            // Those who share a place would otherwise stand in the order of their entry.
+            rows.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
+        }
+        let (places, rows) = rows.into_iter().unzip();
         let order = self.plan.format.system.order().to_owned();
         self.director.roll.tell_all(&Message::Standings { rows, places, order });
         close
+    }
+
+    fn name_entrants(&mut self) {
+        let Director { venue, roll, .. } = &*self.director;
+        match &venue.aliases {
+            Some(aliases_of) => self.public_names = aliases_of(&roll.entrants()),
+            None => self
+                .public_names
+                .extend((self.public_names.len()..roll.len()).map(|id| roll.name(id).to_owned())),
+        }
     }
 
     fn close_if_done(&mut self) -> Option<Close> {

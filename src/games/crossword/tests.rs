@@ -8,7 +8,7 @@ fn game(challenge: Challenge, racks: [&str; 2]) -> Crossword {
     let mut options = Options::default();
     (options.lexicon, options.challenge) = (Some("words".to_owned()), Some(challenge));
     let bytes = |_: &_, _| Ok(b"at\ncat\ncats\nto\n".to_vec());
-    let setup = options.setup(Files { text: |_, _| Ok(String::new()), bytes, is_file: |_| true }).unwrap();
+    let setup = options.setup(Files { bytes, is_file: |_| true }).unwrap();
     let edition = Edition::load(&setup.definition).unwrap();
     let mut game = Crossword::new(edition.clone(), Deal::default());
     for (player, rack) in [(0, ""), (1, ""), (0, racks[0]), (1, racks[1])] {

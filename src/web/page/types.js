@@ -86,11 +86,11 @@
 
 /**
  * @typedef {{id: number | null, name: string, game: string, title: string, state: string, awaits?: string, played: number,
- *   total: number, in_play: number,
+ *   total: number, in_play: number, missing: string[],
  *   entrants: {name: string, alias?: string, presence: string, origin?: string, is_free: boolean}[]}} Hosted
  * @typedef {{name: string, title: string, seats: string[], has_size: boolean, has_swap: boolean,
  *   bots: {name: string, about: string, has_depth: boolean}[]}} Offer
- * @typedef {{hosting: Hosted[], is_organiser: boolean, can_steer: boolean,
+ * @typedef {{hosting: Hosted[], is_organiser: boolean, can_steer: boolean, default_event: number | null,
  *   join: {hosts: string[], port: number, pin: string | null, needs_token: boolean} | null,
  *   play: {games: Offer[], limits: {size: number, depth: number, seconds: number}} | null}} Hall
  * @typedef {{title: string, seats: string[], names: (string | null)[], is_over: boolean, failure: string | null,

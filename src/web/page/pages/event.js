@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { bracket } from "../parts/bracket.js";
 import { lineChart, ratingBars } from "../parts/charts.js";
-import { badge, card, masthead, progress } from "../parts/common.js";
+import { badge, card, masthead, progress, waitingFor } from "../parts/common.js";
 import { crosstable } from "../parts/crosstable.js";
 import { Games } from "../parts/games.js";
 import { matchCard, trialCard } from "../parts/match.js";
@@ -20,6 +20,8 @@ const CELLS_PER_GAME = 100;
 export function eventPage(id) {
   /** @type {HallEvent} */
   let event;
+  /** @type {Hall | null} */
+  let hall;
   /** @type {Crosstable} */
   let cross;
   let crossedAt = { played: -Infinity, time: 0 };
@@ -29,7 +31,12 @@ export function eventPage(id) {
     { down: 0, across: 0 },
   ];
   const load = async () => {
-    [event] = await Promise.all([ask(`events/${id}`), live.load(), results.load()]);
+    [event, hall] = await Promise.all([
+      ask(`events/${id}`),
+      exported === null ? ask("hall") : null,
+      live.load(),
+      results.load(),
+    ]);
     const cells = event.standings.length ** 2;
     const isDue =
       event.played - crossedAt.played >= cells / CELLS_PER_GAME && Date.now() - crossedAt.time > cells / 2;
@@ -53,6 +60,7 @@ export function eventPage(id) {
         exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
       ),
       progress(event),
+      hall && waitingFor(hall, event.id),
       event.bracket && card("Bracket", bracket(event.id, event.bracket)),
       h(
         "div.columns.leaning",

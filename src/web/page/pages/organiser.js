@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { remember } from "../memory.js";
-import { Outcome, badge, card, field, form, masthead, progress, table } from "../parts/common.js";
+import { Outcome, badge, card, field, form, masthead, progress, table, waitingFor } from "../parts/common.js";
 import { Refusal, ask } from "../source.js";
 
 /** @returns {Page} */
@@ -60,10 +60,17 @@ export function organiserPage() {
         badge(event.state),
       ),
       event.id === null ? h("p", {}, event.awaits && `Waiting for ${event.awaits}.`) : progress(event),
+      waitingFor(hall, event.id),
       h(
         "div.row",
         {},
         event.id === null && button("Start now", steer("start")),
+        event.missing.length > 0 &&
+          button(
+            "Go on without them",
+            steer("proceed"),
+            "Let the missing entrants forfeit until they are back?",
+          ),
         event.state === "paused" ? button("Resume", steer("resume")) : button("Pause", steer("pause")),
         event.id !== null && h("a.button", { href: `#/event/${event.id}` }, "Watch, with nothing hidden"),
       ),

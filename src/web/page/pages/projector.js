@@ -1,7 +1,7 @@
 // The view for a room: it turns the pages of the standings and moves from game to game by itself.
 
 import { h } from "../dom.js";
-import { badge, progress } from "../parts/common.js";
+import { badge, progress, waitingFor } from "../parts/common.js";
 import { standings } from "../parts/standings.js";
 import { Theatre } from "../parts/theatre.js";
 import { ask } from "../source.js";
@@ -50,7 +50,7 @@ export function projectorPage(wanted) {
       wanted ??
       hall.hosting.find((hosted) => hosted.id !== null)?.id ??
       event?.id ??
-      (isGathering ? null : (await ask("events?limit=1")).events[0]?.id);
+      (isGathering ? null : hall.default_event);
     if (!id) return;
     [event, { games: live }] = await Promise.all([
       ask(`events/${id}`),
@@ -71,7 +71,7 @@ export function projectorPage(wanted) {
         h(
           "ul.chips",
           {},
-          hosted.entrants.slice(-80).map(({ name }) => h("li", {}, name)),
+          hosted.entrants.slice(-80).map(({ name, alias }) => h("li", {}, alias ?? name)),
         ),
       ]),
       hall.hosting.length === 0 && h("h2", {}, "No event is being hosted"),
@@ -112,6 +112,7 @@ export function projectorPage(wanted) {
           badge(event.state),
         ),
         progress(event),
+        waitingFor(hall, event.id),
       ),
       h("div.ranks", {}, standings(event, event.standings.slice(first, first + ROWS))),
       h("div.feature", {}, feature()),

@@ -174,3 +174,20 @@ export class Outcome {
     return h(`p.outcome${this.isFailure ? ".failure" : ""}`, { role: "status" }, capitalised(this.text));
   }
 }
+
+/** The most names in a notice. */
+const NAMES_SHOWN = 20;
+
+/**
+ * Says whom a running event is waiting for, if anyone.
+ * @param {Hall} hall
+ * @param {number | null} id The event's.
+ */
+export function waitingFor(hall, id) {
+  const missing = hall.hosting.find((hosted) => hosted.id === id)?.missing ?? [];
+  const more = missing.length > NAMES_SHOWN ? ` and ${missing.length - NAMES_SHOWN} more` : "";
+  return (
+    missing.length > 0 &&
+    h("p.waiting", { role: "status" }, `Waiting for ${missing.slice(0, NAMES_SHOWN).join(", ")}${more}.`)
+  );
+}
