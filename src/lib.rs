@@ -7,62 +7,35 @@
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
-// Ground floor first: each module imports only from lower floors, which come earlier in this list.
-mod base;
-mod os;
+// Each module imports only from those that come before it in this list.
+mod util;
 
-#[cfg(feature = "server")]
-mod crossword;
+mod game;
 
-mod clock;
-mod format;
-mod games;
-
-mod dialects;
-
-mod wire;
-
-mod bots;
-#[cfg(feature = "server")]
 mod tournament;
 
-#[cfg(feature = "server")]
-mod notations;
-
-mod catalog;
-mod pulse;
-
-#[cfg(feature = "server")]
-mod gallery;
-mod link;
-#[cfg(feature = "server")]
-mod metrics;
-
 mod agent;
+
+mod games;
+
 mod net;
+
 #[cfg(feature = "server")]
 mod store;
 
 #[cfg(feature = "server")]
-mod referee;
-mod relay;
-
-#[cfg(feature = "server")]
-mod director;
-#[cfg(feature = "server")]
-mod examiner;
+mod hall;
 
 #[cfg(feature = "server")]
 mod report;
+
 #[cfg(feature = "server")]
-mod server;
+mod course;
 
 #[cfg(feature = "server")]
 mod web;
 
 mod cli;
-#[cfg(all(test, feature = "server"))]
-mod fuzz;
 
 pub use cli::client_main;
 #[cfg(feature = "server")]

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::connection::AgentError;
 use super::timed::Pipe;
-use crate::bots::{Bot, Response, Timer};
-use crate::link::LinkError;
-use crate::os;
+use crate::game::bot::{Bot, Response, Timer};
+use crate::util::os;
 
 /// The real time since a bot was asked.
 pub struct Stopwatch {
@@ -70,12 +70,12 @@ fn modestly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn broken() -> LinkError {
-    LinkError::Exited("failed inside the built-in bot".to_owned())
+fn broken() -> AgentError {
+    AgentError::Exited("failed inside the built-in bot".to_owned())
 }
 
 impl Pipe for BotPipe {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         self.finish_thinking().await;
         let mut bot = self.bot.take().ok_or_else(broken)?;
         match bot.hear(text) {
@@ -98,7 +98,7 @@ impl Pipe for BotPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, LinkError> {
+    async fn receive(&mut self) -> Result<String, AgentError> {
         self.finish_thinking().await;
         match self.lines.pop_front() {
             Some(line) => Ok(line),

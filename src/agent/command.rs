@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::program::{Belongings, Program, interpreter_for};
-use crate::base::text::one_line;
-use crate::os;
+use crate::util::os;
+use crate::util::text::one_line;
 
 pub const SHELL_SYNTAX: &[char] = &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '{', '\n'];
 const SHELL_WORDS: [&str; 12] =

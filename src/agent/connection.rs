@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::base::chance::Luck;
-use crate::base::usage::Usage;
-use crate::dialects::Wishes;
-use crate::pulse::Moment;
-use crate::wire::Message;
+use crate::game::AgentSettings;
+use crate::net::wire::Message;
+use crate::util::hall_clock::Moment;
+use crate::util::random::BotSeed;
+use crate::util::resource_usage::ResourceUsage;
 
 /// The most bytes kept of one line from an agent.
 pub const AGENT_LINE_LIMIT: usize = 8 * 1024;
@@ -17,9 +17,9 @@ pub const STDERR_LIMIT: usize = 16 * 1024;
 
 /// Dropping a link stops its agent.
 #[async_trait]
-pub trait Link: Send + Sync {
+pub trait AgentConnection: Send + Sync {
     /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
-    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError>;
+    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError>;
 
     /// Whether `foretell` spares a round trip.
     fn takes_next(&self) -> bool {
@@ -31,19 +31,19 @@ pub trait Link: Send + Sync {
     fn foretell(&mut self, _sign: char, _next: &str) {}
 
     /// The agent's next line, if it comes within `allowed` on the stopwatch. Cancel safe.
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError>;
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError>;
 
     /// The stopwatch's reading.
     fn spent(&self) -> Duration;
 
     /// Waits until the agent has read all that it was sent.
-    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError>;
+    async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError>;
 
     /// Takes the lines that the agent has said and nobody has received.
     fn take_early_lines(&mut self) -> Vec<String>;
 
     /// What has gathered since the last call. It ends the link's account of a game.
-    async fn take_report(&mut self) -> LinkReport;
+    async fn take_report(&mut self) -> AgentReport;
 
     /// Says what the agent has to do from now on, so that it can be held to that.
     fn enter(&mut self, _phase: Phase) {}
@@ -81,7 +81,7 @@ pub struct Heard {
 
 /// The words in each variant follow the entrant's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LinkError {
+pub enum AgentError {
     /// Time ran out. The agent may have left a line unfinished.
     #[error("ran out of time")]
     Silent { unfinished: Option<String> },
@@ -98,21 +98,21 @@ pub enum LinkError {
 }
 
 #[derive(Debug, Default)]
-pub struct LinkReport {
+pub struct AgentReport {
     pub stderr: String,
     /// What happened to the connection.
     pub notes: Vec<(Moment, String)>,
     pub flag: Option<String>,
-    pub usage: Usage,
+    pub usage: ResourceUsage,
 }
 
 /// Where an entrant's agents come from.
 #[async_trait]
-pub trait Source: Send + Sync {
-    async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError>;
+pub trait AgentFactory: Send + Sync {
+    async fn start(&self, bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError>;
 
-    fn wishes(&self) -> Wishes {
-        Wishes::default()
+    fn agent_settings(&self) -> AgentSettings {
+        AgentSettings::default()
     }
 
     /// Warns the entrant's owner. The words follow the entrant's name.

@@ -9,15 +9,15 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
+use super::SocketOptions;
 use super::confine::{ConfineOptions, Confinement, Load, Needs, Sandbox, Submissions};
+use super::connection::AgentError;
 use super::process::{Child, Log};
 use super::program::Program;
-use super::socket::Manners;
 use super::spec::AgentSpec;
-use crate::base::text::quote;
-use crate::link::LinkError;
-use crate::os;
-use crate::pulse::Pulse;
+use crate::util::hall_clock::HallClock;
+use crate::util::os;
+use crate::util::text::quote;
 
 /// The longest that one slow starter holds up the next.
 const LONGEST_TURN: Duration = Duration::from_millis(300);
@@ -25,13 +25,13 @@ const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Launcher {
-    pub(super) pulse: Pulse,
+    pub hall_clock: HallClock,
     pub confinement: Arc<Confinement>,
-    pub(super) manners: Manners,
+    pub socket_options: SocketOptions,
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
     children: TaskTracker,
-    pub(super) is_modest: bool,
+    pub is_modest: bool,
     /// It starts an agent that was listed by hand, and so stays outside the submissions' sandbox.
     skips_sandbox: bool,
     /// Keeps from agents a setting of the user's that would hide a missing flush.
@@ -39,11 +39,11 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    pub fn new(pulse: Pulse, manners: Manners) -> Self {
+    pub fn new(hall_clock: HallClock, socket_options: SocketOptions) -> Self {
         Self {
-            pulse,
+            hall_clock,
             confinement: Arc::default(),
-            manners,
+            socket_options,
             turns: Arc::new(Semaphore::new(os::core_count())),
             children: TaskTracker::new(),
             is_modest: false,
@@ -72,11 +72,11 @@ impl Launcher {
     }
 
     /// The one that starts the agent of `spec`.
-    pub(super) fn of_agent(&self, spec: &AgentSpec) -> Self {
+    pub fn of_agent(&self, spec: &AgentSpec) -> Self {
         Self { skips_sandbox: !spec.is_submission && !self.confinement.sandboxes_all, ..self.clone() }
     }
 
-    pub(super) fn sandbox(&self) -> Option<&Sandbox> {
+    pub fn sandbox(&self) -> Option<&Sandbox> {
         self.confinement.sandbox.as_ref().filter(|_| !self.skips_sandbox)
     }
 
@@ -92,7 +92,7 @@ impl Launcher {
     }
 
     /// Waits for a turn to start a process. The turn ends when the sender is dropped.
-    pub(super) async fn take_turn(&self) -> oneshot::Sender<()> {
+    pub async fn take_turn(&self) -> oneshot::Sender<()> {
         let turn = self.turns.clone().acquire_owned().await;
         let (starting, started) = oneshot::channel();
         tokio::spawn(async move {
@@ -103,24 +103,24 @@ impl Launcher {
     }
 
     /// Starts a program, in the sandbox if there is one.
-    pub(super) fn start(
+    pub fn start(
         &self,
         program: &Program,
         needs: &Needs,
         log: &Log,
-    ) -> Result<(Child, ChildStdin, ChildStdout), LinkError> {
+    ) -> Result<(Child, ChildStdin, ChildStdout), AgentError> {
         let (command, cgroup) = match self.sandbox() {
             Some(sandbox) => sandbox
                 .command(program, needs)
-                .map_err(|error| LinkError::Hall(format!("could not be given a sandbox: {error}")))?,
+                .map_err(|error| AgentError::Hall(format!("could not be given a sandbox: {error}")))?,
             None => (self.plain_command(program, needs), None),
         };
         let (child, stdin, stdout) = Child::spawn(command, log, &self.children).map_err(|error| {
             let why = format!("could not be started: {}", os::describe_error(&error));
-            if os::is_shortage(&error) { LinkError::Hall(why) } else { LinkError::Exited(why) }
+            if os::is_shortage(&error) { AgentError::Hall(why) } else { AgentError::Exited(why) }
         })?;
         let limits = self.sandbox().map(|sandbox| needs.limits.unwrap_or(sandbox.limits));
-        child.leash.confine(&self.confinement, limits, cgroup);
+        child.process_control.confine(&self.confinement, limits, cgroup);
         Ok((child, stdin, stdout))
     }
 

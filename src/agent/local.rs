@@ -7,27 +7,24 @@ use async_trait::async_trait;
 
 use super::bot::BotPipe;
 use super::confine::Needs;
+use super::connection::{AgentConnection, AgentError, AgentFactory};
 use super::launcher::Launcher;
-use super::legs::TeamPipe;
-use super::plays::PlaysPipe;
 use super::process::{Log, ProcessPipe};
 use super::spec::{AgentSpec, Runner};
+use super::support::Adapter;
 use super::timed::{Pipe, Timed};
-use crate::base::chance::Luck;
-use crate::base::lock;
-use crate::clock::Limit;
-use crate::dialects::Wishes;
-use crate::dialects::files::FILES;
-use crate::games::Hints;
-use crate::link::{Link, LinkError, Source};
+use crate::game::clock::Limit;
+use crate::game::{AgentSettings, Hints};
+use crate::util::lock;
+use crate::util::random::BotSeed;
 
 const REMARK_LIMIT: usize = 128;
 
-pub struct LocalSource {
+pub struct LocalAgents {
     launcher: Launcher,
     spec: AgentSpec,
     limit: Limit,
-    uses_files: bool,
+    adapter: Option<&'static Adapter>,
     /// The warnings that have been given, so that each is given once.
     remarks: Mutex<HashSet<String>>,
 }
@@ -40,28 +37,31 @@ impl Launcher {
         limit: Limit,
         hints: &Hints,
         dialect: Option<&str>,
-    ) -> LocalSource {
-        let uses_files = spec.wishes.dialect.as_deref().or(dialect) == Some(FILES.name);
+    ) -> LocalAgents {
+        let protocol = spec.agent_settings.dialect.as_deref().or(dialect);
+        let adapter = spec.adapters.iter().find(|adapter| Some(adapter.protocol) == protocol);
         if let Runner::Bot(bot) = &mut spec.runner {
             bot.take_hints(hints);
         }
-        LocalSource { launcher: self.of_agent(&spec), spec, limit, uses_files, remarks: Mutex::default() }
+        LocalAgents { launcher: self.of_agent(&spec), spec, limit, adapter, remarks: Mutex::default() }
     }
 
-    fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn Link> {
-        Box::new(Timed::new(pipe, self.pulse.clone()).confined(self.confinement.clone()))
+    pub fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn AgentConnection> {
+        Box::new(Timed::new(pipe, self.hall_clock.clone()).confined(self.confinement.clone()))
     }
 }
 
 #[async_trait]
-impl Source for LocalSource {
-    async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError> {
+impl AgentFactory for LocalAgents {
+    async fn start(&self, bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
         let launcher = &self.launcher;
         Ok(match &self.spec.runner {
-            Runner::Bot(bot) => launcher.link(BotPipe::new(bot.make(luck, self.limit), launcher.is_modest)),
-            Runner::Team(team) => launcher.link(TeamPipe::new(team.clone(), launcher.clone())),
-            Runner::Program(program) if self.uses_files => {
-                launcher.link(PlaysPipe::start(program, launcher).await?)
+            Runner::Bot(bot) => {
+                launcher.link(BotPipe::new(bot.make(bot_seed, self.limit), launcher.is_modest))
+            }
+            Runner::Team(team) => (team.adapter.start)(team.clone(), launcher),
+            Runner::Program(program) if let Some(adapter) = self.adapter => {
+                (adapter.start)(program, launcher).await?
             }
             Runner::Program(program) => {
                 let turn = launcher.take_turn().await;
@@ -71,8 +71,8 @@ impl Source for LocalSource {
         })
     }
 
-    fn wishes(&self) -> Wishes {
-        self.spec.wishes.clone()
+    fn agent_settings(&self) -> AgentSettings {
+        self.spec.agent_settings.clone()
     }
 
     fn warn(&self, remark: String) {

@@ -1,39 +1,31 @@
 //! Agents on this machine: finding them, starting them and timing them.
 
-#[cfg(feature = "server")]
-mod arbiter;
 mod bot;
-mod command;
-mod confine;
-pub mod files;
+pub mod command;
+pub mod confine;
+pub mod connection;
 mod launcher;
-mod legs;
-#[cfg(feature = "server")]
-pub mod list;
+mod local;
 #[cfg(feature = "server")]
 mod named_files;
-mod plays;
-mod process;
-mod program;
+pub mod process;
+pub mod program;
 #[cfg(feature = "server")]
-pub mod sheet;
-mod socket;
-mod source;
-mod spec;
-#[cfg(feature = "server")]
-pub mod submission;
-mod team;
-mod timed;
-mod visitor;
+mod referee_process;
+mod socket_options;
+pub mod spec;
+mod support;
+pub mod team;
+pub mod timed;
 
+pub use self::bot::Stopwatch;
+pub use self::confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};
+pub use self::launcher::Launcher;
+pub use self::local::LocalAgents;
 #[cfg(feature = "server")]
-pub use arbiter::ArbiterProcess;
-pub use bot::Stopwatch;
-pub use confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};
-pub use launcher::Launcher;
+pub use self::named_files::NamedFile;
 #[cfg(feature = "server")]
-pub use named_files::NamedFile;
-pub use socket::Manners;
-pub use source::LocalSource;
-pub use spec::{AgentSpec, BOT_PREFIX, ChangedPrograms};
-pub use visitor::Visitor;
+pub use self::referee_process::{Launch, RefereeProcess};
+pub use self::socket_options::SocketOptions;
+pub use self::spec::{AgentSpec, BOT_PREFIX, ChangedPrograms};
+pub use self::support::{Adapter, AgentSupport, TeamAdapter};

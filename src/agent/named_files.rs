@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::command::SHELL_SYNTAX;
 use super::program::{Belongings, Program, entries_in, looks_runnable};
 use super::spec::{AgentSpec, Runner};
-use crate::games::Seat;
+use crate::game::Seat;
 
 /// The most files and folders looked at in one folder that a command names, the nearest to its top first.
 const FOLDER_LIMIT: usize = 1000;
@@ -62,7 +62,7 @@ impl NamedFile {
 impl AgentSpec {
     /// With the files in its set-up commands and options, such as an engine's network.
     pub fn named_files(&self, event_settings: &[String]) -> Vec<NamedFile> {
-        let settings = [event_settings, &self.wishes.setup, &self.wishes.options].concat();
+        let settings = [event_settings, &self.agent_settings.setup, &self.agent_settings.options].concat();
         match &self.runner {
             Runner::Bot(_) => Vec::new(),
             Runner::Program(program) => program.named_files(&self.text, &settings),

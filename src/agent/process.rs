@@ -17,13 +17,12 @@ use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::confine::{Leash, Registered};
+use super::confine::{ProcessControl, Registered};
+use super::connection::{AGENT_LINE_LIMIT, AgentError, STDERR_LIMIT};
 use super::timed::Pipe;
-use crate::base::capped::CappedLog;
-use crate::base::lines::LineCodec;
-use crate::base::lock;
-use crate::link::{AGENT_LINE_LIMIT, LinkError, STDERR_LIMIT};
-use crate::os;
+use crate::util::capped_log::CappedLog;
+use crate::util::lines::LineCodec;
+use crate::util::{lock, os};
 
 /// How long an agent has to leave once its input is closed, and then once it is asked to.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
@@ -100,7 +99,7 @@ impl Log {
 
 /// A handle on a running process and its descendants. Dropping it stops them all.
 pub struct Child {
-    pub leash: Leash,
+    pub process_control: ProcessControl,
     log: Log,
     /// Looked at during every wait for a line, which is cheapest with this kind of channel.
     exit: MaybeDone<oneshot::Receiver<Exit>>,
@@ -121,7 +120,7 @@ impl Child {
         os::confine(&mut command);
         let child = command.spawn()?;
         registered.set_leader(child.id());
-        let leash = Leash::new(&registered);
+        let process_control = ProcessControl::new(&registered);
         let mut group = Group(child, registered);
         let streams = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
@@ -144,7 +143,7 @@ impl Child {
             drop(going);
         });
         let (log, exit) = (log.clone(), maybe_done(exit));
-        Ok((Self { leash, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
+        Ok((Self { process_control, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
     }
 
     pub async fn exit(&mut self) -> Exit {
@@ -153,17 +152,19 @@ impl Child {
         exit.unwrap_or_else(|| Exit { how: "was stopped".to_owned(), is_success: false })
     }
 
-    pub async fn exited(&mut self) -> LinkError {
+    pub async fn exited(&mut self) -> AgentError {
         let Exit { how, .. } = self.exit().await;
-        LinkError::Exited(self.leash.excess().map_or(how.clone(), |excess| format!("{excess}, and {how}")))
+        AgentError::Exited(
+            self.process_control.excess().map_or(how.clone(), |excess| format!("{excess}, and {how}")),
+        )
     }
 
     /// Explains a closed stream by the exit that usually follows it, or else by `symptom`.
-    pub async fn explain(&mut self, symptom: &str) -> LinkError {
+    pub async fn explain(&mut self, symptom: &str) -> AgentError {
         // Boxed, or it would swell the future of every line that is sent and received.
         Box::pin(timeout(2 * AFTERMATH, self.exited()))
             .await
-            .unwrap_or_else(|_| LinkError::Exited(symptom.to_owned()))
+            .unwrap_or_else(|_| AgentError::Exited(symptom.to_owned()))
     }
 
     /// Adds a stream to the log, for as long as the process lives.
@@ -196,7 +197,7 @@ impl ProcessPipe {
 }
 
 impl Pipe for ProcessPipe {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         self.outgoing.extend_from_slice(text.as_bytes());
         self.outgoing.push(b'\n');
         let written = self.stdin.write_all(&self.outgoing).await;
@@ -208,7 +209,7 @@ impl Pipe for ProcessPipe {
         }
     }
 
-    async fn receive(&mut self) -> Result<String, LinkError> {
+    async fn receive(&mut self) -> Result<String, AgentError> {
         let line = tokio::select! {
             biased;
             line = self.stdout.next() => line,
@@ -221,7 +222,7 @@ impl Pipe for ProcessPipe {
         }
     }
 
-    async fn ready(&mut self) -> Result<(), LinkError> {
+    async fn ready(&mut self) -> Result<(), AgentError> {
         // No event tells that a pipe has emptied, so this looks. It is used only between games.
         let mut pause = Duration::from_millis(1);
         while os::has_unread_input(&self.stdin) {
@@ -241,8 +242,8 @@ impl Pipe for ProcessPipe {
         (!rest.is_empty() && !rest.contains(&b'\n')).then(|| String::from_utf8_lossy(rest).into_owned())
     }
 
-    fn leash(&mut self) -> Option<&mut Leash> {
-        Some(&mut self.child.leash)
+    fn process_control(&mut self) -> Option<&mut ProcessControl> {
+        Some(&mut self.child.process_control)
     }
 
     async fn take_stderr(&mut self) -> String {

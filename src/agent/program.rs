@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
-use crate::base::text::{self, Decoded, before_comment, quote};
-use crate::os;
+use crate::util::text::{Decoded, before_comment, quote};
+use crate::util::{os, text};
 
 /// A script that a shell is to take as an argument must be smaller than this.
 const SCRIPT_LIMIT: u64 = 100 * 1024;

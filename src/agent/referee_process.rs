@@ -11,25 +11,27 @@ use tokio_util::codec::FramedRead;
 use tokio_util::task::TaskTracker;
 
 use super::command::{Places, command_line};
+use super::connection::AgentError;
 use super::process::{Child, Log};
 use super::program::Program;
-use crate::base::lines::LineCodec;
-use crate::base::text::quote;
-use crate::catalog::Launch;
-use crate::link::LinkError;
+use crate::util::lines::LineCodec;
+use crate::util::text::quote;
 
 /// An answer holds three views and every legal move, so it may be longer than an agent's line.
 const LINE_LIMIT_KIB: usize = 64;
 
+/// Makes the command that runs a referee program.
+pub type Launch = Arc<dyn Fn() -> std::process::Command + Send + Sync>;
+
 /// Its errors follow the words "the referee".
-pub struct ArbiterProcess {
+pub struct RefereeProcess {
     stdin: ChildStdin,
     stdout: FramedRead<ChildStdout, LineCodec>,
     child: Child,
     log: Log,
 }
 
-impl ArbiterProcess {
+impl RefereeProcess {
     /// Finds a file, a folder or a command line as an agent's is found: beside `config` first.
     pub fn find(text: &str, config: Option<&Path>) -> Result<Launch, String> {
         let places = Places { list: config };
@@ -75,9 +77,9 @@ impl ArbiterProcess {
     }
 }
 
-fn words(error: LinkError) -> String {
+fn words(error: AgentError) -> String {
     match error {
-        LinkError::Exited(how) => how,
+        AgentError::Exited(how) => how,
         _ => "was lost".to_owned(),
     }
 }

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::command::{Places, command_line, label_of};
 use super::program::{Belongings, Program};
+use super::support::{Adapter, AgentSupport, TeamAdapter};
 use super::team::Team;
-use crate::base::text::{clean_name, one_line};
-use crate::bots::BotSpec;
-use crate::catalog::{KINDS, Kind};
-use crate::dialects::Wishes;
+use crate::game::{AgentSettings, BotSpec};
+use crate::util::text::{clean_name, one_line};
 
 pub const BOT_PREFIX: &str = "bot:";
 
@@ -28,72 +27,72 @@ pub struct AgentSpec {
     pub label: String,
     /// The name that the organiser gave it. It is then not asked for one.
     pub name: Option<String>,
-    pub wishes: Wishes,
+    pub agent_settings: AgentSettings,
     /// It was handed in, and not listed by the organiser.
-    pub(super) is_submission: bool,
-    pub(super) runner: Runner,
+    pub is_submission: bool,
+    pub adapters: &'static [Adapter],
+    pub runner: Runner,
 }
 
 #[derive(Clone)]
-pub(super) enum Runner {
+pub enum Runner {
     Bot(BotSpec),
     Program(Program),
     Team(Team),
 }
 
 impl AgentSpec {
-    /// Finds the agent, or says why it cannot be run. Paths are looked for beside `list` first.
-    pub fn resolve(text: &str, kind: Option<&Kind>, list: Option<&Path>) -> Result<Self, String> {
+    /// Finds the agent, or says why it cannot be run. Paths are looked for beside `list` first. Without `support`,
+    /// the game is one that this version does not know. `PROTOCOL:AGENT` is taken apart if `is_protocol` says so.
+    pub fn resolve(
+        text: &str,
+        support: Option<&AgentSupport>,
+        list: Option<&Path>,
+        is_protocol: fn(&str) -> bool,
+    ) -> Result<Self, String> {
         let (text, places) = (text.trim(), Places { list });
         let (label, runner) = if let Some(bot) = text.strip_prefix(BOT_PREFIX) {
             let bot =
-                BotSpec::parse(bot, kind.ok_or("this version has no bots for the server's game")?.bots)?;
+                BotSpec::parse(bot, support.ok_or("this version has no bots for the server's game")?.bots)?;
             (bot.name.clone(), Runner::Bot(bot))
         } else if let Some(path) = places.find(text) {
-            return Self::from_path(text, &path, kind);
-        } else if let Some((dialect, agent)) = text.split_once(':').filter(|(dialect, _)| is_dialect(dialect))
-        {
-            let wishes = Wishes { dialect: Some(dialect.to_owned()), ..Wishes::default() };
-            return Self { text: text.to_owned(), ..Self::resolve(agent, kind, list)? }.wishing(wishes, kind);
+            return Self::from_path(text, &path, support);
+        } else if let Some((protocol, agent)) = text.split_once(':').filter(|(name, _)| is_protocol(name)) {
+            let mut spec =
+                Self { text: text.to_owned(), ..Self::resolve(agent, support, list, is_protocol)? };
+            spec.agent_settings.dialect.get_or_insert(protocol.to_owned());
+            return Ok(spec);
         } else {
             let (label, program) = command_line(text, places)?;
             (label, Runner::Program(program))
         };
-        Ok(Self::new(text, &label, runner))
+        Ok(Self::new(text, &label, runner, support))
     }
 
     pub fn of_bot(bot: BotSpec) -> Self {
         let name = bot.name.clone();
-        Self::new(&name, &name, Runner::Bot(bot))
+        Self::new(&name, &name, Runner::Bot(bot), None)
     }
 
     /// The agent in a file or folder. No part of its name reaches a shell.
-    pub(super) fn from_path(text: &str, path: &Path, kind: Option<&Kind>) -> Result<Self, String> {
+    pub fn from_path(text: &str, path: &Path, support: Option<&AgentSupport>) -> Result<Self, String> {
         let label = label_of(path);
-        let runner = if !path.is_dir() {
-            Runner::Program(Program::from_file(path)?)
-        } else if !kind.is_some_and(|kind| kind.has_teams) {
-            Runner::Program(Program::from_folder(path)?)
-        } else if let Some(team) = Team::find(path, &label)? {
-            Runner::Team(team)
-        } else {
-            let no_team = |why| format!("{why}; a team's folder holds {label}_player and {label}_adversary");
-            Runner::Program(Program::from_folder(path).map_err(no_team)?)
+        let runner = match support.and_then(|support| support.teams) {
+            _ if !path.is_dir() => Runner::Program(Program::from_file(path)?),
+            None => Runner::Program(Program::from_folder(path)?),
+            Some(teams @ TeamAdapter { roles: [first, second], .. }) => {
+                match Team::find(path, &label, teams)? {
+                    Some(team) => Runner::Team(team),
+                    None => {
+                        let no_team = |why| {
+                            format!("{why}; a team's folder holds {label}_{first} and {label}_{second}")
+                        };
+                        Runner::Program(Program::from_folder(path).map_err(no_team)?)
+                    }
+                }
+            }
         };
-        Ok(Self::new(text, &label, runner))
-    }
-
-    /// The same agent with wishes of its own, which `kind` must be able to grant.
-    pub fn wishing(self, mut wishes: Wishes, kind: Option<&Kind>) -> Result<Self, String> {
-        wishes.dialect = self.wishes.dialect.or(wishes.dialect);
-        kind.map_or_else(|| wishes.check(), |kind| kind.check(&wishes))?;
-        Ok(Self { wishes, ..self })
-    }
-
-    /// Finds the agent before its game is known: it must be fit for some game.
-    pub fn resolve_for_any_game(text: &str) -> Result<Self, String> {
-        let resolve = |kind| Self::resolve(text, Some(kind), None);
-        KINDS.iter().find_map(|kind| resolve(kind).ok()).map_or_else(|| resolve(KINDS[0]), Ok)
+        Ok(Self::new(text, &label, runner, support))
     }
 
     pub fn is_bot(&self) -> bool {
@@ -105,20 +104,17 @@ impl AgentSpec {
         !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
     }
 
-    pub(super) fn new(text: &str, label: &str, runner: Runner) -> Self {
-        let dialect = matches!(runner, Runner::Bot(_)).then(|| Wishes::USUAL.to_owned());
+    pub fn new(text: &str, label: &str, runner: Runner, support: Option<&AgentSupport>) -> Self {
+        let dialect = matches!(runner, Runner::Bot(_)).then(|| AgentSettings::USUAL.to_owned());
         let label = clean_name(label).unwrap_or_else(|| "agent".to_owned());
         Self {
             text: text.to_owned(),
             label,
             name: None,
-            wishes: Wishes { dialect, ..Wishes::default() },
+            agent_settings: AgentSettings { dialect, ..AgentSettings::default() },
             is_submission: false,
+            adapters: support.map_or(&[], |support| support.adapters),
             runner,
         }
     }
-}
-
-fn is_dialect(name: &str) -> bool {
-    KINDS.iter().flat_map(|kind| kind.dialects).any(|dialect| dialect.name == name)
 }

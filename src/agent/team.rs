@@ -1,33 +1,37 @@
-//! Finds a path team's two programs in its folder.
+//! Finds a team's two programs in its folder.
 
 use std::path::{Path, PathBuf};
 
 use super::program::{Program, files_in, in_real_folder, looks_runnable};
-use crate::dialects::path::ROLES;
-use crate::games::Seat;
+use super::support::TeamAdapter;
+use crate::game::Seat;
 
-/// The player's program and the adversary's.
-#[derive(Clone, Debug)]
-pub struct Team([Program; 2]);
+/// A program for each seat.
+#[derive(Clone)]
+pub struct Team {
+    programs: [Program; 2],
+    pub(super) adapter: &'static TeamAdapter,
+}
 
 impl Team {
     pub fn program(&self, seat: Seat) -> &Program {
-        &self.0[seat]
+        &self.programs[seat]
     }
 
-    /// Finds `NAME_player` and `NAME_adversary`, with any extension. `None` if there is neither.
-    pub fn find(folder: &Path, name: &str) -> Result<Option<Self>, String> {
+    /// Finds `NAME_ROLE` for each role, with any extension. `None` if there is neither.
+    pub fn find(folder: &Path, name: &str, adapter: &'static TeamAdapter) -> Result<Option<Self>, String> {
         let files = files_in(folder)?;
         let program = |seat: Seat, file: Option<&PathBuf>| {
-            let wanted = folder.join(format!("{name}_{}", ROLES[seat]));
+            let wanted = folder.join(format!("{name}_{}", adapter.roles[seat]));
             let file = file.ok_or_else(|| format!("the team {name} lacks {}", wanted.display()))?;
             Ok::<_, String>(Program::from_file(&in_real_folder(file))?.living_in(folder))
         };
-        match ROLES.map(|role| script_for(&files, name, role)) {
+        match adapter.roles.map(|role| script_for(&files, name, role)) {
             [None, None] => Ok(None),
-            [player, adversary] => {
-                Ok(Some(Self([program(Seat::First, player)?, program(Seat::Second, adversary)?])))
-            }
+            [first, second] => Ok(Some(Self {
+                programs: [program(Seat::First, first)?, program(Seat::Second, second)?],
+                adapter,
+            })),
         }
     }
 }

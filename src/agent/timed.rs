@@ -6,10 +6,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures::FutureExt;
 
-use super::confine::{Confinement, Core, Leash};
-use crate::base::usage::Usage;
-use crate::link::{Heard, Link, LinkError, LinkReport, Phase};
-use crate::pulse::{Alarm, Moment, Pulse};
+use super::confine::{Confinement, Core, ProcessControl};
+use super::connection::{AgentConnection, AgentError, AgentReport, Heard, Phase};
+use crate::util::hall_clock::{Alarm, HallClock, Moment};
+use crate::util::resource_usage::ResourceUsage;
 
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
 const EARLY_LINE_LIMIT: usize = 8 * 1024;
@@ -19,13 +19,13 @@ const EXCUSE_LIMIT: u32 = 20;
 
 /// An agent's input and output, without any limit on time.
 pub trait Pipe: Send + Sync {
-    fn send(&mut self, text: &str) -> impl Future<Output = Result<(), LinkError>> + Send;
+    fn send(&mut self, text: &str) -> impl Future<Output = Result<(), AgentError>> + Send;
 
     /// Cancel safe.
-    fn receive(&mut self) -> impl Future<Output = Result<String, LinkError>> + Send;
+    fn receive(&mut self) -> impl Future<Output = Result<String, AgentError>> + Send;
 
     /// Waits until the agent has read all that it was sent.
-    fn ready(&mut self) -> impl Future<Output = Result<(), LinkError>> + Send {
+    fn ready(&mut self) -> impl Future<Output = Result<(), AgentError>> + Send {
         async { Ok(()) }
     }
 
@@ -52,12 +52,12 @@ pub trait Pipe: Send + Sync {
     }
 
     /// The hold on its process, while it has one.
-    fn leash(&mut self) -> Option<&mut Leash> {
+    fn process_control(&mut self) -> Option<&mut ProcessControl> {
         None
     }
 
-    fn take_usage(&mut self) -> Usage {
-        self.leash().map(Leash::take_usage).unwrap_or_default()
+    fn take_usage(&mut self) -> ResourceUsage {
+        self.process_control().map(ProcessControl::take_usage).unwrap_or_default()
     }
 
     fn take_stderr(&mut self) -> impl Future<Output = String> + Send {
@@ -67,7 +67,7 @@ pub trait Pipe: Send + Sync {
 
 pub struct Timed<P> {
     pipe: P,
-    pulse: Pulse,
+    hall_clock: HallClock,
     alarm: Alarm,
     sent_at: Moment,
     confinement: Arc<Confinement>,
@@ -78,12 +78,12 @@ pub struct Timed<P> {
 }
 
 impl<P: Pipe> Timed<P> {
-    pub fn new(pipe: P, pulse: Pulse) -> Self {
+    pub fn new(pipe: P, hall_clock: HallClock) -> Self {
         Self {
             pipe,
             alarm: Alarm::new(),
-            sent_at: pulse.now(),
-            pulse,
+            sent_at: hall_clock.now(),
+            hall_clock,
             confinement: Arc::default(),
             core: None,
             was_idle: false,
@@ -95,40 +95,41 @@ impl<P: Pipe> Timed<P> {
     }
 
     fn wake(&mut self) {
-        if let Some(leash) = self.pipe.leash() {
-            self.core.iter().for_each(|core| leash.pin(core));
-            leash.work();
+        if let Some(process_control) = self.pipe.process_control() {
+            self.core.iter().for_each(|core| process_control.pin(core));
+            process_control.work();
         }
     }
 
     /// The part of its time in which other programs kept the agent from a core.
     fn excused(&mut self, allowed: Duration) -> Duration {
-        let delay = self.pipe.leash().map(|leash| leash.delay()).unwrap_or_default();
+        let delay =
+            self.pipe.process_control().map(|process_control| process_control.delay()).unwrap_or_default();
         delay.min(allowed.saturating_mul(EXCUSE_LIMIT))
     }
 }
 
 #[async_trait]
-impl<P: Pipe> Link for Timed<P> {
-    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
+impl<P: Pipe> AgentConnection for Timed<P> {
+    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
         self.wake();
         if std::mem::take(&mut self.was_idle) {
             // It may have been stopped before it read how its last game ended. If it got that together with this,
             // whatever it does after a game would fall in its first move.
             self.ready(allowed).await?;
         }
-        let sent = self.pulse.within(allowed, self.pipe.send(text)).await;
-        self.sent_at = self.pulse.now();
-        sent.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
+        let sent = self.hall_clock.within(allowed, self.pipe.send(text)).await;
+        self.sent_at = self.hall_clock.now();
+        sent.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.holdup())))
     }
 
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
         // An agent that floods must not keep other games from their turn on this thread.
         tokio::task::consume_budget().await;
         let mut excused = Duration::ZERO;
         let line = loop {
             let deadline = self.sent_at + allowed + excused;
-            let line = self.alarm.until(&self.pulse, deadline, self.pipe.receive()).await.transpose()?;
+            let line = self.alarm.until(&self.hall_clock, deadline, self.pipe.receive()).await.transpose()?;
             let before = std::mem::replace(&mut excused, self.excused(allowed));
             if line.is_some() || excused <= before {
                 break line;
@@ -137,16 +138,16 @@ impl<P: Pipe> Link for Timed<P> {
         let heard =
             line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited() + excused) });
         let in_time = heard.filter(|heard| heard.spent <= allowed);
-        in_time.ok_or_else(|| LinkError::Silent { unfinished: self.pipe.unfinished_line() })
+        in_time.ok_or_else(|| AgentError::Silent { unfinished: self.pipe.unfinished_line() })
     }
 
     fn spent(&self) -> Duration {
-        self.pulse.now() - self.sent_at
+        self.hall_clock.now() - self.sent_at
     }
 
-    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
-        let ready = self.pulse.within(allowed, self.pipe.ready()).await;
-        ready.unwrap_or_else(|| Err(LinkError::Stuck(self.pipe.holdup())))
+    async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
+        let ready = self.hall_clock.within(allowed, self.pipe.ready()).await;
+        ready.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.holdup())))
     }
 
     fn take_early_lines(&mut self) -> Vec<String> {
@@ -165,15 +166,15 @@ impl<P: Pipe> Link for Timed<P> {
         self.pipe.say_farewell(text);
     }
 
-    async fn take_report(&mut self) -> LinkReport {
+    async fn take_report(&mut self) -> AgentReport {
         let mut stderr = self.pipe.take_stderr().await;
         stderr.extend(
             self.pipe
-                .leash()
-                .and_then(|leash| leash.excess())
+                .process_control()
+                .and_then(|process_control| process_control.excess())
                 .map(|excess| format!("\n[the agent {excess}]\n")),
         );
-        LinkReport { stderr, usage: self.pipe.take_usage(), ..LinkReport::default() }
+        AgentReport { stderr, usage: self.pipe.take_usage(), ..AgentReport::default() }
     }
 
     fn may_ponder(&self) -> bool {
@@ -187,11 +188,11 @@ impl<P: Pipe> Link for Timed<P> {
             Phase::Idle => (self.core, self.was_idle) = (None, true),
         }
         let grace = self.pipe.time_to_read();
-        let Some(leash) = self.pipe.leash() else { return };
+        let Some(process_control) = self.pipe.process_control() else { return };
         match phase {
-            Phase::Seated => leash.work(),
-            Phase::Waiting => leash.wait(grace),
-            Phase::Idle => leash.rest(),
+            Phase::Seated => process_control.work(),
+            Phase::Waiting => process_control.wait(grace),
+            Phase::Idle => process_control.rest(),
         }
     }
 }

@@ -2,32 +2,22 @@
 
 mod client;
 #[cfg(feature = "server")]
-mod crossword;
-#[cfg(feature = "server")]
 mod hall;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Args, Parser, ValueEnum};
-pub use client::main as client_main;
-#[cfg(feature = "server")]
-pub use hall::main as hall_main;
 use tracing::level_filters::LevelFilter;
 
+pub use self::client::main as client_main;
+#[cfg(feature = "server")]
+pub use self::hall::main as hall_main;
 use crate::agent::ChangedPrograms;
-use crate::base::text::printable;
-use crate::relay::UnusableAgent;
-
-/// Wrong usage, or an input file that cannot be used. The program exits with 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
-
-/// The status after Ctrl-C, as shells have it.
-const INTERRUPTED: u8 = 130;
+use crate::net::relay::UnusableAgent;
+use crate::util::exit::{Usage, complain};
 
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
@@ -73,10 +63,6 @@ fn parse<T: Parser>() -> T {
     })
 }
 
-fn complain(text: &str) {
-    let _closed_pipe = writeln!(std::io::stderr(), "error: {}", printable(text));
-}
-
 /// An error with its causes, less those that only repeat what has been said.
 fn explain(error: &anyhow::Error) -> String {
     error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |said, cause| {
@@ -89,7 +75,7 @@ fn explain(error: &anyhow::Error) -> String {
 /// One thread does all the refereeing. That work is a few system calls for each move, and handing
 /// it between threads would cost more than doing it.
 fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
-    crate::os::raise_open_file_limit();
+    crate::util::os::raise_open_file_limit();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(command);

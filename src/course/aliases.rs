@@ -9,10 +9,10 @@ use super::contender::is_plain_bot;
 use super::matching::{Key, Sought};
 use super::scrambler::Scrambler;
 use crate::agent::BOT_PREFIX;
-use crate::base::text::clean_name;
-use crate::games::{Outcome, Reason, Seat};
+use crate::game::{Outcome, Reason, Seat};
 use crate::store::{Entrant, Store, StoreError, StoredEvent};
 use crate::tournament::{EntrantId, GameId, Summary, unique_name};
+use crate::util::text::clean_name;
 
 const HEADING: &str = "alias";
 const NEUTRAL: &str = "Entrant ";

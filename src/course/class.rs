@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::agent::sheet::{Row, Sheet};
-use crate::base::text::{one_line, quote};
+use crate::util::csv_table::{Row, Sheet};
+use crate::util::text::{one_line, quote};
 
 const COLUMN_LIMIT: usize = 1000;
 const SECRET: &str = "token";

@@ -9,8 +9,8 @@ use super::aliases::{Aliases, Cast};
 use super::contender::{Contender, Results, Side};
 use super::page;
 use super::portfolio::{Log, OwnGame, Portfolio};
-use crate::games::Seat;
-use crate::report::game::Replay;
+use crate::game::Seat;
+use crate::report::game::TextReplay;
 use crate::store::{Store, StoreError, StoredEvent};
 use crate::tournament::{EntrantId, Summary};
 
@@ -95,7 +95,7 @@ impl<'a> Feedback<'a> {
     fn log(&self, at: usize, game: &OwnGame) -> Result<Option<Log>, StoreError> {
         Ok(self.store.record(game.summary.id)?.map(|(_, mut record)| Log {
             game: at,
-            replay: Replay::new(&self.results.event.plan, &record).ok().map(|replay| replay.text()),
+            replay: TextReplay::new(&self.results.event.plan, &record).ok().map(|replay| replay.text()),
             evidence: std::mem::take(&mut record.evidence[game.seat]),
         }))
     }

@@ -7,8 +7,8 @@ use super::class::Class;
 use super::contender::{Contender, Results, Side};
 use super::matching::{Join, Key, Sought};
 use super::rule::{Judge, Rule, yardsticks};
-use crate::base::text::{count, one_line, quote};
-use crate::report::export::csv;
+use crate::report::csv;
+use crate::util::text::{count, one_line, quote};
 
 const USUAL_HIGHEST: f64 = 100.0;
 const REASON_LIMIT: usize = 500;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::class::Class;
 use super::names::{Download, FORMS, Platform, forms};
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 /// With one of these in its heading, a column names teams rather than people.
 const TEAM_WORDS: [&str; 9] =

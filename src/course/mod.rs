@@ -12,10 +12,11 @@ mod portfolio;
 mod public;
 mod rule;
 mod scrambler;
+pub mod submission;
 
-pub use aliases::{Aliases, Cast};
-pub use contender::Results;
-pub use feedback::Feedback;
-pub use grades::{Grades, Grading};
-pub use page::is_feedback;
-pub use public::PublicResults;
+pub use self::aliases::{Aliases, Cast};
+pub use self::contender::Results;
+pub use self::feedback::Feedback;
+pub use self::grades::{Grades, Grading};
+pub use self::page::is_feedback;
+pub use self::public::PublicResults;

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::base::text::clean_name;
+use crate::util::text::clean_name;
 
 /// How many forms a name has.
 pub const FORMS: usize = 5;

@@ -5,11 +5,11 @@ use std::time::Duration;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::portfolio::{Log, OwnGame, Portfolio};
-use crate::base::text::{count, one_line, printable, seconds};
-use crate::games::Scoring;
+use crate::game::Scoring;
 use crate::report::ranking::percent;
 use crate::report::tables::public_headline;
 use crate::tournament::{EntrantId, Score};
+use crate::util::text::{count, one_line, printable, seconds};
 
 /// The most rows in a table, and the most reasons for forfeits.
 const ROW_LIMIT: usize = 2000;
@@ -83,7 +83,7 @@ fn figures(Portfolio { results, .. }: &Portfolio<'_>, id: EntrantId) -> Markup {
     ];
     html! {
         dl { @for (label, figure) in figures { @if let Some(figure) = figure { div { dt { (label) } dd { (figure) } } } } }
-        @if results.event.plan.kind.scoring == Scoring::LowerCostOfPair {
+        @if results.event.plan.game_spec.scoring == Scoring::LowerCostOfPair {
             p.faint { "Two games with the seats exchanged make one contest, and the score counts contests." }
         }
     }
@@ -137,7 +137,7 @@ fn logs(portfolio @ Portfolio { games, logs, .. }: &Portfolio<'_>) -> Markup {
 fn opponents(Portfolio { results, names, .. }: &Portfolio<'_>, id: EntrantId) -> Markup {
     let (standings, places) = (&results.standings, results.ranking.places.iter());
     let met: Vec<_> = places.filter(|place| standings.against(id, place.entrant).played() > 0).collect();
-    let [first, second] = results.event.plan.kind.seats;
+    let [first, second] = results.event.plan.game_spec.seats;
     html! {
         section {
             h2 { "Your opponents" }
@@ -194,7 +194,7 @@ fn submission(Portfolio { owner, .. }: &Portfolio<'_>) -> Markup {
 }
 
 fn seat(portfolio: &Portfolio<'_>, game: &OwnGame) -> &'static str {
-    portfolio.results.event.plan.kind.seats[game.seat]
+    portfolio.results.event.plan.game_spec.seats[game.seat]
 }
 
 fn opponent<'a>(portfolio: &Portfolio<'a>, game: &OwnGame) -> &'a str {

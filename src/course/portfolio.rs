@@ -1,7 +1,7 @@
 //! What one entrant is told of an event.
 
 use super::contender::{Contender, Results};
-use crate::games::Seat;
+use crate::game::Seat;
 use crate::tournament::{Evidence, GameId, Summary};
 
 /// All that a page is made from. Nothing in it was written by another entrant's agent.

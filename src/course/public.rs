@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Cast;
-use crate::format::System;
 use crate::store::{Store, StoreError, StoredEvent};
+use crate::tournament::format::System;
 use crate::tournament::{EntrantId, Fixture, GameId, Pairing, Ranking, Ratings, Standings, Summary, Tie};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

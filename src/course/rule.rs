@@ -2,8 +2,8 @@
 
 use super::contender::{Results, Side};
 use crate::agent::BOT_PREFIX;
-use crate::base::text::{one_line, quote};
 use crate::tournament::{EntrantId, Score};
+use crate::util::text::{one_line, quote};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Rule {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::agent::files::read_text;
-use crate::base::{digest, secret};
 use crate::tournament::GameId;
+use crate::util::files::read_text;
+use crate::util::{digest, secret};
 
 /// In the data folder, so that every page and export agrees, and links outlast a restart.
 const KEY_FILE: &str = "aliases.key";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 /// The most set-up commands, and the most options, of one entrant.
 const COUNT_LIMIT: usize = 64;
@@ -12,7 +12,7 @@ const LENGTH_LIMIT: usize = 1000;
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[serde(default)]
-pub struct Wishes {
+pub struct AgentSettings {
     /// Chess: how agents are spoken to, `uci` or `files` [default: uci]
     #[arg(long, value_name = "NAME")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,7 +43,7 @@ pub struct Wishes {
     pub untimed: bool,
 }
 
-impl Wishes {
+impl AgentSettings {
     /// As a dialect: the game's own, whatever the event asks for.
     pub const USUAL: &str = "usual";
 
@@ -101,12 +101,12 @@ impl Wishes {
     }
 
     /// The set-up commands, for moves of `seconds` each.
-    pub(super) fn commands(&self, seconds: f64) -> impl Iterator<Item = String> {
+    pub fn commands(&self, seconds: f64) -> impl Iterator<Item = String> {
         self.setup.iter().map(move |command| with_time(command, seconds))
     }
 
     /// The same for the search command.
-    pub(super) fn search(&self, seconds: f64) -> Option<String> {
+    pub fn search(&self, seconds: f64) -> Option<String> {
         self.search.as_ref().map(|command| with_time(command, seconds))
     }
 }

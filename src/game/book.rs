@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::chance::{Chance, derive_seed};
-use crate::base::digest;
-use crate::base::text::{decode, line_number};
-use crate::games::{Books, Misprint, Opening, ReadBytes};
-use crate::os::core_count;
+use super::{BookError, Books, Opening, ReadBytes};
+use crate::util::digest;
+use crate::util::os::core_count;
+use crate::util::random::{Random, derive_seed};
+use crate::util::text::{decode, line_number};
 
 const FILE_LIMIT_MIB: u64 = 1024;
 const OPENING_LIMIT: usize = 10_000_000;
@@ -65,7 +65,7 @@ impl BookOptions {
         let text = &decoded.text;
         let (mut entries, plies) =
             (books.split(text, OPENING_LIMIT + 1), self.plies.map_or(usize::MAX, NonZero::get));
-        let explain = |(part, why): Misprint<'_>| {
+        let explain = |(part, why): BookError<'_>| {
             let line = line_number(text, part.as_ptr().addr() - text.as_ptr().addr());
             format!("{} line {line}: {}", file.display(), decoded.explain(why))
         };
@@ -92,7 +92,7 @@ impl BookOptions {
 }
 
 /// The first misprint, looked for on every core.
-fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result<(), Misprint<'a>> {
+fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result<(), BookError<'a>> {
     let check = |entries: &[&'a str]| entries.iter().try_for_each(|entry| books.read(entry, plies).map(drop));
     std::thread::scope(|scope| {
         let shares = entries.chunks(entries.len().div_ceil(core_count()).max(ENTRIES_PER_THREAD));
@@ -104,7 +104,7 @@ fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result
 }
 
 fn shuffle<T>(items: &mut [T], seed: u64) {
-    Chance::new(derive_seed(&[seed, items.len() as u64])).shuffle(items);
+    Random::new(derive_seed(&[seed, items.len() as u64])).shuffle(items);
 }
 
 impl Book {

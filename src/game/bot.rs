@@ -1,17 +1,6 @@
 //! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
 
-pub mod chess;
-#[cfg(feature = "server")]
-pub mod crossword;
-pub mod custom;
-pub mod hex;
-pub mod khex;
-pub mod path;
-mod spec;
-
 use std::time::Duration;
-
-pub use spec::{BotKind, BotSpec};
 
 pub trait Bot: Send + Sync {
     /// Takes what an agent would be sent, without its last line end. This must be quick.

@@ -3,32 +3,32 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use super::Bot;
-use crate::base::chance::{Chance, Luck, derive_seed};
-use crate::base::text::quote;
-use crate::clock::Limit;
-use crate::games::Hints;
+use super::Hints;
+use super::bot::Bot;
+use super::clock::Limit;
+use crate::util::random::{BotSeed, Random, derive_seed};
+use crate::util::text::quote;
 
 /// A bot on a game's list.
-pub struct BotKind {
+pub struct BotType {
     pub name: &'static str,
     pub about: &'static str,
     /// Its numeric settings, besides `seed`.
     pub settings: &'static [&'static str],
-    pub make: fn(&BotSpec, Chance, Limit) -> Box<dyn Bot>,
+    pub make: fn(&BotSpec, Random, Limit) -> Box<dyn Bot>,
 }
 
 /// A bot and its settings.
 #[derive(Clone)]
 pub struct BotSpec {
-    kind: &'static BotKind,
+    kind: &'static BotType,
     settings: BTreeMap<String, u64>,
     pub name: String,
 }
 
 impl BotSpec {
     /// Reads what follows `bot:`.
-    pub fn parse(text: &str, kinds: &'static [BotKind]) -> Result<Self, String> {
+    pub fn parse(text: &str, kinds: &'static [BotType]) -> Result<Self, String> {
         let mut parts = text.split(',').map(str::trim);
         let wanted = parts.next().unwrap_or_default();
         let kind = kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
@@ -78,8 +78,8 @@ impl BotSpec {
     }
 
     /// Makes the bot. Its own `seed` replaces the event's.
-    pub fn make(&self, luck: Luck, limit: Limit) -> Box<dyn Bot> {
-        let seed = derive_seed(&[self.setting("seed").unwrap_or(luck.event), luck.game]);
-        (self.kind.make)(self, Chance::new(seed), limit)
+    pub fn make(&self, bot_seed: BotSeed, limit: Limit) -> Box<dyn Bot> {
+        let seed = derive_seed(&[self.setting("seed").unwrap_or(bot_seed.event), bot_seed.game]);
+        (self.kind.make)(self, Random::new(seed), limit)
     }
 }

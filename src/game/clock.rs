@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::seconds;
+use crate::util::text::seconds;
 
 /// The longest time that any setting takes: a year.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);

@@ -13,7 +13,7 @@ pub struct Opening {
 }
 
 /// The part of a book's text that is wrong, and why.
-pub type Misprint<'a> = (&'a str, String);
+pub type BookError<'a> = (&'a str, String);
 
 pub trait Books: Sync {
     /// The text of a book that needs no file.
@@ -25,7 +25,7 @@ pub trait Books: Sync {
     fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str>;
 
     /// Reads at most so many `plies`, which must leave a game to be played.
-    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>>;
+    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, BookError<'a>>;
 }
 
 /// What is around an opening on its line without meaning anything, as a spreadsheet leaves it.
@@ -34,7 +34,7 @@ fn is_padding(c: char) -> bool {
 }
 
 /// The lines that are neither blank nor comments.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let is_comment = |line: &str| line.starts_with(['#', ';', '%']) || line.starts_with("//");
     text.lines()
         .map(|line| line.trim_matches(is_padding))

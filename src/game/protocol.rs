@@ -1,27 +1,18 @@
 //! The languages that agents speak: what to say at each point of a game, and how to read the answer.
 
-pub mod custom;
-pub mod files;
-pub mod gtp;
-pub mod path;
-pub mod ucgi;
-pub mod uci;
-mod wishes;
-
 use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use wishes::Wishes;
+use super::AgentSettings;
+use super::clock::Limit;
+use super::{Estimate, Seat, SeatView};
 
-use crate::clock::Limit;
-use crate::games::{Estimate, Seat, Sight};
-
-const FLUSH: &str = "If it did print one, flush standard output after every reply";
+pub const FLUSH: &str = "If it did print one, flush standard output after every reply";
 
 /// A point in a game at which a seat hears something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cue {
+pub enum GameStep {
     /// The agent has not played since it started.
     Greet,
     /// It has answered the greeting, and is to be set up.
@@ -97,7 +88,7 @@ impl Prompt {
         Self { text: text.into(), expect, is_slow: false }
     }
 
-    fn slow(self) -> Self {
+    pub fn slow(self) -> Self {
         Self { is_slow: true, ..self }
     }
 }
@@ -114,7 +105,7 @@ pub enum Reading {
     Noise,
 }
 
-pub struct Dialect {
+pub struct Protocol {
     pub name: &'static str,
     /// Whether an agent can be asked its name.
     pub tells_name: bool,
@@ -123,17 +114,17 @@ pub struct Dialect {
     pub confirms_commands: bool,
     /// Whether one process can play game after game.
     pub plays_again: bool,
-    pub open: fn(&Wishes, Limit) -> Box<dyn Dialogue>,
+    pub open: fn(&AgentSettings, Limit) -> Box<dyn Conversation>,
 }
 
 /// The hall's side of all that is said in one life of an agent.
-pub trait Dialogue: Send + Sync {
+pub trait Conversation: Send + Sync {
     /// The command whose reply is the agent's name.
     fn ask_name(&mut self) -> Option<Prompt> {
         None
     }
 
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt>;
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt>;
 
     fn read(&mut self, line: &str) -> Reading;
 

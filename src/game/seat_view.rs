@@ -4,14 +4,35 @@ use std::sync::Arc;
 
 use super::{Game, Seat, Status, Viewer};
 
+/// What a protocol needs in order to tell an agent where the game stands.
+pub trait Knowledge {
+    /// What both seats are told before the first move.
+    fn briefing(&self) -> Arc<str>;
+
+    /// The moves so far, in a game that hides none of them.
+    fn moves(&self) -> &[String] {
+        &[]
+    }
+
+    /// What `seat` may know of its opponent's last move.
+    fn news(&self, _seat: Seat) -> Option<String> {
+        None
+    }
+
+    /// Why the seat to move is trying again, in a game that has words for it.
+    fn refusal(&self) -> Option<&str> {
+        None
+    }
+}
+
 /// All of a game that one seat may know. Players get this, never the game.
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct SeatView<'a> {
     game: &'a dyn Game,
     seat: Seat,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> SeatView<'a> {
     pub fn new(game: &'a dyn Game, seat: Seat) -> Self {
         Self { game, seat }
     }
@@ -48,7 +69,7 @@ impl<'a> Sight<'a> {
         self.game.status() == Status::ToMove(self.seat)
     }
 
-    pub fn vet(self, text: &str) -> Result<String, String> {
-        self.game.vet(text)
+    pub fn validate_move(self, text: &str) -> Result<String, String> {
+        self.game.validate_move(text)
     }
 }

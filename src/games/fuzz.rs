@@ -1,51 +1,42 @@
-//! The wire protocol, each dialect, graphs, books and a referee program's answers.
+//! Fuzzes each protocol, graphs, books and a referee program's answers.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio_util::bytes::BytesMut;
-use tokio_util::codec::Decoder;
+use super::tests::rules_of;
+use super::{GameSpec, chess, crossword, custom, hex, khex, path};
+use crate::game::Greeting;
+use crate::game::protocol::{Expect, GameStep, Reading};
+use crate::game::{AgentSettings, Game, Rules, Ruling, Seat, SeatView, Status, Viewer};
+use crate::util::fuzz::fuzz_text;
 
-use super::{fuzz, fuzz_text};
-use crate::base::lines::LineCodec;
-use crate::catalog::tests::rules_of;
-use crate::catalog::{self, Kind};
-use crate::dialects::{Cue, Expect, Reading, Wishes};
-use crate::games::{Game, Rules, Ruling, Seat, Sight, Status, Viewer, custom, path};
-use crate::wire::Message;
-
-fn rules(kind: &Kind) -> Arc<dyn Rules> {
-    rules_of(kind).remove(0)
-}
-
-#[test]
-fn the_wire_protocol() {
-    let samples: Vec<_> = include_str!("../../tests/fixtures/interface/wire.jsonl").lines().collect();
-    fuzz(&samples, |bytes| {
-        let (mut codec, mut buffer) = (LineCodec::new(1024), BytesMut::from(bytes));
-        let mut lines = std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap());
-        lines.all(|line| Message::decode(&line.text).is_ok_and(|message| !message.encode().is_empty()))
-    });
+fn rules(game_spec: &GameSpec) -> Arc<dyn Rules> {
+    rules_of(game_spec).remove(0)
 }
 
 /// Each line is read as an agent's while a game is played, and whatever passes for a move is played and drawn.
-fn converse(kind: &'static Kind, dialect: usize, samples: &[&str]) {
-    let (rules, wishes) = (
-        rules(kind),
-        Wishes { options: vec!["Hash=8".into(), "Style=a".into()], nodes: Some(9), ..Wishes::default() },
+fn converse(game_spec: &'static GameSpec, dialect: usize, samples: &[&str]) {
+    let (rules, agent_settings) = (
+        rules(game_spec),
+        AgentSettings {
+            options: vec!["Hash=8".into(), "Style=a".into()],
+            nodes: Some(9),
+            ..AgentSettings::default()
+        },
     );
     fuzz_text(samples, move |text| {
-        let (mut game, mut dialogue) = (rules.start(), (kind.dialects[dialect].open)(&wishes, kind.limit));
-        let (mut cues, mut has_moved) = (vec![Cue::NewGame, Cue::Boot, Cue::Greet], false);
+        let (mut game, mut conversation) =
+            (rules.start(), (game_spec.agents.protocols[dialect].open)(&agent_settings, game_spec.limit));
+        let (mut cues, mut has_moved) = (vec![GameStep::NewGame, GameStep::Boot, GameStep::Greet], false);
         let mut is_due = true;
         for line in text.lines() {
             let Status::ToMove(seat) = game.status() else { break };
             while std::mem::take(&mut is_due) {
-                let cue = cues.pop().unwrap_or(Cue::Turn { clocks: [Duration::from_secs(1); 2] });
-                let prompts = dialogue.prompts(cue, Sight::new(&*game, seat));
+                let step = cues.pop().unwrap_or(GameStep::Turn { clocks: [Duration::from_secs(1); 2] });
+                let prompts = conversation.prompts(step, SeatView::new(&*game, seat));
                 is_due = !cues.is_empty() && prompts.iter().all(|prompt| prompt.expect == Expect::Nothing);
             }
-            if let Reading::Success(reply) = dialogue.read(line) {
+            if let Reading::Success(reply) = conversation.read(line) {
                 is_due = true;
                 has_moved |= attempt(&mut *game, &reply);
             }
@@ -55,30 +46,30 @@ fn converse(kind: &'static Kind, dialect: usize, samples: &[&str]) {
 }
 
 fn attempt(game: &mut dyn Game, text: &str) -> bool {
-    let (_, ruling) = (game.vet(text), game.play(text));
+    let (_, ruling) = (game.validate_move(text), game.play(text));
     let _ = (game.view(Viewer::Referee), game.picture(Viewer::Seat(Seat::First)));
     matches!(ruling, Ruling::Stood(_))
 }
 
 #[test]
 fn both_kinds_of_gtp() {
-    converse(&catalog::KHEX, 0, &["= ann\n=\n? no\n= a1\n= A1\n=b2\n= resign\n"]);
-    converse(&catalog::HEX, 0, &["=\n\n= c3\n= swap-pieces\n= e5\n"]);
+    converse(&khex::SPEC, 0, &["= ann\n=\n? no\n= a1\n= A1\n=b2\n= resign\n"]);
+    converse(&hex::SPEC, 0, &["=\n\n= c3\n= swap-pieces\n= e5\n"]);
 }
 
 #[test]
 fn uci_and_the_file_protocol() {
     let greeting = "id name x\noption name Hash type spin default 1 min 1 max 9\noption name Style type combo default a var a var b\nuciok\n";
     let moves = "readyok\ninfo depth 2 multipv 1 score cp -5 nodes 9 time 1 pv e2e4\nbestmove e2e4 ponder a\ninfo score mate 3\nbestmove e7e5\n";
-    converse(&catalog::CHESS, 0, &[&format!("{greeting}{moves}")]);
-    converse(&catalog::CHESS, 1, &["START\n[PLAY] WHITE E2E4\n[PLAY] BLACK E7E5\n[PLAY] WHITE A7A8d\n"]);
+    converse(&chess::SPEC, 0, &[&format!("{greeting}{moves}")]);
+    converse(&chess::SPEC, 1, &["START\n[PLAY] WHITE E2E4\n[PLAY] BLACK E7E5\n[PLAY] WHITE A7A8d\n"]);
 }
 
 #[test]
 fn the_path_dialect_and_ucgi() {
-    converse(&catalog::PATH, 0, &["4\n4 58\n58\n58 4\n"]);
+    converse(&path::SPEC, 0, &["4\n4 58\n58\n58 4\n"]);
     converse(
-        &catalog::CROSSWORD,
+        &crossword::SPEC,
         0,
         &["info currmove x\nbestmove pass\nbestmove ex.A\nbestmove 8h.AT\nbestmove pass\nbestmove pass\n"],
     );
@@ -87,7 +78,7 @@ fn the_path_dialect_and_ucgi() {
 #[test]
 fn graphs() {
     fuzz_text(&["Starting node: 1\nEnding node: 4\nEdges:\n1 2\n2 3\n1 3\n3 4\n"], |text| {
-        path::read_graph(text).is_ok()
+        path::rules::read_graph(text).is_ok()
     });
 }
 
@@ -95,8 +86,8 @@ fn graphs() {
 fn books() {
     let pgn = "[Event \"a \\\"b\"]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 w Q - 0 1\"]\n1. O-O-O {x} (1. Ra2 $1) 1... Ke7 *\n\n1. e4 d5 2. exd5 1-0";
     let epd = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 hmvc 0; fmvn 1;\n4k3/8/8/8/8/8/8/R3K3 w Q - 7 30";
-    for (kind, samples) in [(&catalog::CHESS, [pgn, epd]), (&catalog::HEX, ["a1, b2 # x\n1. c3", "e5"])] {
-        let rules = rules(kind);
+    for (game_spec, samples) in [(&chess::SPEC, [pgn, epd]), (&hex::SPEC, ["a1, b2 # x\n1. c3", "e5"])] {
+        let rules = rules(game_spec);
         fuzz_text(&samples, move |text| {
             let books = rules.books().unwrap();
             books.split(text, usize::MAX).into_iter().all(|entry| {
@@ -114,16 +105,16 @@ fn books() {
 
 #[test]
 fn a_referee_programs_answers() {
-    let rules = (catalog::CUSTOM.load)(
-        &custom::setup("x", custom::Greeting::read(r#"{"title":"x"}"#).unwrap()).definition,
+    let rules = (custom::SPEC.load)(
+        &custom::rules::setup("x", Greeting::read(r#"{"title":"x"}"#).unwrap()).definition,
     )
     .unwrap();
     let samples =
         [r#"{"turn":0,"views":["a","b"],"view":"c","legal":["1","2"]}"#, r#"{"winner":null,"why":"full"}"#];
     fuzz_text(&samples, move |line| {
-        let (_, mut game) = (custom::Greeting::read(line), rules.start());
+        let (_, mut game) = (Greeting::read(line), rules.start());
         let is_heard = game.hear(line).is_ok();
-        let _ = (game.status(), game.view(Viewer::Referee), game.vet("1"));
+        let _ = (game.status(), game.view(Viewer::Referee), game.validate_move("1"));
         is_heard
     });
 }

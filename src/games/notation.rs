@@ -1,13 +1,7 @@
 //! The formats in which other programs read the records of a game.
 
-pub mod gcg;
-pub mod pgn;
-pub mod sgf;
-
-use std::time::SystemTime;
-
-use crate::clock::TimeControl;
-use crate::games::{Deal, Opening, Setup};
+use crate::game::clock::TimeControl;
+use crate::game::{Deal, Opening, Setup};
 use crate::tournament::{Play, Summary};
 
 pub struct Notation {
@@ -23,7 +17,10 @@ pub struct Scoresheet<'a> {
     pub summary: &'a Summary,
     /// In seat order.
     pub players: [&'a str; 2],
-    pub started: SystemTime,
+    /// The day of its start in UTC, as `2027-01-14`.
+    pub date: String,
+    /// The time of its start in UTC, as `19:00:00`.
+    pub time: String,
     pub plays: &'a [Play],
     pub setup: &'a Setup,
     pub opening: Option<&'a Opening>,
@@ -35,17 +32,8 @@ pub struct Scoresheet<'a> {
     pub is_hidden: bool,
 }
 
-impl Scoresheet<'_> {
-    /// The start, in UTC.
-    pub fn when(&self, format: &str) -> String {
-        jiff::Timestamp::try_from(self.started)
-            .map(|time| time.strftime(format).to_string())
-            .unwrap_or_default()
-    }
-}
-
 /// Joins words into lines of at most 80 bytes, where the words allow.
-fn wrap(words: impl IntoIterator<Item = String>) -> String {
+pub fn wrap(words: impl IntoIterator<Item = String>) -> String {
     let (mut text, mut width) = (String::new(), 0);
     for word in words {
         // PGN skips a line that starts with `%`, and readers take one with `[` for the next game.

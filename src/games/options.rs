@@ -1,100 +1,109 @@
-//! The games' own options, gathered for the commands that take them.
+//! Every game's own options, gathered for the commands that take them.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::book::BookOptions;
-use crate::base::chance::new_seed;
-use crate::dialects::Wishes;
-#[cfg(feature = "server")]
-use crate::dialects::ucgi;
-use crate::games::path::generate::Recipe;
-#[cfg(feature = "server")]
-use crate::games::{Files, crossword};
-use crate::games::{chess, custom, hex, hexboard, path};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Command, FromArgMatches};
+use serde_json::{Map, Value};
 
-const SMALL_BOARD: i64 = 5;
-const SMALL_GRAPH: Recipe = Recipe { nodes: 20, edges: 40, distance: 4, seed: 1 };
+use super::{GAMES, GameSpec};
+use crate::game::book::BookOptions;
+use crate::game::{AgentSettings, Files, Options, Purpose, SetupContext};
 
-/// Every game's own options.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct GameOptions {
     #[command(flatten)]
-    pub(super) board: hexboard::Options,
+    pub own: OwnOptions,
     #[command(flatten)]
-    pub(super) hex: hex::Options,
+    pub book: BookOptions,
     #[command(flatten)]
-    pub(super) path: path::Options,
-    #[command(flatten)]
-    pub(super) chess: chess::Options,
-    #[cfg(feature = "server")]
-    #[command(flatten)]
-    pub(super) crossword: crossword::Options,
-    #[command(flatten)]
-    pub(super) custom: custom::Options,
-    #[command(flatten)]
-    pub(super) book: BookOptions,
-    #[command(flatten)]
-    pub(super) wishes: Wishes,
+    pub agent_settings: AgentSettings,
+    #[arg(skip)]
+    pub purpose: Purpose,
+    /// The folder in which names of files are looked up, unless it is the working folder.
+    #[arg(skip)]
+    pub home: PathBuf,
 }
 
 impl GameOptions {
-    /// For a game in the browser: the page's few choices, and nothing that needs a file.
-    pub fn casual(boardsize: Option<hexboard::Size>, swap: Option<hex::Swap>) -> Self {
-        let mut options = Self::default();
-        (options.board.boardsize, options.hex.swap) = (boardsize, swap);
-        options.path.stand_in = Some(Recipe { edges: 36, seed: new_seed(), ..SMALL_GRAPH });
-        options
-    }
-
-    /// For `check`: wherever nothing is given, something that makes for short games, and always the same.
-    pub fn keep_short(&mut self) {
-        self.board.stand_in = SMALL_BOARD.try_into().ok();
-        self.path.stand_in = Some(SMALL_GRAPH);
-    }
-
-    /// Looks up the names of files in `folder`, instead of in the working folder.
-    #[cfg(feature = "server")]
-    pub fn look_in(&mut self, folder: &Path) {
-        self.crossword.home = folder.to_owned();
+    pub fn context(&self, files: Files) -> SetupContext<'_> {
+        SetupContext { purpose: self.purpose, files, home: &self.home }
     }
 
     /// The command of the program that is to decide the game.
     pub fn referee(&self) -> Option<&str> {
-        self.custom.referee.as_deref()
+        self.own.by_game.values().find_map(|options| options.referee())
     }
 
-    /// The flags that are given, besides the wishes.
-    pub(super) fn flags(&self) -> impl Iterator<Item = &'static str> {
-        let flags = [
-            ("boardsize", self.board.boardsize.is_some()),
-            ("swap", self.hex.swap.is_some()),
-            ("graph", !self.path.graphs.is_empty()),
-            ("max-turns", self.path.max_turns.is_some()),
-            ("rule", self.path.rule.is_some()),
-            ("openings", self.book.openings.is_some()),
-            ("draw", self.chess.draw.is_some()),
-            ("resign", self.chess.resign.is_some()),
-            ("referee", self.custom.referee.is_some()),
-        ];
-        #[cfg(feature = "server")]
-        let flags = flags.into_iter().chain(self.crossword.flags());
-        flags.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag))
+    /// The flags that are given, besides the agents' settings.
+    pub(super) fn flags(&self) -> impl Iterator<Item = &str> {
+        self.own.given.iter().map(String::as_str).chain(self.book.openings.as_ref().map(|_| "openings"))
     }
 }
 
-/// The options that the hall tells only to the bots that it runs itself, so that any other must be given them.
-#[cfg(feature = "server")]
-#[derive(clap::Args)]
-pub struct BotOptions {
-    #[command(flatten)]
-    crossword: crossword::Options,
+/// The game is not known until the command line has been read, so each game reads its own flags from it.
+/// With `FOR_BOTS`, only those games do whose bots need their options.
+#[derive(Clone, Default)]
+pub struct OwnOptions<const FOR_BOTS: bool = false> {
+    by_game: HashMap<&'static str, Arc<dyn Options>>,
+    given: Vec<String>,
 }
 
-#[cfg(feature = "server")]
-impl BotOptions {
-    /// The command that tells them to a bot, in a game that takes these `flags`.
-    pub fn command(&self, flags: &[&str], files: Files) -> Result<Option<String>, String> {
-        let setup = flags.contains(&"lexicon").then(|| self.crossword.setup(files)).transpose()?;
-        Ok(setup.map(|setup| format!("{} {}", ucgi::RULES, setup.definition)))
+impl<const FOR_BOTS: bool> OwnOptions<FOR_BOTS> {
+    /// Reads keys that are flags, with `_` for `-`. Those of another game are refused when the plan is made.
+    pub fn from_keys(game: &GameSpec, mut keys: Map<String, Value>) -> Result<Self, String> {
+        let given = keys.keys().map(|key| key.replace('_', "-")).collect();
+        keys.retain(|key, _| game.takes(&key.replace('_', "-")));
+        let options = (game.options.from_keys)(keys.into()).map_err(|error| error.to_string())?;
+        Ok(Self { by_game: [(game.name, options)].into(), given })
+    }
+
+    pub fn of(&self, game: &GameSpec) -> Arc<dyn Options> {
+        let usual = || (game.options.from_keys)(Map::new().into()).expect("every option has a default");
+        self.by_game.get(game.name).cloned().unwrap_or_else(usual)
+    }
+}
+
+fn games(for_bots: bool) -> impl Iterator<Item = &'static GameSpec> {
+    GAMES.iter().copied().filter(move |game| !for_bots || game.bots_need_options)
+}
+
+/// Each once, although games may share one.
+fn all_flags(for_bots: bool) -> Vec<clap::Arg> {
+    let mut flags = Vec::<clap::Arg>::new();
+    for flag in games(for_bots).flat_map(|game| game.own_flags()) {
+        if flags.iter().all(|known| known.get_id() != flag.get_id()) {
+            flags.push(flag);
+        }
+    }
+    flags
+}
+
+impl<const FOR_BOTS: bool> clap::Args for OwnOptions<FOR_BOTS> {
+    fn augment_args(command: Command) -> Command {
+        command.args(all_flags(FOR_BOTS))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const FOR_BOTS: bool> FromArgMatches for OwnOptions<FOR_BOTS> {
+    fn from_arg_matches(flags: &ArgMatches) -> Result<Self, clap::Error> {
+        let is_given =
+            |flag: &clap::Arg| flags.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
+        let given = all_flags(FOR_BOTS)
+            .into_iter()
+            .filter(is_given)
+            .filter_map(|flag| flag.get_long().map(String::from));
+        let by_game = games(FOR_BOTS).map(|game| Ok((game.name, (game.options.from_flags)(flags)?)));
+        Ok(Self { by_game: by_game.collect::<Result<_, clap::Error>>()?, given: given.collect() })
+    }
+
+    fn update_from_arg_matches(&mut self, flags: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(flags).map(|options| *self = options)
     }
 }

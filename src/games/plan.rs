@@ -1,24 +1,22 @@
 //! An event's plan: its game, its settings and its format.
 
-use std::process::Command;
+use crate::agent::Launch;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::book::Book;
-use super::{Described, GameOptions, Kind};
-use crate::base::secret;
-use crate::clock::TimeControl;
-use crate::dialects::Wishes;
-use crate::format::Format;
-use crate::games::custom::{self, Greeting};
-use crate::games::{Deal, Files, Game, Hints, Opening, Rules, Setup};
+use super::{GameOptions, GameSpec};
+use crate::game::book::Book;
+use crate::game::clock::TimeControl;
+use crate::game::{AgentSettings, Deal, Files, Game, Greeting, Hints, Opening, Rules, Setup};
+use crate::tournament::format::Format;
+use crate::util::secret;
 
 /// In a format that draws its pairings, openings are kept for so many stages before they come round again.
 const STAGES_WITH_NEW_OPENINGS: usize = 16;
 
 /// What the organiser has chosen besides the game and its options.
-pub struct Draft {
+pub struct PlanSettings {
     pub games: u32,
     pub control: TimeControl,
     pub seed: u64,
@@ -29,7 +27,7 @@ pub struct Draft {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {
     #[serde(rename = "game", with = "by_name")]
-    pub kind: &'static Kind,
+    pub game_spec: &'static GameSpec,
     pub setups: Vec<Setup>,
     /// The games that every two entrants play from each seat, on each setup.
     pub games: u32,
@@ -40,8 +38,8 @@ pub struct Plan {
     pub secret: Option<String>,
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub hints: Hints,
-    #[serde(default, skip_serializing_if = "Wishes::is_empty")]
-    pub wishes: Wishes,
+    #[serde(rename = "wishes", default, skip_serializing_if = "AgentSettings::is_empty")]
+    pub agent_settings: AgentSettings,
     #[serde(default)]
     pub format: Format,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,9 +47,6 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub referee: Option<Referee>,
 }
-
-/// Makes the command that runs a referee program.
-pub type Launch = Arc<dyn Fn() -> Command + Send + Sync>;
 
 /// The program that decides a custom game.
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,24 +59,30 @@ pub struct Referee {
 
 impl Plan {
     /// A plan with no secret, hints, wishes, book or referee.
-    pub fn plain(kind: &'static Kind, setups: Vec<Setup>, draft: Draft) -> Self {
-        let Draft { games, control, seed, format } = draft;
-        let (secret, hints, wishes, book, referee) = Default::default();
-        Self { kind, setups, games, control, seed, secret, hints, wishes, format, book, referee }
+    pub fn plain(game_spec: &'static GameSpec, setups: Vec<Setup>, draft: PlanSettings) -> Self {
+        let PlanSettings { games, control, seed, format } = draft;
+        let (secret, hints, agent_settings, book, referee) = Default::default();
+        Self { game_spec, setups, games, control, seed, secret, hints, agent_settings, format, book, referee }
     }
 
-    /// The plan of `kind` for `options`, which must all be its own.
-    pub fn new(kind: &'static Kind, options: &GameOptions, files: Files, draft: Draft) -> Described<Self> {
-        kind.take_all(options.flags())?;
-        kind.check(&options.wishes)?;
+    /// The plan of `game_spec` for `options`, which must all be its own.
+    pub fn new(
+        game_spec: &'static GameSpec,
+        options: &GameOptions,
+        files: Files,
+        draft: PlanSettings,
+    ) -> Result<Self, String> {
+        game_spec.check_flags(options.flags())?;
+        game_spec.check(&options.agent_settings)?;
+        let own = options.own.of(game_spec);
         let mut plan = Self {
-            secret: kind.deals_secrets.then(secret),
-            hints: (kind.hints)(options),
-            wishes: options.wishes.clone(),
-            ..Self::plain(kind, (kind.setups)(options, files)?, draft)
+            secret: game_spec.deals_secrets.then(secret),
+            hints: own.hints(),
+            agent_settings: options.agent_settings.clone(),
+            ..Self::plain(game_spec, own.setups(options.context(files))?, draft)
         };
         if options.book.openings.is_some()
-            && let Some(books) = (kind.load)(&plan.setups[0].definition)?.books()
+            && let Some(books) = (game_spec.load)(&plan.setups[0].definition)?.books()
         {
             let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
             plan.book = options.book.read(books, files.bytes, plan.rounds() as usize * stages, plan.seed)?;
@@ -89,9 +90,9 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Completes the plan of a custom game with what the program behind `command` says of it.
-    pub fn appoint(&mut self, command: &str, game: Greeting, launch: Launch) {
-        self.setups = vec![custom::setup(command, game.clone())];
+    /// Completes the plan with what the referee program that `options` name says of its game.
+    pub fn appoint(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
+        self.setups = options.own.of(self.game_spec).setups_with_referee(&game);
         self.referee = Some(Referee { game, launch: Some(launch) });
     }
 
@@ -110,12 +111,12 @@ impl Plan {
 
     /// What people call the game.
     pub fn title(&self) -> &str {
-        self.referee.as_ref().map_or(self.kind.title, |referee| &referee.game.title)
+        self.referee.as_ref().map_or(self.game_spec.title, |referee| &referee.game.title)
     }
 
     /// Whether a seat may not know all of the game, so that nobody may watch it.
     pub fn is_hidden(&self) -> bool {
-        self.referee.as_ref().map_or(self.kind.is_hidden, |referee| referee.game.is_hidden)
+        self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden)
     }
 
     /// The same for the next of a series of events.
@@ -124,9 +125,8 @@ impl Plan {
         self.book.iter_mut().for_each(|book| book.reseed(seed));
     }
 
-    #[cfg(feature = "server")]
     pub fn scheme(&self) -> crate::tournament::Scheme {
-        let (scoring, setups, format) = (self.kind.scoring, self.setups.len(), self.format.clone());
+        let (scoring, setups, format) = (self.game_spec.scoring, self.setups.len(), self.format.clone());
         crate::tournament::Scheme { scoring, setups, rounds: self.rounds(), format, seed: self.seed }
     }
 
@@ -157,7 +157,7 @@ impl Plan {
 
     /// Reads each setup.
     pub fn rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
-        self.setups.iter().map(|setup| (self.kind.load)(&setup.definition)).collect()
+        self.setups.iter().map(|setup| (self.game_spec.load)(&setup.definition)).collect()
     }
 
     /// The same, ready for games. It may take a while, so it is not for the thread that referees.
@@ -169,13 +169,13 @@ impl Plan {
 mod by_name {
     use serde::{Deserialize, Deserializer, Serializer, de};
 
-    use super::Kind;
+    use super::GameSpec;
 
-    pub fn serialize<S: Serializer>(kind: &&'static Kind, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(kind.name)
+    pub fn serialize<S: Serializer>(game_spec: &&'static GameSpec, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(game_spec.name)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Kind, D::Error> {
-        Kind::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static GameSpec, D::Error> {
+        GameSpec::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -1,20 +1,24 @@
-//! What the registry says of each game.
+//! What the hall needs to know of a game in order to host it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::options::GameOptions;
-use crate::bots::BotKind;
-use crate::clock::Limit;
-use crate::dialects::{Dialect, Wishes};
-use crate::games::{Files, Hints, Rules, Scoring, Setup};
+use super::notation::Notation;
+use crate::agent::AgentSupport;
+use crate::game::clock::Limit;
+use crate::game::protocol::Protocol;
+use crate::game::{AgentSettings, OptionsReader, Rules, Scoring};
 
-/// A result whose error is a sentence for the organiser.
-pub(super) type Described<T> = Result<T, String>;
+/// Reads the `definition` of a setup.
+pub type Load = fn(&str) -> Result<Arc<dyn Rules>, String>;
 
-/// A game that the hall can host.
-pub struct Kind {
+pub struct GameSpec {
+    /// What `--game` calls it, and what is stored.
     pub name: &'static str,
     pub title: &'static str,
+    pub options: OptionsReader,
+    pub load: Load,
+    pub agents: AgentSupport,
     pub seats: [&'static str; 2],
     pub scoring: Scoring,
     /// Whether a seat may not know all of the game, so that nobody may watch it. A referee program
@@ -22,35 +26,69 @@ pub struct Kind {
     pub is_hidden: bool,
     /// Whether its `Deal` decides what players must not know, such as the order of a bag.
     pub deals_secrets: bool,
-    /// The limit when none is given.
+    /// The time limit when none is given.
     pub limit: Limit,
-    /// Which of the `GameOptions` it takes.
-    pub flags: &'static [&'static str],
-    pub setups: fn(&GameOptions, Files) -> Described<Vec<Setup>>,
-    pub hints: fn(&GameOptions) -> Hints,
-    pub load: fn(&str) -> Described<Arc<dyn Rules>>,
-    /// The usual one first.
-    pub dialects: &'static [&'static Dialect],
-    /// Whether a folder may hold a program for each seat, which talks over a socket.
-    pub has_teams: bool,
-    pub bots: &'static [BotKind],
+    /// Which of the flags that several games share it takes, such as `openings` and `setup`.
+    pub shared_flags: &'static [&'static str],
+    pub notation: Option<&'static Notation>,
+    /// Whether `matchhall bot` takes its options, to pass them on by `Options::command_for_bots`.
+    pub bots_need_options: bool,
+    /// Whether the older client, which never learns what the game is, can play it.
+    pub suits_older_client: bool,
 }
 
-impl PartialEq for Kind {
+impl PartialEq for GameSpec {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Kind {
-    /// Whether it can be played without a program of the organiser's.
-    pub fn has_own_rules(&self) -> bool {
-        !self.flags.contains(&"referee")
+impl GameSpec {
+    /// A game in the open, with no chance and no notation, at ten seconds a move.
+    pub const fn new(
+        name: &'static str,
+        title: &'static str,
+        options: OptionsReader,
+        load: Load,
+        agents: AgentSupport,
+    ) -> Self {
+        Self {
+            name,
+            title,
+            options,
+            load,
+            agents,
+            seats: ["First", "Second"],
+            scoring: Scoring::EachGame,
+            is_hidden: false,
+            deals_secrets: false,
+            limit: Limit::PerMove { time: Duration::from_secs(10) },
+            shared_flags: &[],
+            notation: None,
+            bots_need_options: false,
+            suits_older_client: false,
+        }
     }
 
-    /// The dialect that `wishes` name, or else the usual one.
-    pub fn dialect(&self, wishes: &Wishes) -> &'static Dialect {
-        let named = self.dialects.iter().find(|dialect| wishes.dialect.as_deref() == Some(dialect.name));
-        named.unwrap_or(&self.dialects[0])
+    /// The flags of its own options.
+    pub fn own_flags(&self) -> Vec<clap::Arg> {
+        (self.options.add_flags)(clap::Command::new("")).get_arguments().cloned().collect()
+    }
+
+    /// Whether it takes the flag of this name, which is given without its dashes.
+    pub fn takes(&self, flag: &str) -> bool {
+        self.shared_flags.contains(&flag) || self.own_flags().iter().any(|own| own.get_long() == Some(flag))
+    }
+
+    /// Whether it can be played without a program of the organiser's.
+    pub fn has_own_rules(&self) -> bool {
+        !self.takes("referee")
+    }
+
+    /// The protocol that `settings` name, or else the usual one.
+    pub fn protocol(&self, settings: &AgentSettings) -> &'static Protocol {
+        let named =
+            self.agents.protocols.iter().find(|protocol| settings.dialect.as_deref() == Some(protocol.name));
+        named.unwrap_or(&self.agents.protocols[0])
     }
 }

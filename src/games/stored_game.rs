@@ -3,8 +3,8 @@
 use std::time::SystemTime;
 
 use super::Plan;
-use crate::games::{Deal, Game, Rules};
-use crate::notations::Scoresheet;
+use super::notation::Scoresheet;
+use crate::game::{Deal, Game, Rules};
 use crate::tournament::{Fixture, Play, Summary};
 
 impl Plan {
@@ -37,17 +37,23 @@ impl Plan {
         plays: &'a [Play],
     ) -> Scoresheet<'a> {
         let fixture = summary.fixture;
+        let when = |format| {
+            jiff::Timestamp::try_from(started)
+                .map(|time| time.strftime(format).to_string())
+                .unwrap_or_default()
+        };
         Scoresheet {
             event,
             summary,
             players,
-            started,
+            date: when("%Y-%m-%d"),
+            time: when("%H:%M:%S"),
             plays,
             setup: self.setup(fixture.round),
             opening: self.opening(fixture.round),
             deal: self.deal(fixture, plays),
             control: self.control,
-            is_untimed: self.wishes.untimed,
+            is_untimed: self.agent_settings.untimed,
             is_hidden: self.is_hidden(),
         }
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
-use crate::base::capped::CappedLog;
-use crate::base::lock;
 use crate::tournament::{EventId, Fixture, GameId, Play, PlayKind};
+use crate::util::capped_log::CappedLog;
+use crate::util::lock;
 
 /// It holds hidden games whole. Whoever reads it decides what a viewer may see.
 #[derive(Clone, Default)]
-pub struct Gallery(Arc<Mutex<BTreeMap<GameId, Arc<LiveGame>>>>);
+pub struct LiveGames(Arc<Mutex<BTreeMap<GameId, Arc<LiveGame>>>>);
 
 pub struct LiveGame {
     pub id: GameId,
@@ -63,31 +63,31 @@ impl LiveGame {
 }
 
 /// A game's place in the gallery. Dropping it takes the game out, unless it is left for the store.
-pub struct Exhibit {
+pub struct LiveGameGuard {
     pub game: Arc<LiveGame>,
-    gallery: Option<Gallery>,
+    live_games: Option<LiveGames>,
 }
 
-impl Exhibit {
-    /// Leaves a finished game on show until `Gallery::remove`, so that it never goes missing before it is stored.
+impl LiveGameGuard {
+    /// Leaves a finished game on show until `LiveGames::remove`, so that it never goes missing before it is stored.
     pub fn leave_on_show(mut self) {
-        self.gallery = None;
+        self.live_games = None;
     }
 }
 
-impl Drop for Exhibit {
+impl Drop for LiveGameGuard {
     fn drop(&mut self) {
-        if let Some(gallery) = &self.gallery {
-            gallery.remove(self.game.id);
+        if let Some(live_games) = &self.live_games {
+            live_games.remove(self.game.id);
         }
     }
 }
 
-impl Gallery {
-    pub fn show(&self, game: LiveGame) -> Exhibit {
+impl LiveGames {
+    pub fn show(&self, game: LiveGame) -> LiveGameGuard {
         let game = Arc::new(game);
         lock(&self.0).insert(game.id, game.clone());
-        Exhibit { game, gallery: Some(self.clone()) }
+        LiveGameGuard { game, live_games: Some(self.clone()) }
     }
 
     pub fn remove(&self, id: GameId) {

@@ -9,8 +9,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::base::lock;
 use crate::tournament::Record;
+use crate::util::lock;
 
 type Labels<const N: usize> = [(&'static str, String); N];
 

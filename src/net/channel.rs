@@ -12,7 +12,7 @@ use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 use tokio_util::bytes::Bytes;
 
 use super::connection::{Connection, Lost, decode};
-use crate::wire::Message;
+use super::wire::Message;
 
 const TICK: Duration = Duration::from_secs(1);
 /// After this many ticks without a word the connection is dead. Counting ticks rather than time

@@ -14,8 +14,8 @@ use tokio_util::bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::FramedRead;
 
 use super::noise::{FRAME_LIMIT, Noise};
-use crate::base::lines::LineCodec;
-use crate::wire::{Handshake, Message};
+use super::wire::{Handshake, Message};
+use crate::util::lines::LineCodec;
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;

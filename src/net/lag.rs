@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::base::text::seconds;
-use crate::pulse::Moment;
+use crate::util::hall_clock::Moment;
+use crate::util::text::seconds;
 
 /// The most credited to one reply as its round trip, and to all of a game's.
 const ROUND_TRIP_LIMIT: Duration = Duration::from_millis(500);

@@ -17,9 +17,9 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::connection::{Connection, Lost, decode};
 use super::lookup::Token;
-use crate::base::text::quote;
-use crate::os;
-use crate::wire::{Handshake, Hello, Message, VERSION};
+use super::wire::{Handshake, Hello, Message, VERSION};
+use crate::util::os;
+use crate::util::text::quote;
 
 /// The most connections that may be waiting to greet. One more closes the oldest.
 const WAITING_LIMIT: usize = 512;

@@ -8,7 +8,7 @@ use rand_core::OsRng;
 use voprf::{BlindedElement, EvaluationElement, OprfClient, OprfServer, Ristretto255};
 
 use super::noise::Key;
-use crate::base::digest;
+use crate::util::digest;
 
 /// A token of so many bytes is taken to be beyond guessing.
 const SAFE_LENGTH: usize = 32;

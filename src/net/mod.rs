@@ -3,23 +3,25 @@
 mod channel;
 mod connection;
 #[cfg(feature = "server")]
-pub mod door;
-#[cfg(feature = "server")]
 mod lag;
+#[cfg(feature = "server")]
+pub mod listener;
 pub mod lookup;
 pub mod noise;
 #[cfg(feature = "server")]
 mod peer;
+pub mod relay;
 #[cfg(feature = "server")]
 mod remote;
 #[cfg(feature = "server")]
 mod session;
 #[cfg(feature = "server")]
-mod source;
+mod session_agents;
 #[cfg(feature = "tls")]
 pub mod tls;
+pub mod wire;
 
-pub use channel::Channel;
-pub use connection::{Connection, Lost};
+pub use self::channel::Channel;
+pub use self::connection::{Connection, Lost};
 #[cfg(feature = "server")]
-pub use session::{Session, SessionTerms};
+pub use self::session::{Session, SessionSettings};

@@ -4,8 +4,8 @@ use std::future::pending;
 
 use super::channel::Channel;
 use super::connection::{Connection, Lost, decode};
-use super::door::Arrival;
-use crate::wire::{Message, Welcome};
+use super::listener::Arrival;
+use super::wire::{Message, Welcome};
 
 pub enum Peer {
     /// Starts, stops and times its agents, and can resume.

@@ -8,25 +8,25 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use super::lag::Account;
-use super::session::{MAILBOX_LIMIT, Order, RELAYED_STDERR_LIMIT, Session};
-use crate::base::capped::CappedLog;
-use crate::base::lock;
-use crate::base::text::one_line;
-use crate::link::{Heard, Link, LinkError, LinkReport, Phase};
-use crate::pulse::{Alarm, Moment};
-use crate::wire::{LINE_LIMIT, Message, Next, RunId};
+use super::session::{MAILBOX_LIMIT, RELAYED_STDERR_LIMIT, Session, SessionCommand};
+use super::wire::{LINE_LIMIT, Message, Next, RunId};
+use crate::agent::connection::{AgentConnection, AgentError, AgentReport, Heard, Phase};
+use crate::util::capped_log::CappedLog;
+use crate::util::hall_clock::{Alarm, Moment};
+use crate::util::lock;
+use crate::util::text::one_line;
 
 /// The most text in one message, which leaves room for JSON's escapes.
 const CHUNK: usize = LINE_LIMIT / 8;
 /// How long a finished game waits for an agent's standard error.
 const LONGEST_REPORT: Duration = Duration::from_secs(1);
 
-pub struct RemoteLink {
+pub struct RemoteAgent {
     session: Arc<Session>,
     run: RunId,
     mailbox: mpsc::Receiver<Message>,
     /// A place kept in the session's queue, so that dropping the link can always stop the agent.
-    close: Option<mpsc::OwnedPermit<Order>>,
+    close: Option<mpsc::OwnedPermit<SessionCommand>>,
     sent: u64,
     /// To go with the coming line.
     next: Option<Next>,
@@ -42,7 +42,7 @@ pub struct RemoteLink {
     stale_probes: u32,
     /// The client may still be starting the agent, which is nobody's thinking time.
     starting: bool,
-    ended: Option<LinkError>,
+    ended: Option<AgentError>,
     account: Account,
     stderr: CappedLog,
     reported_at: Moment,
@@ -54,24 +54,24 @@ enum Word {
     Status,
 }
 
-fn disconnected() -> LinkError {
-    LinkError::Disconnected("lost its connection".to_owned())
+fn disconnected() -> AgentError {
+    AgentError::Disconnected("lost its connection".to_owned())
 }
 
-impl RemoteLink {
-    pub async fn open(session: Arc<Session>) -> Result<Self, LinkError> {
+impl RemoteAgent {
+    pub async fn open(session: Arc<Session>) -> Result<Self, AgentError> {
         let (run, (mail, mailbox)) = (session.next_run(), mpsc::channel(MAILBOX_LIMIT));
         let opening = async {
             let close = session.orders.clone().reserve_owned().await.ok()?;
-            session.orders.send(Order::Open(run, mail)).await.ok().map(|()| close)
+            session.orders.send(SessionCommand::Open(run, mail)).await.ok().map(|()| close)
         };
         let close = session
-            .pulse
+            .hall_clock
             .within(session.terms.reconnect, opening)
             .await
             .flatten()
             .ok_or_else(disconnected)?;
-        let now = session.pulse.now();
+        let now = session.hall_clock.now();
         Ok(Self {
             run,
             mailbox,
@@ -89,21 +89,23 @@ impl RemoteLink {
             ended: None,
             account: Account::new(session.terms.reconnect),
             stderr: CappedLog::new(RELAYED_STDERR_LIMIT),
-            reported_at: session.pulse.hall_time(),
+            reported_at: session.hall_clock.hall_time(),
             session,
         })
     }
 
-    async fn post(&mut self, message: Message) -> Result<(), LinkError> {
-        let Session { orders, pulse, terms, .. } = &*self.session;
+    async fn post(&mut self, message: Message) -> Result<(), AgentError> {
+        let Session { orders, hall_clock, terms, .. } = &*self.session;
         let place = match orders.try_reserve() {
             Ok(place) => Some(place),
-            Err(_) => Box::pin(pulse.within(terms.reconnect, orders.reserve())).await.and_then(Result::ok),
+            Err(_) => {
+                Box::pin(hall_clock.within(terms.reconnect, orders.reserve())).await.and_then(Result::ok)
+            }
         };
-        place.map(|place| place.send(Order::Send(message))).ok_or_else(disconnected)
+        place.map(|place| place.send(SessionCommand::Send(message))).ok_or_else(disconnected)
     }
 
-    async fn post_lines(&mut self, mut text: &str) -> Result<(), LinkError> {
+    async fn post_lines(&mut self, mut text: &str) -> Result<(), AgentError> {
         let head = |text: &str| memchr::memrchr(b'\n', text.as_bytes().get(..CHUNK)?);
         while let Some(end) = head(text) {
             self.post(Message::line(Some(self.run), &text[..end])).await?;
@@ -114,23 +116,23 @@ impl RemoteLink {
         self.post(Message::Line { run, text: text.to_owned(), after: None, us: None, next }).await
     }
 
-    async fn probe(&mut self, ready: bool) -> Result<(), LinkError> {
+    async fn probe(&mut self, ready: bool) -> Result<(), AgentError> {
         self.post(Message::Probe { run: self.run, ready }).await?;
         self.unanswered_probes += 1;
         Ok(())
     }
 
     /// The client's next word with the time that it claims, or `None` at `deadline`.
-    async fn next_word(&mut self, deadline: Moment) -> Result<Option<(Word, Option<Duration>)>, LinkError> {
+    async fn next_word(&mut self, deadline: Moment) -> Result<Option<(Word, Option<Duration>)>, AgentError> {
         while self.ended.is_none() {
-            let Some(mail) = self.alarm.until(&self.session.pulse, deadline, self.mailbox.recv()).await
+            let Some(mail) = self.alarm.until(&self.session.hall_clock, deadline, self.mailbox.recv()).await
             else {
                 return Ok(None);
             };
             if let Some(word) = self.open_mail(mail) {
                 return Ok(Some(word));
             }
-            if self.session.pulse.now() > deadline {
+            if self.session.hall_clock.now() > deadline {
                 break;
             }
         }
@@ -157,7 +159,7 @@ impl RemoteLink {
             Some(Message::Exited { detail, stuck, stderr, .. }) => {
                 self.stderr.push(stderr.as_bytes());
                 let detail = if detail.is_empty() { "exited".to_owned() } else { one_line(&detail, 200) };
-                self.ended = Some(if stuck { LinkError::Stuck(detail) } else { LinkError::Exited(detail) });
+                self.ended = Some(if stuck { AgentError::Stuck(detail) } else { AgentError::Exited(detail) });
             }
             Some(_) => {}
             None => self.ended = Some(disconnected()),
@@ -166,7 +168,7 @@ impl RemoteLink {
     }
 
     fn charge(&mut self, claimed: Option<Duration>) -> Duration {
-        let now = self.session.pulse.now();
+        let now = self.session.hall_clock.now();
         let elapsed = now - self.sent_at;
         let Some(claimed) = claimed.filter(|_| self.session.is_relay) else { return elapsed };
         if std::mem::take(&mut self.starting) {
@@ -179,29 +181,29 @@ impl RemoteLink {
     }
 
     /// Waits for the answers to all probes. Lines that come meanwhile are out of turn.
-    async fn hear_probes_out(&mut self, time: Duration) -> Result<(), LinkError> {
-        let deadline = self.session.pulse.now() + time;
+    async fn hear_probes_out(&mut self, time: Duration) -> Result<(), AgentError> {
+        let deadline = self.session.hall_clock.now() + time;
         while self.unanswered_probes > 0 {
-            if self.next_word(deadline).await?.is_none() || self.session.pulse.now() > deadline {
+            if self.next_word(deadline).await?.is_none() || self.session.hall_clock.now() > deadline {
                 return Err(self.silence());
             }
         }
         Ok(())
     }
 
-    fn silence(&self) -> LinkError {
-        if self.session.is_in_outage() { disconnected() } else { LinkError::Silent { unfinished: None } }
+    fn silence(&self) -> AgentError {
+        if self.session.is_in_outage() { disconnected() } else { AgentError::Silent { unfinished: None } }
     }
 }
 
 #[async_trait]
-impl Link for RemoteLink {
-    async fn send(&mut self, text: &str, _allowed: Duration) -> Result<(), LinkError> {
+impl AgentConnection for RemoteAgent {
+    async fn send(&mut self, text: &str, _allowed: Duration) -> Result<(), AgentError> {
         if !std::mem::take(&mut self.is_foretold) {
             self.post_lines(text).await?;
         }
         self.sent += 1;
-        self.sent_at = self.session.pulse.now();
+        self.sent_at = self.session.hall_clock.now();
         self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
         self.stale_probes += std::mem::take(&mut self.unanswered_probes);
         self.account.settle();
@@ -217,7 +219,7 @@ impl Link for RemoteLink {
     }
 
     /// When the time seems to be up, asks the client how much of it the agent has really had.
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
         let last_chance = self.sent_at + allowed + self.account.most();
         let mut ask_at = self.sent_at + allowed;
         loop {
@@ -231,18 +233,18 @@ impl Link for RemoteLink {
             };
             let spent = self.charge(claimed);
             match word {
-                _ if spent > allowed => return Err(LinkError::Silent { unfinished: None }),
+                _ if spent > allowed => return Err(AgentError::Silent { unfinished: None }),
                 Word::Line(text) => return Ok(Heard { text, spent }),
-                Word::Status => ask_at = self.session.pulse.now() + (allowed - spent),
+                Word::Status => ask_at = self.session.hall_clock.now() + (allowed - spent),
             }
         }
     }
 
     fn spent(&self) -> Duration {
-        self.session.pulse.now() - self.sent_at
+        self.session.hall_clock.now() - self.sent_at
     }
 
-    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
+    async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
         if self.session.is_relay {
             self.probe(true).await?;
             self.hear_probes_out(allowed + self.account.most()).await?;
@@ -262,7 +264,7 @@ impl Link for RemoteLink {
         lines
     }
 
-    async fn take_report(&mut self) -> LinkReport {
+    async fn take_report(&mut self) -> AgentReport {
         let mut notes = lock(&self.session.health).notes_since(self.reported_at);
         let mut flag = None;
         if self.session.is_relay {
@@ -273,15 +275,16 @@ impl Link for RemoteLink {
             }
             let (summary, is_suspicious) = self.account.close(&lock(&self.session.health));
             flag = is_suspicious.then(|| summary.clone());
-            notes.push((self.session.pulse.hall_time(), summary));
+            notes.push((self.session.hall_clock.hall_time(), summary));
         }
-        self.reported_at = self.session.pulse.hall_time();
-        LinkReport { stderr: self.stderr.take(), notes, flag, ..LinkReport::default() }
+        self.reported_at = self.session.hall_clock.hall_time();
+        AgentReport { stderr: self.stderr.take(), notes, flag, ..AgentReport::default() }
     }
 
     fn enter(&mut self, phase: Phase) {
         if phase == Phase::Idle && self.session.is_relay {
-            let _then_it_runs_on = self.session.orders.try_send(Order::Send(Message::Idle { run: self.run }));
+            let _then_it_runs_on =
+                self.session.orders.try_send(SessionCommand::Send(Message::Idle { run: self.run }));
         }
     }
 
@@ -290,10 +293,10 @@ impl Link for RemoteLink {
     }
 }
 
-impl Drop for RemoteLink {
+impl Drop for RemoteAgent {
     fn drop(&mut self) {
         if let Some(close) = self.close.take() {
-            close.send(Order::Close(self.run));
+            close.send(SessionCommand::Close(self.run));
         }
     }
 }

@@ -10,19 +10,18 @@ use tokio::time::{MissedTickBehavior, interval};
 use tokio_util::task::TaskTracker;
 
 use super::connection::Lost;
-use super::door::Arrival;
 use super::lag::Health;
+use super::listener::Arrival;
 use super::peer::Peer;
-use crate::base::capped::CappedLog;
-use crate::base::text::seconds;
-use crate::base::{lock, secret};
-use crate::catalog::Kind;
-use crate::clock::TimeControl;
-use crate::dialects::Wishes;
-use crate::games::Hints;
-use crate::link::{AGENT_LINE_LIMIT, STDERR_LIMIT};
-use crate::pulse::{Moment, Pulse};
-use crate::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
+use super::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
+use crate::agent::connection::{AGENT_LINE_LIMIT, STDERR_LIMIT};
+use crate::game::clock::TimeControl;
+use crate::game::{AgentSettings, Hints};
+use crate::games::GameSpec;
+use crate::util::capped_log::CappedLog;
+use crate::util::hall_clock::{HallClock, Moment};
+use crate::util::text::seconds;
+use crate::util::{lock, secret};
 
 const PING_EVERY: Duration = Duration::from_secs(1);
 const ORDER_LIMIT: usize = 256;
@@ -35,17 +34,17 @@ pub(super) const RELAYED_STDERR_LIMIT: usize = STDERR_LIMIT + 256;
 
 /// What a client is promised.
 #[derive(Clone, PartialEq)]
-pub struct SessionTerms {
+pub struct SessionSettings {
     pub event: Option<String>,
-    pub kind: &'static Kind,
+    pub game_spec: &'static GameSpec,
     pub control: TimeControl,
     pub hints: Hints,
-    pub wishes: Wishes,
+    pub agent_settings: AgentSettings,
     /// How long, in all, one game waits for a dropped link.
     pub reconnect: Duration,
 }
 
-pub(super) enum Order {
+pub(super) enum SessionCommand {
     Open(RunId, mpsc::Sender<Message>),
     Close(RunId),
     Send(Message),
@@ -61,13 +60,13 @@ enum Urgent {
 pub struct Session {
     pub id: String,
     pub slots: usize,
-    pub(super) wishes: Wishes,
+    pub(super) agent_settings: AgentSettings,
     pub(super) is_relay: bool,
     pub(super) takes_next: bool,
-    pub(super) terms: SessionTerms,
+    pub(super) terms: SessionSettings,
     /// Every wait for this client goes by it. It stands still while the client is missing in a general outage.
-    pub(super) pulse: Pulse,
-    pub(super) orders: mpsc::Sender<Order>,
+    pub(super) hall_clock: HallClock,
+    pub(super) orders: mpsc::Sender<SessionCommand>,
     pub(super) health: Arc<Mutex<Health>>,
     urgent: mpsc::Sender<Urgent>,
     connected: watch::Receiver<bool>,
@@ -76,38 +75,43 @@ pub struct Session {
 
 impl Session {
     /// Welcomes a client and starts its task.
-    pub fn open(arrival: Arrival, terms: SessionTerms, pulse: &Pulse, tasks: &TaskTracker) -> Arc<Self> {
-        let (is_relay, wishes) = (arrival.hello.relay, arrival.hello.wishes.clone());
+    pub fn open(
+        arrival: Arrival,
+        terms: SessionSettings,
+        hall_clock: &HallClock,
+        tasks: &TaskTracker,
+    ) -> Arc<Self> {
+        let (is_relay, agent_settings) = (arrival.hello.relay, arrival.hello.agent_settings.clone());
         let takes_next = is_relay && arrival.hello.takes_next;
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
         let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
         // A relay is here once it answers a ping, which it does only if it can run its agent.
         let (is_connected, connected) = watch::channel(!is_relay);
-        let pulse = pulse.holdable();
-        let health = Arc::new(Mutex::new(Health::new(pulse.now())));
+        let hall_clock = hall_clock.holdable();
+        let health = Arc::new(Mutex::new(Health::new(hall_clock.now())));
         let id = secret();
         let welcome = Welcome {
             version: VERSION,
             session: id.clone(),
             heard: 0,
             event: terms.event.clone(),
-            game: terms.kind.name.into(),
+            game: terms.game_spec.name.into(),
             clock: terms.control,
             hints: terms.hints.clone(),
-            dialect: terms.wishes.dialect.clone(),
+            dialect: terms.agent_settings.dialect.clone(),
         };
-        let mut task = Task {
+        let mut task = SessionTask {
             peer: Peer::greet(arrival, &welcome),
             welcome,
             reconnect: terms.reconnect,
-            pulse: pulse.clone(),
+            hall_clock: hall_clock.clone(),
             health: health.clone(),
             is_connected,
             mailboxes: BTreeMap::new(),
             newest_run: 0,
             pinged: None,
-            answered_at: pulse.hall_time(),
+            answered_at: hall_clock.hall_time(),
             lost_at: None,
         };
         tasks.spawn(async move { task.run(order_queue, urgent_queue).await });
@@ -115,11 +119,11 @@ impl Session {
         Arc::new(Self {
             id,
             slots,
-            wishes,
+            agent_settings,
             is_relay,
             takes_next,
             terms,
-            pulse,
+            hall_clock,
             orders,
             health,
             urgent,
@@ -129,8 +133,8 @@ impl Session {
     }
 
     /// The clock by which this client is waited for.
-    pub fn pulse(&self) -> &Pulse {
-        &self.pulse
+    pub fn hall_clock(&self) -> &HallClock {
+        &self.hall_clock
     }
 
     /// Goes on over a new connection. If the session has ended, the arrival is handed back.
@@ -153,7 +157,7 @@ impl Session {
 
     /// Only a relay is pinged, so only a relay's silence can be told from its agent's thinking.
     pub(super) fn is_in_outage(&self) -> bool {
-        self.is_relay && lock(&self.health).is_in_outage(self.pulse.now())
+        self.is_relay && lock(&self.health).is_in_outage(self.hall_clock.now())
     }
 
     /// Whether this is a relay that has only greeted, and so has no place in an event to lose.
@@ -189,11 +193,11 @@ fn abridge(stderr: &mut String) {
     }
 }
 
-struct Task {
+struct SessionTask {
     peer: Peer,
     welcome: Welcome,
     reconnect: Duration,
-    pulse: Pulse,
+    hall_clock: HallClock,
     health: Arc<Mutex<Health>>,
     is_connected: watch::Sender<bool>,
     mailboxes: BTreeMap<RunId, mpsc::Sender<Message>>,
@@ -206,8 +210,8 @@ struct Task {
     lost_at: Option<Moment>,
 }
 
-impl Task {
-    async fn run(&mut self, mut orders: mpsc::Receiver<Order>, mut urgent: mpsc::Receiver<Urgent>) {
+impl SessionTask {
+    async fn run(&mut self, mut orders: mpsc::Receiver<SessionCommand>, mut urgent: mpsc::Receiver<Urgent>) {
         let mut ticks = interval(PING_EVERY);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let last_words = loop {
@@ -235,7 +239,7 @@ impl Task {
             }
         };
         drop((orders, urgent));
-        self.pulse.release();
+        self.hall_clock.release();
         self.mailboxes.clear();
         self.is_connected.send_replace(false);
         if let Some(last) = last_words {
@@ -244,18 +248,18 @@ impl Task {
         self.peer.close().await;
     }
 
-    fn obey(&mut self, order: Order) {
+    fn obey(&mut self, order: SessionCommand) {
         match order {
-            Order::Open(run, mailbox) => {
+            SessionCommand::Open(run, mailbox) => {
                 self.mailboxes.insert(run, mailbox);
                 self.newest_run = run;
                 self.peer.send(Message::Start { run });
             }
-            Order::Close(run) => {
+            SessionCommand::Close(run) => {
                 self.mailboxes.remove(&run);
                 self.peer.send(Message::Stop { run });
             }
-            Order::Send(message) => self.peer.send(message),
+            SessionCommand::Send(message) => self.peer.send(message),
         }
     }
 
@@ -294,10 +298,10 @@ impl Task {
     }
 
     fn note_contact(&mut self, pinged: Moment) {
-        self.pulse.release();
-        let (mut health, now) = (lock(&self.health), self.pulse.hall_time());
+        self.hall_clock.release();
+        let (mut health, now) = (lock(&self.health), self.hall_clock.hall_time());
         let silence = now - std::mem::replace(&mut self.answered_at, now);
-        if health.contact(pinged, self.pulse.now()) {
+        if health.contact(pinged, self.hall_clock.now()) {
             health.note(now, format!("the link answers again after {}", seconds(silence)));
         }
     }
@@ -305,11 +309,11 @@ impl Task {
     fn note_loss(&self, why: String) {
         let mut health = lock(&self.health);
         health.lose();
-        health.note(self.pulse.hall_time(), why);
+        health.note(self.hall_clock.hall_time(), why);
     }
 
     fn tick(&mut self) {
-        let (Peer::Relay(channel), now) = (&mut self.peer, self.pulse.now()) else { return };
+        let (Peer::Relay(channel), now) = (&mut self.peer, self.hall_clock.now()) else { return };
         match self.lost_at {
             Some(lost_at) if now - lost_at >= self.reconnect => self.mailboxes.clear(),
             None if self.pinged.is_none() => {
@@ -325,7 +329,7 @@ impl Task {
         self.note_loss(why.to_string());
         let Peer::Relay(channel) = &mut self.peer else { return false };
         channel.detach();
-        self.lost_at = Some(self.pulse.now());
+        self.lost_at = Some(self.hall_clock.now());
         self.is_connected.send_replace(false);
         true
     }

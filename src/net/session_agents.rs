@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::remote::RemoteLink;
-use super::session::{Order, Session};
-use crate::base::chance::Luck;
-use crate::base::lock;
-use crate::dialects::Wishes;
-use crate::link::{Link, LinkError, Source};
-use crate::wire::Message;
+use super::remote::RemoteAgent;
+use super::session::{Session, SessionCommand};
+use super::wire::Message;
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
+use crate::game::AgentSettings;
+use crate::util::lock;
+use crate::util::random::BotSeed;
 
 #[async_trait]
-impl Source for Arc<Session> {
-    async fn start(&self, _luck: Luck) -> Result<Box<dyn Link>, LinkError> {
-        Ok(Box::new(RemoteLink::open(self.clone()).await?))
+impl AgentFactory for Arc<Session> {
+    async fn start(&self, _luck: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
+        Ok(Box::new(RemoteAgent::open(self.clone()).await?))
     }
 
-    fn wishes(&self) -> Wishes {
-        self.wishes.clone()
+    fn agent_settings(&self) -> AgentSettings {
+        self.agent_settings.clone()
     }
 
     fn warn(&self, remark: String) {
@@ -40,22 +40,22 @@ impl Source for Arc<Session> {
 
     fn hold_waits(&self, is_held: bool) {
         if !is_held {
-            self.pulse.release();
+            self.hall_clock.release();
         } else if self.is_in_outage() && !self.has_ended() {
             // The time that the outage took to show is given back too.
-            self.pulse.hold_at(lock(&self.health).lose());
+            self.hall_clock.hold_at(lock(&self.health).lose());
         }
     }
 
     fn end_waits(&self) {
-        self.pulse.release();
+        self.hall_clock.release();
         if self.is_in_outage() {
             self.end(None);
         }
     }
 
     fn tell(&self, news: Message) {
-        let _too_far_behind_for_news = self.orders.try_send(Order::Send(news));
+        let _too_far_behind_for_news = self.orders.try_send(SessionCommand::Send(news));
     }
 
     fn dismiss(&self, last: Message) {

@@ -11,7 +11,7 @@ use tokio_rustls::rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorith
 use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use tokio_rustls::rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
 
-use crate::base::digest;
+use crate::util::digest;
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds with only a C compiler")]
 pub fn provider() -> Arc<CryptoProvider> {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::Bytes;
 
-use crate::clock::TimeControl;
-use crate::dialects::Wishes;
-use crate::games::Hints;
+use crate::game::clock::TimeControl;
+use crate::game::{AgentSettings, Hints};
+use crate::tournament::StandingsRow;
 
 /// The protocol's version. It changes only if old clients could no longer follow.
 pub const VERSION: u32 = 1;
@@ -222,7 +222,7 @@ pub struct Hello {
     pub event: Option<String>,
     /// How the agent is to be spoken to.
     #[serde(flatten)]
-    pub wishes: Wishes,
+    pub agent_settings: AgentSettings,
     /// The session to resume, and how many counted messages of it the client has received.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
@@ -258,15 +258,6 @@ pub struct GameResult {
     pub result: String,
     pub reason: String,
     pub detail: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StandingsRow {
-    pub name: String,
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    pub forfeits: u64,
 }
 
 impl Message {
@@ -306,7 +297,7 @@ mod tests {
 
     #[test]
     fn every_released_message_is_read_and_written_with_all_its_fields() {
-        for line in include_str!("../tests/fixtures/interface/wire.jsonl").lines() {
+        for line in include_str!("../../tests/fixtures/interface/wire.jsonl").lines() {
             let released: serde_json::Value = serde_json::from_str(line).unwrap();
             let written = serde_json::to_value(Message::decode(line).unwrap()).unwrap();
             assert!(
@@ -318,7 +309,7 @@ mod tests {
 
     #[test]
     fn every_released_message_of_the_handshake_is_read_and_written_as_it_was() {
-        for line in include_str!("../tests/fixtures/interface/handshake.jsonl").lines() {
+        for line in include_str!("../../tests/fixtures/interface/handshake.jsonl").lines() {
             assert_eq!(Handshake::decode(line).unwrap().encode(), format!("{line}\n"));
         }
     }
@@ -335,5 +326,22 @@ mod tests {
     fn a_line_carries_only_the_fields_that_it_has() {
         let encoded = Message::line(Some(3), "genmove black").encode();
         assert_eq!(&encoded[..], b"{\"type\":\"line\",\"run\":3,\"text\":\"genmove black\"}\n");
+    }
+
+    #[test]
+    #[cfg(feature = "server")]
+    fn no_mangled_line_breaks_the_decoder() {
+        use tokio_util::bytes::BytesMut;
+        use tokio_util::codec::Decoder;
+
+        use crate::util::fuzz::fuzz;
+        use crate::util::lines::LineCodec;
+
+        let samples: Vec<_> = include_str!("../../tests/fixtures/interface/wire.jsonl").lines().collect();
+        fuzz(&samples, |bytes| {
+            let (mut codec, mut buffer) = (LineCodec::new(1024), BytesMut::from(bytes));
+            let mut lines = std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap());
+            lines.all(|line| Message::decode(&line.text).is_ok_and(|message| !message.encode().is_empty()))
+        });
     }
 }

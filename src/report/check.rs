@@ -3,59 +3,59 @@
 use prettytable::format::Alignment;
 use serde_json::{Value, json};
 
-use super::grid;
-use crate::base::text::{count, one_line, printable, seconds};
-use crate::catalog::Kind;
-use crate::examiner::{Finding, Mark, Trial, Verdict};
-use crate::games::Seat;
+use crate::game::Seat;
+use crate::games::GameSpec;
+use crate::hall::check::{CheckReport, Finding, Mark, Trial};
+use crate::util::text::{count, one_line, printable, seconds};
+use crate::util::text_table;
 
 const LABEL_WIDTH: usize = 11;
 const NAME_WIDTH: usize = 40;
 const DETAIL_WIDTH: usize = 70;
 
-fn title(trial: Trial, kind: &Kind) -> String {
+fn title(trial: Trial, game_spec: &GameSpec) -> String {
     match trial {
         Trial::Startup => "start-up".to_owned(),
         Trial::Commands => "commands".to_owned(),
-        Trial::FirstSeat => format!("playing {}", kind.seats[Seat::First]),
-        Trial::SecondSeat => format!("playing {}", kind.seats[Seat::Second]),
+        Trial::FirstSeat => format!("playing {}", game_spec.seats[Seat::First]),
+        Trial::SecondSeat => format!("playing {}", game_spec.seats[Seat::Second]),
         Trial::Collisions => "collisions".to_owned(),
         Trial::NextGame => "two games in a row".to_owned(),
         Trial::TimeLimit => "time limit".to_owned(),
     }
 }
 
-fn failed_at(fault: &Finding, kind: &Kind) -> String {
-    fault.trial.map_or_else(|| "not checked".to_owned(), |trial| title(trial, kind))
+fn failed_at(fault: &Finding, game_spec: &GameSpec) -> String {
+    fault.trial.map_or_else(|| "not checked".to_owned(), |trial| title(trial, game_spec))
 }
 
 /// Every trial of one agent, and its fault in full.
-pub fn account(verdict: &Verdict, kind: &Kind) -> String {
+pub fn account(verdict: &CheckReport, game_spec: &GameSpec) -> String {
     let row = |(trial, mark)| {
         let mark = match mark {
             Mark::Passed => "ok",
             Mark::Failed => "FAILED",
             Mark::Untried => "not tried",
         };
-        vec![title(trial, kind), mark.to_owned()]
+        vec![title(trial, game_spec), mark.to_owned()]
     };
-    let mut text = grid::render(verdict.marks().map(row), |_| Alignment::LEFT);
+    let mut text = text_table::render(verdict.marks().map(row), |_| Alignment::LEFT);
     text.extend(verdict.notes.iter().map(|note| format!("\n{}.\n", printable(note))));
     let name = one_line(&verdict.name, NAME_WIDTH);
-    let ending = failure(verdict, kind).unwrap_or_else(|| {
+    let ending = failure(verdict, game_spec).unwrap_or_else(|| {
         let (moves, games) = (count(verdict.moves, "move"), count(verdict.games, "game"));
         let limit = verdict.limit.map(|limit| format!(", with {limit}")).unwrap_or_default();
         let slowest = seconds(verdict.slowest_move);
         format!(
             "{name} is fit to play {}: {moves} in {games}{limit}; the slowest took {slowest}.\n",
-            kind.title
+            game_spec.title
         )
     });
     format!("{text}\n{ending}")
 }
 
 /// What was sent, what came back and what to change, if there is a fault.
-pub fn failure(verdict: &Verdict, kind: &Kind) -> Option<String> {
+pub fn failure(verdict: &CheckReport, game_spec: &GameSpec) -> Option<String> {
     let fault = verdict.fault.as_ref()?;
     let mut received = fault.received.clone();
     received.extend(fault.unfinished.iter().map(|text| format!("{text} [no line end]")));
@@ -70,7 +70,8 @@ pub fn failure(verdict: &Verdict, kind: &Kind) -> Option<String> {
         ("position", fault.position.clone().unwrap_or_default()),
         ("to change", format!("{}.", fault.advice)),
     ];
-    let mut text = format!("{} FAILED: {}\n", one_line(&verdict.name, NAME_WIDTH), failed_at(fault, kind));
+    let mut text =
+        format!("{} FAILED: {}\n", one_line(&verdict.name, NAME_WIDTH), failed_at(fault, game_spec));
     for (mut label, part) in parts {
         for line in printable(&part).lines() {
             text += &format!("  {:LABEL_WIDTH$}{line}\n", std::mem::take(&mut label));
@@ -80,37 +81,38 @@ pub fn failure(verdict: &Verdict, kind: &Kind) -> Option<String> {
 }
 
 /// One row for each submission, and how many are fit.
-pub fn table(verdicts: &[Verdict], kind: &Kind) -> String {
-    let row = |verdict: &Verdict| {
+pub fn table(verdicts: &[CheckReport], game_spec: &GameSpec) -> String {
+    let row = |verdict: &CheckReport| {
         let (result, check, detail) = match &verdict.fault {
-            Some(fault) => ("FAILED", failed_at(fault, kind), fault.detail.as_str()),
+            Some(fault) => ("FAILED", failed_at(fault, game_spec), fault.detail.as_str()),
             None => ("ok", String::new(), verdict.notes.first().map_or("", String::as_str)),
         };
         let detail = one_line(detail.trim_start_matches("the agent "), DETAIL_WIDTH);
         vec![one_line(&verdict.name, NAME_WIDTH), result.to_owned(), check, detail]
     };
     let headings = ["submission", "result", "check", "problem"].map(str::to_owned).to_vec();
-    let rows = grid::render([headings].into_iter().chain(verdicts.iter().map(row)), |_| Alignment::LEFT);
+    let rows =
+        text_table::render([headings].into_iter().chain(verdicts.iter().map(row)), |_| Alignment::LEFT);
     format!(
         "{rows}\nFit to play {}: {} of {}\n",
-        kind.title,
+        game_spec.title,
         fit(verdicts),
         count(verdicts.len(), "submission")
     )
 }
 
-fn fit(verdicts: &[Verdict]) -> usize {
+fn fit(verdicts: &[CheckReport]) -> usize {
     verdicts.iter().filter(|verdict| verdict.is_fit()).count()
 }
 
-pub fn json_line(verdict: &Verdict, kind: &Kind) -> String {
+pub fn json_line(verdict: &CheckReport, game_spec: &GameSpec) -> String {
     let checks: Vec<_> =
         verdict.marks().map(|(trial, mark)| json!({"check": trial, "result": mark})).collect();
     event(
         "check",
         &json!({
             "name": verdict.name,
-            "game": kind.name,
+            "game": game_spec.name,
             "ok": verdict.is_fit(),
             "checks": checks,
             "fault": verdict.fault,
@@ -123,7 +125,7 @@ pub fn json_line(verdict: &Verdict, kind: &Kind) -> String {
     )
 }
 
-pub fn json_total(verdicts: &[Verdict]) -> String {
+pub fn json_total(verdicts: &[CheckReport]) -> String {
     event("checked", &json!({"passed": fit(verdicts), "failed": verdicts.len() - fit(verdicts)}))
 }
 

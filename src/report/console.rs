@@ -9,12 +9,12 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{game, json, tables};
-use crate::base::text::{count, one_line, printable};
-use crate::catalog::Plan;
-use crate::director::{Announcement, Close};
-use crate::games::{Scoring, Seat};
+use crate::game::{Scoring, Seat};
+use crate::games::Plan;
+use crate::hall::event::{Announcement, EventEnd};
 use crate::store::StoredEvent;
 use crate::tournament::{GameId, Pairing, Ranking, Record, Standings};
+use crate::util::text::{count, one_line, printable};
 
 const BATCH_LIMIT: usize = 1024;
 /// Announcements gather for this long, so that a quick game costs one write and not one for each move.
@@ -27,7 +27,7 @@ pub enum Style {
     /// Results and tables, and who joins and leaves.
     Server,
     /// Each game's last position, and no table of one cell.
-    Duel,
+    SingleGames,
     /// Results only: the positions come as commentary.
     OpenTable,
 }
@@ -103,7 +103,7 @@ impl Console {
 
     fn show(&mut self, announcement: Announcement) {
         match announcement {
-            Announcement::Gathering { name, joined, present, awaited } => {
+            Announcement::BeforeStart { name, joined, present, awaited } => {
                 self.gathering(&name, joined, present, awaited)
             }
             Announcement::Started { event, standings, total, is_resumed } => {
@@ -117,7 +117,7 @@ impl Console {
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
-            Announcement::Commentary(text) => {
+            Announcement::VerboseOutput(text) => {
                 let stream = if self.as_json { &mut self.aside } else { &mut self.out };
                 stream.extend([&printable(&text), "\n"]);
             }
@@ -236,8 +236,8 @@ impl Console {
                 .encode_for(self.label.as_deref());
             return;
         }
-        if self.style == Style::Duel
-            && let Ok(replay) = game::Replay::new(&event.plan, record)
+        if self.style == Style::SingleGames
+            && let Ok(replay) = game::TextReplay::new(&event.plan, record)
         {
             self.out += &replay.text();
         }
@@ -246,7 +246,7 @@ impl Console {
         if let Some(seat) = summary.outcome.forfeited_by() {
             event.last_forfeit = Some(summary.id);
             let stderr = &record.evidence[seat].stderr;
-            if self.style == Style::Duel && !stderr.is_empty() {
+            if self.style == Style::SingleGames && !stderr.is_empty() {
                 let heading = format!("Standard error of {}", names[summary.fixture.players[seat]]);
                 self.aside += &game::section(&heading, stderr);
             }
@@ -269,22 +269,24 @@ impl Console {
         }
     }
 
-    fn end(&mut self, close: &Close) {
+    fn end(&mut self, close: &EventEnd) {
         self.bar.finish_and_clear();
         let Some(Shown { plan, mut standings, total, last_forfeit, .. }) = self.event.take() else { return };
-        standings.set_closed(*close == Close::Finished);
+        standings.set_closed(*close == EventEnd::Finished);
         let ranking = Ranking::of(&standings);
         match self.style {
             _ if self.as_json => {
                 self.out += &json::Line::standings(&standings, &ranking).encode_for(self.label.as_deref())
             }
-            Style::Duel if plan.kind.scoring == Scoring::LowerCostOfPair && standings.games() > 1 => {
+            Style::SingleGames
+                if plan.game_spec.scoring == Scoring::LowerCostOfPair && standings.games() > 1 =>
+            {
                 self.out += &format!("\n{}", tables::all(&plan, &standings, &ranking));
             }
-            Style::Duel | Style::OpenTable => {}
+            Style::SingleGames | Style::OpenTable => {}
             Style::Tournament | Style::Server => {
                 let state = match close {
-                    Close::Finished => format!("Finished: {}", count(total, "game")),
+                    EventEnd::Finished => format!("Finished: {}", count(total, "game")),
                     _ => format!(
                         "Stopped after {}; the same command resumes",
                         out_of(standings.games(), total)

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::games::Seat;
-use crate::notations::Scoresheet;
+use crate::game::Seat;
+use crate::games::notation::Scoresheet;
 use crate::tournament::{Place, Rating};
 
 pub const GAME_HEADINGS: [&str; 14] = [
@@ -52,7 +52,7 @@ pub fn start<W: Write>(mut out: W, headings: &[&str]) -> io::Result<csv::Writer<
 
 /// An apostrophe keeps a spreadsheet from taking text for a formula. Some split cells at semicolons
 /// or tabs, so what follows one gets it too.
-pub(super) fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let (mut safe, mut may_start_cell) = (String::new(), true);
     for c in text.chars().take(CELL_LIMIT) {
         if may_start_cell && "=+-@".contains(c) {
@@ -88,7 +88,7 @@ pub fn game(sheet: &Scoresheet<'_>) -> [String; GAME_HEADINGS.len()] {
         outcome.cost.as_ref().map(|cost| text(&cost.0)).unwrap_or_default(),
         seconds(Seat::First).unwrap_or_default(),
         seconds(Seat::Second).unwrap_or_default(),
-        sheet.when("%Y-%m-%d %H:%M:%S"),
+        format!("{} {}", sheet.date, sheet.time),
         text(&moves.join(" ")),
     ]
 }

@@ -3,16 +3,17 @@
 use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
-use crate::base::text::{printable, seconds};
-use crate::catalog::Plan;
-use crate::games::{Ruling, Seat, Status, Viewer};
-use crate::store::{Correction, Verdict, overruled};
+use crate::game::{Ruling, Seat, Status, Viewer};
+use crate::games::Plan;
+use crate::store::{CorrectedResult, Correction, overruled};
 use crate::tournament::{Record, Summary};
+use crate::util::text::{printable, seconds};
 
 /// Who played, who won and why, in one line.
 pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names: &[String]) -> String {
     let players = fixture.players.map(|id| &names[id]);
-    let [first, second] = Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.kind.seats[seat]));
+    let [first, second] =
+        Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.game_spec.seats[seat]));
     let verdict = match outcome.winner {
         Some(seat) if outcome.reason.is_forfeit() => {
             format!("{} wins by forfeit ({}); ", players[seat], outcome.reason)
@@ -27,7 +28,7 @@ pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names
 }
 
 /// What replaying a game shows.
-pub struct Replay {
+pub struct TextReplay {
     /// The last position, with nothing hidden.
     pub view: String,
     pub thinking: [Duration; 2],
@@ -35,10 +36,10 @@ pub struct Replay {
     pub moves: String,
 }
 
-impl Replay {
+impl TextReplay {
     pub fn new(plan: &Plan, record: &Record) -> Result<Self, String> {
         let fixture = record.summary.fixture;
-        let rules = (plan.kind.load)(&plan.setup(fixture.round).definition)?;
+        let rules = (plan.game_spec.load)(&plan.setup(fixture.round).definition)?;
         let (mut game, plays) = plan.restart(&*rules, fixture, &record.plays);
         let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
         for play in plays {
@@ -61,17 +62,18 @@ impl Replay {
 }
 
 /// Everything that is stored of a game.
-pub struct Dossier {
+pub struct GameDetails {
     pub record: Record,
     /// Its result as last overruled.
     pub standing: Summary,
     pub corrections: Vec<Correction>,
 }
 
-impl Dossier {
+impl GameDetails {
     pub fn new(record: Record, corrections: Vec<Correction>) -> Self {
         let mut standing = record.summary.clone();
-        if let Some(Correction { verdict: Verdict::Winner(winner), reason, .. }) = corrections.last() {
+        if let Some(Correction { verdict: CorrectedResult::Winner(winner), reason, .. }) = corrections.last()
+        {
             standing.outcome = overruled(standing.outcome, *winner, reason);
         }
         Self { record, standing, corrections }
@@ -84,30 +86,32 @@ fn timestamp(time: SystemTime) -> String {
 
 pub fn in_full(
     plan: &Plan,
-    Dossier { record, corrections, .. }: &Dossier,
+    GameDetails { record, corrections, .. }: &GameDetails,
     names: &[String],
 ) -> Result<String, String> {
-    let replay = Replay::new(plan, record)?;
+    let replay = TextReplay::new(plan, record)?;
     let setup = &plan.setup(record.summary.fixture.round).title;
     let started = timestamp(record.started);
     let mut text = result(plan, &record.summary, names);
     for Correction { verdict, reason, at } in corrections {
         let verdict = match verdict {
-            Verdict::Void => "the game is void".to_owned(),
-            Verdict::Winner(None) => "it is a draw".to_owned(),
-            Verdict::Winner(Some(seat)) => format!("{} wins", names[record.summary.fixture.players[*seat]]),
+            CorrectedResult::Void => "the game is void".to_owned(),
+            CorrectedResult::Winner(None) => "it is a draw".to_owned(),
+            CorrectedResult::Winner(Some(seat)) => {
+                format!("{} wins", names[record.summary.fixture.players[*seat]])
+            }
         };
         text += &format!("Corrected at {}: {verdict} ({reason})\n", timestamp(*at));
     }
     text += &format!(
         "{}, {setup}, {}, started {started}\n\n{}",
-        plan.kind.title,
+        plan.game_spec.title,
         plan.control.limit,
         replay.text()
     );
     for seat in Seat::BOTH {
         let (name, evidence) = (&names[record.summary.fixture.players[seat]], &record.evidence[seat]);
-        let (role, thinking) = (plan.kind.seats[seat], seconds(replay.thinking[seat]));
+        let (role, thinking) = (plan.game_spec.seats[seat], seconds(replay.thinking[seat]));
         let _infallible = writeln!(text, "\n{name} ({role}) was charged {thinking} for its moves.");
         if let Some(flag) = &evidence.flag {
             let _infallible = writeln!(text, "Its timing is suspicious: {flag}.");

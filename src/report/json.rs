@@ -2,16 +2,15 @@
 
 use serde::Serialize;
 
-use super::game::Dossier;
-use crate::catalog::Plan;
-use crate::format::System;
-use crate::games::{Cost, Opening, Reason};
-use crate::store::{Correction, Verdict};
+use super::game::GameDetails;
+use crate::game::{Cost, Opening, Reason};
+use crate::games::Plan;
+use crate::store::{CorrectedResult, Correction};
+use crate::tournament::format::System;
 use crate::tournament::{
-    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, Submission, Summary,
-    Tie, TieBreak, Trial,
+    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, StandingsRow,
+    Submission, Summary, Tie, TieBreak, Trial,
 };
-use crate::wire::StandingsRow;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -76,13 +75,13 @@ pub struct Analysis<'a> {
     tie_breaks: &'static [TieBreak],
     advantage: Option<Rating>,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    duel: Option<Duel<'a>>,
+    duel: Option<SingleGames<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bracket: Vec<Vec<BracketTie<'a>>>,
 }
 
 #[derive(Serialize)]
-struct Duel<'a> {
+struct SingleGames<'a> {
     players: &'a [String],
     all: Lead,
     divergent: Lead,
@@ -108,7 +107,7 @@ impl<'a> Analysis<'a> {
             winner: name(tie.winner),
             is_bye: tie.is_bye,
         };
-        let duel = |duel: &Match| Duel {
+        let duel = |duel: &Match| SingleGames {
             players: standings.names(),
             all: duel.all.lead(),
             divergent: duel.divergent.lead(),
@@ -194,14 +193,14 @@ impl<'a> Game<'a> {
 
     pub fn in_full(
         plan: &'a Plan,
-        Dossier { record, standing, corrections }: &'a Dossier,
+        GameDetails { record, standing, corrections }: &'a GameDetails,
         names: &'a [String],
     ) -> Self {
         let Record { summary, plays, evidence, .. } = record;
         let Self { winner, reason, detail, players, .. } = Self::new(plan, summary, &[], names);
         let amendment = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
-            Verdict::Void => Amendment { void: true, winner: None, reason },
-            Verdict::Winner(seat) => {
+            CorrectedResult::Void => Amendment { void: true, winner: None, reason },
+            CorrectedResult::Winner(seat) => {
                 Amendment { void: false, winner: seat.map(|seat| players[seat]), reason }
             }
         };

@@ -1,7 +1,7 @@
 //! A match between two, as text.
 
-use crate::base::text::count;
 use crate::tournament::{Decision, Lead, Match, Trial};
+use crate::util::text::count;
 
 /// Elo, normalised Elo and the likelihood of superiority.
 pub fn figures(lead: Lead) -> String {

@@ -2,10 +2,10 @@
 
 use prettytable::format::Alignment;
 
-use super::grid::{abbreviate, render};
 use super::json::{Line, UsageRow};
-use crate::base::text::{NAME_LIMIT, count, printable};
 use crate::tournament::{Standings, Submission};
+use crate::util::text::{NAME_LIMIT, count, printable};
+use crate::util::text_table::{abbreviate, render};
 
 pub fn usage_rows(standings: &Standings) -> Vec<UsageRow<'_>> {
     let rows = standings.names().iter().enumerate().map(|(id, name)| {

@@ -2,13 +2,12 @@
 
 pub mod check;
 mod console;
-pub mod export;
+pub mod csv;
 pub mod game;
-pub mod grid;
 pub mod json;
 pub mod lead;
 pub mod machine;
 pub mod ranking;
 pub mod tables;
 
-pub use console::{Console, Style, print};
+pub use self::console::{Console, Style, print};

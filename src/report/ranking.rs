@@ -3,10 +3,10 @@
 use prettytable::format::Alignment;
 use unicode_width::UnicodeWidthStr;
 
-use super::grid::{abbreviate, render};
-use crate::base::text::{NAME_LIMIT, quote};
-use crate::games::Scoring;
+use crate::game::Scoring;
 use crate::tournament::{Bound, Place, Ranking, Rating, Standings, Tie, TieBreak};
+use crate::util::text::{NAME_LIMIT, quote};
+use crate::util::text_table::{abbreviate, render};
 
 /// Only a perfect score reads 100%, and only a blank reads 0%.
 pub fn percent(rate: Option<f64>) -> String {

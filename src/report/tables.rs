@@ -1,13 +1,13 @@
 //! An event's tables, as text.
 
-use super::grid::crosstable;
-use super::ranking::{self, percent};
-use super::{lead, machine};
-use crate::base::text::count;
-use crate::catalog::Plan;
-use crate::format::System;
-use crate::games::Scoring;
+use super::ranking::percent;
+use super::{lead, machine, ranking};
+use crate::game::Scoring;
+use crate::games::Plan;
+use crate::tournament::format::System;
 use crate::tournament::{Costs, EntrantId, Ranking, Ratings, Score, Standings};
+use crate::util::text::count;
+use crate::util::text_table::crosstable;
 
 /// The most characters of a cost in a table.
 const COST_WIDTH: usize = 9;
@@ -25,7 +25,7 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
         }
         few => few.iter().map(|setup| setup.title.as_str()).collect::<Vec<_>>().join(", "),
     };
-    let (game, entrants) = (plan.kind.title, count(entrants, "entrant"));
+    let (game, entrants) = (plan.game_spec.title, count(entrants, "entrant"));
     let system = Some(plan.format.system).filter(|&system| system != System::RoundRobin);
     let book =
         plan.book.as_ref().map(|book| format!(", {}", count(book.size, "opening"))).unwrap_or_default();
@@ -45,7 +45,7 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
     if let Some(duel) = standings.as_match().filter(|duel| duel.trial.is_some()) {
         return lead::of_match(duel, standings.names());
     }
-    match plan.kind.scoring {
+    match plan.game_spec.scoring {
         _ if plan.format.system != System::RoundRobin || standings.names().len() > CROSSTABLE_LIMIT => {
             ranking::table(standings, &Ranking::with(standings, Ratings::roughly(standings)), RUNNING_ROWS)
         }
@@ -59,7 +59,7 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
 pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
     let limit =
         if plan.format.system == System::RoundRobin { CROSSTABLE_LIMIT } else { SPARSE_CROSSTABLE_LIMIT };
-    let mut tables = match plan.kind.scoring {
+    let mut tables = match plan.game_spec.scoring {
         _ if !ranking.bracket.is_empty() => {
             vec![format!("Bracket\n{}", ranking::bracket(&ranking.bracket, standings.names()))]
         }
@@ -78,7 +78,7 @@ pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
 }
 
 fn wins(plan: &Plan, standings: &Standings) -> String {
-    let [first, second] = plan.kind.seats;
+    let [first, second] = plan.game_spec.seats;
     let cells = crosstable(standings.names(), |down, across| match standings.with_first_seat(down, across) {
         Score { wins, draws: 0, losses } => format!("{wins}, {losses}"),
         Score { wins, draws, losses } => format!("{wins}, {losses} ({draws} drawn)"),
@@ -107,7 +107,7 @@ pub fn cost_cell(standings: &Standings, setup: usize, players: [EntrantId; 2]) -
 
 fn costs(plan: &Plan, standings: &Standings, setup: usize) -> String {
     let cells = crosstable(standings.names(), |down, across| cost_cell(standings, setup, [down, across]));
-    let ([first, second], title) = (plan.kind.seats, &plan.setups[setup].title);
+    let ([first, second], title) = (plan.game_spec.seats, &plan.setups[setup].title);
     format!("Cost on {title} for each {first} (down the side) against each {second} (along the top)\n{cells}")
 }
 

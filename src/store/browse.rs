@@ -4,9 +4,8 @@ use std::time::SystemTime;
 
 use rusqlite::named_params;
 
-use super::overruled;
 use super::read::{CORRECTED, SUMMARY, summary};
-use super::{Result, Store, from_millis};
+use super::{Result, Store, from_millis, overruled};
 use crate::tournament::{EntrantId, EventId, GameId, Summary};
 
 /// The fingerprint of an event that is one game in a browser.

@@ -2,17 +2,17 @@
 
 use std::time::SystemTime;
 
-use crate::games::{Outcome, Reason, Seat};
+use crate::game::{Outcome, Reason, Seat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Correction {
-    pub verdict: Verdict,
+    pub verdict: CorrectedResult,
     pub reason: String,
     pub at: SystemTime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum CorrectedResult {
     /// The game does not count, and is played again.
     Void,
     /// It counts as won by this seat, or as drawn.

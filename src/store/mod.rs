@@ -1,6 +1,5 @@
 //! The data folder: one SQLite database, in which games are the only truth.
 
-mod archive;
 mod browse;
 mod correction;
 mod deals;
@@ -8,6 +7,7 @@ mod merge;
 mod open;
 mod programs;
 mod read;
+mod shared;
 mod upkeep;
 mod write;
 
@@ -15,15 +15,14 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-pub use archive::Archive;
-pub use browse::{CASUAL, EventRow, GameFilter};
-pub use correction::{Correction, Verdict, overruled};
-pub use merge::{Merged, ShardFolder, Tally, merge};
-pub use programs::FileHash;
-pub use upkeep::Corrected;
-pub use write::Change;
-
-use crate::catalog::Plan;
+pub use self::browse::{CASUAL, EventRow, GameFilter};
+pub use self::correction::{CorrectedResult, Correction, overruled};
+pub use self::merge::{Merged, ShardFolder, Tally, merge};
+pub use self::programs::FileHash;
+pub use self::shared::SharedStore;
+pub use self::upkeep::Corrected;
+pub use self::write::Change;
+use crate::games::Plan;
 pub use crate::tournament::EventId;
 use crate::tournament::{EntrantId, Standings};
 

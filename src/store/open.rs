@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{Result, Store, StoreError};
-use crate::os::private_file;
+use crate::util::os::private_file;
 
 pub(super) const DATABASE: &str = "matchhall.db";
 pub(super) const LOG: &str = "matchhall.db-wal";

@@ -6,12 +6,14 @@ use std::time::SystemTime;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Params, Row};
 
-use super::{Correction, Entrant, EventId, Result, Store, StoredEvent, Verdict, from_millis, overruled};
-use crate::base::usage::Usage;
-use crate::games::{Cost, Outcome, Reason, Seat};
+use super::{
+    CorrectedResult, Correction, Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled,
+};
+use crate::game::{Cost, Outcome, Reason, Seat};
 use crate::tournament::{
     Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Submission, Summary,
 };
+use crate::util::resource_usage::ResourceUsage;
 
 /// The columns that `summary` reads.
 pub(super) const SUMMARY: &str = "games.id, first, second, round, games.winner, games.reason, detail, cost,
@@ -160,8 +162,8 @@ impl Store {
             let game = game?;
             match corrections.get(&game.id) {
                 None => visit(game),
-                Some(Correction { verdict: Verdict::Void, .. }) => Ok(()),
-                Some(Correction { verdict: Verdict::Winner(winner), reason, .. }) => {
+                Some(Correction { verdict: CorrectedResult::Void, .. }) => Ok(()),
+                Some(Correction { verdict: CorrectedResult::Winner(winner), reason, .. }) => {
                     visit(Summary { outcome: overruled(game.outcome, *winner, reason), ..game })
                 }
             }
@@ -282,7 +284,7 @@ impl Store {
 
 pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
     let effort = |time: usize, usage: usize| -> rusqlite::Result<_> {
-        let usage = Usage { cpu_us: row.get(usage)?, peak_kib: row.get(usage + 1)? };
+        let usage = ResourceUsage { cpu_us: row.get(usage)?, peak_kib: row.get(usage + 1)? };
         Ok(Effort { us: row.get(time)?, turns: row.get(time + 1)?, usage })
     };
     Ok(Summary {
@@ -300,7 +302,7 @@ pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
 }
 
 pub(super) fn correction(row: &Row<'_>) -> rusqlite::Result<Correction> {
-    let verdict = if row.get(0)? { Verdict::Void } else { Verdict::Winner(row.get(1)?) };
+    let verdict = if row.get(0)? { CorrectedResult::Void } else { CorrectedResult::Winner(row.get(1)?) };
     Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })
 }
 

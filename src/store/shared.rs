@@ -4,16 +4,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::{Result, Store};
-use crate::base::lock;
 use crate::tournament::GameId;
+use crate::util::lock;
 
 #[derive(Clone)]
-pub struct Archive {
+pub struct SharedStore {
     store: Arc<Mutex<Store>>,
     last_game_id: Arc<AtomicU64>,
 }
 
-impl Archive {
+impl SharedStore {
     pub fn new(store: Store) -> Result<Self> {
         Ok(Self { last_game_id: Arc::new(store.last_game_id()?.into()), store: Arc::new(Mutex::new(store)) })
     }

@@ -8,10 +8,10 @@ use rusqlite::params;
 use super::open::{DATABASE, write_database};
 use super::read::correction;
 use super::write::insert_correction;
-use super::{Correction, EventId, Result, Store, StoreError, Verdict, to_millis};
-use crate::base::text::quote;
-use crate::games::{Scoring, Seat};
+use super::{CorrectedResult, Correction, EventId, Result, Store, StoreError, to_millis};
+use crate::game::{Scoring, Seat};
 use crate::tournament::{Fixture, GameId};
+use crate::util::text::quote;
 
 const PRUNED: &str = "[pruned]";
 /// The games pruned in one transaction, between which new games can be stored.
@@ -35,14 +35,14 @@ impl Store {
         let missing = || refuse("is not among the stored games");
         let (event, record) = self.record(game)?.ok_or_else(missing)?;
         let (stored, fixture) = (self.event(event)?.ok_or_else(missing)?, record.summary.fixture);
-        if self.corrections(game)?.iter().any(|correction| correction.verdict == Verdict::Void) {
+        if self.corrections(game)?.iter().any(|correction| correction.verdict == CorrectedResult::Void) {
             return Err(refuse("is void already"));
         }
         let names =
             fixture.players.map(|id| stored.entrants.get(id).map_or("", |entrant| entrant.name.as_str()));
         let seat = Seat::BOTH.into_iter().find(|&seat| Some(names[seat]) == winner);
         match winner.filter(|_| seat.is_none()) {
-            Some("draw") if stored.plan.kind.scoring == Scoring::LowerCostOfPair => {
+            Some("draw") if stored.plan.game_spec.scoring == Scoring::LowerCostOfPair => {
                 return Err(refuse("is a leg, which cannot be drawn; name a winner, or void it"));
             }
             Some("draw") | None => {}
@@ -54,7 +54,7 @@ impl Store {
         insert_correction(
             &transaction,
             game,
-            if is_void { Verdict::Void } else { Verdict::Winner(seat) },
+            if is_void { CorrectedResult::Void } else { CorrectedResult::Winner(seat) },
             reason,
             SystemTime::now(),
         )?;

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use rusqlite::{Transaction, params};
 
 use super::programs::replace_hashes;
-use super::{Entrant, EventId, FileHash, Result, Store, StoredEvent, Verdict, to_millis};
-use crate::catalog::Plan;
-use crate::games::Seat;
+use super::{CorrectedResult, Entrant, EventId, FileHash, Result, Store, StoredEvent, to_millis};
+use crate::game::Seat;
+use crate::games::Plan;
 use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission, Summary};
 
 pub(super) const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
@@ -113,10 +113,16 @@ pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Chan
         Change::Played(record) => insert_game(transaction, event, record)?,
         Change::Void(record, reason) => {
             insert_game(transaction, event, record)?;
-            insert_correction(transaction, record.summary.id, Verdict::Void, reason, SystemTime::now())?;
+            insert_correction(
+                transaction,
+                record.summary.id,
+                CorrectedResult::Void,
+                reason,
+                SystemTime::now(),
+            )?;
         }
         Change::Voided(games, reason) => games.iter().try_for_each(|&game| {
-            insert_correction(transaction, game, Verdict::Void, reason, SystemTime::now())
+            insert_correction(transaction, game, CorrectedResult::Void, reason, SystemTime::now())
         })?,
         Change::Withdrawn(number) => {
             transaction.execute(
@@ -239,14 +245,14 @@ pub(super) fn insert_game(transaction: &Transaction<'_>, event: EventId, record:
 pub(super) fn insert_correction(
     transaction: &Transaction<'_>,
     game: GameId,
-    verdict: Verdict,
+    verdict: CorrectedResult,
     reason: &str,
     at: SystemTime,
 ) -> Result<()> {
-    let winner = if let Verdict::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
+    let winner = if let CorrectedResult::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
     transaction.execute(
         "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
-        params![game, verdict == Verdict::Void, winner, reason, to_millis(at)],
+        params![game, verdict == CorrectedResult::Void, winner, reason, to_millis(at)],
     )?;
     Ok(())
 }

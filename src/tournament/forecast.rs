@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::Scheme;
-use super::draw::swiss;
-use crate::format::{Shard, System};
+use super::format::{Shard, System};
+use super::pairing::swiss;
 
 pub struct Forecast {
     /// With no tie played off. On a ladder, those of one draw.

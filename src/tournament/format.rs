@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::{one_line, quote};
+use crate::util::text::{one_line, quote};
 
 const USUAL_TIE_BREAKS: u32 = 3;
 const USUAL_RISK: f64 = 0.05;

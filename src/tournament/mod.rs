@@ -1,34 +1,52 @@
 //! Who plays whom, and what the results add up to.
 
-mod draw;
+#[cfg(feature = "server")]
 mod forecast;
+pub mod format;
+#[cfg(feature = "server")]
 mod matches;
+#[cfg(feature = "server")]
+mod pairing;
+#[cfg(feature = "server")]
 mod ranking;
+#[cfg(feature = "server")]
 mod rating;
 mod record;
+#[cfg(feature = "server")]
 mod schedule;
+#[cfg(feature = "server")]
 mod standings;
+#[cfg(feature = "server")]
 mod submission;
 #[cfg(test)]
 mod testing;
 
-pub use draw::knockout::Tie;
-pub use draw::swiss::rounds as swiss_rounds;
-pub use draw::{Draw, Readiness, games_to_draw, will_be_drawn};
-pub use forecast::{Capacity, Forecast};
-pub use matches::{Decision, Lead, Match, Pairs, Trial};
-pub use ranking::{Place, Ranking, TieBreak};
-pub use rating::{Bound, Rating, Ratings};
-pub use record::{
+#[cfg(feature = "server")]
+pub use self::forecast::{Capacity, Forecast};
+use self::format::Format;
+#[cfg(feature = "server")]
+pub use self::matches::{Decision, Lead, Match, Pairs, Trial};
+#[cfg(feature = "server")]
+pub use self::pairing::knockout::Tie;
+#[cfg(feature = "server")]
+pub use self::pairing::swiss::rounds as swiss_rounds;
+#[cfg(feature = "server")]
+pub use self::pairing::{Pairer, Readiness, games_to_draw, will_be_drawn};
+#[cfg(feature = "server")]
+pub use self::ranking::{Place, Ranking, TieBreak};
+#[cfg(feature = "server")]
+pub use self::rating::{Bound, Rating, Ratings};
+pub use self::record::{
     DealNumber, Effort, EntrantId, EventId, Evidence, Fixture, GameId, Pairing, Play, PlayKind, Record,
-    Summary,
+    StandingsRow, Summary,
 };
-pub use schedule::Schedule;
-pub use standings::{Costs, Score, Standings};
-pub use submission::Submission;
-
-use crate::format::Format;
-use crate::games::Scoring;
+#[cfg(feature = "server")]
+pub use self::schedule::Schedule;
+#[cfg(feature = "server")]
+pub use self::standings::{Costs, Score, Standings};
+#[cfg(feature = "server")]
+pub use self::submission::Submission;
+use crate::game::Scoring;
 
 /// The most entrants in one event.
 pub const ENTRANT_LIMIT: usize = 10_000;

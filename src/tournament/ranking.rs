@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::draw::knockout::{self, Tie};
+use super::format::System;
+use super::pairing::knockout;
+use super::pairing::knockout::Tie;
 use super::rating::{Rating, Ratings};
-use super::{EntrantId, Standings};
-use crate::format::System;
-use crate::wire::StandingsRow;
+use super::{EntrantId, Standings, StandingsRow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,9 +6,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::chance::{Luck, derive_seed};
-use crate::base::usage::Usage;
-use crate::games::{Deal, Estimate, Game, Outcome, Reason, Ruling, Seat, Setup};
+use crate::game::{Deal, Estimate, Game, Outcome, Reason, Ruling, Seat, Setup};
+use crate::util::random::{BotSeed, derive_seed};
+use crate::util::resource_usage::ResourceUsage;
 
 /// An entrant's place in its event's list, from 0.
 pub type EntrantId = usize;
@@ -44,9 +44,9 @@ impl Fixture {
     }
 
     /// The chance of a bot in `seat`, which does not depend on when the game is played.
-    pub fn luck(self, seed: u64, seat: Seat) -> Luck {
+    pub fn bot_seed(self, seed: u64, seat: Seat) -> BotSeed {
         let [first, second] = self.players.map(|id| id as u64);
-        Luck { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
+        BotSeed { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
     }
 }
 
@@ -78,6 +78,16 @@ impl Pairing {
     }
 }
 
+/// An entrant's line in the standings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StandingsRow {
+    pub name: String,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub forfeits: u64,
+}
+
 /// All that the standings need of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
@@ -101,7 +111,7 @@ impl Summary {
 pub struct Effort {
     pub us: u64,
     pub turns: u64,
-    pub usage: Usage,
+    pub usage: ResourceUsage,
 }
 
 impl AddAssign for Effort {

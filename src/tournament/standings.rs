@@ -4,10 +4,9 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Effort, EntrantId, Fixture, Match, Pairing, Scheme, Summary};
-use crate::format::System;
-use crate::games::{Cost, Outcome, Scoring, Seat};
-use crate::wire::StandingsRow;
+use super::format::System;
+use super::{Effort, EntrantId, Fixture, Match, Pairing, Scheme, StandingsRow, Summary};
+use crate::game::{Cost, Outcome, Scoring, Seat};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
@@ -335,7 +334,7 @@ fn contest_winner(leg: &Outcome, other_leg: &Outcome) -> Option<Seat> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::Reason;
+    use crate::game::Reason;
 
     /// Each leg is the player's cost, or the seat that forfeits it. Returns entrant 0's score.
     fn contest(legs: [Result<&str, Seat>; 2]) -> (u64, u64, u64) {

@@ -1,8 +1,8 @@
 //! Made-up events, for tests.
 
+use super::format::Format;
 use super::{EntrantId, Fixture, Scheme, Standings, Summary};
-use crate::format::Format;
-use crate::games::{Outcome, Reason, Scoring, Seat};
+use crate::game::{Outcome, Reason, Scoring, Seat};
 
 /// `format` is as it would be stored.
 pub fn field(entrants: usize, format: serde_json::Value) -> Standings {

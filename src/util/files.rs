@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::base::text::{before_comment, decode};
+use super::text::{before_comment, decode};
 
 /// Reads at most `limit_mib` MiB. Errors name the file.
 pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, String> {

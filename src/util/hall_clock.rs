@@ -13,7 +13,7 @@ use futures::future::{Either, poll_immediate, select};
 use tokio::task::unconstrained;
 use tokio::time::{Instant, Sleep, sleep};
 
-use crate::base::lock;
+use super::lock;
 
 const BEAT: Duration = Duration::from_millis(100);
 const LATEST_BEAT: Duration = Duration::from_millis(130);
@@ -67,23 +67,23 @@ struct Hold {
 }
 
 #[derive(Clone, Debug)]
-pub struct Pulse {
+pub struct HallClock {
     beat: Arc<Mutex<Beat>>,
     hold: Option<Arc<Mutex<Hold>>>,
 }
 
-impl Pulse {
+impl HallClock {
     /// Starts beating on the current runtime, until the last clone is dropped.
     pub fn start() -> Self {
         let beat = Arc::new(Mutex::new(Beat { real: Instant::now(), hall: Moment::default() }));
-        let (weak, pulse) = (Arc::downgrade(&beat), Self { beat, hold: None });
+        let (weak, hall_clock) = (Arc::downgrade(&beat), Self { beat, hold: None });
         tokio::spawn(async move {
             while let Some(last) = weak.upgrade() {
                 lock(&last).beat();
                 sleep(BEAT).await;
             }
         });
-        pulse
+        hall_clock
     }
 
     /// A clock that runs with this one, but can be held by itself.
@@ -145,14 +145,14 @@ impl Alarm {
     /// The result of `work`, or `None` if `deadline` comes first.
     pub async fn until<T>(
         &mut self,
-        pulse: &Pulse,
+        hall_clock: &HallClock,
         deadline: Moment,
         work: impl Future<Output = T>,
     ) -> Option<T> {
         let mut work = pin!(work);
         loop {
             if self.set_for.is_none_or(|set_for| set_for > deadline) {
-                self.timer.set(sleep(deadline - pulse.now()));
+                self.timer.set(sleep(deadline - hall_clock.now()));
                 self.set_for = Some(deadline);
             }
             // Work that uses up the task's budget must not keep the timer from being looked at.
@@ -160,7 +160,7 @@ impl Alarm {
                 return Some(result);
             }
             self.set_for = None;
-            if pulse.now() >= deadline {
+            if hall_clock.now() >= deadline {
                 return None;
             }
         }
@@ -173,22 +173,22 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn an_alarm_keeps_each_deadline_whatever_the_one_before_was() {
-        let (pulse, mut alarm) = (Pulse::start(), Alarm::new());
+        let (hall_clock, mut alarm) = (HallClock::start(), Alarm::new());
         for (limit, work) in [(5, 1), (5, 6), (9, 1), (1, 3), (2, 1), (30, 29)]
             .map(|(a, b)| (Duration::from_secs(a), Duration::from_secs(b)))
         {
-            let began = pulse.now();
-            let done = alarm.until(&pulse, began + limit, sleep(work)).await;
-            assert_eq!((done.is_some(), pulse.now() - began), (work < limit, work.min(limit)));
+            let began = hall_clock.now();
+            let done = alarm.until(&hall_clock, began + limit, sleep(work)).await;
+            assert_eq!((done.is_some(), hall_clock.now() - began), (work < limit, work.min(limit)));
         }
     }
 
     #[tokio::test(start_paused = true)]
     async fn time_runs_as_usual_but_leaves_out_a_stall() {
-        let pulse = Pulse::start();
+        let hall_clock = HallClock::start();
         sleep(Duration::from_secs(2)).await;
-        assert_eq!(pulse.now() - Moment::default(), Duration::from_secs(2));
+        assert_eq!(hall_clock.now() - Moment::default(), Duration::from_secs(2));
         tokio::time::advance(Duration::from_secs(60)).await;
-        assert!(pulse.now() - Moment::default() <= Duration::from_secs(2) + STALLED_BEAT);
+        assert!(hall_clock.now() - Moment::default() <= Duration::from_secs(2) + STALLED_BEAT);
     }
 }

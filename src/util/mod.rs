@@ -1,10 +1,20 @@
 //! Small tools that know nothing about games or tournaments.
 
-pub mod capped;
-pub mod chance;
+pub mod capped_log;
+#[cfg(feature = "server")]
+pub mod csv_table;
+pub mod exit;
+pub mod files;
+#[cfg(all(test, feature = "server"))]
+pub mod fuzz;
+pub mod hall_clock;
 pub mod lines;
+pub mod os;
+pub mod random;
+pub mod resource_usage;
 pub mod text;
-pub mod usage;
+#[cfg(feature = "server")]
+pub mod text_table;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -4,9 +4,9 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 #[derive(Clone, Debug)]
-pub struct Chance(ChaCha8Rng);
+pub struct Random(ChaCha8Rng);
 
-impl Chance {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
@@ -34,7 +34,7 @@ impl Chance {
 
 /// Where a bot's chance comes from.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Luck {
+pub struct BotSeed {
     /// The event's seed.
     pub event: u64,
     /// Tells one seat of one game from the others.
@@ -74,7 +74,7 @@ mod tests {
     #[test]
     fn a_seed_always_gives_the_same_shuffle() {
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
-        Chance::new(derive_seed(&[1, 2])).shuffle(&mut items);
+        Random::new(derive_seed(&[1, 2])).shuffle(&mut items);
         assert_eq!(items, [2, 1, 7, 0, 4, 3, 5, 6]);
     }
 }

@@ -4,16 +4,16 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::history::History;
-use crate::format::System;
-use crate::games::Rules;
-use crate::report::export::course::{Aliases, Cast, PublicResults};
+use crate::course::{Aliases, Cast, PublicResults};
+use crate::game::Rules;
 use crate::store::{Store, StoreError, StoredEvent};
+use crate::tournament::format::System;
 use crate::tournament::{EventId, GameId, Ranking, Summary};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
 const LEDGER_LIMIT: usize = 80;
 
-pub struct Ledger {
+pub struct EventCache {
     pub event: StoredEvent,
     /// The names and numbers to show. The results have them too, and only `event` has the real ones.
     pub cast: Cast,
@@ -29,7 +29,7 @@ pub struct Ledger {
     revision: Option<i64>,
 }
 
-impl Ledger {
+impl EventCache {
     fn new(event: StoredEvent, aliases: Option<&Aliases>) -> Result<Self, StoreError> {
         let cast = Cast::new(&event, aliases);
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
@@ -49,7 +49,7 @@ impl Ledger {
     }
 
     pub fn rules(&self, round: u32) -> &dyn Rules {
-        &*self.rules[crate::games::Setup::of_round(round, self.rules.len())]
+        &*self.rules[crate::game::Setup::of_round(round, self.rules.len())]
     }
 
     pub fn ranking(&self) -> &Ranking {
@@ -57,13 +57,13 @@ impl Ledger {
     }
 
     fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {
-        let state = |ledger: &Self| {
+        let state = |event_cache: &Self| {
             (
-                ledger.last,
-                ledger.corrections,
-                ledger.last_pairing,
-                ledger.event.entrants.len(),
-                ledger.event.is_finished,
+                event_cache.last,
+                event_cache.corrections,
+                event_cache.last_pairing,
+                event_cache.event.entrants.len(),
+                event_cache.event.is_finished,
             )
         };
         let (before, had_ended) = (state(self), self.event.has_ended);
@@ -109,7 +109,7 @@ impl Ledger {
 pub struct Library {
     pub store: Store,
     aliases: Option<Arc<Aliases>>,
-    ledgers: Vec<Ledger>,
+    ledgers: Vec<EventCache>,
 }
 
 impl Library {
@@ -123,25 +123,25 @@ impl Library {
         event: StoredEvent,
         aliases: Option<Arc<Aliases>>,
     ) -> Result<Self, StoreError> {
-        Ok(Self { store, ledgers: vec![Ledger::new(event, aliases.as_deref())?], aliases })
+        Ok(Self { store, ledgers: vec![EventCache::new(event, aliases.as_deref())?], aliases })
     }
 
     /// An event as it stands now, if there is one of that number.
-    pub fn ledger(&mut self, id: EventId) -> Result<Option<(&Store, &Ledger)>, StoreError> {
-        let known = self.ledgers.iter().position(|ledger| ledger.event.id == id);
-        let mut ledger = match known {
+    pub fn event_cache(&mut self, id: EventId) -> Result<Option<(&Store, &EventCache)>, StoreError> {
+        let known = self.ledgers.iter().position(|event_cache| event_cache.event.id == id);
+        let mut event_cache = match known {
             Some(place) => self.ledgers.remove(place),
             None => match self.store.event(id)? {
-                Some(event) => Ledger::new(event, self.aliases.as_deref())?,
+                Some(event) => EventCache::new(event, self.aliases.as_deref())?,
                 None => return Ok(None),
             },
         };
         let revision = Some(self.store.revision()?);
-        if std::mem::replace(&mut ledger.revision, revision) != revision {
-            self.store.at_one_moment(|| ledger.catch_up(&self.store, self.aliases.as_deref()))?;
+        if std::mem::replace(&mut event_cache.revision, revision) != revision {
+            self.store.at_one_moment(|| event_cache.catch_up(&self.store, self.aliases.as_deref()))?;
         }
         self.ledgers.truncate(LEDGER_LIMIT - 1);
-        self.ledgers.insert(0, ledger);
+        self.ledgers.insert(0, event_cache);
         Ok(Some((&self.store, &self.ledgers[0])))
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::hall::Hall;
-use super::ledger::{Ledger, Library};
+use super::event_cache::{EventCache, Library};
+use super::state::WebState;
 use super::views::game::{live_row, row};
-use crate::gallery::LiveGame;
-use crate::report::export::course::Aliases;
+use crate::course::Aliases;
+use crate::hall::live_games::LiveGame;
 use crate::store::{GameFilter, Store, StoreError};
 use crate::tournament::{EntrantId, EventId};
 
@@ -36,11 +36,11 @@ impl Wanted {
     }
 }
 
-impl Hall {
+impl WebState {
     /// The games in play that the public may know of, oldest first.
     pub fn live_games(&self) -> Result<Vec<Arc<LiveGame>>, StoreError> {
         let mut shown = Vec::new();
-        for game in self.premises.gallery.games() {
+        for game in self.premises.live_games.games() {
             if self.shown_so_far(game.event)?.is_none() {
                 shown.push(game);
             }
@@ -54,7 +54,7 @@ impl Hall {
             return Ok(None);
         }
         self.read(|library| {
-            let results = library.ledger(event)?.map(|(_, ledger)| &ledger.results);
+            let results = library.event_cache(event)?.map(|(_, event_cache)| &event_cache.results);
             Ok(results.filter(|results| results.holds_back()).map(|results| results.standings.games()))
         })
     }
@@ -82,10 +82,12 @@ fn newest_first(library: &mut Library, wanted: Wanted, live: &[Arc<LiveGame>]) -
         is_early && filter.event.is_none_or(|id| id == game.event) && wanted.has_players(game.fixture.players)
     };
     for game in live.iter().rev().filter(is_wanted).take(filter.limit) {
-        rows.extend(library.ledger(game.event)?.map(|(_, ledger)| (game.id, live_row(ledger, game))));
+        rows.extend(
+            library.event_cache(game.event)?.map(|(_, event_cache)| (game.id, live_row(event_cache, game))),
+        );
     }
     for (event, game) in library.store.games(GameFilter { limit: wanted.stored_limit(), ..filter })? {
-        rows.extend(library.ledger(event)?.map(|(_, ledger)| (game.id, row(ledger, &game))));
+        rows.extend(library.event_cache(event)?.map(|(_, event_cache)| (game.id, row(event_cache, &game))));
     }
     Ok(rows.into_values().rev().collect())
 }
@@ -113,15 +115,15 @@ fn by_event(library: &mut Library, aliases: &Aliases, wanted: Wanted, live: &[Ar
         if limit == 0 {
             break;
         }
-        let Some((store, ledger)) = library.ledger(event)? else { continue };
+        let Some((store, event_cache)) = library.event_cache(event)? else { continue };
         let before = filter.before.filter(|_| last.is_none_or(|last| event == last));
         let filter = GameFilter { event: Some(event), before, limit, ..filter };
-        if ledger.cast.hides_list || ledger.event.has_ended {
-            rows.extend(by_public_id(store, ledger, Wanted { filter, ..wanted }, live)?);
+        if event_cache.cast.hides_list || event_cache.event.has_ended {
+            rows.extend(by_public_id(store, event_cache, Wanted { filter, ..wanted }, live)?);
         } else {
             // Anyone can watch these games begin, and their order follows no list.
             let [entrant, opponent] =
-                [filter.entrant, filter.opponent].map(|id| id.map(|id| ledger.cast.stored_number(id)));
+                [filter.entrant, filter.opponent].map(|id| id.map(|id| event_cache.cast.stored_number(id)));
             let filter = GameFilter {
                 entrant,
                 opponent,
@@ -134,22 +136,22 @@ fn by_event(library: &mut Library, aliases: &Aliases, wanted: Wanted, live: &[Ar
     Ok(rows)
 }
 
-fn by_public_id(store: &Store, ledger: &Ledger, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
-    let (filter, cast, mut rows) = (wanted.filter, &ledger.cast, BTreeMap::new());
+fn by_public_id(store: &Store, event_cache: &EventCache, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+    let (filter, cast, mut rows) = (wanted.filter, &event_cache.cast, BTreeMap::new());
     let before = filter.before.unwrap_or(u64::MAX);
-    for game in live.iter().filter(|game| game.event == ledger.event.id) {
+    for game in live.iter().filter(|game| game.event == event_cache.event.id) {
         let id = cast.game_id(game.id);
         if id < before && wanted.has_players(game.fixture.players.map(|id| cast.number(id))) {
-            rows.insert(id, live_row(ledger, game));
+            rows.insert(id, live_row(event_cache, game));
         }
     }
-    let stored = ledger.results.games.range(..before).rev().filter(|(_, game)| {
+    let stored = event_cache.results.games.range(..before).rev().filter(|(_, game)| {
         let is_forfeit =
             game.forfeited_by.is_some_and(|id| filter.entrant.is_none_or(|entrant| entrant == id));
         wanted.has_players(game.players) && (is_forfeit || !filter.forfeits)
     });
     for (&id, game) in stored.take(wanted.stored_limit()) {
-        rows.extend(store.summary(game.stored_id)?.map(|game| (id, row(ledger, &game))));
+        rows.extend(store.summary(game.stored_id)?.map(|game| (id, row(event_cache, &game))));
     }
     Ok(rows.into_values().rev().collect())
 }

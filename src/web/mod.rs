@@ -3,14 +3,14 @@
 
 mod api;
 mod assets;
-mod film;
-mod hall;
+mod browser_play;
+mod event_cache;
 mod history;
-mod ledger;
 mod listing;
-mod news;
-mod parlour;
+mod replay;
 pub mod site;
+mod state;
+mod stream;
 mod views;
 mod watcher;
 
@@ -28,11 +28,11 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use self::hall::Hall;
-pub use self::hall::{Invitation, Premises};
-pub use self::parlour::{Allowance, Parlour};
-use crate::net::door;
-use crate::os::give_way;
+pub use self::browser_play::{Allowance, BrowserPlay};
+use self::state::WebState;
+pub use self::state::{Invitation, WebContext};
+use crate::net::listener;
+use crate::util::os::give_way;
 
 const USUAL_PORTS: std::ops::Range<u16> = 8080..8180;
 const CONNECTION_LIMIT: usize = 2048;
@@ -45,13 +45,13 @@ const LAST_LOOK: Duration = Duration::from_millis(1500);
 
 /// Listens on the first free one of the usual ports, or else on any.
 pub fn listen_anywhere(address: Option<IpAddr>) -> io::Result<TcpListener> {
-    let usual = USUAL_PORTS.into_iter().find_map(|port| door::listen(address, port).ok());
-    usual.map_or_else(|| door::listen(address, 0), Ok)
+    let usual = USUAL_PORTS.into_iter().find_map(|port| listener::listen(address, port).ok());
+    usual.map_or_else(|| listener::listen(address, 0), Ok)
 }
 
 /// The page is up for as long as this is kept.
 pub struct Web {
-    hall: Arc<Hall>,
+    hall: Arc<WebState>,
     thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -65,8 +65,8 @@ impl Drop for Web {
 }
 
 impl Web {
-    pub fn start(listener: TcpListener, premises: Premises) -> anyhow::Result<Self> {
-        let (listener, hall) = (listener.into_std()?, Arc::new(Hall::open(premises)?));
+    pub fn start(listener: TcpListener, premises: WebContext) -> anyhow::Result<Self> {
+        let (listener, hall) = (listener.into_std()?, Arc::new(WebState::open(premises)?));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = {
             let _inside = runtime.enter();
@@ -78,7 +78,7 @@ impl Web {
             give_way(10);
             runtime.block_on(async {
                 tokio::select! {
-                    () = door::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
+                    () = listener::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
                     () = watcher::keep_watch(&watched) => {}
                     _ = stop => {}
                 }

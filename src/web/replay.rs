@@ -5,18 +5,19 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::ledger::Ledger;
-use crate::clock::{Clock, Limit};
-use crate::games::{Estimate, Game, Seat, Status, Viewer};
+use super::event_cache::EventCache;
+use crate::game::clock::{Clock, Limit};
+use crate::game::{Estimate, Game, Seat, Status, Viewer};
 use crate::tournament::{Fixture, Play, PlayKind};
 
 /// A longer game is shown this far, and then at its end.
 const FRAME_LIMIT: usize = 4000;
 
 #[derive(Serialize)]
-pub struct Film {
+pub struct Replay {
     /// What never changes, such as a graph. Its `board` says how it is drawn.
-    scenery: Value,
+    #[serde(rename = "scenery")]
+    board_layout: Value,
     /// The start, and then one for each play that the viewer knows of.
     frames: Vec<Frame>,
     is_cut: bool,
@@ -78,10 +79,10 @@ struct Seen {
     score: Option<Estimate>,
 }
 
-impl Film {
-    pub fn new(ledger: &Ledger, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
-        let plan = &ledger.event.plan;
-        let (mut game, plays) = plan.restart(ledger.rules(fixture.round), fixture, plays);
+impl Replay {
+    pub fn new(event_cache: &EventCache, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
+        let plan = &event_cache.event.plan;
+        let (mut game, plays) = plan.restart(event_cache.rules(fixture.round), fixture, plays);
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
@@ -138,7 +139,7 @@ impl Film {
             Status::Over(_) => None,
         };
         Self {
-            scenery: game.scenery(),
+            board_layout: game.board_layout(),
             frames,
             is_cut: plays.len() > FRAME_LIMIT + 1,
             counts_down,

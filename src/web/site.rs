@@ -7,11 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::assets;
-use super::ledger::Library;
-use super::views::{self, Reader};
-use crate::games::{Seat, Viewer};
-use crate::report::export::course::Aliases;
+use super::event_cache::Library;
+use super::views::Reader;
+use super::{assets, views};
+use crate::course::Aliases;
+use crate::game::{Seat, Viewer};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::Summary;
 
@@ -30,7 +30,7 @@ pub fn lies_in(folder: &Path) -> bool {
 pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder: &Path) -> Result<usize> {
     let id = event.id;
     let mut library = Library::of_event(store, event, aliases.map(Arc::new))?;
-    let (store, ledger) = library.ledger(id)?.context("the event is gone")?;
+    let (store, event_cache) = library.event_cache(id)?.context("the event is gone")?;
     let put = |name: &str, text: &str| {
         let path = folder.join(name);
         fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
@@ -50,35 +50,35 @@ pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder
         );
         put(file.name, &file.text.replace("<!-- exported -->", &marks))?;
     }
-    answer(format!("events/{id}"), views::event::event(store, ledger, None, &Reader::Public)?)?;
-    answer(format!("events/{id}/crosstable"), views::event::crosstable(ledger))?;
-    for entrant in 0..ledger.event.entrants.len() {
+    answer(format!("events/{id}"), views::event::event(store, event_cache, None, &Reader::Public)?)?;
+    answer(format!("events/{id}/crosstable"), views::event::crosstable(event_cache))?;
+    for entrant in 0..event_cache.event.entrants.len() {
         answer(
             format!("events/{id}/entrants/{entrant}"),
-            json!(views::event::entrant(ledger, entrant, &Reader::Public)),
+            json!(views::event::entrant(event_cache, entrant, &Reader::Public)),
         )?;
     }
     let seats = [("?view=first", Viewer::Seat(Seat::First)), ("?view=second", Viewer::Seat(Seat::Second))];
     let viewers: Vec<_> = [("", Viewer::Referee)]
         .into_iter()
-        .chain(seats.into_iter().filter(|_| ledger.event.plan.is_hidden()))
+        .chain(seats.into_iter().filter(|_| event_cache.event.plan.is_hidden()))
         .collect();
     let mut rows = Vec::new();
     let mut write = |game: Summary| {
-        rows.push(views::game::row(ledger, &game));
+        rows.push(views::game::row(event_cache, &game));
         viewers.iter().try_for_each(|&(query, viewer)| {
             answer(
-                format!("games/{}{query}", ledger.cast.game_id(game.id)),
-                json!(views::game::stored(store, ledger, game.id, viewer, &Reader::Public)?),
+                format!("games/{}{query}", event_cache.cast.game_id(game.id)),
+                json!(views::game::stored(store, event_cache, game.id, viewer, &Reader::Public)?),
             )
         })
     };
-    if ledger.cast.has_aliases {
+    if event_cache.cast.has_aliases {
         // In the order of their public ids, so that the files' times do not give away the order of play.
-        let mut games = ledger.results.games.values();
+        let mut games = event_cache.results.games.values();
         games.try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write))?;
     } else {
-        store.each_summary(id, ledger.last, write)?;
+        store.each_summary(id, event_cache.last, write)?;
     }
     rows.sort_by_key(|row| std::cmp::Reverse(row["id"].as_u64()));
     answer("games".to_owned(), json!({"games": rows})).map(|()| rows.len())

@@ -10,18 +10,18 @@ use serde::Serialize;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
-use super::ledger::Library;
-use super::news::News;
-use super::parlour::Parlour;
-use crate::base::lock;
-use crate::director::{Desk, Order, Status};
-use crate::gallery::Gallery;
-use crate::metrics::Metrics;
-use crate::report::export::course::Aliases;
-use crate::server::control::Asking;
-use crate::server::{Directory, Passes};
+use super::browser_play::BrowserPlay;
+use super::event_cache::Library;
+use super::stream::News;
+use crate::course::Aliases;
+use crate::hall::event::{EventCommand, EventHandle, Status};
+use crate::hall::live_games::LiveGames;
+use crate::hall::metrics::Metrics;
+use crate::hall::server::control::Asking;
+use crate::hall::server::{Directory, PageTokens};
 use crate::store::{EventId, Store, StoreError};
 use crate::tournament::GameId;
+use crate::util::lock;
 
 /// The directors are asked no more often than this, however many watch.
 const STATUS_LIFE: Duration = Duration::from_millis(100);
@@ -35,20 +35,20 @@ pub struct Invitation {
     pub pin: Option<String>,
 }
 
-pub struct Premises {
+pub struct WebContext {
     pub folder: PathBuf,
-    pub passes: Passes,
+    pub passes: PageTokens,
     pub aliases: Option<Arc<Aliases>>,
     pub metrics: Metrics,
-    pub gallery: Gallery,
+    pub live_games: LiveGames,
     pub directory: watch::Receiver<Directory>,
     pub control: Option<mpsc::Sender<Asking>>,
     pub invitation: Option<Invitation>,
-    pub parlour: Option<Parlour>,
+    pub browser_play: Option<BrowserPlay>,
 }
 
-pub(super) struct Hall {
-    pub premises: Premises,
+pub(super) struct WebState {
+    pub premises: WebContext,
     pub library: Mutex<Library>,
     pub news: News,
     /// The newest event that was there before this command, or 0.
@@ -56,12 +56,12 @@ pub(super) struct Hall {
     statuses: tokio::sync::Mutex<Option<(Instant, Arc<[Status]>)>>,
 }
 
-impl Hall {
-    pub fn open(premises: Premises) -> anyhow::Result<Self> {
+impl WebState {
+    pub fn open(premises: WebContext) -> anyhow::Result<Self> {
         let mut library = Library::new(Store::open_to_read(&premises.folder)?, premises.aliases.clone());
         // So that the first viewer does not wait for the likeliest event to be added up.
         if let Some(latest) = library.store.latest_event().ok().flatten().filter(|event| event.is_finished) {
-            let _its_page_will_say_why = library.ledger(latest.id);
+            let _its_page_will_say_why = library.event_cache(latest.id);
         }
         let newest_at_start = library.store.events(None, 1)?.first().map_or(0, |event| event.id);
         let library = Mutex::new(library);
@@ -85,13 +85,17 @@ impl Hall {
     pub async fn statuses(&self) -> Arc<[Status]> {
         let mut known = self.statuses.lock().await;
         if known.as_ref().is_none_or(|(asked, _)| asked.elapsed() > STATUS_LIFE) {
-            let desks: Vec<Desk> = self.premises.directory.borrow().events.values().cloned().collect();
+            let handles: Vec<EventHandle> =
+                self.premises.directory.borrow().events.values().cloned().collect();
             // The server may be about to name its events, so having none is not remembered.
-            if desks.is_empty() {
+            if handles.is_empty() {
                 return Arc::default();
             }
-            let answers =
-                timeout(LONGEST_STATUS, join_all(desks.iter().map(|desk| desk.ask(Order::Report)))).await;
+            let answers = timeout(
+                LONGEST_STATUS,
+                join_all(handles.iter().map(|handle| handle.ask(EventCommand::Report))),
+            )
+            .await;
             // A director that is held up leaves its last word standing.
             let statuses = answers.ok().map(|answers| answers.into_iter().flatten().collect());
             *known = statuses.or(known.take().map(|(_, old)| old)).map(|statuses| (Instant::now(), statuses));

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use crate::base::lock;
+use crate::util::lock;
 
 /// A page that hears nothing for much longer than this says that it is out of date.
 const LONGEST_SILENCE: Duration = Duration::from_secs(3);

@@ -5,18 +5,18 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::hall::Hall;
 use super::listing::Wanted;
+use super::state::WebState;
 use super::views::merged;
-use crate::base::secret;
-use crate::director::{State, Status};
+use crate::hall::event::{State, Status};
 use crate::store::GameFilter;
+use crate::util::secret;
 
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
 /// The most games in play, and the most results, in one message.
 const LISTED: usize = 12;
 
-pub async fn keep_watch(hall: &Hall) {
+pub async fn keep_watch(hall: &WebState) {
     // Revisions start anew with each server, and must not be taken for those of the last.
     let (server, mut last, mut count) = (secret()[..8].to_owned(), Value::Null, 0u64);
     loop {
@@ -33,7 +33,7 @@ pub async fn keep_watch(hall: &Hall) {
 }
 
 /// Nothing in this changes with a move of a hidden game.
-async fn describe(hall: &Hall) -> anyhow::Result<Value> {
+async fn describe(hall: &WebState) -> anyhow::Result<Value> {
     let (statuses, live) = (hall.statuses().await, hall.live_games()?);
     let statuses: Vec<_> =
         statuses.iter().map(|status| hall.for_the_public(status)).collect::<Result<_, _>>()?;

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use super::registry::{Programs, REGISTRY};
-use super::tree::{self, Stat};
-use crate::base::lock;
-use crate::os::{self, Signal};
+use super::tree;
+use super::tree::Stat;
+use crate::util::os::Signal;
+use crate::util::{lock, os};
 
 /// A process that is in the middle of `exec` shows no environment, so a stranger is examined this often.
 const EXAMINATIONS: u8 = 2;

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use super::Limits;
 use super::tree::figure;
-use crate::base::lock;
-use crate::base::usage::Usage;
-use crate::os::AfterExit;
+use crate::util::lock;
+use crate::util::os::AfterExit;
+use crate::util::resource_usage::ResourceUsage;
 
 const MOUNT: &str = "/sys/fs/cgroup";
 const PREFIX: &str = "matchhall-";
@@ -156,10 +156,10 @@ impl Cgroup {
         }
     }
 
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> ResourceUsage {
         let cpu = self.read(["cpuacct.usage", "cpu.stat"], ["", "usage_usec"]);
         let peak = self.read(["memory.max_usage_in_bytes", "memory.peak"], ["", ""]);
-        Usage { cpu_us: cpu / self.choose([1000, 1]), peak_kib: peak >> 10 }
+        ResourceUsage { cpu_us: cpu / self.choose([1000, 1]), peak_kib: peak >> 10 }
     }
 
     pub fn excess(&self) -> Option<String> {

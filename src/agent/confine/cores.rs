@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::text::count;
-use crate::os;
+use crate::util::os;
+use crate::util::text::count;
 
 /// Each core's number. Whoever has the core holds a clone.
 pub struct Cores(Vec<Core>);

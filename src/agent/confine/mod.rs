@@ -3,10 +3,10 @@
 mod census;
 mod cgroup;
 mod cores;
-mod leash;
 mod limits;
 mod memory;
 mod monitor;
+mod process_control;
 mod processes;
 mod registry;
 mod sandbox;
@@ -20,14 +20,14 @@ use clap::value_parser;
 
 pub use self::cores::Core;
 use self::cores::Cores;
-pub use self::leash::Leash;
 pub use self::limits::Limits;
 use self::memory::Memory;
+pub use self::process_control::ProcessControl;
 use self::processes::Share;
 pub use self::registry::Registered;
 pub use self::sandbox::{DOOR_COMMAND, Needs, Sandbox};
-use crate::base::text::count;
-use crate::os::core_count;
+use crate::util::os::core_count;
+use crate::util::text::count;
 
 const INSTALL: &str =
     "Install bubblewrap 0.8 or later (`apt install bubblewrap`), on a Linux that allows user namespaces";

@@ -10,8 +10,9 @@ use super::census::Census;
 use super::memory::Memory;
 use super::processes::{Activity, Processes};
 use super::registry::Programs;
-use super::tree::{self, Stat};
-use crate::base::lock;
+use super::tree;
+use super::tree::Stat;
+use crate::util::lock;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// A turn or a wait that is younger than this is not looked into.

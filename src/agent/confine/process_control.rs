@@ -6,23 +6,22 @@ use std::time::{Duration, Instant};
 use super::cgroup::Cgroup;
 use super::processes::{Activity, Processes};
 use super::registry::Registered;
-use super::tree::{self, Tree};
-use super::{Confinement, Core, Limits, monitor};
-use crate::base::lock;
-use crate::base::usage::Usage;
-use crate::os;
+use super::tree::Tree;
+use super::{Confinement, Core, Limits, monitor, tree};
+use crate::util::resource_usage::ResourceUsage;
+use crate::util::{lock, os};
 
 /// A reading costs as much as a dozen moves, so the time of a very quick game may go on a later one's account.
 const BETWEEN_READINGS: Duration = Duration::from_millis(50);
 
-pub struct Leash {
+pub struct ProcessControl {
     processes: Arc<Mutex<Processes>>,
     core: Option<usize>,
     /// In all, and when that was.
-    reported: Option<(Usage, Instant)>,
+    reported: Option<(ResourceUsage, Instant)>,
 }
 
-impl Leash {
+impl ProcessControl {
     pub fn new(program: &Registered) -> Self {
         monitor::start();
         Self { processes: program.processes.clone(), core: None, reported: None }
@@ -72,15 +71,15 @@ impl Leash {
     }
 
     /// The CPU time since the last call, and the peak of memory so far.
-    pub fn take_usage(&mut self) -> Usage {
+    pub fn take_usage(&mut self) -> ResourceUsage {
         if let Some((last, _)) = self.reported.filter(|(_, at)| at.elapsed() < BETWEEN_READINGS) {
-            return Usage { cpu_us: 0, ..last };
+            return ResourceUsage { cpu_us: 0, ..last };
         }
         let of_cgroup = lock(&self.processes).cgroup.as_ref().map(Cgroup::usage);
         let in_all = of_cgroup.or_else(|| Some(self.tree()?.usage())).unwrap_or_default();
         let before = self.reported.map_or(0, |(last, _)| last.cpu_us);
-        self.reported = Some((Usage { cpu_us: in_all.cpu_us.max(before), ..in_all }, Instant::now()));
-        Usage { cpu_us: in_all.cpu_us.saturating_sub(before), ..in_all }
+        self.reported = Some((ResourceUsage { cpu_us: in_all.cpu_us.max(before), ..in_all }, Instant::now()));
+        ResourceUsage { cpu_us: in_all.cpu_us.saturating_sub(before), ..in_all }
     }
 
     /// Which of its limits it has run into. The words follow its name.
@@ -90,7 +89,7 @@ impl Leash {
     }
 }
 
-impl Drop for Leash {
+impl Drop for ProcessControl {
     /// A stopped agent could not leave by itself.
     fn drop(&mut self) {
         self.work();

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::Limits;
 use super::cgroup::Cgroup;
 use super::tree::Tree;
-use crate::os::{self, Signal};
+use crate::util::os;
+use crate::util::os::Signal;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Activity {

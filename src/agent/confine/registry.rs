@@ -9,8 +9,8 @@ use std::sync::{Arc, LazyLock, Mutex};
 use tokio::process::Command;
 
 use super::processes::Processes;
-use crate::base::{lock, secret};
-use crate::os::{self, AfterExit};
+use crate::util::os::AfterExit;
+use crate::util::{lock, os, secret};
 
 /// Every descendant of a program inherits this variable, and is known by it even after its parent has gone.
 const MARK: &str = "MATCHHALL_PROCESS";

@@ -11,7 +11,7 @@ use tokio::process::Command;
 use super::cgroup::{Cgroup, Cgroups};
 use super::{Limits, systemd};
 use crate::agent::program::{Belongings, Program};
-use crate::base::text::one_line;
+use crate::util::text::one_line;
 
 /// The hidden command that opens a path team's port inside its sandbox.
 pub const DOOR_COMMAND: &str = "open-port-and-run";

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::time::Duration;
 
-use crate::base::usage::Usage;
-use crate::os;
+use crate::util::os;
+use crate::util::resource_usage::ResourceUsage;
 
 /// The most threads that are looked at.
 const THREAD_LIMIT: usize = 1024;
@@ -32,13 +32,13 @@ impl Tree {
     }
 
     /// The time includes that of children who have been waited for, and the peaks are added up.
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> ResourceUsage {
         let (mut ticks, mut peak_kib) = (0, 0);
         for &process in &self.processes {
             ticks += Stat::of(process).map_or(0, |stat| stat.ticks);
             peak_kib += figure(&read(&format!("/proc/{process}/status")), "VmHWM:").unwrap_or(0);
         }
-        Usage { cpu_us: ticks * 1_000_000 / os::ticks_a_second(), peak_kib }
+        ResourceUsage { cpu_us: ticks * 1_000_000 / os::ticks_a_second(), peak_kib }
     }
 }
 

@@ -10,18 +10,21 @@ use anyhow::Result;
 use clap::Parser;
 
 use self::terminal::Terminal;
-use super::{INTERRUPTED, LogArgs, Usage};
-use crate::agent::files::read_text;
-use crate::agent::{AgentSpec, Launcher, Manners};
-use crate::base::secret;
-use crate::base::text::quote;
-use crate::clock::parse_seconds;
-use crate::dialects::Wishes;
-use crate::os::StopSignals;
-use crate::pulse::Pulse;
-use crate::relay::identity::Identity;
-use crate::relay::{Dial, Errand, Patience, Relay, TcpDial};
-use crate::wire::{Hello, SLOT_LIMIT, VERSION};
+use super::LogArgs;
+use crate::agent::{AgentSpec, Launcher, SocketOptions};
+use crate::game::AgentSettings;
+use crate::game::clock::parse_seconds;
+use crate::games::add_settings;
+use crate::games::resolve_agent_for_any_game;
+use crate::net::relay::identity::Identity;
+use crate::net::relay::{Dial, Patience, Relay, RelayConfig, TcpDial};
+use crate::net::wire::{Hello, SLOT_LIMIT, VERSION};
+use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::files::read_text;
+use crate::util::hall_clock::HallClock;
+use crate::util::os::StopSignals;
+use crate::util::secret;
+use crate::util::text::quote;
 
 /// Enters an agent in a Matchhall event
 #[derive(Parser)]
@@ -65,9 +68,9 @@ pub(super) struct ClientArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    wishes: Wishes,
+    agent_settings: AgentSettings,
     #[command(flatten)]
-    manners: Manners,
+    socket_options: SocketOptions,
     #[command(flatten)]
     logs: LogArgs,
 }
@@ -87,8 +90,9 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         Some(file) => Some(read_text(file, 1).map_err(Usage)?.trim().to_owned()),
         None => args.token,
     };
-    let spec = AgentSpec::resolve_for_any_game(&agent).and_then(|spec| spec.wishing(args.wishes, None));
-    let AgentSpec { label, wishes, .. } = spec.map_err(Usage)?;
+    let spec =
+        resolve_agent_for_any_game(&agent).and_then(|spec| add_settings(spec, args.agent_settings, None));
+    let AgentSpec { label, agent_settings, .. } = spec.map_err(Usage)?;
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
     let command = format!("{}\n{:?}", file.display(), args.name);
     let server = format!("{} {:?}", dial.address(), args.event);
@@ -113,16 +117,16 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
         key: Some(identity.as_ref().map_or_else(secret, |identity| identity.key.clone())),
         token,
         event: args.event,
-        wishes,
+        agent_settings,
         ..Hello::default()
     };
-    let launcher = Launcher::new(Pulse::start(), args.manners);
+    let launcher = Launcher::new(HallClock::start(), args.socket_options);
     let host = dial.address().rsplit_once(':').unwrap_or_default().0.to_owned();
     let patience = args.wait.map_or(Patience::USUAL, Patience::of);
-    let errand = Errand { dial: Box::new(dial), hello, agent, wait: patience.again };
+    let config = RelayConfig { dial: Box::new(dial), hello, agent, wait: patience.again };
     let screen = Box::new(Terminal { verbose: args.verbose, host });
     let mut relay =
-        Relay::new(errand, launcher.clone(), screen, journal.unwrap_or_default()).with_patience(patience);
+        Relay::new(config, launcher.clone(), screen, journal.unwrap_or_default()).with_patience(patience);
     let status = tokio::select! {
         over = relay.run() => over.map(|()| ExitCode::SUCCESS),
         () = signals.next() => Ok(INTERRUPTED.into()),

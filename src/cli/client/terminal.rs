@@ -4,9 +4,10 @@ use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::text::{last_lines, printable};
-use crate::relay::Screen;
-use crate::wire::{GameResult, Message, StandingsRow};
+use crate::net::relay::Screen;
+use crate::net::wire::{GameResult, Message};
+use crate::tournament::StandingsRow;
+use crate::util::text::{last_lines, printable};
 
 /// How many of an agent's last lines of standard error are shown when it exits.
 const STDERR_LINES: usize = 20;

@@ -7,17 +7,18 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use crate::agent::files::read_bytes;
-use crate::agent::{AgentSpec, Manners};
-use crate::base::chance::new_seed;
-use crate::base::digest;
-use crate::catalog::{Draft, GameOptions, KINDS, Kind, Plan};
-use crate::cli::Usage;
-use crate::clock::{Limit, TimeControl, parse_positive, parse_seconds};
-use crate::director::Programs;
-use crate::format::{Anchor, Format};
-use crate::games::Files;
-use crate::referee::appoint;
+use crate::agent::{AgentSpec, SocketOptions};
+use crate::game::Files;
+use crate::game::clock::{Limit, TimeControl, parse_positive, parse_seconds};
+use crate::games::resolve_agent;
+use crate::games::{GAMES, GameOptions, GameSpec, Plan, PlanSettings};
+use crate::hall::event::ProgramHashes;
+use crate::hall::referee::appoint;
+use crate::tournament::format::{Anchor, Format};
+use crate::util::digest;
+use crate::util::exit::Usage;
+use crate::util::files::read_bytes;
+use crate::util::random::new_seed;
 
 pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
@@ -28,9 +29,9 @@ const GAMES_LIMIT: u64 = 10_000_000;
 // Which game, and with how much time.
 #[derive(Args, Clone)]
 pub struct GameChoice {
-    #[arg(long = "game", value_name = "GAME", default_value = KINDS[0].name, value_parser = Kind::find)]
+    #[arg(long = "game", value_name = "GAME", default_value = GAMES[0].name, value_parser = GameSpec::find)]
     #[arg(help = list_games())]
-    pub kind: &'static Kind,
+    pub game_spec: &'static GameSpec,
     /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
     #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
     pub time: Option<Duration>,
@@ -41,11 +42,11 @@ pub struct GameChoice {
 }
 
 fn list_games() -> String {
-    let name = |kind: &&Kind| match kind.has_own_rules() {
-        true => kind.name.to_owned(),
-        false => format!("or {} with --referee", kind.name),
+    let name = |game_spec: &&GameSpec| match game_spec.has_own_rules() {
+        true => game_spec.name.to_owned(),
+        false => format!("or {} with --referee", game_spec.name),
     };
-    format!("The game to play: {}", KINDS.iter().map(name).collect::<Vec<_>>().join(", "))
+    format!("The game to play: {}", GAMES.iter().map(name).collect::<Vec<_>>().join(", "))
 }
 
 impl GameChoice {
@@ -55,7 +56,7 @@ impl GameChoice {
     }
 
     pub fn limit(&self) -> Limit {
-        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.kind.limit)
+        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.game_spec.limit)
     }
 }
 
@@ -65,7 +66,7 @@ pub struct TableArgs {
     #[command(flatten)]
     pub game: GameArgs,
     #[command(flatten)]
-    pub manners: Manners,
+    pub socket_options: SocketOptions,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -95,29 +96,33 @@ impl GameArgs {
     pub fn plan(&self, games: u32, format: Format) -> Result<Plan> {
         let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
         let seed = self.seed.unwrap_or_else(new_seed);
-        let mut plan =
-            Plan::new(self.choice.kind, &self.options, FILES, Draft { games, control, seed, format })
-                .map_err(Usage)?;
+        let mut plan = Plan::new(
+            self.choice.game_spec,
+            &self.options,
+            FILES,
+            PlanSettings { games, control, seed, format },
+        )
+        .map_err(Usage)?;
         // A seed that is given is all of the chance, so that the event can be repeated.
         plan.secret.take_if(|_| self.seed.is_some());
-        if !self.choice.is_timed() && (plan.wishes.depth.is_some() || plan.wishes.nodes.is_some()) {
-            (plan.wishes.untimed, plan.control.limit) = (true, UNTIMED);
+        if !self.choice.is_timed()
+            && (plan.agent_settings.depth.is_some() || plan.agent_settings.nodes.is_some())
+        {
+            (plan.agent_settings.untimed, plan.control.limit) = (true, UNTIMED);
         }
-        if let Some(command) = self.options.referee() {
-            appoint(command, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
-        }
+        appoint(&self.options, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
         Ok(plan)
     }
 
     /// The files that the commands of the referee and of `agents` name.
-    pub fn programs(&self, agents: &[AgentSpec], plan: &Plan) -> Programs {
+    pub fn programs(&self, agents: &[AgentSpec], plan: &Plan) -> ProgramHashes {
         let referee =
-            self.options.referee().map(|text| AgentSpec::resolve(text, None, self.config_file.as_deref()));
-        let settings = [&plan.wishes.setup[..], &plan.wishes.options].concat();
+            self.options.referee().map(|text| resolve_agent(text, None, self.config_file.as_deref()));
+        let settings = [&plan.agent_settings.setup[..], &plan.agent_settings.options].concat();
         let specs = agents.iter().chain(referee.iter().flatten());
-        Programs {
+        ProgramHashes {
             files: specs.flat_map(|spec| spec.named_files(&settings)).collect(),
-            ..Programs::default()
+            ..ProgramHashes::default()
         }
     }
 
@@ -126,7 +131,7 @@ impl GameArgs {
     pub fn fingerprint(&self, plan: &Plan, entrants: &[&str]) -> String {
         let setups: Vec<_> = plan.setups.iter().map(|setup| digest(&setup.definition)).collect();
         let parts = (
-            plan.kind.name,
+            plan.game_spec.name,
             setups,
             plan.games,
             plan.control.limit,
@@ -134,7 +139,7 @@ impl GameArgs {
             self.seed,
         );
         let mut parts = vec![json!(parts), json!(entrants)];
-        parts.extend((!plan.wishes.is_empty()).then(|| json!(plan.wishes)));
+        parts.extend((!plan.agent_settings.is_empty()).then(|| json!(plan.agent_settings)));
         // An anchor changes no game.
         let format = Format { anchor: Anchor::default(), ..plan.format.clone() };
         parts.extend((format != Format::default()).then(|| json!(format)));

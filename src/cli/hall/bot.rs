@@ -1,18 +1,21 @@
 //! `matchhall bot`: a built-in player as an ordinary agent.
 
 use std::io::{BufRead, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::args::{FILES, GameChoice};
+use crate::agent::connection::AGENT_LINE_LIMIT;
 use crate::agent::{BOT_PREFIX, Stopwatch};
-use crate::base::chance::{Luck, new_seed};
-use crate::bots::{BotSpec, Response};
-use crate::catalog::{BotOptions, KINDS};
-use crate::cli::Usage;
-use crate::link::AGENT_LINE_LIMIT;
+use crate::game::BotSpec;
+use crate::game::bot::Response;
+use crate::game::{Purpose, SetupContext};
+use crate::games::{GAMES, OwnOptions};
 use crate::report::print;
+use crate::util::exit::Usage;
+use crate::util::random::{BotSeed, new_seed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
-    options: BotOptions,
+    options: OwnOptions<true>,
     /// The seed of the bot's chance [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -37,9 +40,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         print(&list());
         return Ok(ExitCode::SUCCESS);
     };
-    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.kind.bots).map_err(Usage)?;
-    let mut bot = spec.make(Luck { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
-    if let Some(command) = args.options.command(args.game.kind.flags, FILES).map_err(Usage)? {
+    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.game_spec.agents.bots)
+        .map_err(Usage)?;
+    let mut bot =
+        spec.make(BotSeed { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
+    let context = SetupContext { purpose: Purpose::Event, files: FILES, home: Path::new("") };
+    if let Some(command) = args.options.of(args.game.game_spec).command_for_bots(context).map_err(Usage)? {
         bot.hear(&command);
         bot.think(&Stopwatch::start());
     }
@@ -63,9 +69,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn list() -> String {
     let mut text = String::new();
-    for kind in KINDS {
-        text += &format!("{} (--game {})\n", kind.title, kind.name);
-        for bot in kind.bots {
+    for game_spec in GAMES {
+        text += &format!("{} (--game {})\n", game_spec.title, game_spec.name);
+        for bot in game_spec.agents.bots {
             let settings = [bot.settings, &["seed", "name"]].concat().join(", ");
             text += &format!("  {BOT_PREFIX}{:<8} {} (settings: {settings})\n", bot.name, bot.about);
         }

@@ -10,18 +10,21 @@ use tempfile::TempDir;
 
 use super::args::{GameArgs, TableArgs, parse_jobs};
 use super::class::BuildArgs;
-use crate::agent::submission::{self, Prepared};
-use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, Submissions};
-use crate::base::text::{last_lines, one_line, printable};
-use crate::catalog::Plan;
-use crate::cli::{INTERRUPTED, Usage};
-use crate::examiner::{Entry, Examiner, Verdict};
-use crate::format::Format;
-use crate::os::StopSignals;
-use crate::pulse::Pulse;
-use crate::referee::Commentary;
+use crate::agent::{ConfineOptions, Launcher, Load, Submissions};
+use crate::course::submission;
+use crate::course::submission::Prepared;
+use crate::game::Purpose;
+use crate::games::Plan;
+use crate::games::resolve_agent;
+use crate::hall::check::{CheckReport, Checker, Entry};
+use crate::hall::referee::VerboseOutput;
 use crate::report::{check, print};
 use crate::tournament::Submission;
+use crate::tournament::format::Format;
+use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::hall_clock::HallClock;
+use crate::util::os::StopSignals;
+use crate::util::text::{last_lines, one_line, printable};
 
 /// A student and a lecturer should see the same games.
 const SEED: u64 = 1;
@@ -56,13 +59,13 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let (game, as_json) = (&args.table.game, args.table.output.json);
     let plan = small_plan(game.clone())?;
-    let (kind, path) = (plan.kind, Path::new(&args.agent));
-    let is_class = submission::is_class(path, kind);
+    let (game_spec, path) = (plan.game_spec, Path::new(&args.agent));
+    let is_class = submission::is_class(path, game_spec);
     // What is there but cannot be run has a fault. What is not there is a slip of the user's.
     let (handed_in, named) = match path.exists() {
         true if is_class => (submission::handed_in(path).map_err(Usage)?, None),
         true => (vec![path.to_owned()], None),
-        false => (Vec::new(), Some(AgentSpec::resolve(&args.agent, Some(kind), None).map_err(Usage)?)),
+        false => (Vec::new(), Some(resolve_agent(&args.agent, Some(game_spec), None).map_err(Usage)?)),
     };
     // A lone program is an agent that is named by hand, and may need the files around it.
     let submissions = match path.exists() && submission::is_packed(path) {
@@ -74,30 +77,30 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let usual_jobs = || if args.verbose { 1 } else { args.confine.usual_agents(true) };
     let jobs = if is_class { args.jobs.unwrap_or_else(usual_jobs) } else { 1 };
 
-    let (mut signals, pulse) = (StopSignals::listen()?, Pulse::start());
+    let (mut signals, hall_clock) = (StopSignals::listen()?, HallClock::start());
     let (mut launcher, builds) =
-        (Launcher::new(pulse.clone(), args.table.manners), TempDir::with_prefix("matchhall-")?);
+        (Launcher::new(hall_clock.clone(), args.table.socket_options), TempDir::with_prefix("matchhall-")?);
     let private = Vec::from_iter(is_class.then(|| path.to_owned()));
     // Each game here has one agent, since its opponent is a bot.
     let load = Load { games: jobs, agents: jobs };
     launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(Usage)?;
     let prepared = tokio::select! {
-        prepared = args.build.prepare(&handed_in, kind, &launcher, builds.path(), true) => prepared?,
+        prepared = args.build.prepare(&handed_in, game_spec, &launcher, builds.path(), true) => prepared?,
         () = signals.next() => return Ok(INTERRUPTED.into()),
     };
     let entries =
         prepared.into_iter().map(entry).chain(named.map(|spec| (spec.label.clone(), Ok(spec)))).collect();
-    let keeps_limit = game.choice.is_timed() || plan.wishes.untimed;
-    let mut examiner = Examiner::new(plan, launcher.clone(), pulse).map_err(|why| anyhow!(why))?;
-    examiner.keeps_limit = keeps_limit;
-    examiner.commentary = args.verbose.then(commentary);
+    let keeps_limit = game.choice.is_timed() || plan.agent_settings.untimed;
+    let mut checker = Checker::new(plan, launcher.clone(), hall_clock).map_err(|why| anyhow!(why))?;
+    checker.keeps_limit = keeps_limit;
+    checker.verbose_output = args.verbose.then(verbose_output);
 
-    let show = |verdict: &Verdict| match (as_json, is_class) {
-        (true, _) => check::json_line(verdict, kind),
-        (false, true) => check::failure(verdict, kind).map(|text| text + "\n").unwrap_or_default(),
-        (false, false) => check::account(verdict, kind),
+    let show = |verdict: &CheckReport| match (as_json, is_class) {
+        (true, _) => check::json_line(verdict, game_spec),
+        (false, true) => check::failure(verdict, game_spec).map(|text| text + "\n").unwrap_or_default(),
+        (false, false) => check::account(verdict, game_spec),
     };
-    let verdicts = examiner.examine_all(entries, jobs);
+    let verdicts = checker.examine_all(entries, jobs);
     let verdicts = verdicts.inspect(|verdict| print(&show(verdict))).collect::<Vec<_>>();
     let verdicts = tokio::select! { verdicts = verdicts => Some(verdicts), () = signals.next() => None };
     launcher.see_out().await;
@@ -106,16 +109,16 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     verdicts.sort_by(|a, b| a.name.cmp(&b.name));
     match (as_json, is_class) {
         (true, true) => print(&check::json_total(&verdicts)),
-        (false, true) => print(&check::table(&verdicts, kind)),
+        (false, true) => print(&check::table(&verdicts, game_spec)),
         (_, false) => {}
     }
-    Ok(if verdicts.iter().all(Verdict::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if verdicts.iter().all(CheckReport::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The plan for short games, and the same ones every time, unless `game` says otherwise.
 fn small_plan(mut game: GameArgs) -> Result<Plan> {
     game.seed.get_or_insert(SEED);
-    game.options.keep_short();
+    game.options.purpose = Purpose::Check;
     game.plan(1, Format::default())
 }
 
@@ -127,8 +130,8 @@ fn entry(Prepared { submission: Submission { name, fault, log, .. }, agent }: Pr
     (name.clone(), agent.ok_or_else(why))
 }
 
-fn commentary() -> Commentary {
-    Commentary::new(|text| {
+fn verbose_output() -> VerboseOutput {
+    VerboseOutput::new(|text| {
         let _closed_pipe = writeln!(std::io::stderr(), "{}", printable(&text));
         None
     })

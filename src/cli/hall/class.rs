@@ -8,14 +8,14 @@ use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt};
 
 use crate::agent::Launcher;
-use crate::agent::submission::{Prepared, Workshop, has_teams};
-use crate::base::text::one_line;
-use crate::catalog::Kind;
-use crate::cli::Usage;
-use crate::clock::parse_positive;
-use crate::os::core_count;
-use crate::store::Archive;
+use crate::course::submission::{Builder, Prepared, has_teams};
+use crate::game::clock::parse_positive;
+use crate::games::GameSpec;
+use crate::store::SharedStore;
 use crate::tournament::Submission;
+use crate::util::exit::Usage;
+use crate::util::os::core_count;
+use crate::util::text::one_line;
 
 #[derive(clap::Args)]
 pub struct BuildArgs {
@@ -29,26 +29,26 @@ impl BuildArgs {
     pub async fn prepare(
         &self,
         paths: &[PathBuf],
-        kind: &'static Kind,
+        game_spec: &'static GameSpec,
         launcher: &Launcher,
         folder: &Path,
         retries: bool,
     ) -> Result<Vec<Prepared>> {
-        let workshop = Workshop {
+        let builder = Builder {
             folder: folder.join("builds"),
-            kind,
+            game_spec,
             launcher: launcher.clone(),
             build_time: self.build_time,
             retries,
-            expects_teams: has_teams(paths, kind),
+            expects_teams: has_teams(paths, game_spec),
         };
         // Unordered, so that one slow build leaves no core idle.
         let builds =
-            futures::stream::iter(paths).map(|path| workshop.prepare(path)).buffer_unordered(core_count());
+            futures::stream::iter(paths).map(|path| builder.prepare(path)).buffer_unordered(core_count());
         let mut prepared: Vec<_> = builds
             .try_collect()
             .await
-            .with_context(|| format!("cannot build in {}", workshop.folder.display()))?;
+            .with_context(|| format!("cannot build in {}", builder.folder.display()))?;
         prepared.sort_by(|a, b| Path::new(&a.submission.origin).cmp(Path::new(&b.submission.origin)));
         let mut seen = HashMap::new();
         for Submission { name, origin, .. } in prepared.iter().map(|one| &one.submission) {
@@ -66,7 +66,7 @@ impl BuildArgs {
 /// The submissions that have changed since an unfinished event began. It is an error if some have come or gone, since
 /// that would abandon the event. `fingerprint_with` gives this command's fingerprint, were it these that played.
 pub async fn changed_submissions(
-    archive: &Archive,
+    archive: &SharedStore,
     now: &[Submission],
     fingerprint_with: impl Fn(&[&Submission]) -> Option<String>,
 ) -> Result<Vec<String>> {

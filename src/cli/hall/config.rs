@@ -13,13 +13,13 @@ use super::args::{GameArgs, parse_count, parse_games, parse_jobs};
 use super::keys::Document;
 use super::page::WebArgs;
 use super::ports::parse_address;
-use crate::agent::files::read_text;
-use crate::base::text::NAME_LIMIT;
-use crate::clock::parse_seconds;
-use crate::director::{Standing, Start, Terms};
-use crate::format::Format;
-use crate::report::export::course::Grading;
+use crate::course::Grading;
+use crate::game::clock::parse_seconds;
+use crate::hall::event::{EventSettings, Standing, Start};
 use crate::tournament::ENTRANT_LIMIT;
+use crate::tournament::format::Format;
+use crate::util::files::read_text;
+use crate::util::text::NAME_LIMIT;
 
 const FILE_LIMIT_MIB: u64 = 1;
 const EVENT_LIMIT: usize = 64;
@@ -59,10 +59,10 @@ pub struct PaceArgs {
 }
 
 impl PaceArgs {
-    pub fn apply(&self, terms: Terms) -> Terms {
+    pub fn apply(&self, terms: EventSettings) -> EventSettings {
         let absence =
             self.absence.unwrap_or(Duration::from_secs(if terms.standing.is_some() { 120 } else { 20 }));
-        Terms { jobs: self.jobs.unwrap_or(usize::MAX), reconnect: self.reconnect, absence, ..terms }
+        EventSettings { jobs: self.jobs.unwrap_or(usize::MAX), reconnect: self.reconnect, absence, ..terms }
     }
 }
 
@@ -103,7 +103,7 @@ struct EventKeys {
 pub struct Config {
     pub server: ServerArgs,
     pub data: Option<PathBuf>,
-    pub events: Vec<Terms>,
+    pub events: Vec<EventSettings>,
 }
 
 impl Config {
@@ -114,13 +114,13 @@ impl Config {
         document.table::<Grading>("grades")?;
         let document = document.without("grades");
         let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
-        let mut events = Vec::<Terms>::new();
+        let mut events = Vec::<EventSettings>::new();
         for (place, mut keys) in document.tables::<EventKeys>("event", EVENT_LIMIT)? {
             if events.iter().any(|terms| terms.title == keys.name) {
                 return Err(format!("{place}: there is already an event named {}", keys.name));
             }
             keys.game.config_file = Some(file.to_owned());
-            keys.game.options.look_in(&file.with_file_name(""));
+            keys.game.options.home = file.with_file_name("");
             events.push(keys.terms().map_err(|error| format!("{place}: {error}"))?);
         }
         if events.is_empty() {
@@ -131,9 +131,9 @@ impl Config {
 }
 
 impl EventKeys {
-    fn terms(self) -> anyhow::Result<Terms> {
+    fn terms(self) -> anyhow::Result<EventSettings> {
         self.format.check(self.entrants).map_err(anyhow::Error::msg)?;
-        let once = Terms::once(
+        let once = EventSettings::once(
             &self.name,
             format!("event:{}", self.name),
             self.game.plan(self.games, self.format)?,
@@ -141,7 +141,7 @@ impl EventKeys {
         );
         let rest = (self.repeat || self.every.is_some()).then_some(self.rest);
         let start = Start { quorum: self.entrants, at: self.start, every: self.every };
-        Ok(self.pace.apply(Terms {
+        Ok(self.pace.apply(EventSettings {
             start,
             programs: self.game.programs(&[], &once.plan),
             standing: Some(Standing { admits_late: self.late, rest }),

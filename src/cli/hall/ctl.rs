@@ -8,13 +8,13 @@ use anyhow::{Result, bail};
 use super::args::OutputArgs;
 use super::config::Config;
 use super::stage::blame_folder;
-use crate::base::text::count;
-use crate::cli::Usage;
-use crate::director::Status;
+use crate::hall::event::Status;
+use crate::hall::server::control::{Command, Reply, Request};
+use crate::hall::server::{Tls, control};
 use crate::report::print;
-use crate::server::Tls;
-use crate::server::control::{self, Command, Reply, Request};
-use crate::store::{Archive, Store};
+use crate::store::{SharedStore, Store};
+use crate::util::exit::Usage;
+use crate::util::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,7 +73,7 @@ async fn ask(folder: &Path, request: Request) -> Result<Reply> {
                 .map(drop)
                 .and_then(|()| Store::open(folder))
                 .map_err(blame_folder)?;
-            Ok(Reply::Done(upkeep.perform(&Archive::new(store)?).await?.0))
+            Ok(Reply::Done(upkeep.perform(&SharedStore::new(store)?).await?.0))
         }
         (None, _) => bail!(
             "no server is running with the data folder {}; give its folder with --data",

@@ -12,18 +12,18 @@ use super::args::OutputArgs;
 use super::host::Host;
 use super::page::WebArgs;
 use super::ports::{LOOPBACK, listen};
-use super::stage::Stage;
-use crate::agent::Manners;
-use crate::base::chance::new_seed;
-use crate::catalog::{Draft, KHEX, Plan};
-use crate::clock::{Limit, TimeControl};
-use crate::director::Terms;
-use crate::format::Format;
-use crate::games::Setup;
-use crate::relay::{Errand, Journal, NoScreen, Relay, TcpDial};
-use crate::server::control::Command;
-use crate::server::{Entrance, Programme};
-use crate::wire::{Hello, VERSION};
+use super::stage::CommandContext;
+use crate::agent::SocketOptions;
+use crate::game::Setup;
+use crate::game::clock::{Limit, TimeControl};
+use crate::games::{Plan, PlanSettings, khex};
+use crate::hall::event::EventSettings;
+use crate::hall::server::control::Command;
+use crate::hall::server::{ServerConfig, ServerPort};
+use crate::net::relay::{Journal, NoScreen, Relay, RelayConfig, TcpDial};
+use crate::net::wire::{Hello, VERSION};
+use crate::tournament::format::Format;
+use crate::util::random::new_seed;
 
 const ENTRANTS: [(&str, &str); 4] = [
     ("mcts-2000", "bot:mcts,playouts=2000"),
@@ -45,35 +45,38 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let limit = Limit::PerMove { time: Duration::from_secs(1) };
     let control = TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE };
     let setups = vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }];
-    let plan =
-        Plan::plain(&KHEX, setups, Draft { games: 3, control, seed: new_seed(), format: Format::default() });
-    let terms = Terms {
+    let plan = Plan::plain(
+        &khex::SPEC,
+        setups,
+        PlanSettings { games: 3, control, seed: new_seed(), format: Format::default() },
+    );
+    let terms = EventSettings {
         fresh: true,
         absence: PATIENCE,
-        ..Terms::once("demo", "demo".to_owned(), plan, ENTRANTS.len())
+        ..EventSettings::once("demo", "demo".to_owned(), plan, ENTRANTS.len())
     };
 
     let listener = listen(LOOPBACK, 0, "-p")?;
     let address = listener.local_addr()?;
-    let mut stage = Stage::open_beside_others(&args.output, Manners::default())?;
+    let mut stage = CommandContext::open_beside_others(&args.output, SocketOptions::default())?;
     let is_watched = std::io::stdout().is_terminal() && !args.output.json;
     let host = Host {
-        entrance: Entrance { listener, tls: None },
+        entrance: ServerPort { listener, tls: None },
         web: WebArgs { stay: args.web.stay || is_watched, ..args.web }.open(LOOPBACK, true, &stage)?,
-        programme: Programme { events: vec![terms], roster: None },
+        config: ServerConfig { events: vec![terms], roster: None },
         reread: Arc::new(|| bail!("the demo has no config file")),
         on_signal: Command::Stop,
     };
 
     let mut clients = JoinSet::new();
     for (name, agent) in ENTRANTS {
-        let errand = Errand {
+        let config = RelayConfig {
             dial: Box::new(TcpDial { host: address.ip().to_string(), port: address.port(), pin: None }),
             hello: Hello { version: VERSION, name: Some(name.to_owned()), relay: true, ..Hello::default() },
             agent: agent.to_owned(),
             wait: PATIENCE,
         };
-        let mut relay = Relay::new(errand, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
+        let mut relay = Relay::new(config, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
     let close = host.run(&mut stage).await;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::os::open_port_and_run;
+use crate::util::os::open_port_and_run;
 
 #[derive(clap::Args)]
 pub struct Args {

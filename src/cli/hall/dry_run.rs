@@ -5,14 +5,14 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
-use crate::base::text::count;
-use crate::catalog::Plan;
-use crate::clock::Limit;
-use crate::director::Terms;
-use crate::format::System;
-use crate::games::Length;
+use crate::game::Length;
+use crate::game::clock::Limit;
+use crate::games::Plan;
+use crate::hall::event::EventSettings;
 use crate::report::{print, tables};
+use crate::tournament::format::System;
 use crate::tournament::{Capacity, Forecast};
+use crate::util::text::count;
 
 /// The time of the longest game, if every move takes all that it may.
 fn longest_game(plan: &Plan, Length { turns, .. }: Length) -> Duration {
@@ -36,7 +36,7 @@ fn in_words(time: Duration) -> String {
 }
 
 /// `slots` is how many games one entrant plays at once.
-pub fn describe(terms: &Terms, slots: usize, as_json: bool) -> Result<()> {
+pub fn describe(terms: &EventSettings, slots: usize, as_json: bool) -> Result<()> {
     let (plan, system) = (&terms.plan, terms.plan.format.system);
     let rules = plan.rules().map_err(|why| anyhow!(why))?;
     let length =

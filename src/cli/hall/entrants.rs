@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 
 use super::keys::Document;
-use crate::agent::files::read_text;
-use crate::agent::{AgentSpec, list, submission};
-use crate::base::text::{clean_name, count};
-use crate::catalog::Kind;
-use crate::dialects::Wishes;
+use super::list;
+use crate::agent::AgentSpec;
+use crate::course::submission;
+use crate::game::AgentSettings;
+use crate::games::GameSpec;
+use crate::games::add_settings;
+use crate::games::resolve_agent;
 use crate::tournament::ENTRANT_LIMIT;
+use crate::util::files::read_text;
+use crate::util::text::{clean_name, count};
 
 #[derive(Parser)]
 struct TopKeys {
@@ -25,7 +29,7 @@ struct EntrantKeys {
     #[arg(long, value_parser = |name: &str| clean_name(name).ok_or("expected a name that is not blank"))]
     name: Option<String>,
     #[command(flatten)]
-    wishes: Wishes,
+    agent_settings: AgentSettings,
 }
 
 #[derive(Default)]
@@ -37,13 +41,13 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn read(path: &Path, kind: &Kind) -> Result<Self, String> {
+    pub fn read(path: &Path, game_spec: &GameSpec) -> Result<Self, String> {
         let (field, remedy) = if path.is_dir() {
             (Self::new(Vec::new(), Some(path.to_owned()))?, "each is a folder, a zip file or a program in it")
         } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
-            (read_tables(path, kind)?, "give each an [[entrant]] table with its `agent`")
+            (read_tables(path, game_spec)?, "give each an [[entrant]] table with its `agent`")
         } else {
-            (Self::new(list::read(path, kind)?, None)?, "put one agent on each line")
+            (Self::new(list::read(path, game_spec)?, None)?, "put one agent on each line")
         };
         let has = format!("{} has {}", path.display(), count(field.len(), "entrant"));
         match field.len() {
@@ -63,19 +67,19 @@ impl Field {
     }
 }
 
-fn read_tables(path: &Path, kind: &Kind) -> Result<Field, String> {
+fn read_tables(path: &Path, game_spec: &GameSpec) -> Result<Field, String> {
     let text = read_text(path, list::LIST_LIMIT_MIB)?;
     let document = Document::parse(path, &text)?.without("grades");
     let TopKeys { submissions } = document.top::<_, EntrantKeys>("entrant")?;
     let entrants =
         document.tables::<EntrantKeys>("entrant", ENTRANT_LIMIT)?.into_iter().map(|(place, keys)| {
-            let spec = AgentSpec::resolve(&keys.agent, Some(kind), Some(path));
+            let spec = resolve_agent(&keys.agent, Some(game_spec), Some(path));
             let mut spec = spec
-                .and_then(|spec| spec.wishing(keys.wishes.clone(), Some(kind)))
+                .and_then(|spec| add_settings(spec, keys.agent_settings.clone(), Some(game_spec)))
                 .map_err(|why| format!("{place}: {why}"))?;
             // Other wishes make it another entrant, whose games a resumed event must not take over.
-            if !keys.wishes.is_empty() {
-                spec.text += &format!(" {}", serde_json::json!(keys.wishes));
+            if !keys.agent_settings.is_empty() {
+                spec.text += &format!(" {}", serde_json::json!(keys.agent_settings));
             }
             spec.name = keys.name;
             Ok(spec)

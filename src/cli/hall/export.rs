@@ -10,16 +10,15 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 
 use super::grades;
-use super::shelf::{Shelf, rank};
-use crate::base::text::count;
-use crate::catalog::NOTATIONS;
-use crate::cli::Usage;
-use crate::notations::{Notation, Scoresheet};
-use crate::report::export::course::{Aliases, Cast, PublicResults};
-use crate::report::export::csv;
-use crate::report::print;
+use super::shelf::{StoredChoice, rank};
+use crate::course::{Aliases, Cast, PublicResults};
+use crate::games::GAMES;
+use crate::games::notation::{Notation, Scoresheet};
+use crate::report::{csv, print};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::{GameId, Summary};
+use crate::util::exit::Usage;
+use crate::util::text::count;
 use crate::web::site;
 
 #[derive(Clone, Copy)]
@@ -34,7 +33,10 @@ enum Format {
 impl clap::ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
-            let records = NOTATIONS.iter().map(|(notation, _)| Format::Records(notation));
+            let mut notations: Vec<_> = GAMES.iter().filter_map(|game| game.notation).collect();
+            notations.sort_by_key(|notation| notation.name);
+            notations.dedup_by_key(|notation| notation.name);
+            let records = notations.into_iter().map(Format::Records);
             records.chain([Format::Csv, Format::Site, Format::Grades, Format::Feedback]).collect()
         });
         &ALL
@@ -70,7 +72,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     aliases: Option<PathBuf>,
     #[command(flatten)]
-    shelf: Shelf,
+    shelf: StoredChoice,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -98,13 +100,14 @@ fn write_records(
     aliases: Option<&Aliases>,
     args: &Args,
 ) -> Result<()> {
-    let (kind, cast) = (event.plan.kind, Cast::new(event, aliases));
-    let own = kind.notation().map(|own| own.name);
+    let (game_spec, cast) = (event.plan.game_spec, Cast::new(event, aliases));
+    let own = game_spec.notation.map(|own| own.name);
     if own != Some(name) {
         let later = args.shelf.passed_over(store, event)?;
         let choice = later.unwrap_or_else(|| "choose another with --event-id".to_owned());
         let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
-        let why = format!("event {} is {}, which has no {name}; {instead}{choice}", event.id, kind.title);
+        let why =
+            format!("event {} is {}, which has no {name}; {instead}{choice}", event.id, game_spec.title);
         return Err(Usage(why).into());
     }
     let is_folder = |path: &&PathBuf| {

@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::keys::Document;
-use super::shelf::Shelf;
-use crate::agent::files::read_text;
-use crate::agent::list::LIST_LIMIT_MIB;
-use crate::base::text::count;
-use crate::cli::Usage;
-use crate::report::export::course::{Aliases, Feedback, Grades, Grading, Results, is_feedback};
+use super::list::LIST_LIMIT_MIB;
+use super::shelf::StoredChoice;
+use crate::course::{Aliases, Feedback, Grades, Grading, Results, is_feedback};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
+use crate::util::exit::Usage;
+use crate::util::files::read_text;
+use crate::util::text::count;
 
 /// The grades by the `[grades]` table of `file`, which are to go to `output`.
-pub fn grades(file: &Path, shelf: &Shelf, output: Option<&Path>) -> Result<Vec<u8>> {
+pub fn grades(file: &Path, shelf: &StoredChoice, output: Option<&Path>) -> Result<Vec<u8>> {
     let text = read_text(file, LIST_LIMIT_MIB).map_err(Usage)?;
     let document = Document::parse(file, &text).map_err(Usage)?;
     let grading: Grading = document.table("grades").map_err(Usage)?.ok_or_else(|| {
@@ -90,7 +90,7 @@ fn likeness(origin: &str, folder: &Path) -> Option<bool> {
     }
 }
 
-pub fn write_feedback(shelf: &Shelf, aliases: Option<Aliases>, folder: &Path) -> Result<()> {
+pub fn write_feedback(shelf: &StoredChoice, aliases: Option<Aliases>, folder: &Path) -> Result<()> {
     let (store, event) = shelf.open_with_submissions()?;
     let aliases = aliases.map(|aliases| aliases.for_folder(shelf.folder())).transpose().map_err(Usage)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);

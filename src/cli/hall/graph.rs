@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::args::parse_count;
-use crate::agent::files::read_bytes;
-use crate::base::chance::new_seed;
-use crate::base::text::count;
-use crate::cli::Usage;
-use crate::games::path::generate::{Recipe, generate, most_edges};
-use crate::games::path::survey::Survey;
-use crate::games::path::{EDGE_LIMIT, read_graph_file};
+use crate::games::path::options::read_graph_file;
+use crate::games::path::rules::EDGE_LIMIT;
+use crate::games::path::rules::generate::{Recipe, generate, most_edges};
+use crate::games::path::rules::survey::Survey;
 use crate::report::print;
+use crate::util::exit::Usage;
+use crate::util::files::read_bytes;
+use crate::util::random::new_seed;
+use crate::util::text::count;
 
 /// The most nodes of a path, or edges of a cut, that are listed as text.
 const LISTED: usize = 30;

@@ -8,27 +8,27 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::page::{Hosted, Page};
 use super::ports::reachable_at;
-use super::stage::Stage;
-use crate::director::{AliasesOf, Close, Terms, Venue};
+use super::stage::CommandContext;
+use crate::hall::event::{AliasesOf, EventContext, EventEnd, EventSettings};
+use crate::hall::server::control::{Command, Control, Request};
+use crate::hall::server::{Server, ServerConfig, ServerContext, ServerPort};
 use crate::report::{Style, json, print};
-use crate::server::control::{Command, Control, Request};
-use crate::server::{Entrance, Premises, Programme, Server};
 use crate::web::Invitation;
 
 pub const REQUEST_LIMIT: usize = 32;
 
 /// A server that is ready to run.
 pub struct Host {
-    pub entrance: Entrance,
+    pub entrance: ServerPort,
     pub web: Option<Page>,
-    pub programme: Programme,
-    pub reread: Arc<dyn Fn() -> Result<Programme> + Send + Sync>,
+    pub config: ServerConfig,
+    pub reread: Arc<dyn Fn() -> Result<ServerConfig> + Send + Sync>,
     /// What the first signal does. A second stops the server.
     pub on_signal: Command,
 }
 
 impl Host {
-    pub async fn run(self, stage: &mut Stage) -> Result<Close> {
+    pub async fn run(self, stage: &mut CommandContext) -> Result<EventEnd> {
         let (asking, requests) = mpsc::channel(REQUEST_LIMIT);
         let control = Control::open(&stage.folder)
             .await
@@ -36,20 +36,20 @@ impl Host {
         let _control =
             control.map(|control| AbortOnDropHandle::new(tokio::spawn(control.run(asking.clone()))));
         let invitation = Some(self.say_where(stage)?);
-        let venues = stage.venues.clone();
+        let contexts = stage.contexts.clone();
         let aliases = self.web.as_ref().and_then(|page| page.aliases.clone()).map(|aliases| -> AliasesOf {
             Arc::new(move |entrants| {
                 aliases.of_all(entrants.iter().map(|entrant| (&entrant.name, &entrant.origin)))
             })
         });
-        let premises = Premises {
-            archive: venues.archive.clone(),
-            pulse: venues.pulse.clone(),
+        let premises = ServerContext {
+            archive: contexts.archive.clone(),
+            hall_clock: contexts.hall_clock.clone(),
             page: self.web.as_ref().map(|page| (page.address.port(), page.passes.clone())),
             reread: self.reread,
-            venue_for: Box::new(move |terms: &Terms| Venue {
+            venue_for: Box::new(move |terms: &EventSettings| EventContext {
                 aliases: aliases.clone(),
-                ..venues.open(Style::Server, terms.standing.map(|_| terms.title.clone()))
+                ..contexts.open(Style::Server, terms.standing.map(|_| terms.title.clone()))
             }),
         };
         let server = Server::new(premises);
@@ -59,7 +59,7 @@ impl Host {
                 Hosted { directory: Some(server.directory()), control: Some(asking.clone()), invitation },
             )?;
         }
-        let server = server.run(self.programme, self.entrance, requests);
+        let server = server.run(self.config, self.entrance, requests);
         let stop = async |is_second| {
             let command = if is_second { Command::Stop } else { self.on_signal.clone() };
             drop(asking.send((Request { event: None, command }, oneshot::channel().0)).await);
@@ -67,18 +67,18 @@ impl Host {
         stage.run_until_stopped(server, stop).await
     }
 
-    fn say_where(&self, stage: &Stage) -> Result<Invitation> {
+    fn say_where(&self, stage: &CommandContext) -> Result<Invitation> {
         let (address, web_port) =
             (self.entrance.listener.local_addr()?, self.web.as_ref().map(|page| page.address.port()));
         let (port, pin) = (address.port(), self.entrance.tls.as_ref().map(|tls| tls.pin.as_str()));
         let invitation = Invitation { hosts: reachable_at(address), port, pin: pin.map(str::to_owned) };
-        if stage.venues.as_json {
+        if stage.contexts.as_json {
             print(&json::Line::Listening { port: Some(port), web_port, pin }.encode());
             return Ok(invitation);
         }
-        let (Programme { events, roster }, hosts) = (&self.programme, &invitation.hosts);
+        let (ServerConfig { events, roster }, hosts) = (&self.config, &invitation.hosts);
         let mut text = match &events[..] {
-            [Terms { standing: None, start, .. }] => {
+            [EventSettings { standing: None, start, .. }] => {
                 format!("Listening on port {port}, for {} agents. To join:\n", start.quorum.unwrap_or(0))
             }
             _ => format!("Listening on port {port}. To join:\n"),

@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command, Parser};
 use toml::de::{DeTable, DeValue};
 
-use crate::base::text::{line_number, quote};
+use crate::util::text::{line_number, quote};
 
 /// How alike two keys must be for one to be suggested for the other.
 const LIKENESS: f64 = 0.7;

@@ -16,16 +16,16 @@ use super::host::REQUEST_LIMIT;
 use super::page::{Hosted, WebArgs};
 use super::ports::{LOOPBACK, parse_address};
 use super::share::ShareArgs;
-use super::stage::{Introduced, Stage};
+use super::stage::{CommandContext, Introduced};
 use super::{dry_run, open_files};
 use crate::agent::{AgentSpec, ConfineOptions};
-use crate::base::text::count;
-use crate::cli::Usage;
-use crate::director::{Applicant, Close, Director, Order, Terms};
-use crate::format::Format;
+use crate::hall::event::{Applicant, EventCommand, EventEnd, EventRunner, EventSettings};
+use crate::hall::server::{Directory, steer_alone};
 use crate::report::{Style, machine, print};
-use crate::server::{Directory, steer_alone};
+use crate::tournament::format::Format;
 use crate::tournament::{Submission, unique_name};
+use crate::util::exit::Usage;
+use crate::util::text::count;
 
 /// The most agents kept running between games, unless `-j` needs more.
 const IDLE_LIMIT: usize = 32;
@@ -61,14 +61,18 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games, args.format)?;
-    let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.kind).map_err(Usage)?;
+    let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.game_spec).map_err(Usage)?;
     let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some()));
-    let terms_for = |commands: &[&str]| -> Result<Terms> {
+    let terms_for = |commands: &[&str]| -> Result<EventSettings> {
         plan.format.check(Some(commands.len())).map_err(Usage)?;
-        let once =
-            Terms::once("local", args.table.game.fingerprint(&plan, commands), plan.clone(), commands.len());
+        let once = EventSettings::once(
+            "local",
+            args.table.game.fingerprint(&plan, commands),
+            plan.clone(),
+            commands.len(),
+        );
         args.share.narrow(
-            Terms { fresh: args.run.fresh, jobs, verbose: args.run.verbose, ..once },
+            EventSettings { fresh: args.run.fresh, jobs, verbose: args.run.verbose, ..once },
             &args.table.game,
         )
     };
@@ -77,12 +81,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         return dry_run::describe(&draft, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
     }
 
-    let mut stage = Stage::open(&args.table.output, args.table.manners)?;
+    let mut stage = CommandContext::open(&args.table.output, args.table.socket_options)?;
     stage.confine(&args.confine, &agents, jobs, folder)?;
     let (launcher, data) = (stage.launcher.clone(), stage.folder.clone());
-    let builds = args.build.prepare(&handed_in, plan.kind, &launcher, &data, args.run.fresh);
+    let builds = args.build.prepare(&handed_in, plan.game_spec, &launcher, &data, args.run.fresh);
     let Some(prepared) = stage.unless_stopped(builds).await.transpose()? else {
-        return stage.close(Ok(Close::Aborted)).await;
+        return stage.close(Ok(EventEnd::Aborted)).await;
     };
     let (submissions, built): (Vec<_>, Vec<_>) =
         prepared.into_iter().map(|one| (one.submission, one.agent)).unzip();
@@ -101,7 +105,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     if !args.run.fresh {
         let fingerprint_with = |class: &[&Submission]| Some(terms_with(class).ok()?.fingerprint);
         programs.changed_submissions =
-            changed_submissions(&stage.venues.archive, &submissions, fingerprint_with).await?;
+            changed_submissions(&stage.contexts.archive, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
@@ -109,25 +113,26 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
     let idle_limit =
         IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room().saturating_sub(2 * jobs)).min(spare);
-    let terms = Terms { submissions, programs, idle_limit, ..terms };
+    let terms = EventSettings { submissions, programs, idle_limit, ..terms };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
-    let venue = stage.venues.open(Style::Tournament, None);
-    let introduce = |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| venue.commentary()));
+    let context = stage.contexts.open(Style::Tournament, None);
+    let introduce =
+        |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| context.verbose_output()));
     let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
     let format = terms.plan.format.clone();
-    let (director, desk) = Director::new(terms.clone(), venue);
-    let (orders, (asking, requests)) = (desk.orders.clone(), mpsc::channel(REQUEST_LIMIT));
+    let (runner, handle) = EventRunner::new(terms.clone(), context);
+    let (orders, (asking, requests)) = (handle.orders.clone(), mpsc::channel(REQUEST_LIMIT));
     if let Some(page) = page {
         let directory =
-            Directory { events: [(terms.title.clone(), desk.clone())].into(), ..Directory::default() };
+            Directory { events: [(terms.title.clone(), handle.clone())].into(), ..Directory::default() };
         let hosted =
             Hosted { directory: Some(watch::channel(directory).1), control: Some(asking), invitation: None };
         page.serve_alone(&mut stage, hosted)?;
     }
     let _steering = AbortOnDropHandle::new(tokio::spawn(steer_alone(
         terms,
-        desk,
-        stage.venues.archive.clone(),
+        handle,
+        stage.contexts.archive.clone(),
         requests,
     )));
     let usher = AbortOnDropHandle::new(tokio::spawn(usher(
@@ -138,7 +143,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     )));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
     let close =
-        stage.run_until_stopped(director.run(), async |_| drop(orders.send(Order::Abort).await)).await;
+        stage.run_until_stopped(runner.run(), async |_| drop(orders.send(EventCommand::Abort).await)).await;
     usher.abort();
     let close = match usher.await {
         Ok(Err(why)) => Err(Usage(why).into()),
@@ -152,7 +157,7 @@ async fn usher(
     introductions: Vec<impl Future<Output = Introduced>>,
     at_once: usize,
     format: Format,
-    orders: mpsc::Sender<Order>,
+    orders: mpsc::Sender<EventCommand>,
 ) -> Result<(), String> {
     let (all, mut names) = (introductions.len(), Vec::new());
     let mut applicants = futures::stream::iter(introductions).buffered(at_once).enumerate();
@@ -162,12 +167,12 @@ async fn usher(
         if names.len() == all
             && let Err(why) = format.check_names(&names)
         {
-            let _stopped = orders.send(Order::Abort).await;
+            let _stopped = orders.send(EventCommand::Abort).await;
             return Err(why);
         }
         let key = Some(format!("list:{place}"));
         let applicant = Applicant { name, key, origin, slots: usize::MAX, source, agent: Some(agent) };
-        let _stopped = orders.send(Order::Join(Box::new(applicant))).await;
+        let _stopped = orders.send(EventCommand::Join(Box::new(applicant))).await;
     }
     Ok(())
 }

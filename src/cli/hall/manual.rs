@@ -10,9 +10,9 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::Usage;
 use crate::cli::client::ClientArgs;
 use crate::report::print;
+use crate::util::exit::Usage;
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {

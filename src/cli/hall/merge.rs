@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::args::OutputArgs;
 use super::stage::blame_folder;
-use crate::base::text::count;
-use crate::cli::Usage;
-use crate::format::Shard;
 use crate::report::{print, tables};
 use crate::store::{EventId, Merged, ShardFolder, StoreError, Tally, merge};
+use crate::tournament::format::Shard;
+use crate::util::exit::Usage;
+use crate::util::text::count;
 
 /// How many missing games are named, in JSON and in text.
 const GAMES_LISTED: usize = 1000;

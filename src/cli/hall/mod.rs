@@ -5,6 +5,7 @@ mod bot;
 mod check;
 mod class;
 mod config;
+mod contexts;
 mod ctl;
 mod demo;
 mod door;
@@ -15,6 +16,7 @@ mod grades;
 mod graph;
 mod host;
 mod keys;
+mod list;
 mod local;
 mod manual;
 mod merge;
@@ -32,13 +34,13 @@ mod share;
 mod shelf;
 mod stage;
 mod stats;
-mod venues;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{LogArgs, crossword};
+use super::LogArgs;
+use crate::games::crossword::console;
 
 /// A tournament server for game-playing programs
 #[derive(Parser)]
@@ -103,8 +105,8 @@ enum Command {
     #[command(after_help = "Example:\n  matchhall merge shards/*")]
     Merge(merge::Args),
     /// The crossword engine: find moves, simulate, infer, solve endgames, play itself and learn leaves
-    #[command(after_help = crossword::HELP)]
-    Crossword(crossword::Args),
+    #[command(after_help = console::HELP)]
+    Crossword(console::Args),
     /// Work out a match's Elo, and a sequential test, from its counts of pairs
     #[command(after_help = "Example:\n  matchhall stats --pairs 34,54,63,64,75 --sprt 0,5")]
     Stats(stats::Args),
@@ -117,7 +119,7 @@ enum Command {
     #[command(after_help = "Example:\n  matchhall man -o ~/.local/share/man/man1")]
     Man(manual::ManArgs),
     #[command(name = crate::agent::DOOR_COMMAND, hide = true)]
-    Door(door::Args),
+    SandboxPort(door::Args),
 }
 
 /// Runs `matchhall` with this process's arguments.
@@ -140,11 +142,11 @@ pub fn main() -> ExitCode {
             Command::Roster(args) => roster::run(&args),
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
-            Command::Crossword(args) => crossword::run(args).await,
+            Command::Crossword(args) => console::run(args).await,
             Command::Completions(args) => Ok(manual::completions(&args, HallArgs::command())),
             Command::Man(args) => manual::man(&args, HallArgs::command()),
             Command::Stats(args) => stats::run(&args),
-            Command::Door(args) => door::run(&args),
+            Command::SandboxPort(args) => door::run(&args),
         }
     })
 }

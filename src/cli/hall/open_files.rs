@@ -1,6 +1,6 @@
 //! Fits an event to the number of files that this process may have open.
 
-use crate::os::{MORE_FILES, open_file_limit};
+use crate::util::os::{MORE_FILES, open_file_limit};
 
 /// For the store, the page, the logs, and an agent that is being started.
 const OUR_OWN: usize = 32;

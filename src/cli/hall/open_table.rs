@@ -10,14 +10,15 @@ use tokio::net::TcpListener;
 use super::args::TableArgs;
 use super::page::{Hosted, WebArgs};
 use super::ports::{listen, parse_address, reachable_at};
-use super::stage::Stage;
-use crate::agent::{Manners, Visitor};
-use crate::catalog::{GameOptions, PATH, Plan};
-use crate::director::{Announcement, Close, Duel, Venue};
-use crate::format::Format;
-use crate::referee::Agent;
+use super::stage::CommandContext;
+use crate::agent::SocketOptions;
+use crate::games::path::OpenTableClient;
+use crate::games::{GameOptions, Plan, path};
+use crate::hall::event::{Announcement, EventContext, EventEnd, SingleGames};
+use crate::hall::referee::Agent;
 use crate::report::{Style, json, print};
 use crate::tournament::Fixture;
+use crate::tournament::format::Format;
 
 #[derive(clap::Args)]
 #[command(mut_args = hide_if_idle)]
@@ -40,16 +41,16 @@ fn hide_if_idle(flag: clap::Arg) -> clap::Arg {
         LazyLock::new(|| <GameOptions as clap::Args>::augment_args(clap::Command::new("")));
     let name = flag.get_long().unwrap_or_default();
     let is_of_a_game = OF_GAMES.get_arguments().any(|other| other.get_id() == flag.get_id());
-    let is_idle = ["game", "seed"].contains(&name) || is_of_a_game && !PATH.flags.contains(&name);
+    let is_idle = ["game", "seed"].contains(&name) || is_of_a_game && !path::SPEC.takes(name);
     flag.hide(is_idle)
 }
 
 pub async fn run(mut args: Args) -> Result<ExitCode> {
-    args.table.game.choice.kind = &PATH;
+    args.table.game.choice.game_spec = &path::SPEC;
     let plan = args.table.game.plan(1, Format::default())?;
     let listener = listen(args.bind, args.port, "-p")?;
-    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
-    let venue = stage.venues.open(Style::OpenTable, None);
+    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
+    let context = stage.contexts.open(Style::OpenTable, None);
     let (address, port) = (listener.local_addr()?, listener.local_addr()?.port());
     let page = args.web.open(args.bind, false, &stage)?;
     let web_port = page.as_ref().map(|page| page.address.port());
@@ -61,30 +62,32 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
         print(&page.as_ref().map(|page| page.directions(&stage)).unwrap_or_default());
     }
     page.map(|page| page.serve(&mut stage, Hosted::default())).transpose()?;
-    let legs = host(listener, plan, venue.clone(), args.table.manners, !args.table.output.json);
-    stage.run_duel(venue, legs, Close::Drained).await
+    let legs = host(listener, plan, context.clone(), args.table.socket_options, !args.table.output.json);
+    stage.run_duel(context, legs, EventEnd::Drained).await
 }
 
 async fn host(
     listener: TcpListener,
     plan: Plan,
-    venue: Venue,
-    manners: Manners,
+    context: EventContext,
+    socket_options: SocketOptions,
     shows_steps: bool,
 ) -> Result<()> {
-    let (kind, control, wishes) = (plan.kind, plan.control, plan.wishes.clone());
-    let mut steps = venue.commentary();
+    let (game_spec, control, agent_settings) = (plan.game_spec, plan.control, plan.agent_settings.clone());
+    let mut steps = context.verbose_output();
     steps.wants_lines = false;
-    let entrants = kind.seats.map(|role| (role.to_owned(), "the open table".to_owned()));
-    let duel = Duel::open(venue.clone(), "path", plan, entrants, shows_steps.then_some(steps)).await?;
+    let entrants = game_spec.seats.map(|role| (role.to_owned(), "the open table".to_owned()));
+    let duel =
+        SingleGames::open(context.clone(), "path", plan, entrants, shows_steps.then_some(steps)).await?;
     let say_who_is_awaited = |seat| {
-        let waiting = Announcement::Commentary(format!("Waiting for the {}", kind.seats[seat]));
-        let _only_a_courtesy = shows_steps.then(|| venue.announcements.try_send(waiting).is_ok());
+        let waiting = Announcement::VerboseOutput(format!("Waiting for the {}", game_spec.seats[seat]));
+        let _only_a_courtesy = shows_steps.then(|| context.announcements.try_send(waiting).is_ok());
     };
     for round in 0..u32::MAX {
-        let visitors = Visitor::pair(&listener, manners, &venue.pulse, say_who_is_awaited).await;
+        let visitors =
+            OpenTableClient::pair(&listener, socket_options, &context.hall_clock, say_who_is_awaited).await;
         let [mut player, mut adversary] =
-            visitors.map(|visitor| Agent::new(Arc::new(visitor), kind, &wishes, control));
+            visitors.map(|visitor| Agent::new(Arc::new(visitor), game_spec, &agent_settings, control));
         if let Err(error) = duel.play(Fixture { players: [0, 1], round }, [&mut player, &mut adversary]).await
         {
             tracing::error!("this game is void: {error}");

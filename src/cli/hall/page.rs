@@ -10,13 +10,14 @@ use tokio::net::TcpListener;
 use tokio::sync::{mpsc, watch};
 
 use super::ports::{listen, reachable_at};
-use super::stage::Stage;
-use crate::cli::Usage;
-use crate::report::export::course::Aliases;
+use super::stage::CommandContext;
+use crate::course::Aliases;
+use crate::hall::server::control::Asking;
+use crate::hall::server::{Directory, PageTokens, TOKEN_FILE};
 use crate::report::{json, print};
-use crate::server::control::Asking;
-use crate::server::{Directory, Passes, TOKEN_FILE};
-use crate::web::{self, Allowance, Invitation, Parlour, Premises, Web};
+use crate::util::exit::Usage;
+use crate::web;
+use crate::web::{Allowance, BrowserPlay, Invitation, Web, WebContext};
 
 #[derive(clap::Args, Clone)]
 pub struct WebArgs {
@@ -41,7 +42,7 @@ pub struct WebArgs {
 pub struct Page {
     pub listener: TcpListener,
     pub address: SocketAddr,
-    pub passes: Passes,
+    pub passes: PageTokens,
     pub allowance: Option<Allowance>,
     pub stays: bool,
     pub aliases: Option<Arc<Aliases>>,
@@ -57,7 +58,12 @@ pub struct Hosted {
 
 impl WebArgs {
     /// Opens the web port if one was given, or if the command `has_one_anyway`.
-    pub fn open(&self, address: Option<IpAddr>, has_one_anyway: bool, stage: &Stage) -> Result<Option<Page>> {
+    pub fn open(
+        &self,
+        address: Option<IpAddr>,
+        has_one_anyway: bool,
+        stage: &CommandContext,
+    ) -> Result<Option<Page>> {
         let listener = match self.web_port {
             _ if self.no_web => return Ok(None),
             Some(port) => listen(address, port, "--web-port")?,
@@ -65,7 +71,7 @@ impl WebArgs {
             None => return Ok(None),
         };
         let bound = listener.local_addr()?;
-        let passes = Passes::open(&stage.folder)
+        let passes = PageTokens::open(&stage.folder)
             .with_context(|| format!("cannot write {}", stage.folder.join(TOKEN_FILE).display()))?;
         let address = SocketAddr::new(reachable_at(bound)[0], bound.port());
         Ok(Some(Page {
@@ -86,7 +92,7 @@ impl WebArgs {
 
 impl Page {
     /// The token is shown only on a terminal, which keeps it out of logs.
-    pub fn directions(&self, stage: &Stage) -> String {
+    pub fn directions(&self, stage: &CommandContext) -> String {
         let address = self.address;
         // The page is not encrypted, so the organiser's token is kept off the network where that is possible.
         let is_on_loopback_too = self.listener.local_addr().is_ok_and(|bound| bound.ip().is_unspecified());
@@ -104,26 +110,26 @@ impl Page {
     }
 
     /// Serves the page and says where it is, for a command that has no other port.
-    pub fn serve_alone(self, stage: &mut Stage, hosted: Hosted) -> Result<()> {
+    pub fn serve_alone(self, stage: &mut CommandContext, hosted: Hosted) -> Result<()> {
         let listening = json::Line::Listening { port: None, web_port: Some(self.address.port()), pin: None };
-        let text = if stage.venues.as_json { listening.encode() } else { self.directions(stage) };
+        let text = if stage.contexts.as_json { listening.encode() } else { self.directions(stage) };
         self.serve(stage, hosted).map(|()| print(&text))
     }
 
-    pub fn serve(self, stage: &mut Stage, hosted: Hosted) -> Result<()> {
-        let venues = &stage.venues;
-        let premises = Premises {
+    pub fn serve(self, stage: &mut CommandContext, hosted: Hosted) -> Result<()> {
+        let contexts = &stage.contexts;
+        let premises = WebContext {
             folder: stage.folder.clone(),
             passes: self.passes,
             aliases: self.aliases,
-            metrics: venues.metrics.clone(),
-            gallery: venues.gallery.clone(),
+            metrics: contexts.metrics.clone(),
+            live_games: contexts.live_games.clone(),
             directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),
             control: hosted.control,
             invitation: hosted.invitation,
-            parlour: self
+            browser_play: self
                 .allowance
-                .map(|allowance| Parlour::new(allowance, venues.unheard(), &stage.launcher)),
+                .map(|allowance| BrowserPlay::new(allowance, contexts.unheard(), &stage.launcher)),
         };
         stage.web = Some(Web::start(self.listener, premises)?);
         stage.stays_at = self.stays.then_some(self.address);

@@ -8,19 +8,19 @@ use futures::StreamExt;
 use tokio::io::Stdin;
 use tokio_util::codec::FramedRead;
 
-use crate::base::chance::Luck;
-use crate::base::lines::LineCodec;
-use crate::base::text::quote;
-use crate::catalog::Kind;
-use crate::clock::Clock;
-use crate::dialects::Cue;
-use crate::games::{Reason, Sight};
-use crate::link::{AGENT_LINE_LIMIT, LinkReport};
-use crate::referee::{Choice, Fault, Player, Transcript};
+use crate::agent::connection::{AGENT_LINE_LIMIT, AgentReport};
+use crate::game::clock::Clock;
+use crate::game::protocol::GameStep;
+use crate::game::{Reason, SeatView};
+use crate::games::GameSpec;
+use crate::hall::referee::{Choice, Fault, Player, Transcript};
 use crate::report::print;
+use crate::util::lines::LineCodec;
+use crate::util::random::BotSeed;
+use crate::util::text::quote;
 
 pub struct Person {
-    kind: &'static Kind,
+    game_spec: &'static GameSpec,
     opponent: String,
     /// Standard output is taken by JSON, so the person reads standard error.
     reads_stderr: bool,
@@ -29,9 +29,9 @@ pub struct Person {
 }
 
 impl Person {
-    pub fn new(kind: &'static Kind, opponent: &str, reads_stderr: bool) -> Self {
+    pub fn new(game_spec: &'static GameSpec, opponent: &str, reads_stderr: bool) -> Self {
         let keyboard = FramedRead::new(tokio::io::stdin(), LineCodec::new(AGENT_LINE_LIMIT));
-        Self { kind, opponent: opponent.to_owned(), reads_stderr, keyboard, last_try: String::new() }
+        Self { game_spec, opponent: opponent.to_owned(), reads_stderr, keyboard, last_try: String::new() }
     }
 
     fn say(&self, text: &str) {
@@ -43,11 +43,12 @@ impl Person {
 impl Player for Person {
     async fn prepare(
         &mut self,
-        sight: Sight<'_>,
-        _luck: Luck,
+        seat_view: SeatView<'_>,
+        _luck: BotSeed,
         _transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        let (game, seat, opponent) = (self.kind.title, self.kind.seats[sight.seat()], &self.opponent);
+        let (game, seat, opponent) =
+            (self.game_spec.title, self.game_spec.seats[seat_view.seat()], &self.opponent);
         self.say(&format!(
             "{game}: you play {seat} against {opponent}, with no time limit. To give up, type resign.\n"
         ));
@@ -56,17 +57,17 @@ impl Player for Person {
 
     async fn choose(
         &mut self,
-        cue: Cue,
-        sight: Sight<'_>,
+        step: GameStep,
+        seat_view: SeatView<'_>,
         _: &Clock,
         _: &mut Transcript,
     ) -> Result<Choice, Fault> {
-        if let Some(why) = sight.refusal() {
+        if let Some(why) = seat_view.refusal() {
             self.say(&format!("That was refused: {why}. Try another.\n"));
-        } else if cue == Cue::Again {
+        } else if step == GameStep::Again {
             self.say(&format!("{} is occupied by your opponent. Try another.\n", self.last_try));
         }
-        self.say(&format!("\n{}\n", sight.view()));
+        self.say(&format!("\n{}\n", seat_view.view()));
         let asked = Instant::now();
         loop {
             self.say("Your move: ");
@@ -76,7 +77,7 @@ impl Player for Person {
                 self.say("\n");
                 return Err(Fault::Player(Reason::Resign, "resigned".to_owned()));
             }
-            match sight.vet(text) {
+            match seat_view.validate_move(text) {
                 Ok(text) => {
                     self.last_try.clone_from(&text);
                     return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
@@ -88,18 +89,18 @@ impl Player for Person {
 
     async fn inform(
         &mut self,
-        cue: Cue,
-        _sight: Sight<'_>,
+        step: GameStep,
+        _sight: SeatView<'_>,
         _transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        match cue {
-            Cue::Moved => self.say(&format!("You played {}.\n", self.last_try)),
+        match step {
+            GameStep::Moved => self.say(&format!("You played {}.\n", self.last_try)),
             _ => self.say("\nThe game is over.\n"),
         }
         Ok(())
     }
 
-    async fn leave(&mut self, _forfeited: bool) -> LinkReport {
-        LinkReport::default()
+    async fn leave(&mut self, _forfeited: bool) -> AgentReport {
+        AgentReport::default()
     }
 }

@@ -9,16 +9,17 @@ use super::args::TableArgs;
 use super::page::{Hosted, Page, WebArgs};
 use super::person::Person;
 use super::ports::{LOOPBACK, parse_address};
-use super::stage::Stage;
-use crate::agent::{AgentSpec, ConfineOptions};
-use crate::base::text::quote;
-use crate::catalog::Kind;
-use crate::cli::Usage;
-use crate::director::{Close, Duel};
-use crate::format::Format;
-use crate::games::Seat;
+use super::stage::CommandContext;
+use crate::agent::ConfineOptions;
+use crate::game::Seat;
+use crate::games::GameSpec;
+use crate::games::resolve_agent;
+use crate::hall::event::{EventEnd, SingleGames};
 use crate::report::Style;
 use crate::tournament::Fixture;
+use crate::tournament::format::Format;
+use crate::util::exit::Usage;
+use crate::util::text::quote;
 use crate::web::Allowance;
 
 #[derive(clap::Args)]
@@ -47,11 +48,11 @@ pub struct Args {
 }
 
 async fn play_in_browser(args: Args) -> Result<ExitCode> {
-    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     let page = args.page.open(args.bind.or(LOOPBACK), true, &stage)?.context("the page is turned off")?;
     Page { allowance: Some(Allowance::ALONE), stays: true, ..page }
         .serve_alone(&mut stage, Hosted::default())?;
-    stage.close(Ok(Close::Finished)).await
+    stage.close(Ok(EventEnd::Finished)).await
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
@@ -61,30 +62,30 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
     let plan = args.table.game.plan(1, Format::default())?;
     let is_first = match &args.role {
-        Some(role) => seat_named(role, plan.kind).map_err(Usage)? == Seat::First,
+        Some(role) => seat_named(role, plan.game_spec).map_err(Usage)? == Seat::First,
         None => args.first,
     };
-    let spec = AgentSpec::resolve(agent, Some(plan.kind), None).map_err(Usage)?;
-    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let spec = resolve_agent(agent, Some(plan.game_spec), None).map_err(Usage)?;
+    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     stage.confine(&args.confine, std::slice::from_ref(&spec), 1, None)?;
-    let venue = stage.venues.open(Style::Duel, None);
-    let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), venue.clone());
+    let context = stage.contexts.open(Style::SingleGames, None);
+    let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), context.clone());
     let duel = async move {
         let mut opponent = opponent.await;
         let (mut person, rounds) =
-            (Person::new(plan.kind, &opponent.name, args.table.output.json), plan.rounds());
+            (Person::new(plan.game_spec, &opponent.name, args.table.output.json), plan.rounds());
         let entrants = [("human".to_owned(), "the terminal".to_owned()), opponent.entrant()];
-        let duel = Duel::open(duel_venue, "play", plan, entrants, None).await?;
+        let duel = SingleGames::open(duel_venue, "play", plan, entrants, None).await?;
         for round in 0..rounds {
             let fixture = Fixture { players: if is_first { [0, 1] } else { [1, 0] }, round };
             duel.play(fixture, [&mut person, &mut opponent.agent]).await?;
         }
         duel.finish().await
     };
-    stage.run_duel(venue, duel, Close::Aborted).await
+    stage.run_duel(context, duel, EventEnd::Aborted).await
 }
 
-fn seat_named(role: &str, kind: &Kind) -> Result<Seat, String> {
-    let seat = Seat::BOTH.into_iter().find(|&seat| kind.seats[seat].eq_ignore_ascii_case(role));
-    seat.ok_or_else(|| format!("--role must be {}, not {}", kind.seats.join(" or "), quote(role)))
+fn seat_named(role: &str, game_spec: &GameSpec) -> Result<Seat, String> {
+    let seat = Seat::BOTH.into_iter().find(|&seat| game_spec.seats[seat].eq_ignore_ascii_case(role));
+    seat.ok_or_else(|| format!("--role must be {}, not {}", game_spec.seats.join(" or "), quote(role)))
 }

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use anyhow::{Result, anyhow};
 use tokio::net::TcpListener;
 
-use crate::net::door;
+use crate::net::listener;
 
 pub const LOOPBACK: Option<IpAddr> = Some(IpAddr::V4(Ipv4Addr::LOCALHOST));
 
@@ -17,7 +17,7 @@ pub fn parse_address(text: &str) -> Result<IpAddr, String> {
 
 /// Listens on a port that `flag` would change.
 pub fn listen(address: Option<IpAddr>, port: u16, flag: &str) -> Result<TcpListener> {
-    door::listen(address, port).map_err(|error| match (error.kind(), address) {
+    listener::listen(address, port).map_err(|error| match (error.kind(), address) {
         (ErrorKind::AddrInUse, _) => {
             anyhow!("port {port} is in use; stop what is using it, or give another with {flag}")
         }

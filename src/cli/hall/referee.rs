@@ -7,14 +7,15 @@ use anyhow::Result;
 use super::args::TableArgs;
 use super::page::{Hosted, WebArgs};
 use super::ports::LOOPBACK;
-use super::stage::Stage;
-use crate::agent::{AgentSpec, ConfineOptions};
-use crate::cli::Usage;
-use crate::director::{Close, Duel};
-use crate::format::Format;
-use crate::games::Scoring;
+use super::stage::CommandContext;
+use crate::agent::ConfineOptions;
+use crate::game::Scoring;
+use crate::games::resolve_agent;
+use crate::hall::event::{EventEnd, SingleGames};
 use crate::report::Style;
 use crate::tournament::Fixture;
+use crate::tournament::format::Format;
+use crate::util::exit::Usage;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,21 +38,27 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(1, Format::default())?;
-    let resolve = |text| AgentSpec::resolve(text, Some(plan.kind), None).map_err(Usage);
+    let resolve = |text| resolve_agent(text, Some(plan.game_spec), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let mut stage = Stage::open_beside_others(&args.table.output, args.table.manners)?;
+    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     stage.confine(&args.confine, &specs, 1, None)?;
     if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
         page.serve_alone(&mut stage, Hosted::default())?;
     }
-    let venue = stage.venues.open(Style::Duel, None);
-    let (duel_venue, commentary) = (venue.clone(), args.verbose.then(|| venue.commentary()));
-    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, commentary.clone()));
+    let context = stage.contexts.open(Style::SingleGames, None);
+    let (duel_venue, verbose_output) = (context.clone(), args.verbose.then(|| context.verbose_output()));
+    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, verbose_output.clone()));
     let duel = async move {
         let (mut first, mut second) = tokio::join!(first, second);
-        let (rounds, scoring) = (plan.rounds(), plan.kind.scoring);
-        let duel =
-            Duel::open(duel_venue, "referee", plan, [first.entrant(), second.entrant()], commentary).await?;
+        let (rounds, scoring) = (plan.rounds(), plan.game_spec.scoring);
+        let duel = SingleGames::open(
+            duel_venue,
+            "referee",
+            plan,
+            [first.entrant(), second.entrant()],
+            verbose_output,
+        )
+        .await?;
         for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
             duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
             if scoring == Scoring::LowerCostOfPair {
@@ -60,5 +67,5 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         }
         duel.finish().await
     };
-    stage.run_duel(venue, duel, Close::Aborted).await
+    stage.run_duel(context, duel, EventEnd::Aborted).await
 }

@@ -4,17 +4,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::shelf::{Shelf, rank};
-use crate::base::text::{count, one_line, quote};
-use crate::cli::Usage;
+use super::shelf::{StoredChoice, rank};
 use crate::report::{game, json, machine, print, tables};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;
+use crate::util::exit::Usage;
+use crate::util::text::{count, one_line, quote};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    shelf: Shelf,
+    shelf: StoredChoice,
     /// One submission's hash and build log
     #[arg(long, value_name = "NAME", conflicts_with = "game_id")]
     submission: Option<String>,
@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> Result<()> {
     let (_, record) = store.record(id)?.context("the game is gone")?;
-    let (dossier, names) = (game::Dossier::new(record, store.corrections(id)?), event.names());
+    let (dossier, names) = (game::GameDetails::new(record, store.corrections(id)?), event.names());
     print(&if as_json {
         json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
     } else {

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::base::text::count;
-use crate::cli::Usage;
+use crate::hall::server::Roster;
 use crate::report::print;
-use crate::server::Roster;
+use crate::util::exit::Usage;
+use crate::util::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {

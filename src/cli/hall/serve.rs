@@ -11,14 +11,14 @@ use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
 use super::host::Host;
 use super::page::WebArgs;
 use super::ports::listen;
-use super::stage::Stage;
+use super::stage::CommandContext;
 use super::{dry_run, open_files};
-use crate::agent::Manners;
-use crate::cli::Usage;
-use crate::director::{Close, Terms};
-use crate::format::Format;
-use crate::server::control::Command;
-use crate::server::{Entrance, Programme, Roster, Tls};
+use crate::agent::SocketOptions;
+use crate::hall::event::{EventEnd, EventSettings};
+use crate::hall::server::control::Command;
+use crate::hall::server::{Roster, ServerConfig, ServerPort, Tls};
+use crate::tournament::format::Format;
+use crate::util::exit::Usage;
 
 const DEFAULT_PORT: u16 = 1235;
 
@@ -65,7 +65,7 @@ struct Sources {
     config: Option<PathBuf>,
     flags: ServerArgs,
     /// The event that the command line describes, if there is no config file.
-    event: Option<Terms>,
+    event: Option<EventSettings>,
     verbose: bool,
     fresh: bool,
     accepts_changes: bool,
@@ -109,13 +109,17 @@ impl Sources {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let event = args.clients.zip(args.games).map(|(clients, games)| {
-        args.format.check(Some(clients)).map_err(Usage)?;
-        let plan = args.game.plan(games, args.format.clone())?;
-        let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
-        let programs = args.game.programs(&[], &plan);
-        anyhow::Ok(args.pace.apply(Terms { programs, ..Terms::once("serve", fingerprint, plan, clients) }))
-    });
+    let event =
+        args.clients.zip(args.games).map(|(clients, games)| {
+            args.format.check(Some(clients)).map_err(Usage)?;
+            let plan = args.game.plan(games, args.format.clone())?;
+            let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
+            let programs = args.game.programs(&[], &plan);
+            anyhow::Ok(args.pace.apply(EventSettings {
+                programs,
+                ..EventSettings::once("serve", fingerprint, plan, clients)
+            }))
+        });
     let (verbose, fresh, accepts_changes) = (args.run.verbose, args.run.fresh, args.run.accept_changes);
     let sources = Sources {
         config: args.config,
@@ -133,18 +137,18 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     open_files::expect_clients(events.iter().filter_map(|terms| terms.start.quorum).sum());
     let listener = listen(server.bind, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
     let output = OutputArgs { data: args.output.data.or(data), ..args.output };
-    let mut stage = Stage::open(&output, Manners::default())?;
+    let mut stage = CommandContext::open(&output, SocketOptions::default())?;
     let is_always_on = sources.config.is_some();
     let host = Host {
-        entrance: Entrance { listener, tls: server.tls.then(|| Tls::open(&stage.folder)).transpose()? },
+        entrance: ServerPort { listener, tls: server.tls.then(|| Tls::open(&stage.folder)).transpose()? },
         web: server.web.open(server.bind, true, &stage)?,
-        programme: Programme { events, roster },
+        config: ServerConfig { events, roster },
         reread: Arc::new(move || {
-            Ok(sources.read().map(|(config, roster)| Programme { events: config.events, roster })?)
+            Ok(sources.read().map(|(config, roster)| ServerConfig { events: config.events, roster })?)
         }),
         on_signal: Command::Drain,
     };
     // An always-on server has no end but to be stopped.
-    let close = host.run(&mut stage).await.map(|close| if is_always_on { Close::Drained } else { close });
+    let close = host.run(&mut stage).await.map(|close| if is_always_on { EventEnd::Drained } else { close });
     stage.close(close).await
 }

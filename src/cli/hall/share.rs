@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::args::GameArgs;
-use crate::base::chance::hash_of;
-use crate::cli::Usage;
-use crate::director::Terms;
-use crate::format::Shard;
+use crate::hall::event::EventSettings;
+use crate::tournament::format::Shard;
+use crate::util::exit::Usage;
+use crate::util::random::hash_of;
 
 #[derive(clap::Args)]
 pub struct ShareArgs {
@@ -17,7 +17,7 @@ pub struct ShareArgs {
 
 impl ShareArgs {
     /// Narrows the terms of the whole event, whose plan was made from `game`.
-    pub fn narrow(&self, mut terms: Terms, game: &GameArgs) -> Result<Terms> {
+    pub fn narrow(&self, mut terms: EventSettings, game: &GameArgs) -> Result<EventSettings> {
         let Some(shard) = self.shard else { return Ok(terms) };
         let plan = &mut terms.plan;
         plan.format.shard = Some(shard);

@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::args::DEFAULT_DATA;
 use super::stage::blame_folder;
-use crate::base::text::{count, quote};
-use crate::cli::Usage;
-use crate::format::Anchor;
 use crate::store::{EventId, Store, StoreError, StoredEvent};
+use crate::tournament::format::Anchor;
 use crate::tournament::{GameId, Ranking, Standings};
+use crate::util::exit::Usage;
+use crate::util::text::{count, quote};
 
 #[derive(clap::Args, Clone)]
-pub struct Shelf {
+pub struct StoredChoice {
     /// Only this game
     #[arg(long, value_name = "N")]
     pub game_id: Option<GameId>,
@@ -31,7 +31,7 @@ pub struct Shelf {
     anchor: Anchor,
 }
 
-impl Shelf {
+impl StoredChoice {
     pub fn folder(&self) -> &Path {
         self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
     }

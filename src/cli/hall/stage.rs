@@ -9,29 +9,29 @@ use anyhow::{Result, bail};
 use futures::future::OptionFuture;
 
 use super::args::OutputArgs;
-use super::venues::Venues;
-use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, Manners, Submissions};
-use crate::catalog::Plan;
-use crate::cli::{INTERRUPTED, Usage};
-use crate::director::{Announcement, Close, Venue};
-use crate::link::Source;
-use crate::os::StopSignals;
-use crate::pulse::Pulse;
-use crate::referee::{Agent, Commentary, Fault, Transcript};
+use super::contexts::EventContexts;
+use crate::agent::connection::AgentFactory;
+use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, SocketOptions, Submissions};
+use crate::games::Plan;
+use crate::hall::event::{Announcement, EventContext, EventEnd};
+use crate::hall::referee::{Agent, Fault, Transcript, VerboseOutput};
 use crate::report::print;
-use crate::store::{Archive, Store, StoreError};
+use crate::store::{SharedStore, Store, StoreError};
+use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::hall_clock::HallClock;
+use crate::util::os::StopSignals;
 use crate::web::Web;
 
 /// How many spare data folders a short command tries while the usual one is in use.
 const SPARE_FOLDERS: usize = 64;
 
-pub struct Stage {
+pub struct CommandContext {
     /// First, so that its connection to the store closes before the one that writes.
     pub web: Option<Web>,
     /// The address of a page that is to stay up after the last game.
     pub stays_at: Option<SocketAddr>,
     pub folder: PathBuf,
-    pub venues: Venues,
+    pub contexts: EventContexts,
     pub launcher: Launcher,
     signals: StopSignals,
 }
@@ -40,7 +40,7 @@ pub struct Stage {
 pub struct Introduced {
     pub name: String,
     pub origin: String,
-    pub source: Arc<dyn Source>,
+    pub source: Arc<dyn AgentFactory>,
     pub agent: Agent,
 }
 
@@ -50,13 +50,13 @@ impl Introduced {
     }
 }
 
-impl Stage {
-    pub fn open(output: &OutputArgs, manners: Manners) -> Result<Self> {
-        Self::new(output.folder().to_owned(), Store::open(output.folder()), output.json, manners)
+impl CommandContext {
+    pub fn open(output: &OutputArgs, socket_options: SocketOptions) -> Result<Self> {
+        Self::new(output.folder().to_owned(), Store::open(output.folder()), output.json, socket_options)
     }
 
     /// For a command that has nothing to resume: it need not wait for the usual data folder.
-    pub fn open_beside_others(output: &OutputArgs, manners: Manners) -> Result<Self> {
+    pub fn open_beside_others(output: &OutputArgs, socket_options: SocketOptions) -> Result<Self> {
         let (mut folder, mut store) = (output.folder().to_owned(), Store::open(output.folder()));
         for number in 2..SPARE_FOLDERS {
             if !matches!(store, Err(StoreError::InUse(_))) || output.data.is_some() {
@@ -65,19 +65,19 @@ impl Stage {
             folder = PathBuf::from(format!("{}-{number}", output.folder().display()));
             store = Store::open(&folder).inspect(|_| say_where(output.folder(), &folder));
         }
-        Self::new(folder, store, output.json, manners)
+        Self::new(folder, store, output.json, socket_options)
     }
 
     fn new(
         folder: PathBuf,
         store: Result<Store, StoreError>,
         as_json: bool,
-        manners: Manners,
+        socket_options: SocketOptions,
     ) -> Result<Self> {
-        let (archive, pulse) = (Archive::new(store.map_err(blame_folder)?)?, Pulse::start());
-        let launcher = Launcher::new(pulse.clone(), manners);
-        let venues = Venues::new(archive, pulse, as_json);
-        Ok(Self { web: None, stays_at: None, folder, venues, launcher, signals: StopSignals::listen()? })
+        let (archive, hall_clock) = (SharedStore::new(store.map_err(blame_folder)?)?, HallClock::start());
+        let launcher = Launcher::new(hall_clock.clone(), socket_options);
+        let contexts = EventContexts::new(archive, hall_clock, as_json);
+        Ok(Self { web: None, stays_at: None, folder, contexts, launcher, signals: StopSignals::listen()? })
     }
 
     /// Holds the agents of so many games at once to `options`. The data folder and the folder of the `class`, if there
@@ -105,18 +105,18 @@ impl Stage {
         &self,
         spec: AgentSpec,
         plan: &Plan,
-        commentary: Option<Commentary>,
+        verbose_output: Option<VerboseOutput>,
     ) -> impl Future<Output = Introduced> + use<> {
         let (label, origin, name) = (spec.label.clone(), spec.text.clone(), spec.name.clone());
-        let source: Arc<dyn Source> = Arc::new(self.launcher.source(
+        let source: Arc<dyn AgentFactory> = Arc::new(self.launcher.source(
             spec,
             plan.control.limit,
             &plan.hints,
-            plan.wishes.dialect.as_deref(),
+            plan.agent_settings.dialect.as_deref(),
         ));
-        let mut agent = Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control);
-        let echo = commentary.map(|commentary| (commentary, label.clone()));
-        let mut transcript = Transcript::new(self.venues.pulse.clone(), echo);
+        let mut agent = Agent::new(source.clone(), plan.game_spec, &plan.agent_settings, plan.control);
+        let echo = verbose_output.map(|verbose_output| (verbose_output, label.clone()));
+        let mut transcript = Transcript::new(self.contexts.hall_clock.clone(), echo);
         async move {
             if let Some(name) = name {
                 return Introduced { name, origin, source, agent };
@@ -135,9 +135,9 @@ impl Stage {
     /// waits for nothing.
     pub async fn run_until_stopped(
         &mut self,
-        work: impl Future<Output = Result<Close>>,
+        work: impl Future<Output = Result<EventEnd>>,
         stop: impl AsyncFn(bool),
-    ) -> Result<Close> {
+    ) -> Result<EventEnd> {
         let relay_signals = async {
             for is_second in [false, true] {
                 self.signals.next().await;
@@ -147,33 +147,33 @@ impl Stage {
         };
         tokio::select! {
             close = work => close,
-            () = relay_signals => Ok(Close::Aborted),
+            () = relay_signals => Ok(EventEnd::Aborted),
         }
     }
 
     /// Runs games that have no director, until they end or a signal ends them as `on_signal`.
     pub async fn run_duel(
         mut self,
-        venue: Venue,
+        context: EventContext,
         games: impl Future<Output = Result<()>>,
-        on_signal: Close,
+        on_signal: EventEnd,
     ) -> Result<ExitCode> {
         let close = tokio::select! {
-            played = games => played.map(|()| Close::Finished),
+            played = games => played.map(|()| EventEnd::Finished),
             () = self.signals.next() => Ok(on_signal),
         };
         if let Ok(close) = &close {
-            venue.announce(Announcement::Ended(close.clone())).await;
+            context.announce(Announcement::Ended(close.clone())).await;
         }
-        drop(venue);
+        drop(context);
         self.close(close).await
     }
 
     /// Says its piece after all the tables, and keeps the page up until a signal if that is wanted.
     async fn see_the_page_off(&mut self) {
-        self.venues.finish().await;
+        self.contexts.finish().await;
         if let Some(address) = self.stays_at {
-            if !self.venues.as_json {
+            if !self.contexts.as_json {
                 print(&format!(
                     "\nReplay games or play the bots at http://{address}/ until you press Ctrl-C.\n"
                 ));
@@ -188,19 +188,19 @@ impl Stage {
     }
 
     /// Sees the agents out and the last tables printed. Every venue must have been dropped.
-    pub async fn close(mut self, close: Result<Close>) -> Result<ExitCode> {
-        if self.web.is_some() && matches!(close, Ok(Close::Finished)) {
+    pub async fn close(mut self, close: Result<EventEnd>) -> Result<ExitCode> {
+        if self.web.is_some() && matches!(close, Ok(EventEnd::Finished)) {
             self.see_the_page_off().await;
         }
         let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
         tokio::select! {
-            _ = futures::future::join3(self.venues.finish(), self.launcher.see_out(), last_look) => {}
+            _ = futures::future::join3(self.contexts.finish(), self.launcher.see_out(), last_look) => {}
             () = self.signals.next() => {}
         }
         match close? {
-            Close::Finished | Close::Drained => Ok(ExitCode::SUCCESS),
-            Close::Aborted => Ok(INTERRUPTED.into()),
-            Close::Failed(why) => bail!("{why}; the same command resumes the event"),
+            EventEnd::Finished | EventEnd::Drained => Ok(ExitCode::SUCCESS),
+            EventEnd::Aborted => Ok(INTERRUPTED.into()),
+            EventEnd::Failed(why) => bail!("{why}; the same command resumes the event"),
         }
     }
 }

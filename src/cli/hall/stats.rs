@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use crate::format::SprtOptions;
 use crate::report::{lead, print};
+use crate::tournament::format::SprtOptions;
 use crate::tournament::{Lead, Pairs, Trial};
 
 #[derive(clap::Args)]

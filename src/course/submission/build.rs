@@ -7,13 +7,13 @@ use std::time::Duration;
 use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStdout, Command};
 
-use super::copy::{self, FILE_LIMIT};
-use super::{Built, blocking};
+use super::copy::FILE_LIMIT;
+use super::{Built, blocking, copy};
 use crate::agent::Launcher;
 use crate::agent::confine::{Limits, Needs};
 use crate::agent::process::Log;
 use crate::agent::program::Program;
-use crate::base::text::{one_line, seconds};
+use crate::util::text::{one_line, seconds};
 
 /// Compilers need more than agents do.
 const LEAST: Limits = Limits { memory_mib: 2048, processes: 256, files_mib: 512 };
@@ -42,8 +42,8 @@ pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Dur
     let mut archive = tempfile::tempfile_in(folder.parent().unwrap_or(folder))?;
     let room = needs.limits.map_or(0, |limits| limits.files_mib << 20);
     let building = async { tokio::join!(keep(stdout, &mut archive, room), child.exit()) };
-    let ended = launcher.pulse.within(allowed, building).await;
-    let (excess, log) = (child.leash.excess(), log.take().await);
+    let ended = launcher.hall_clock.within(allowed, building).await;
+    let (excess, log) = (child.process_control.excess(), log.take().await);
     let failure = match ended {
         None => Some(format!("took more than {}; --build-time allows more", seconds(allowed))),
         Some((Err(error), _)) => return Err(error),

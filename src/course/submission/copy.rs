@@ -7,7 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::os;
+use crate::util::os;
 
 pub const FILE_LIMIT: usize = 50_000;
 /// The most names in the path of a file.

@@ -13,13 +13,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use self::recipe::Recipe;
-use super::command::label_of;
-use super::program::{entries_in, looks_runnable};
-use super::{AgentSpec, Launcher};
-use crate::base::digest;
-use crate::base::text::{clean_name, one_line};
-use crate::catalog::Kind;
+use crate::agent::command::label_of;
+use crate::agent::program::{entries_in, looks_runnable};
+use crate::agent::{AgentSpec, Launcher};
+use crate::games::GameSpec;
 use crate::tournament::Submission;
+use crate::util::digest;
+use crate::util::text::{clean_name, one_line};
 
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
 /// Moodle puts what a student has typed in a folder beside the one with the files.
@@ -42,18 +42,19 @@ pub fn is_packed(path: &Path) -> bool {
 }
 
 /// Whether `folder` holds a class of submissions, rather than being one.
-pub fn is_class(folder: &Path, kind: &Kind) -> bool {
+pub fn is_class(folder: &Path, game_spec: &GameSpec) -> bool {
     let packed: Vec<_> =
         handed_in(folder).unwrap_or_default().into_iter().filter(|path| is_packed(path)).collect();
     // Beside an agent's main file, any folder of code may be its own. One with a main file too is somebody else's.
     let others = |is_sure: bool| {
-        let is_agent =
-            |path: &Path| Recipe::find(path, kind).is_ok_and(|recipe| !is_sure || recipe.is_plain(kind));
+        let is_agent = |path: &Path| {
+            Recipe::find(path, game_spec).is_ok_and(|recipe| !is_sure || recipe.is_plain(game_spec))
+        };
         packed.iter().filter(|path| !path.is_dir() || is_agent(path)).count()
     };
     packed.len() > 1
-        && Recipe::of(folder, kind)
-            .is_ok_and(|own| own.is_none_or(|own| !own.is_declared && others(own.is_plain(kind)) > 1))
+        && Recipe::of(folder, game_spec)
+            .is_ok_and(|own| own.is_none_or(|own| !own.is_declared && others(own.is_plain(game_spec)) > 1))
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {
@@ -73,10 +74,10 @@ struct Built {
     log: String,
 }
 
-pub struct Workshop {
+pub struct Builder {
     /// Where the copies are kept. What was handed in is only ever read.
     pub folder: PathBuf,
-    pub kind: &'static Kind,
+    pub game_spec: &'static GameSpec,
     pub launcher: Launcher,
     pub build_time: Duration,
     /// Whether a build that failed is tried again.
@@ -85,7 +86,7 @@ pub struct Workshop {
     pub expects_teams: bool,
 }
 
-impl Workshop {
+impl Builder {
     /// Only a failure of the hall's own, such as a full disk, is an error.
     pub async fn prepare(&self, path: &Path) -> io::Result<Prepared> {
         let (name, origin) = (
@@ -100,7 +101,7 @@ impl Workshop {
             }),
             Ok(hash) => {
                 submission.hash = Some(hash);
-                AgentSpec::from_path(&submission.origin, path, Some(self.kind))
+                AgentSpec::from_path(&submission.origin, path, Some(&self.game_spec.agents))
             }
             Err(why) => Err(why),
         };
@@ -117,7 +118,7 @@ impl Workshop {
         submission.hash = Some(hash.to_owned());
         let is_sandboxed = self.launcher.sandbox().is_some();
         fs::create_dir_all(&self.folder)?;
-        let key = digest(format!("{hash} {} {is_sandboxed} {}", self.kind.name, submission.origin));
+        let key = digest(format!("{hash} {} {is_sandboxed} {}", self.game_spec.name, submission.origin));
         let files = self.folder.canonicalize()?.join(&key[..16]);
         let receipt = files.with_extension("json");
         let kept = fs::read(&receipt).ok().and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
@@ -130,8 +131,9 @@ impl Workshop {
             }
         };
         submission.log = built.log;
-        let found = built.fault.map_or_else(|| Recipe::find(&files, self.kind), Err);
-        let agent = found.and_then(|recipe| recipe.agent(&submission.name, self.kind, self.expects_teams));
+        let found = built.fault.map_or_else(|| Recipe::find(&files, self.game_spec), Err);
+        let agent =
+            found.and_then(|recipe| recipe.agent(&submission.name, self.game_spec, self.expects_teams));
         // The copy's name would tell nobody anything.
         Ok(agent.map_err(|why| why.replace(&*files.to_string_lossy(), &submission.origin)))
     }
@@ -140,7 +142,7 @@ impl Workshop {
         let is_sandboxed = self.launcher.sandbox().is_some();
         let (source, target) = (path.to_owned(), files.to_owned());
         let laid_out = blocking(move || lay_out(&source, &target, is_sandboxed)).await??;
-        match laid_out.and_then(|()| Recipe::find(files, self.kind)) {
+        match laid_out.and_then(|()| Recipe::find(files, self.game_spec)) {
             Ok(Recipe { folder, build: Some(command), .. }) => {
                 tracing::info!("building {}", one_line(&label_of(path), NAME_LIMIT));
                 build::run(&self.launcher, &folder, &command, self.build_time).await
@@ -150,9 +152,9 @@ impl Workshop {
     }
 }
 
-/// Whether any of `paths` is a path team's folder.
-pub fn has_teams(paths: &[PathBuf], kind: &Kind) -> bool {
-    kind.has_teams && paths.iter().any(|path| recipe::has_team(path))
+/// Whether any of `paths` is a team's folder.
+pub fn has_teams(paths: &[PathBuf], game_spec: &GameSpec) -> bool {
+    paths.iter().any(|path| recipe::has_team(path, game_spec))
 }
 
 /// Makes `target` a copy of a folder, or the contents of a zip file, also of one that is alone in a folder.

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::ends_in;
-use crate::agent::files::read_text;
 use crate::agent::program::{Program, entries_in, files_in, is_usual, looks_runnable};
 use crate::agent::spec::{AgentSpec, Runner};
 use crate::agent::team::Team;
-use crate::base::text::one_line;
-use crate::catalog::Kind;
+use crate::games::GameSpec;
+use crate::util::files::read_text;
+use crate::util::text::one_line;
 
 const MANIFEST: &str = "matchhall.toml";
 /// How many folders down a program is looked for.
@@ -52,12 +52,12 @@ pub struct Recipe {
 
 impl Recipe {
     /// That of `folder`, or of the one nearest folder in it that has one. An error's words follow the submission's name.
-    pub fn find(folder: &Path, kind: &Kind) -> Result<Self, String> {
+    pub fn find(folder: &Path, game_spec: &GameSpec) -> Result<Self, String> {
         let (mut level, mut recipes) = (vec![folder.to_owned()], Vec::new());
         for _ in 0..=DEPTH_LIMIT {
             recipes = level
                 .iter()
-                .filter_map(|folder| Self::of(folder, kind).transpose())
+                .filter_map(|folder| Self::of(folder, game_spec).transpose())
                 .collect::<Result<_, _>>()?;
             if !recipes.is_empty() {
                 break;
@@ -81,7 +81,7 @@ impl Recipe {
         }
     }
 
-    pub fn of(folder: &Path, kind: &Kind) -> Result<Option<Self>, String> {
+    pub fn of(folder: &Path, game_spec: &GameSpec) -> Result<Option<Self>, String> {
         let has_manifest = folder.join(MANIFEST).is_file();
         let manifest =
             if has_manifest { read_manifest(&folder.join(MANIFEST))? } else { Manifest::default() };
@@ -89,8 +89,8 @@ impl Recipe {
         let (sources, files) = (Self::sources_in(folder), files_in(folder)?);
         // A program beside its sources is built again if it is the one that they make.
         let is_made = |file: &PathBuf| file.ends_with("agent") && !sources.is_empty() && !is_script(file);
-        let has_program = files.iter().any(|file| looks_runnable(file) && !is_made(file))
-            || kind.has_teams && has_team(folder);
+        let has_program =
+            files.iter().any(|file| looks_runnable(file) && !is_made(file)) || has_team(folder, game_spec);
         let compiler = COMPILERS.iter().find(|(end, _)| sources.iter().any(|file| ends_in(file, &[end])));
         let by_convention =
             build_file.or(compiler.filter(|_| !has_program)).filter(|_| manifest.run.is_none());
@@ -101,9 +101,9 @@ impl Recipe {
     }
 
     /// Whether the folder is surely one agent's, and not a heap of them.
-    pub fn is_plain(&self, kind: &Kind) -> bool {
+    pub fn is_plain(&self, game_spec: &GameSpec) -> bool {
         let has_usual = files_in(&self.folder).is_ok_and(|files| files.iter().any(|file| is_usual(file)));
-        self.is_declared || has_usual || kind.has_teams && has_team(&self.folder)
+        self.is_declared || has_usual || has_team(&self.folder, game_spec)
     }
 
     pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
@@ -113,7 +113,7 @@ impl Recipe {
     }
 
     /// The agent, once it is built.
-    pub fn agent(self, name: &str, kind: &Kind, expects_teams: bool) -> Result<AgentSpec, String> {
+    pub fn agent(self, name: &str, game_spec: &GameSpec, expects_teams: bool) -> Result<AgentSpec, String> {
         let folder = &self.folder;
         let unfit = |why: String| {
             format!(
@@ -121,14 +121,19 @@ impl Recipe {
                 why.replace("name one of them", &format!("say which with run = \"...\" in a {MANIFEST}"))
             )
         };
-        let team = if kind.has_teams { Team::find(folder, name).map_err(unfit)? } else { None };
+        let teams = game_spec.agents.teams;
+        let team = teams.map(|teams| Team::find(folder, name, teams)).transpose().map_err(unfit)?.flatten();
         let runner = match (&self.run, team) {
             (Some(command), _) => Runner::Program(Program::of_shell(command).living_in(folder)),
             (None, Some(team)) => Runner::Team(team),
-            (None, None) if expects_teams => return Err(format!("lacks {name}_player and {name}_adversary")),
+            (None, None)
+                if let Some([first, second]) = teams.filter(|_| expects_teams).map(|teams| teams.roles) =>
+            {
+                return Err(format!("lacks {name}_{first} and {name}_{second}"));
+            }
             (None, None) => Runner::Program(self.program().map_err(unfit)?.living_in(folder)),
         };
-        Ok(AgentSpec::new(name, name, runner))
+        Ok(AgentSpec::new(name, name, runner, Some(&game_spec.agents)))
     }
 
     fn program(&self) -> Result<Program, String> {
@@ -151,8 +156,11 @@ fn is_script(file: &Path) -> bool {
     fs::File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok() && &head == b"#!"
 }
 
-pub fn has_team(folder: &Path) -> bool {
-    folder.is_dir() && !matches!(Team::find(folder, ""), Ok(None))
+pub fn has_team(folder: &Path, game_spec: &GameSpec) -> bool {
+    game_spec
+        .agents
+        .teams
+        .is_some_and(|teams| folder.is_dir() && !matches!(Team::find(folder, "", teams), Ok(None)))
 }
 
 fn read_manifest(file: &Path) -> Result<Manifest, String> {

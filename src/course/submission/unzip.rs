@@ -8,8 +8,8 @@ use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
 
 use super::copy::{FILE_LIMIT, NESTING_LIMIT, is_litter};
-use crate::base::text::quote;
-use crate::os;
+use crate::util::os;
+use crate::util::text::quote;
 
 const UNPACKED_LIMIT_MIB: u64 = 256;
 /// The list of a zip file's contents is held in memory, where it takes several times as much.

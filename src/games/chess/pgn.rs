@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Notation, Scoresheet, wrap};
-use crate::clock::{Clock, Limit};
-use crate::games::chess::Position;
-use crate::games::{Estimate, Reason, Seat, Worth};
+use super::rules::Position;
+use crate::game::clock::{Clock, Limit};
+use crate::game::{Estimate, Reason, Seat, Worth};
+use crate::games::notation::{Notation, Scoresheet, wrap};
 
 pub static PGN: Notation = Notation { name: "pgn", about: "Chess games", write };
 
@@ -16,13 +16,13 @@ fn write(sheet: &Scoresheet<'_>) -> String {
     let mut tags = vec![
         ("Event", sheet.event.to_owned()),
         ("Site", "Matchhall".to_owned()),
-        ("Date", sheet.when("%Y.%m.%d")),
+        ("Date", sheet.date.replace('-', ".")),
         ("Round", (sheet.summary.fixture.round + 1).to_string()),
         ("White", sheet.players[Seat::First].to_owned()),
         ("Black", sheet.players[Seat::Second].to_owned()),
         ("Result", result.to_owned()),
         ("GameId", sheet.summary.id.to_string()),
-        ("UTCTime", sheet.when("%H:%M:%S")),
+        ("UTCTime", sheet.time.clone()),
         ("TimeControl", if sheet.is_untimed { "-".to_owned() } else { time_control(control.limit) }),
         ("Termination", termination(outcome.reason).to_owned()),
         ("PlyCount", sheet.plays.len().to_string()),

@@ -1,12 +1,12 @@
 //! Crossword games in GCG.
 
-use super::{Notation, Scoresheet};
-use crate::base::chance::Chance;
-use crate::crossword::notation::gcg::Record;
-use crate::crossword::{Move, USUAL_BINGO, Variant, library};
-use crate::games::Reason;
-use crate::games::crossword::{Crossword, Edition};
+use super::engine::notation::gcg::Record;
+use super::engine::{Move, USUAL_BINGO, Variant, library};
+use super::rules::{Crossword, Edition};
+use crate::game::Reason;
+use crate::games::notation::{Notation, Scoresheet};
 use crate::tournament::Play;
+use crate::util::random::Random;
 
 pub static GCG: Notation = Notation {
     name: "gcg",
@@ -54,7 +54,7 @@ fn add_game(record: &mut Record, game: &Crossword, title: &str) {
         } else if turn.bonus > 0 {
             // A placement draws without chance.
             let mut after = turn.before.clone();
-            after.settle(rules, &Move { action: turn.action, ..Move::PASS }, &mut Chance::new(0));
+            after.settle(rules, &Move { action: turn.action, ..Move::PASS }, &mut Random::new(0));
             record.challenge_bonus(after.racks[turn.before.mover], turn.bonus, rules);
         }
     }

@@ -1,17 +1,20 @@
 //! The organiser's choices, and the files that they name.
 
-use std::path::PathBuf;
+use serde::Deserialize;
 
-use super::edition::Definition;
-use super::{Challenge, packing};
-use crate::base::text::one_line;
-use crate::crossword::library::{self, Shelf};
-use crate::crossword::{Alphabet, Layout, USUAL_BINGO, Variant};
-use crate::games::{Files, Setup};
+use super::protocol::RULES;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+use super::engine::library::DataKind;
+use super::engine::{Alphabet, Layout, USUAL_BINGO, Variant, library};
+use super::rules::edition::Definition;
+use super::rules::{Challenge, packing};
+use crate::game::{Options, Setup, SetupContext};
+use crate::util::text::one_line;
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-pub struct Options {
+#[serde(default)]
+pub struct CrosswordOptions {
     /// Crossword: a word list or a KWG, or the name of one in data/lexica [default: the built-in list]
     #[arg(long, value_name = "NAME|FILE")]
     pub lexicon: Option<String>,
@@ -33,36 +36,30 @@ pub struct Options {
     /// Crossword: give both games of a pair one bag order, for engines that are trusted not to remember it
     #[arg(long)]
     paired_bags: bool,
-    /// The folder in which the names are looked up, unless it is the working folder.
-    #[arg(skip)]
-    pub home: PathBuf,
 }
 
-impl Options {
-    /// The flags that are given.
-    pub fn flags(&self) -> [(&'static str, bool); 7] {
-        [
-            ("lexicon", self.lexicon.is_some()),
-            ("tiles", self.tiles.is_some()),
-            ("layout", self.layout.is_some()),
-            ("variant", self.variant.is_some()),
-            ("bingo", self.bingo.is_some()),
-            ("challenge", self.challenge.is_some()),
-            ("paired-bags", self.paired_bags),
-        ]
+impl Options for CrosswordOptions {
+    fn setups(&self, context: SetupContext<'_>) -> Result<Vec<Setup>, String> {
+        Ok(vec![self.setup(context)?])
     }
 
+    fn command_for_bots(&self, context: SetupContext<'_>) -> Result<Option<String>, String> {
+        Ok(Some(format!("{RULES} {}", self.setup(context)?.definition)))
+    }
+}
+
+impl CrosswordOptions {
     /// It holds all that the files say, so that its games replay without them.
-    pub fn setup(&self, files: Files) -> Result<Setup, String> {
+    pub fn setup(&self, context: SetupContext<'_>) -> Result<Setup, String> {
         let lexicon = self.lexicon.as_deref().unwrap_or(library::BUILT_IN_WORDS);
         let tiles = self.tiles.as_deref().unwrap_or(library::language(lexicon));
         let layout = self.layout.as_deref().unwrap_or(library::USUAL_LAYOUT);
         let english = (tiles == library::ENGLISH).then(Alphabet::english);
-        let alphabet = self.find(files, library::TILES, tiles, english, library::read_alphabet)?;
+        let alphabet = self.find(context, library::TILES, tiles, english, library::read_alphabet)?;
         let layout =
-            self.find(files, library::LAYOUTS, layout, Layout::named(layout), library::read_layout)?;
+            self.find(context, library::LAYOUTS, layout, Layout::named(layout), library::read_layout)?;
         let built_in = lexicon.eq_ignore_ascii_case(library::BUILT_IN_WORDS).then_some(None);
-        let words = self.find(files, library::LEXICA, lexicon, built_in, |bytes| {
+        let words = self.find(context, library::LEXICA, lexicon, built_in, |bytes| {
             Ok(Some(packing::pack(&library::read_words(bytes, &alphabet)?)))
         })?;
         if words.is_none() && !alphabet.is_a_to_z() {
@@ -86,8 +83,8 @@ impl Options {
     /// What comes with the program goes first, so that a name means the same in any folder.
     fn find<T>(
         &self,
-        files: Files,
-        shelf: Shelf,
+        SetupContext { files, home, .. }: SetupContext<'_>,
+        shelf: DataKind,
         name: &str,
         built_in: Option<T>,
         read: impl FnOnce(&[u8]) -> Result<T, String>,
@@ -95,9 +92,9 @@ impl Options {
         if let Some(built_in) = built_in {
             return Ok(built_in);
         }
-        let mut places = shelf.places(name, &["data".into()]).into_iter().map(|place| self.home.join(place));
+        let mut places = shelf.places(name, &["data".into()]).into_iter().map(|place| home.join(place));
         let file = places.find(|place| (files.is_file)(place));
-        let file = file.ok_or_else(|| shelf.missing(name, &[self.home.join("data")]))?;
+        let file = file.ok_or_else(|| shelf.missing(name, &[home.join("data")]))?;
         read(&(files.bytes)(&file, shelf.limit_mib)?).map_err(|why| format!("{}: {why}", file.display()))
     }
 }

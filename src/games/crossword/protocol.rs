@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
-use crate::clock::Limit;
-use crate::games::Sight;
+use crate::game::clock::Limit;
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::{AgentSettings, SeatView};
 
 pub const RULES: &str = "rules";
 pub const KNOWN: &str = "known";
@@ -15,18 +15,18 @@ pub const UNKNOWN: &str = "unknown";
 /// A seat's moves in a game, for turning a clock into a command's `{time}`.
 const USUAL_MOVES: u32 = 16;
 
-pub static UCGI: Dialect = Dialect {
+pub static UCGI: Protocol = Protocol {
     name: "ucgi",
     tells_name: false,
     confirms_commands: false,
     plays_again: true,
-    open: |wishes, limit| {
-        Box::new(Ucgi { wishes: wishes.clone(), limit, briefing: Arc::default(), awaited: 0 })
+    open: |agent_settings, limit| {
+        Box::new(Ucgi { agent_settings: agent_settings.clone(), limit, briefing: Arc::default(), awaited: 0 })
     },
 };
 
 struct Ucgi {
-    wishes: Wishes,
+    agent_settings: AgentSettings,
     limit: Limit,
     /// A line each: a CGP to practise on, the setup's digest, and the setup.
     briefing: Arc<str>,
@@ -36,7 +36,7 @@ struct Ucgi {
 
 impl Ucgi {
     fn is_for_a_bot(&self) -> bool {
-        self.wishes.dialect.as_deref() == Some(Wishes::USUAL)
+        self.agent_settings.dialect.as_deref() == Some(AgentSettings::USUAL)
     }
 
     fn seconds(&self) -> f64 {
@@ -51,9 +51,11 @@ impl Ucgi {
     fn boot(&mut self) -> Vec<Prompt> {
         let mut prompts: Vec<_> = match self.is_for_a_bot() {
             true => vec![Prompt::new(format!("{RULES} {}", self.briefing(1)), Expect::AnyReply)],
-            false => {
-                self.wishes.commands(self.seconds()).map(|text| Prompt::new(text, Expect::Nothing)).collect()
-            }
+            false => self
+                .agent_settings
+                .commands(self.seconds())
+                .map(|text| Prompt::new(text, Expect::Nothing))
+                .collect(),
         };
         let practice = self.briefing(0).to_owned();
         prompts.push(self.ask(&practice, None).slow());
@@ -68,18 +70,18 @@ impl Ucgi {
     }
 }
 
-impl Dialogue for Ucgi {
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        match cue {
-            Cue::Boot => {
-                self.briefing = sight.briefing();
+impl Conversation for Ucgi {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        match step {
+            GameStep::Boot => {
+                self.briefing = seat_view.briefing();
                 self.boot()
             }
-            Cue::Turn { .. } | Cue::Again => {
-                let search = self.wishes.search(self.seconds()).filter(|_| !self.is_for_a_bot());
-                vec![self.ask(&sight.news().unwrap_or_default(), search)]
+            GameStep::Turn { .. } | GameStep::Again => {
+                let search = self.agent_settings.search(self.seconds()).filter(|_| !self.is_for_a_bot());
+                vec![self.ask(&seat_view.news().unwrap_or_default(), search)]
             }
-            Cue::Greet | Cue::NewGame | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+            GameStep::Greet | GameStep::NewGame | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
         }
     }
 
@@ -157,7 +159,8 @@ mod tests {
 
     fn read(line: &str) -> Reading {
         let limit = Limit::PerMove { time: std::time::Duration::ZERO };
-        Ucgi { wishes: Wishes::default(), limit, briefing: Arc::default(), awaited: 1 }.read(line)
+        Ucgi { agent_settings: AgentSettings::default(), limit, briefing: Arc::default(), awaited: 1 }
+            .read(line)
     }
 
     #[test]

@@ -1,30 +1,31 @@
 //! The one bot that can play a game which it does not know.
 
-use super::{Bot, BotKind, Response, Timer};
-use crate::base::chance::Chance;
-use crate::dialects::custom::{GO, LEGAL};
+use super::protocol::{GO, LEGAL};
+use crate::game::BotType;
+use crate::game::bot::{Bot, Response, Timer};
+use crate::util::random::Random;
 
-pub const BOTS: &[BotKind] = &[BotKind {
+pub const BOTS: &[BotType] = &[BotType {
     name: "random",
     about: "plays any move that the referee lists, and resigns if it lists none",
     settings: &[],
-    make: |_, chance, _| Box::new(Random { chance, choice: None, seen: 0 }),
+    make: |_, random, _| Box::new(RandomBot { random, choice: None, seen: 0 }),
 }];
 
-struct Random {
-    chance: Chance,
+struct RandomBot {
+    random: Random,
     /// One of the moves that it has `seen` since it last moved, each as likely as the others.
     choice: Option<String>,
     seen: usize,
 }
 
-impl Bot for Random {
+impl Bot for RandomBot {
     fn hear(&mut self, text: &str) -> Response {
         for line in text.lines() {
             match line.split_once(' ') {
                 Some((LEGAL, legal)) => {
                     self.seen += 1;
-                    if self.chance.below(self.seen) == 0 {
+                    if self.random.below(self.seen) == 0 {
                         self.choice = Some(legal.to_owned());
                     }
                 }
@@ -40,7 +41,7 @@ impl Bot for Random {
     }
 }
 
-impl Random {
+impl RandomBot {
     fn take_choice(&mut self) -> String {
         self.seen = 0;
         self.choice.take().unwrap_or_else(|| "resign".to_owned())

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading};
-use crate::games::Sight;
+use crate::game::SeatView;
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
 
 pub const LEGAL: &str = "legal";
 pub const GO: &str = "go";
 
-pub static LINES: Dialect = Dialect {
+pub static LINES: Protocol = Protocol {
     name: "custom",
     tells_name: false,
     confirms_commands: false,
@@ -23,8 +23,8 @@ struct Lines {
 }
 
 /// What the seat sees and may play, as one text.
-fn position(sight: Sight<'_>, legal: &[String]) -> Option<Prompt> {
-    let view = sight.view();
+fn position(seat_view: SeatView<'_>, legal: &[String]) -> Option<Prompt> {
+    let view = seat_view.view();
     let view = view.lines().map(|line| format!("view {line}"));
     let lines: Vec<_> = view.chain(legal.iter().map(|text| format!("{LEGAL} {text}"))).collect();
     (!lines.is_empty()).then(|| news(lines.join("\n")))
@@ -34,26 +34,27 @@ fn news(text: String) -> Prompt {
     Prompt::new(text, Expect::Nothing)
 }
 
-fn ask(sight: Sight<'_>, time: Duration) -> Vec<Prompt> {
-    let retry = sight.refusal().map(|why| news(format!("retry {why}")));
+fn ask(seat_view: SeatView<'_>, time: Duration) -> Vec<Prompt> {
+    let retry = seat_view.refusal().map(|why| news(format!("retry {why}")));
     let go = Prompt::new(format!("{GO} {:.3}", time.as_secs_f64()), Expect::Success);
-    retry.into_iter().chain(position(sight, &sight.choices())).chain([go]).collect()
+    retry.into_iter().chain(position(seat_view, &seat_view.choices())).chain([go]).collect()
 }
 
-impl Dialogue for Lines {
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        match cue {
-            Cue::NewGame => vec![news(format!("new {}", sight.seat() as u8))],
-            Cue::Turn { clocks } => {
-                self.time = clocks[sight.seat()];
-                ask(sight, self.time)
+impl Conversation for Lines {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        match step {
+            GameStep::NewGame => vec![news(format!("new {}", seat_view.seat() as u8))],
+            GameStep::Turn { clocks } => {
+                self.time = clocks[seat_view.seat()];
+                ask(seat_view, self.time)
             }
-            Cue::Again => ask(sight, self.time),
-            Cue::GameOver { winner } => {
-                let result = winner.map_or("draw", |seat| if seat == sight.seat() { "win" } else { "loss" });
-                position(sight, &[]).into_iter().chain([news(format!("over {result}"))]).collect()
+            GameStep::Again => ask(seat_view, self.time),
+            GameStep::GameOver { winner } => {
+                let result =
+                    winner.map_or("draw", |seat| if seat == seat_view.seat() { "win" } else { "loss" });
+                position(seat_view, &[]).into_iter().chain([news(format!("over {result}"))]).collect()
             }
-            Cue::Greet | Cue::Boot | Cue::Moved => Vec::new(),
+            GameStep::Greet | GameStep::Boot | GameStep::Moved => Vec::new(),
         }
     }
 

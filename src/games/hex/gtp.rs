@@ -1,70 +1,14 @@
-//! The Go Text Protocol, as the agents of both kinds of Hex speak it.
-
-mod hex;
+//! The Go Text as the agents of both kinds of Hex speak it.
 
 use std::time::Duration;
 
-pub use hex::HEX_GTP;
+use crate::game::AgentSettings;
+use crate::game::clock::Limit;
+use crate::game::protocol::{Expect, FLUSH, Prompt, Reading};
 
-use super::{Cue, Dialect, Dialogue, Expect, FLUSH, Prompt, Reading, Wishes};
-use crate::clock::Limit;
-use crate::games::Sight;
+pub const REPLY_FORM: &str = "a line that starts with `=`";
 
-pub static KRIEGSPIEL_GTP: Dialect = Dialect {
-    name: "gtp",
-    tells_name: true,
-    confirms_commands: true,
-    plays_again: true,
-    open: |wishes, limit| Box::new(Kriegspiel { wishes: wishes.clone(), limit }),
-};
-
-const REPLY_FORM: &str = "a line that starts with `=`";
-
-struct Kriegspiel {
-    wishes: Wishes,
-    limit: Limit,
-}
-
-impl Dialogue for Kriegspiel {
-    fn ask_name(&mut self) -> Option<Prompt> {
-        Some(Prompt::new("name", Expect::AnyReply))
-    }
-
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        let command = match cue {
-            Cue::Boot => return boot(&sight.briefing(), self.limit, &self.wishes),
-            Cue::NewGame => "clear_board",
-            Cue::Turn { .. } => ["genmove black", "genmove white"][sight.seat()],
-            Cue::Again => "occupied",
-            Cue::Moved => "valid",
-            Cue::Greet | Cue::GameOver { .. } => return Vec::new(),
-        };
-        vec![Prompt::new(command, Expect::Success)]
-    }
-
-    fn read(&mut self, line: &str) -> Reading {
-        read(line)
-    }
-
-    fn sign_of_success(&self) -> Option<char> {
-        Some('=')
-    }
-
-    fn reply_form(&self) -> &'static str {
-        REPLY_FORM
-    }
-
-    fn remedy(&self, prompt: &Prompt) -> &'static str {
-        remedy(prompt)
-    }
-
-    fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {
-        let plays_plain_hex = matches!(&*prompt.text, "valid" | "occupied") && read(said) == Reading::Refusal;
-        if plays_plain_hex { Some("If it plays plain Hex, give --game hex") } else { advice(said) }
-    }
-}
-
-fn read(line: &str) -> Reading {
+pub fn read(line: &str) -> Reading {
     // Some Windows runtimes open their output with a byte-order mark.
     match line.trim_start_matches('\u{feff}').split_at_checked(1) {
         Some(("=", text)) => Reading::Success(text.trim().to_owned()),
@@ -74,7 +18,7 @@ fn read(line: &str) -> Reading {
 }
 
 /// A UCI engine ignores what it does not know, so silence from the start may be all that it shows.
-fn remedy(prompt: &Prompt) -> &'static str {
+pub fn remedy(prompt: &Prompt) -> &'static str {
     if &*prompt.text == "name" || prompt.text.starts_with("boardsize") {
         "If it did print one, flush standard output after every reply. The dialect here is GTP; a UCI engine needs --game chess"
     } else {
@@ -82,14 +26,14 @@ fn remedy(prompt: &Prompt) -> &'static str {
     }
 }
 
-fn advice(said: &str) -> Option<&'static str> {
+pub fn advice(said: &str) -> Option<&'static str> {
     let is_chess = ["Unknown command", "info ", "id ", "bestmove", "Illegal move", "Error (unknown"];
     let is_chess = is_chess.iter().any(|start| said.starts_with(start));
     is_chess
         .then_some("It talks like a chess engine, and the dialect here is GTP; for chess, give --game chess")
 }
 
-fn boot(size: &str, limit: Limit, wishes: &Wishes) -> Vec<Prompt> {
+pub fn boot(size: &str, limit: Limit, agent_settings: &AgentSettings) -> Vec<Prompt> {
     let cells = size.parse().map_or(1, |size: u32| size * size);
     let mut time = limit.share(cells.div_ceil(2));
     // Many agents take whole seconds only, and a share of a clock need not be exact.
@@ -101,7 +45,7 @@ fn boot(size: &str, limit: Limit, wishes: &Wishes) -> Vec<Prompt> {
         Prompt::new(format!("boardsize {size}"), Expect::Success),
         Prompt::new(format!("set_time {seconds}"), Expect::AnyReply),
     ];
-    let own = wishes.commands(seconds).map(|command| Prompt::new(command, Expect::Consent).slow());
+    let own = agent_settings.commands(seconds).map(|command| Prompt::new(command, Expect::Consent).slow());
     usual.into_iter().chain(own).collect()
 }
 
@@ -121,7 +65,7 @@ mod tests {
 
     #[test]
     fn whole_seconds_go_as_an_integer() {
-        let set_time = |limit| boot("3", limit, &Wishes::default())[1].text.to_string();
+        let set_time = |limit| boot("3", limit, &AgentSettings::default())[1].text.to_string();
         assert_eq!(set_time(Limit::PerMove { time: Duration::from_secs(10) }), "set_time 10");
         assert_eq!(set_time(Limit::PerMove { time: Duration::from_millis(1500) }), "set_time 1.5");
         assert_eq!(set_time(Limit::parse_clock("12+0.25").unwrap()), "set_time 2");

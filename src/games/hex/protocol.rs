@@ -1,18 +1,24 @@
 //! GTP for plain Hex. Agents disagree on what a swap does, so after one each is told the board anew.
 
-use super::{REPLY_FORM, advice, boot, read, remedy};
-use crate::clock::Limit;
-use crate::dialects::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Wishes};
-use crate::games::Sight;
-use crate::games::hex::{Position, Swap};
+use super::gtp::{REPLY_FORM, advice, boot, read, remedy};
+use super::rules::{Position, Swap};
+use crate::game::clock::Limit;
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::{AgentSettings, SeatView};
 
-pub static HEX_GTP: Dialect = Dialect {
+pub static HEX_GTP: Protocol = Protocol {
     name: "gtp",
     tells_name: true,
     confirms_commands: true,
     plays_again: true,
-    open: |wishes, limit| {
-        Box::new(Hex { wishes: wishes.clone(), limit, position: Position::default(), moves: 0, told: None })
+    open: |agent_settings, limit| {
+        Box::new(Hex {
+            agent_settings: agent_settings.clone(),
+            limit,
+            position: Position::default(),
+            moves: 0,
+            told: None,
+        })
     },
 };
 
@@ -20,7 +26,7 @@ const COLOURS: [&str; 2] = ["black", "white"];
 const SWAP_SIDES: &str = "play white swap-sides";
 
 struct Hex {
-    wishes: Wishes,
+    agent_settings: AgentSettings,
     limit: Limit,
     /// The game after so many `moves`.
     position: Position,
@@ -30,12 +36,12 @@ struct Hex {
 }
 
 impl Hex {
-    fn follow(&mut self, sight: Sight<'_>) {
+    fn follow(&mut self, seat_view: SeatView<'_>) {
         let swap_before = self.position.swap();
-        for text in sight.moves().iter().skip(self.moves) {
+        for text in seat_view.moves().iter().skip(self.moves) {
             self.position.follow(text);
         }
-        self.moves = sight.moves().len();
+        self.moves = seat_view.moves().len();
         if self.position.swap() != swap_before {
             self.told = None;
         }
@@ -61,26 +67,27 @@ impl Hex {
     }
 }
 
-impl Dialogue for Hex {
+impl Conversation for Hex {
     fn ask_name(&mut self) -> Option<Prompt> {
         Some(Prompt::new("name", Expect::AnyReply))
     }
 
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        match cue {
-            Cue::Boot => {
-                boot(&sight.briefing(), self.limit, &self.wishes).into_iter().map(Prompt::slow).collect()
-            }
-            Cue::NewGame => {
-                self.position = Position::new(sight.briefing().parse().unwrap_or_default());
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        match step {
+            GameStep::Boot => boot(&seat_view.briefing(), self.limit, &self.agent_settings)
+                .into_iter()
+                .map(Prompt::slow)
+                .collect(),
+            GameStep::NewGame => {
+                self.position = Position::new(seat_view.briefing().parse().unwrap_or_default());
                 (self.moves, self.told) = (0, Some(0));
                 vec![Prompt::new("clear_board", Expect::Success)]
             }
-            Cue::Turn { .. } => {
-                self.follow(sight);
+            GameStep::Turn { .. } => {
+                self.follow(seat_view);
                 self.turn()
             }
-            Cue::Greet | Cue::Again | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+            GameStep::Greet | GameStep::Again | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
         }
     }
 

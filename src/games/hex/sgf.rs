@@ -1,8 +1,8 @@
 //! Games of Hex and Kriegspiel Hex in the Smart Game Format.
 
-use super::{Notation, Scoresheet, wrap};
-use crate::games::hex::Swap;
-use crate::games::{Reason, Seat};
+use super::rules::Swap;
+use crate::game::{Reason, Seat};
+use crate::games::notation::{Notation, Scoresheet, wrap};
 
 pub static SGF: Notation = Notation { name: "sgf", about: "Games of Hex or Kriegspiel Hex", write };
 
@@ -32,7 +32,7 @@ fn write(sheet: &Scoresheet<'_>) -> String {
         ("EV", sheet.event),
         ("RO", &(sheet.summary.fixture.round + 1).to_string()),
         ("GN", &sheet.summary.id.to_string()),
-        ("DT", &sheet.when("%Y-%m-%d")),
+        ("DT", &sheet.date),
         ("RU", if sheet.is_hidden { "Kriegspiel" } else { "Standard" }),
         ("OT", &sheet.control.limit.to_string()),
     ];

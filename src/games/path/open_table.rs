@@ -9,31 +9,35 @@ use tokio::io::{copy, sink};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
-use super::socket::{Manners, SocketPipe};
-use super::timed::Timed;
-use crate::base::chance::Luck;
-use crate::base::lock;
-use crate::games::Seat;
-use crate::link::{Link, LinkError, Source};
-use crate::pulse::Pulse;
+use super::socket::SocketPipe;
+use crate::agent::SocketOptions;
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
+use crate::agent::timed::Timed;
+use crate::game::Seat;
+use crate::util::hall_clock::HallClock;
+use crate::util::lock;
+use crate::util::random::BotSeed;
 
 /// Long enough to notice that a connection was closed while it waited to be accepted.
 const GLANCE: Duration = Duration::from_millis(2);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 
 /// One connection, good for one leg.
-pub struct Visitor(Mutex<Option<Timed<SocketPipe>>>);
+pub struct OpenTableClient(Mutex<Option<Timed<SocketPipe>>>);
 
-impl Visitor {
+impl OpenTableClient {
     /// Waits for a player and then an adversary. One who leaves before the game gives up its seat.
     pub async fn pair(
         listener: &TcpListener,
-        manners: Manners,
-        pulse: &Pulse,
+        socket_options: SocketOptions,
+        hall_clock: &HallClock,
         on_seat: impl Fn(Seat),
     ) -> [Self; 2] {
         let seat = |stream, seat| {
-            Self(Mutex::new(Some(Timed::new(SocketPipe::new(stream, seat, manners), pulse.clone()))))
+            Self(Mutex::new(Some(Timed::new(
+                SocketPipe::new(stream, seat, socket_options),
+                hall_clock.clone(),
+            ))))
         };
         loop {
             on_seat(Seat::First);
@@ -70,9 +74,9 @@ async fn next_live(listener: &TcpListener) -> TcpStream {
 }
 
 #[async_trait]
-impl Source for Visitor {
-    async fn start(&self, _luck: Luck) -> Result<Box<dyn Link>, LinkError> {
-        let link = lock(&self.0).take().ok_or_else(|| LinkError::Disconnected("has left".to_owned()))?;
+impl AgentFactory for OpenTableClient {
+    async fn start(&self, _luck: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
+        let link = lock(&self.0).take().ok_or_else(|| AgentError::Disconnected("has left".to_owned()))?;
         Ok(Box::new(link))
     }
 }

@@ -5,20 +5,24 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::generate::{Recipe, generate};
-use super::parse::{self, FILE_LIMIT_MIB};
-use super::{Graph, Leg, Rule};
-use crate::base::text::{decode, one_line};
-use crate::games::{Hints, ReadBytes, Rules, Setup};
+use super::rules::generate::{Recipe, generate};
+use super::rules::parse::FILE_LIMIT_MIB;
+use super::rules::{Graph, Leg, Rule, parse};
+use crate::game::{Hints, Options, Purpose, ReadBytes, Rules, Setup, SetupContext};
+use crate::util::random::new_seed;
+use crate::util::text::{decode, one_line};
 
 const GRAPH_LIMIT: usize = 200;
+const GRAPH_FOR_CHECKS: Recipe = Recipe { nodes: 20, edges: 40, distance: 4, seed: 1 };
 const TURN_LIMIT: u32 = 1_000_000;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-pub struct Options {
+#[serde(default)]
+pub struct PathOptions {
     /// Path: a graph; with several, every two entrants play each
     #[arg(short = 'f', long = "graph", value_name = "FILE")]
+    #[serde(rename = "graph")]
     pub graphs: Vec<PathBuf>,
     /// Path: the player forfeits after so many turns [default: ten times the nodes, at least 1000]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -27,9 +31,6 @@ pub struct Options {
     /// Path: what the adversary does to an edge [default: double]
     #[arg(long)]
     pub rule: Option<Rule>,
-    /// The graph to make if none is given.
-    #[arg(skip)]
-    pub stand_in: Option<Recipe>,
 }
 
 /// The first line of a definition. The graph follows it.
@@ -49,18 +50,7 @@ pub fn read_graph_file(file: &Path, read: ReadBytes) -> Result<Arc<Graph>, Strin
     parse::read(&decoded.text).map_err(|error| decoded.explain(error.in_file(file.display())))
 }
 
-impl Options {
-    pub fn setups(&self, read: ReadBytes) -> Result<Vec<Setup>, String> {
-        if let Some(recipe) = self.stand_in.filter(|_| self.graphs.is_empty()) {
-            return Ok(vec![self.setup(Path::new("a new graph"), &generate(recipe)?)]);
-        } else if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
-            return Err(format!(
-                "the path game needs --graph FILE, 1 to {GRAPH_LIMIT} times; `matchhall graph` makes one"
-            ));
-        }
-        self.graphs.iter().map(|file| Ok(self.setup(file, &*read_graph_file(file, read)?))).collect()
-    }
-
+impl PathOptions {
     fn setup(&self, file: &Path, graph: &Graph) -> Setup {
         let max_turns = self.max_turns.unwrap_or_else(|| default_max_turns(graph));
         let header = serde_json::json!(Header { rule: self.rule.unwrap_or_default(), max_turns });
@@ -70,9 +60,30 @@ impl Options {
         let title = one_line(&title.to_string_lossy(), 200);
         Setup { title, definition: format!("{header}\n{}", graph.text()) }
     }
+}
+
+impl Options for PathOptions {
+    fn setups(&self, context: SetupContext<'_>) -> Result<Vec<Setup>, String> {
+        let recipe = match context.purpose {
+            Purpose::Event => None,
+            Purpose::Check => Some(GRAPH_FOR_CHECKS),
+            Purpose::Browser => Some(Recipe { edges: 36, seed: new_seed(), ..GRAPH_FOR_CHECKS }),
+        };
+        if let Some(recipe) = recipe.filter(|_| self.graphs.is_empty()) {
+            return Ok(vec![self.setup(Path::new("a new graph"), &generate(recipe)?)]);
+        } else if !(1..=GRAPH_LIMIT).contains(&self.graphs.len()) {
+            return Err(format!(
+                "the path game needs --graph FILE, 1 to {GRAPH_LIMIT} times; `matchhall graph` makes one"
+            ));
+        }
+        self.graphs
+            .iter()
+            .map(|file| Ok(self.setup(file, &*read_graph_file(file, context.files.bytes)?)))
+            .collect()
+    }
 
     /// The settings that the dialect has no word for.
-    pub fn hints(&self) -> Hints {
+    fn hints(&self) -> Hints {
         let sqrt = (self.rule == Some(Rule::Sqrt)).then_some(("sqrt", 1));
         let max_turns = self.max_turns.map(|turns| ("max_turns", turns.into()));
         sqrt.into_iter().chain(max_turns).map(|(key, value)| (key.to_owned(), value)).collect()

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading, Text};
-use crate::games::path::{self, ADVERSARY, Graph, Label, Node, PLAYER};
-use crate::games::{Seat, Sight};
+use super::rules;
+use super::rules::{ADVERSARY, Graph, Label, Node, PLAYER};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading, Text};
+use crate::game::{Seat, SeatView};
 
 /// The first line that a program reads in each leg.
 pub const ROLES: [&str; 2] = ["player", "adversary"];
@@ -27,7 +28,7 @@ impl GraphText {
     /// Returns the whole text once its closing `#` has come.
     pub fn push(&mut self, text: &str) -> Option<String> {
         // Beyond the limit the text is spoilt, and reading it fails.
-        if self.0.len() <= (path::FILE_LIMIT_MIB as usize) << 20 {
+        if self.0.len() <= (rules::FILE_LIMIT_MIB as usize) << 20 {
             self.0.push_str(text);
             self.0.push('\n');
         }
@@ -38,7 +39,7 @@ impl GraphText {
     }
 }
 
-pub static PATH: Dialect = Dialect {
+pub static PATH: Protocol = Protocol {
     name: "path",
     tells_name: false,
     confirms_commands: false,
@@ -48,19 +49,19 @@ pub static PATH: Dialect = Dialect {
 
 struct Path;
 
-impl Dialogue for Path {
+impl Conversation for Path {
     /// The player gets the graph as its first turn, so that it never thinks on the adversary's start-up.
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
         let (role, graph) =
-            (Prompt::new(ROLES[sight.seat()], Expect::Nothing), || Text::Shared(sight.briefing()));
-        match (cue, sight.seat()) {
-            (Cue::NewGame, PLAYER) => vec![role],
-            (Cue::NewGame, ADVERSARY) => vec![role, Prompt::new(graph(), Expect::Nothing)],
-            (Cue::Turn { .. }, _) => {
-                vec![Prompt::new(sight.news().map_or_else(graph, Text::from), Expect::Success)]
+            (Prompt::new(ROLES[seat_view.seat()], Expect::Nothing), || Text::Shared(seat_view.briefing()));
+        match (step, seat_view.seat()) {
+            (GameStep::NewGame, PLAYER) => vec![role],
+            (GameStep::NewGame, ADVERSARY) => vec![role, Prompt::new(graph(), Expect::Nothing)],
+            (GameStep::Turn { .. }, _) => {
+                vec![Prompt::new(seat_view.news().map_or_else(graph, Text::from), Expect::Success)]
             }
-            (Cue::GameOver { .. }, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
-            (Cue::Greet | Cue::Boot | Cue::Again | Cue::Moved, _) => Vec::new(),
+            (GameStep::GameOver { .. }, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
+            (GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved, _) => Vec::new(),
         }
     }
 
@@ -94,7 +95,7 @@ impl MoveEnds {
 
     /// How long a silence must be to end `text`. It is zero if no more can usefully follow.
     pub fn patience(&self, text: &str) -> Duration {
-        let words: Vec<_> = path::words(text).take(3).collect();
+        let words: Vec<_> = rules::words(text).take(3).collect();
         let is_open = text.ends_with(|c: char| c.is_ascii_digit());
         let (from, last) = match (self.seat, &words[..]) {
             (PLAYER, [last]) => (Some(self.position), last),
@@ -127,7 +128,7 @@ impl MoveEnds {
 
 /// Whether more digits after `word` can spell one of the labels of `sorted`.
 fn starts_any<T>(word: &str, sorted: &[T], label_of: impl Fn(&T) -> Label) -> bool {
-    let (Some(start @ 1..), Some(largest)) = (path::label(word), sorted.last().map(&label_of)) else {
+    let (Some(start @ 1..), Some(largest)) = (rules::label(word), sorted.last().map(&label_of)) else {
         return false;
     };
     let longer = std::iter::successors(Some((start, 1)), |&(least, span): &(Label, Label)| {

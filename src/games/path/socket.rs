@@ -12,39 +12,16 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::timed::Pipe;
-use crate::clock::parse_seconds;
-use crate::dialects::path::{GAME_OVER, GraphText, MoveEnds, role};
-use crate::games::Seat;
-use crate::games::path::{PLAYER, read_graph};
-use crate::link::{AGENT_LINE_LIMIT, LinkError};
+use super::protocol::{GAME_OVER, GraphText, MoveEnds, role};
+use super::rules::{PLAYER, read_graph};
+use crate::agent::SocketOptions;
+use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
+use crate::agent::timed::Pipe;
+use crate::game::Seat;
 
 /// The most out-of-turn bytes that are thrown away before one turn.
 const DISCARD_LIMIT: usize = 4 << 20;
-const USUAL_SETTLE: &str = "0.25";
-const LONGEST_SETTLE: Duration = Duration::from_secs(5);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(10);
-
-/// How the hall speaks to programs on sockets.
-#[derive(Clone, Copy, Debug, clap::Args)]
-pub struct Manners {
-    /// Path sockets: end every message with a line end, for new clients
-    #[arg(long)]
-    pub lines: bool,
-    /// Path sockets: seconds between the graph and the adversary's first message, charged to nobody
-    #[arg(long, value_name = "S", default_value = USUAL_SETTLE, value_parser = parse_settle, allow_negative_numbers = true)]
-    pub settle: Duration,
-}
-
-impl Default for Manners {
-    fn default() -> Self {
-        Self { lines: false, settle: parse_settle(USUAL_SETTLE).unwrap_or_default() }
-    }
-}
-
-fn parse_settle(text: &str) -> Result<Duration, &'static str> {
-    parse_seconds(text).ok().filter(|&time| time <= LONGEST_SETTLE).ok_or("expected seconds from 0 to 5")
-}
 
 /// The sending half, which the graph borrows for a while, so that nobody waits for a slow reader.
 enum Writer {
@@ -75,7 +52,7 @@ impl Writer {
 
 pub struct SocketPipe {
     seat: Seat,
-    manners: Manners,
+    socket_options: SocketOptions,
     /// Gone once the game is over.
     reader: Option<OwnedReadHalf>,
     writer: Writer,
@@ -89,18 +66,18 @@ pub struct SocketPipe {
     waited: Duration,
 }
 
-fn lost(error: io::Error) -> LinkError {
+fn lost(error: io::Error) -> AgentError {
     let how = if error.kind() == io::ErrorKind::ConnectionReset { "reset" } else { "closed" };
-    LinkError::Disconnected(format!("{how} its connection"))
+    AgentError::Disconnected(format!("{how} its connection"))
 }
 
 impl SocketPipe {
-    pub fn new(stream: TcpStream, seat: Seat, manners: Manners) -> Self {
+    pub fn new(stream: TcpStream, seat: Seat, socket_options: SocketOptions) -> Self {
         let _reset_already = stream.set_nodelay(true);
         let (reader, writer) = stream.into_split();
         Self {
             seat,
-            manners,
+            socket_options,
             reader: Some(reader),
             writer: Writer::Free(writer),
             graph: GraphText::default(),
@@ -112,16 +89,16 @@ impl SocketPipe {
         }
     }
 
-    pub async fn settle(&mut self) -> Result<(), LinkError> {
+    pub async fn settle(&mut self) -> Result<(), AgentError> {
         self.writer.settle().await.map_err(lost)
     }
 
     fn message(&self, text: &str) -> Vec<u8> {
-        [text, if self.manners.lines { "\n" } else { "" }].concat().into_bytes()
+        [text, if self.socket_options.lines { "\n" } else { "" }].concat().into_bytes()
     }
 
-    async fn send_graph(&mut self, text: String) -> Result<(), LinkError> {
-        let unreadable = || LinkError::Hall("was to be sent a graph that cannot be read".to_owned());
+    async fn send_graph(&mut self, text: String) -> Result<(), AgentError> {
+        let unreadable = || AgentError::Hall("was to be sent a graph that cannot be read".to_owned());
         let (graph, text) =
             spawn_blocking(move || (read_graph(&text), text + "\n")).await.map_err(|_| unreadable())?;
         self.ends = Some(MoveEnds::new(graph.map_err(|_| unreadable())?, self.seat));
@@ -130,7 +107,7 @@ impl SocketPipe {
             return self.writer.write(text.as_bytes()).await.map_err(lost);
         }
         if let Writer::Free(mut half) = std::mem::replace(&mut self.writer, Writer::Closed) {
-            let settle = self.manners.settle;
+            let settle = self.socket_options.settle;
             self.writer = Writer::Busy(AbortOnDropHandle::new(tokio::spawn(async move {
                 half.write_all(text.as_bytes()).await?;
                 sleep(settle).await;
@@ -183,7 +160,7 @@ impl SocketPipe {
 }
 
 impl Pipe for SocketPipe {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         if text == GAME_OVER {
             self.say_goodbye();
         } else if self.ends.is_some() {
@@ -198,7 +175,7 @@ impl Pipe for SocketPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, LinkError> {
+    async fn receive(&mut self) -> Result<String, AgentError> {
         loop {
             let has_more = self.read_more().await.map_err(lost)?;
             let text = String::from_utf8_lossy(&self.received);

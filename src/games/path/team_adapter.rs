@@ -6,17 +6,18 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
-use super::confine::{Leash, Needs};
-use super::launcher::Launcher;
-use super::process::{Child, Log};
-use super::socket::{Manners, SocketPipe};
-use super::team::Team;
-use super::timed::Pipe;
-use crate::base::usage::Usage;
-use crate::dialects::path::{GAME_OVER, role};
-use crate::games::Seat;
-use crate::link::LinkError;
-use crate::os::Door;
+use super::protocol::{GAME_OVER, role};
+use super::socket::SocketPipe;
+use crate::agent::Launcher;
+use crate::agent::SocketOptions;
+use crate::agent::confine::{Needs, ProcessControl};
+use crate::agent::connection::AgentError;
+use crate::agent::process::{Child, Log};
+use crate::agent::team::Team;
+use crate::agent::timed::Pipe;
+use crate::game::Seat;
+use crate::util::os::SandboxPort;
+use crate::util::resource_usage::ResourceUsage;
 
 /// Starts one of the team's programs for each leg, with a port of its own to connect to.
 pub struct TeamPipe {
@@ -25,7 +26,7 @@ pub struct TeamPipe {
     log: Log,
     leg: Option<Leg>,
     /// Of the legs that have ended.
-    usage: Usage,
+    usage: ResourceUsage,
 }
 
 struct Leg {
@@ -39,24 +40,24 @@ struct Leg {
 
 enum Connection {
     /// The port has yet to be handed out of the sandbox.
-    Behind(Door),
+    Behind(SandboxPort),
     Awaited(TcpListener),
     Made(Box<SocketPipe>),
 }
 
 impl TeamPipe {
     pub fn new(team: Team, launcher: Launcher) -> Self {
-        Self { team, launcher, log: Log::new(), leg: None, usage: Usage::default() }
+        Self { team, launcher, log: Log::new(), leg: None, usage: ResourceUsage::default() }
     }
 
-    async fn start_leg(&mut self, seat: Seat) -> Result<(), LinkError> {
-        let no_port = |error| LinkError::Hall(format!("could not be given a port: {error}"));
+    async fn start_leg(&mut self, seat: Seat) -> Result<(), AgentError> {
+        let no_port = |error| AgentError::Hall(format!("could not be given a port: {error}"));
         let turn = Some(self.launcher.take_turn().await);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(no_port)?;
         let port = listener.local_addr().map_err(no_port)?.port();
         let mut program = self.team.program(seat).clone();
         program.arguments.push(port.to_string().into());
-        let door = self.launcher.sandbox().map(|_| Door::new()).transpose().map_err(no_port)?;
+        let door = self.launcher.sandbox().map(|_| SandboxPort::new()).transpose().map_err(no_port)?;
         let needs = Needs { port: door.as_ref().map(|door| (port, door.path())), ..Needs::default() };
         let (child, _, stdout) = self.launcher.start(&program, &needs, &self.log)?;
         child.log_too(stdout);
@@ -68,8 +69,11 @@ impl TeamPipe {
 
 impl Leg {
     /// Waits for the program to connect. Cancel safe.
-    async fn socket(&mut self, manners: Manners) -> Result<(&mut SocketPipe, &mut Child), LinkError> {
-        let shut_out = |error| LinkError::Hall(format!("could not be let in: {error}"));
+    async fn socket(
+        &mut self,
+        socket_options: SocketOptions,
+    ) -> Result<(&mut SocketPipe, &mut Child), AgentError> {
+        let shut_out = |error| AgentError::Hall(format!("could not be let in: {error}"));
         loop {
             match self.connection {
                 Connection::Made(ref mut socket) => return Ok((socket, &mut self.child)),
@@ -83,7 +87,7 @@ impl Leg {
                     accepted = listener.accept() => {
                         let (stream, _) = accepted.map_err(shut_out)?;
                         self.turn = None;
-                        self.connection = Connection::Made(Box::new(SocketPipe::new(stream, self.seat, manners)));
+                        self.connection = Connection::Made(Box::new(SocketPipe::new(stream, self.seat, socket_options)));
                     }
                     exit = self.child.exited() => return Err(exit),
                 },
@@ -93,40 +97,40 @@ impl Leg {
 }
 
 /// A program that drops its connection has usually crashed, and its exit status says more.
-async fn explain<T>(result: Result<T, LinkError>, child: &mut Child) -> Result<T, LinkError> {
+async fn explain<T>(result: Result<T, AgentError>, child: &mut Child) -> Result<T, AgentError> {
     match result {
-        Err(LinkError::Disconnected(how)) => Err(child.explain(&how).await),
+        Err(AgentError::Disconnected(how)) => Err(child.explain(&how).await),
         result => result,
     }
 }
 
 impl Pipe for TeamPipe {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         if let Some(seat) = role(text) {
             return self.start_leg(seat).await;
         }
         let Some(leg) = &mut self.leg else { return Ok(()) };
-        let (socket, child) = leg.socket(self.launcher.manners).await?;
+        let (socket, child) = leg.socket(self.launcher.socket_options).await?;
         if text == GAME_OVER {
             // The program is stopped only once it has been told.
             let _it_may_have_left = socket.settle().await;
-            self.usage += child.leash.take_usage();
+            self.usage += child.process_control.take_usage();
             self.leg = None;
             return Ok(());
         }
         explain(socket.send(text).await, child).await
     }
 
-    async fn receive(&mut self) -> Result<String, LinkError> {
+    async fn receive(&mut self) -> Result<String, AgentError> {
         let Some(leg) = &mut self.leg else { return std::future::pending().await };
-        let (socket, child) = leg.socket(self.launcher.manners).await?;
+        let (socket, child) = leg.socket(self.launcher.socket_options).await?;
         let received = socket.receive().await;
         explain(received, child).await
     }
 
-    async fn ready(&mut self) -> Result<(), LinkError> {
+    async fn ready(&mut self) -> Result<(), AgentError> {
         let Some(leg) = &mut self.leg else { return Ok(()) };
-        leg.socket(self.launcher.manners).await.map(drop)
+        leg.socket(self.launcher.socket_options).await.map(drop)
     }
 
     fn holdup(&self) -> String {
@@ -147,15 +151,15 @@ impl Pipe for TeamPipe {
     }
 
     fn time_to_read(&self) -> Duration {
-        self.launcher.manners.settle
+        self.launcher.socket_options.settle
     }
 
-    fn leash(&mut self) -> Option<&mut Leash> {
-        self.leg.as_mut().map(|leg| &mut leg.child.leash)
+    fn process_control(&mut self) -> Option<&mut ProcessControl> {
+        self.leg.as_mut().map(|leg| &mut leg.child.process_control)
     }
 
-    fn take_usage(&mut self) -> Usage {
-        let mut usage = self.leash().map(Leash::take_usage).unwrap_or_default();
+    fn take_usage(&mut self) -> ResourceUsage {
+        let mut usage = self.process_control().map(ProcessControl::take_usage).unwrap_or_default();
         usage += std::mem::take(&mut self.usage);
         usage
     }

@@ -1,9 +1,9 @@
 //! Tells from the way in which an agent failed which trial that was, and what to change.
 
 use super::candidate::{Conduct, Task};
-use super::verdict::{Finding, Trial};
-use crate::base::text::seconds;
-use crate::games::{Reason, Seat};
+use super::findings::{Finding, Trial};
+use crate::game::{Reason, Seat};
+use crate::util::text::seconds;
 
 const FLUSH: &str = "Answer every command, and flush standard output after each reply: \
     print(..., flush=True) in Python, fflush(stdout) in C, std::endl in C++, System.out.flush() in Java";

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::tap::{Exchange, Tap};
-use crate::base::chance::Luck;
-use crate::base::text::quote;
-use crate::clock::Clock;
-use crate::dialects::{Cue, Dialogue, Reading};
-use crate::gallery::LiveGame;
-use crate::games::{Reason, Sight};
-use crate::link::LinkReport;
-use crate::pulse::{Moment, Pulse};
-use crate::referee::{Agent, Choice, Fault, Player, Transcript};
+use super::recorder::{Exchange, Recorder};
+use crate::agent::connection::AgentReport;
+use crate::game::clock::Clock;
+use crate::game::protocol::{Conversation, GameStep, Reading};
+use crate::game::{Reason, SeatView};
+use crate::hall::live_games::LiveGame;
+use crate::hall::referee::{Agent, Choice, Fault, Player, Transcript};
 use crate::tournament::PlayKind;
+use crate::util::hall_clock::{HallClock, Moment};
+use crate::util::random::BotSeed;
+use crate::util::text::quote;
 
 /// The opponent resigns once the agent has had this much time, or this many moves.
 const GAME_TIME: Duration = Duration::from_millis(1500);
@@ -57,11 +57,11 @@ pub struct Conduct {
 
 pub struct Candidate<'a> {
     agent: &'a mut Agent,
-    tap: &'a Tap,
+    tap: &'a Recorder,
     /// Tells a refusal from a reply.
-    reader: Box<dyn Dialogue>,
+    reader: Box<dyn Conversation>,
     live: Arc<LiveGame>,
-    pulse: Pulse,
+    hall_clock: HallClock,
     first_asked: Option<Moment>,
     move_time: Duration,
     /// Why the rules would not take its last move, in case they ignore it and go on.
@@ -72,13 +72,13 @@ pub struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub fn new(
         agent: &'a mut Agent,
-        tap: &'a Tap,
-        reader: Box<dyn Dialogue>,
+        tap: &'a Recorder,
+        reader: Box<dyn Conversation>,
         live: Arc<LiveGame>,
-        pulse: Pulse,
+        hall_clock: HallClock,
     ) -> Self {
         let (first_asked, move_time, objection, conduct) = Default::default();
-        Self { agent, tap, reader, live, pulse, first_asked, move_time, objection, conduct }
+        Self { agent, tap, reader, live, hall_clock, first_asked, move_time, objection, conduct }
     }
 
     fn note<T>(&mut self, task: Task, result: Result<T, Fault>) -> Result<T, Fault> {
@@ -89,15 +89,15 @@ impl<'a> Candidate<'a> {
     }
 
     fn has_had_enough(&mut self) -> bool {
-        let now = self.pulse.now();
+        let now = self.hall_clock.now();
         now - *self.first_asked.get_or_insert(now) >= GAME_TIME || self.conduct.moves >= GAME_MOVES
     }
 
     async fn await_late_move(&mut self, asked: Moment) {
-        let has_ended =
-            self.agent.owes_a_reply() && self.pulse.within(LINGER, self.agent.catch_up()).await.is_some();
+        let has_ended = self.agent.owes_a_reply()
+            && self.hall_clock.within(LINGER, self.agent.catch_up()).await.is_some();
         if has_ended && !self.tap.with(|recording| recording.is_broken) {
-            self.conduct.came_after = Some(self.move_time + (self.pulse.now() - asked));
+            self.conduct.came_after = Some(self.move_time + (self.hall_clock.now() - asked));
             self.conduct.exchange =
                 self.tap.with(|recording| Exchange { unfinished: None, ..recording.last.clone() });
         }
@@ -112,8 +112,8 @@ impl<'a> Candidate<'a> {
 impl Player for Candidate<'_> {
     async fn prepare(
         &mut self,
-        sight: Sight<'_>,
-        luck: Luck,
+        seat_view: SeatView<'_>,
+        bot_seed: BotSeed,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
         let is_new = self.tap.with(|recording| {
@@ -129,7 +129,7 @@ impl Player for Candidate<'_> {
                 task = Task::Start;
             }
         }
-        let prepared = self.agent.prepare(sight, luck, transcript).await;
+        let prepared = self.agent.prepare(seat_view, bot_seed, transcript).await;
         let said = self.tap.with(|recording| recording.said.clone());
         self.conduct.has_refused =
             is_new && said.iter().any(|line| self.reader.read(line) == Reading::Refusal);
@@ -138,23 +138,23 @@ impl Player for Candidate<'_> {
 
     async fn choose(
         &mut self,
-        cue: Cue,
-        sight: Sight<'_>,
+        step: GameStep,
+        seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Choice, Fault> {
-        let task = if cue == Cue::Again { Task::Retry } else { Task::Move };
+        let task = if step == GameStep::Again { Task::Retry } else { Task::Move };
         if task == Task::Move && self.has_had_enough() {
             return Err(Fault::OpponentResigned);
         }
-        let asked = self.pulse.now();
-        let choice = self.agent.choose(cue, sight, clock, transcript).await;
+        let asked = self.hall_clock.now();
+        let choice = self.agent.choose(step, seat_view, clock, transcript).await;
         let choice = self.note(task, choice);
         match &choice {
             Ok(Choice { text, spent, .. }) => {
                 self.move_time += *spent;
                 let ignored = |why| format!("answered {}, which the rules ignore; {why}", quote(text));
-                self.objection = sight.vet(text).err().map(ignored);
+                self.objection = seat_view.validate_move(text).err().map(ignored);
             }
             Err(Fault::Player(Reason::Timeout, _)) => self.await_late_move(asked).await,
             Err(_) => {}
@@ -162,10 +162,15 @@ impl Player for Candidate<'_> {
         choice
     }
 
-    async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        if cue != Cue::Moved {
-            self.conduct.position = sight.view();
-            return self.agent.inform(cue, sight, transcript).await;
+    async fn inform(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        if step != GameStep::Moved {
+            self.conduct.position = seat_view.view();
+            return self.agent.inform(step, seat_view, transcript).await;
         }
         if let Some(why) = self.objection.take().filter(|_| self.was_ignored()) {
             return Err(Fault::Player(Reason::Illegal, why));
@@ -173,10 +178,13 @@ impl Player for Candidate<'_> {
         self.conduct.moves += 1;
         self.conduct.slowest_move = self.conduct.slowest_move.max(std::mem::take(&mut self.move_time));
         self.conduct.has_survived_collision |= self.conduct.task == Task::Retry;
-        self.agent.inform(cue, sight, transcript).await.or_else(|fault| self.note(Task::Chore, Err(fault)))
+        self.agent
+            .inform(step, seat_view, transcript)
+            .await
+            .or_else(|fault| self.note(Task::Chore, Err(fault)))
     }
 
-    async fn leave(&mut self, forfeited: bool) -> LinkReport {
+    async fn leave(&mut self, forfeited: bool) -> AgentReport {
         self.agent.leave(forfeited).await
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::clock::Limit;
-use crate::games::{Reason, Seat};
+use crate::game::clock::Limit;
+use crate::game::{Reason, Seat};
 
 /// One thing that an agent must be able to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -81,7 +81,7 @@ impl Finding {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Verdict {
+pub struct CheckReport {
     pub name: String,
     /// The first fault. What follows one is mostly its echo, so a check ends there.
     pub fault: Option<Finding>,
@@ -96,7 +96,7 @@ pub struct Verdict {
     pub(super) has_collisions: bool,
 }
 
-impl Verdict {
+impl CheckReport {
     pub(super) fn blank(has_collisions: bool) -> Self {
         Self { has_collisions, ..Self::default() }
     }

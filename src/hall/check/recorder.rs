@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::base::chance::Luck;
-use crate::base::lock;
-use crate::base::text::{count, one_line};
-use crate::dialects::Wishes;
-use crate::link::{Heard, Link, LinkError, LinkReport, Phase, Source};
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, AgentReport, Heard, Phase};
+use crate::game::AgentSettings;
+use crate::util::lock;
+use crate::util::random::BotSeed;
+use crate::util::text::{count, one_line};
 
 /// The most lines kept of a command, of what came back, and of standard error.
 const LINE_LIMIT: usize = 8;
@@ -39,13 +39,13 @@ pub struct Recording {
 }
 
 /// A source whose links are recorded.
-pub struct Tap {
-    source: Arc<dyn Source>,
+pub struct Recorder {
+    source: Arc<dyn AgentFactory>,
     recording: Arc<Mutex<Recording>>,
 }
 
-impl Tap {
-    pub fn new(source: Arc<dyn Source>) -> Self {
+impl Recorder {
+    pub fn new(source: Arc<dyn AgentFactory>) -> Self {
         Self { source, recording: Arc::default() }
     }
 
@@ -55,17 +55,20 @@ impl Tap {
 }
 
 #[async_trait]
-impl Source for Tap {
-    async fn start(&self, luck: Luck) -> Result<Box<dyn Link>, LinkError> {
+impl AgentFactory for Recorder {
+    async fn start(&self, bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
         self.with(|recording| {
             let (lives, remarks) = (recording.lives + 1, std::mem::take(&mut recording.remarks));
             *recording = Recording { lives, remarks, ..Recording::default() };
         });
-        Ok(Box::new(TappedLink { link: self.source.start(luck).await?, recording: self.recording.clone() }))
+        Ok(Box::new(RecordedConnection {
+            link: self.source.start(bot_seed).await?,
+            recording: self.recording.clone(),
+        }))
     }
 
-    fn wishes(&self) -> Wishes {
-        self.source.wishes()
+    fn agent_settings(&self) -> AgentSettings {
+        self.source.agent_settings()
     }
 
     fn warn(&self, remark: String) {
@@ -80,19 +83,19 @@ impl Source for Tap {
     }
 }
 
-struct TappedLink {
-    link: Box<dyn Link>,
+struct RecordedConnection {
+    link: Box<dyn AgentConnection>,
     recording: Arc<Mutex<Recording>>,
 }
 
-impl TappedLink {
+impl RecordedConnection {
     /// A link that fails may be dropped at once, so its standard error is saved here.
-    async fn watch<T>(&mut self, result: Result<T, LinkError>) -> Result<T, LinkError> {
+    async fn watch<T>(&mut self, result: Result<T, AgentError>) -> Result<T, AgentError> {
         if let Err(error) = &result {
             self.take_report().await;
             let mut recording = lock(&self.recording);
             match error {
-                LinkError::Silent { unfinished } => {
+                AgentError::Silent { unfinished } => {
                     recording.last.unfinished = unfinished.as_ref().map(|text| one_line(text, LINE_WIDTH));
                 }
                 _ => recording.is_broken = true,
@@ -103,14 +106,14 @@ impl TappedLink {
 }
 
 #[async_trait]
-impl Link for TappedLink {
-    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), LinkError> {
+impl AgentConnection for RecordedConnection {
+    async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
         lock(&self.recording).last = Exchange { sent: first_lines(text), ..Exchange::default() };
         let sent = self.link.send(text, allowed).await;
         self.watch(sent).await
     }
 
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, LinkError> {
+    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
         let heard = self.link.receive(allowed).await;
         if let Ok(heard) = &heard {
             let recording = &mut *lock(&self.recording);
@@ -124,7 +127,7 @@ impl Link for TappedLink {
         self.link.spent()
     }
 
-    async fn ready(&mut self, allowed: Duration) -> Result<(), LinkError> {
+    async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
         let ready = self.link.ready(allowed).await;
         self.watch(ready).await
     }
@@ -133,7 +136,7 @@ impl Link for TappedLink {
         self.link.take_early_lines()
     }
 
-    async fn take_report(&mut self) -> LinkReport {
+    async fn take_report(&mut self) -> AgentReport {
         let report = self.link.take_report().await;
         keep_last(&mut lock(&self.recording).stderr, &report.stderr);
         report

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Examiner;
+use super::Checker;
 use super::advice::{LEFTOVER, diagnose};
 use super::candidate::{Candidate, Conduct, Task};
-use super::tap::Tap;
-use super::verdict::{Finding, Trial, Verdict};
+use super::findings::{CheckReport, Finding, Trial};
+use super::recorder::Recorder;
 use crate::agent::AgentSpec;
-use crate::clock::Limit;
-use crate::dialects::{Dialect, Wishes};
-use crate::gallery::{Gallery, LiveGame};
-use crate::games::{Outcome, Reason, Seat};
-use crate::link::Source;
-use crate::referee::{Agent, Player, Table, Void};
+use crate::agent::connection::AgentFactory;
+use crate::game::clock::Limit;
+use crate::game::protocol::Protocol;
+use crate::game::{AgentSettings, Outcome, Reason, Seat};
+use crate::hall::live_games::{LiveGame, LiveGames};
+use crate::hall::referee::{Agent, Player, Referee, Void};
 use crate::tournament::Fixture;
 
 /// Every agent plays once from each seat. A quick one plays on, since what it forgets to forget
@@ -26,13 +26,13 @@ const EXTRA_GAMES_UNTIL: Duration = Duration::from_secs(3);
 const WITNESSES: u32 = 3;
 const NAMES: [&str; 2] = ["the agent", "its opponent"];
 
-pub struct Sitting<'a> {
-    examiner: &'a Examiner,
+pub struct TrialGames<'a> {
+    checker: &'a Checker,
     spec: &'a AgentSpec,
     limit: Limit,
-    dialect: &'static Dialect,
-    wishes: Wishes,
-    tap: Arc<Tap>,
+    dialect: &'static Protocol,
+    agent_settings: AgentSettings,
+    tap: Arc<Recorder>,
     agent: Agent,
 }
 
@@ -56,16 +56,24 @@ impl Played {
     }
 }
 
-impl<'a> Sitting<'a> {
-    pub fn new(examiner: &'a Examiner, spec: &'a AgentSpec, limit: Limit) -> Self {
-        let (plan, tap) = (&examiner.plan, Arc::new(Tap::new(examiner.source(spec, limit))));
-        let agent = Agent::new(tap.clone(), plan.kind, &plan.wishes, examiner.control(limit));
-        let wishes = tap.wishes().over(&plan.wishes);
-        Self { examiner, spec, limit, dialect: plan.kind.dialect(&wishes), wishes, tap, agent }
+impl<'a> TrialGames<'a> {
+    pub fn new(checker: &'a Checker, spec: &'a AgentSpec, limit: Limit) -> Self {
+        let (plan, tap) = (&checker.plan, Arc::new(Recorder::new(checker.source(spec, limit))));
+        let agent = Agent::new(tap.clone(), plan.game_spec, &plan.agent_settings, checker.control(limit));
+        let agent_settings = tap.agent_settings().over(&plan.agent_settings);
+        Self {
+            checker,
+            spec,
+            limit,
+            dialect: plan.game_spec.protocol(&agent_settings),
+            agent_settings,
+            tap,
+            agent,
+        }
     }
 
-    pub async fn hold(mut self) -> Verdict {
-        let mut verdict = Verdict { limit: Some(self.limit), ..self.examiner.blank_verdict() };
+    pub async fn hold(mut self) -> CheckReport {
+        let mut verdict = CheckReport { limit: Some(self.limit), ..self.checker.blank_verdict() };
         let fault = self.first_fault(&mut verdict).await;
         verdict.fault = fault.unwrap_or_else(|Void(why)| Some(Finding::void(why)));
         if verdict.is_fit() && verdict.moves == 0 {
@@ -81,11 +89,11 @@ impl<'a> Sitting<'a> {
         verdict
     }
 
-    async fn first_fault(&mut self, verdict: &mut Verdict) -> Result<Option<Finding>, Void> {
-        let (pulse, mut has_refused) = (&self.examiner.pulse, false);
-        let began = pulse.now();
+    async fn first_fault(&mut self, verdict: &mut CheckReport) -> Result<Option<Finding>, Void> {
+        let (hall_clock, mut has_refused) = (&self.checker.hall_clock, false);
+        let began = hall_clock.now();
         for number in 0..MOST_GAMES {
-            if number >= LEAST_GAMES && pulse.now() - began > EXTRA_GAMES_UNTIL {
+            if number >= LEAST_GAMES && hall_clock.now() - began > EXTRA_GAMES_UNTIL {
                 break;
             }
             let lives = self.lives();
@@ -117,12 +125,12 @@ impl<'a> Sitting<'a> {
 
     /// Whether processes that have played nothing before get through this game.
     async fn is_easy_when_new(&self, number: u32) -> Result<bool, Void> {
-        let began = self.examiner.pulse.now();
+        let began = self.checker.hall_clock.now();
         for _ in 0..WITNESSES {
-            let played = Self::new(self.examiner, self.spec, self.limit).play(number).await?;
+            let played = Self::new(self.checker, self.spec, self.limit).play(number).await?;
             if played.is_forfeit() || played.is_given_up_unplayed() {
                 return Ok(false);
-            } else if self.examiner.pulse.now() - began > EXTRA_GAMES_UNTIL {
+            } else if self.checker.hall_clock.now() - began > EXTRA_GAMES_UNTIL {
                 break;
             }
         }
@@ -130,34 +138,34 @@ impl<'a> Sitting<'a> {
     }
 
     async fn play(&mut self, number: u32) -> Result<Played, Void> {
-        let Examiner { plan, pulse, opponent, .. } = self.examiner;
+        let Checker { plan, hall_clock, opponent, .. } = self.checker;
         let seat = Seat::BOTH[number as usize % 2];
         let table = self.table(number, seat);
-        let reader = (self.dialect.open)(&self.wishes, self.limit);
-        let live = table.exhibit.game.clone();
-        let mut candidate = Candidate::new(&mut self.agent, &self.tap, reader, live, pulse.clone());
-        let source = self.examiner.source(opponent, self.limit);
-        let mut opponent = Agent::new(source, plan.kind, &plan.wishes, table.control);
+        let reader = (self.dialect.open)(&self.agent_settings, self.limit);
+        let live = table.live.game.clone();
+        let mut candidate = Candidate::new(&mut self.agent, &self.tap, reader, live, hall_clock.clone());
+        let source = self.checker.source(opponent, self.limit);
+        let mut opponent = Agent::new(source, plan.game_spec, &plan.agent_settings, table.control);
         let mut players: [&mut dyn Player; 2] = [&mut candidate, &mut opponent];
         players.rotate_left(seat as usize);
         let outcome = table.play(players).await?.summary.outcome;
         Ok(Played { seat, outcome, conduct: candidate.conduct })
     }
 
-    fn table(&self, number: u32, seat: Seat) -> Table {
-        let Examiner { plan, rules, bench, pulse, commentary, .. } = self.examiner;
+    fn table(&self, number: u32, seat: Seat) -> Referee {
+        let Checker { plan, rules, bench, hall_clock, verbose_output, .. } = self.checker;
         let fixture = Fixture { players: [[0, 1], [1, 0]][seat], round: number / 2 };
         let names = fixture.players.map(|id| NAMES[id].to_owned());
         let live = LiveGame::new(u64::from(number) + 1, 0, fixture, names, plan.is_hidden());
-        let table = Table::new(Gallery::default().show(live), plan, rules, bench, pulse);
+        let table = Referee::new(LiveGames::default().show(live), plan, rules, bench, hall_clock);
         let ambush =
             (seat == Seat::Second).then(|| rules[fixture.setup(rules.len())].start_with_ambush()).flatten();
-        let (control, commentary) = (self.examiner.control(self.limit), commentary.clone());
-        Table { game: ambush.unwrap_or(table.game), control, commentary, ..table }
+        let (control, verbose_output) = (self.checker.control(self.limit), verbose_output.clone());
+        Referee { game: ambush.unwrap_or(table.game), control, verbose_output, ..table }
     }
 }
 
-fn credit(verdict: &mut Verdict, played @ Played { seat, conduct, .. }: &Played) {
+fn credit(verdict: &mut CheckReport, played @ Played { seat, conduct, .. }: &Played) {
     verdict.games += 1;
     verdict.moves += conduct.moves;
     verdict.slowest_move = verdict.slowest_move.max(conduct.slowest_move);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::Applicant;
 use super::messages::EntrantStatus;
-use crate::base::text::{one_line, quote};
-use crate::link::Source;
-use crate::pulse::Moment;
-use crate::referee::Agent;
+use crate::agent::connection::AgentFactory;
+use crate::hall::referee::Agent;
+use crate::net::wire::Message;
 use crate::store::Entrant;
 use crate::tournament::{ENTRANT_LIMIT, EntrantId, unique_name};
-use crate::wire::Message;
+use crate::util::hall_clock::Moment;
+use crate::util::text::{one_line, quote};
 
 pub const WITHDRAWN: &str = "the organiser has withdrawn you from this event";
 
@@ -42,10 +42,10 @@ struct Member {
     /// How many games it can play at once.
     slots: usize,
     /// Kept while the entrant is away, so that news waits for its return.
-    source: Option<Arc<dyn Source>>,
+    source: Option<Arc<dyn AgentFactory>>,
 }
 
-pub struct Roll {
+pub struct Entrants {
     members: Vec<Member>,
     /// Those who wait for the next event.
     queue: Vec<Applicant>,
@@ -54,7 +54,7 @@ pub struct Roll {
     idle_limit: usize,
 }
 
-impl Roll {
+impl Entrants {
     pub fn new(idle_limit: usize) -> Self {
         Self { members: Vec::new(), queue: Vec::new(), idle: VecDeque::new(), idle_limit }
     }
@@ -136,7 +136,7 @@ impl Roll {
         self.members[id].slots
     }
 
-    pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn Source>> {
+    pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn AgentFactory>> {
         self.members[id].source.as_ref()
     }
 
@@ -144,7 +144,7 @@ impl Roll {
         self.source(id).is_some_and(|source| source.is_present())
     }
 
-    pub fn find(&self, source: &Arc<dyn Source>) -> Option<EntrantId> {
+    pub fn find(&self, source: &Arc<dyn AgentFactory>) -> Option<EntrantId> {
         (0..self.len()).find(|&id| self.source(id).is_some_and(|own| Arc::ptr_eq(own, source)))
     }
 
@@ -154,7 +154,7 @@ impl Roll {
         }
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Arc<dyn Source>> {
+    fn sources(&self) -> impl Iterator<Item = &Arc<dyn AgentFactory>> {
         let members = self.members.iter().filter_map(|member| member.source.as_ref());
         members.chain(self.queue.iter().map(|applicant| &applicant.source))
     }
@@ -285,7 +285,7 @@ impl Roll {
         self.idle.clear();
     }
 
-    pub fn take_idle(&mut self, source: &Arc<dyn Source>) -> Option<Agent> {
+    pub fn take_idle(&mut self, source: &Arc<dyn AgentFactory>) -> Option<Agent> {
         let place = self.idle.iter().rposition(|agent| agent.is_kept_by(source))?;
         self.idle.remove(place)
     }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use futures::FutureExt;
 use tokio::task::JoinSet;
 
-use super::Venue;
-use crate::pulse::Moment;
-use crate::referee::{Agent, Bench, Table, Void};
-use crate::store::Archive;
+use super::EventContext;
+use crate::hall::referee::{Agent, Referee, RefereePool, Void};
+use crate::store::SharedStore;
 use crate::tournament::{Fixture, Record};
+use crate::util::hall_clock::Moment;
 
 /// Whatever voided a game, such as a shortage of memory, gets this long to pass.
 const AFTER_A_VOID: Duration = Duration::from_millis(500);
@@ -24,13 +24,13 @@ pub struct Finished {
 
 /// Dropping this abandons the games and stops their agents.
 #[derive(Default)]
-pub struct Tables {
+pub struct GamesInPlay {
     games: JoinSet<Finished>,
     fixtures: HashSet<Fixture>,
-    pub bench: Bench,
+    pub bench: RefereePool,
 }
 
-impl Tables {
+impl GamesInPlay {
     pub fn len(&self) -> usize {
         self.games.len()
     }
@@ -40,12 +40,17 @@ impl Tables {
     }
 
     /// A game of chance is first dealt, by way of `deals`.
-    pub fn start(&mut self, mut table: Table, deals: Option<Archive>, [mut first, mut second]: [Agent; 2]) {
-        let (fixture, started) = (table.exhibit.game.fixture, table.pulse.now());
+    pub fn start(
+        &mut self,
+        mut table: Referee,
+        deals: Option<SharedStore>,
+        [mut first, mut second]: [Agent; 2],
+    ) {
+        let (fixture, started) = (table.live.game.fixture, table.hall_clock.now());
         self.fixtures.insert(fixture);
         let game = async move {
             if let Some(archive) = deals {
-                table = Box::pin(Venue::deal(archive, table)).await;
+                table = Box::pin(EventContext::deal(archive, table)).await;
             }
             Ok((table.play([&mut first, &mut second]).await?, [first, second]))
         };

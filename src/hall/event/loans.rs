@@ -7,13 +7,13 @@ use futures::future::select_all;
 use tokio_util::sync::CancellationToken;
 
 use super::Loan;
-use super::roll::Roll;
-use crate::catalog::Plan;
-use crate::link::Source;
+use super::entrants::Entrants;
+use crate::agent::connection::AgentFactory;
+use crate::games::Plan;
 use crate::tournament::EntrantId;
 
 struct Lent {
-    source: Arc<dyn Source>,
+    source: Arc<dyn AgentFactory>,
     recall: CancellationToken,
     returned: CancellationToken,
 }
@@ -22,21 +22,21 @@ struct Lent {
 pub struct Loans(Vec<Lent>);
 
 impl Loans {
-    fn find(&self, roll: &Roll, id: EntrantId) -> Option<&Lent> {
+    fn find(&self, roll: &Entrants, id: EntrantId) -> Option<&Lent> {
         let source = roll.source(id)?;
         self.0.iter().find(|lent| Arc::ptr_eq(&lent.source, source) && !lent.returned.is_cancelled())
     }
 
-    pub fn has(&self, roll: &Roll, id: EntrantId) -> bool {
+    pub fn has(&self, roll: &Entrants, id: EntrantId) -> bool {
         self.find(roll, id).is_some()
     }
 
-    pub fn can_lend(&self, roll: &Roll, id: EntrantId) -> bool {
+    pub fn can_lend(&self, roll: &Entrants, id: EntrantId) -> bool {
         roll.source(id).is_some_and(|source| source.is_present() && source.can_be_lent())
             && !self.has(roll, id)
     }
 
-    pub fn lend(&mut self, roll: &mut Roll, id: EntrantId, plan: &Plan) -> Option<Loan> {
+    pub fn lend(&mut self, roll: &mut Entrants, id: EntrantId, plan: &Plan) -> Option<Loan> {
         let source = roll.source(id).filter(|_| self.can_lend(roll, id))?.clone();
         // An agent that waits for its next game takes up the client's slot.
         while roll.take_idle(&source).is_some() {}
@@ -46,7 +46,7 @@ impl Loans {
         Some(Loan { source, plan: plan.clone(), recall, _returned_when_dropped: returned.drop_guard() })
     }
 
-    pub fn recall(&self, roll: &Roll, is_needed: impl Fn(EntrantId) -> bool) {
+    pub fn recall(&self, roll: &Entrants, is_needed: impl Fn(EntrantId) -> bool) {
         for lent in self.0.iter().filter(|lent| roll.find(&lent.source).is_some_and(&is_needed)) {
             lent.recall.cancel();
         }

@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Terms;
-use crate::catalog::Plan;
-use crate::link::Source;
-use crate::referee::Agent;
+use super::EventSettings;
+use crate::agent::connection::AgentFactory;
+use crate::games::Plan;
+use crate::hall::referee::Agent;
 use crate::store::{Corrected, StoredEvent};
 use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
 /// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
 pub struct Loan {
-    pub source: Arc<dyn Source>,
+    pub source: Arc<dyn AgentFactory>,
     /// Of the entrant's event, whose game is the one that its agent expects.
     pub plan: Plan,
     pub recall: CancellationToken,
@@ -30,7 +30,7 @@ pub struct Applicant {
     pub origin: String,
     /// How many games it can play at once.
     pub slots: usize,
-    pub source: Arc<dyn Source>,
+    pub source: Arc<dyn AgentFactory>,
     /// An agent that is already running, because it was asked its name.
     pub agent: Option<Agent>,
 }
@@ -38,15 +38,15 @@ pub struct Applicant {
 /// What was done, or why it was not, in words for the organiser.
 pub type Answer = Result<String, String>;
 
-pub enum Order {
+pub enum EventCommand {
     Join(Box<Applicant>),
-    Leave(Arc<dyn Source>),
+    Leave(Arc<dyn AgentFactory>),
     Steer(Steer, oneshot::Sender<Answer>),
     Report(oneshot::Sender<Status>),
     /// Asks for the entrant of this name, if it has nothing to play.
     Lend(String, oneshot::Sender<Option<Loan>>),
     /// New terms. An event that has started keeps its plan.
-    Revise(Box<Terms>),
+    Revise(Box<EventSettings>),
     /// A game of this director's has been voided or overruled in the store.
     Corrected(Corrected),
     /// Finish the games in play and start no more.
@@ -117,7 +117,7 @@ pub struct EntrantStatus {
 
 pub enum Announcement {
     /// Someone joined or left before the start.
-    Gathering {
+    BeforeStart {
         name: String,
         joined: bool,
         present: usize,
@@ -147,13 +147,13 @@ pub enum Announcement {
         standings: Box<Standings>,
     },
     Notice(String),
-    Commentary(String),
-    Ended(Close),
+    VerboseOutput(String),
+    Ended(EventEnd),
 }
 
 /// How an event's run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Close {
+pub enum EventEnd {
     Finished,
     Drained,
     Aborted,

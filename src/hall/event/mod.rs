@@ -1,15 +1,15 @@
 //! Runs an event: gathers the entrants, starts the games, stores each and only then announces it.
 
-mod duel;
-mod event;
-mod gathering;
+mod before_start;
+mod entrants;
+mod games_in_play;
 mod loans;
 mod messages;
 mod programs;
-mod roll;
-mod scribe;
-mod tables;
-mod terms;
+mod running;
+mod settings;
+mod single_games;
+mod store_writer;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -20,25 +20,27 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-pub use self::duel::Duel;
-use self::event::Event;
-use self::gathering::{Gathered, Gathering, Wait};
+use self::before_start::{BeforeStart, Gathered, Wait};
+use self::entrants::Entrants;
 use self::loans::Loans;
-pub use self::messages::{Announcement, Answer, Applicant, Close, Loan, Order, State, Status, Steer};
-pub use self::programs::Programs;
-use self::roll::Roll;
-pub use self::terms::{Standing, Start, Terms};
+pub use self::messages::{
+    Announcement, Answer, Applicant, EventCommand, EventEnd, Loan, State, Status, Steer,
+};
+pub use self::programs::ProgramHashes;
+use self::running::RunningEvent;
+pub use self::settings::{EventSettings, Standing, Start};
+pub use self::single_games::SingleGames;
+use super::live_games::{LiveGame, LiveGames};
+use super::metrics::Metrics;
+use super::referee::{Referee, RefereePool, VerboseOutput};
 use crate::agent::{ChangedPrograms, NamedFile};
-use crate::catalog::Plan;
-use crate::gallery::{Gallery, LiveGame};
-use crate::games::Rules;
-use crate::metrics::Metrics;
-use crate::net::SessionTerms;
-use crate::pulse::Pulse;
-use crate::referee::{Bench, Commentary, Table};
-use crate::store::{Archive, Entrant, Store, StoredEvent};
+use crate::game::Rules;
+use crate::games::Plan;
+use crate::net::SessionSettings;
+use crate::net::wire::Message;
+use crate::store::{Entrant, SharedStore, Store, StoredEvent};
 use crate::tournament::{EventId, Fixture};
-use crate::wire::Message;
+use crate::util::hall_clock::HallClock;
 
 const ORDER_LIMIT: usize = 64;
 const BETWEEN_DEALS: Duration = Duration::from_secs(5);
@@ -47,11 +49,11 @@ const LATEST_START: Duration = Duration::from_secs(3600);
 
 /// What a director works with.
 #[derive(Clone)]
-pub struct Venue {
-    pub archive: Archive,
-    pub pulse: Pulse,
+pub struct EventContext {
+    pub archive: SharedStore,
+    pub hall_clock: HallClock,
     pub metrics: Metrics,
-    pub gallery: Gallery,
+    pub live_games: LiveGames,
     pub announcements: mpsc::Sender<Announcement>,
     /// What is played here is never taken for the data folder's latest event.
     pub is_aside: bool,
@@ -61,7 +63,7 @@ pub struct Venue {
 /// Gives the names under which an event's entrants are known in public, and so to each other.
 pub type AliasesOf = Arc<dyn Fn(&[Entrant]) -> Vec<String> + Send + Sync>;
 
-impl Venue {
+impl EventContext {
     pub async fn announce(&self, announcement: Announcement) {
         let _nobody_listens = self.announcements.send(announcement).await;
     }
@@ -72,17 +74,17 @@ impl Venue {
         event: EventId,
         plan: &Plan,
         rules: &[Arc<dyn Rules>],
-        bench: &Bench,
+        bench: &RefereePool,
         fixture: Fixture,
         names: [String; 2],
-    ) -> Table {
+    ) -> Referee {
         let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.is_hidden());
-        Table::new(self.gallery.show(live), plan, rules, bench, &self.pulse)
+        Referee::new(self.live_games.show(live), plan, rules, bench, &self.hall_clock)
     }
 
     /// Gives a game of chance a deal that its players have not seen. It waits for as long as the store refuses.
-    async fn deal(archive: Archive, mut table: Table) -> Table {
-        let (event, fixture) = (table.exhibit.game.event, table.exhibit.game.fixture);
+    async fn deal(archive: SharedStore, mut table: Referee) -> Referee {
+        let (event, fixture) = (table.live.game.event, table.live.game.fixture);
         loop {
             match archive.with(move |store| store.next_deal(event, fixture)).await {
                 Ok(number) => break table.deal(number),
@@ -93,12 +95,12 @@ impl Venue {
         table
     }
 
-    pub fn commentary(&self) -> Commentary {
+    pub fn verbose_output(&self) -> VerboseOutput {
         let announcements = self.announcements.clone();
-        Commentary::new(move |text| match announcements.try_send(Announcement::Commentary(text)) {
-            Err(TrySendError::Full(commentary)) => {
+        VerboseOutput::new(move |text| match announcements.try_send(Announcement::VerboseOutput(text)) {
+            Err(TrySendError::Full(verbose_output)) => {
                 let announcements = announcements.clone();
-                Some(async move { drop(announcements.send(commentary).await) }.boxed())
+                Some(async move { drop(announcements.send(verbose_output).await) }.boxed())
             }
             _ => None,
         })
@@ -107,56 +109,56 @@ impl Venue {
 
 /// How a director is reached.
 #[derive(Clone)]
-pub struct Desk {
-    pub orders: mpsc::Sender<Order>,
+pub struct EventHandle {
+    pub orders: mpsc::Sender<EventCommand>,
     /// What its clients are promised, which changes with the plan that is played.
-    pub terms: watch::Receiver<SessionTerms>,
+    pub terms: watch::Receiver<SessionSettings>,
 }
 
-impl Desk {
+impl EventHandle {
     /// `None` if the director has gone.
-    pub async fn ask<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> Order) -> Option<T> {
+    pub async fn ask<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> EventCommand) -> Option<T> {
         let (answer, answered) = oneshot::channel();
         self.orders.send(order(answer)).await.ok()?;
         answered.await.ok()
     }
 }
 
-pub struct Director {
-    terms: Terms,
-    venue: Venue,
-    roll: Roll,
+pub struct EventRunner {
+    terms: EventSettings,
+    context: EventContext,
+    roll: Entrants,
     loans: Loans,
     is_paused: bool,
     /// Most of the last event's entrants never came back, so it makes way for the next.
     skips_unfinished: bool,
     /// The organiser has said `start` after a failure.
     has_word_to_resume: bool,
-    orders: mpsc::Receiver<Order>,
-    session_terms: watch::Sender<SessionTerms>,
+    orders: mpsc::Receiver<EventCommand>,
+    session_terms: watch::Sender<SessionSettings>,
 }
 
-impl Director {
-    pub fn new(terms: Terms, venue: Venue) -> (Self, Desk) {
+impl EventRunner {
+    pub fn new(terms: EventSettings, context: EventContext) -> (Self, EventHandle) {
         let (sender, orders) = mpsc::channel(ORDER_LIMIT);
         let (session_terms, promised) = watch::channel(terms.for_sessions(&terms.plan));
-        let director = Self {
-            roll: Roll::new(terms.idle_limit),
+        let runner = Self {
+            roll: Entrants::new(terms.idle_limit),
             loans: Loans::default(),
             is_paused: false,
             skips_unfinished: false,
             has_word_to_resume: false,
             terms,
-            venue,
+            context,
             orders,
             session_terms,
         };
-        (director, Desk { orders: sender, terms: promised })
+        (runner, EventHandle { orders: sender, terms: promised })
     }
 
     /// Runs the event, or what is left of it, until it ends or is stopped. A standing event's
     /// director stays for the next.
-    pub async fn run(mut self) -> Result<Close> {
+    pub async fn run(mut self) -> Result<EventEnd> {
         let mut wait = self.first_wait().await?;
         let mut last_event = None;
         let close = loop {
@@ -165,7 +167,7 @@ impl Director {
             let is_resumed = unfinished.is_some();
             let stored = match unfinished {
                 Some(stored) => stored,
-                None => match Gathering::new(&mut self, wait).run().await {
+                None => match BeforeStart::new(&mut self, wait).run().await {
                     Gathered::Started(stored) => *stored,
                     Gathered::Reopened => {
                         wait = if self.terms.repeats() { Wait::AfterRest } else { Wait::ForWord };
@@ -179,50 +181,52 @@ impl Director {
             self.terms.programs.may_have_changed |= std::mem::take(&mut self.has_word_to_resume);
             let is_first = last_event.replace(stored.id).is_none();
             let close = match self.play(stored, is_resumed).await {
-                Err(error) if error.is::<ChangedPrograms>() && !is_first => Close::Failed(error.to_string()),
+                Err(error) if error.is::<ChangedPrograms>() && !is_first => {
+                    EventEnd::Failed(error.to_string())
+                }
                 close => close?,
             };
-            if close == Close::Finished && self.terms.standing.is_none() {
+            if close == EventEnd::Finished && self.terms.standing.is_none() {
                 self.set_paused(false).await;
             }
             wait = match close {
-                Close::Finished if self.terms.repeats() => Wait::AfterRest,
-                Close::Finished if self.terms.standing.is_some() => {
+                EventEnd::Finished if self.terms.repeats() => Wait::AfterRest,
+                EventEnd::Finished if self.terms.standing.is_some() => {
                     self.roll.dismiss_all(&Message::Bye);
                     Wait::ForWord
                 }
-                Close::Failed(_) if self.skips_unfinished => Wait::AfterRest,
-                Close::Failed(why) if self.terms.standing.is_some() => {
+                EventEnd::Failed(_) if self.skips_unfinished => Wait::AfterRest,
+                EventEnd::Failed(why) if self.terms.standing.is_some() => {
                     tracing::error!("{}: {why}; `matchhall ctl start` tries again", self.terms.title);
                     Wait::AfterFailure
                 }
                 close => break close,
             };
         };
-        if close == Close::Finished {
+        if close == EventEnd::Finished {
             self.roll.dismiss_all(&Message::Bye);
         } else {
             let text = "The event is not over, but the server is stopping. It resumes if the server is started again.";
             self.roll.tell_all(&Message::Notice { text: text.to_owned() });
             self.roll.stop_idle_agents();
             if let Some(event) = last_event {
-                self.terms.programs.watch_exits(&self.venue.archive, event).await;
+                self.terms.programs.watch_exits(&self.context.archive, event).await;
             }
         }
         Ok(close)
     }
 
-    async fn play(&mut self, mut stored: StoredEvent, is_resumed: bool) -> Result<Close> {
+    async fn play(&mut self, mut stored: StoredEvent, is_resumed: bool) -> Result<EventEnd> {
         let (is_server, programs) = (self.terms.has_clients(), &mut self.terms.programs);
         // A server may have waited for days, in which no program ran. Local agents have been asked their names.
         programs.files.iter_mut().filter(|_| is_server).for_each(NamedFile::look_again);
-        let hashes = programs.check(&self.venue.archive, stored.id).await?;
+        let hashes = programs.check(&self.context.archive, stored.id).await?;
         let _watcher =
-            AbortOnDropHandle::new(tokio::spawn(programs.watch(self.venue.archive.clone(), stored.id)));
+            AbortOnDropHandle::new(tokio::spawn(programs.watch(self.context.archive.clone(), stored.id)));
         stored.plan.reappoint(&self.terms.plan);
         self.promise(&stored.plan);
-        let close = Event::open(self, stored, is_resumed, hashes).await?.run().await;
-        self.venue.announce(Announcement::Ended(close.clone())).await;
+        let close = RunningEvent::open(self, stored, is_resumed, hashes).await?.run().await;
+        self.context.announce(Announcement::Ended(close.clone())).await;
         Ok(close)
     }
 
@@ -234,7 +238,7 @@ impl Director {
             anyhow::Ok((store.is_paused(&fingerprint)?, store.last_start(&fingerprint)?))
         };
         let last_start;
-        (self.is_paused, last_start) = self.venue.archive.with(read).await?;
+        (self.is_paused, last_start) = self.context.archive.with(read).await?;
         if self.terms.fresh {
             self.set_paused(false).await;
         } else if self.is_paused {
@@ -257,7 +261,7 @@ impl Director {
         Ok(if fresh {
             None
         } else {
-            self.venue.archive.with(move |store| store.resume_event(&fingerprint)).await?
+            self.context.archive.with(move |store| store.resume_event(&fingerprint)).await?
         })
     }
 
@@ -272,13 +276,13 @@ impl Director {
         let fingerprint = self.terms.fingerprint.clone();
         if std::mem::replace(&mut self.is_paused, is_paused) != is_paused
             && let Err(error) =
-                self.venue.archive.with(move |store| store.set_paused(&fingerprint, is_paused)).await
+                self.context.archive.with(move |store| store.set_paused(&fingerprint, is_paused)).await
         {
             tracing::warn!("a restart would undo this pause or resumption: {error}");
         }
     }
 
     async fn notice(&self, text: String) {
-        self.venue.announce(Announcement::Notice(text)).await;
+        self.context.announce(Announcement::Notice(text)).await;
     }
 }

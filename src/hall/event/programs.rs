@@ -8,8 +8,8 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use crate::agent::{ChangedPrograms, NamedFile};
-use crate::base::text::one_line;
-use crate::store::{Archive, Change, EventId, FileHash};
+use crate::store::{Change, EventId, FileHash, SharedStore};
+use crate::util::text::one_line;
 
 /// A log is soon written to, and the hall may soon be killed, so the first looks come quickly.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);
@@ -19,7 +19,7 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(550);
 
 /// What an event is played with on this machine.
 #[derive(Clone, Default)]
-pub struct Programs {
+pub struct ProgramHashes {
     pub files: Vec<NamedFile>,
     /// The organiser wants the event to go on although some have changed.
     pub may_have_changed: bool,
@@ -43,9 +43,9 @@ fn hash_all(files: &[NamedFile]) -> Vec<FileHash> {
     files.iter().filter_map(hash).collect()
 }
 
-impl Programs {
+impl ProgramHashes {
     /// What to store as the event starts or resumes. It fails with `ChangedPrograms` if the event must not go on.
-    pub(super) async fn check(&mut self, archive: &Archive, event: EventId) -> Result<Option<Change>> {
+    pub(super) async fn check(&mut self, archive: &SharedStore, event: EventId) -> Result<Option<Change>> {
         let files = self.files.clone();
         let before = archive.with(move |store| store.program_files(event)).await?;
         let now = spawn_blocking(move || hash_all(&files)).await?;
@@ -66,7 +66,7 @@ impl Programs {
     }
 
     /// Notes, for as long as it runs, which files the programs themselves write.
-    pub(super) fn watch(&self, archive: Archive, event: EventId) -> impl Future<Output = ()> + use<> {
+    pub(super) fn watch(&self, archive: SharedStore, event: EventId) -> impl Future<Output = ()> + use<> {
         let (mut files, mut pause) = (self.data_files(), FIRST_PAUSE);
         async move {
             while !files.is_empty() {
@@ -79,7 +79,7 @@ impl Programs {
     }
 
     /// The last look, once the agents have been told to stop.
-    pub(super) async fn watch_exits(&self, archive: &Archive, event: EventId) {
+    pub(super) async fn watch_exits(&self, archive: &SharedStore, event: EventId) {
         let files = mark_output(self.data_files(), archive, event).await;
         if !files.is_empty() {
             sleep(TIME_TO_EXIT).await;
@@ -93,7 +93,7 @@ impl Programs {
 }
 
 /// Returns the files that are still to be watched.
-async fn mark_output(mut files: Vec<NamedFile>, archive: &Archive, event: EventId) -> Vec<NamedFile> {
+async fn mark_output(mut files: Vec<NamedFile>, archive: &SharedStore, event: EventId) -> Vec<NamedFile> {
     archive
         .with(move |store| {
             let output: Vec<_> = files.extract_if(.., |file| file.is_output()).collect();

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use jiff::{Span, ZonedDateTime};
 
-use super::Programs;
-use crate::base::text::count;
-use crate::catalog::Plan;
-use crate::net::SessionTerms;
+use super::ProgramHashes;
+use crate::games::Plan;
+use crate::net::SessionSettings;
 use crate::tournament::Submission;
+use crate::util::text::count;
 
 #[derive(Clone)]
-pub struct Terms {
+pub struct EventSettings {
     pub title: String,
     /// Tells this event from others, so that it can be resumed.
     pub fingerprint: String,
@@ -32,10 +32,10 @@ pub struct Terms {
     pub verbose: bool,
     /// What was handed in, if the entrants come from a folder.
     pub submissions: Vec<Submission>,
-    pub programs: Programs,
+    pub programs: ProgramHashes,
 }
 
-impl Terms {
+impl EventSettings {
     /// An event that runs once, as soon as `quorum` have joined, with no limit on games at once.
     pub fn once(title: &str, fingerprint: String, plan: Plan, quorum: usize) -> Self {
         Self {
@@ -51,18 +51,18 @@ impl Terms {
             reconnect: Duration::from_secs(15),
             verbose: false,
             submissions: Vec::new(),
-            programs: Programs::default(),
+            programs: ProgramHashes::default(),
         }
     }
 
     /// What clients are promised while `plan` is played.
-    pub fn for_sessions(&self, plan: &Plan) -> SessionTerms {
-        SessionTerms {
+    pub fn for_sessions(&self, plan: &Plan) -> SessionSettings {
+        SessionSettings {
             event: self.standing.map(|_| self.title.clone()),
-            kind: plan.kind,
+            game_spec: plan.game_spec,
             control: plan.control,
             hints: plan.hints.clone(),
-            wishes: plan.wishes.clone(),
+            agent_settings: plan.agent_settings.clone(),
             reconnect: self.reconnect,
         }
     }

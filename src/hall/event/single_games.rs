@@ -4,31 +4,31 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Announcement, Venue};
-use crate::catalog::Plan;
-use crate::games::Rules;
-use crate::referee::{Bench, Commentary, Player, Table, Void};
+use super::{Announcement, EventContext};
+use crate::game::Rules;
+use crate::games::Plan;
+use crate::hall::referee::{Player, Referee, RefereePool, VerboseOutput, Void};
 use crate::store::{Change, Entrant, EventId};
 use crate::tournament::{Fixture, unique_name};
 
-pub struct Duel {
-    venue: Venue,
+pub struct SingleGames {
+    context: EventContext,
     event: EventId,
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
-    bench: Bench,
+    bench: RefereePool,
     names: [String; 2],
-    commentary: Option<Commentary>,
+    verbose_output: Option<VerboseOutput>,
 }
 
-impl Duel {
+impl SingleGames {
     /// Stores and announces the event. Each entrant is a name and where it comes from.
     pub async fn open(
-        venue: Venue,
+        context: EventContext,
         title: &'static str,
         plan: Plan,
         entrants: [(String, String); 2],
-        commentary: Option<Commentary>,
+        verbose_output: Option<VerboseOutput>,
     ) -> Result<Self> {
         let first = entrants[0].0.clone();
         let names = [first.clone(), unique_name(&entrants[1].0, |name| name == first)];
@@ -37,13 +37,13 @@ impl Duel {
         let read = move || (plan.warm_rules(), plan);
         let (rules, plan) = tokio::task::spawn_blocking(read).await?;
         let (rules, kept) = (rules.map_err(|why| anyhow!(why))?, plan.clone());
-        let is_aside = venue.is_aside;
-        let stored = venue
+        let is_aside = context.is_aside;
+        let stored = context
             .archive
             .with(move |store| store.create_event(title.into(), title, kept, entrants, is_aside))
             .await?;
         let (event, standings) = (stored.id, Box::new(stored.empty_standings()));
-        venue
+        context
             .announce(Announcement::Started {
                 event: Box::new(stored),
                 standings,
@@ -51,14 +51,14 @@ impl Duel {
                 is_resumed: false,
             })
             .await;
-        Ok(Self { venue, event, plan, rules, bench: Bench::default(), names, commentary })
+        Ok(Self { context, event, plan, rules, bench: RefereePool::default(), names, verbose_output })
     }
 
-    pub fn table(&self, fixture: Fixture) -> Table {
+    pub fn table(&self, fixture: Fixture) -> Referee {
         let names = fixture.players.map(|id| self.names[id].clone());
-        Table {
-            commentary: self.commentary.clone(),
-            ..self.venue.table(self.event, &self.plan, &self.rules, &self.bench, fixture, names)
+        Referee {
+            verbose_output: self.verbose_output.clone(),
+            ..self.context.table(self.event, &self.plan, &self.rules, &self.bench, fixture, names)
         }
     }
 
@@ -74,24 +74,24 @@ impl Duel {
                 played => return played,
             };
             let names = fixture.players.map(|id| self.names[id].as_str());
-            self.venue.announce(Announcement::Notice(void.notice(names, "will be played again"))).await;
+            self.context.announce(Announcement::Notice(void.notice(names, "will be played again"))).await;
             tokio::join!(first.leave(true), second.leave(true));
         }
         self.play_at(self.table(fixture), [first, second]).await
     }
 
     /// The same at a table that has been laid, with the players in seat order.
-    pub async fn play_at(&self, table: Table, players: [&mut dyn Player; 2]) -> Result<()> {
-        let table = if self.plan.kind.deals_secrets {
-            Venue::deal(self.venue.archive.clone(), table).await
+    pub async fn play_at(&self, table: Referee, players: [&mut dyn Player; 2]) -> Result<()> {
+        let table = if self.plan.game_spec.deals_secrets {
+            EventContext::deal(self.context.archive.clone(), table).await
         } else {
             table
         };
         let record = Box::new(table.play(players).await?);
         let committed = self.commit(Change::Played(record.clone())).await;
-        self.venue.gallery.remove(record.summary.id);
+        self.context.live_games.remove(record.summary.id);
         committed?;
-        self.venue.announce(Announcement::Game(record)).await;
+        self.context.announce(Announcement::Game(record)).await;
         Ok(())
     }
 
@@ -101,6 +101,6 @@ impl Duel {
 
     async fn commit(&self, change: Change) -> Result<()> {
         let event = self.event;
-        Ok(self.venue.archive.with(move |store| store.commit(event, &[change])).await?)
+        Ok(self.context.archive.with(move |store| store.commit(event, &[change])).await?)
     }
 }

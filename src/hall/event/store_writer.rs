@@ -7,7 +7,7 @@ use tokio::sync::{Notify, mpsc};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::store::{Archive, Change, EventId};
+use crate::store::{Change, EventId, SharedStore};
 
 /// With this many changes waiting, no more games start.
 const BACKLOG_LIMIT: usize = 512;
@@ -22,7 +22,7 @@ pub enum Progress {
     Recovered,
 }
 
-pub struct Scribe {
+pub struct StoreWriter {
     /// Bounded by `is_keeping_up`, which holds back new games.
     changes: mpsc::UnboundedSender<Change>,
     progress: mpsc::Receiver<Progress>,
@@ -32,8 +32,8 @@ pub struct Scribe {
     _task: AbortOnDropHandle<Option<()>>,
 }
 
-impl Scribe {
-    pub fn start(archive: Archive, event: EventId) -> Self {
+impl StoreWriter {
+    pub fn start(archive: SharedStore, event: EventId) -> Self {
         let (changes, queue) = mpsc::unbounded_channel();
         let (reports, progress) = mpsc::channel(2);
         let hurry = Arc::new(Notify::new());
@@ -82,7 +82,7 @@ impl Scribe {
 }
 
 async fn commit_all(
-    archive: Archive,
+    archive: SharedStore,
     event: EventId,
     mut queue: mpsc::UnboundedReceiver<Change>,
     reports: mpsc::Sender<Progress>,

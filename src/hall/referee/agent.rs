@@ -8,13 +8,13 @@ use async_trait::async_trait;
 use super::blame::{blame, name_of};
 use super::running::Running;
 use super::{Choice, Fault, Player, Transcript, Void};
-use crate::base::chance::Luck;
-use crate::base::text::clean_name;
-use crate::catalog::Kind;
-use crate::clock::{Clock, TimeControl};
-use crate::dialects::{Cue, Dialect, Expect, Prompt, Wishes};
-use crate::games::{Reason, Sight};
-use crate::link::{Heard, LinkReport, Phase, Source};
+use crate::agent::connection::{AgentFactory, AgentReport, Heard, Phase};
+use crate::game::clock::{Clock, TimeControl};
+use crate::game::protocol::{Expect, GameStep, Prompt, Protocol};
+use crate::game::{AgentSettings, Reason, SeatView};
+use crate::games::GameSpec;
+use crate::util::random::BotSeed;
+use crate::util::text::clean_name;
 
 /// After this many turns in a row that took less than this, the opponent's included, an agent is not thinking between
 /// its turns. News of its own move can then wait for its next turn, which spares a distant one a round trip.
@@ -22,23 +22,35 @@ const BRISK: (u32, Duration) = (3, Duration::from_millis(10));
 
 /// One of an entrant's agents, started when it is first needed and again after any fault.
 pub struct Agent {
-    source: Arc<dyn Source>,
-    dialect: &'static Dialect,
-    wishes: Wishes,
+    source: Arc<dyn AgentFactory>,
+    dialect: &'static Protocol,
+    agent_settings: AgentSettings,
     control: TimeControl,
-    luck: Luck,
+    bot_seed: BotSeed,
     running: Option<Running>,
 }
 
 impl Agent {
-    /// An agent for an event of `kind`, whose `wishes` fill the gaps in the entrant's own.
-    pub fn new(source: Arc<dyn Source>, kind: &Kind, wishes: &Wishes, control: TimeControl) -> Self {
-        let wishes = source.wishes().over(wishes);
-        Self { source, dialect: kind.dialect(&wishes), wishes, control, luck: Luck::default(), running: None }
+    /// An agent for an event of `game_spec`, whose `agent_settings` fill the gaps in the entrant's own.
+    pub fn new(
+        source: Arc<dyn AgentFactory>,
+        game_spec: &GameSpec,
+        agent_settings: &AgentSettings,
+        control: TimeControl,
+    ) -> Self {
+        let agent_settings = source.agent_settings().over(agent_settings);
+        Self {
+            source,
+            dialect: game_spec.protocol(&agent_settings),
+            agent_settings,
+            control,
+            bot_seed: BotSeed::default(),
+            running: None,
+        }
     }
 
     /// Whether this is a running agent of `source`, worth keeping for its next game.
-    pub fn is_kept_by(&self, source: &Arc<dyn Source>) -> bool {
+    pub fn is_kept_by(&self, source: &Arc<dyn AgentFactory>) -> bool {
         self.running.is_some() && source.reuses_agents() && Arc::ptr_eq(&self.source, source)
     }
 
@@ -47,7 +59,7 @@ impl Agent {
         if !self.dialect.tells_name {
             return Ok(None);
         }
-        let Some(prompt) = self.running().await?.dialogue.ask_name() else { return Ok(None) };
+        let Some(prompt) = self.running().await?.conversation.ask_name() else { return Ok(None) };
         let reply = self.chore(&prompt, transcript).await;
         if reply.is_err() || !self.source.reuses_agents() {
             self.retire();
@@ -81,8 +93,11 @@ impl Agent {
         match &mut self.running {
             Some(running) => Ok(running),
             none => {
-                let link = self.source.start(self.luck).await.map_err(|error| blame(error, ""))?;
-                Ok(none.insert(Running::new(link, (self.dialect.open)(&self.wishes, self.control.limit))))
+                let link = self.source.start(self.bot_seed).await.map_err(|error| blame(error, ""))?;
+                Ok(none.insert(Running::new(
+                    link,
+                    (self.dialect.open)(&self.agent_settings, self.control.limit),
+                )))
             }
         }
     }
@@ -93,8 +108,13 @@ impl Agent {
         self.exchange(prompt, allowed, None, transcript).await
     }
 
-    async fn chores(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
-        let prompts = self.running().await?.dialogue.prompts(cue, sight);
+    async fn chores(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let prompts = self.running().await?.conversation.prompts(step, seat_view);
         self.send_all(prompts, transcript).await
     }
 
@@ -108,7 +128,7 @@ impl Agent {
                     self.warn(remark, transcript).await;
                 }
                 Expect::AnyReply if reply.is_none() => {
-                    if let Some(other) = self.running().await?.dialogue.rephrase(&prompt) {
+                    if let Some(other) = self.running().await?.conversation.rephrase(&prompt) {
                         self.chore(&other, transcript).await?;
                     }
                 }
@@ -127,10 +147,10 @@ impl Agent {
     ) -> Result<(), Fault> {
         let last = prompts.pop_if(|last| last.expect == Expect::Success);
         self.send_all(prompts, transcript).await?;
-        let (Some(last), Running { link, dialogue, .. }) = (last, self.running().await?) else {
+        let (Some(last), Running { link, conversation, .. }) = (last, self.running().await?) else {
             return Ok(());
         };
-        if let Some(sign) = dialogue.sign_of_success() {
+        if let Some(sign) = conversation.sign_of_success() {
             link.foretell(sign, &question.text);
         }
         self.chore(&last, transcript).await.map(drop)
@@ -168,7 +188,11 @@ impl Agent {
         Ok(reply)
     }
 
-    async fn start_game(&mut self, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
+    async fn start_game(
+        &mut self,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
         let (dialect, allowed) = (self.dialect, self.control.for_reading());
         let running = self.running().await?;
         running.link.enter(Phase::Seated);
@@ -181,14 +205,14 @@ impl Agent {
             running.drop_early_lines(transcript).await?;
         }
         if !running.is_booted {
-            self.chores(Cue::Greet, sight, transcript).await?;
-            self.chores(Cue::Boot, sight, transcript).await?;
-            for remark in self.running().await?.dialogue.take_remarks() {
+            self.chores(GameStep::Greet, seat_view, transcript).await?;
+            self.chores(GameStep::Boot, seat_view, transcript).await?;
+            for remark in self.running().await?.conversation.take_remarks() {
                 self.warn(remark, transcript).await;
             }
             self.running().await?.is_booted = true;
         }
-        self.chores(Cue::NewGame, sight, transcript).await?;
+        self.chores(GameStep::NewGame, seat_view, transcript).await?;
         if !dialect.confirms_commands {
             let running = self.running().await?;
             running.link.ready(allowed).await.map_err(|error| blame(error, " before the first move"))?;
@@ -202,24 +226,24 @@ impl Agent {
     async fn start_again(
         &mut self,
         why: &str,
-        sight: Sight<'_>,
+        seat_view: SeatView<'_>,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
         transcript.note(&format!("the agent {why}, and is started again")).await;
         self.retire();
-        self.start_game(sight, transcript).await
+        self.start_game(seat_view, transcript).await
     }
 
     async fn ask_for_move(
         &mut self,
-        cue: Cue,
-        sight: Sight<'_>,
+        step: GameStep,
+        seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Choice, Fault> {
         let running = self.running().await?;
-        let mut prompts = running.dialogue.prompts(cue, sight);
-        if running.link.takes_next() && cue != Cue::Again {
+        let mut prompts = running.conversation.prompts(step, seat_view);
+        if running.link.takes_next() && step != GameStep::Again {
             running.brisk_turns = if running.link.spent() < BRISK.1 { running.brisk_turns + 1 } else { 0 };
             prompts.splice(..0, running.deferred.take());
         }
@@ -235,7 +259,7 @@ impl Agent {
         if spent >= BRISK.1 {
             running.brisk_turns = 0;
         }
-        Ok(Choice { text, spent, estimate: running.dialogue.take_estimate() })
+        Ok(Choice { text, spent, estimate: running.conversation.take_estimate() })
     }
 }
 
@@ -243,16 +267,16 @@ impl Agent {
 impl Player for Agent {
     async fn prepare(
         &mut self,
-        sight: Sight<'_>,
-        luck: Luck,
+        seat_view: SeatView<'_>,
+        bot_seed: BotSeed,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        self.luck = luck;
+        self.bot_seed = bot_seed;
         let was_idle = self.running.as_ref().is_some_and(|running| running.link.is_restartable());
         self.running.iter_mut().for_each(|running| running.may_be_leaving = was_idle);
-        match self.start_game(sight, transcript).await {
+        match self.start_game(seat_view, transcript).await {
             Err(Fault::Player(Reason::Crash | Reason::Disconnect, why)) if was_idle => {
-                self.start_again(&why, sight, transcript).await
+                self.start_again(&why, seat_view, transcript).await
             }
             started => started,
         }
@@ -261,36 +285,41 @@ impl Player for Agent {
 
     async fn choose(
         &mut self,
-        cue: Cue,
-        sight: Sight<'_>,
+        step: GameStep,
+        seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Choice, Fault> {
-        match self.ask_for_move(cue, sight, clock, transcript).await {
+        match self.ask_for_move(step, seat_view, clock, transcript).await {
             // Where commands get no reply, the first move is the first proof that the agent has stayed.
             Err(Fault::Player(Reason::Crash, why))
                 if self.running.as_ref().is_some_and(|it| it.may_be_leaving) =>
             {
-                Box::pin(self.start_again(&why, sight, transcript)).await?;
-                Box::pin(self.ask_for_move(cue, sight, clock, transcript)).await
+                Box::pin(self.start_again(&why, seat_view, transcript)).await?;
+                Box::pin(self.ask_for_move(step, seat_view, clock, transcript)).await
             }
             choice => choice,
         }
     }
 
-    async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault> {
+    async fn inform(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
         let is_listening = |running: &&mut Running| !running.has_failed || !running.link.is_restartable();
         if let Some(running) = self.running.as_mut().filter(is_listening) {
-            let mut prompts = running.dialogue.prompts(cue, sight);
+            let mut prompts = running.conversation.prompts(step, seat_view);
             prompts.splice(..0, running.deferred.take());
-            if cue == Cue::Moved && running.brisk_turns >= BRISK.0 {
+            if step == GameStep::Moved && running.brisk_turns >= BRISK.0 {
                 running.deferred = prompts.pop();
             }
             if !prompts.is_empty() {
                 Box::pin(self.send_all(prompts, transcript)).await?;
             }
         }
-        if cue == Cue::Moved {
+        if step == GameStep::Moved {
             self.enter(Phase::Waiting);
         }
         Ok(())
@@ -300,8 +329,8 @@ impl Player for Agent {
         self.running.as_ref().is_some_and(|running| running.link.may_ponder())
     }
 
-    async fn leave(&mut self, forfeited: bool) -> LinkReport {
-        let Some(running) = &mut self.running else { return LinkReport::default() };
+    async fn leave(&mut self, forfeited: bool) -> AgentReport {
+        let Some(running) = &mut self.running else { return AgentReport::default() };
         let report = running.link.take_report().await;
         running.has_failed |= forfeited;
         // A game that ended before it began may have left the agent in the middle of its briefing.

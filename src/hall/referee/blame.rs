@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::{Fault, Void};
-use crate::base::text::{quote, seconds};
-use crate::clock::TimeControl;
-use crate::dialects::{Expect, Prompt};
-use crate::games::Reason;
-use crate::link::LinkError;
+use crate::agent::connection::AgentError;
+use crate::game::Reason;
+use crate::game::clock::TimeControl;
+use crate::game::protocol::{Expect, Prompt};
+use crate::util::text::{quote, seconds};
 
 /// All that is known of a reply that never came.
 pub struct Silence<'a> {
@@ -44,12 +44,12 @@ pub fn name_of(prompt: &Prompt) -> String {
     )
 }
 
-pub fn blame(error: LinkError, when: &str) -> Fault {
+pub fn blame(error: AgentError, when: &str) -> Fault {
     match error {
-        LinkError::Silent { .. } => Fault::Player(Reason::Timeout, format!("ran out of time{when}")),
-        LinkError::Stuck(what) => Fault::Player(Reason::Timeout, format!("{what}{when}")),
-        LinkError::Exited(how) => Fault::Player(Reason::Crash, format!("{how}{when}")),
-        LinkError::Disconnected(how) => Fault::Player(Reason::Disconnect, format!("{how}{when}")),
-        LinkError::Hall(why) => Fault::Hall(Void(why)),
+        AgentError::Silent { .. } => Fault::Player(Reason::Timeout, format!("ran out of time{when}")),
+        AgentError::Stuck(what) => Fault::Player(Reason::Timeout, format!("{what}{when}")),
+        AgentError::Exited(how) => Fault::Player(Reason::Crash, format!("{how}{when}")),
+        AgentError::Disconnected(how) => Fault::Player(Reason::Disconnect, format!("{how}{when}")),
+        AgentError::Hall(why) => Fault::Hall(Void(why)),
     }
 }

@@ -1,9 +1,9 @@
 //! One game between two seats, whatever is behind each.
 
 mod agent;
-mod arbiter;
 mod blame;
-mod failure;
+mod program;
+mod program_failure;
 mod running;
 mod transcript;
 mod turns;
@@ -11,50 +11,55 @@ mod turns;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use agent::Agent;
-pub use arbiter::{Arbiter, Bench, Proof, appoint};
 use async_trait::async_trait;
-pub use transcript::{Commentary, Transcript};
 
-use crate::base::chance::{Luck, hash_of};
-use crate::catalog::Plan;
-use crate::clock::{Clock, TimeControl};
-use crate::dialects::Cue;
-use crate::gallery::Exhibit;
-use crate::games::{Deal, Ending, Estimate, Game, Reason, Rules, Seat, Sight};
-use crate::link::LinkReport;
-use crate::pulse::Pulse;
+pub use self::agent::Agent;
+pub use self::program::{Proof, RefereePool, RefereeProgram, appoint};
+pub use self::transcript::{Transcript, VerboseOutput};
+use super::live_games::LiveGameGuard;
+use crate::agent::connection::AgentReport;
+use crate::game::clock::{Clock, TimeControl};
+use crate::game::protocol::GameStep;
+use crate::game::{Deal, Ending, Estimate, Game, Reason, Rules, Seat, SeatView};
+use crate::games::Plan;
 use crate::tournament::{DealNumber, Effort, Play, PlayKind, Record, Summary};
+use crate::util::hall_clock::HallClock;
+use crate::util::random::{BotSeed, hash_of};
 
 /// Whoever sits in a seat.
 #[async_trait]
 pub trait Player: Send {
     async fn prepare(
         &mut self,
-        sight: Sight<'_>,
-        luck: Luck,
+        seat_view: SeatView<'_>,
+        bot_seed: BotSeed,
         transcript: &mut Transcript,
     ) -> Result<(), Fault>;
 
-    /// Answers `Cue::Turn` or `Cue::Again` with a move.
+    /// Answers `GameStep::Turn` or `GameStep::Again` with a move.
     async fn choose(
         &mut self,
-        cue: Cue,
-        sight: Sight<'_>,
+        step: GameStep,
+        seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Choice, Fault>;
 
-    /// Takes in `Cue::Moved` or `Cue::GameOver`.
-    async fn inform(&mut self, cue: Cue, sight: Sight<'_>, transcript: &mut Transcript) -> Result<(), Fault>;
+    /// Takes in `GameStep::Moved` or `GameStep::GameOver`.
+    async fn inform(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault>;
 
-    /// Whether it may still be taking in `Cue::Moved` while its opponent thinks, and the other way round.
+    /// Whether it may still be taking in `GameStep::Moved` while its opponent thinks, and the other way round.
     fn can_overlap(&self) -> bool {
         false
     }
 
     /// Gets up from the game, having forfeited it or not.
-    async fn leave(&mut self, forfeited: bool) -> LinkReport;
+    async fn leave(&mut self, forfeited: bool) -> AgentReport;
 }
 
 /// A try at a move.
@@ -90,21 +95,21 @@ impl Void {
 }
 
 /// A game that is ready to be played.
-pub struct Table {
+pub struct Referee {
     /// Says which game this is, and takes its record as it goes.
-    pub exhibit: Exhibit,
+    pub live: LiveGameGuard,
     /// The event's seed.
     pub seed: u64,
     pub game: Box<dyn Game>,
     pub rules: Arc<dyn Rules>,
     pub deal: Deal,
-    pub arbiter: Arbiter,
+    pub referee_program: RefereeProgram,
     /// Played before either seat is asked.
     pub opening: Vec<String>,
     pub control: TimeControl,
-    pub pulse: Pulse,
+    pub hall_clock: HallClock,
     /// Who is shown every line and position.
-    pub commentary: Option<Commentary>,
+    pub verbose_output: Option<VerboseOutput>,
 }
 
 struct Side<'a> {
@@ -114,28 +119,28 @@ struct Side<'a> {
     effort: Effort,
 }
 
-impl Table {
-    /// Lays the table for `exhibit`'s fixture. `rules` are those of each of the plan's setups.
+impl Referee {
+    /// Lays the table for `live`'s fixture. `rules` are those of each of the plan's setups.
     pub fn new(
-        exhibit: Exhibit,
+        live: LiveGameGuard,
         plan: &Plan,
         rules: &[Arc<dyn Rules>],
-        bench: &Bench,
-        pulse: &Pulse,
+        bench: &RefereePool,
+        hall_clock: &HallClock,
     ) -> Self {
-        let fixture = exhibit.game.fixture;
+        let fixture = live.game.fixture;
         let rules = rules[fixture.setup(rules.len())].clone();
         Self {
-            exhibit,
+            live,
             seed: plan.seed,
             game: plan.start(&*rules, fixture.deal(plan.seed)),
             rules,
             deal: plan.deal(fixture, &[]),
-            arbiter: Arbiter::new(plan, bench.clone(), pulse.clone()),
+            referee_program: RefereeProgram::new(plan, bench.clone(), hall_clock.clone()),
             opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
             control: plan.control,
-            pulse: pulse.clone(),
-            commentary: None,
+            hall_clock: hall_clock.clone(),
+            verbose_output: None,
         }
     }
 
@@ -144,7 +149,7 @@ impl Table {
         self.deal = self.deal.after(number.own, number.pair);
         self.game = self.rules.deal(self.deal);
         if self.game.question(None).is_none() {
-            self.exhibit.game.note(Play {
+            self.live.game.note(Play {
                 kind: PlayKind::Start,
                 deal: Some(Box::new(self.deal)),
                 ..Play::default()
@@ -153,9 +158,9 @@ impl Table {
     }
 
     pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
-        let live = self.exhibit.game.clone();
-        self.arbiter.echo = self.echo("referee");
-        if let answer @ Some(_) = self.arbiter.start(&mut *self.game).await.map_err(Void)? {
+        let live = self.live.game.clone();
+        self.referee_program.echo = self.echo("referee");
+        if let answer @ Some(_) = self.referee_program.start(&mut *self.game).await.map_err(Void)? {
             live.note(Play { kind: PlayKind::Start, answer, ..Play::default() });
         }
         for text in std::mem::take(&mut self.opening) {
@@ -180,9 +185,9 @@ impl Table {
         let outcome = ending.outcome(live.names.each_ref().map(String::as_str), self.game.cost());
         let see_off = async |seat, mut side: Side<'_>| {
             let forfeited = outcome.forfeited_by() == Some(seat);
-            let sight = Sight::new(&*self.game, seat);
-            let over = Cue::GameOver { winner: outcome.winner };
-            let _the_result_stands = side.player.inform(over, sight, &mut side.transcript).await;
+            let seat_view = SeatView::new(&*self.game, seat);
+            let over = GameStep::GameOver { winner: outcome.winner };
+            let _the_result_stands = side.player.inform(over, seat_view, &mut side.transcript).await;
             let report = side.player.leave(forfeited).await;
             (Effort { usage: report.usage, ..side.effort }, side.transcript.close(report))
         };
@@ -190,7 +195,7 @@ impl Table {
         let [first, second] = sides;
         let (first, second) = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second));
         let (efforts, evidence) = ([first.0, second.0], [first.1, second.1]);
-        self.exhibit.leave_on_show();
+        self.live.leave_on_show();
         let plays = live.progress().plays;
         let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));
         let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts, line };
@@ -198,18 +203,18 @@ impl Table {
     }
 
     /// Who hears each line to and from `name`, and under what label.
-    fn echo(&self, name: &str) -> Option<(Commentary, String)> {
-        let listener = self.commentary.clone().filter(|to| to.wants_lines);
-        listener.map(|to| (to, format!("[{}] {name}", self.exhibit.game.id)))
+    fn echo(&self, name: &str) -> Option<(VerboseOutput, String)> {
+        let listener = self.verbose_output.clone().filter(|to| to.wants_lines);
+        listener.map(|to| (to, format!("[{}] {name}", self.live.game.id)))
     }
 
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {
-        let live = &self.exhibit.game;
+        let live = &self.live.game;
         let echo = self.echo(&live.names[seat]);
         Side {
             player,
             clock: Clock::new(self.control),
-            transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.pulse.clone(), echo),
+            transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.hall_clock.clone(), echo),
             effort: Effort::default(),
         }
     }

@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
-use super::Commentary;
-use crate::agent::ArbiterProcess;
-use crate::base::lock;
-use crate::base::text::{last_lines, one_line, quote, seconds};
-use crate::catalog::{Launch, Plan};
-use crate::games::custom::{Greeting, Question};
-use crate::games::{Deal, Game};
-use crate::os;
-use crate::pulse::Pulse;
+use super::VerboseOutput;
+use crate::agent::{Launch, RefereeProcess};
+use crate::game::Greeting;
+use crate::game::referee_program::HELLO;
+use crate::game::{Deal, Game};
+use crate::games::{GameOptions, Plan};
+use crate::util::hall_clock::HallClock;
+use crate::util::text::{last_lines, one_line, quote, seconds};
+use crate::util::{lock, os};
 
 /// The most processes that are kept running between games.
 const IDLE_LIMIT: usize = 64;
@@ -38,14 +38,14 @@ type Exchange = (String, Arc<str>);
 
 /// Where an event's arbiters wait between games.
 #[derive(Clone)]
-pub struct Bench {
-    idle: Arc<Mutex<Vec<ArbiterProcess>>>,
+pub struct RefereePool {
+    idle: Arc<Mutex<Vec<RefereeProcess>>>,
     /// A hundred interpreters starting at once would starve the agents that are playing.
     starts: Arc<Semaphore>,
     proof: Arc<Mutex<Proof>>,
 }
 
-impl Bench {
+impl RefereePool {
     pub fn proof(&self) -> Proof {
         *lock(&self.proof)
     }
@@ -56,7 +56,7 @@ impl Bench {
     }
 }
 
-impl Default for Bench {
+impl Default for RefereePool {
     fn default() -> Self {
         Self {
             idle: Arc::default(),
@@ -69,20 +69,20 @@ impl Default for Bench {
 /// One game's use of the program. A game with rules of its own never asks it anything.
 ///
 /// An error is a line about the referee, and then its standard error, if it wrote any.
-pub struct Arbiter {
+pub struct RefereeProgram {
     launch: Option<Launch>,
-    bench: Bench,
-    pulse: Pulse,
+    bench: RefereePool,
+    hall_clock: HallClock,
     patience: Duration,
     /// It is here only while it is in step, so that no other is ever used again.
-    process: Option<ArbiterProcess>,
+    process: Option<RefereeProcess>,
     /// All that it has answered in this game, which the limits on a game's length bound.
     history: Vec<Exchange>,
     /// Who hears each line, and under what name.
-    pub(super) echo: Option<(Commentary, String)>,
+    pub(super) echo: Option<(VerboseOutput, String)>,
 }
 
-impl Drop for Arbiter {
+impl Drop for RefereeProgram {
     fn drop(&mut self) {
         if let Some(process) = self.process.take() {
             let mut idle = lock(&self.bench.idle);
@@ -93,11 +93,11 @@ impl Drop for Arbiter {
     }
 }
 
-impl Arbiter {
-    pub(super) fn new(plan: &Plan, bench: Bench, pulse: Pulse) -> Self {
+impl RefereeProgram {
+    pub(super) fn new(plan: &Plan, bench: RefereePool, hall_clock: HallClock) -> Self {
         let launch = plan.referee.as_ref().and_then(|referee| referee.launch.clone());
         let patience = plan.control.startup.max(LEAST_PATIENCE);
-        Self { launch, bench, pulse, patience, process: None, history: Vec::new(), echo: None }
+        Self { launch, bench, hall_clock, patience, process: None, history: Vec::new(), echo: None }
     }
 
     /// Has the program start `game`, and returns what it said.
@@ -165,9 +165,9 @@ impl Arbiter {
         let starts = self.bench.starts.clone();
         let _turn = starts.acquire().await;
         let gone = "this event began with a referee that is no longer named; name it again, or use --fresh";
-        let process = ArbiterProcess::start(self.launch.as_ref().ok_or(gone)?);
+        let process = RefereeProcess::start(self.launch.as_ref().ok_or(gone)?);
         self.process = Some(process.map_err(|why| format!("the referee {why}"))?);
-        self.ask(&Question::HELLO.encode(), Greeting::read).await
+        self.ask(HELLO, Greeting::read).await
     }
 
     async fn ask<T>(
@@ -177,10 +177,11 @@ impl Arbiter {
     ) -> Result<T, String> {
         let mut process = self.process.take().ok_or("the referee is not running")?;
         self.show('>', question).await;
-        let answer = self.pulse.within(self.patience, process.ask(question)).await.unwrap_or_else(|| {
-            let time = seconds(self.patience);
-            Err(format!("gave no answer within {time}; it must end each line and flush its output"))
-        });
+        let answer =
+            self.hall_clock.within(self.patience, process.ask(question)).await.unwrap_or_else(|| {
+                let time = seconds(self.patience);
+                Err(format!("gave no answer within {time}; it must end each line and flush its output"))
+            });
         if let Ok(answer) = &answer {
             self.show('<', answer).await;
         }
@@ -204,8 +205,8 @@ impl Arbiter {
     }
 
     async fn show(&self, mark: char, text: &str) {
-        if let Some((commentary, name)) = &self.echo {
-            commentary.say(format!("{name} {mark} {text}")).await;
+        if let Some((verbose_output, name)) = &self.echo {
+            verbose_output.say(format!("{name} {mark} {text}")).await;
         }
     }
 }
@@ -217,17 +218,18 @@ fn quote_stderr(stderr: &str) -> String {
     if shown.is_empty() { shown } else { format!("\nStandard error of the referee:{shown}") }
 }
 
-/// Makes `command` the referee of `plan`, once it has said what its game is and started one.
+/// Makes the program that `options` name, if any, the referee of `plan`, once it has said what its game is and started one.
 /// This blocks, so it is for the time when settings are read.
-pub fn appoint(command: &str, config: Option<&Path>, plan: &mut Plan) -> Result<(), String> {
-    let launch = ArbiterProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
+pub fn appoint(options: &GameOptions, config: Option<&Path>, plan: &mut Plan) -> Result<(), String> {
+    let Some(command) = options.referee() else { return Ok(()) };
+    let launch = RefereeProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
     let audition = async {
-        let mut arbiter = Arbiter::new(plan, Bench::default(), Pulse::start());
-        arbiter.launch = Some(launch.clone());
-        plan.appoint(command, arbiter.greet().await?, launch);
-        let mut game = plan.start(&*(plan.kind.load)(&plan.setup(0).definition)?, Deal::default());
+        let mut referee_program = RefereeProgram::new(plan, RefereePool::default(), HallClock::start());
+        referee_program.launch = Some(launch.clone());
+        plan.appoint(options, referee_program.greet().await?, launch);
+        let mut game = plan.start(&*(plan.game_spec.load)(&plan.setup(0).definition)?, Deal::default());
         let question = game.question(None).unwrap_or_default();
-        arbiter.consult(&question, &mut *game).await.map(drop)
+        referee_program.consult(&question, &mut *game).await.map(drop)
     };
     // The caller may be on a runtime's thread, where no other runtime can run.
     let run = || {

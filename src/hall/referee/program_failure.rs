@@ -1,14 +1,14 @@
 //! Decides who pays when a referee program fails on a move: the agent that made it, or nobody.
 
-use super::arbiter::Proof;
-use super::{Fault, Table, Void};
-use crate::base::text::quote;
-use crate::games::Reason;
+use super::program::Proof;
+use super::{Fault, Referee, Void};
+use crate::game::Reason;
+use crate::util::text::quote;
 
-impl Table {
+impl Referee {
     /// `why` says how the program failed when it was sent `question`, about the move `text`.
     pub(super) async fn blame_failure(&mut self, question: &str, text: &str, why: String) -> Fault {
-        let forfeit = match self.game.vet(text) {
+        let forfeit = match self.game.validate_move(text) {
             // Or a losing agent could void its game with any move that the referee did not foresee.
             Err(expected) => Some(expected),
             Ok(_) if !self.game.choices().is_empty() => None,
@@ -18,13 +18,13 @@ impl Table {
             }),
         };
         let Some(words) = forfeit else { return Fault::Hall(Void(format!("moved, and {why}"))) };
-        tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.exhibit.game.id);
+        tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.live.game.id);
         Fault::Player(Reason::Illegal, format!("played {}; {words}", quote(text)))
     }
 
     /// The failure must come again, and the program must have shown that it works otherwise.
     async fn is_the_move_at_fault(&mut self, question: &str, text: &str) -> bool {
-        let (proof, history) = (self.arbiter.proof(), self.arbiter.take_history());
+        let (proof, history) = (self.referee_program.proof(), self.referee_program.take_history());
         let Some((start, first_answer)) = history.first().filter(|_| proof > Proof::None) else {
             return false;
         };
@@ -34,14 +34,14 @@ impl Table {
             game
         };
         let (mut here, mut at_start) = (new_game(), new_game());
-        match self.arbiter.fails_again(&history, question, &mut *here).await {
+        match self.referee_program.fails_again(&history, question, &mut *here).await {
             Some(false) => false,
             Some(true) if proof == Proof::FinishesGames => true,
             // A program that has never finished a game may fail at some point of every game, and one that takes
             // its chance from elsewhere cannot be led back here. A text that is no move fails as a first move too.
             _ => {
                 let first_move = at_start.question(Some(text)).unwrap_or_default();
-                self.arbiter.fails_at_start(start, &first_move, &mut *at_start).await
+                self.referee_program.fails_at_start(start, &first_move, &mut *at_start).await
             }
         }
     }

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use super::blame::{Silence, blame, name_of};
 use super::{Fault, Transcript};
-use crate::base::text::{one_line, quote};
-use crate::clock::TimeControl;
-use crate::dialects::{Dialogue, Expect, Prompt, Reading};
-use crate::games::Reason;
-use crate::link::{Heard, Link, LinkError};
+use crate::agent::connection::{AgentConnection, AgentError, Heard};
+use crate::game::Reason;
+use crate::game::clock::TimeControl;
+use crate::game::protocol::{Conversation, Expect, Prompt, Reading};
+use crate::util::text::{one_line, quote};
 
 /// Dropping what is said out of turn is on nobody's clock, so there is a limit to it in each game.
 const OUT_OF_TURN_LIMIT: usize = 4 << 20;
 
 pub struct Running {
-    pub link: Box<dyn Link>,
-    pub dialogue: Box<dyn Dialogue>,
+    pub link: Box<dyn AgentConnection>,
+    pub conversation: Box<dyn Conversation>,
     /// It has yet to show a sign of life, and gets time for that.
     pub is_starting: bool,
     pub is_booted: bool,
@@ -39,17 +39,17 @@ pub struct Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Some(farewell) = self.dialogue.farewell() {
+        if let Some(farewell) = self.conversation.farewell() {
             self.link.say_farewell(farewell);
         }
     }
 }
 
 impl Running {
-    pub fn new(link: Box<dyn Link>, dialogue: Box<dyn Dialogue>) -> Self {
+    pub fn new(link: Box<dyn AgentConnection>, conversation: Box<dyn Conversation>) -> Self {
         Self {
             link,
-            dialogue,
+            conversation,
             is_starting: true,
             is_booted: false,
             owes_a_reply: false,
@@ -66,8 +66,9 @@ impl Running {
     /// Waits for the reply that is owed, or for the link to end, and throws it away.
     pub async fn catch_up(&mut self) {
         while let Ok(heard) = self.link.receive(Duration::MAX).await
-            && !matches!(self.dialogue.read(&heard.text), Reading::Success(_) | Reading::Refusal)
-        {}
+            && !matches!(self.conversation.read(&heard.text), Reading::Success(_) | Reading::Refusal)
+        {
+        }
         self.owes_a_reply = false;
     }
 
@@ -104,7 +105,7 @@ impl Running {
                 Ok(heard) => heard,
                 Err(error) => break Err(error),
             };
-            match self.dialogue.read(&text) {
+            match self.conversation.read(&text) {
                 Reading::Success(reply) => {
                     break Ok((text, Some(Heard { text: reply, spent: before + spent })));
                 }
@@ -113,7 +114,7 @@ impl Running {
                 Reading::Progress => transcript.echo('<', progress.insert(text)).await,
                 Reading::Noise => transcript.echo('<', &text).await,
             }
-            if let Some(command) = self.dialogue.take_interruption() {
+            if let Some(command) = self.conversation.take_interruption() {
                 transcript.sent(command).await;
                 before += spent;
                 if let Err(error) = self.link.send(command, allowed).await {
@@ -128,7 +129,7 @@ impl Running {
             transcript.heard(line).await;
             (self.is_starting, self.may_be_leaving) = (false, false);
         }
-        let form = self.dialogue.reply_form();
+        let form = self.conversation.reply_form();
         let (fault, said) = match end {
             Ok((line, None)) if prompt.expect == Expect::Success => {
                 let why = format!("refused {} with {}; expected {form}", name_of(prompt), quote(&line));
@@ -139,13 +140,13 @@ impl Running {
                 return Ok(None);
             }
             Ok((_, reply)) => return Ok(reply),
-            Err(LinkError::Silent { unfinished }) => {
+            Err(AgentError::Silent { unfinished }) => {
                 self.owes_a_reply = true;
                 let silence = Silence { prompt, allowed, limit, chatter: chatter.clone(), unfinished };
                 (
                     Fault::Player(
                         Reason::Timeout,
-                        silence.explain(form, self.dialogue.remedy(prompt), self.refused.as_deref()),
+                        silence.explain(form, self.conversation.remedy(prompt), self.refused.as_deref()),
                     ),
                     chatter,
                 )
@@ -156,7 +157,7 @@ impl Running {
     }
 
     pub fn with_advice(&self, fault: Fault, prompt: &Prompt, said: &str) -> Fault {
-        match (fault, self.dialogue.advice(prompt, said)) {
+        match (fault, self.conversation.advice(prompt, said)) {
             (Fault::Player(reason, why), Some(advice)) => Fault::Player(reason, format!("{why}. {advice}")),
             (fault, _) => fault,
         }

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex};
 use futures::future::BoxFuture;
 use memchr::memchr_iter;
 
-use crate::base::capped::CappedLog;
-use crate::base::lock;
-use crate::base::text::count;
-use crate::gallery::transcript_log;
-use crate::link::LinkReport;
-use crate::pulse::{Moment, Pulse};
+use crate::agent::connection::AgentReport;
+use crate::hall::live_games::transcript_log;
 use crate::tournament::Evidence;
+use crate::util::capped_log::CappedLog;
+use crate::util::hall_clock::{HallClock, Moment};
+use crate::util::lock;
+use crate::util::text::count;
 
 /// Of a prompt with more lines than this, only the first is kept.
 const LINES_KEPT: usize = 3;
@@ -23,13 +23,13 @@ type Delivery = Option<BoxFuture<'static, ()>>;
 
 /// Takes a running account of games, for `--verbose`.
 #[derive(Clone)]
-pub struct Commentary {
+pub struct VerboseOutput {
     listener: Arc<dyn Fn(String) -> Delivery + Send + Sync>,
     /// It gets every line exchanged, besides each position.
     pub wants_lines: bool,
 }
 
-impl Commentary {
+impl VerboseOutput {
     pub fn new(listener: impl Fn(String) -> Delivery + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), wants_lines: true }
     }
@@ -46,27 +46,27 @@ impl Commentary {
 pub struct Transcript {
     log: Arc<Mutex<CappedLog>>,
     line: Vec<u8>,
-    pulse: Pulse,
+    hall_clock: HallClock,
     started: Moment,
     /// Who else hears each line, and under what name.
-    echo: Option<(Commentary, String)>,
+    echo: Option<(VerboseOutput, String)>,
 }
 
 impl Transcript {
-    pub fn new(pulse: Pulse, echo: Option<(Commentary, String)>) -> Self {
-        Self::writing_to(transcript_log(), pulse, echo)
+    pub fn new(hall_clock: HallClock, echo: Option<(VerboseOutput, String)>) -> Self {
+        Self::writing_to(transcript_log(), hall_clock, echo)
     }
 
     pub(super) fn writing_to(
         log: Arc<Mutex<CappedLog>>,
-        pulse: Pulse,
-        echo: Option<(Commentary, String)>,
+        hall_clock: HallClock,
+        echo: Option<(VerboseOutput, String)>,
     ) -> Self {
-        Self { log, line: Vec::new(), started: pulse.now(), pulse, echo }
+        Self { log, line: Vec::new(), started: hall_clock.now(), hall_clock, echo }
     }
 
     pub(super) async fn sent(&mut self, text: &str) {
-        let (now, lines) = (self.pulse.now(), memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        let (now, lines) = (self.hall_clock.now(), memchr_iter(b'\n', text.as_bytes()).count() + 1);
         if lines > LINES_KEPT {
             let first = text.lines().next().unwrap_or_default();
             return self.add('>', &format!("{first} [and {}]", count(lines - 1, "more line"))).await;
@@ -88,14 +88,14 @@ impl Transcript {
 
     /// Shows a line that is not kept.
     pub(super) async fn echo(&self, mark: char, text: &str) {
-        if let Some((commentary, name)) = &self.echo {
-            commentary.say(format!("{name} {mark} {text}")).await;
+        if let Some((verbose_output, name)) = &self.echo {
+            verbose_output.say(format!("{name} {mark} {text}")).await;
         }
     }
 
     /// Keeps a line that has been shown.
     pub(super) fn keep_heard(&mut self, text: &str) {
-        self.write(self.pulse.now(), '<', &[text]);
+        self.write(self.hall_clock.now(), '<', &[text]);
     }
 
     pub(super) async fn heard(&mut self, text: &str) {
@@ -107,7 +107,7 @@ impl Transcript {
     }
 
     async fn add(&mut self, mark: char, text: &str) {
-        self.write(self.pulse.now(), mark, &[text]);
+        self.write(self.hall_clock.now(), mark, &[text]);
         self.echo(mark, text).await;
     }
 
@@ -123,7 +123,7 @@ impl Transcript {
         lock(&self.log).push(&self.line);
     }
 
-    pub(super) fn close(mut self, LinkReport { stderr, notes, flag, .. }: LinkReport) -> Evidence {
+    pub(super) fn close(mut self, AgentReport { stderr, notes, flag, .. }: AgentReport) -> Evidence {
         let started = self.started;
         for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
             self.write(at, '#', &["link: ", &note]);

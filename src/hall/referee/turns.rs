@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Choice, Fault, Side, Table};
-use crate::dialects::Cue;
-use crate::games::{Ending, Ruling, Seat, Sight, Status, Viewer};
+use super::{Choice, Fault, Referee, Side};
+use crate::game::protocol::GameStep;
+use crate::game::{Ending, Ruling, Seat, SeatView, Status, Viewer};
 use crate::tournament::{Play, PlayKind};
 
-impl Table {
+impl Referee {
     pub(super) async fn run(&mut self, sides: &mut [Side<'_>; 2]) -> Result<Ending, (Seat, Fault)> {
         let prepare = async |seat, side: &mut Side<'_>| {
-            let (sight, luck) =
-                (Sight::new(&*self.game, seat), self.exhibit.game.fixture.luck(self.seed, seat));
-            let prepared = side.player.prepare(sight, luck, &mut side.transcript).await;
+            let (seat_view, bot_seed) =
+                (SeatView::new(&*self.game, seat), self.live.game.fixture.bot_seed(self.seed, seat));
+            let prepared = side.player.prepare(seat_view, bot_seed, &mut side.transcript).await;
             prepared.map_err(|fault| (seat, fault))
         };
         // Both finish, so that the one who is not at fault is left in step for its next game.
@@ -20,30 +20,30 @@ impl Table {
         let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
         first.and(second)?;
         // To tell one seat that its move stood while the other is asked saves a round trip a turn.
-        let overlaps = self.commentary.is_none() && sides.iter().all(|side| side.player.can_overlap());
+        let overlaps = self.verbose_output.is_none() && sides.iter().all(|side| side.player.can_overlap());
         let mut is_other_untold = false;
         loop {
             let seat = match self.game.status() {
                 Status::ToMove(seat) => seat,
                 Status::Over(ending) => {
-                    self.arbiter.note_end_of_game();
+                    self.referee_program.note_end_of_game();
                     return Ok(ending);
                 }
             };
-            let cue = Cue::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
+            let step = GameStep::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
             let [side, other] = match &mut *sides {
                 [first, second] if seat == Seat::First => [first, second],
                 [first, second] => [second, first],
             };
             let telling = async {
                 if is_other_untold {
-                    other.tell_moved(Sight::new(&*self.game, seat.other())).await
+                    other.tell_moved(SeatView::new(&*self.game, seat.other())).await
                 } else {
                     Ok(())
                 }
             };
             let (told, choice) =
-                tokio::join!(biased; telling, side.choose(cue, Sight::new(&*self.game, seat)));
+                tokio::join!(biased; telling, side.choose(step, SeatView::new(&*self.game, seat)));
             // The turn is played out even after the other's fault, to leave this seat in step for its next game.
             let mut turn = self.turn(choice, seat, side).await;
             is_other_untold = overlaps && told.is_ok() && self.game.status() == Status::ToMove(seat.other());
@@ -57,7 +57,7 @@ impl Table {
 
     /// Has the referee program rule on the move `text`.
     async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
-        match self.arbiter.consult(question, &mut *self.game).await {
+        match self.referee_program.consult(question, &mut *self.game).await {
             Ok(answer) => Ok(answer),
             Err(why) => Err(self.blame_failure(question, text, why).await),
         }
@@ -82,7 +82,7 @@ impl Table {
                 None => None,
             };
             let note = |text, kind| {
-                self.exhibit.game.note(Play {
+                self.live.game.note(Play {
                     text,
                     us: std::mem::take(&mut us),
                     kind,
@@ -102,7 +102,7 @@ impl Table {
                 Ruling::Again(None) => {}
                 Ruling::Lost(reason, why) => return Err(Fault::Player(reason, why)),
             }
-            choice = side.choose(Cue::Again, Sight::new(&*self.game, seat)).await;
+            choice = side.choose(GameStep::Again, SeatView::new(&*self.game, seat)).await;
         }
         side.clock.end_turn();
         side.effort.turns += 1;
@@ -110,9 +110,9 @@ impl Table {
     }
 
     async fn close_turn(&self, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
-        let informed = side.tell_moved(Sight::new(&*self.game, seat)).await;
-        if let Some(commentary) = &self.commentary {
-            commentary.say(self.game.view(Viewer::Referee)).await;
+        let informed = side.tell_moved(SeatView::new(&*self.game, seat)).await;
+        if let Some(verbose_output) = &self.verbose_output {
+            verbose_output.say(self.game.view(Viewer::Referee)).await;
         }
         // A move that ended the game stands, whatever its maker does next.
         if matches!(self.game.status(), Status::Over(_)) { Ok(()) } else { informed }
@@ -120,11 +120,11 @@ impl Table {
 }
 
 impl Side<'_> {
-    async fn choose(&mut self, cue: Cue, sight: Sight<'_>) -> Result<Choice, Fault> {
-        self.player.choose(cue, sight, &self.clock, &mut self.transcript).await
+    async fn choose(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Result<Choice, Fault> {
+        self.player.choose(step, seat_view, &self.clock, &mut self.transcript).await
     }
 
-    async fn tell_moved(&mut self, sight: Sight<'_>) -> Result<(), Fault> {
-        self.player.inform(Cue::Moved, sight, &mut self.transcript).await
+    async fn tell_moved(&mut self, seat_view: SeatView<'_>) -> Result<(), Fault> {
+        self.player.inform(GameStep::Moved, seat_view, &mut self.transcript).await
     }
 }

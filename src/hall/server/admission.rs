@@ -9,20 +9,19 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::task::TaskTracker;
 
-use super::Passes;
+use super::PageTokens;
 use super::guesses::Guesses;
 use super::handshake::Handshakes;
 use super::roster::Roster;
-use crate::base::text::{clean_name, quote};
-use crate::base::{digest, lock};
-use crate::catalog::KHEX;
-use crate::director::{Applicant, Desk, Order};
-use crate::link::Source;
-use crate::net::Session;
-use crate::net::door::{self, Arrival, Credential, Listener};
-use crate::pulse::Pulse;
-use crate::referee::{Agent, Fault, Transcript};
-use crate::wire::{Hello, Message};
+use crate::agent::connection::AgentFactory;
+use crate::hall::event::{Applicant, EventCommand, EventHandle};
+use crate::hall::referee::{Agent, Fault, Transcript};
+use crate::net::listener::{Arrival, Credential, Listener};
+use crate::net::wire::{Hello, Message};
+use crate::net::{Session, listener};
+use crate::util::hall_clock::HallClock;
+use crate::util::text::{clean_name, quote};
+use crate::util::{digest, lock};
 
 /// The most clients at once.
 const SESSION_LIMIT: usize = 16_384;
@@ -39,14 +38,14 @@ const NEEDS_ENCRYPTION: &str = "this server takes no token in plain text, where 
 /// The events on offer, and who may enter them.
 #[derive(Clone, Default)]
 pub struct Directory {
-    pub events: BTreeMap<String, Desk>,
+    pub events: BTreeMap<String, EventHandle>,
     pub roster: Option<Arc<Roster>>,
-    pub page: Option<(u16, Passes)>,
+    pub page: Option<(u16, PageTokens)>,
 }
 
 impl Directory {
     /// The event of that name, or without one the only event.
-    pub fn event(&self, name: Option<&str>) -> Result<&Desk, String> {
+    pub fn event(&self, name: Option<&str>) -> Result<&EventHandle, String> {
         let names = || self.events.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
         match (name, self.events.values().next()) {
             (None, Some(only)) if self.events.len() == 1 => Ok(only),
@@ -74,9 +73,9 @@ impl Directory {
     }
 }
 
-pub struct Lobby {
+pub struct ClientAdmission {
     directory: watch::Receiver<Directory>,
-    pulse: Pulse,
+    hall_clock: HallClock,
     /// Sessions have last words to deliver before the server exits.
     farewells: TaskTracker,
     /// By id, each with the name that the roster gave its client.
@@ -86,16 +85,16 @@ pub struct Lobby {
     guesses: Arc<Mutex<Guesses>>,
 }
 
-impl Lobby {
-    pub fn new(directory: watch::Receiver<Directory>, pulse: Pulse, farewells: TaskTracker) -> Self {
+impl ClientAdmission {
+    pub fn new(directory: watch::Receiver<Directory>, hall_clock: HallClock, farewells: TaskTracker) -> Self {
         let (sessions, attendants, refusals, guesses) = Default::default();
-        Self { directory, pulse, farewells, sessions, attendants, refusals, guesses }
+        Self { directory, hall_clock, farewells, sessions, attendants, refusals, guesses }
     }
 
     pub async fn run(mut self, listener: impl Listener) {
         let (arriving, mut arrivals) = mpsc::channel(64);
         let handshakes = Handshakes { directory: self.directory.clone(), guesses: self.guesses.clone() };
-        let desk = async {
+        let handle = async {
             loop {
                 tokio::select! {
                     Some(arrival) = arrivals.recv() => self.receive(arrival),
@@ -105,7 +104,7 @@ impl Lobby {
                 }
             }
         };
-        tokio::join!(door::run(listener, Arc::new(handshakes), arriving), desk);
+        tokio::join!(listener::run(listener, Arc::new(handshakes), arriving), handle);
     }
 
     fn receive(&mut self, arrival: Arrival) {
@@ -126,15 +125,16 @@ impl Lobby {
         }
         match self.check(&arrival) {
             // The event has stopped with the server. Its client tries again, as it would a server that is down.
-            Ok((desk, _)) if desk.orders.is_closed() => {}
-            Ok((mut desk, roster_name)) => {
+            Ok((handle, _)) if handle.orders.is_closed() => {}
+            Ok((mut handle, roster_name)) => {
                 let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
                 let credential = arrival.credential.clone();
-                let terms = desk.terms.borrow_and_update().clone();
-                let session = Session::open(arrival, terms, &self.pulse, &self.farewells);
+                let terms = handle.terms.borrow_and_update().clone();
+                let session = Session::open(arrival, terms, &self.hall_clock, &self.farewells);
                 self.sessions.insert(session.id.clone(), (session.clone(), roster_name.clone()));
-                let (directory, pulse) = (self.directory.clone(), self.pulse.clone());
-                let attendant = Attendant { session, hello, credential, origin, roster_name, desk, pulse };
+                let (directory, hall_clock) = (self.directory.clone(), self.hall_clock.clone());
+                let attendant =
+                    Attendant { session, hello, credential, origin, roster_name, handle, hall_clock };
                 self.attendants.spawn(attendant.run(directory));
             }
             Err(why) if self.refusals.len() < REFUSAL_LIMIT => {
@@ -165,17 +165,17 @@ impl Lobby {
     fn check(
         &self,
         Arrival { hello, credential, older, .. }: &Arrival,
-    ) -> Result<(Desk, Option<String>), String> {
+    ) -> Result<(EventHandle, Option<String>), String> {
         let directory = self.directory.borrow();
-        let (roster_name, desk) =
+        let (roster_name, handle) =
             (directory.vouch_for(credential)?, directory.event(hello.event.as_deref())?);
-        let kind = desk.terms.borrow().kind;
+        let game_spec = handle.terms.borrow().game_spec;
         if self.sessions.len() >= SESSION_LIMIT {
             Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
-        } else if *older && *kind != KHEX {
-            Err(format!("this event is {}, which the older client cannot play", kind.title))
+        } else if *older && !game_spec.suits_older_client {
+            Err(format!("this event is {}, which the older client cannot play", game_spec.title))
         } else {
-            kind.check(&hello.wishes).map(|()| (desk.clone(), roster_name))
+            game_spec.check(&hello.agent_settings).map(|()| (handle.clone(), roster_name))
         }
     }
 }
@@ -187,8 +187,8 @@ struct Attendant {
     credential: Credential,
     origin: String,
     roster_name: Option<String>,
-    desk: Desk,
-    pulse: Pulse,
+    handle: EventHandle,
+    hall_clock: HallClock,
 }
 
 impl Attendant {
@@ -200,10 +200,10 @@ impl Attendant {
         self.session.id.clone()
     }
 
-    async fn attend(&self, page: Option<(u16, Passes)>) {
-        let source: Arc<dyn Source> = Arc::new(self.session.clone());
-        let terms = self.desk.terms.borrow().clone();
-        let mut agent = Agent::new(source.clone(), terms.kind, &terms.wishes, terms.control);
+    async fn attend(&self, page: Option<(u16, PageTokens)>) {
+        let source: Arc<dyn AgentFactory> = Arc::new(self.session.clone());
+        let terms = self.handle.terms.borrow().clone();
+        let mut agent = Agent::new(source.clone(), terms.game_spec, &terms.agent_settings, terms.control);
         let (name, mut agent) = (self.name(&mut agent).await, Some(agent));
         let key = match (&self.roster_name, &self.hello.key) {
             (Some(name), _) => Some(format!("roster:{name}")),
@@ -219,7 +219,7 @@ impl Attendant {
             let order = if is_here {
                 let (name, key, origin, source) =
                     (name.clone(), key.clone(), self.origin.clone(), source.clone());
-                Order::Join(Box::new(Applicant {
+                EventCommand::Join(Box::new(Applicant {
                     name,
                     key,
                     origin,
@@ -228,13 +228,13 @@ impl Attendant {
                     agent: agent.take(),
                 }))
             } else {
-                Order::Leave(source.clone())
+                EventCommand::Leave(source.clone())
             };
-            if self.desk.orders.send(order).await.is_err() || !is_here && self.session.has_ended() {
+            if self.handle.orders.send(order).await.is_err() || !is_here && self.session.has_ended() {
                 return;
             }
             let patience = if is_here { Duration::MAX } else { terms.reconnect + SESSION_AFTERLIFE };
-            if self.session.pulse().within(patience, presence.changed()).await.is_none() {
+            if self.session.hall_clock().within(patience, presence.changed()).await.is_none() {
                 self.session.end(None);
             }
         }
@@ -243,7 +243,7 @@ impl Attendant {
     async fn name(&self, agent: &mut Agent) -> String {
         let mut name = self.roster_name.clone().or_else(|| clean_name(self.hello.name.as_deref()?));
         if name.is_none() {
-            match agent.introduce(&mut Transcript::new(self.pulse.clone(), None)).await {
+            match agent.introduce(&mut Transcript::new(self.hall_clock.clone(), None)).await {
                 Ok(given) => name = given,
                 Err(Fault::Player(_, why)) => self.session.warn(why),
                 Err(_) => {}
@@ -256,7 +256,7 @@ impl Attendant {
 
     /// Ends the session when what it was opened on no longer holds. Returns once its director is gone.
     async fn uphold(&self, mut directory: watch::Receiver<Directory>) {
-        let mut terms = self.desk.terms.clone();
+        let mut terms = self.handle.terms.clone();
         loop {
             tokio::select! {
                 changed = terms.changed() => match changed {

@@ -13,16 +13,16 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use super::is_same_secret;
-use crate::base::secret;
-use crate::base::text::{count, one_line};
-use crate::clock::parse_days;
-use crate::director::{Status, Steer};
+use crate::game::clock::parse_days;
+use crate::hall::event::{Status, Steer};
 use crate::net::Connection;
-use crate::net::door::serve_each;
-use crate::os::private_file;
-use crate::store::{Archive, Corrected};
+use crate::net::listener::serve_each;
+use crate::net::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
+use crate::store::{Corrected, SharedStore};
 use crate::tournament::GameId;
-use crate::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
+use crate::util::os::private_file;
+use crate::util::secret;
+use crate::util::text::{count, one_line};
 
 const ADDRESS_FILE: &str = "control.json";
 const ADDRESS_LIMIT: u64 = 1024;
@@ -84,7 +84,7 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
 
 impl Upkeep {
     /// Says what was done. A correction is returned too, for its event's director.
-    pub async fn perform(self, archive: &Archive) -> Result<(String, Option<Corrected>)> {
+    pub async fn perform(self, archive: &SharedStore) -> Result<(String, Option<Corrected>)> {
         let (game, winner, reason) = match self {
             Self::Void { game, reason } => (game, None, reason),
             Self::Overrule { game, winner, reason } => (game, Some(winner), reason),
@@ -101,7 +101,7 @@ impl Upkeep {
     }
 }
 
-async fn prune(archive: &Archive, before: SystemTime) -> Result<String> {
+async fn prune(archive: &SharedStore, before: SystemTime) -> Result<String> {
     let (mut after, mut pruned) = (0, 0);
     loop {
         let games = archive.with(move |store| store.prune_some(before, after)).await?;

@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use tokio::sync::watch;
 
+use super::admission::{Directory, NEEDS_TOKEN};
 use super::guesses::Guesses;
 use super::keyring::Keyring;
-use super::lobby::{Directory, NEEDS_TOKEN};
-use crate::base::lock;
-use crate::net::door::{Credential, Responder, expect_hello};
+use crate::net::listener::{Credential, Responder, expect_hello};
 use crate::net::noise::Noise;
+use crate::net::wire::{Handshake, Hello};
 use crate::net::{Connection, Lost};
-use crate::wire::{Handshake, Hello};
+use crate::util::lock;
 
 pub struct Handshakes {
     pub directory: watch::Receiver<Directory>,

@@ -8,7 +8,7 @@ use tokio_util::bytes::Bytes;
 
 use crate::net::lookup::{ServerSecret, Token};
 use crate::net::noise::Key;
-use crate::wire::Handshake;
+use crate::net::wire::Handshake;
 
 // These outlast a reload, so that clients' keys do. Short tokens have a secret of their own, since
 // otherwise a guess could escape the limit by claiming to be long.

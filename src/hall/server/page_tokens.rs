@@ -6,19 +6,19 @@ use std::sync::Arc;
 
 use subtle::ConstantTimeEq;
 
-use crate::agent::files::read_text;
-use crate::base::{digest, secret};
-use crate::os::private_file;
+use crate::util::files::read_text;
+use crate::util::os::private_file;
+use crate::util::{digest, secret};
 
 /// In the data folder, so that links outlast a restart. Deleting it ends every pass.
 pub const TOKEN_FILE: &str = "organiser.token";
 
 #[derive(Clone)]
-pub struct Passes {
+pub struct PageTokens {
     organiser: Arc<str>,
 }
 
-impl Passes {
+impl PageTokens {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let file = folder.join(TOKEN_FILE);
         let mut token = read_text(&file, 1).unwrap_or_default().trim().to_owned();

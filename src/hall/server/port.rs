@@ -14,18 +14,18 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use crate::base::digest;
-use crate::net::door::{Listener, Opening};
+use crate::net::listener::{Listener, Opening};
+use crate::net::wire::LINE_LIMIT;
 use crate::net::{Connection, tls};
-use crate::os::private_file;
-use crate::wire::LINE_LIMIT;
+use crate::util::digest;
+use crate::util::os::private_file;
 
 /// Holds the certificate and its key.
 const PEM_FILE: &str = "tls.pem";
 /// The first byte of every TLS connection.
 const HANDSHAKE: u8 = 0x16;
 
-pub struct Entrance {
+pub struct ServerPort {
     pub listener: TcpListener,
     pub tls: Option<Tls>,
 }
@@ -71,7 +71,7 @@ impl Tls {
 }
 
 #[async_trait]
-impl Listener for Entrance {
+impl Listener for ServerPort {
     async fn accept(&mut self) -> io::Result<(Opening, SocketAddr)> {
         let (stream, peer) = self.listener.accept().await?;
         let acceptor = self.tls.as_ref().map(|tls| tls.acceptor.clone());

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::keyring::Keyring;
-use crate::agent::sheet::Sheet;
-use crate::base::secret;
-use crate::base::text::{clean_name, quote};
 use crate::net::lookup::{SHORT_TOKEN_LIMIT, Token};
-use crate::os::private_file;
+use crate::util::csv_table::Sheet;
+use crate::util::os::private_file;
+use crate::util::secret;
+use crate::util::text::{clean_name, quote};
 
 /// Holds only the tokens' hashes.
 pub struct Roster {

@@ -18,23 +18,23 @@ use futures::FutureExt;
 use tokio::sync::{Notify, mpsc};
 use turmoil::net::{TcpListener, TcpStream};
 
-use super::{Premises, Programme, Server};
-use crate::agent::{Launcher, Manners};
-use crate::base::chance::Chance;
-use crate::base::{digest, lock};
-use crate::catalog::{Draft, KHEX, Kind, Plan};
-use crate::clock::{Limit, TimeControl};
-use crate::director::{Announcement, Close, Terms, Venue};
-use crate::format::{Format, System};
-use crate::games::{Ending, Game, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
-use crate::metrics::Metrics;
+use super::{Server, ServerConfig, ServerContext};
+use crate::agent::{Launcher, SocketOptions};
+use crate::game::clock::{Limit, TimeControl};
+use crate::game::{Drawing, Ending, Game, Knowledge, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use crate::games::{GameSpec, Plan, PlanSettings, khex};
+use crate::hall::event::{Announcement, EventContext, EventEnd, EventSettings};
+use crate::hall::metrics::Metrics;
 use crate::net::Connection;
-use crate::net::door::{Listener, Opening};
-use crate::pulse::Pulse;
-use crate::relay::{Dial, Errand, Journal, NoScreen, Relay};
-use crate::store::{Archive, Store};
+use crate::net::listener::{Listener, Opening};
+use crate::net::relay::{Dial, Journal, NoScreen, Relay, RelayConfig};
+use crate::net::wire::{Hello, LINE_LIMIT, VERSION};
+use crate::store::{SharedStore, Store};
 use crate::tournament::Summary;
-use crate::wire::{Hello, LINE_LIMIT, VERSION};
+use crate::tournament::format::{Format, System};
+use crate::util::hall_clock::HallClock;
+use crate::util::random::Random;
+use crate::util::{digest, lock};
 
 const PORT: u16 = 1235;
 const TICK: Duration = Duration::from_millis(10);
@@ -78,19 +78,19 @@ impl Dial for SimDial {
 struct Heard {
     games: Vec<Summary>,
     notices: Vec<String>,
-    close: Option<Close>,
+    close: Option<EventEnd>,
 }
 
-async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
-    let (archive, pulse) = (Archive::new(Store::open(&folder)?)?, Pulse::start());
+async fn serve(folder: PathBuf, terms: EventSettings, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
+    let (archive, hall_clock) = (SharedStore::new(Store::open(&folder)?)?, HallClock::start());
     let (announcements, mut queue) = mpsc::channel(16);
-    let venue = Venue {
+    let context = EventContext {
         is_aside: false,
         aliases: None,
         archive: archive.clone(),
-        pulse: pulse.clone(),
+        hall_clock: hall_clock.clone(),
         metrics: Metrics::default(),
-        gallery: Default::default(),
+        live_games: Default::default(),
         announcements,
     };
     tokio::spawn(async move {
@@ -104,11 +104,16 @@ async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmo
         }
     });
     let reread = Arc::new(|| anyhow::bail!("there is no config file"));
-    let premises =
-        Premises { archive, pulse, page: None, venue_for: Box::new(move |_| venue.clone()), reread };
+    let premises = ServerContext {
+        archive,
+        hall_clock,
+        page: None,
+        venue_for: Box::new(move |_| context.clone()),
+        reread,
+    };
     let listener = SimListener(TcpListener::bind((Ipv4Addr::UNSPECIFIED, PORT)).await?);
     let (_asking, requests) = mpsc::channel(1);
-    Server::new(premises).run(Programme { events: vec![terms], roster: None }, listener, requests).await?;
+    Server::new(premises).run(ServerConfig { events: vec![terms], roster: None }, listener, requests).await?;
     std::future::pending().await
 }
 
@@ -116,10 +121,14 @@ async fn serve(folder: PathBuf, terms: Terms, heard: Arc<Mutex<Heard>>) -> turmo
 async fn join(key: String, slots: u16, cut: Arc<Notify>) -> turmoil::Result {
     let hello =
         Hello { version: VERSION, relay: true, slots: Some(slots), key: Some(key), ..Hello::default() };
-    let errand =
-        Errand { dial: Box::new(SimDial { cut }), hello, agent: "bot:random".to_owned(), wait: 120 * MINUTE };
-    let launcher = Launcher::new(Pulse::start(), Manners::default());
-    Ok(Relay::new(errand, launcher, Box::new(NoScreen), Journal::default()).run().await?)
+    let config = RelayConfig {
+        dial: Box::new(SimDial { cut }),
+        hello,
+        agent: "bot:random".to_owned(),
+        wait: 120 * MINUTE,
+    };
+    let launcher = Launcher::new(HallClock::start(), SocketOptions::default());
+    Ok(Relay::new(config, launcher, Box::new(NoScreen), Journal::default()).run().await?)
 }
 
 struct World<'a> {
@@ -132,7 +141,7 @@ struct World<'a> {
 
 /// An event to simulate.
 struct Scenario {
-    kind: &'static Kind,
+    game_spec: &'static GameSpec,
     system: System,
     entrants: usize,
     games: u32,
@@ -144,9 +153,9 @@ struct Scenario {
 
 impl Scenario {
     /// A round robin that waits for any one link for longer than all its faults together last.
-    fn patient(kind: &'static Kind, entrants: usize, games: u32) -> Self {
+    fn patient(game_spec: &'static GameSpec, entrants: usize, games: u32) -> Self {
         Self {
-            kind,
+            game_spec,
             system: System::RoundRobin,
             entrants,
             games,
@@ -159,14 +168,14 @@ impl Scenario {
 
 impl World<'_> {
     fn new(seed: u64, folder: &Path, scenario: Scenario) -> Self {
-        let Scenario { kind, system, entrants, games, tick, reconnect, absence } = scenario;
-        let mut chance = Chance::new(seed);
+        let Scenario { game_spec, system, entrants, games, tick, reconnect, absence } = scenario;
+        let mut random = Random::new(seed);
         let mut sim = turmoil::Builder::new()
             .rng_seed(seed)
             .tick_duration(tick)
             .simulation_duration(120 * MINUTE)
-            .min_message_latency(TICK * chance.below(8) as u32)
-            .max_message_latency(TICK * (8 + chance.below(8)) as u32)
+            .min_message_latency(TICK * random.below(8) as u32)
+            .max_message_latency(TICK * (8 + random.below(8)) as u32)
             .tcp_capacity(4096)
             .build();
         // The limit is less than a round trip can be, so only fair clocks keep the forfeits away.
@@ -174,15 +183,15 @@ impl World<'_> {
         let control = TimeControl { limit, grace: Duration::ZERO, startup: Duration::from_secs(1) };
         let setups = vec![Setup { title: String::new(), definition: "3".to_owned() }];
         let format = Format { system, ..Format::default() };
-        let plan = Plan::plain(kind, setups, Draft { games, control, seed, format });
-        let once = Terms::once("simulated", "simulated".to_owned(), plan, entrants);
-        let (terms, heard) = (Terms { reconnect, absence, ..once }, Arc::<Mutex<Heard>>::default());
+        let plan = Plan::plain(game_spec, setups, PlanSettings { games, control, seed, format });
+        let once = EventSettings::once("simulated", "simulated".to_owned(), plan, entrants);
+        let (terms, heard) = (EventSettings { reconnect, absence, ..once }, Arc::<Mutex<Heard>>::default());
         let (folder, server_heard) = (folder.to_owned(), heard.clone());
         sim.host("server", move || serve(folder.clone(), terms.clone(), server_heard.clone()));
         let clients: Vec<_> =
             (0..entrants).map(|number| (format!("client{number}"), Arc::new(Notify::new()))).collect();
         for (name, cut) in &clients {
-            let (key, slots, cut) = (name.clone(), 1 + chance.below(2) as u16, Arc::clone(cut));
+            let (key, slots, cut) = (name.clone(), 1 + random.below(2) as u16, Arc::clone(cut));
             sim.host(name.as_str(), move || join(key.clone(), slots, cut.clone()));
         }
         Self { sim, clients, heard, killed: HashSet::new() }
@@ -193,9 +202,9 @@ impl World<'_> {
         (0..ticks).all(|_| self.sim.step().map(|_| lock(&self.heard).close.is_none()).unwrap())
     }
 
-    fn inflict_a_fault(&mut self, chance: &mut Chance) {
-        let ((client, cut), ticks) = (chance.pick(&self.clients).unwrap().clone(), 1 + chance.below(1000));
-        match chance.below(8) {
+    fn inflict_a_fault(&mut self, random: &mut Random) {
+        let ((client, cut), ticks) = (random.pick(&self.clients).unwrap().clone(), 1 + random.below(1000));
+        match random.below(8) {
             0 | 1 => cut.notify_waiters(),
             2 | 3 => {
                 self.sim.hold(client.as_str(), "server");
@@ -221,12 +230,12 @@ impl World<'_> {
 }
 
 fn play_an_event(seed: u64) {
-    let (folder, mut chance) = (tempfile::tempdir().unwrap(), Chance::new(!seed));
-    let (entrants, games) = (2 + chance.below(3), 1 + chance.below(2));
-    let mut world = World::new(seed, folder.path(), Scenario::patient(&KHEX, entrants, games as u32));
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(!seed));
+    let (entrants, games) = (2 + random.below(3), 1 + random.below(2));
+    let mut world = World::new(seed, folder.path(), Scenario::patient(&khex::SPEC, entrants, games as u32));
     for _ in 0..FAULT_LIMIT {
-        if world.run_for(chance.below(500)) {
-            world.inflict_a_fault(&mut chance);
+        if world.run_for(random.below(500)) {
+            world.inflict_a_fault(&mut random);
         }
     }
     world.run_for(usize::MAX);
@@ -241,7 +250,7 @@ fn play_an_event(seed: u64) {
     store.each_summary(event.id, None, keep).unwrap();
     let fixtures: HashSet<_> = stored.iter().map(|game| game.fixture).collect();
     let expected = entrants * (entrants - 1) * games;
-    assert_eq!((&heard.close, event.entrants.len()), (&Some(Close::Finished), entrants));
+    assert_eq!((&heard.close, event.entrants.len()), (&Some(EventEnd::Finished), entrants));
     assert_eq!((stored.len(), fixtures.len()), (expected, expected));
     assert!(heard.games.iter().all(|game| stored.contains(game)));
     assert_eq!(heard.games.iter().map(|game| game.id).collect::<HashSet<_>>().len(), heard.games.len());
@@ -275,7 +284,7 @@ struct Faulty {
 }
 
 impl Rules for Faulty {
-    fn length(&self) -> crate::games::Length {
+    fn length(&self) -> crate::game::Length {
         Default::default()
     }
 
@@ -298,14 +307,18 @@ impl Game for Faulty {
         Ruling::Stood(text.to_owned())
     }
 
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         Ok(text.to_owned())
     }
+}
 
+impl Knowledge for Faulty {
     fn briefing(&self) -> Arc<str> {
         "3".into()
     }
+}
 
+impl Drawing for Faulty {
     fn view(&self, _viewer: Viewer) -> String {
         String::new()
     }
@@ -317,13 +330,16 @@ fn faulty<const FAILURES: u32>(_definition: &str) -> Result<Arc<dyn Rules>, Stri
 
 #[test]
 fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times() {
-    let given_up = Close::Failed("2 games could not be played, through no player's fault".to_owned());
+    let given_up = EventEnd::Failed("2 games could not be played, through no player's fault".to_owned());
     for (load, games, voids, close) in
-        [(faulty::<2> as fn(&str) -> _, 2, 2, Close::Finished), (faulty::<1000>, 0, 8, given_up)]
+        [(faulty::<2> as fn(&str) -> _, 2, 2, EventEnd::Finished), (faulty::<1000>, 0, 8, given_up)]
     {
         let folder = tempfile::tempdir().unwrap();
-        let mut world =
-            World::new(1, folder.path(), Scenario::patient(Box::leak(Box::new(Kind { load, ..KHEX })), 2, 1));
+        let mut world = World::new(
+            1,
+            folder.path(),
+            Scenario::patient(Box::leak(Box::new(GameSpec { load, ..khex::SPEC })), 2, 1),
+        );
         world.run_for(usize::MAX);
         let heard = lock(&world.heard);
         assert_eq!((heard.games.len(), &heard.close), (games, &Some(close)));
@@ -338,7 +354,7 @@ fn a_game_whose_referee_fails_is_void_and_played_again_a_bounded_number_of_times
 #[test]
 fn an_event_that_everyone_has_left_ends_after_ten_minutes_and_forfeits_nobody() {
     let folder = tempfile::tempdir().unwrap();
-    let mut world = World::new(1, folder.path(), Scenario::patient(&KHEX, 2, 1000));
+    let mut world = World::new(1, folder.path(), Scenario::patient(&khex::SPEC, 2, 1000));
     while lock(&world.heard).games.is_empty() {
         world.run_for(1);
     }
@@ -349,7 +365,7 @@ fn an_event_that_everyone_has_left_ends_after_ten_minutes_and_forfeits_nobody() 
     let (heard, waited) = (lock(&world.heard), world.sim.elapsed() - left);
     assert_eq!(
         heard.close,
-        Some(Close::Failed("bot:random, bot:randomI did not come back within 600 s".to_owned()))
+        Some(EventEnd::Failed("bot:random, bot:randomI did not come back within 600 s".to_owned()))
     );
     assert!((10 * MINUTE..13 * MINUTE).contains(&waited), "{waited:?}");
     assert!(heard.games.iter().all(|game| game.outcome.reason == Reason::Rules));

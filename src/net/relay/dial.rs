@@ -8,10 +8,11 @@ use async_trait::async_trait;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use super::handshake::{self, Prover};
+use super::handshake;
+use super::handshake::Prover;
 use super::patience::{Miss, Outage};
+use crate::net::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 use crate::net::{Connection, Lost};
-use crate::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 
 /// An attempt that hangs is given up soon, since a new one may find the network mended.
 const LONGEST_CONNECT: Duration = Duration::from_secs(2);

@@ -2,8 +2,8 @@
 
 use crate::net::lookup::{Question, Token, TokenKey};
 use crate::net::noise::Noise;
+use crate::net::wire::Handshake;
 use crate::net::{Connection, Lost};
-use crate::wire::Handshake;
 
 /// Why a handshake did not end in an encrypted connection.
 #[derive(Debug, thiserror::Error)]

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::Journal;
-use crate::base::{digest, secret};
-use crate::os::private_file;
+use crate::util::os::private_file;
+use crate::util::{digest, secret};
 
 const CLIENTS_PER_COMMAND: usize = 4096;
 

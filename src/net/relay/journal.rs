@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use crate::os::private_file;
-use crate::wire::Message;
+use crate::net::wire::Message;
+use crate::util::os::private_file;
 
 /// At this size the file becomes `.old`, replacing the one before.
 const SIZE_LIMIT: u64 = 16 << 20;

@@ -12,21 +12,23 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-pub use dial::{Dial, TcpDial};
-pub use journal::Journal;
-pub use patience::Patience;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use self::dial::Welcomed;
+pub use self::dial::{Dial, TcpDial};
 use self::handshake::Prover;
+pub use self::journal::Journal;
+pub use self::patience::Patience;
 use self::patience::{Outage, span};
 use self::run::{Run, Starter};
-use crate::agent::{AgentSpec, Launcher};
-use crate::base::chance::derive_seed;
-use crate::catalog::Kind;
-use crate::net::{Channel, Lost};
-use crate::wire::{Hello, Message, RunId, Welcome};
+use super::wire::{Hello, Message, RunId, Welcome};
+use super::{Channel, Lost};
+use crate::agent::Launcher;
+use crate::games::GameSpec;
+use crate::games::add_settings;
+use crate::games::resolve_agent;
+use crate::util::random::derive_seed;
 
 /// Lines from agents that may wait to be sent before the agents are made to wait.
 const OUTPUT_LIMIT: usize = 256;
@@ -69,7 +71,7 @@ pub struct Relay {
 }
 
 /// What lasts as long as the server remembers this client.
-struct Session {
+struct RelaySession {
     id: String,
     starter: Starter,
     runs: HashMap<RunId, Run>,
@@ -77,7 +79,7 @@ struct Session {
 }
 
 /// What a client is to do.
-pub struct Errand {
+pub struct RelayConfig {
     pub dial: Box<dyn Dial>,
     pub hello: Hello,
     pub agent: String,
@@ -86,8 +88,8 @@ pub struct Errand {
 }
 
 impl Relay {
-    pub fn new(errand: Errand, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
-        let Errand { dial, hello, agent, wait } = errand;
+    pub fn new(config: RelayConfig, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
+        let RelayConfig { dial, hello, agent, wait } = config;
         let hello = Hello { takes_next: true, ..hello };
         let (patience, prover) = (Patience::of(wait), hello.token.as_deref().map(Prover::new));
         Self { dial, hello, agent, patience, prover, launcher, screen, journal, channel: Channel::new() }
@@ -136,7 +138,7 @@ impl Relay {
         }
     }
 
-    async fn connect(&mut self, old: Option<Session>) -> Result<Session> {
+    async fn connect(&mut self, old: Option<RelaySession>) -> Result<RelaySession> {
         let session = old.as_ref().map(|session| session.id.clone());
         let hello = Hello { session, heard: self.channel.heard(), ..self.hello.clone() };
         let address = self.dial.address();
@@ -172,10 +174,10 @@ impl Relay {
         Ok(session)
     }
 
-    fn open_session(&self, welcome: &Welcome) -> Result<Session> {
+    fn open_session(&self, welcome: &Welcome) -> Result<RelaySession> {
         // A plain program needs no knowledge of the game, so this client can play newer games too.
-        let spec = AgentSpec::resolve(&self.agent, Kind::find(&welcome.game).ok(), None);
-        let spec = spec.and_then(|spec| spec.wishing(self.hello.wishes.clone(), None));
+        let spec = resolve_agent(&self.agent, GameSpec::find(&welcome.game).ok(), None);
+        let spec = spec.and_then(|spec| add_settings(spec, self.hello.agent_settings.clone(), None));
         let spec = spec.map_err(|why| anyhow!(UnusableAgent(why)))?;
         let seed = derive_seed(&welcome.session.bytes().map(u64::from).collect::<Vec<_>>());
         let (sender, output) = mpsc::channel(OUTPUT_LIMIT);
@@ -185,10 +187,10 @@ impl Relay {
             seed,
             sender,
         );
-        Ok(Session { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
+        Ok(RelaySession { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
     }
 
-    fn obey(&mut self, message: Message, session: &mut Session) {
+    fn obey(&mut self, message: Message, session: &mut RelaySession) {
         self.journal.record("server", &message);
         match message {
             Message::Start { run } if session.runs.len() < self.hello.slots.unwrap_or(1).into() => {

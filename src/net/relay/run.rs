@@ -8,11 +8,11 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::sleep;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::agent::LocalSource;
-use crate::base::chance::Luck;
-use crate::clock::TimeControl;
-use crate::link::{Link, LinkError, Phase, Source};
-use crate::wire::{Message, Next, RunId};
+use crate::agent::LocalAgents;
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, Phase};
+use crate::game::clock::TimeControl;
+use crate::net::wire::{Message, Next, RunId};
+use crate::util::random::BotSeed;
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
 const INPUT_LIMIT: usize = 8192;
@@ -20,7 +20,7 @@ const LONGEST_HOLD: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub struct Starter {
-    source: Arc<LocalSource>,
+    source: Arc<LocalAgents>,
     /// How long an agent may take to read what it is sent.
     patience: Duration,
     seed: u64,
@@ -45,7 +45,7 @@ pub fn exited(run: RunId, detail: &str) -> Message {
 }
 
 impl Starter {
-    pub fn new(source: LocalSource, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
+    pub fn new(source: LocalAgents, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
         Self { source: Arc::new(source), patience: control.for_reading(), seed, output }
     }
 
@@ -55,7 +55,7 @@ impl Starter {
     }
 
     async fn live(self, run: RunId, input: mpsc::Receiver<Message>) {
-        let (error, stderr) = match self.source.start(Luck { event: self.seed, game: run }).await {
+        let (error, stderr) = match self.source.start(BotSeed { event: self.seed, game: run }).await {
             Ok(link) => {
                 let mut life = Life { starter: &self, run, link, lines_given: 0, next: None, held: None };
                 let Err(error) = life.relay(input).await else { return };
@@ -65,9 +65,9 @@ impl Starter {
             Err(error) => (error, String::new()),
         };
         let (stuck, detail) = match error {
-            LinkError::Silent { .. } => (true, "ran out of time".to_owned()),
-            LinkError::Stuck(detail) => (true, detail),
-            LinkError::Exited(detail) | LinkError::Disconnected(detail) | LinkError::Hall(detail) => {
+            AgentError::Silent { .. } => (true, "ran out of time".to_owned()),
+            AgentError::Stuck(detail) => (true, detail),
+            AgentError::Exited(detail) | AgentError::Disconnected(detail) | AgentError::Hall(detail) => {
                 (false, detail)
             }
         };
@@ -82,7 +82,7 @@ impl Starter {
 struct Life<'a> {
     starter: &'a Starter,
     run: RunId,
-    link: Box<dyn Link>,
+    link: Box<dyn AgentConnection>,
     lines_given: u64,
     next: Option<Next>,
     /// The answer on which `next` was given. It waits a moment for the answer to that, to travel with it.
@@ -90,7 +90,7 @@ struct Life<'a> {
 }
 
 impl Life<'_> {
-    async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), LinkError> {
+    async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), AgentError> {
         loop {
             tokio::select! {
                 heard = self.link.receive(Duration::MAX) => self.pass_on(heard?.text).await?,
@@ -103,7 +103,7 @@ impl Life<'_> {
         }
     }
 
-    async fn obey(&mut self, message: Message) -> Result<(), LinkError> {
+    async fn obey(&mut self, message: Message) -> Result<(), AgentError> {
         // What the agent has already said must not seem to follow from this message.
         for text in self.link.take_early_lines() {
             self.pass_on(text).await?;
@@ -130,13 +130,13 @@ impl Life<'_> {
         Ok(())
     }
 
-    async fn give(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn give(&mut self, text: &str) -> Result<(), AgentError> {
         self.link.send(text, self.starter.patience).await?;
         self.lines_given += 1;
         Ok(())
     }
 
-    async fn pass_on(&mut self, text: String) -> Result<(), LinkError> {
+    async fn pass_on(&mut self, text: String) -> Result<(), AgentError> {
         if text.is_empty() {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use rusqlite::Transaction;
 
 use crate::store::read::CORRECTED;
 use crate::store::write::{insert_correction, insert_game};
-use crate::store::{Correction, EventId, Result, Store, Verdict};
+use crate::store::{CorrectedResult, Correction, EventId, Result, Store};
 use crate::tournament::{Fixture, GameId};
 
 /// What became of the shards' games.
@@ -78,7 +78,7 @@ impl<'a> Intake<'a> {
 
     /// Takes over the corrections that are later than the game's own. Returns whether they voided it.
     fn correct(&mut self, game: GameId, theirs: &[Correction]) -> Result<bool> {
-        let is_void = |correction: &Correction| correction.verdict == Verdict::Void;
+        let is_void = |correction: &Correction| correction.verdict == CorrectedResult::Void;
         let latest = self.store.corrections(game)?.pop();
         let is_news =
             |theirs: &&Correction| latest.as_ref().is_none_or(|ours| !is_void(ours) && ours.at < theirs.at);

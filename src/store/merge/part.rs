@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use crate::base::digest;
-use crate::base::text::{one_line, quote, seconds};
-use crate::catalog::Plan;
-use crate::format::Shard;
+use crate::games::Plan;
 use crate::store::{Entrant, EventId, Result, Store, StoredEvent};
 use crate::tournament::Submission;
+use crate::tournament::format::Shard;
+use crate::util::digest;
+use crate::util::text::{one_line, quote, seconds};
 
 const SUBMISSIONS_SHOWN: usize = 5;
 /// Enough of a hash to tell it from another by eye.
@@ -63,14 +63,14 @@ impl Part {
     }
 
     fn settings(&self) -> [(&'static str, String); 10] {
-        let Plan { kind, setups, games, control, wishes, format, book, .. } = &self.event.plan;
+        let Plan { game_spec, setups, games, control, agent_settings, format, book, .. } = &self.event.plan;
         // Two files of one name may hold different graphs.
         let setups =
             setups.iter().map(|setup| format!("{} ({})", setup.title, short(&digest(&setup.definition))));
         let book = book.as_ref().map(|book| format!("{} ({})", book.size, short(&digest(&book.fingerprint))));
         [
             ("the number of shards", self.of.to_string()),
-            ("the game", kind.name.to_owned()),
+            ("the game", game_spec.name.to_owned()),
             ("the setup", setups.collect::<Vec<_>>().join(", ")),
             ("GAMES", games.to_string()),
             ("the time", control.limit.to_string()),
@@ -78,7 +78,7 @@ impl Part {
             ("the format", format.system.to_string()),
             ("--top", format!("{:?}", format.top)),
             ("the book of openings", book.unwrap_or_else(|| "none".to_owned())),
-            ("what agents are told", serde_json::json!(wishes).to_string()),
+            ("what agents are told", serde_json::json!(agent_settings).to_string()),
         ]
     }
 

@@ -7,10 +7,9 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-pub use pairs::{Lead, Pairs};
-pub use sprt::{Decision, Trial};
-
-use crate::format::Sprt;
+pub use self::pairs::{Lead, Pairs};
+pub use self::sprt::{Decision, Trial};
+use super::format::Sprt;
 
 /// The most points kept of a test's path. Every other one then goes.
 const PATH_LIMIT: usize = 400;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::pairs::{NORMALISED_SCALE, Pairs, SCORES, moments};
-use crate::format::{Model, Sprt};
+use crate::tournament::format::{Model, Sprt};
 
 /// A kind of pair that has not come up counts as this much, so that no hypothesis is impossible.
 const UNSEEN: f64 = 0.001;

@@ -1,8 +1,8 @@
 //! Holds the statistics of a match to worked values, and to the risks that they state.
 
 use super::*;
-use crate::base::chance::Chance;
-use crate::format::Model;
+use crate::tournament::format::Model;
+use crate::util::random::Random;
 
 fn test(model: Model, elo: [f64; 2]) -> Sprt {
     Sprt { elo, alpha: 0.05, beta: 0.05, model }
@@ -62,8 +62,8 @@ fn every_figure_is_finite_or_left_out() {
 
 #[test]
 fn a_test_is_decided_alike_whichever_pairs_finish_first() {
-    let mut chance = Chance::new(1);
-    let mut pairs: Vec<_> = (0..300).map(|round| (round, chance.below(5).max(chance.below(4)))).collect();
+    let mut random = Random::new(1);
+    let mut pairs: Vec<_> = (0..300).map(|round| (round, random.below(5).max(random.below(4)))).collect();
     let decide = |pairs: &[(u32, usize)]| {
         let mut duel = Match::new(Some(test(Model::Normalised, [0.0, 30.0])));
         pairs.iter().for_each(|&(round, half_points)| duel.add(round, half_points, true));
@@ -79,7 +79,7 @@ fn a_test_is_decided_alike_whichever_pairs_finish_first() {
 #[test]
 fn a_test_errs_about_as_often_as_its_risks_say() {
     const RUNS: usize = 500;
-    let mut chance = Chance::new(1);
+    let mut random = Random::new(1);
     for model in [Model::Logistic, Model::Normalised] {
         let test = Sprt { alpha: 0.05, beta: 0.15, ..test(model, [0.0, 50.0]) };
         let lead = 50.0 / pairs::NORMALISED_SCALE;
@@ -93,7 +93,7 @@ fn a_test_errs_about_as_often_as_its_risks_say() {
                 let (mut duel, mut rounds) = (Match::new(Some(test)), 0..);
                 while !duel.is_decided() {
                     let wins = (0..2)
-                        .filter(|_| (chance.below(1 << 30) as f64) < share * f64::from(1 << 30))
+                        .filter(|_| (random.below(1 << 30) as f64) < share * f64::from(1 << 30))
                         .count();
                     duel.add(rounds.next().unwrap(), 2 * wins, true);
                 }

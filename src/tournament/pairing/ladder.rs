@@ -1,9 +1,9 @@
 //! A ladder: those who are idle are put in order of rating, jostled, and paired with their neighbours.
 
 use super::Readiness;
-use crate::base::chance::Chance;
 use crate::tournament::rating::strengths;
 use crate::tournament::{EntrantId, Standings};
+use crate::util::random::Random;
 
 /// How many places an entrant may be jostled by.
 const JOSTLE: usize = 4;
@@ -26,7 +26,7 @@ impl Ladder {
         &mut self,
         standings: &Standings,
         field: &[Readiness],
-        chance: &mut Chance,
+        random: &mut Random,
     ) -> Vec<(EntrantId, Option<EntrantId>)> {
         let mut idle: Vec<_> = (0..field.len()).filter(|&id| field[id] == Readiness::Idle).collect();
         // Without waiting for most of the field, the two who finish first would only ever meet each other.
@@ -40,15 +40,15 @@ impl Ladder {
                 (strengths(standings), standings.games() + standings.games() / 20);
             self.sat_out.resize(field.len(), 0);
         }
-        chance.shuffle(&mut idle);
+        random.shuffle(&mut idle);
         if idle.len() % 2 == 1 {
             let turn = (0..idle.len()).min_by_key(|&at| self.sat_out[idle[at]]).unwrap_or(0);
             self.sat_out[idle.swap_remove(turn)] = standings.stages() + 1;
         }
         idle.sort_by(|&a, &b| self.strengths[b].total_cmp(&self.strengths[a]));
         let mut jostled = |place: usize| {
-            let place = if chance.below(WILD_ODDS) == 0 { chance.below(idle.len()) } else { place };
-            place * STEPS + chance.below(JOSTLE * STEPS)
+            let place = if random.below(WILD_ODDS) == 0 { random.below(idle.len()) } else { place };
+            place * STEPS + random.below(JOSTLE * STEPS)
         };
         let mut order: Vec<_> = idle.iter().enumerate().map(|(place, &id)| (jostled(place), id)).collect();
         order.sort_unstable();

@@ -9,9 +9,9 @@ pub mod swiss;
 mod tests;
 
 use self::ladder::Ladder;
+use super::format::System;
 use super::{Pairing, Standings};
-use crate::base::chance::{Chance, derive_seed};
-use crate::format::System;
+use crate::util::random::{Random, derive_seed};
 
 /// How an entrant stands at a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,20 +26,20 @@ pub enum Readiness {
 }
 
 #[derive(Default)]
-pub struct Draw {
+pub struct Pairer {
     ladder: Ladder,
 }
 
-impl Draw {
+impl Pairer {
     /// Except on a ladder, every game so far must be in `standings`, and no pairing means that the event is over.
     pub fn next(&mut self, standings: &Standings, field: &[Readiness]) -> Vec<Pairing> {
         let (scheme, stage) = (standings.scheme(), standings.stages());
-        let mut chance = Chance::new(derive_seed(&[scheme.seed, stage.into()]));
+        let mut random = Random::new(derive_seed(&[scheme.seed, stage.into()]));
         let pairs = match scheme.format.system {
             System::RoundRobin | System::Gauntlet => Vec::new(),
             System::Knockout => return knockout::draw(standings),
-            System::Swiss => swiss::draw(standings, field, &mut chance),
-            System::Ladder => self.ladder.draw(standings, field, &mut chance),
+            System::Swiss => swiss::draw(standings, field, &mut random),
+            System::Ladder => self.ladder.draw(standings, field, &mut random),
         };
         // A ladder that has run out of numbers, after a billion pairs, falls still.
         let end = (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / 2);

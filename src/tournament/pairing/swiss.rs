@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 use super::Readiness;
-use crate::base::chance::Chance;
 use crate::tournament::{EntrantId, Scheme, Standings};
+use crate::util::random::Random;
 
 /// The most pairs that are tried when the quick ways find no round.
 const SEARCH_LIMIT: u32 = 200_000;
@@ -27,7 +27,7 @@ pub fn rounds(scheme: &Scheme, entrants: usize) -> u32 {
 pub fn draw(
     standings: &Standings,
     field: &[Readiness],
-    chance: &mut Chance,
+    random: &mut Random,
 ) -> Vec<(EntrantId, Option<EntrantId>)> {
     let all_but = |left_out: &[Readiness]| {
         (0..field.len()).filter(|&id| !left_out.contains(&field[id])).collect::<Vec<_>>()
@@ -41,7 +41,7 @@ pub fn draw(
     if order.len() < 2 || standings.stages() >= rounds {
         return Vec::new();
     }
-    chance.shuffle(&mut order);
+    random.shuffle(&mut order);
     order.sort_by_key(|&id| Reverse(standings.half_points(id)));
     let round = Round::new(standings, &order);
     let planned = (rounds > safe_rounds(order.len())).then(|| round.out_of_a_round_robin(&order)).flatten();

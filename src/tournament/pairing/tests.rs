@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::games::Seat;
+use crate::game::Seat;
 use crate::tournament::testing::{field, game, play};
 use crate::tournament::{Capacity, Forecast, Ranking, Schedule, Summary};
 
@@ -17,11 +17,11 @@ fn sizes() -> impl Iterator<Item = usize> {
 struct Trial {
     standings: Standings,
     schedule: Box<dyn Schedule>,
-    draw: Draw,
+    draw: Pairer,
     field: Vec<Readiness>,
     pairings: Vec<Pairing>,
     games: Vec<Summary>,
-    chance: Chance,
+    random: Random,
     /// The better seed wins every game.
     is_predictable: bool,
 }
@@ -30,16 +30,16 @@ impl Trial {
     fn new(entrants: usize, format: Value) -> Self {
         let standings = field(entrants, format);
         let (schedule, (draw, pairings, games)) = (standings.scheme().schedule(), Default::default());
-        let (field, chance) = (vec![Readiness::Idle; entrants], Chance::new(entrants as u64));
+        let (field, random) = (vec![Readiness::Idle; entrants], Random::new(entrants as u64));
         let mut trial =
-            Self { standings, schedule, draw, field, pairings, games, chance, is_predictable: false };
+            Self { standings, schedule, draw, field, pairings, games, random, is_predictable: false };
         trial.restart();
         trial
     }
 
     /// As after a crash: only the pairings and the finished games are left.
     fn restart(&mut self) {
-        (self.schedule, self.draw) = (self.standings.scheme().schedule(), Draw::default());
+        (self.schedule, self.draw) = (self.standings.scheme().schedule(), Pairer::default());
         for id in 0..self.field.len() {
             self.schedule.enter();
             self.schedule.set_slots(id, 1);
@@ -66,9 +66,9 @@ impl Trial {
             self.pairings.push(pairing);
         }
         let (before, crash_at) =
-            (self.games.len(), self.games.len() + 1 + self.chance.below(4 * self.field.len()));
+            (self.games.len(), self.games.len() + 1 + self.random.below(4 * self.field.len()));
         while let Some(fixture) = self.schedule.start() {
-            if self.chance.below(20) == 0 {
+            if self.random.below(20) == 0 {
                 self.schedule.void(fixture);
                 continue;
             }
@@ -76,7 +76,7 @@ impl Trial {
             let winner = if self.is_predictable {
                 Some(better)
             } else {
-                [None, Some(better), Some(better.other())][self.chance.below(3)]
+                [None, Some(better), Some(better.other())][self.random.below(3)]
             };
             self.schedule.finish(fixture);
             self.games.push(game(fixture.players, fixture.round, winner));

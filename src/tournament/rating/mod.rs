@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use self::fit::{Bout, Model};
 use super::{EntrantId, Standings, Z_95};
-use crate::games::Scoring;
+use crate::game::Scoring;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 

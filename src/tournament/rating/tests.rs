@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::base::chance::Chance;
-use crate::games::{Reason, Seat};
+use crate::game::{Reason, Seat};
 use crate::tournament::Summary;
 use crate::tournament::testing::{field, game, play};
+use crate::util::random::Random;
 
 /// Each entrant's rounded rating, bound and group.
 fn rated(entrants: usize, anchor: Option<&str>, games: &str) -> String {
@@ -52,17 +52,17 @@ fn a_first_seat_that_always_wins_is_marked_and_favours_nobody() {
 }
 
 /// A round robin between known strengths. Draws take the place of some wins and losses alike.
-fn simulate(elos: &[f64], advantage: f64, drawishness: f64, chance: &mut Chance) -> Vec<Summary> {
+fn simulate(elos: &[f64], advantage: f64, drawishness: f64, random: &mut Random) -> Vec<Summary> {
     let seatings =
         (0..elos.len()).flat_map(|a| (0..elos.len()).filter(move |&b| a != b).map(move |b| [a, b]));
     let play = |(players, round): ([usize; 2], u32)| {
         let share = 1.0 / (1.0 + 10f64.powf((elos[players[1]] - elos[players[0]] - advantage) / 400.0));
-        let (half_draws, luck) =
-            (drawishness * share * (1.0 - share), chance.below(1 << 30) as f64 / f64::from(1 << 30));
+        let (half_draws, bot_seed) =
+            (drawishness * share * (1.0 - share), random.below(1 << 30) as f64 / f64::from(1 << 30));
         game(
             players,
             round,
-            ((luck - share).abs() >= half_draws).then_some(if luck < share {
+            ((bot_seed - share).abs() >= half_draws).then_some(if bot_seed < share {
                 Seat::First
             } else {
                 Seat::Second
@@ -80,22 +80,22 @@ fn rate(games: &[Summary], entrants: usize, format: serde_json::Value) -> Rating
 
 #[test]
 fn ratings_do_not_depend_on_the_order_of_the_games() {
-    let mut chance = Chance::new(1);
-    let mut games = simulate(&[0.0, 50.0, 300.0, -100.0, 2000.0], 40.0, 0.5, &mut chance);
+    let mut random = Random::new(1);
+    let mut games = simulate(&[0.0, 50.0, 300.0, -100.0, 2000.0], 40.0, 0.5, &mut random);
     let in_order = rate(&games, 5, json!({}));
-    chance.shuffle(&mut games);
+    random.shuffle(&mut games);
     assert_eq!(rate(&games, 5, json!({})), in_order);
 }
 
 #[test]
 fn the_intervals_cover_the_truth_about_95_times_in_100() {
-    let (elos, mut chance) = ([0.0, -200.0, -100.0, 30.0, 120.0, 150.0], Chance::new(1));
+    let (elos, mut random) = ([0.0, -200.0, -100.0, 30.0, 120.0, 150.0], Random::new(1));
     // The first is at the mean, so the truth is the same with it as the anchor.
     for (drawishness, anchor) in [(0.0, None), (0.9, None), (0.5, Some("0"))] {
         let mut covered = [const { Vec::new() }; 2];
         for _ in 0..400 {
             let ratings = rate(
-                &simulate(&elos, 35.0, drawishness, &mut chance),
+                &simulate(&elos, 35.0, drawishness, &mut random),
                 elos.len(),
                 json!({"anchor": {"name": anchor}}),
             );

@@ -1,15 +1,15 @@
 //! Which games are still to be played, and which of them can start now.
 
-mod agenda;
-mod deal;
+mod paired_games;
 mod round_robin;
+mod shards;
 #[cfg(test)]
 mod tests;
 
-use self::agenda::Agenda;
+use self::paired_games::PairedGames;
 use self::round_robin::RoundRobin;
+use super::format::Shard;
 use super::{EntrantId, Fixture, Pairing, Scheme};
-use crate::format::Shard;
 
 /// A state machine. Every two who meet get each round from both seats.
 pub trait Schedule: Send + Sync {
@@ -54,7 +54,7 @@ impl Scheme {
     /// A schedule with no entrants yet.
     pub fn schedule(&self) -> Box<dyn Schedule> {
         if self.format.is_drawn() {
-            Box::<Agenda>::default()
+            Box::<PairedGames>::default()
         } else {
             Box::new(RoundRobin::new(self.deal(), self.format.shard.unwrap_or(Shard::WHOLE)))
         }

@@ -7,7 +7,7 @@ use super::{Leg, Load, Meeting, Schedule, leg_of};
 use crate::tournament::{EntrantId, Fixture, Pairing};
 
 #[derive(Default)]
-pub struct Agenda {
+pub struct PairedGames {
     loads: Vec<Load>,
     /// Runs of legs that wait, each from its first to its end.
     waiting: BTreeMap<(Meeting, Leg), Leg>,
@@ -15,7 +15,7 @@ pub struct Agenda {
     unfinished: u64,
 }
 
-impl Agenda {
+impl PairedGames {
     fn put(&mut self, meeting: Meeting, legs: Range<Leg>) {
         self.waiting.insert((meeting, legs.start), legs.end);
         for player in [meeting.0, meeting.1] {
@@ -38,7 +38,7 @@ impl Agenda {
     }
 }
 
-impl Schedule for Agenda {
+impl Schedule for PairedGames {
     fn enter(&mut self) -> EntrantId {
         self.loads.push(Load::default());
         self.loads.len() - 1

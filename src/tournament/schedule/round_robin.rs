@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::deal::{Deal, Hand};
+use super::shards::{ShardGames, ShardPlan};
 use super::{Load, Meeting, Schedule, leg_of};
-use crate::format::Shard;
+use crate::tournament::format::Shard;
 use crate::tournament::{EntrantId, Fixture};
 
 impl Meeting {
@@ -17,7 +17,7 @@ impl Meeting {
 
 #[derive(Debug)]
 pub struct RoundRobin {
-    deal: Deal,
+    deal: ShardPlan,
     shard: Shard,
     total: u64,
     loads: Vec<Load>,
@@ -33,7 +33,7 @@ pub struct RoundRobin {
 }
 
 impl RoundRobin {
-    pub fn new(deal: Deal, shard: Shard) -> Self {
+    pub fn new(deal: ShardPlan, shard: Shard) -> Self {
         Self {
             deal,
             shard,
@@ -47,7 +47,7 @@ impl RoundRobin {
         }
     }
 
-    fn hand(&self, meeting: Meeting) -> Hand {
+    fn hand(&self, meeting: Meeting) -> ShardGames {
         self.deal.hand(meeting, self.shard)
     }
 

@@ -4,11 +4,11 @@
 //! Stored shards depend on this order, so it must never change.
 
 use super::{Leg, Meeting, leg_of};
-use crate::format::{Shard, System};
+use crate::tournament::format::{Shard, System};
 use crate::tournament::{EntrantId, Fixture, Scheme};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Deal {
+pub struct ShardPlan {
     /// Only so many of the first entrants meet everyone. The others do not meet each other.
     pub(super) challengers: usize,
     /// The games of one meeting.
@@ -17,14 +17,14 @@ pub struct Deal {
 
 impl Scheme {
     /// It has a meaning only if the pairings are not drawn.
-    pub fn deal(&self) -> Deal {
+    pub fn deal(&self) -> ShardPlan {
         let is_gauntlet = self.format.system == System::Gauntlet;
         let challengers = if is_gauntlet { self.format.challengers() } else { usize::MAX };
-        Deal { challengers, legs: 2 * self.rounds }
+        ShardPlan { challengers, legs: 2 * self.rounds }
     }
 }
 
-impl Deal {
+impl ShardPlan {
     /// How many games there are between so many entrants.
     pub fn size(self, entrants: usize) -> u64 {
         let (all, top) = (entrants as u64, self.challengers.min(entrants) as u64);
@@ -44,9 +44,9 @@ impl Deal {
         Shard { number: (game / 2 % u64::from(of)) as u32 + 1, of }
     }
 
-    pub(super) fn hand(self, meeting: Meeting, shard: Shard) -> Hand {
+    pub(super) fn hand(self, meeting: Meeting, shard: Shard) -> ShardGames {
         let legs = if meeting.0 < self.challengers { self.legs } else { 0 };
-        Hand { shard, first_game: self.first_game(meeting), legs }
+        ShardGames { shard, first_game: self.first_game(meeting), legs }
     }
 
     fn first_game(self, Meeting(a, b): Meeting) -> u64 {
@@ -56,13 +56,13 @@ impl Deal {
 
 /// The legs of one meeting that fall to one shard, each at a place from 0.
 #[derive(Clone, Copy)]
-pub(super) struct Hand {
+pub(super) struct ShardGames {
     shard: Shard,
     first_game: u64,
     legs: Leg,
 }
 
-impl Hand {
+impl ShardGames {
     pub fn len(self) -> u32 {
         self.before(self.legs)
     }

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::deal::Deal;
+use super::shards::ShardPlan;
 use super::*;
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
-fn round_robin(rounds: u32) -> Deal {
-    Deal { challengers: usize::MAX, legs: 2 * rounds }
+fn round_robin(rounds: u32) -> ShardPlan {
+    ShardPlan { challengers: usize::MAX, legs: 2 * rounds }
 }
 
-fn schedule(entrants: usize, deal: Deal, shard: Shard, slots: usize) -> RoundRobin {
+fn schedule(entrants: usize, deal: ShardPlan, shard: Shard, slots: usize) -> RoundRobin {
     let mut schedule = RoundRobin::new(deal, shard);
     for _ in 0..entrants {
         let id = schedule.enter();
@@ -35,7 +35,7 @@ proptest! {
         entrants in 2..9usize, rounds in 1..4u32, slots in 1..4usize, of in 1..4u32, seed: u64,
     ) {
         let (deal, shard) = (round_robin(rounds), Shard { number: (seed % u64::from(of)) as u32 + 1, of });
-        let (mut chance, mut entered) = (Chance::new(seed), 2);
+        let (mut random, mut entered) = (Random::new(seed), 2);
         let mut schedule = self::schedule(entered, deal, shard, slots);
         let (mut playing, mut played) = (Vec::new(), Vec::new());
         let mut unplayed = every_fixture(entrants, rounds);
@@ -46,11 +46,11 @@ proptest! {
             prop_assert!((0..entered).all(|id| games_of(id) <= slots));
             let could_start = |game: &Fixture| game.players.iter().all(|&id| id < entered && games_of(id) < slots);
             prop_assert!(!unplayed.iter().any(|game| !playing.contains(game) && could_start(game)));
-            match chance.below(12) {
+            match random.below(12) {
                 0 => {
                     schedule = self::schedule(entered, deal, shard, slots);
                     playing.clear();
-                    chance.shuffle(&mut played);
+                    random.shuffle(&mut played);
                     prop_assert!(played.iter().all(|&game| schedule.restore(game) && !schedule.restore(game)));
                 }
                 1 if entered < entrants => {
@@ -59,14 +59,14 @@ proptest! {
                     entered += 1;
                 }
                 3 if !played.is_empty() => {
-                    let game = played.swap_remove(chance.below(played.len()));
+                    let game = played.swap_remove(random.below(played.len()));
                     schedule.reopen(game);
                     unplayed.insert(game);
                 }
                 _ if playing.is_empty() => {}
-                2 => schedule.void(playing.swap_remove(chance.below(playing.len()))),
+                2 => schedule.void(playing.swap_remove(random.below(playing.len()))),
                 _ => {
-                    let game = playing.swap_remove(chance.below(playing.len()));
+                    let game = playing.swap_remove(random.below(playing.len()));
                     schedule.finish(game);
                     prop_assert!(unplayed.remove(&game));
                     played.push(game);
@@ -80,7 +80,7 @@ proptest! {
     fn shards_share_out_whole_pairs_evenly(
         entrants in 2..9usize, challengers in 1..10usize, rounds in 1..12u32, of in 1..12u32,
     ) {
-        let deal = Deal { challengers, legs: 2 * rounds };
+        let deal = ShardPlan { challengers, legs: 2 * rounds };
         let mut unplayed = every_fixture(entrants, rounds);
         unplayed.retain(|game| game.players.iter().any(|&id| id < challengers));
         let (all, total) = (unplayed.clone(), unplayed.len() as u64);
@@ -113,8 +113,8 @@ fn a_game_is_followed_by_its_return_game() {
 #[test]
 fn a_round_robin_of_150_with_uneven_thinking_ends_near_the_least_possible_time() {
     for (seed, tables) in [(1, 75), (2, 32), (3, 8)] {
-        let mut chance = Chance::new(seed);
-        let thinking: Vec<u64> = (0..150).map(|_| [1, 5, 20, 60, 100][chance.below(5)]).collect();
+        let mut random = Random::new(seed);
+        let thinking: Vec<u64> = (0..150).map(|_| [1, 5, 20, 60, 100][random.below(5)]).collect();
         let (mut schedule, mut playing) =
             (schedule(150, round_robin(1), Shard::WHOLE, 1), std::collections::BTreeMap::new());
         let (mut now, mut busy) = (0, [0; 150]);
@@ -125,7 +125,7 @@ fn a_round_robin_of_150_with_uneven_thinking_ends_near_the_least_possible_time()
                 let length = game
                     .players
                     .iter()
-                    .map(|&id| thinking[id] * (50 + chance.below(100) as u64))
+                    .map(|&id| thinking[id] * (50 + random.below(100) as u64))
                     .sum::<u64>();
                 game.players.iter().for_each(|&id| busy[id] += length);
                 playing.insert((now + length, game.players), game);

@@ -2,16 +2,14 @@
 //!
 //! `cargo test` makes a short pass. `MATCHHALL_FUZZ=SEED,ROUNDS cargo test fuzz` makes another, of any length.
 
-mod crossword;
-mod hall;
-mod mangle;
+mod mutate;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use crate::base::chance::Chance;
-use crate::base::text::decode;
+use super::random::Random;
+use super::text::decode;
 
 const USUAL_ROUNDS: u64 = 2000;
 /// For one input, without optimisation and on a busy machine.
@@ -20,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const CORPUS_LIMIT: usize = 200;
 
 /// `parse` says whether it took the input.
-fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool + Send + 'static) {
+pub fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool + Send + 'static) {
     let setting = std::env::var("MATCHHALL_FUZZ").unwrap_or(format!("1,{USUAL_ROUNDS}"));
     let numbers: Vec<u64> = setting.split(',').filter_map(|number| number.parse().ok()).collect();
     let [seed, rounds] = numbers[..] else { panic!("expected MATCHHALL_FUZZ=SEED,ROUNDS") };
@@ -28,15 +26,15 @@ fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool + Sen
     assert!(corpus.iter().all(|sample| parse(sample)), "a sample is not sound");
     let (tried, inputs) = channel();
     let fuzzer = std::thread::spawn(move || {
-        let (mut chance, samples) = (Chance::new(seed), corpus.len());
+        let (mut random, samples) = (Random::new(seed), corpus.len());
         for _ in 0..rounds {
-            let input = mangle::mangle(&corpus, &mut chance);
+            let input = mutate::mangle(&corpus, &mut random);
             tried.send(input.clone()).unwrap();
             if catch_unwind(AssertUnwindSafe(|| parse(&input))).ok()? {
                 corpus.push(input);
             }
             if corpus.len() > CORPUS_LIMIT {
-                corpus.swap_remove(samples + chance.below(CORPUS_LIMIT - samples));
+                corpus.swap_remove(samples + random.below(CORPUS_LIMIT - samples));
             }
         }
         Some(())
@@ -52,7 +50,7 @@ fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool + Sen
     assert!(fuzzer.join().unwrap().is_some(), "it panics on b\"{}\"", last.escape_ascii());
 }
 
-fn fuzz_text(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&str) -> bool + Send + 'static) {
+pub fn fuzz_text(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&str) -> bool + Send + 'static) {
     fuzz(samples, move |bytes| parse(&decode(bytes).text));
 }
 

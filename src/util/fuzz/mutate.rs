@@ -1,6 +1,6 @@
 //! Spoils input in the ways that break parsers.
 
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 const SIZE_LIMIT: usize = 16 * 1024;
 const TROUBLE: [&str; 30] = [
@@ -36,21 +36,21 @@ const TROUBLE: [&str; 30] = [
     ";",
 ];
 
-pub fn mangle(corpus: &[Vec<u8>], chance: &mut Chance) -> Vec<u8> {
-    let mut input = corpus[chance.below(corpus.len())].clone();
-    for _ in 0..=chance.below(3) {
-        let (part, other) = (stretch(&input, chance), &corpus[chance.below(corpus.len())]);
-        let trouble = TROUBLE[chance.below(TROUBLE.len())].as_bytes().to_vec();
-        let (place, text) = match chance.below(8) {
+pub fn mangle(corpus: &[Vec<u8>], random: &mut Random) -> Vec<u8> {
+    let mut input = corpus[random.below(corpus.len())].clone();
+    for _ in 0..=random.below(3) {
+        let (part, other) = (stretch(&input, random), &corpus[random.below(corpus.len())]);
+        let trouble = TROUBLE[random.below(TROUBLE.len())].as_bytes().to_vec();
+        let (place, text) = match random.below(8) {
             0 => (part, Vec::new()),
             1 => (part.start..input.len(), Vec::new()),
             2 => (part.start..part.start, trouble),
             3 => (word_at(&input, part.start), trouble),
-            4 => (part, other[stretch(other, chance)].to_vec()),
-            5 => (part.clone(), input[part].repeat(1 << chance.below(10))),
+            4 => (part, other[stretch(other, random)].to_vec()),
+            5 => (part.clone(), input[part].repeat(1 << random.below(10))),
             kind => {
                 let byte = input.get(part.start).map(|byte| {
-                    if kind == 6 { byte ^ 1 << chance.below(8) } else { chance.below(256) as u8 }
+                    if kind == 6 { byte ^ 1 << random.below(8) } else { random.below(256) as u8 }
                 });
                 (part.start..input.len().min(part.start + 1), Vec::from_iter(byte))
             }
@@ -61,9 +61,9 @@ pub fn mangle(corpus: &[Vec<u8>], chance: &mut Chance) -> Vec<u8> {
     input
 }
 
-fn stretch(input: &[u8], chance: &mut Chance) -> std::ops::Range<usize> {
-    let (start, most) = (chance.below(input.len() + 1), 2 << chance.below(5));
-    start..input.len().min(start + chance.below(most + 1))
+fn stretch(input: &[u8], random: &mut Random) -> std::ops::Range<usize> {
+    let (start, most) = (random.below(input.len() + 1), 2 << random.below(5));
+    start..input.len().min(start + random.below(most + 1))
 }
 
 fn word_at(input: &[u8], at: usize) -> std::ops::Range<usize> {

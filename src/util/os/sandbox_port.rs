@@ -19,13 +19,13 @@ use tokio::io::Interest;
 use tokio::net::{TcpListener, UnixListener};
 
 /// The hall's side.
-pub struct Door {
+pub struct SandboxPort {
     folder: TempDir,
     listener: UnixListener,
     caller: Option<tokio::net::UnixStream>,
 }
 
-impl Door {
+impl SandboxPort {
     pub fn new() -> io::Result<Self> {
         let folder = TempDir::with_prefix("matchhall-")?;
         Ok(Self { listener: UnixListener::bind(folder.path().join("door"))?, folder, caller: None })

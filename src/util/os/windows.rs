@@ -109,9 +109,9 @@ pub fn ticks_a_second() -> u64 {
 }
 
 /// There is no sandbox here, and so no way into one.
-pub enum Door {}
+pub enum SandboxPort {}
 
-impl Door {
+impl SandboxPort {
     pub fn new() -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }

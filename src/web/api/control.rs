@@ -10,13 +10,13 @@ use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
 use super::{Answer, Refusal, Shared};
-use crate::server::Tls;
-use crate::server::control::{Command, Reply, Request};
+use crate::hall::server::Tls;
+use crate::hall::server::control::{Command, Reply, Request};
 use crate::store::Store;
 use crate::web::views::Reader;
 
 #[derive(Deserialize)]
-pub struct Order {
+pub struct ControlBody {
     /// What would follow `matchhall ctl`.
     words: Vec<String>,
     event: Option<String>,
@@ -37,7 +37,7 @@ fn admit(reader: &Reader) -> Result<(), Refusal> {
 pub async fn command(
     State(hall): Shared,
     reader: Reader,
-    Json(Order { words, event }): Json<Order>,
+    Json(ControlBody { words, event }): Json<ControlBody>,
 ) -> Answer {
     admit(&reader)?;
     let Words { command } = Words::try_parse_from(words).map_err(|error| {

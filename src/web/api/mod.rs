@@ -17,7 +17,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use super::assets;
-use super::hall::Hall;
+use super::state::WebState;
 use super::views::Reader;
 use crate::store::StoreError;
 
@@ -27,7 +27,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-type Shared = State<Arc<Hall>>;
+type Shared = State<Arc<WebState>>;
 type Answer = Result<Json<Value>, Refusal>;
 
 /// A status, and a sentence on why.
@@ -64,15 +64,15 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     headers.get(header::AUTHORIZATION)?.to_str().ok()?.strip_prefix("Bearer ").map(str::trim)
 }
 
-impl FromRequestParts<Arc<Hall>> for Reader {
+impl FromRequestParts<Arc<WebState>> for Reader {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, hall: &Arc<Hall>) -> Result<Self, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, hall: &Arc<WebState>) -> Result<Self, Refusal> {
         Ok(Self::new(&hall.premises.passes, bearer(&parts.headers)))
     }
 }
 
-pub fn router(hall: Arc<Hall>) -> Router {
+pub fn router(hall: Arc<WebState>) -> Router {
     let public = Router::new()
         .route("/api/hall", get(reading::hall))
         .route("/api/events", get(reading::events))

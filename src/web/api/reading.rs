@@ -8,15 +8,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Refusal, Shared};
-use crate::catalog::Kind;
-use crate::director::Status;
-use crate::games::{Seat, Viewer};
+use crate::game::{Seat, Viewer};
+use crate::games::GameSpec;
+use crate::hall::event::Status;
 use crate::store::{EventRow, GameFilter, Store, to_millis};
 use crate::tournament::{EntrantId, EventId, GameId};
-use crate::web::hall::Hall;
-use crate::web::ledger::Ledger;
+use crate::web::event_cache::EventCache;
 use crate::web::listing::Wanted;
-use crate::web::views::{self, Reader, merged};
+use crate::web::state::WebState;
+use crate::web::views;
+use crate::web::views::{Reader, merged};
 
 const USUAL_PAGE: usize = 50;
 const PAGE_LIMIT: usize = 500;
@@ -32,16 +33,16 @@ fn page(name: &str, mut rows: Vec<Value>, size: usize) -> Json<Value> {
     Json(json!({name: rows, "next": next}))
 }
 
-impl Hall {
+impl WebState {
     fn with_event<T>(
         &self,
         id: EventId,
-        view: impl FnOnce(&Store, &Ledger) -> Result<T, Refusal>,
+        view: impl FnOnce(&Store, &EventCache) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.read(|library| {
-            let (store, ledger) =
-                library.ledger(id)?.ok_or_else(|| Refusal::missing(&format!("event {id}")))?;
-            view(store, ledger)
+            let (store, event_cache) =
+                library.event_cache(id)?.ok_or_else(|| Refusal::missing(&format!("event {id}")))?;
+            view(store, event_cache)
         })
     }
 
@@ -62,20 +63,22 @@ impl Hall {
         let id = id.ok_or_else(missing)?;
         // A game leaves the gallery only once it is stored, so in this order it is never missed.
         let (live, stored) =
-            (self.premises.gallery.game(id), self.read(|library| library.store.event_of(id))?);
+            (self.premises.live_games.game(id), self.read(|library| library.store.event_of(id))?);
         let event = stored.or(live.as_ref().map(|game| game.event)).ok_or_else(missing)?;
-        self.with_event(event, |store, ledger| {
-            if ledger.results.holds_back()
-                && !ledger.results.games.contains_key(&asked)
+        self.with_event(event, |store, event_cache| {
+            if event_cache.results.holds_back()
+                && !event_cache.results.games.contains_key(&asked)
                 && !reader.is_organiser()
             {
                 return Err(missing());
             }
             let mut view = match live.filter(|_| stored.is_none()) {
-                Some(game) => views::game::live(ledger, &game, may_see_it_live.then_some(wanted), reader),
-                None => views::game::stored(store, ledger, id, wanted, reader)?.ok_or_else(missing)?,
+                Some(game) => {
+                    views::game::live(event_cache, &game, may_see_it_live.then_some(wanted), reader)
+                }
+                None => views::game::stored(store, event_cache, id, wanted, reader)?.ok_or_else(missing)?,
             };
-            if ledger.cast.has_aliases && reader.is_organiser() {
+            if event_cache.cast.has_aliases && reader.is_organiser() {
                 view["stored_id"] = json!(id);
             }
             Ok(view)
@@ -86,8 +89,10 @@ impl Hall {
 pub async fn hall(State(hall): Shared, reader: Reader) -> Answer {
     let hosted = |status: &Status| {
         let shown = if reader.is_organiser() { status.clone() } else { hall.for_the_public(status)? };
-        let mut view =
-            merged(json!(shown), json!({"title": Kind::find(&status.game).ok().map(|kind| kind.title)}));
+        let mut view = merged(
+            json!(shown),
+            json!({"title": GameSpec::find(&status.game).ok().map(|game_spec| game_spec.title)}),
+        );
         let mut aliases = hall.aliases_in(status).into_iter().flatten();
         // The organiser steers by the real names.
         let key = if reader.is_organiser() { "alias" } else { "name" };
@@ -108,7 +113,7 @@ pub async fn hall(State(hall): Shared, reader: Reader) -> Answer {
         "default_event": hall.default_event()?,
         "hosting": statuses.iter().map(hosted).collect::<Result<Vec<_>, _>>()?,
         "join": premises.invitation.as_ref().map(|invitation| merged(json!(invitation), needs_token)),
-        "play": premises.parlour.as_ref().map(|parlour| parlour.offer()),
+        "play": premises.browser_play.as_ref().map(|browser_play| browser_play.offer()),
         "is_organiser": reader.is_organiser(),
         "can_steer": premises.control.is_some(),
     })))
@@ -122,7 +127,7 @@ pub struct EventQuery {
 
 pub async fn events(State(hall): Shared, Query(query): Query<EventQuery>) -> Answer {
     let row = |EventRow { id, name, game, is_finished, started, entrants }| {
-        let title = Kind::find(&game).ok().map(|kind| kind.title);
+        let title = GameSpec::find(&game).ok().map(|game_spec| game_spec.title);
         json!({
             "id": id, "name": name, "game": game, "title": title, "is_finished": is_finished,
             "started_ms": to_millis(started), "entrants": entrants,
@@ -136,11 +141,13 @@ pub async fn events(State(hall): Shared, Query(query): Query<EventQuery>) -> Ans
 pub async fn event(State(hall): Shared, Path(id): Path<EventId>, reader: Reader) -> Answer {
     let statuses = hall.statuses().await;
     let status = statuses.iter().find(|status| status.id == Some(id));
-    hall.with_event(id, |store, ledger| Ok(Json(views::event::event(store, ledger, status, &reader)?)))
+    hall.with_event(id, |store, event_cache| {
+        Ok(Json(views::event::event(store, event_cache, status, &reader)?))
+    })
 }
 
 pub async fn crosstable(State(hall): Shared, Path(id): Path<EventId>) -> Answer {
-    hall.with_event(id, |_, ledger| Ok(Json(views::event::crosstable(ledger))))
+    hall.with_event(id, |_, event_cache| Ok(Json(views::event::crosstable(event_cache))))
 }
 
 pub async fn entrant(
@@ -149,8 +156,8 @@ pub async fn entrant(
     reader: Reader,
 ) -> Answer {
     let missing = || Refusal::missing(&format!("entrant {entrant} in event {id}"));
-    hall.with_event(id, |_, ledger| {
-        views::event::entrant(ledger, entrant, &reader).map(Json).ok_or_else(missing)
+    hall.with_event(id, |_, event_cache| {
+        views::event::entrant(event_cache, entrant, &reader).map(Json).ok_or_else(missing)
     })
 }
 

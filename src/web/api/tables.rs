@@ -10,34 +10,34 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Answer, Refusal, Shared, bearer};
-use crate::base::text::quote;
-use crate::director::{Desk, Order};
-use crate::games::Viewer;
-use crate::web::hall::Hall;
-use crate::web::parlour::{Opponent, Parlour, Sitting, Wish};
+use crate::game::Viewer;
+use crate::hall::event::{EventCommand, EventHandle};
+use crate::util::text::quote;
+use crate::web::browser_play::{BrowserGame, BrowserPlay, Opponent, Wish};
+use crate::web::state::WebState;
 use crate::web::views::{Reader, merged};
 
-impl Hall {
-    fn parlour(&self) -> Result<&Parlour, Refusal> {
+impl WebState {
+    fn browser_play(&self) -> Result<&BrowserPlay, Refusal> {
         let why = "the organiser has turned off playing in the browser";
-        self.premises.parlour.as_ref().ok_or_else(|| Refusal(StatusCode::FORBIDDEN, why.to_owned()))
+        self.premises.browser_play.as_ref().ok_or_else(|| Refusal(StatusCode::FORBIDDEN, why.to_owned()))
     }
 
     /// Under aliases, an entrant answers to its alias alone, and plays under it.
-    async fn real_name(&self, desk: &Desk, shown: &str) -> Option<String> {
+    async fn real_name(&self, handle: &EventHandle, shown: &str) -> Option<String> {
         if self.premises.aliases.is_none() {
             return Some(shown.to_owned());
         } else if self.hides_list() {
             // Who is free first would tell whose games came first.
             return None;
         }
-        let status = desk.ask(Order::Report).await?;
+        let status = handle.ask(EventCommand::Report).await?;
         let id = self.aliases_in(&status)?.iter().position(|alias| alias == shown)?;
         Some(status.entrants.get(id)?.name.clone())
     }
 
-    fn sitting(&self, id: &str) -> Result<Arc<Sitting>, Refusal> {
-        self.parlour()?
+    fn sitting(&self, id: &str) -> Result<Arc<BrowserGame>, Refusal> {
+        self.browser_play()?
             .find(id)
             .ok_or_else(|| Refusal::missing("such table; the server may have been restarted"))
     }
@@ -52,14 +52,14 @@ pub async fn open(
     Extension(address): Extension<IpAddr>,
     Json(wish): Json<Wish>,
 ) -> Answer {
-    let (parlour, crowded) = (hall.parlour()?, |why| Refusal(StatusCode::TOO_MANY_REQUESTS, why));
-    parlour.has_room_for(address).map_err(crowded)?;
+    let (browser_play, crowded) = (hall.browser_play()?, |why| Refusal(StatusCode::TOO_MANY_REQUESTS, why));
+    browser_play.has_room_for(address).map_err(crowded)?;
     let loan = match &wish.opponent {
         Opponent::Agent { event, name } => {
-            let desk =
+            let handle =
                 hall.premises.directory.borrow().event(event.as_deref()).cloned().map_err(Refusal::wrong)?;
-            let loan = match hall.real_name(&desk, name).await {
-                Some(name) => desk.ask(|answer| Order::Lend(name, answer)).await.flatten(),
+            let loan = match hall.real_name(&handle, name).await {
+                Some(name) => handle.ask(|answer| EventCommand::Lend(name, answer)).await.flatten(),
                 None => None,
             };
             hall.forget_statuses().await;
@@ -67,8 +67,8 @@ pub async fn open(
         }
         _ => None,
     };
-    let game = parlour.arrange(wish, loan).map_err(Refusal::wrong)?;
-    let (id, key) = parlour.open(game, address).map_err(crowded)?;
+    let game = browser_play.arrange(wish, loan).map_err(Refusal::wrong)?;
+    let (id, key) = browser_play.open(game, address).map_err(crowded)?;
     Ok(Json(json!({"table": id, "key": key})))
 }
 

@@ -9,25 +9,25 @@ use serde::Serialize;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::base::chance::Luck;
-use crate::base::secret;
-use crate::base::text::{clean_name, quote, seconds};
-use crate::catalog::Kind;
-use crate::clock::Clock;
-use crate::dialects::Cue;
-use crate::games::{Reason, Seat, Sight};
-use crate::link::LinkReport;
-use crate::referee::{Choice, Fault, Player, Transcript};
-use crate::server::is_same_secret;
+use crate::agent::connection::AgentReport;
+use crate::game::clock::Clock;
+use crate::game::protocol::GameStep;
+use crate::game::{Reason, Seat, SeatView};
+use crate::games::GameSpec;
+use crate::hall::referee::{Choice, Fault, Player, Transcript};
+use crate::hall::server::is_same_secret;
 use crate::tournament::GameId;
+use crate::util::random::BotSeed;
+use crate::util::secret;
+use crate::util::text::{clean_name, quote, seconds};
 
 /// How long a table waits for a person to join, or to move.
 const PATIENCE: Duration = Duration::from_secs(600);
 const LONGEST_RULING: Duration = Duration::from_secs(5);
 
-type Verdict = oneshot::Sender<Result<(), String>>;
+type MoveAnswer = oneshot::Sender<Result<(), String>>;
 
-pub struct Sitting {
+pub struct BrowserGame {
     pub id: String,
     state: watch::Sender<State>,
 }
@@ -50,19 +50,19 @@ struct State {
     keys: [Option<String>; 2],
     /// The seat whose person the referee is waiting for, and then that person's move.
     asked: Option<Seat>,
-    offer: Option<(String, Verdict)>,
+    offer: Option<(String, MoveAnswer)>,
     has_resigned: [bool; 2],
     /// The board is on show, but no person has been asked for a move yet.
     is_starting: bool,
 }
 
-impl Sitting {
-    pub(super) fn new(kind: &Kind, opener: Seat, rival: Option<String>) -> Self {
+impl BrowserGame {
+    pub(super) fn new(game_spec: &GameSpec, opener: Seat, rival: Option<String>) -> Self {
         let mut names = [None, None];
         names[opener.other()] = rival;
         let look = Look {
-            title: kind.title,
-            seats: kind.seats,
+            title: game_spec.title,
+            seats: game_spec.seats,
             names,
             game_id: None,
             is_over: false,
@@ -155,33 +155,33 @@ impl Sitting {
 
 /// A person at a browser, in a seat.
 pub(super) struct Guest {
-    sitting: Arc<Sitting>,
+    sitting: Arc<BrowserGame>,
     seat: Seat,
     /// Dropped once the last move is on the record, so that the page's next look shows it.
-    verdict: Option<Verdict>,
+    verdict: Option<MoveAnswer>,
 }
 
 impl Guest {
-    pub fn new(sitting: &Arc<Sitting>, seat: Seat) -> Self {
+    pub fn new(sitting: &Arc<BrowserGame>, seat: Seat) -> Self {
         Self { sitting: sitting.clone(), seat, verdict: None }
     }
 }
 
 #[async_trait]
 impl Player for Guest {
-    async fn prepare(&mut self, _: Sight<'_>, _: Luck, _: &mut Transcript) -> Result<(), Fault> {
+    async fn prepare(&mut self, _: SeatView<'_>, _: BotSeed, _: &mut Transcript) -> Result<(), Fault> {
         Ok(())
     }
 
     async fn choose(
         &mut self,
-        _: Cue,
-        sight: Sight<'_>,
+        _: GameStep,
+        seat_view: SeatView<'_>,
         _: &Clock,
         _: &mut Transcript,
     ) -> Result<Choice, Fault> {
         let (seat, state, asked) = (self.seat, &self.sitting.state, Instant::now());
-        let mut refusal: Option<(Verdict, String)> = None;
+        let mut refusal: Option<(MoveAnswer, String)> = None;
         loop {
             state.send_modify(|state| (state.asked, state.is_starting) = (Some(seat), false));
             self.verdict = None;
@@ -200,7 +200,7 @@ impl Player for Guest {
                 let resigned = Fault::Player(Reason::Resign, "resigned".to_owned());
                 return Err(if has_resigned[seat] { resigned } else { Fault::OpponentResigned });
             };
-            match sight.vet(&text) {
+            match seat_view.validate_move(&text) {
                 Ok(text) => {
                     self.verdict = Some(verdict);
                     return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
@@ -210,34 +210,38 @@ impl Player for Guest {
         }
     }
 
-    async fn inform(&mut self, _: Cue, _: Sight<'_>, _: &mut Transcript) -> Result<(), Fault> {
+    async fn inform(&mut self, _: GameStep, _: SeatView<'_>, _: &mut Transcript) -> Result<(), Fault> {
         self.verdict = None;
         Ok(())
     }
 
-    async fn leave(&mut self, _forfeited: bool) -> LinkReport {
-        LinkReport::default()
+    async fn leave(&mut self, _forfeited: bool) -> AgentReport {
+        AgentReport::default()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::KHEX;
-    use crate::clock::TimeControl;
-    use crate::pulse::Pulse;
+    use crate::game::clock::TimeControl;
+    use crate::games::khex;
+    use crate::util::hall_clock::HallClock;
 
     #[tokio::test(start_paused = true)]
     async fn a_person_has_ten_minutes_to_join_and_as_long_to_move() {
-        let (sitting, began) = (Arc::new(Sitting::new(&KHEX, Seat::First, None)), Instant::now());
+        let (sitting, began) = (Arc::new(BrowserGame::new(&khex::SPEC, Seat::First, None)), Instant::now());
         assert_eq!(sitting.await_both().await.unwrap_err().to_string(), "nobody took the other seat");
         assert_eq!(began.elapsed().as_secs(), 600);
 
-        let (game, mut guest) = ((KHEX.load)("3").unwrap().start(), Guest::new(&sitting, Seat::First));
-        let clock =
-            Clock::new(TimeControl { limit: KHEX.limit, grace: Duration::ZERO, startup: Duration::ZERO });
-        let mut transcript = Transcript::new(Pulse::start(), None);
-        let choice = guest.choose(Cue::Again, Sight::new(&*game, Seat::First), &clock, &mut transcript).await;
+        let (game, mut guest) = ((khex::SPEC.load)("3").unwrap().start(), Guest::new(&sitting, Seat::First));
+        let clock = Clock::new(TimeControl {
+            limit: khex::SPEC.limit,
+            grace: Duration::ZERO,
+            startup: Duration::ZERO,
+        });
+        let mut transcript = Transcript::new(HallClock::start(), None);
+        let choice =
+            guest.choose(GameStep::Again, SeatView::new(&*game, Seat::First), &clock, &mut transcript).await;
         assert!(matches!(choice, Err(Fault::Player(Reason::Timeout, _))));
         assert_eq!(began.elapsed().as_secs(), 1200);
     }

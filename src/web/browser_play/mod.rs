@@ -1,7 +1,7 @@
 //! Games in a browser: how many there may be, and how each is played by the one referee.
 
-mod arrangement;
-mod sitting;
+mod game;
+mod request;
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
@@ -12,17 +12,17 @@ use anyhow::{Result, bail};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
-use self::arrangement::{Arrangement, Rival};
-pub use self::arrangement::{Opponent, Wish};
-use self::sitting::Guest;
-pub use self::sitting::Sitting;
+pub use self::game::BrowserGame;
+use self::game::Guest;
+use self::request::{Arrangement, Rival};
+pub use self::request::{Opponent, Wish};
 use crate::agent::Launcher;
-use crate::base::lock;
-use crate::director::{Duel, Venue};
-use crate::games::Seat;
-use crate::referee::{Agent, Player};
+use crate::game::Seat;
+use crate::hall::event::{EventContext, SingleGames};
+use crate::hall::referee::{Agent, Player};
 use crate::store::CASUAL;
 use crate::tournament::Fixture;
+use crate::util::lock;
 
 const TABLE_LIMIT: usize = 16;
 const TABLES_PER_ADDRESS: usize = 4;
@@ -46,24 +46,24 @@ impl Allowance {
     pub const ALONE: Self = Self { size: 19, depth: 6, seconds: 10.0, is_beside_events: false };
 }
 
-pub struct Parlour {
+pub struct BrowserPlay {
     allowance: Allowance,
-    venue: Venue,
+    context: EventContext,
     launcher: Launcher,
     /// The games run on the hall's thread, beside the connections of their agents.
     runtime: Handle,
     /// Those of the last day, oldest first.
-    sittings: Mutex<VecDeque<(Instant, IpAddr, Arc<Sitting>)>>,
+    sittings: Mutex<VecDeque<(Instant, IpAddr, Arc<BrowserGame>)>>,
 }
 
-impl Parlour {
-    pub fn new(allowance: Allowance, venue: Venue, launcher: &Launcher) -> Self {
+impl BrowserPlay {
+    pub fn new(allowance: Allowance, context: EventContext, launcher: &Launcher) -> Self {
         let (launcher, runtime) = (launcher.modest(), Handle::current());
-        let venue = Venue { is_aside: allowance.is_beside_events, ..venue };
-        Self { allowance, venue, launcher, runtime, sittings: Mutex::default() }
+        let context = EventContext { is_aside: allowance.is_beside_events, ..context };
+        Self { allowance, context, launcher, runtime, sittings: Mutex::default() }
     }
 
-    pub(super) fn find(&self, id: &str) -> Option<Arc<Sitting>> {
+    pub(super) fn find(&self, id: &str) -> Option<Arc<BrowserGame>> {
         lock(&self.sittings)
             .iter()
             .rev()
@@ -92,13 +92,13 @@ impl Parlour {
     /// Returns the table's id, and its opener's key.
     pub(super) fn open(&self, game: Arrangement, address: IpAddr) -> Result<(String, String), String> {
         self.has_room_for(address)?;
-        let sitting = Arc::new(Sitting::new(game.plan.kind, game.seat, game.rival.name()));
+        let sitting = Arc::new(BrowserGame::new(game.plan.game_spec, game.seat, game.rival.name()));
         let key = sitting.take_seat(game.seat, &game.name);
         lock(&self.sittings).push_back((Instant::now(), address, sitting.clone()));
-        let (id, venue) = (sitting.id.clone(), self.venue.clone());
+        let (id, context) = (sitting.id.clone(), self.context.clone());
         self.runtime.spawn(async move {
             // In a task of its own, so that even a panic frees the table.
-            let played = tokio::spawn(host(game, sitting.clone(), venue)).await;
+            let played = tokio::spawn(host(game, sitting.clone(), context)).await;
             sitting.close(played.map_err(anyhow::Error::from).flatten().err().map(|error| error.to_string()));
         });
         Ok((id, key))
@@ -107,8 +107,8 @@ impl Parlour {
 
 async fn host(
     Arrangement { plan, seat, rival, .. }: Arrangement,
-    sitting: Arc<Sitting>,
-    venue: Venue,
+    sitting: Arc<BrowserGame>,
+    context: EventContext,
 ) -> Result<()> {
     let (source, recall) = match &rival {
         Rival::Person => (None, CancellationToken::new()),
@@ -117,7 +117,7 @@ async fn host(
     };
     let entrants = sitting.await_both().await?.map(|name| (name, "the browser".to_owned()));
     let mut other: Box<dyn Player> = match source {
-        Some(source) => Box::new(Agent::new(source, plan.kind, &plan.wishes, plan.control)),
+        Some(source) => Box::new(Agent::new(source, plan.game_spec, &plan.agent_settings, plan.control)),
         None => Box::new(Guest::new(&sitting, seat.other())),
     };
     let mut opener = Guest::new(&sitting, seat);
@@ -126,9 +126,9 @@ async fn host(
         players.reverse();
     }
     let play = async {
-        let duel = Duel::open(venue, CASUAL, plan, entrants, None).await?;
+        let duel = SingleGames::open(context, CASUAL, plan, entrants, None).await?;
         let table = duel.table(Fixture { players: [0, 1], round: 0 });
-        sitting.begin(table.exhibit.game.id);
+        sitting.begin(table.live.game.id);
         duel.play_at(table, players).await?;
         duel.finish().await
     };

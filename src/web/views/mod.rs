@@ -5,7 +5,7 @@ pub mod game;
 
 use serde_json::Value;
 
-use crate::server::{Passes, is_same_secret};
+use crate::hall::server::{PageTokens, is_same_secret};
 use crate::store::Entrant;
 
 /// Who is asking.
@@ -15,11 +15,11 @@ pub enum Reader {
     Public,
     Organiser,
     /// Someone with a token that may be an entrant's pass.
-    Bearer(Passes, String),
+    Bearer(PageTokens, String),
 }
 
 impl Reader {
-    pub fn new(passes: &Passes, token: Option<&str>) -> Self {
+    pub fn new(passes: &PageTokens, token: Option<&str>) -> Self {
         match token {
             Some(token) if is_same_secret(token, passes.organiser()) => Self::Organiser,
             Some(token) => Self::Bearer(passes.clone(), token.to_owned()),

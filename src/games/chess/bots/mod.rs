@@ -7,43 +7,44 @@ mod table;
 use std::time::Duration;
 
 use self::search::{Budget, Search};
-use self::table::Table;
-use super::{Bot, BotKind, BotSpec, Response, Timer};
-use crate::base::chance::Chance;
-use crate::clock::Limit;
-use crate::games::chess::{Position, STARTPOS};
+use self::table::TranspositionTable;
+use super::rules::{Position, STARTPOS};
+use crate::game::bot::{Bot, Response, Timer};
+use crate::game::clock::Limit;
+use crate::game::{BotSpec, BotType};
+use crate::util::random::Random;
 
-pub const BOTS: &[BotKind] = &[
-    BotKind {
+pub const BOTS: &[BotType] = &[
+    BotType {
         name: "random",
         about: "plays any legal move",
         settings: &[],
-        make: |spec, chance, limit| {
-            ChessBot::boxed(spec, Level { depth: 0, whim: 0, table_bits: 0 }, chance, limit)
+        make: |spec, random, limit| {
+            ChessBot::boxed(spec, Level { depth: 0, whim: 0, table_bits: 0 }, random, limit)
         },
     },
-    BotKind {
+    BotType {
         name: "easy",
         about: "looks one ply ahead and follows up captures, with a shaky sense of position",
         settings: &["depth", "nodes"],
-        make: |spec, chance, limit| {
-            ChessBot::boxed(spec, Level { depth: 1, whim: 80, table_bits: 8 }, chance, limit)
+        make: |spec, random, limit| {
+            ChessBot::boxed(spec, Level { depth: 1, whim: 80, table_bits: 8 }, random, limit)
         },
     },
-    BotKind {
+    BotType {
         name: "medium",
         about: "an alpha-beta search of three plies",
         settings: &["depth", "nodes"],
-        make: |spec, chance, limit| {
-            ChessBot::boxed(spec, Level { depth: 3, whim: 20, table_bits: 14 }, chance, limit)
+        make: |spec, random, limit| {
+            ChessBot::boxed(spec, Level { depth: 3, whim: 20, table_bits: 14 }, random, limit)
         },
     },
-    BotKind {
+    BotType {
         name: "hard",
         about: "an alpha-beta search as deep as its time allows",
         settings: &["depth", "nodes"],
-        make: |spec, chance, limit| {
-            ChessBot::boxed(spec, Level { depth: 60, whim: 4, table_bits: 19 }, chance, limit)
+        make: |spec, random, limit| {
+            ChessBot::boxed(spec, Level { depth: 60, whim: 4, table_bits: 19 }, random, limit)
         },
     },
 ];
@@ -62,7 +63,7 @@ struct Level {
 struct ChessBot {
     name: String,
     level: Level,
-    chance: Chance,
+    random: Random,
     /// What it searches with unless `go` says less.
     most: Budget,
     budget: Budget,
@@ -71,18 +72,18 @@ struct ChessBot {
     /// The command that set it up. The next is mostly the same with two more moves.
     told: String,
     /// Made at the first search, because hearing must be quick.
-    table: Option<Table>,
+    table: Option<TranspositionTable>,
 }
 
 impl ChessBot {
-    fn boxed(spec: &BotSpec, level: Level, chance: Chance, limit: Limit) -> Box<dyn Bot> {
+    fn boxed(spec: &BotSpec, level: Level, random: Random, limit: Limit) -> Box<dyn Bot> {
         let most = Budget {
             depth: spec.setting("depth").unwrap_or(level.depth),
             nodes: spec.setting("nodes").unwrap_or(u64::MAX),
             time: limit.share(MOVES_AHEAD),
         };
         let (name, position) = (spec.name.clone(), Some(Position::default()));
-        Box::new(Self { name, level, chance, most, budget: most, position, told: String::new(), table: None })
+        Box::new(Self { name, level, random, most, budget: most, position, told: String::new(), table: None })
     }
 
     fn obey(&mut self, line: &str) -> Response {
@@ -143,15 +144,15 @@ impl Bot for ChessBot {
 
     fn think(&mut self, timer: &dyn Timer) -> String {
         let mut moves = self.position.as_ref().map(Position::legal_moves).unwrap_or_default();
-        self.chance.shuffle(&mut moves);
+        self.random.shuffle(&mut moves);
         let (Some(position), Some(&any)) = (&self.position, moves.first()) else {
             return "bestmove 0000".to_owned();
         };
         if self.level.depth == 0 {
             return format!("bestmove {}", position.uci(any));
         }
-        let whims = moves.into_iter().map(|step| (step, self.chance.below(self.level.whim) as i32)).collect();
-        let table = self.table.get_or_insert_with(|| Table::new(self.level.table_bits));
+        let whims = moves.into_iter().map(|step| (step, self.random.below(self.level.whim) as i32)).collect();
+        let table = self.table.get_or_insert_with(|| TranspositionTable::new(self.level.table_bits));
         let found = Search::new(position, table, self.budget, timer).run(position.board(), whims);
         format!("{}\nbestmove {}", found.info(), position.uci(found.step))
     }
@@ -160,11 +161,11 @@ impl Bot for ChessBot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::chance::Luck;
+    use crate::util::random::BotSeed;
 
     fn answer(spec: &str, position: &str) -> String {
         let limit = Limit::PerMove { time: Duration::from_secs(1) };
-        let mut bot = BotSpec::parse(spec, BOTS).unwrap().make(Luck::default(), limit);
+        let mut bot = BotSpec::parse(spec, BOTS).unwrap().make(BotSeed::default(), limit);
         assert_eq!(bot.hear(&format!("position {position}\ngo movetime 1000")), Response::Think);
         bot.think(&Duration::ZERO)
     }
@@ -184,7 +185,7 @@ mod tests {
     #[test]
     fn a_position_is_the_same_whether_its_moves_come_at_once_or_by_and_by() {
         let limit = Limit::PerMove { time: Duration::from_secs(1) };
-        let mut bot = BotSpec::parse("easy", BOTS).unwrap().make(Luck::default(), limit);
+        let mut bot = BotSpec::parse("easy", BOTS).unwrap().make(BotSeed::default(), limit);
         for moves in ["e2e4", "f2f3", "f2f3 e7e5", "f2f3 e7e5 g2g4"] {
             bot.hear(&format!("position startpos moves {moves}\ngo movetime 1000"));
         }

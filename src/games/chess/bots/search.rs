@@ -7,9 +7,9 @@ use std::time::Duration;
 use cozy_chess::{Board, Move, Piece, Rank};
 
 use super::evaluation::{evaluate, value};
-use super::table::{Bound, Entry, Table};
-use crate::bots::Timer;
-use crate::games::chess::Position;
+use super::table::{Bound, Entry, TranspositionTable};
+use crate::game::bot::Timer;
+use crate::games::chess::rules::Position;
 
 const MATE: i32 = 30_000;
 const PLY_LIMIT: i32 = 100;
@@ -60,7 +60,7 @@ impl Window {
 
 /// Each step returns `None` once the budget is spent.
 pub struct Search<'a> {
-    table: &'a mut Table,
+    table: &'a mut TranspositionTable,
     budget: Budget,
     timer: &'a dyn Timer,
     nodes: u64,
@@ -71,7 +71,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(position: &Position, table: &'a mut Table, budget: Budget, timer: &'a dyn Timer) -> Self {
+    pub fn new(
+        position: &Position,
+        table: &'a mut TranspositionTable,
+        budget: Budget,
+        timer: &'a dyn Timer,
+    ) -> Self {
         let line = position.earlier().iter().chain([position.board()]).map(Board::hash).collect();
         Self { table, budget, timer, nodes: 0, line, refutations: vec![[0; 64]; 64] }
     }

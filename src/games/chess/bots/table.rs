@@ -20,9 +20,9 @@ pub struct Entry {
 }
 
 /// A newer entry always takes the place of an older.
-pub struct Table(Vec<Option<Entry>>);
+pub struct TranspositionTable(Vec<Option<Entry>>);
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bits: u32) -> Self {
         Self(vec![None; 1 << bits])
     }

@@ -13,14 +13,14 @@ use tokio::process::ChildStdin;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::confine::{Leash, Needs};
-use super::launcher::Launcher;
-use super::process::{Child, Log};
-use super::program::{Belongings, Program};
-use super::timed::Pipe;
-use crate::dialects::files::{END, NEW, START, STATE_FILES};
-use crate::link::{AGENT_LINE_LIMIT, LinkError};
-use crate::os;
+use super::protocol::{END, NEW, START, STATE_FILES};
+use crate::agent::Launcher;
+use crate::agent::confine::{Needs, ProcessControl};
+use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
+use crate::agent::process::{Child, Log};
+use crate::agent::program::{Belongings, Program};
+use crate::agent::timed::Pipe;
+use crate::util::os;
 
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
 /// The least time for which a record stays the last line, as with the original server.
@@ -116,10 +116,10 @@ pub struct PlaysPipe {
 }
 
 impl PlaysPipe {
-    pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, LinkError> {
+    pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, AgentError> {
         let (starting, log) = (Some(launcher.take_turn().await), Log::new());
         let layout = Layout::new(program, launcher.sandbox().is_some())
-            .map_err(|error| LinkError::Hall(format!("could not be given its files: {error}")))?;
+            .map_err(|error| AgentError::Hall(format!("could not be given its files: {error}")))?;
         let needs = Needs {
             folder: Some(layout.work()),
             readable: vec![layout.0.path().to_owned()],
@@ -132,7 +132,7 @@ impl PlaysPipe {
         Ok(Self { child, log, layout, place, glimpsed, records, side, shown_at, starting, _stdin })
     }
 
-    async fn pause(&mut self) -> Result<(), LinkError> {
+    async fn pause(&mut self) -> Result<(), AgentError> {
         tokio::select! { biased; exit = self.child.exited() => Err(exit), () = sleep(LOOK_AGAIN) => Ok(()) }
     }
 
@@ -161,7 +161,7 @@ impl PlaysPipe {
     }
 
     /// Waits until the program has read the record that was written at `shown_at`.
-    async fn let_it_see(&mut self, shown_at: Instant) -> Result<(), LinkError> {
+    async fn let_it_see(&mut self, shown_at: Instant) -> Result<(), AgentError> {
         while shown_at.elapsed()
             < if self.layout.has_been_read() { SHORTEST_SHOWING } else { LONGEST_SHOWING }
         {
@@ -171,15 +171,15 @@ impl PlaysPipe {
     }
 }
 
-fn spoilt(error: io::Error) -> LinkError {
+fn spoilt(error: io::Error) -> AgentError {
     match error.kind() {
-        io::ErrorKind::StorageFull => LinkError::Hall(format!("could not be given its files: {error}")),
-        _ => LinkError::Exited(format!("has spoilt its files ({error})")),
+        io::ErrorKind::StorageFull => AgentError::Hall(format!("could not be given its files: {error}")),
+        _ => AgentError::Exited(format!("has spoilt its files ({error})")),
     }
 }
 
 impl Pipe for PlaysPipe {
-    async fn send(&mut self, text: &str) -> Result<(), LinkError> {
+    async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         if text.starts_with(NEW) {
             self.side = Some(text.to_owned());
             return Ok(());
@@ -192,7 +192,7 @@ impl Pipe for PlaysPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, LinkError> {
+    async fn receive(&mut self) -> Result<String, AgentError> {
         loop {
             if let Some(shown_at) = self.shown_at {
                 self.let_it_see(shown_at).await?;
@@ -222,8 +222,8 @@ impl Pipe for PlaysPipe {
         }
     }
 
-    fn leash(&mut self) -> Option<&mut Leash> {
-        Some(&mut self.child.leash)
+    fn process_control(&mut self) -> Option<&mut ProcessControl> {
+        Some(&mut self.child.process_control)
     }
 
     async fn take_stderr(&mut self) -> String {

@@ -2,11 +2,11 @@
 
 use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
-use super::{Cue, Dialect, Dialogue, Expect, Prompt, Reading};
-use crate::games::Sight;
-use crate::games::chess::Position;
+use crate::game::SeatView;
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::games::chess::rules::Position;
 
-pub static FILES: Dialect = Dialect {
+pub static FILES: Protocol = Protocol {
     name: "files",
     tells_name: false,
     confirms_commands: true,
@@ -29,31 +29,31 @@ struct Files {
     has_started: bool,
 }
 
-impl Dialogue for Files {
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        let side = SIDES[sight.seat()];
+impl Conversation for Files {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        let side = SIDES[seat_view.seat()];
         let position = || {
-            Position::read(&sight.briefing())
+            Position::read(&seat_view.briefing())
                 .ok()
-                .and_then(|start| start.after(sight.moves()))
+                .and_then(|start| start.after(seat_view.moves()))
                 .unwrap_or_default()
         };
-        vec![match cue {
-            Cue::NewGame => Prompt::new(format!("{NEW} {side}"), Expect::Success),
-            Cue::Turn { .. } => {
-                let moves: Vec<_> = sight.moves().iter().map(|text| to_french(text)).collect();
+        vec![match step {
+            GameStep::NewGame => Prompt::new(format!("{NEW} {side}"), Expect::Success),
+            GameStep::Turn { .. } => {
+                let moves: Vec<_> = seat_view.moves().iter().map(|text| to_french(text)).collect();
                 let last = moves.last().map(|text| format!(" {text}")).unwrap_or_default();
                 let (board, moves) = (board_list(position().board()), list(&moves));
                 Prompt::new(format!("{board}\n{moves}\n[TURN] {side}{last}"), Expect::Success)
             }
-            Cue::GameOver { winner } => {
+            GameStep::GameOver { winner } => {
                 let draw = || if position().is_stalemate() { "Pat" } else { "Nul" };
                 Prompt::new(
                     format!("{END} {}", winner.map_or_else(draw, |seat| SIDES[seat])),
                     Expect::Nothing,
                 )
             }
-            Cue::Greet | Cue::Boot | Cue::Again | Cue::Moved => return Vec::new(),
+            GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved => return Vec::new(),
         }]
     }
 

@@ -2,17 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::{Ending, Estimate, Reason, Seat};
+use crate::game::{Ending, Estimate, Reason, Seat};
 
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
-#[group(skip)]
-pub struct Options {
-    /// Chess: from move MOVE on, it is a draw once both scores stay within CP centipawns for COUNT moves
-    #[arg(long, value_name = "MOVE,COUNT,CP", value_parser = parse_draw)]
+/// As it is stored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Adjudication {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draw: Option<DrawRule>,
-    /// Chess: an engine loses once its own score stays CP centipawns or more down for COUNT moves
-    #[arg(long, value_name = "COUNT,CP", value_parser = parse_resign)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resign: Option<ResignRule>,
 }
@@ -34,14 +30,14 @@ fn numbers<const N: usize>(text: &str) -> Option<[u32; N]> {
     text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-fn parse_draw(text: &str) -> Result<DrawRule, &'static str> {
+pub fn parse_draw(text: &str) -> Result<DrawRule, &'static str> {
     match numbers(text) {
         Some([from_move, count, cp]) if count > 0 => Ok(DrawRule { from_move, count, cp }),
         _ => Err("expected MOVE,COUNT,CP with a count of at least 1, such as 40,8,10"),
     }
 }
 
-fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
+pub fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
     match numbers(text) {
         Some([count, cp]) if count > 0 && cp > 0 => Ok(ResignRule { count, cp }),
         _ => Err("expected COUNT,CP with both at least 1, such as 3,600"),
@@ -51,14 +47,14 @@ fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
 /// Only an engine's own pessimism can lose it a game, so no engine gains by lying.
 #[derive(Clone)]
 pub struct Adjudicator {
-    rules: Options,
+    rules: Adjudication,
     /// For how many moves in a row each seat's score has been level, and hopeless.
     level: [u32; 2],
     hopeless: [u32; 2],
 }
 
 impl Adjudicator {
-    pub fn new(rules: Options) -> Self {
+    pub fn new(rules: Adjudication) -> Self {
         Self { rules, level: [0; 2], hopeless: [0; 2] }
     }
 

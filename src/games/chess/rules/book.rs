@@ -1,8 +1,9 @@
 //! Books of chess openings: positions in EPD or FEN, one on each line, or games in PGN.
 
 use super::Position;
-use crate::base::text::quote;
-use crate::games::opening::{self, Books, Misprint, Opening};
+use crate::game::opening;
+use crate::game::opening::{BookError, Books, Opening};
+use crate::util::text::quote;
 
 pub struct ChessBooks;
 
@@ -39,7 +40,7 @@ impl Books for ChessBooks {
         games
     }
 
-    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>> {
+    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, BookError<'a>> {
         let (opening, position, last) =
             if is_position(entry) { read_epd(entry)? } else { read_pgn(entry, plies)? };
         match position.finish() {
@@ -50,7 +51,7 @@ impl Books for ChessBooks {
 }
 
 /// An opening, where it leads, and the last of its text that counted.
-type Read<'a> = Result<(Opening, Position, &'a str), Misprint<'a>>;
+type Read<'a> = Result<(Opening, Position, &'a str), BookError<'a>>;
 
 fn read_epd(line: &str) -> Read<'_> {
     let mut words = line.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty());

@@ -8,22 +8,18 @@ mod tests;
 
 use std::sync::Arc;
 
-use adjudication::Adjudicator;
-pub use adjudication::Options;
 use cozy_chess::util::display_san_move;
 use cozy_chess::{Board, Color, File, Move, Rank, Square};
-use position::{Finish, MoveError};
-pub use position::{Position, STARTPOS};
 use serde_json::{Value, json};
 
-use super::{Books, Ending, Estimate, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
-use crate::base::text::quote;
-
-impl Options {
-    pub fn setup(&self) -> Setup {
-        Setup { title: "standard".to_owned(), definition: serde_json::json!(self).to_string() }
-    }
-}
+use self::adjudication::Adjudicator;
+pub use self::adjudication::{Adjudication, DrawRule, ResignRule, parse_draw, parse_resign};
+use self::position::{Finish, MoveError};
+pub use self::position::{Position, STARTPOS};
+use crate::game::{
+    Books, Drawing, Ending, Estimate, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
+};
+use crate::util::text::quote;
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let options = serde_json::from_str(definition).map_err(|error| error.to_string())?;
@@ -42,7 +38,7 @@ struct Chess {
 }
 
 impl Chess {
-    fn new(start: &str, options: Options) -> Result<Self, String> {
+    fn new(start: &str, options: Adjudication) -> Result<Self, String> {
         let (position, adjudicator) = (Position::read(start)?, Adjudicator::new(options));
         Ok(Self {
             start: start.into(),
@@ -78,7 +74,7 @@ impl Rules for Chess {
     }
 
     fn start_at(&self, position: &str) -> Option<Box<dyn Game>> {
-        let Self { start, position, ending, .. } = Self::new(position, Options::default()).ok()?;
+        let Self { start, position, ending, .. } = Self::new(position, Adjudication::default()).ok()?;
         Some(Box::new(Self { start, position, ending, ..self.clone() }))
     }
 
@@ -128,7 +124,7 @@ impl Game for Chess {
     }
 
     /// People may write SAN too.
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         let step = self.position.read_uci(text).ok().or_else(|| self.position.read_san(text));
         step.map(|step| self.position.uci(step)).ok_or_else(|| {
             let legal: Vec<_> =
@@ -137,6 +133,12 @@ impl Game for Chess {
         })
     }
 
+    fn choices(&self) -> Vec<String> {
+        self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
+    }
+}
+
+impl Knowledge for Chess {
     fn briefing(&self) -> Arc<str> {
         self.start.clone()
     }
@@ -144,21 +146,9 @@ impl Game for Chess {
     fn moves(&self) -> &[String] {
         &self.moves
     }
+}
 
-    fn scenery(&self) -> Value {
-        json!({"board": "chess"})
-    }
-
-    fn picture(&self, _viewer: Viewer) -> Value {
-        let board = self.position.board();
-        let check = self.position.is_in_check().then(|| board.king(board.side_to_move()).to_string());
-        json!({"fen": board.to_string(), "check": check, "label": self.last_move()})
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
-    }
-
+impl Drawing for Chess {
     fn view(&self, viewer: Viewer) -> String {
         let (board, mut ranks, mut files) = (self.position.board(), Rank::ALL, File::ALL);
         if viewer == Viewer::Seat(Seat::Second) {
@@ -178,5 +168,15 @@ impl Game for Chess {
         }
         let last = self.last_move().map(|last| format!("; the last move was {last}")).unwrap_or_default();
         format!("{text}  {}\nWhite is in capitals{last}", files.map(|file| file.to_string()).join(" "))
+    }
+
+    fn board_layout(&self) -> Value {
+        json!({"board": "chess"})
+    }
+
+    fn picture(&self, _viewer: Viewer) -> Value {
+        let board = self.position.board();
+        let check = self.position.is_in_check().then(|| board.king(board.side_to_move()).to_string());
+        json!({"fen": board.to_string(), "check": check, "label": self.last_move()})
     }
 }

@@ -3,7 +3,7 @@
 use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move};
 use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
 
-use crate::games::Seat;
+use crate::game::Seat;
 
 /// The usual start, in place of a FEN.
 pub const STARTPOS: &str = "startpos";

@@ -1,10 +1,10 @@
 //! How a game of chess is played and ended.
 
 use super::*;
-use crate::games::Worth;
+use crate::game::Worth;
 
 fn after(fen: &str, moves: &str) -> Chess {
-    let mut game = Chess::new(fen, Options::default()).unwrap();
+    let mut game = Chess::new(fen, Adjudication::default()).unwrap();
     for text in moves.split_whitespace() {
         assert!(matches!(game.status(), Status::ToMove(_)), "over before {text}");
         assert_eq!(game.play(text), Ruling::Stood(text.to_owned()));
@@ -41,7 +41,7 @@ fn special_moves_are_read_in_uci_and_written_in_san() {
         [("e1g1", "O-O"), ("e1c1", "O-O-O"), ("e5d6", "exd6"), ("b7a8n", "bxa8=N"), ("b7b8q", "b8=Q+")]
     {
         assert_eq!(after(fen, uci).last_move().unwrap(), san);
-        assert_eq!(after(fen, "").vet(san).unwrap(), uci);
+        assert_eq!(after(fen, "").validate_move(san).unwrap(), uci);
     }
     let fault = |text| match after(fen, "").play(text) {
         Ruling::Lost(reason, _) => reason,

@@ -5,17 +5,17 @@ mod option;
 use std::time::Duration;
 
 use self::option::Offered;
-use super::{Cue, Dialect, Dialogue, Expect, FLUSH, Prompt, Reading, Wishes};
-use crate::clock::Limit;
-use crate::games::chess::STARTPOS;
-use crate::games::{Estimate, Seat, Sight, Worth};
+use super::rules::STARTPOS;
+use crate::game::clock::Limit;
+use crate::game::protocol::{Conversation, Expect, FLUSH, GameStep, Prompt, Protocol, Reading};
+use crate::game::{AgentSettings, Estimate, Seat, SeatView, Worth};
 
-pub static UCI: Dialect = Dialect {
+pub static UCI: Protocol = Protocol {
     name: "uci",
     tells_name: true,
     confirms_commands: true,
     plays_again: true,
-    open: |wishes, limit| Box::new(Uci::new(wishes.clone(), limit)),
+    open: |agent_settings, limit| Box::new(Uci::new(agent_settings.clone(), limit)),
 };
 
 /// The most options that are remembered of one engine.
@@ -39,7 +39,7 @@ enum Stop {
 }
 
 struct Uci {
-    wishes: Wishes,
+    agent_settings: AgentSettings,
     limit: Limit,
     awaited: Awaited,
     name: String,
@@ -55,10 +55,10 @@ struct Uci {
 }
 
 impl Uci {
-    fn new(wishes: Wishes, limit: Limit) -> Self {
+    fn new(agent_settings: AgentSettings, limit: Limit) -> Self {
         let (name, offered, position, moves, estimate, remarks) = Default::default();
         Self {
-            wishes,
+            agent_settings,
             limit,
             awaited: Awaited::Nothing,
             name,
@@ -74,19 +74,19 @@ impl Uci {
 
     fn boot(&mut self) -> Vec<Prompt> {
         let mut commands = Vec::new();
-        for wish in &self.wishes.options {
+        for wish in &self.agent_settings.options {
             match option::command(wish, &self.offered) {
                 Ok(command) => commands.push(command),
                 Err(remark) => self.remarks.push(remark),
             }
         }
-        commands.extend(self.wishes.commands(self.limit.share(USUAL_MOVES).as_secs_f64()));
+        commands.extend(self.agent_settings.commands(self.limit.share(USUAL_MOVES).as_secs_f64()));
         commands.into_iter().map(|command| Prompt::new(command, Expect::Nothing)).collect()
     }
 
     /// Both commands go as one, which spares the engine a wake-up.
-    fn turn(&mut self, sight: Sight<'_>, clocks: [Duration; 2]) -> String {
-        for text in sight.moves().iter().skip(self.moves) {
+    fn turn(&mut self, seat_view: SeatView<'_>, clocks: [Duration; 2]) -> String {
+        for text in seat_view.moves().iter().skip(self.moves) {
             self.position.extend([if self.moves == 0 { " moves " } else { " " }, text]);
             self.moves += 1;
         }
@@ -96,7 +96,7 @@ impl Uci {
         // Some engines read a time of zero as no limit at all.
         let millis = |time: Duration| (time.as_millis() as u64).max(1);
         match self.limit {
-            _ if self.wishes.untimed => {}
+            _ if self.agent_settings.untimed => {}
             Limit::PerMove { time } => add("movetime", millis(time)),
             Limit::PerGame { increment, .. } => {
                 add("wtime", millis(clocks[Seat::First]));
@@ -107,8 +107,8 @@ impl Uci {
                 }
             }
         }
-        self.wishes.depth.inspect(|&depth| add("depth", depth.into()));
-        self.wishes.nodes.inspect(|&nodes| add("nodes", nodes));
+        self.agent_settings.depth.inspect(|&depth| add("depth", depth.into()));
+        self.agent_settings.nodes.inspect(|&nodes| add("nodes", nodes));
         text
     }
 
@@ -127,41 +127,42 @@ impl Uci {
             limit.is_some_and(|limit| reported(key).is_some_and(|count| count > limit))
         };
         is_past("time", self.patience_ms)
-            || is_past("nodes", self.wishes.nodes.map(|nodes| nodes.saturating_mul(2).max(1000)))
+            || is_past("nodes", self.agent_settings.nodes.map(|nodes| nodes.saturating_mul(2).max(1000)))
     }
 }
 
-impl Dialogue for Uci {
+impl Conversation for Uci {
     fn ask_name(&mut self) -> Option<Prompt> {
         let is_first = std::mem::replace(&mut self.awaited, Awaited::UciOk) == Awaited::Nothing;
         is_first.then(|| Prompt::new("uci", Expect::Success))
     }
 
-    fn prompts(&mut self, cue: Cue, sight: Sight<'_>) -> Vec<Prompt> {
-        match cue {
-            Cue::Greet => Vec::from_iter(self.ask_name()),
-            Cue::Boot => self.boot(),
-            Cue::NewGame => {
-                self.position = match &*sight.briefing() {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        match step {
+            GameStep::Greet => Vec::from_iter(self.ask_name()),
+            GameStep::Boot => self.boot(),
+            GameStep::NewGame => {
+                self.position = match &*seat_view.briefing() {
                     STARTPOS => "position startpos".to_owned(),
                     fen => format!("position fen {fen}"),
                 };
                 (self.moves, self.awaited) = (0, Awaited::ReadyOk);
                 vec![Prompt::new("ucinewgame\nisready", Expect::Success).slow()]
             }
-            Cue::Turn { clocks } => {
+            GameStep::Turn { clocks } => {
                 (self.awaited, self.estimate, self.stop) = (Awaited::BestMove, None, Stop::Needless);
                 let patience = match self.limit {
                     Limit::PerMove { time } => time,
                     Limit::PerGame { increment, .. } => {
-                        (clocks[sight.seat()] / 20 + increment).min(clocks[sight.seat()] / 2)
+                        (clocks[seat_view.seat()] / 20 + increment).min(clocks[seat_view.seat()] / 2)
                     }
                 };
-                let has_other_limit = self.wishes.depth.is_some() || self.wishes.nodes.is_some();
+                let has_other_limit =
+                    self.agent_settings.depth.is_some() || self.agent_settings.nodes.is_some();
                 self.patience_ms = has_other_limit.then_some(patience.as_millis() as u64);
-                vec![Prompt::new(self.turn(sight, clocks), Expect::Success)]
+                vec![Prompt::new(self.turn(seat_view, clocks), Expect::Success)]
             }
-            Cue::Again | Cue::Moved | Cue::GameOver { .. } => Vec::new(),
+            GameStep::Again | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
         }
     }
 
@@ -199,7 +200,7 @@ impl Dialogue for Uci {
     }
 
     fn remedy(&self, _prompt: &Prompt) -> &'static str {
-        match self.patience_ms.filter(|_| self.awaited == Awaited::BestMove && !self.wishes.untimed) {
+        match self.patience_ms.filter(|_| self.awaited == Awaited::BestMove && !self.agent_settings.untimed) {
             Some(_) => {
                 "Some engines ignore their time once they are given a depth or nodes; give only one kind of limit"
             }

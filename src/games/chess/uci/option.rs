@@ -1,6 +1,6 @@
 //! An option that a UCI engine offers, and whether a value fits it.
 
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 pub struct Offered {
     name: String,

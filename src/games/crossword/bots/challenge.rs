@@ -1,6 +1,6 @@
 //! Finds the phonies in an opponent's play, which a CGP does not name.
 
-use crate::crossword::{Board, Direction, Ruleset};
+use crate::games::crossword::engine::{Board, Direction, Ruleset};
 
 /// Whether a word that the lexicon lacks has gained a tile since the board was `seen`.
 pub fn has_new_phony(board: &Board, seen: Option<&Board>, rules: &Ruleset) -> bool {

@@ -7,39 +7,40 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::search::Search;
-use super::{Bot, BotKind, Response, Timer};
-use crate::base::chance::Chance;
-use crate::clock::Limit;
-use crate::crossword::notation::cgp::Cgp;
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Action, Generator, Move, Position};
-use crate::dialects::ucgi::{KNOWN, RULES, UNKNOWN};
-use crate::games::crossword::{CHALLENGE, Edition};
+use super::engine::notation::cgp::Cgp;
+use super::engine::notation::ucgi;
+use super::engine::{Action, Generator, Move, Position};
+use super::protocol::{KNOWN, RULES, UNKNOWN};
+use super::rules::{CHALLENGE, Edition};
+use crate::game::BotType;
+use crate::game::bot::{Bot, Response, Timer};
+use crate::game::clock::Limit;
+use crate::util::random::Random;
 
-pub const BOTS: &[BotKind] = &[
-    BotKind {
+pub const BOTS: &[BotType] = &[
+    BotType {
         name: "random",
         about: "plays any word that it can",
         settings: &[],
-        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Random, chance, limit),
+        make: |_, random, limit| CrosswordBot::boxed(Strategy::Random, random, limit),
     },
-    BotKind {
+    BotType {
         name: "score",
         about: "plays whatever scores most",
         settings: &[],
-        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Score, chance, limit),
+        make: |_, random, limit| CrosswordBot::boxed(Strategy::Score, random, limit),
     },
-    BotKind {
+    BotType {
         name: "equity",
         about: "weighs each score with the tiles that it keeps",
         settings: &[],
-        make: |_, chance, limit| CrosswordBot::boxed(Strategy::Equity, chance, limit),
+        make: |_, random, limit| CrosswordBot::boxed(Strategy::Equity, random, limit),
     },
-    BotKind {
+    BotType {
         name: "sim",
         about: "simulates its best moves for as long as it may, and solves the endgame",
         settings: &["iterations", "plies"],
-        make: |spec, chance, limit| CrosswordBot::boxed(Strategy::Sim(Search::of(spec)), chance, limit),
+        make: |spec, random, limit| CrosswordBot::boxed(Strategy::Sim(Search::of(spec)), random, limit),
     },
 ];
 
@@ -56,7 +57,7 @@ enum Strategy {
 
 struct CrosswordBot {
     strategy: Strategy,
-    chance: Chance,
+    random: Random,
     limit: Limit,
     /// The dialect tells no clock, so it keeps its own: this much is gone in this game, net of increments.
     used: Duration,
@@ -69,9 +70,9 @@ struct CrosswordBot {
 }
 
 impl CrosswordBot {
-    fn boxed(strategy: Strategy, chance: Chance, limit: Limit) -> Box<dyn Bot> {
+    fn boxed(strategy: Strategy, random: Random, limit: Limit) -> Box<dyn Bot> {
         let (used, edition, unread, cgp, last) = Default::default();
-        Box::new(Self { strategy, chance, limit, used, edition, unread, cgp, last })
+        Box::new(Self { strategy, random, limit, used, edition, unread, cgp, last })
     }
 
     fn obey(&mut self, line: &str) -> Response {
@@ -130,14 +131,14 @@ impl CrosswordBot {
                     all.retain(is_word);
                 }
                 // The generator's own order is not to be relied on, and a seed is.
-                let place = self.chance.below(all.len());
+                let place = self.random.below(all.len());
                 *all.select_nth_unstable(place).1
             }
             Strategy::Score => generator.best(&position.turn(rules, None)),
             Strategy::Equity => generator.best(&position.turn(rules, Some(edition.leaves()))),
             Strategy::Sim(search) => {
                 let time = self.time().mul_f32(0.8);
-                search.best(position, &edition.player(), self.chance.seed(), &|| timer.spent() >= time)
+                search.best(position, &edition.player(), self.random.seed(), &|| timer.spent() >= time)
             }
         }
     }

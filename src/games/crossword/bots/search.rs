@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::bots::BotSpec;
-use crate::crossword::study::simulate::{Simulation, z_of};
-use crate::crossword::study::{Crew, endgame};
-use crate::crossword::{Generator, Move, Player, Position, Wins};
+use crate::game::BotSpec;
+use crate::games::crossword::engine::study::simulate::{Simulation, z_of};
+use crate::games::crossword::engine::study::{Crew, endgame};
+use crate::games::crossword::engine::{Generator, Move, Player, Position, Wins};
 
 const CANDIDATES: usize = 12;
 const USUAL_PLIES: u64 = 2;

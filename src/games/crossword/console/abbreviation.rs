@@ -1,6 +1,6 @@
 //! Commands and options may be cut short, as MAGPIE allows.
 
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 /// The one entry that `word` is, or is short for.
 pub fn complete<T: Copy>(

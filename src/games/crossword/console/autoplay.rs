@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::job::{self, Job};
+use super::job;
+use super::job::Job;
 use super::settings::number;
-use crate::base::text::quote;
-use crate::crossword::study::autoplay::{Results, Series, Swings};
+use crate::games::crossword::engine::study::autoplay::{Results, Series, Swings};
+use crate::util::text::quote;
 
 const USAGE: &str = "expected autoplay games N, or autoplay winpct N";
 

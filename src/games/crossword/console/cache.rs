@@ -7,10 +7,10 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::files::{cache_folder, write_whole};
-use crate::agent::files::read_bytes;
-use crate::base::digest;
-use crate::crossword::formats::word_map;
-use crate::crossword::{Alphabet, Lexicon, library};
+use crate::games::crossword::engine::formats::word_map;
+use crate::games::crossword::engine::{Alphabet, Lexicon, library};
+use crate::util::digest;
+use crate::util::files::read_bytes;
 
 /// The least recently used go first.
 const FILE_LIMIT: usize = 16;

@@ -6,12 +6,12 @@ use super::files::write_whole;
 use super::job::Job;
 use super::kit::find;
 use super::settings::Settings;
-use crate::agent::files::read_bytes;
-use crate::base::text::{count, quote};
-use crate::crossword::formats::kwg::{self, Kind};
-use crate::crossword::formats::{klv, leave_csv, word_map};
-use crate::crossword::library::{self, Shelf};
-use crate::crossword::{Alphabet, Leaves, Lexicon, RACK_SIZE, Words};
+use crate::games::crossword::engine::formats::kwg::GameSpec;
+use crate::games::crossword::engine::formats::{klv, kwg, leave_csv, word_map};
+use crate::games::crossword::engine::library::DataKind;
+use crate::games::crossword::engine::{Alphabet, Leaves, Lexicon, RACK_SIZE, Words, library};
+use crate::util::files::read_bytes;
+use crate::util::text::{count, quote};
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -21,7 +21,7 @@ enum Target {
 
 #[derive(Clone, Copy)]
 enum WordsAs {
-    Graph(Kind),
+    Graph(GameSpec),
     Map,
     Text,
 }
@@ -35,10 +35,10 @@ enum LeavesAs {
 
 /// Each with the extensions that a bare IN may have, the likeliest first, and the one that a bare OUT gets.
 const TYPES: [(&str, &[&str], &str, Target); 11] = [
-    ("text2kwg", TEXT, "kwg", Target::Words(WordsAs::Graph(Kind::Both))),
-    ("text2dawg", TEXT, "kwg", Target::Words(WordsAs::Graph(Kind::Dawg))),
-    ("text2gaddag", TEXT, "kwg", Target::Words(WordsAs::Graph(Kind::Gaddag))),
-    ("text2kad", TEXT, "kad", Target::Words(WordsAs::Graph(Kind::Anagrams))),
+    ("text2kwg", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Both))),
+    ("text2dawg", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Dawg))),
+    ("text2gaddag", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Gaddag))),
+    ("text2kad", TEXT, "kad", Target::Words(WordsAs::Graph(GameSpec::Anagrams))),
     ("text2wordmap", TEXT, "wordmap", Target::Words(WordsAs::Map)),
     ("dawg2text", &["kwg", "kad"], "txt", Target::Words(WordsAs::Text)),
     ("gaddag2text", &["kwg"], "txt", Target::Words(WordsAs::Text)),
@@ -67,7 +67,7 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let (_, extensions, extension, target) =
         known.ok_or_else(|| format!("there is no conversion {}; there are {types}", quote(name)))?;
     let usual = if matches!(target, Target::Words(_)) { library::LEXICA } else { library::LEAVES };
-    let source = Source::find(Shelf { extensions, ..usual }, input, &settings)?;
+    let source = ConvertInput::find(DataKind { extensions, ..usual }, input, &settings)?;
     let file = destination(output, &source, extension, &settings);
     if source.is(&file) {
         return Err(format!("{} is the input, and would be lost; give another OUT", file.display()));
@@ -100,13 +100,13 @@ fn is_distribution(name: &str, settings: &Settings) -> bool {
     name == library::ENGLISH || (is_shelved && !name.contains(std::path::is_separator))
 }
 
-enum Source {
+enum ConvertInput {
     File { path: PathBuf, limit_mib: u64 },
     BuiltIn,
 }
 
-impl Source {
-    fn find(shelf: Shelf, name: &str, settings: &Settings) -> Result<Self, String> {
+impl ConvertInput {
+    fn find(shelf: DataKind, name: &str, settings: &Settings) -> Result<Self, String> {
         match find(shelf, name, settings) {
             Some(path) => Ok(Self::File { path, limit_mib: shelf.limit_mib }),
             None if name.eq_ignore_ascii_case(library::BUILT_IN_WORDS) => Ok(Self::BuiltIn),
@@ -135,11 +135,11 @@ impl Source {
 }
 
 /// With no `output`, it is beside the input. A bare name goes where it will be found by that name.
-fn destination(output: Option<&str>, source: &Source, extension: &str, settings: &Settings) -> PathBuf {
+fn destination(output: Option<&str>, source: &ConvertInput, extension: &str, settings: &Settings) -> PathBuf {
     let name = match (output, source) {
         (Some(name), _) => Path::new(name),
-        (None, Source::File { path, .. }) => return path.with_extension(extension),
-        (None, Source::BuiltIn) => Path::new(library::BUILT_IN_WORDS),
+        (None, ConvertInput::File { path, .. }) => return path.with_extension(extension),
+        (None, ConvertInput::BuiltIn) => Path::new(library::BUILT_IN_WORDS),
     };
     if name.extension().is_some() {
         return name.to_owned();

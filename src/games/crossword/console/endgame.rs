@@ -1,9 +1,10 @@
 //! `endgame`: solves the position once the bag is empty.
 
-use super::job::{self, Job, Table};
-use crate::crossword::Action;
-use crate::crossword::notation::ucgi;
-use crate::crossword::study::endgame::{Solution, solve};
+use super::job;
+use super::job::{ConsoleTable, Job};
+use crate::games::crossword::engine::Action;
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::study::endgame::{Solution, solve};
 
 pub fn run(job: &mut Job<'_>) -> Result<(), String> {
     let ((players, table), settings) = (job.sit_down()?, &job.settings);
@@ -25,7 +26,7 @@ pub fn run(job: &mut Job<'_>) -> Result<(), String> {
 }
 
 /// Each move of the line, written for the board that it is played on.
-fn written(table: &Table, solution: &Solution) -> Vec<String> {
+fn written(table: &ConsoleTable, solution: &Solution) -> Vec<String> {
     let (mut board, mut texts) = (table.position.board.clone(), Vec::new());
     for played in &solution.line {
         texts.push(ucgi::write(&played.action, &board, &table.rules));
@@ -36,17 +37,17 @@ fn written(table: &Table, solution: &Solution) -> Vec<String> {
     texts
 }
 
-fn info(table: &Table, solution: &Solution) -> String {
+fn info(table: &ConsoleTable, solution: &Solution) -> String {
     let Solution { gain, depth, nodes, is_exact, .. } = *solution;
     let (exact, line) = (u8::from(is_exact), written(table, solution).join(" "));
     format!("info depth {depth} nodes {nodes} exact {exact} spread {gain} pv {line}\n")
 }
 
-fn progress(table: &Table, solution: &Solution) -> String {
+fn progress(table: &ConsoleTable, solution: &Solution) -> String {
     format!("depth {:>2}  {:>+4}  {}\n", solution.depth, solution.gain, written(table, solution).join(" "))
 }
 
-fn readable(job: &Job<'_>, table: &Table, solution: &Solution) -> String {
+fn readable(job: &Job<'_>, table: &ConsoleTable, solution: &Solution) -> String {
     let name = |ply: usize| &job.settings.sides[(table.position.mover + ply) % 2].name;
     let rows = (written(table, solution).into_iter().zip(&solution.line).enumerate())
         .map(|(ply, (text, played))| vec![name(ply).clone(), text, played.score.to_string()]);

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::job::{Job, Table};
+use super::job::{ConsoleTable, Job};
 use super::kit::find;
 use super::settings::{Settings, number};
-use crate::agent::files::read_bytes;
-use crate::base::text::{clean_name, count, printable, quote};
-use crate::crossword::notation::gcg::{Played, Record};
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Layout, Ruleset, library};
+use crate::games::crossword::engine::notation::gcg::{Played, Record};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::{Layout, Ruleset, library};
+use crate::util::files::read_bytes;
+use crate::util::text::{clean_name, count, printable, quote};
 
 const FILE_LIMIT_MIB: u64 = 1;
 /// Under the wrong rules, every line would have one.
@@ -42,7 +42,7 @@ pub fn load(job: &mut Job<'_>, arguments: &[&str], is_given: &dyn Fn(&str) -> bo
             format!("the end, after {}; add a TURN to see an earlier one\n", count(turns, "turn")),
         ),
     };
-    job.table = Some(Table::new(position, &players));
+    job.table = Some(ConsoleTable::new(position, &players));
     if job.settings.is_readable {
         super::moves::show(job)?;
     }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::job::{self, Job, points};
+use super::job;
+use super::job::{Job, points};
 use super::moves::player_number;
 use super::settings::number;
-use crate::base::text::quote;
-use crate::crossword::study::infer::{Explanation, Findings, Inference, Seen};
-use crate::crossword::{Alphabet, Player, RACK_SIZE, Rack};
+use crate::games::crossword::engine::study::infer::{Explanation, Findings, Inference, Seen};
+use crate::games::crossword::engine::{Alphabet, Player, RACK_SIZE, Rack};
+use crate::util::text::quote;
 
 pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let (players, table) = job.sit_down()?;

@@ -14,8 +14,8 @@ use rustyline::error::ReadlineError;
 use super::files::cache_folder;
 use super::request::{Command, Request};
 use super::settings::Mode;
-use crate::agent::files::read_text;
-use crate::base::text::{NOT_UTF_8, before_comment, decode};
+use crate::util::files::read_text;
+use crate::util::text::{NOT_UTF_8, before_comment, decode};
 
 const LINE_LIMIT: usize = 64 * 1024;
 /// How many lines are read ahead of the command that is running, in search of a `stop`.
@@ -80,10 +80,10 @@ pub struct Input {
     /// `None` is standard input.
     pub file: Option<PathBuf>,
     stops: Stops,
-    source: Source,
+    source: InputSource,
 }
 
-enum Source {
+enum InputSource {
     Editor(Box<DefaultEditor>),
     Stream(Receiver<Line>),
 }
@@ -95,7 +95,7 @@ impl Input {
         let source = match (editor, &file) {
             (Some(Ok(mut editor)), _) => {
                 let _none_yet = history().map(|file| editor.load_history(&file));
-                Source::Editor(Box::new(editor))
+                InputSource::Editor(Box::new(editor))
             }
             (_, None) => read_ahead(io::stdin(), stops.clone()),
             (_, Some(file)) if file.is_file() => {
@@ -113,14 +113,14 @@ impl Input {
     pub fn next(&mut self, is_asynchronous: bool) -> Option<Line> {
         let counters = &self.stops.0;
         // Ctrl-C ends a script, and not just one of its lines.
-        if self.stops.was_interrupted() && matches!(self.source, Source::Stream(_)) {
+        if self.stops.was_interrupted() && matches!(self.source, InputSource::Stream(_)) {
             return None;
         }
         counters.is_asynchronous.store(is_asynchronous, Relaxed);
         counters.is_waiting.store(true, Relaxed);
         let line = match &mut self.source {
-            Source::Stream(lines) => lines.recv().ok(),
-            Source::Editor(editor) => prompt(editor).map(|text| self.stops.note(0, Ok(text))),
+            InputSource::Stream(lines) => lines.recv().ok(),
+            InputSource::Editor(editor) => prompt(editor).map(|text| self.stops.note(0, Ok(text))),
         };
         counters.is_waiting.store(false, Relaxed);
         line
@@ -143,7 +143,7 @@ fn prompt(editor: &mut DefaultEditor) -> Option<String> {
     }
 }
 
-fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> Source {
+fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> InputSource {
     let (sender, lines) = sync_channel(QUEUE_LIMIT);
     std::thread::spawn(move || {
         let mut stream = BufReader::new(stream);
@@ -168,5 +168,5 @@ fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> Source {
             }
         }
     });
-    Source::Stream(lines)
+    InputSource::Stream(lines)
 }

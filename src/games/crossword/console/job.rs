@@ -11,23 +11,23 @@ use prettytable::format::Alignment;
 
 use super::kit::Kit;
 use super::settings::{Mode, Settings};
-use crate::base::chance::new_seed;
-use crate::crossword::study::Crew;
-use crate::crossword::{Move, Player, Position, Ruleset};
-use crate::report::grid::render;
+use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::{Move, Player, Position, Ruleset};
+use crate::util::random::new_seed;
+use crate::util::text_table::render;
 
 /// A batch of work grows until it takes about this long: long enough that starting threads costs nothing.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
 /// A position, the rules that its board was checked under, and the moves that are being looked at.
 #[derive(Clone)]
-pub struct Table {
+pub struct ConsoleTable {
     pub position: Position,
     pub rules: Ruleset,
     pub moves: Vec<Move>,
 }
 
-impl Table {
+impl ConsoleTable {
     pub fn new(mut position: Position, players: &[Player; 2]) -> Self {
         let rules = players[position.mover].rules.clone();
         position.board.recheck(&rules);
@@ -37,7 +37,7 @@ impl Table {
 
 pub struct Job<'a> {
     pub settings: Settings,
-    pub table: Option<Table>,
+    pub table: Option<ConsoleTable>,
     pub kit: &'a mut Kit,
     pub outfile: Option<Arc<File>>,
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
@@ -49,19 +49,19 @@ impl<'a> Job<'a> {
     }
 
     /// The players, and the table as the present settings have it. With other tiles or another layout, that is a new game.
-    pub fn sit_down(&mut self) -> Result<([Player; 2], Table), String> {
+    pub fn sit_down(&mut self) -> Result<([Player; 2], ConsoleTable), String> {
         let players = self.players()?;
-        let fits = |table: &Table| {
+        let fits = |table: &ConsoleTable| {
             table.rules.alphabet == players[0].rules.alphabet && table.rules.layout == players[0].rules.layout
         };
         let mut table = self
             .table
             .clone()
             .filter(fits)
-            .unwrap_or_else(|| Table::new(Position::new(&players[0].rules), &players));
+            .unwrap_or_else(|| ConsoleTable::new(Position::new(&players[0].rules), &players));
         let (old, player) = (&table.rules, &players[table.position.mover]);
         if !Arc::ptr_eq(&old.lexicon, &player.rules.lexicon) || old.variant != player.rules.variant {
-            table = Table::new(table.position, &players);
+            table = ConsoleTable::new(table.position, &players);
         }
         let turn = player.turn(&table.position);
         (table.moves, table.rules) =

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use super::cache;
 use super::settings::{Settings, Side};
-use crate::agent::files::read_bytes;
-use crate::base::text::quote;
-use crate::crossword::library::{self, Shelf};
-use crate::crossword::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Wins, Words};
+use crate::games::crossword::engine::library::DataKind;
+use crate::games::crossword::engine::{
+    Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Wins, Words, library,
+};
+use crate::util::files::read_bytes;
+use crate::util::text::quote;
 
 const KEPT_LIMIT: usize = 12;
 /// No language has so many short words in a row with their letters in order.
@@ -94,7 +96,7 @@ impl Kit {
     ) -> Result<Arc<Leaves>, String> {
         let beside = Path::new(&side.lexicon).with_extension("").to_string_lossy().into_owned();
         // A table beside a word list may be anything, so only the binary formats are taken unasked.
-        let shelf = Shelf { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
+        let shelf = DataKind { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
         let own = shelf
             .places(&beside, &settings.folders)
             .into_iter()
@@ -123,7 +125,7 @@ impl Kit {
     /// `context` is whatever else its reading depends on.
     fn load<T: Send + Sync + 'static>(
         &mut self,
-        shelf: Shelf,
+        shelf: DataKind,
         name: &str,
         settings: &Settings,
         context: &str,
@@ -151,6 +153,6 @@ impl Kit {
     }
 }
 
-pub fn find(shelf: Shelf, name: &str, settings: &Settings) -> Option<PathBuf> {
+pub fn find(shelf: DataKind, name: &str, settings: &Settings) -> Option<PathBuf> {
     shelf.places(name, &settings.folders).into_iter().find(|path| path.is_file())
 }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use super::files::write_whole;
 use super::job::Job;
 use super::settings::number;
-use crate::agent::files::read_bytes;
-use crate::base::digest;
-use crate::base::text::quote;
-use crate::crossword::study::leavegen::Generation;
-use crate::crossword::{Player, library};
+use crate::games::crossword::engine::study::leavegen::Generation;
+use crate::games::crossword::engine::{Player, library};
+use crate::util::digest;
+use crate::util::files::read_bytes;
+use crate::util::text::quote;
 
 const GAMES_A_THREAD: u64 = 200;
 /// The most work that a crash can cost.

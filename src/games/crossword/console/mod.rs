@@ -25,10 +25,10 @@ use anyhow::Result;
 use self::input::{Input, Stops};
 pub use self::request::HELP;
 use self::request::{Command, Request};
-use self::session::Session;
+use self::session::ConsoleState;
 use self::settings::Mode;
-use super::{INTERRUPTED, Usage, complain};
-use crate::os::StopSignals;
+use crate::util::exit::{INTERRUPTED, Usage, complain};
+use crate::util::os::StopSignals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,7 +53,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn converse(args: Args, stops: &Stops) -> Result<ExitCode> {
-    let (mut session, first) = (Session::default(), Request::of(args.words).map_err(Usage)?);
+    let (mut session, first) = (ConsoleState::default(), Request::of(args.words).map_err(Usage)?);
     let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
         && !first.sets("mode")
         && !first.sets("infile");

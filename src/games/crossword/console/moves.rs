@@ -1,11 +1,14 @@
 //! The commands that set up a position and list its moves.
 
-use super::job::{self, Job, Table, points};
+use super::job;
+use super::job::{ConsoleTable, Job, points};
 use super::settings::number;
-use crate::base::text::quote;
-use crate::crossword::notation::cgp::{self, Cgp};
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Action, Generator, Move, Player, RACK_SIZE, Rack, SCORELESS_LIMIT, diagram};
+use crate::games::crossword::engine::notation::cgp::Cgp;
+use crate::games::crossword::engine::notation::{cgp, ucgi};
+use crate::games::crossword::engine::{
+    Action, Generator, Move, Player, RACK_SIZE, Rack, SCORELESS_LIMIT, diagram,
+};
+use crate::util::text::quote;
 
 pub fn cgp(job: &mut Job<'_>, text: &str) -> Result<(), String> {
     let (cgp, mut ignores_opponent) = (Cgp::split(text)?, false);
@@ -28,7 +31,7 @@ pub fn cgp(job: &mut Job<'_>, text: &str) -> Result<(), String> {
     if ignores_opponent {
         position.set_rack(&players[0].rules, 1, Rack::default())?;
     }
-    job.table = Some(Table::new(position, &players));
+    job.table = Some(ConsoleTable::new(position, &players));
     if job.settings.is_readable { show(job) } else { Ok(()) }
 }
 
@@ -43,14 +46,14 @@ pub fn rack(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
         [player, tiles] => (player_number(player)?, tiles.trim_matches('-')),
         _ => return Err("expected rack PLAYER TILES, such as rack 1 AEINRS?; - is an empty rack".to_owned()),
     };
-    let (_, Table { mut position, rules, .. }) = job.sit_down()?;
+    let (_, ConsoleTable { mut position, rules, .. }) = job.sit_down()?;
     position.set_rack(&rules, player, Rack::parse(tiles, &rules.alphabet)?)?;
-    job.table = Some(Table { position, rules, moves: Vec::new() });
+    job.table = Some(ConsoleTable { position, rules, moves: Vec::new() });
     Ok(())
 }
 
 pub fn show(job: &mut Job<'_>) -> Result<(), String> {
-    let (_, Table { position, rules, .. }) = job.sit_down()?;
+    let (_, ConsoleTable { position, rules, .. }) = job.sit_down()?;
     let line = |player: usize| {
         let mark = if player == position.mover { "to move" } else { "" };
         vec![
@@ -70,7 +73,7 @@ pub fn show(job: &mut Job<'_>) -> Result<(), String> {
 }
 
 /// The best moves, as many as the settings keep.
-pub fn best(job: &Job<'_>, players: &[Player; 2], table: &Table) -> Result<Vec<Move>, String> {
+pub fn best(job: &Job<'_>, players: &[Player; 2], table: &ConsoleTable) -> Result<Vec<Move>, String> {
     let (position, mover) = (&table.position, table.position.mover);
     if position.is_over {
         return Err("the game is over".to_owned());
@@ -109,7 +112,7 @@ pub fn add(job: &mut Job<'_>, texts: &str) -> Result<(), String> {
     list(job, table)
 }
 
-impl Table {
+impl ConsoleTable {
     pub fn write(&self, played: &Move) -> String {
         ucgi::write(&played.action, &self.position.board, &self.rules)
     }
@@ -121,7 +124,7 @@ impl Table {
     }
 }
 
-fn list(job: &mut Job<'_>, table: Table) -> Result<(), String> {
+fn list(job: &mut Job<'_>, table: ConsoleTable) -> Result<(), String> {
     let text = if job.settings.is_readable {
         let row = |played: &Move| {
             table

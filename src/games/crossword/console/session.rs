@@ -3,24 +3,24 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::job::{Job, Table};
+use super::job::{ConsoleTable, Job};
 use super::kit::Kit;
 use super::request::{Command, HELP, Request};
 use super::settings::Settings;
 use super::{autoplay, convert, endgame, gcg, infer, leavegen, moves, simulate};
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 #[derive(Default)]
-pub struct Session {
+pub struct ConsoleState {
     pub settings: Settings,
     pub has_quit: bool,
-    table: Option<Table>,
+    table: Option<ConsoleTable>,
     kit: Kit,
     /// If not standard output.
     outfile: Option<Arc<File>>,
 }
 
-impl Session {
+impl ConsoleState {
     pub fn obey(&mut self, request: Request, should_stop: &(dyn Fn() -> bool + Sync)) -> Result<(), String> {
         let mut settings = self.settings.clone();
         request.options.iter().try_for_each(|(name, value)| settings.set(name, value))?;

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::abbreviation::complete;
-use crate::base::text::{clean_name, quote};
-use crate::crossword::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
-use crate::crossword::{Equity, POINT, USUAL_BINGO, Variant};
-use crate::os::core_count;
+use crate::games::crossword::engine::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
+use crate::games::crossword::engine::{Equity, POINT, USUAL_BINGO, Variant};
+use crate::util::os::core_count;
+use crate::util::text::{clean_name, quote};
 
 /// How often a simulation looks whether it can stop, if only `-scondition` says that it should.
 const USUAL_CHECKS: u64 = 100;

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use super::job::{self, Job, Table, points};
-use super::moves;
-use crate::crossword::Rack;
-use crate::crossword::study::Crew;
-use crate::crossword::study::simulate::{CERTAIN, Candidate, Simulation, z_of};
+use super::job::{ConsoleTable, Job, points};
+use super::{job, moves};
+use crate::games::crossword::engine::Rack;
+use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::study::simulate::{CERTAIN, Candidate, Simulation, z_of};
 
 /// Each has a board of its own.
 const CANDIDATE_LIMIT: usize = 10_000;
@@ -81,7 +81,7 @@ fn figures(Candidate { wins, equity, .. }: &Candidate, z: f64) -> [String; 4] {
     [percent(wins.mean()), percent(z * wins.error()), points(equity.mean()), points(z * equity.error())]
 }
 
-fn lines(table: &Table, simulation: &Simulation<'_>, z: f64) -> String {
+fn lines(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
     let line = |candidate: &Candidate| {
         let ([wp, wpe, eq, eqe], Candidate { played, wins, is_dropped, plies, .. }) =
             (figures(candidate, z), candidate);
@@ -104,7 +104,7 @@ fn lines(table: &Table, simulation: &Simulation<'_>, z: f64) -> String {
     simulation.candidates.iter().map(line).collect()
 }
 
-fn readable(table: &Table, simulation: &Simulation<'_>, z: f64) -> String {
+fn readable(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
     let row = |candidate: &Candidate| {
         let replies = candidate.plies.first().map_or(["-".into(), "-".into()], |[scores, bingos]| {
             [scores.mean(), 100.0 * bingos.mean()].map(|mean| format!("{mean:.1}"))

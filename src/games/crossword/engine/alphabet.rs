@@ -1,7 +1,8 @@
 //! A letter distribution: which tiles there are, how many, what they score and how they are written.
 
-use super::sheet::{self, Row};
-use crate::base::text::quote;
+use super::sheet;
+use super::sheet::Row;
+use crate::util::text::quote;
 
 /// A letter's place in its distribution. On a rack, 0 is a blank.
 pub type Letter = u8;

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use super::{Alphabet, Letter, Rack};
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bag(VecDeque<Letter>);
@@ -28,8 +28,8 @@ impl Bag {
         self.0.iter().copied()
     }
 
-    pub fn shuffle(&mut self, chance: &mut Chance) {
-        chance.shuffle(self.0.make_contiguous());
+    pub fn shuffle(&mut self, random: &mut Random) {
+        random.shuffle(self.0.make_contiguous());
     }
 
     /// Whether there was one to take.
@@ -43,8 +43,8 @@ impl Bag {
     }
 
     /// Each in a place of its own by chance, leaving the rest in their order.
-    pub fn mix_in(&mut self, tiles: Rack, chance: &mut Chance) {
-        tiles.iter().for_each(|&letter| self.0.insert(chance.below(self.0.len() + 1), letter));
+    pub fn mix_in(&mut self, tiles: Rack, random: &mut Random) {
+        tiles.iter().for_each(|&letter| self.0.insert(random.below(self.0.len() + 1), letter));
     }
 
     /// Fills the rack of `player`, 0 or 1, as far as the tiles go.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{fuzz, fuzz_text};
-use crate::base::chance::Chance;
-use crate::crossword::formats::{klv, kwg, word_map};
-use crate::crossword::notation::cgp::{self, Cgp};
-use crate::crossword::notation::{gcg, ucgi};
-use crate::crossword::testing::{english, odd_leaves, position};
-use crate::crossword::{Alphabet, Generator, Layout, Lexicon, Position, Ruleset, Words, library};
+use super::formats::{klv, kwg, word_map};
+use super::notation::cgp::Cgp;
+use super::notation::{cgp, gcg, ucgi};
+use super::testing::{english, odd_leaves, position};
+use super::{Alphabet, Generator, Layout, Lexicon, Position, Ruleset, Words, library};
+use crate::util::fuzz::{fuzz, fuzz_text};
+use crate::util::random::Random;
 
 const CAT: &str = "15/15/15/15/15/15/15/7CaT5/15/15/15/15/15/15/15 ?AEINRS/QZ 0/8 0 lex X;";
 const TILES: &str = "?,?,2,0,0\nA,a,9,1,1\nC,c,2,3,0\n[CH],[ch],1,8,0\nT,t,6,1,0\n";
@@ -20,7 +20,7 @@ fn words() -> Words {
 fn play_on(mut position: Position, rules: &Ruleset) -> bool {
     let best = Generator::default().best(&position.turn(rules, None));
     let _ = (ucgi::write(&best.action, &position.board, rules), cgp::write(&position, rules, true));
-    position.play(rules, &best, &mut Chance::new(0));
+    position.play(rules, &best, &mut Random::new(0));
     true
 }
 
@@ -34,7 +34,7 @@ fn cgp_and_ucgi() {
     fuzz_text(&["8h.CATS.AEINRS?.0.0", "k2.REtAINS", "ex.A?", "pass"], move |text| {
         let Ok(action) = ucgi::read(text, &position, &rules) else { return false };
         let (mut after, played) = (position.clone(), position.turn(&rules, None).value(action));
-        after.play(&rules, &played, &mut Chance::new(0));
+        after.play(&rules, &played, &mut Random::new(0));
         play_on(after, &rules)
     });
 }
@@ -53,7 +53,7 @@ fn gcg() {
 #[test]
 fn kwg_word_maps_and_lists() {
     let (alphabet, words) = (Alphabet::english(), words());
-    let graphs = [kwg::Kind::Both, kwg::Kind::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
+    let graphs = [kwg::GameSpec::Both, kwg::GameSpec::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
     let samples =
         [&graphs[..], &[word_map::write(&Lexicon::new(&words), &alphabet), b"at\nCAT a pet\n".to_vec()]]
             .concat();
@@ -67,7 +67,7 @@ fn kwg_word_maps_and_lists() {
 #[test]
 fn klv_and_leave_tables() {
     let alphabet = Alphabet::parse(TILES).unwrap();
-    let leaves = odd_leaves(&alphabet, &mut Chance::new(1));
+    let leaves = odd_leaves(&alphabet, &mut Random::new(1));
     let samples = [
         klv::write(&leaves, &alphabet, klv::Version::Klv),
         library::write_leaves(&leaves, &alphabet),
@@ -82,7 +82,7 @@ fn tiles_and_layouts() {
         let Ok(alphabet) = Alphabet::parse(text) else { return false };
         let words = Words::parse("at\nta\ncat\nchat", &alphabet).unwrap_or_default();
         let rules = Ruleset::usual(Arc::new(alphabet), Arc::new(Lexicon::new(&words)));
-        play_on(Position::dealt(&rules, &mut Chance::new(1)), &rules)
+        play_on(Position::dealt(&rules, &mut Random::new(1)), &rules)
     });
     let usual = english(&words());
     fuzz_text(&["1, 2\n~ '^=  \n #~-\"~~\n'   -  \n"], move |text| {

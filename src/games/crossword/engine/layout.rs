@@ -1,6 +1,6 @@
 //! An empty board: its size, its premium squares and where play starts.
 
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 pub const SIDE_LIMIT: usize = 21;
 /// Each mark in a layout file, with what it multiplies the letter and the word by.

@@ -144,8 +144,8 @@ fn all_but_last(leave: Rack) -> Rack {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::chance::Chance;
-    use crate::crossword::testing::odd_leaves;
+    use crate::games::crossword::engine::testing::odd_leaves;
+    use crate::util::random::Random;
 
     #[test]
     fn english_has_914624_leaves_and_each_has_a_number_of_its_own() {
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn packing_keeps_each_value_to_a_sixteenth_of_a_point() {
         let alphabet = Alphabet::parse("?,?,2,0,0\nA,a,9,1,1\nB,b,3,3,0").unwrap();
-        let leaves = odd_leaves(&alphabet, &mut Chance::new(1));
+        let leaves = odd_leaves(&alphabet, &mut Random::new(1));
         let unpacked = Leaves::unpack(&leaves.pack(&alphabet), &alphabet);
         alphabet
             .each_rack(6, &mut |leave| assert!((leaves.value(leave) - unpacked.value(leave)).abs() <= 63));

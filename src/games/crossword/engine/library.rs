@@ -3,9 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::formats::{self, klv, kwg, leave_csv, word_map};
-use super::{Alphabet, Layout, Leaves, Wins, Words};
-use crate::base::text::{decode, quote};
+use super::formats::{klv, kwg, leave_csv, word_map};
+use super::{Alphabet, Layout, Leaves, Wins, Words, formats};
+use crate::util::text::{decode, quote};
 
 pub const BUILT_IN_WORDS: &str = "WORDNIK";
 pub const ENGLISH: &str = "english";
@@ -23,7 +23,7 @@ const LANGUAGES: [(&str, &str); 6] = [
 
 /// A kind of file, and where a data folder keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shelf {
+pub struct DataKind {
     pub noun: &'static str,
     pub folder: &'static str,
     /// In order of preference.
@@ -31,21 +31,26 @@ pub struct Shelf {
     pub limit_mib: u64,
 }
 
-pub const LEXICA: Shelf = Shelf {
+pub const LEXICA: DataKind = DataKind {
     noun: "lexicon",
     folder: "lexica",
     extensions: &["kwg", "wordmap", "txt", "kad"],
     limit_mib: 128,
 };
-pub const LEAVES: Shelf =
-    Shelf { noun: "leaves", folder: "lexica", extensions: &["klv2", "klv", "csv"], limit_mib: 256 };
-pub const TILES: Shelf =
-    Shelf { noun: "letter distribution", folder: "letterdistributions", extensions: &["csv"], limit_mib: 1 };
-pub const LAYOUTS: Shelf = Shelf { noun: "layout", folder: "layouts", extensions: &["txt"], limit_mib: 1 };
-pub const WIN_TABLES: Shelf =
-    Shelf { noun: "win table", folder: "strategy", extensions: &["csv"], limit_mib: 16 };
+pub const LEAVES: DataKind =
+    DataKind { noun: "leaves", folder: "lexica", extensions: &["klv2", "klv", "csv"], limit_mib: 256 };
+pub const TILES: DataKind = DataKind {
+    noun: "letter distribution",
+    folder: "letterdistributions",
+    extensions: &["csv"],
+    limit_mib: 1,
+};
+pub const LAYOUTS: DataKind =
+    DataKind { noun: "layout", folder: "layouts", extensions: &["txt"], limit_mib: 1 };
+pub const WIN_TABLES: DataKind =
+    DataKind { noun: "win table", folder: "strategy", extensions: &["csv"], limit_mib: 16 };
 
-impl Shelf {
+impl DataKind {
     /// Where `name` may be, in order: it is a path, or lacks its extension, or lies in one of the data `folders`.
     pub fn places(&self, name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
         let homes = [PathBuf::new()].into_iter().chain(folders.iter().map(|folder| folder.join(self.folder)));

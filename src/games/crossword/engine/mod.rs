@@ -5,6 +5,8 @@ mod bag;
 mod board;
 pub mod diagram;
 pub mod formats;
+#[cfg(all(test, feature = "server"))]
+mod fuzz;
 mod generate;
 mod layout;
 mod leaves;
@@ -33,8 +35,7 @@ pub use self::moves::{Action, Equity, Move, POINT, Placement};
 pub use self::position::{Position, SCORELESS_LIMIT};
 pub use self::rack::{RACK_SIZE, Rack};
 pub use self::wins::Wins;
-
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 pub const USUAL_BINGO: i32 = 50;
 
@@ -88,8 +89,8 @@ impl Player {
     }
 
     /// Plays a move, and leaves the board ready for the `next` player, whose words may be others.
-    fn hand_over(&self, next: &Self, game: &mut Position, played: &Move, chance: &mut Chance) {
-        game.play(&self.rules, played, chance);
+    fn hand_over(&self, next: &Self, game: &mut Position, played: &Move, random: &mut Random) {
+        game.play(&self.rules, played, random);
         if !Arc::ptr_eq(&self.rules.lexicon, &next.rules.lexicon) {
             game.board.recheck(&next.rules);
         }

@@ -1,7 +1,7 @@
 //! A game at one moment, and how a move changes it.
 
 use super::{Action, Bag, Board, Leaves, Move, RACK_SIZE, Rack, Ruleset, Turn, Valuation};
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 /// So many scoreless turns in a row end a game.
 pub const SCORELESS_LIMIT: u8 = 6;
@@ -29,15 +29,15 @@ impl Position {
     }
 
     /// A new game, with the racks drawn.
-    pub fn dealt(rules: &Ruleset, chance: &mut Chance) -> Self {
+    pub fn dealt(rules: &Ruleset, random: &mut Random) -> Self {
         let mut position = Self::new(rules);
-        position.deal(chance);
+        position.deal(random);
         position
     }
 
     /// Shuffles the bag, and fills the opponent's rack and then the mover's.
-    pub fn deal(&mut self, chance: &mut Chance) {
-        self.bag.shuffle(chance);
+    pub fn deal(&mut self, random: &mut Random) {
+        self.bag.shuffle(random);
         for player in [1 - self.mover, self.mover] {
             self.bag.refill(&mut self.racks[player], player);
         }
@@ -92,15 +92,15 @@ impl Position {
     }
 
     /// Plays a move that the mover's rack allows, in a position that has been dealt. Only an exchange takes chance.
-    pub fn play(&mut self, rules: &Ruleset, played: &Move, chance: &mut Chance) {
+    pub fn play(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
         if let Action::Place(placement) = &played.action {
             self.board.place(rules, placement);
         }
-        self.settle(rules, played, chance);
+        self.settle(rules, played, random);
     }
 
     /// All that a move does but lay its tiles, for a board that has them already or is not needed again.
-    pub fn settle(&mut self, rules: &Ruleset, played: &Move, chance: &mut Chance) {
+    pub fn settle(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
         let (mover, used) = (self.mover, played.action.used());
         self.racks[mover] = self.rack().without(used).unwrap_or(self.rack());
         self.bag.refill(&mut self.racks[mover], mover);
@@ -113,7 +113,7 @@ impl Position {
                     self.scores[mover] += 2 * self.rack().value(&rules.alphabet);
                 }
             }
-            Action::Exchange(_) => self.bag.mix_in(used, chance),
+            Action::Exchange(_) => self.bag.mix_in(used, random),
             Action::Pass => {}
         }
         if self.zeros >= SCORELESS_LIMIT {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::{Alphabet, Letter, Tile};
-use crate::base::text::quote;
+use crate::util::text::quote;
 
 pub const RACK_SIZE: usize = 7;
 

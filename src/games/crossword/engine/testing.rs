@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::notation::cgp::Cgp;
 use super::study::Crew;
 use super::{Alphabet, Leaves, Lexicon, Position, Ruleset, Words};
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/crossword");
 
@@ -36,9 +36,9 @@ pub fn position(cgp: &str, rules: &Ruleset) -> Position {
 }
 
 /// Values by chance, from -20 to 20 points, for leaves of up to three tiles.
-pub fn odd_leaves(alphabet: &Alphabet, chance: &mut Chance) -> Leaves {
+pub fn odd_leaves(alphabet: &Alphabet, random: &mut Random) -> Leaves {
     let mut leaves = Leaves::new(alphabet);
-    alphabet.each_rack(3, &mut |leave| leaves.set(leave, chance.below(40_001) as i32 - 20_000));
+    alphabet.each_rack(3, &mut |leave| leaves.set(leave, random.below(40_001) as i32 - 20_000));
     leaves
 }
 

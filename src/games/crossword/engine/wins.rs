@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use super::sheet::{self, Row};
-use crate::base::text::quote;
+use super::sheet;
+use super::sheet::Row;
+use crate::util::text::quote;
 
 const SPREAD_LIMIT: i32 = 300;
 const ROWS: usize = 2 * SPREAD_LIMIT as usize + 1;

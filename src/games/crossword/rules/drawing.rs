@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Crossword, Event, Turn};
-use crate::base::text::count;
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Action, Board, Generator, Move, POINT, Rack, Ruleset, Tile, diagram};
-use crate::games::{Game, Seat, Status, Viewer};
+use crate::game::{Game, Seat, Status, Viewer};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::{Action, Board, Generator, Move, POINT, Rack, Ruleset, Tile, diagram};
+use crate::util::text::count;
 
 const BEST_MOVES: usize = 8;
 const HOW_TO_MOVE: &str = "Moves: 8h WORD across, h8 WORD down, ex ABC or pass. Give the whole word; beside capitals, \
@@ -60,7 +60,7 @@ pub fn text(game: &Crossword, viewer: Viewer) -> String {
     lines.join("\n")
 }
 
-pub fn scenery(rules: &Ruleset) -> Value {
+pub fn board_layout(rules: &Ruleset) -> Value {
     let (alphabet, [rows, columns]) = (&rules.alphabet, rules.layout.size);
     let premiums = (0..rows * columns).map(|at| rules.layout.premium([at / columns, at % columns]));
     let letter = |letter| {

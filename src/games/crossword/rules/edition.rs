@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::{Challenge, packing};
-use crate::base::{digest, lock};
-use crate::crossword::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Words};
+use crate::games::crossword::engine::{Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Words};
+use crate::util::{digest, lock};
 
 /// As many as a server can host events.
 const KEPT_LIMIT: usize = 64;
@@ -20,7 +20,7 @@ static BUILT_IN_LEXICON: LazyLock<Arc<Lexicon>> =
 
 /// A setup as it is stored. Nothing in it is secret.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Definition {
+pub struct Definition {
     pub tiles: String,
     pub layout: String,
     pub variant: Variant,

@@ -1,10 +1,9 @@
 //! The crossword game, as the hall referees it. The board and the scores are public; racks and the bag are not.
 
 mod challenge;
-mod edition;
-mod options;
-mod packing;
-mod show;
+mod drawing;
+pub mod edition;
+pub mod packing;
 #[cfg(test)]
 mod tests;
 mod typing;
@@ -16,13 +15,14 @@ use serde_json::Value;
 
 pub use self::challenge::Challenge;
 pub use self::edition::Edition;
-pub use self::options::Options;
-use super::{Deal, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
-use crate::base::chance::Chance;
-use crate::base::text::quote;
-use crate::crossword::notation::cgp;
-use crate::crossword::notation::ucgi::{self, Misplay};
-use crate::crossword::{Action, Move, Position, Ruleset};
+use super::engine::notation::ucgi::Misplay;
+use super::engine::notation::{cgp, ucgi};
+use super::engine::{Action, Move, Position, Ruleset};
+use crate::game::{
+    Deal, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
+};
+use crate::util::random::Random;
+use crate::util::text::quote;
 
 pub const CHALLENGE: &str = "challenge";
 /// Under the void rule, the last of so many phonies in one turn loses the turn.
@@ -82,7 +82,7 @@ pub struct Crossword {
     pub edition: Arc<Edition>,
     pub position: Position,
     pub turns: Vec<Turn>,
-    chance: Chance,
+    random: Random,
     event: Event,
     /// The phonies that have been refused in this turn, and why the last was.
     tries: u8,
@@ -91,10 +91,10 @@ pub struct Crossword {
 
 impl Crossword {
     pub fn new(edition: Arc<Edition>, deal: Deal) -> Self {
-        let mut chance =
-            Chance::new(if edition.definition.has_paired_bags { deal.pair_seed } else { deal.seed });
-        let position = Position::dealt(edition.rules(), &mut chance);
-        Self { edition, position, turns: Vec::new(), chance, event: Event::Deal, tries: 0, refusal: None }
+        let mut random =
+            Random::new(if edition.definition.has_paired_bags { deal.pair_seed } else { deal.seed });
+        let position = Position::dealt(edition.rules(), &mut random);
+        Self { edition, position, turns: Vec::new(), random, event: Event::Deal, tries: 0, refusal: None }
     }
 
     pub fn rules(&self) -> &Ruleset {
@@ -118,7 +118,7 @@ impl Crossword {
     fn take_turn(&mut self, action: Action, is_withdrawn: bool) {
         let (rules, before) = (self.edition.rules(), self.position.clone());
         let played = before.turn(rules, None).value(action);
-        self.position.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut self.chance);
+        self.position.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut self.random);
         self.turns.push(Turn { before, action, score: played.score, is_withdrawn, bonus: 0 });
         (self.event, self.tries, self.refusal) = (Event::Turn, 0, None);
     }
@@ -216,11 +216,7 @@ impl Game for Crossword {
         }
     }
 
-    fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
-    }
-
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         match &*text.to_ascii_lowercase() {
             CHALLENGE if self.open_turn().is_none() => return Err(self.why_not_challenge().to_owned()),
             word @ ("resign" | "pass" | CHALLENGE) => return Ok(word.to_owned()),
@@ -236,6 +232,12 @@ impl Game for Crossword {
         }
     }
 
+    fn choices(&self) -> Vec<String> {
+        Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
+    }
+}
+
+impl Knowledge for Crossword {
     fn briefing(&self) -> Arc<str> {
         self.edition.briefing.clone()
     }
@@ -245,27 +247,29 @@ impl Game for Crossword {
         (seat as usize == self.position.mover).then(|| cgp::write(&self.position, self.rules(), false))
     }
 
+    fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+}
+
+impl Drawing for Crossword {
     fn view(&self, viewer: Viewer) -> String {
-        show::text(self, viewer)
+        drawing::text(self, viewer)
     }
 
-    fn scenery(&self) -> Value {
-        show::scenery(self.rules())
+    fn board_layout(&self) -> Value {
+        drawing::board_layout(self.rules())
     }
 
     fn picture(&self, viewer: Viewer) -> Value {
-        show::picture(self, Some(viewer))
+        drawing::picture(self, Some(viewer))
     }
 
     fn public_picture(&self) -> Value {
-        show::picture(self, None)
+        drawing::picture(self, None)
     }
 
     fn best_moves(&self) -> Vec<Value> {
-        show::best_moves(self)
-    }
-
-    fn choices(&self) -> Vec<String> {
-        Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
+        drawing::best_moves(self)
     }
 }

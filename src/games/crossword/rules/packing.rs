@@ -1,7 +1,7 @@
 //! A word list as one short line of ASCII: in order, each word as the number of letters that it shares with the
 //! one before, and then the rest. Events are stored and found again by this, so it must never change.
 
-use crate::crossword::{Alphabet, SIDE_LIMIT, Words};
+use crate::games::crossword::engine::{Alphabet, SIDE_LIMIT, Words};
 
 const NONE_SHARED: u8 = b'#';
 const BEFORE_A: u8 = b'A' - 1;

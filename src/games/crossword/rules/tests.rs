@@ -1,14 +1,21 @@
 //! The challenge rules and the secrets, on racks that are rigged.
 
 use super::*;
-use crate::crossword::{Alphabet, Rack, Words};
-use crate::games::Files;
+use crate::game::{Files, Purpose, SetupContext};
+use crate::games::crossword::engine::{Alphabet, Rack, Words};
+use crate::games::crossword::options::CrosswordOptions;
 
 fn game(challenge: Challenge, racks: [&str; 2]) -> Crossword {
-    let mut options = Options::default();
+    let mut options = CrosswordOptions::default();
     (options.lexicon, options.challenge) = (Some("words".to_owned()), Some(challenge));
     let bytes = |_: &_, _| Ok(b"at\ncat\ncats\nto\n".to_vec());
-    let setup = options.setup(Files { bytes, is_file: |_| true }).unwrap();
+    let setup = options
+        .setup(SetupContext {
+            purpose: Purpose::Event,
+            files: Files { bytes, is_file: |_| true },
+            home: "".as_ref(),
+        })
+        .unwrap();
     let edition = Edition::load(&setup.definition).unwrap();
     let mut game = Crossword::new(edition.clone(), Deal::default());
     for (player, rack) in [(0, ""), (1, ""), (0, racks[0]), (1, racks[1])] {
@@ -89,9 +96,9 @@ fn a_person_may_type_in_lower_case_and_is_spared_a_forfeit() {
     for (typed, text) in
         [("8H cat", "8h.CAT"), ("h8 cats", "h8.CATs"), ("8h.CaT", "8h.CaT"), ("ex vq", "ex.QV")]
     {
-        assert_eq!(game.vet(typed).as_deref(), Ok(text));
+        assert_eq!(game.validate_move(typed).as_deref(), Ok(text));
     }
-    assert_eq!(game.vet("8h vat"), Err("the lexicon does not have VAT".to_owned()));
+    assert_eq!(game.validate_move("8h vat"), Err("the lexicon does not have VAT".to_owned()));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Moves as people type them: with a space for the dot, and all in lower case.
 
-use crate::crossword::notation::ucgi::{self, Misplay};
-use crate::crossword::{Action, Position, Rack, Ruleset, Tile};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::notation::ucgi::Misplay;
+use crate::games::crossword::engine::{Action, Position, Rack, Ruleset, Tile};
 
 /// A word in lower case takes a blank only for each letter that the rack lacks. In any other, as in UCGI, the
 /// letters in lower case are the blanks.

@@ -1,24 +1,19 @@
 //! The JSON lines between the hall and a referee program, which docs/custom.md describes.
 
-use serde::de::DeserializeOwned;
+use crate::game::referee_program::{WHY_LIMIT, read_object};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::base::text::{clean_name, one_line, printable, quote};
-use crate::games::{Deal, Ending, Reason, Seat};
+use crate::game::{Deal, Ending, Reason, Seat};
+use crate::util::text::{one_line, printable, quote};
 
 /// The most characters in a move.
 pub(super) const MOVE_LIMIT: usize = 100;
-/// The most characters kept of a reason.
-const WHY_LIMIT: usize = 200;
 /// The bits of a number that every language's JSON reads exactly.
 const EXACT_BITS: u64 = (1 << 53) - 1;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Question<'a> {
-    Hello {
-        version: u32,
-    },
     Start {
         seed: u64,
         pair_seed: u64,
@@ -32,8 +27,6 @@ pub enum Question<'a> {
 }
 
 impl Question<'_> {
-    pub const HELLO: Self = Self::Hello { version: 1 };
-
     pub(super) fn start(Deal { round, seed, pair_seed }: Deal) -> Self {
         Self::Start { seed: seed & EXACT_BITS, pair_seed: pair_seed & EXACT_BITS, round }
     }
@@ -43,35 +36,14 @@ impl Question<'_> {
     }
 }
 
-/// The answer to `hello`.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Greeting {
-    pub title: String,
-    /// Unless the referee says that there is nothing to hide.
-    #[serde(rename = "hidden", default = "yes")]
-    pub is_hidden: bool,
-}
-
-fn yes() -> bool {
-    true
-}
-
-impl Greeting {
-    pub fn read(line: &str) -> Result<Self, String> {
-        let Self { title, is_hidden } = object(line)?;
-        Ok(Self { title: clean_name(&title).ok_or("its `title` is empty")?, is_hidden })
-    }
-}
-
 /// The answer to `start` or `move`.
 pub(super) struct Answer {
-    pub verdict: Verdict,
+    pub verdict: RefereeRuling,
     pub views: Option<Views>,
     pub legal: Option<Vec<String>>,
 }
 
-pub(super) enum Verdict {
+pub(super) enum RefereeRuling {
     Turn(Seat),
     Retry(String),
     Illegal(String),
@@ -106,18 +78,18 @@ fn even_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Opt
 
 impl Answer {
     pub fn read(line: &str, is_hidden: bool) -> Result<Self, String> {
-        let Fields { turn, retry, illegal, winner, why, view, views, legal } = object(line)?;
+        let Fields { turn, retry, illegal, winner, why, view, views, legal } = read_object(line)?;
         let words = |text: &str| one_line(text.trim(), WHY_LIMIT);
         let why_or = |usual| words(why.as_deref().unwrap_or(usual));
         let verdict = match (turn, retry, illegal, winner) {
             (Some(_), None, None, None) if view.is_none() => return Err("a `turn` needs a `view`".into()),
-            (Some(turn), None, None, None) => Verdict::Turn(seat(turn)?),
-            (None, Some(why), None, None) => Verdict::Retry(words(&why)),
-            (None, None, Some(why), None) => Verdict::Illegal(words(&why)),
+            (Some(turn), None, None, None) => RefereeRuling::Turn(seat(turn)?),
+            (None, Some(why), None, None) => RefereeRuling::Retry(words(&why)),
+            (None, None, Some(why), None) => RefereeRuling::Illegal(words(&why)),
             (None, None, None, Some(Some(winner))) => {
-                Verdict::Over(Ending::Won { winner: seat(winner)?, how: why_or("won by the rules") })
+                RefereeRuling::Over(Ending::Won { winner: seat(winner)?, how: why_or("won by the rules") })
             }
-            (None, None, None, Some(None)) => Verdict::Over(Ending::Drawn {
+            (None, None, None, Some(None)) => RefereeRuling::Over(Ending::Drawn {
                 seat: None,
                 reason: Reason::Rules,
                 why: why_or("by the rules"),
@@ -134,19 +106,11 @@ impl Answer {
                 Some(Views { whole: tidy(&whole), seats: seats.map(|seats| seats.map(|view| tidy(&view))) })
             }
         };
-        if let (Verdict::Turn(_) | Verdict::Retry(_), Some(legal)) = (&verdict, &legal) {
+        if let (RefereeRuling::Turn(_) | RefereeRuling::Retry(_), Some(legal)) = (&verdict, &legal) {
             check_moves(legal)?;
         }
         Ok(Self { verdict, views, legal })
     }
-}
-
-fn object<T: DeserializeOwned>(line: &str) -> Result<T, String> {
-    let line = line.trim_start_matches('\u{feff}').trim();
-    if !line.starts_with('{') {
-        return Err("expected one JSON object on each line; print anything else to standard error".into());
-    }
-    serde_json::from_str(line).map_err(|error| one_line(&error.to_string(), WHY_LIMIT))
 }
 
 fn seat(number: usize) -> Result<Seat, String> {

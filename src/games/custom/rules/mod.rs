@@ -1,6 +1,6 @@
 //! A game of the organiser's own. A referee program decides it, and this follows what the program says.
 
-mod protocol;
+mod messages;
 #[cfg(test)]
 mod tests;
 
@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::protocol::{Answer, MOVE_LIMIT, Verdict, Views};
-pub use self::protocol::{Greeting, Question};
-use super::{Deal, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
-use crate::base::digest;
-use crate::base::text::{one_line, quote};
+use self::messages::Question;
+use self::messages::{Answer, MOVE_LIMIT, RefereeRuling, Views};
+use crate::game::{Deal, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
+use crate::game::{Drawing, Greeting, Knowledge, RefereedByProgram};
+use crate::util::digest;
+use crate::util::text::{one_line, quote};
 
 /// A game that needs more is the referee's fault.
 const GAME_ALLOWANCE: Allowance = Allowance { answers: 10_000, mib: 8 };
@@ -20,22 +21,6 @@ const GAME_ALLOWANCE: Allowance = Allowance { answers: 10_000, mib: 8 };
 const RETRY_ALLOWANCE: Allowance = Allowance { answers: 1000, mib: 2 };
 /// A referee does not tell how long its games are.
 const GUESSED_TURNS: u32 = 100;
-
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Custom: the program that decides the game, as a file, a folder or a quoted command line
-    #[arg(long, value_name = "PROGRAM")]
-    pub referee: Option<String>,
-}
-
-impl Options {
-    /// There are none until the referee has said what its game is.
-    pub fn setups(&self) -> Result<Vec<Setup>, String> {
-        let missing = "a custom game needs --referee PROGRAM, such as examples/connect4/referee.py";
-        self.referee.as_ref().map(|_| Vec::new()).ok_or_else(|| missing.to_owned())
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Definition {
@@ -150,17 +135,17 @@ impl Custom {
             self.views = views;
         }
         let status = match verdict {
-            Verdict::Turn(seat) => Status::ToMove(seat),
-            Verdict::Over(ending) => Status::Over(ending),
-            Verdict::Illegal(why) => {
+            RefereeRuling::Turn(seat) => Status::ToMove(seat),
+            RefereeRuling::Over(ending) => Status::Over(ending),
+            RefereeRuling::Illegal(why) => {
                 return Ruling::Lost(Reason::Illegal, format!("played {}: {why}", quote(text)));
             }
-            Verdict::Retry(why) if self.retries[self.mover()].exceeds(RETRY_ALLOWANCE) => {
+            RefereeRuling::Retry(why) if self.retries[self.mover()].exceeds(RETRY_ALLOWANCE) => {
                 let tries = self.retries[self.mover()].answers;
                 let why = format!("was refused {tries} times in one game, last at {}: {why}", quote(text));
                 return Ruling::Lost(Reason::Protocol, why);
             }
-            Verdict::Retry(why) => {
+            RefereeRuling::Retry(why) => {
                 self.refusal = Some(why);
                 if let Some(legal) = legal {
                     self.legal = legal;
@@ -178,6 +163,30 @@ impl Game for Custom {
         self.status.clone().unwrap_or(Status::ToMove(Seat::First))
     }
 
+    fn play(&mut self, text: &str) -> Ruling {
+        match self.pending.take() {
+            Some(answer) => self.follow(answer, text),
+            None => self.screen(text).unwrap_or_else(|| {
+                Ruling::Lost(Reason::Adjudicated, format!("played {}, on which nobody ruled", quote(text)))
+            }),
+        }
+    }
+
+    fn validate_move(&self, text: &str) -> Result<String, String> {
+        let may_stand = if self.legal.is_empty() { self.screen(text).is_none() } else { self.lists(text) };
+        may_stand.then(|| text.to_owned()).ok_or_else(|| self.expected())
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.legal.clone()
+    }
+
+    fn refereed_by_program(&mut self) -> Option<&mut dyn RefereedByProgram> {
+        Some(self)
+    }
+}
+
+impl RefereedByProgram for Custom {
     fn question(&self, text: Option<&str>) -> Option<String> {
         let question = match text {
             None => Question::start(self.deal),
@@ -190,12 +199,12 @@ impl Game for Custom {
     fn hear(&mut self, line: &str) -> Result<(), String> {
         let (answer, mover) = (Answer::read(line, self.is_hidden)?, self.mover());
         match answer.verdict {
-            Verdict::Retry(_) | Verdict::Illegal(_) if self.status.is_none() => {
+            RefereeRuling::Retry(_) | RefereeRuling::Illegal(_) if self.status.is_none() => {
                 return Err("no move has been made; expected `turn`".to_owned());
             }
-            Verdict::Retry(_) => self.retries[mover].add(line),
-            Verdict::Turn(_) => self.turns.add(line),
-            Verdict::Illegal(_) | Verdict::Over(_) => {}
+            RefereeRuling::Retry(_) => self.retries[mover].add(line),
+            RefereeRuling::Turn(_) => self.turns.add(line),
+            RefereeRuling::Illegal(_) | RefereeRuling::Over(_) => {}
         }
         if self.turns.exceeds(GAME_ALLOWANCE) {
             let Allowance { answers, mib } = GAME_ALLOWANCE;
@@ -207,21 +216,9 @@ impl Game for Custom {
         }
         Ok(())
     }
+}
 
-    fn play(&mut self, text: &str) -> Ruling {
-        match self.pending.take() {
-            Some(answer) => self.follow(answer, text),
-            None => self.screen(text).unwrap_or_else(|| {
-                Ruling::Lost(Reason::Adjudicated, format!("played {}, on which nobody ruled", quote(text)))
-            }),
-        }
-    }
-
-    fn vet(&self, text: &str) -> Result<String, String> {
-        let may_stand = if self.legal.is_empty() { self.screen(text).is_none() } else { self.lists(text) };
-        may_stand.then(|| text.to_owned()).ok_or_else(|| self.expected())
-    }
-
+impl Knowledge for Custom {
     fn briefing(&self) -> Arc<str> {
         Arc::default()
     }
@@ -229,15 +226,13 @@ impl Game for Custom {
     fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
     }
+}
 
+impl Drawing for Custom {
     fn view(&self, viewer: Viewer) -> String {
         match (viewer, &self.views.seats) {
             (Viewer::Seat(seat), Some(seats)) => seats[seat].clone(),
             _ => self.views.whole.clone(),
         }
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.legal.clone()
     }
 }

@@ -1,7 +1,7 @@
 //! What a custom game makes of its referee's answers.
 
 use super::*;
-use crate::games::Sight;
+use crate::game::SeatView;
 
 const TURN: &str = r#"{"turn":1,"view":"a b","views":["a ?","? b"],"legal":["x","é \"y\""]}"#;
 
@@ -17,7 +17,7 @@ fn a_seat_sees_nothing_that_was_meant_for_the_other() {
     let mut game = hidden_game();
     game.hear(r#"{"retry":"you hold b"}"#).unwrap();
     assert_eq!(game.play("x"), Ruling::Again(Some("x".to_owned())));
-    let [waiting, moving] = Seat::BOTH.map(|seat| Sight::new(&*game, seat));
+    let [waiting, moving] = Seat::BOTH.map(|seat| SeatView::new(&*game, seat));
     assert_eq!((&*waiting.view(), waiting.choices().len(), waiting.refusal()), ("a ?", 0, None));
     assert_eq!((&*moving.view(), moving.choices().len(), moving.refusal()), ("? b", 2, Some("you hold b")));
 }

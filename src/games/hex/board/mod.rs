@@ -6,32 +6,13 @@ mod stones;
 
 use std::fmt;
 
-pub use cell::{Cell, CellError, Size};
-pub use stones::Stones;
-
-use super::{Seat, Setup};
+pub use self::cell::{Cell, CellError, Size};
+pub use self::stones::Stones;
+use crate::game::Seat;
 
 /// How each colour wins.
 pub const JOINED: [&str; 2] = ["joined top to bottom", "joined left to right"];
 pub const LEGEND: &str = "@ Black joins top to bottom, O White joins left to right";
-
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Hex: the board's side, 1 to 26 [default: 11]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
-    pub boardsize: Option<Size>,
-    /// Takes the place of the default.
-    #[arg(skip)]
-    pub stand_in: Option<Size>,
-}
-
-impl Options {
-    pub fn setup(&self) -> Setup {
-        let size = self.boardsize.or(self.stand_in).unwrap_or_default();
-        Setup { title: format!("{size}x{size}"), definition: size.to_string() }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {

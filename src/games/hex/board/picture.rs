@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use serde_json::{Value, json};
 
 use super::{Board, Cell};
-use crate::games::Seat;
+use crate::game::Seat;
 
 impl Board {
-    pub fn scenery(&self) -> Value {
+    pub fn board_layout(&self) -> Value {
         json!({"board": "hex", "size": self.size.get()})
     }
 

@@ -1,4 +1,4 @@
-//! Random numbers for playouts, where `Chance` would cost more than the moves do.
+//! Random numbers for playouts, where `Random` would cost more than the moves do.
 
 /// The wyrand generator.
 #[derive(Clone)]

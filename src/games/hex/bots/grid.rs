@@ -1,8 +1,8 @@
 //! A board's shape as bit masks: which cells touch, and which stones join their sides.
 
 use super::bits::Bits;
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell, Size};
+use crate::game::Seat;
+use crate::games::hex::board::{Board, Cell, Size};
 
 /// Each seat's stones.
 pub type Position<const W: usize> = [Bits<W>; 2];

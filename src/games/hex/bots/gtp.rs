@@ -2,25 +2,25 @@
 
 use std::time::Duration;
 
-use crate::base::chance::Chance;
-use crate::bots::{Bot, BotSpec, Response, Timer};
-use crate::clock::{self, Limit};
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell, Size};
+use crate::game::bot::{Bot, Response, Timer};
+use crate::game::clock::Limit;
+use crate::game::{BotSpec, Seat, clock};
+use crate::games::hex::board::{Board, Cell, Size};
+use crate::util::random::Random;
 
 /// What every bot has before it.
-pub struct Desk {
+pub struct GtpSettings {
     /// The stones that it knows of.
     pub board: Board,
     /// The time for a move.
     pub time: Duration,
-    pub chance: Chance,
+    pub random: Random,
 }
 
-impl Desk {
+impl GtpSettings {
     /// `None` on a full board.
     pub fn any_empty_cell(&mut self) -> Option<Cell> {
-        self.chance.pick(&self.board.empty_cells().collect::<Vec<_>>()).copied()
+        self.random.pick(&self.board.empty_cells().collect::<Vec<_>>()).copied()
     }
 }
 
@@ -41,9 +41,9 @@ pub trait Player: Send + Sync {
     fn start_game(&mut self);
 
     /// Takes a command of this kind of Hex, in lower case.
-    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String>;
+    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String>;
 
-    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply;
+    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply;
 }
 
 pub const UNKNOWN_COMMAND: &str = "unknown command";
@@ -62,14 +62,14 @@ pub fn cell_or_resign(cell: Option<Cell>) -> String {
 
 pub struct GtpBot<P> {
     name: String,
-    desk: Desk,
+    handle: GtpSettings,
     player: P,
 }
 
 impl<P: Player + 'static> GtpBot<P> {
-    pub fn boxed(player: P, spec: &BotSpec, chance: Chance, limit: Limit) -> Box<dyn Bot> {
-        let desk = Desk { board: Board::new(Size::default()), time: limit.share(60), chance };
-        Box::new(Self { name: spec.name.clone(), desk, player })
+    pub fn boxed(player: P, spec: &BotSpec, random: Random, limit: Limit) -> Box<dyn Bot> {
+        let handle = GtpSettings { board: Board::new(Size::default()), time: limit.share(60), random };
+        Box::new(Self { name: spec.name.clone(), handle, player })
     }
 
     fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<Response, String> {
@@ -77,10 +77,10 @@ impl<P: Player + 'static> GtpBot<P> {
         match command {
             "name" => return Ok(Response::Say(write(Ok(self.name.clone())))),
             "boardsize" => self.start_game(argument.parse()?),
-            "clear_board" => self.start_game(self.desk.board.size()),
-            "set_time" => self.desk.time = clock::parse_positive(argument)?,
+            "clear_board" => self.start_game(self.handle.board.size()),
+            "set_time" => self.handle.time = clock::parse_positive(argument)?,
             "quit" => {}
-            _ => match self.player.obey(&mut self.desk, command, arguments)? {
+            _ => match self.player.obey(&mut self.handle, command, arguments)? {
                 Step::Done => {}
                 Step::Answer => return Ok(Response::Say(self.think(&Duration::ZERO))),
                 Step::Think => return Ok(Response::Think),
@@ -90,7 +90,7 @@ impl<P: Player + 'static> GtpBot<P> {
     }
 
     fn start_game(&mut self, size: Size) {
-        self.desk.board = Board::new(size);
+        self.handle.board = Board::new(size);
         self.player.start_game();
     }
 }
@@ -112,6 +112,6 @@ impl<P: Player + 'static> Bot for GtpBot<P> {
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {
-        write(self.player.answer(&mut self.desk, timer))
+        write(self.player.answer(&mut self.handle, timer))
     }
 }

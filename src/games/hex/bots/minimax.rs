@@ -3,9 +3,9 @@
 use super::bits::{Bits, with_words};
 use super::grid::{Grid, Position, after};
 use super::routes::{Routes, Surveyor};
-use crate::base::chance::Chance;
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell};
+use crate::game::Seat;
+use crate::games::hex::board::{Board, Cell};
+use crate::util::random::Random;
 
 /// The value of a game that is won, less one for each ply that it takes. No rating comes near.
 pub const WIN: i32 = 10_000;
@@ -24,12 +24,12 @@ pub fn best_move(
     board: &Board,
     seat: Seat,
     depth: usize,
-    chance: &mut Chance,
+    random: &mut Random,
     stop: &dyn Fn() -> bool,
 ) -> Option<Cell> {
     with_words!(board.size(), W => {
         let grid = Grid::<W>::new(board.size());
-        grid.cell(Search::new(grid, stop).deepen(grid.position(board), seat, depth, chance)?)
+        grid.cell(Search::new(grid, stop).deepen(grid.position(board), seat, depth, random)?)
     })
 }
 
@@ -74,9 +74,9 @@ impl<'a, const W: usize> Search<'a, W> {
         position: Position<W>,
         seat: Seat,
         depth: usize,
-        chance: &mut Chance,
+        random: &mut Random,
     ) -> Option<usize> {
-        let moves = self.moves_by_preference(position, seat, chance)?;
+        let moves = self.moves_by_preference(position, seat, random)?;
         let mut best = *moves.first()?;
         for depth in 1..=depth.clamp(1, moves.len()) {
             let Some((spot, value)) = self.first_best(position, seat, &moves, depth) else { break };
@@ -98,12 +98,12 @@ impl<'a, const W: usize> Search<'a, W> {
         &mut self,
         position: Position<W>,
         seat: Seat,
-        chance: &mut Chance,
+        random: &mut Random,
     ) -> Option<Vec<usize>> {
         let both = [self.surveyor.routes(seat, position)?, self.surveyor.routes(seat.other(), position)?];
         let grid = self.surveyor.grid;
         let mut moves: Vec<_> = grid.empty(position).spots().collect();
-        chance.shuffle(&mut moves);
+        random.shuffle(&mut moves);
         moves.sort_by_cached_key(|&spot| {
             (both.iter().filter(|routes| !routes.cells.contains(spot)).count(), grid.remoteness(spot))
         });

@@ -1,13 +1,12 @@
 //! A player of plain Hex: its commands, and how each strategy is asked for a move.
 
-use super::gtp::{Desk, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
+use super::gtp::{GtpSettings, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
 use super::mcts::Mcts;
-use super::minimax;
-use super::swap;
-use crate::bots::Timer;
-use crate::games::Seat;
-use crate::games::hex::Swap;
-use crate::games::hexboard::{Board, Cell};
+use super::{minimax, swap};
+use crate::game::Seat;
+use crate::game::bot::Timer;
+use crate::games::hex::board::{Board, Cell};
+use crate::games::hex::rules::Swap;
 
 pub enum Strategy {
     Random,
@@ -68,34 +67,34 @@ impl HexPlayer {
         Ok(())
     }
 
-    fn choose(&mut self, desk: &mut Desk, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
-        let offer = self.rule.zip(self.swappable(&desk.board, seat));
-        let Desk { board, chance, .. } = desk;
+    fn choose(&mut self, handle: &mut GtpSettings, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
+        let offer = self.rule.zip(self.swappable(&handle.board, seat));
+        let GtpSettings { board, random, .. } = handle;
         let (size, empty) = (board.size(), board.empty_cells().count());
         let may_be_swapped = self.rule.is_some() && seat == Seat::First && empty == size.area();
         if may_be_swapped
             && !matches!(self.strategy, Strategy::Random)
-            && let Some(cell) = swap::modest_opening(size, chance)
+            && let Some(cell) = swap::modest_opening(size, random)
         {
             return Choice::Place(Some(cell));
         }
         let (cell, wants_swap) = match &mut self.strategy {
             // The swap is one move among the others.
-            Strategy::Random => (None, offer.is_some() && chance.below(empty + 1) == 0),
+            Strategy::Random => (None, offer.is_some() && random.below(empty + 1) == 0),
             Strategy::Minimax { .. } if offer.is_some_and(|(_, stone)| swap::looks_strong(size, stone)) => {
                 (None, true)
             }
-            Strategy::Minimax { depth } => (minimax::best_move(board, seat, *depth, chance, stop), false),
+            Strategy::Minimax { depth } => (minimax::best_move(board, seat, *depth, random, stop), false),
             Strategy::Mcts { engine, playouts } => {
                 // By default a small board is played quickly, and a large one takes all the time.
                 let playouts = playouts.unwrap_or(4 * (empty as u64).pow(3));
-                let advice = engine.search(board, seat, playouts, chance, stop);
+                let advice = engine.search(board, seat, playouts, random, stop);
                 (advice.map(|advice| advice.cell), advice.is_some_and(|advice| advice.win_rate < 0.5))
             }
         };
         match offer {
             Some((swap, stone)) if wants_swap => Choice::Swap(swap, stone),
-            _ => Choice::Place(cell.or_else(|| desk.any_empty_cell())),
+            _ => Choice::Place(cell.or_else(|| handle.any_empty_cell())),
         }
     }
 }
@@ -105,11 +104,11 @@ impl Player for HexPlayer {
         self.has_seen_swap = false;
     }
 
-    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String> {
+    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String> {
         let seat = parse_colour(arguments.first());
         self.question = match (command, &self.strategy) {
             ("play", _) => {
-                self.play(&mut desk.board, seat?, arguments.get(1).copied().unwrap_or_default())?;
+                self.play(&mut handle.board, seat?, arguments.get(1).copied().unwrap_or_default())?;
                 return Ok(Step::Done);
             }
             ("genmove", _) => Question::Move(seat?),
@@ -119,20 +118,20 @@ impl Player for HexPlayer {
         Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
     }
 
-    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply {
+    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply {
         // The rest is for winding up and for the reply's journey.
-        let allowed = desk.time / 10 * 9;
+        let allowed = handle.time / 10 * 9;
         let stop = || timer.spent() >= allowed;
         match self.question {
-            Question::Value { seat, depth } => minimax::value(&desk.board, seat, depth, &stop)
+            Question::Value { seat, depth } => minimax::value(&handle.board, seat, depth, &stop)
                 .map(|value| value.to_string())
                 .ok_or_else(|| format!("no time to look {depth} plies ahead; give more with set_time")),
-            Question::Move(seat) => Ok(match self.choose(desk, seat, &stop) {
+            Question::Move(seat) => Ok(match self.choose(handle, seat, &stop) {
                 Choice::Swap(swap, stone) => {
-                    self.swap(&mut desk.board, swap, stone);
+                    self.swap(&mut handle.board, swap, stone);
                     swap.word().to_owned()
                 }
-                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| desk.board.place(cell, seat))),
+                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| handle.board.place(cell, seat))),
             }),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::grid::{Grid, Position};
-use crate::games::Seat;
+use crate::game::Seat;
 
 /// All of one seat's shortest routes.
 #[derive(Clone, Copy)]

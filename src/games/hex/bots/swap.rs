@@ -1,9 +1,9 @@
 //! The swap rule as a bot sees it.
 
-use crate::base::chance::Chance;
-use crate::games::Seat;
-use crate::games::hex::Swap;
-use crate::games::hexboard::{Board, Cell, Size};
+use crate::game::Seat;
+use crate::games::hex::board::{Board, Cell, Size};
+use crate::games::hex::rules::Swap;
+use crate::util::random::Random;
 
 pub fn from_setting(setting: u64) -> Option<Swap> {
     match setting {
@@ -27,7 +27,7 @@ pub fn looks_strong(size: Size, stone: Cell) -> bool {
 }
 
 /// A first stone that is no gift if it is swapped: one on a side of White's, off the corners.
-pub fn modest_opening(size: Size, chance: &mut Chance) -> Option<Cell> {
+pub fn modest_opening(size: Size, random: &mut Random) -> Option<Cell> {
     let is_modest = |&cell: &Cell| (1..size.get() - 1).contains(&cell.row()) && !looks_strong(size, cell);
-    chance.pick(&size.cells().filter(is_modest).collect::<Vec<_>>()).copied()
+    random.pick(&size.cells().filter(is_modest).collect::<Vec<_>>()).copied()
 }

@@ -4,16 +4,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::mcts::{Bridges, Mcts};
-use super::minimax::{self, WIN};
-use crate::base::chance::{Chance, Luck};
-use crate::bots::{Bot, BotKind, BotSpec, Response, Timer};
-use crate::clock::Limit;
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell, Size};
+use super::minimax;
+use super::minimax::WIN;
+use crate::game::bot::{Bot, Response, Timer};
+use crate::game::clock::Limit;
+use crate::game::{BotSpec, BotType, Seat};
+use crate::games::hex::board::{Board, Cell, Size};
+use crate::util::random::{BotSeed, Random};
 
-pub fn make(kinds: &'static [BotKind], spec: &str, size: usize) -> Box<dyn Bot> {
+pub fn make(kinds: &'static [BotType], spec: &str, size: usize) -> Box<dyn Bot> {
     let limit = Limit::PerMove { time: Duration::from_secs(1) };
-    let mut bot = BotSpec::parse(spec, kinds).unwrap().make(Luck::default(), limit);
+    let mut bot = BotSpec::parse(spec, kinds).unwrap().make(BotSeed::default(), limit);
     assert_eq!(ask(&mut *bot, &format!("boardsize {size}")), "");
     bot
 }
@@ -63,11 +64,11 @@ fn with(board: &Board, cell: Cell, seat: Seat) -> Board {
 }
 
 /// A board with `empty` cells left and about as many stones of each colour. The game may be over.
-fn random_board(size: usize, empty: usize, chance: &mut Chance) -> Board {
+fn random_board(size: usize, empty: usize, random: &mut Random) -> Board {
     let mut board = Board::new(Size::try_from(size as i64).unwrap());
     let mut cells: Vec<_> = board.empty_cells().collect();
-    chance.shuffle(&mut cells);
-    cells.into_iter().skip(empty).for_each(|cell| board.place(cell, Seat::BOTH[chance.below(2)]));
+    random.shuffle(&mut cells);
+    cells.into_iter().skip(empty).for_each(|cell| board.place(cell, Seat::BOTH[random.below(2)]));
     board
 }
 
@@ -117,21 +118,21 @@ fn wins_moving_first(board: &Board, seat: Seat) -> bool {
 
 #[test]
 fn minimax_has_the_value_of_a_plain_minimax_and_plays_a_move_that_keeps_it() {
-    let mut chance = Chance::new(1);
+    let mut random = Random::new(1);
     // Size, empty cells, depth and boards. The larger sizes take each width of bitboard.
     let small = [(1, 1, 4, 1), (2, 4, 9, 1), (3, 9, 4, 1), (3, 6, 5, 20), (4, 9, 4, 12), (5, 14, 3, 12)];
     let large =
         [(5, 16, 2, 60), (6, 22, 1, 100), (8, 26, 2, 5), (11, 60, 1, 8), (16, 110, 1, 2), (26, 300, 0, 5)];
     for (size, empty, depth, boards) in small.into_iter().chain(large) {
         for _ in 0..boards {
-            let (board, seat) = (random_board(size, empty, &mut chance), Seat::BOTH[chance.below(2)]);
+            let (board, seat) = (random_board(size, empty, &mut random), Seat::BOTH[random.below(2)]);
             let value = plain_minimax(&board, seat, seat, 0, depth);
             assert_eq!(
                 minimax::value(&board, seat, depth, &|| false),
                 Some(value),
                 "{seat:?}, {depth}\n{board}"
             );
-            let cell = minimax::best_move(&board, seat, depth, &mut chance, &|| false);
+            let cell = minimax::best_move(&board, seat, depth, &mut random, &|| false);
             if let Some(cell) = cell.filter(|_| depth > 0 && value > -WIN / 2) {
                 assert_eq!(plain_minimax(&with(&board, cell, seat), seat, seat.other(), 1, depth), value);
             }
@@ -173,11 +174,11 @@ fn mcts_opens_with_a_winning_move_on_small_boards() {
 
 #[test]
 fn what_mcts_proves_is_what_trying_every_game_shows() {
-    let mut chance = Chance::new(2);
+    let mut random = Random::new(2);
     for _ in 0..150 {
-        let (board, seat) = (random_board(4, 8, &mut chance), Seat::BOTH[chance.below(2)]);
+        let (board, seat) = (random_board(4, 8, &mut random), Seat::BOTH[random.below(2)]);
         let Some(advice) =
-            Mcts::new(1, Bridges::Saved).search(&board, seat, u64::MAX, &mut chance, &|| false)
+            Mcts::new(1, Bridges::Saved).search(&board, seat, u64::MAX, &mut random, &|| false)
         else {
             continue;
         };

@@ -1,9 +1,9 @@
 //! Books of Hex openings: a list of moves on each line.
 
 use super::Hex;
-use crate::base::text::quote;
-use crate::games::opening::{self, Books, Misprint, Opening};
-use crate::games::{Game, Ruling};
+use crate::game::opening::{BookError, Books, Opening};
+use crate::game::{Game, Ruling, opening};
+use crate::util::text::quote;
 
 impl Books for Hex {
     fn built_in(&self, name: &str) -> Option<String> {
@@ -14,7 +14,7 @@ impl Books for Hex {
         opening::lines(text).take(most).collect()
     }
 
-    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, Misprint<'a>> {
+    fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, BookError<'a>> {
         let words = entry
             .split('#')
             .next()
@@ -24,7 +24,8 @@ impl Books for Hex {
             |word: &&str| word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
         let mut game = self.clone();
         for word in words.filter(|word| !word.is_empty() && !is_number(word)).take(plies) {
-            game.vet(word).map_err(|why| (word, format!("{} cannot be played: {why}", quote(word))))?;
+            game.validate_move(word)
+                .map_err(|why| (word, format!("{} cannot be played: {why}", quote(word))))?;
             if !matches!(game.play(word), Ruling::Stood(_)) || game.is_over {
                 return Err((word, format!("{} ends the game", quote(word))));
             }

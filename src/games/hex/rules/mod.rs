@@ -6,37 +6,15 @@ mod position;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-pub use position::{Position, Swap};
 use serde_json::Value;
 
-use super::hexboard::{self, Cell, CellError, Size};
-use super::{Books, Ending, Game, Hints, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
-use crate::base::text::quote;
-
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// Hex: let the second player take over the first move [default: off]
-    #[arg(long, value_name = "FORM")]
-    pub swap: Option<Swap>,
-}
-
-impl Options {
-    pub fn setup(&self, board: &hexboard::Options) -> Setup {
-        let Setup { title, definition } = board.setup();
-        match self.swap {
-            Some(swap) => {
-                Setup { title: format!("{title}, swap {swap}"), definition: format!("{definition} {swap}") }
-            }
-            None => Setup { title, definition },
-        }
-    }
-
-    /// GTP has no word for whether a swap is allowed.
-    pub fn hints(&self) -> Hints {
-        self.swap.map(|swap| ("swap".to_owned(), swap as u64 + 1)).into_iter().collect()
-    }
-}
+pub use self::position::{Position, Swap};
+use super::board;
+use super::board::{Cell, CellError, Size};
+use crate::game::{
+    Books, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
+};
+use crate::util::text::quote;
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let (size, swap) =
@@ -107,7 +85,7 @@ impl Game for Hex {
             return Status::ToMove(self.position.seat_of(colour));
         }
         let (winner, mut how) =
-            (self.position.seat_of(colour.other()), hexboard::JOINED[colour.other()].to_owned());
+            (self.position.seat_of(colour.other()), board::JOINED[colour.other()].to_owned());
         if self.position.swap() == Some(Swap::Sides) {
             how += ", after the swap of sides";
         }
@@ -138,12 +116,18 @@ impl Game for Hex {
         Ruling::Stood(stood)
     }
 
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         self.read_move(text)
             .map(|_| text.to_owned())
             .map_err(|(_, fault)| format!("it {fault}; {}", self.expected()))
     }
 
+    fn choices(&self) -> Vec<String> {
+        self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
+    }
+}
+
+impl Knowledge for Hex {
     fn briefing(&self) -> Arc<str> {
         self.size().to_string().into()
     }
@@ -151,23 +135,11 @@ impl Game for Hex {
     fn moves(&self) -> &[String] {
         &self.moves
     }
+}
 
-    fn scenery(&self) -> Value {
-        self.position.board().scenery()
-    }
-
-    fn picture(&self, _viewer: Viewer) -> Value {
-        let mut picture = self.position.board().picture();
-        picture["has_changed_sides"] = (self.position.swap() == Some(Swap::Sides)).into();
-        picture
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
-    }
-
+impl Drawing for Hex {
     fn view(&self, viewer: Viewer) -> String {
-        let mut text = format!("{}\n{}", self.position.board(), hexboard::LEGEND);
+        let mut text = format!("{}\n{}", self.position.board(), board::LEGEND);
         if let (Viewer::Seat(seat), Some(last)) = (viewer, self.moves.last()) {
             let colour = ["Black", "White"][self.position.seat_of(seat)];
             text += &format!("\nThe last move was {last}. You are {colour}.");
@@ -176,5 +148,15 @@ impl Game for Hex {
             }
         }
         text
+    }
+
+    fn board_layout(&self) -> Value {
+        self.position.board().board_layout()
+    }
+
+    fn picture(&self, _viewer: Viewer) -> Value {
+        let mut picture = self.position.board().picture();
+        picture["has_changed_sides"] = (self.position.swap() == Some(Swap::Sides)).into();
+        picture
     }
 }

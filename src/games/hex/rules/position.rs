@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell, Size};
+use crate::game::Seat;
+use crate::games::hex::board::{Board, Cell, Size};
 
 /// The second seat's right to take over the first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::sure_win;
 use super::world::{Imagination, Knowledge};
-use crate::base::chance::Chance;
-use crate::bots::Timer;
-use crate::bots::hex::bits::with_words;
-use crate::bots::hex::dice::Dice;
-use crate::bots::hex::grid::Grid;
-use crate::bots::hex::routes::Surveyor;
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell};
+use crate::game::Seat;
+use crate::game::bot::Timer;
+use crate::games::hex::board::{Board, Cell};
+use crate::games::hex::bots::bits::with_words;
+use crate::games::hex::bots::dice::Dice;
+use crate::games::hex::bots::grid::Grid;
+use crate::games::hex::bots::routes::Surveyor;
+use crate::util::random::Random;
 
 /// A win scores this less its moves, and a loss the opposite: real rivals differ from imagined
 /// ones, so a short win is the safer and a long loss the more hopeful.
@@ -34,17 +34,17 @@ impl Budget<'_> {
 }
 
 /// `None` if the stones on `known` end the game.
-pub fn best_try(known: &Board, seat: Seat, chance: &mut Chance, budget: &Budget) -> Option<Cell> {
+pub fn best_try(known: &Board, seat: Seat, random: &mut Random, budget: &Budget) -> Option<Cell> {
     with_words!(known.size(), W => {
         let grid = Grid::<W>::new(known.size());
-        grid.cell(choose(grid, Knowledge::new(seat, grid.position(known)), chance, budget)?)
+        grid.cell(choose(grid, Knowledge::new(seat, grid.position(known)), random, budget)?)
     })
 }
 
 fn choose<const W: usize>(
     grid: Grid<W>,
     knowledge: Knowledge<W>,
-    chance: &mut Chance,
+    random: &mut Random,
     budget: &Budget,
 ) -> Option<usize> {
     let mut surveyor = Surveyor::new(grid);
@@ -57,9 +57,9 @@ fn choose<const W: usize>(
     sure_win::first_try(&mut surveyor, knowledge, &stop).or_else(|| {
         // The order decides between equals, and so is all there is to go by when time is short.
         let mut tries: Vec<_> = grid.empty(knowledge.stones).spots().collect();
-        chance.shuffle(&mut tries);
+        random.shuffle(&mut tries);
         tries.sort_by_cached_key(|&spot| (!routes.cells.contains(spot), grid.remoteness(spot)));
-        best_on_average(Imagination::new(grid), knowledge, tries, Dice::new(chance.seed()), budget)
+        best_on_average(Imagination::new(grid), knowledge, tries, Dice::new(random.seed()), budget)
     })
 }
 

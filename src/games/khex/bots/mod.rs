@@ -7,35 +7,35 @@ mod sure_win;
 mod tests;
 mod world;
 
-use player::{KhexPlayer, Strategy};
+use self::player::{KhexPlayer, Strategy};
+use crate::game::bot::Bot;
+use crate::game::clock::Limit;
+use crate::game::{BotSpec, BotType};
+use crate::games::hex::bots::gtp::GtpBot;
+use crate::games::hex::bots::mcts::{Bridges, Mcts};
+use crate::util::random::Random;
 
-use super::hex::gtp::GtpBot;
-use super::hex::mcts::{Bridges, Mcts};
-use super::{Bot, BotKind, BotSpec};
-use crate::base::chance::Chance;
-use crate::clock::Limit;
-
-pub const BOTS: &[BotKind] = &[
-    BotKind {
+pub const BOTS: &[BotType] = &[
+    BotType {
         name: "random",
         about: "tries any cell that it does not know to be taken",
         settings: &[],
-        make: |spec, chance, limit| bot(Strategy::Random, spec, chance, limit),
+        make: |spec, random, limit| bot(Strategy::Random, spec, random, limit),
     },
-    BotKind {
+    BotType {
         name: "mcts",
         about: "a tree search for ordinary Hex, on the stones that it knows",
         settings: &["playouts"],
-        make: |spec, chance, limit| bot(Strategy::Mcts(Mcts::new(1, Bridges::Ignored)), spec, chance, limit),
+        make: |spec, random, limit| bot(Strategy::Mcts(Mcts::new(1, Bridges::Ignored)), spec, random, limit),
     },
-    BotKind {
+    BotType {
         name: "belief",
         about: "weighs each try over the places where the hidden stones may be",
         settings: &["playouts"],
-        make: |spec, chance, limit| bot(Strategy::Belief, spec, chance, limit),
+        make: |spec, random, limit| bot(Strategy::Belief, spec, random, limit),
     },
 ];
 
-fn bot(strategy: Strategy, spec: &BotSpec, chance: Chance, limit: Limit) -> Box<dyn Bot> {
-    GtpBot::boxed(KhexPlayer::new(strategy, spec.setting("playouts")), spec, chance, limit)
+fn bot(strategy: Strategy, spec: &BotSpec, random: Random, limit: Limit) -> Box<dyn Bot> {
+    GtpBot::boxed(KhexPlayer::new(strategy, spec.setting("playouts")), spec, random, limit)
 }

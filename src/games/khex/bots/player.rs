@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use super::belief;
-use crate::bots::Timer;
-use crate::bots::hex::gtp::{Desk, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
-use crate::bots::hex::mcts::Mcts;
-use crate::games::Seat;
-use crate::games::hexboard::Cell;
+use crate::game::Seat;
+use crate::game::bot::Timer;
+use crate::games::hex::board::Cell;
+use crate::games::hex::bots::gtp::{
+    GtpSettings, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour,
+};
+use crate::games::hex::bots::mcts::Mcts;
 
 /// Playouts for each empty cell unless told otherwise, so that small boards are played quickly.
 const PLAYOUTS_PER_CELL: u64 = 1000;
@@ -33,8 +35,8 @@ impl KhexPlayer {
         Self { strategy, playouts, seat: Seat::First, tried: None, left: Duration::ZERO }
     }
 
-    fn settle(&mut self, desk: &mut Desk, owner: Seat) -> Result<(), &'static str> {
-        desk.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
+    fn settle(&mut self, handle: &mut GtpSettings, owner: Seat) -> Result<(), &'static str> {
+        handle.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
         Ok(())
     }
 }
@@ -44,12 +46,12 @@ impl Player for KhexPlayer {
         self.tried = None;
     }
 
-    fn obey(&mut self, desk: &mut Desk, command: &str, arguments: &[&str]) -> Result<Step, String> {
+    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String> {
         match command {
-            "genmove" => (self.seat, self.left) = (parse_colour(arguments.first())?, desk.time),
-            "occupied" => self.settle(desk, self.seat.other())?,
+            "genmove" => (self.seat, self.left) = (parse_colour(arguments.first())?, handle.time),
+            "occupied" => self.settle(handle, self.seat.other())?,
             "valid" => {
-                self.settle(desk, self.seat)?;
+                self.settle(handle, self.seat)?;
                 return Ok(Step::Done);
             }
             _ => return Err(UNKNOWN_COMMAND.to_owned()),
@@ -57,22 +59,22 @@ impl Player for KhexPlayer {
         Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
     }
 
-    fn answer(&mut self, desk: &mut Desk, timer: &dyn Timer) -> Reply {
-        let Desk { board, chance, .. } = desk;
+    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply {
+        let GtpSettings { board, random, .. } = handle;
         let playouts = self.playouts.unwrap_or(PLAYOUTS_PER_CELL * board.empty_cells().count() as u64);
         // Half of what is left, because any try may collide and need another search.
         let time = self.left / 2;
         let cell = match &mut self.strategy {
             Strategy::Random => None,
             Strategy::Mcts(engine) => {
-                let advice = engine.search(board, self.seat, playouts, chance, &|| timer.spent() >= time);
+                let advice = engine.search(board, self.seat, playouts, random, &|| timer.spent() >= time);
                 advice.map(|advice| advice.cell)
             }
             Strategy::Belief => {
-                belief::best_try(board, self.seat, chance, &belief::Budget { playouts, time, timer })
+                belief::best_try(board, self.seat, random, &belief::Budget { playouts, time, timer })
             }
         };
-        self.tried = cell.or_else(|| desk.any_empty_cell());
+        self.tried = cell.or_else(|| handle.any_empty_cell());
         self.left = self.left.saturating_sub(timer.spent());
         Ok(cell_or_resign(self.tried))
     }

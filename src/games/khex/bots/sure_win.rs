@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::world::Knowledge;
-use crate::bots::hex::grid::{Position, after};
-use crate::bots::hex::routes::Surveyor;
+use crate::games::hex::bots::grid::{Position, after};
+use crate::games::hex::bots::routes::Surveyor;
 
 /// With this few unknown cells the search always runs to its end, so it owes nothing to the clock.
 const ALWAYS_SOLVED: usize = 9;

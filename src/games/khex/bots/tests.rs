@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::BOTS;
-use crate::bots::hex::tests::{Ticking, ask, ask_timed, make};
-use crate::bots::{Bot, Timer};
-use crate::games::Seat;
-use crate::games::hexboard::Board;
+use crate::game::Seat;
+use crate::game::bot::{Bot, Timer};
+use crate::games::hex::board::Board;
+use crate::games::hex::bots::tests::{Ticking, ask, ask_timed, make};
 
 /// Makes one move on the true `board`, with as many tries as it takes.
 fn make_move(bot: &mut dyn Bot, board: &mut Board, seat: Seat, timer: &dyn Timer) {

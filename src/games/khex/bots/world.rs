@@ -1,10 +1,10 @@
 //! Guesses at the whole board that fit what a seat knows, and blind games played on from them.
 
-use crate::bots::hex::bits::Bits;
-use crate::bots::hex::dice::Dice;
-use crate::bots::hex::grid::{Grid, Position};
-use crate::bots::hex::routes::Surveyor;
-use crate::games::Seat;
+use crate::game::Seat;
+use crate::games::hex::bots::bits::Bits;
+use crate::games::hex::bots::dice::Dice;
+use crate::games::hex::bots::grid::{Grid, Position};
+use crate::games::hex::bots::routes::Surveyor;
 
 /// How often a guess is started afresh because its rival had already won.
 const GUESSES: usize = 8;

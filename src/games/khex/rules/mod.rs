@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::hexboard::{Board, Cell, CellError, JOINED, LEGEND, Size};
-use super::{Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
-use crate::base::text::quote;
+use crate::game::{Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
+use crate::games::hex::board::{Board, Cell, CellError, JOINED, LEGEND, Size};
+use crate::util::text::quote;
 
 /// How many tries one move may take, for each cell of the board. Beginners guess at random.
 const TRIES_PER_CELL: usize = 20;
@@ -116,24 +116,28 @@ impl Game for Khex {
         Ruling::Lost(reason, format!("answered {}, which {fault}; {}", quote(text), self.expected()))
     }
 
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         match self.board.size().parse_cell(text) {
             Ok(cell) if self.known[self.mover].owner(cell).is_some() => Err(format!("{cell} is taken")),
             Err(_) if !text.eq_ignore_ascii_case("resign") => Err(format!("{}, or resign", self.expected())),
             _ => Ok(text.to_ascii_lowercase()),
         }
     }
+}
 
+impl Knowledge for Khex {
     fn briefing(&self) -> Arc<str> {
         self.board.size().to_string().into()
     }
+}
 
+impl Drawing for Khex {
     fn view(&self, viewer: Viewer) -> String {
         format!("{}\n{LEGEND}", self.seen_by(viewer))
     }
 
-    fn scenery(&self) -> Value {
-        self.board.scenery()
+    fn board_layout(&self) -> Value {
+        self.board.board_layout()
     }
 
     fn picture(&self, viewer: Viewer) -> Value {

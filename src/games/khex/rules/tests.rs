@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 fn game(size: i64, moves: &str) -> Khex {
     let mut game = Khex::new(size.try_into().unwrap());
@@ -34,11 +34,11 @@ proptest! {
 
     #[test]
     fn random_games_on_every_size_agree_with_an_independent_winner_check(seed: u64) {
-        let mut chance = Chance::new(seed);
+        let mut random = Random::new(seed);
         for size in 1..=26 {
             let (mut game, mut stones) = (game(size, ""), HashMap::new());
             while let Status::ToMove(seat) = game.status() {
-                let [x, y] = [(); 2].map(|()| chance.below(size as usize) as i64);
+                let [x, y] = [(); 2].map(|()| random.below(size as usize) as i64);
                 let text = format!("{}{}", char::from(b'a' + x as u8), y + 1);
                 let ruling = game.play(&text);
                 let before = stones.len();
@@ -67,8 +67,8 @@ fn a_seat_sees_its_own_stones_and_those_it_ran_into() {
 
 #[test]
 fn vetting_a_move_reveals_no_hidden_stone() {
-    assert_eq!(game(3, "b2").vet("b2"), Ok("b2".to_owned()));
-    assert_eq!(game(3, "b2 b2").vet("b2"), Err("b2 is taken".to_owned()));
+    assert_eq!(game(3, "b2").validate_move("b2"), Ok("b2".to_owned()));
+    assert_eq!(game(3, "b2 b2").validate_move("b2"), Err("b2 is taken".to_owned()));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::position::Position;
-use crate::base::chance::Chance;
-use crate::games::path::{Edge, Node};
+use crate::games::path::rules::{Edge, Node};
+use crate::util::random::Random;
 
 /// The first step of a cheapest path.
 pub fn step(position: &Position) -> Option<Node> {
@@ -13,11 +13,11 @@ pub fn step(position: &Position) -> Option<Node> {
 }
 
 /// An edge whose raising makes the cheapest path dearest. Chance settles ties.
-pub fn edge(position: &Position, chance: &mut Chance) -> Option<Edge> {
+pub fn edge(position: &Position, random: &mut Random) -> Option<Edge> {
     let gains = gains(position);
     let most = gains.iter().map(|&(_, gain)| gain).fold(0.0, f64::max);
     let best: Vec<_> = gains.iter().filter(|&&(_, gain)| gain >= most).map(|&(edge, _)| edge).collect();
-    chance.pick(&best).copied()
+    random.pick(&best).copied()
 }
 
 /// For each edge of a cheapest path, how much raising it adds to the cheapest path's cost.
@@ -65,16 +65,16 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::games::path::Rule;
-    use crate::games::path::generate::{Recipe, generate};
+    use crate::games::path::rules::Rule;
+    use crate::games::path::rules::generate::{Recipe, generate};
 
     #[test]
     fn the_chosen_edge_raises_the_cheapest_path_as_much_as_any() {
         for seed in 0..60 {
             let graph =
                 generate(Recipe { nodes: 14, edges: 14 + seed as usize % 12, distance: 5, seed }).unwrap();
-            let (mut position, mut chance) =
-                (Position::new(Arc::new(graph), Rule::Double), Chance::new(seed));
+            let (mut position, mut random) =
+                (Position::new(Arc::new(graph), Rule::Double), Random::new(seed));
             for _ in 0..12 {
                 let cost_after = |edge| {
                     let mut position = position.clone();
@@ -82,8 +82,8 @@ mod tests {
                     position.routes().cost(position.at)
                 };
                 let dearest = (0..position.graph.edges().len() as Edge).map(cost_after).fold(0.0, f64::max);
-                assert_eq!(cost_after(edge(&position, &mut chance).unwrap()), dearest, "seed {seed}");
-                position.raise(chance.below(position.graph.edges().len()) as Edge);
+                assert_eq!(cost_after(edge(&position, &mut random).unwrap()), dearest, "seed {seed}");
+                position.raise(random.below(position.graph.edges().len()) as Edge);
             }
         }
     }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::position::Position;
 use super::{greedy, search};
-use crate::base::chance::Chance;
-use crate::bots::Timer;
-use crate::clock::{Clock, Limit, TimeControl};
-use crate::games::Seat;
-use crate::games::path::{self, ADVERSARY, Edge, Node, PLAYER, Routes};
+use crate::game::Seat;
+use crate::game::bot::Timer;
+use crate::game::clock::{Clock, Limit, TimeControl};
+use crate::games::path::rules::{ADVERSARY, Edge, Node, PLAYER, Routes};
+use crate::games::path::{options, rules};
+use crate::util::random::Random;
 
 const MOST_FOR_A_MOVE: Duration = Duration::from_secs(1);
 /// Allowed for the way to the referee and back, which a bot cannot time.
@@ -38,7 +39,7 @@ pub struct Leg {
 impl Leg {
     pub fn new(seat: Seat, position: Position, limit: Limit, max_turns: Option<u64>) -> Self {
         let clock = Clock::new(TimeControl { limit, grace: Duration::ZERO, startup: Duration::ZERO });
-        let turns_left = max_turns.unwrap_or_else(|| path::default_max_turns(&position.graph).into());
+        let turns_left = max_turns.unwrap_or_else(|| options::default_max_turns(&position.graph).into());
         let full_turns = (2 * u64::from(position.graph.hops_to_end(position.at))).clamp(8, 24);
         Self {
             seat,
@@ -55,7 +56,7 @@ impl Leg {
 
     pub fn take_in(&mut self, news: &str) {
         let graph = &self.position.graph;
-        match (self.seat, &path::words(news).collect::<Vec<_>>()[..]) {
+        match (self.seat, &rules::words(news).collect::<Vec<_>>()[..]) {
             (ADVERSARY, [node]) => self.position.at = graph.node(node).unwrap_or(self.position.at),
             (PLAYER, [a, b, cost]) => {
                 let edge = graph.node(a).zip(graph.node(b)).and_then(|(a, b)| graph.edge(a, b));
@@ -67,7 +68,7 @@ impl Leg {
         }
     }
 
-    pub fn reply(&mut self, strategy: Strategy, chance: &mut Chance, timer: &dyn Timer) -> Option<String> {
+    pub fn reply(&mut self, strategy: Strategy, random: &mut Random, timer: &dyn Timer) -> Option<String> {
         let share = self.share();
         let stop = || timer.spent() >= share;
         self.turns += 1;
@@ -78,10 +79,10 @@ impl Leg {
             strategy => strategy,
         };
         let reply = if self.seat == PLAYER {
-            self.position.at = self.step(strategy, chance, &stop)?;
+            self.position.at = self.step(strategy, random, &stop)?;
             self.position.graph.label(self.position.at).to_string()
         } else {
-            let edge = self.edge(strategy, chance, &stop)?;
+            let edge = self.edge(strategy, random, &stop)?;
             self.position.raise(edge);
             self.position.graph.edge_name(edge)
         };
@@ -101,7 +102,7 @@ impl Leg {
         matches!(self.limit, Limit::PerGame { base, .. } if self.clock.left() < base / 4)
     }
 
-    fn step(&mut self, strategy: Strategy, chance: &mut Chance, stop: &dyn Fn() -> bool) -> Option<Node> {
+    fn step(&mut self, strategy: Strategy, random: &mut Random, stop: &dyn Fn() -> bool) -> Option<Node> {
         if self.plan.is_none() {
             self.plan = self.final_plan(strategy);
         }
@@ -110,7 +111,7 @@ impl Leg {
         match (strategy, &self.plan) {
             (_, Some(plan)) => plan.next(position.at).map(|(node, _)| node),
             (Strategy::Random, _) => {
-                chance.pick(position.graph.neighbours(position.at)).map(|&(node, _)| node)
+                random.pick(position.graph.neighbours(position.at)).map(|&(node, _)| node)
             }
             (Strategy::Greedy, _) => greedy::step(position),
             (Strategy::Search { positions }, _) => search::step(position, positions, stop),
@@ -139,15 +140,15 @@ impl Leg {
         }
     }
 
-    fn edge(&self, strategy: Strategy, chance: &mut Chance, stop: &dyn Fn() -> bool) -> Option<Edge> {
+    fn edge(&self, strategy: Strategy, random: &mut Random, stop: &dyn Fn() -> bool) -> Option<Edge> {
         let position = &self.position;
         match strategy {
-            Strategy::Random => Some(chance.below(position.graph.edges().len()) as Edge),
+            Strategy::Random => Some(random.below(position.graph.edges().len()) as Edge),
             _ if self.is_short_of_time() => {
                 let last_edges = position.graph.neighbours(position.graph.end).iter().map(|&(_, edge)| edge);
                 last_edges.min_by(|&a, &b| position.price(a).total_cmp(&position.price(b)))
             }
-            Strategy::Greedy => greedy::edge(position, chance),
+            Strategy::Greedy => greedy::edge(position, random),
             Strategy::Search { positions } => search::edge(position, positions, stop),
         }
     }

@@ -10,47 +10,48 @@ use std::time::Duration;
 
 use self::leg::{Leg, Strategy};
 use self::position::Position;
-use super::{Bot, BotKind, BotSpec, Response, Timer};
-use crate::base::chance::Chance;
-use crate::clock::Limit;
-use crate::dialects::path::{self as dialect, GAME_OVER, GraphText};
-use crate::games::Seat;
-use crate::games::path::{self, PLAYER, Rule};
+use super::protocol::{GAME_OVER, GraphText};
+use super::rules::{PLAYER, Rule};
+use super::{protocol as dialect, rules};
+use crate::game::bot::{Bot, Response, Timer};
+use crate::game::clock::Limit;
+use crate::game::{BotSpec, BotType, Seat};
+use crate::util::random::Random;
 
-pub const BOTS: &[BotKind] = &[
-    BotKind {
+pub const BOTS: &[BotType] = &[
+    BotType {
         name: "random",
         about: "steps to any neighbour, and raises any edge",
         settings: &[],
-        make: |spec, chance, limit| Box::new(PathBot::new(spec, Strategy::Random, chance, limit)),
+        make: |spec, random, limit| Box::new(PathBot::new(spec, Strategy::Random, random, limit)),
     },
-    BotKind {
+    BotType {
         name: "greedy",
         about: "follows the cheapest path, and raises the edge that makes it dearest",
         settings: &["sqrt"],
-        make: |spec, chance, limit| Box::new(PathBot::new(spec, Strategy::Greedy, chance, limit)),
+        make: |spec, random, limit| Box::new(PathBot::new(spec, Strategy::Greedy, random, limit)),
     },
-    BotKind {
+    BotType {
         name: "search",
         about: "an alpha-beta search that knows about bottlenecks near the goal",
         settings: &["positions", "sqrt", "max_turns"],
-        make: |spec, chance, limit| {
+        make: |spec, random, limit| {
             let positions = spec.setting("positions").unwrap_or(5000);
-            Box::new(PathBot::new(spec, Strategy::Search { positions }, chance, limit))
+            Box::new(PathBot::new(spec, Strategy::Search { positions }, random, limit))
         },
     },
 ];
 
 struct PathBot {
     strategy: Strategy,
-    chance: Chance,
+    random: Random,
     limit: Limit,
     rule: Rule,
     max_turns: Option<u64>,
-    stage: Stage,
+    stage: BotPhase,
 }
 
-enum Stage {
+enum BotPhase {
     BetweenLegs,
     Listening(Seat, GraphText),
     /// The graph has come. It is read when there is time to think.
@@ -63,20 +64,20 @@ enum Stage {
 }
 
 impl PathBot {
-    fn new(spec: &BotSpec, strategy: Strategy, chance: Chance, limit: Limit) -> Self {
+    fn new(spec: &BotSpec, strategy: Strategy, random: Random, limit: Limit) -> Self {
         let rule = if spec.setting("sqrt").is_some_and(|on| on > 0) { Rule::Sqrt } else { Rule::Double };
         Self {
             strategy,
-            chance,
+            random,
             limit,
             rule,
             max_turns: spec.setting("max_turns"),
-            stage: Stage::BetweenLegs,
+            stage: BotPhase::BetweenLegs,
         }
     }
 
     fn begin(&self, seat: Seat, graph: &str, news: Option<&str>) -> Option<Leg> {
-        let position = Position::new(path::read_graph(graph).ok()?, self.rule);
+        let position = Position::new(rules::read_graph(graph).ok()?, self.rule);
         let mut leg = Leg::new(seat, position, self.limit, self.max_turns);
         leg.take_in(news.unwrap_or_default());
         Some(leg)
@@ -86,20 +87,20 @@ impl PathBot {
 impl Bot for PathBot {
     fn hear(&mut self, text: &str) -> Response {
         match (&mut self.stage, dialect::role(text)) {
-            (_, Some(seat)) => self.stage = Stage::Listening(seat, GraphText::default()),
-            _ if text == GAME_OVER => self.stage = Stage::BetweenLegs,
-            (Stage::BetweenLegs, _) => {}
-            (&mut Stage::Listening(seat, ref mut graph), _) => {
+            (_, Some(seat)) => self.stage = BotPhase::Listening(seat, GraphText::default()),
+            _ if text == GAME_OVER => self.stage = BotPhase::BetweenLegs,
+            (BotPhase::BetweenLegs, _) => {}
+            (&mut BotPhase::Listening(seat, ref mut graph), _) => {
                 if let Some(graph) = graph.push(text) {
-                    self.stage = Stage::Briefed { seat, graph, news: None };
+                    self.stage = BotPhase::Briefed { seat, graph, news: None };
                     return if seat == PLAYER { Response::Think } else { Response::Silence };
                 }
             }
-            (Stage::Briefed { news, .. }, _) => {
+            (BotPhase::Briefed { news, .. }, _) => {
                 *news = Some(text.to_owned());
                 return Response::Think;
             }
-            (Stage::Playing(leg), _) => {
+            (BotPhase::Playing(leg), _) => {
                 leg.take_in(text);
                 let is_instant = self.strategy == Strategy::Random;
                 return if is_instant { Response::Say(self.think(&Duration::ZERO)) } else { Response::Think };
@@ -109,13 +110,13 @@ impl Bot for PathBot {
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {
-        if let Stage::Briefed { seat, graph, news } = &self.stage
+        if let BotPhase::Briefed { seat, graph, news } = &self.stage
             && let Some(leg) = self.begin(*seat, graph, news.as_deref())
         {
-            self.stage = Stage::Playing(Box::new(leg));
+            self.stage = BotPhase::Playing(Box::new(leg));
         }
         let reply = match &mut self.stage {
-            Stage::Playing(leg) => leg.reply(self.strategy, &mut self.chance, timer),
+            BotPhase::Playing(leg) => leg.reply(self.strategy, &mut self.random, timer),
             _ => None,
         };
         reply.unwrap_or_else(|| "pass".to_owned())

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::position::Position;
-use crate::games::path::{DEAREST, Edge, Routes};
+use crate::games::path::rules::{DEAREST, Edge, Routes};
 
 /// The most turns that are imagined for one ring.
 const HORIZON: u32 = 64;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::games::path::{DEAREST, Edge, Graph, Node, Routes, Rule};
+use crate::games::path::rules::{DEAREST, Edge, Graph, Node, Routes, Rule};
 
 #[derive(Clone)]
 pub struct Position {

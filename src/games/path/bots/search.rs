@@ -5,7 +5,7 @@
 
 use super::outlook::Outlook;
 use super::position::Position;
-use crate::games::path::{Edge, Node, Routes};
+use crate::games::path::rules::{Edge, Node, Routes};
 
 /// A graph of at most this many edges is searched in full.
 const SMALL: usize = 24;
@@ -172,8 +172,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::games::path::generate::{Recipe, generate};
-    use crate::games::path::{Graph, Rule};
+    use crate::games::path::rules::generate::{Recipe, generate};
+    use crate::games::path::rules::{Graph, Rule};
 
     /// Tries every step, backwards too, and every edge, for up to `turns` turns.
     struct BruteForce<'a>(&'a Graph, HashMap<(Node, Vec<u64>, u32), u64>);

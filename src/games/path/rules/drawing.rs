@@ -69,7 +69,7 @@ pub fn position(leg: &Leg) -> String {
 }
 
 /// Edges and ends name nodes by their places in `nodes`.
-pub fn scenery(graph: &Graph) -> Value {
+pub fn board_layout(graph: &Graph) -> Value {
     if graph.edges().len() > DRAWN_EDGE_LIMIT {
         return json!({"board": "text"});
     }

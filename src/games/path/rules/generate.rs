@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{EDGE_LIMIT, Graph, Label};
-use crate::base::chance::Chance;
+use crate::util::random::Random;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
@@ -43,11 +43,11 @@ pub fn generate(Recipe { nodes, edges, distance, seed }: Recipe) -> Result<Graph
     }
     let layers: Vec<Range<usize>> =
         sizes.iter().scan(0, |first, size| Some(std::mem::replace(first, *first + size)..*first)).collect();
-    let mut chance = Chance::new(seed);
-    let mut chosen = choose_edges(&layers, edges, &mut chance);
+    let mut random = Random::new(seed);
+    let mut chosen = choose_edges(&layers, edges, &mut random);
     let mut labels: Vec<Label> = (0..nodes as Label).collect();
-    chance.shuffle(&mut labels);
-    chance.shuffle(&mut chosen);
+    random.shuffle(&mut labels);
+    random.shuffle(&mut chosen);
     // Which way round an edge is written must not give the layers away.
     let write = |[a, b]: [usize; 2]| [labels[a].min(labels[b]), labels[a].max(labels[b])];
     Graph::new(labels[0], labels[nodes - 1], &chosen.into_iter().map(write).collect::<Vec<_>>())
@@ -76,8 +76,8 @@ fn capacity(sizes: &[usize]) -> usize {
     within + sizes.windows(2).map(|pair| pair[0] * pair[1]).sum::<usize>()
 }
 
-fn choose_edges(layers: &[Range<usize>], wanted: usize, chance: &mut Chance) -> Vec<[usize; 2]> {
-    let within = |chance: &mut Chance, range: &Range<usize>| range.start + chance.below(range.len());
+fn choose_edges(layers: &[Range<usize>], wanted: usize, random: &mut Random) -> Vec<[usize; 2]> {
+    let within = |random: &mut Random, range: &Range<usize>| range.start + random.below(range.len());
     // For each node, the earlier nodes that it may be joined to.
     let mut reach = Vec::new();
     // First a tree, which connects every node to the start by as few edges as its layer allows.
@@ -85,7 +85,7 @@ fn choose_edges(layers: &[Range<usize>], wanted: usize, chance: &mut Chance) -> 
     for (place, layer) in layers.iter().enumerate() {
         let before = place.checked_sub(1).map_or(0..1, |before| layers[before].clone());
         reach.extend(layer.clone().map(|node| before.start..node));
-        edges.extend(layer.clone().filter(|&node| node > 0).map(|node| [within(chance, &before), node]));
+        edges.extend(layer.clone().filter(|&node| node > 0).map(|node| [within(random, &before), node]));
     }
     let mut taken: HashSet<_> = edges.iter().copied().collect();
     let ends: Vec<usize> = reach
@@ -94,7 +94,7 @@ fn choose_edges(layers: &[Range<usize>], wanted: usize, chance: &mut Chance) -> 
         .collect();
     let possible = ends.last().copied().unwrap_or(0);
     while edges.len() < wanted {
-        let pick = chance.below(possible);
+        let pick = random.below(possible);
         let node = ends.partition_point(|&end| end <= pick);
         let edge = [node - (ends[node] - pick), node];
         if taken.insert(edge) {
@@ -110,7 +110,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::games::path::survey::Survey;
+    use crate::games::path::rules::survey::Survey;
 
     /// The fewest edges across any split of the nodes that parts the start from the end.
     fn smallest_cut_by_trying_all(graph: &Graph) -> usize {

@@ -1,33 +1,33 @@
 //! Shortest adversarial path: the player walks to the end, and after each step the adversary makes
 //! one edge dearer.
 
+mod drawing;
 pub mod generate;
 mod graph;
-mod options;
-mod parse;
+pub mod parse;
 mod routes;
 mod rule;
 pub mod survey;
 #[cfg(test)]
 mod tests;
-mod view;
 mod words;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use graph::{Edge, Graph, Node};
 use num_bigint::BigUint;
-pub use options::{Options, default_max_turns, load, read_graph_file};
-pub use parse::{EDGE_LIMIT, FILE_LIMIT_MIB, read as read_graph};
-pub use routes::{DEAREST, Routes};
-pub use rule::Rule;
 use serde_json::Value;
-use words::two_words;
-pub use words::{Label, label, words};
 
-use super::{Cost, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
-use crate::base::text::count;
+pub use self::graph::{Edge, Graph, Node};
+pub use self::parse::{EDGE_LIMIT, FILE_LIMIT_MIB, read as read_graph};
+pub use self::routes::{DEAREST, Routes};
+pub use self::rule::Rule;
+use self::words::two_words;
+pub use self::words::{Label, label, words};
+use crate::game::{
+    Cost, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
+};
+use crate::util::text::count;
 
 pub const PLAYER: Seat = Seat::First;
 pub const ADVERSARY: Seat = Seat::Second;
@@ -36,7 +36,7 @@ const NO_CHANGE: &str = "-1 -1 -1";
 
 /// One leg. Only the raised edges are kept, so it starts and steps in the same time on any graph.
 #[derive(Clone)]
-struct Leg {
+pub struct Leg {
     graph: Arc<Graph>,
     rule: Rule,
     max_turns: u32,
@@ -60,7 +60,7 @@ enum Step {
 }
 
 impl Leg {
-    fn new(graph: Arc<Graph>, rule: Rule, max_turns: u32) -> Self {
+    pub fn new(graph: Arc<Graph>, rule: Rule, max_turns: u32) -> Self {
         let (position, one, paid) = (graph.start, rule.one(), BigUint::ZERO);
         Self { graph, rule, max_turns, one, raised: HashMap::new(), position, paid, turns: 0, last: None }
     }
@@ -134,7 +134,7 @@ impl Game for Leg {
         stood.map_or(Ruling::Passed, Ruling::Stood)
     }
 
-    fn vet(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, text: &str) -> Result<String, String> {
         let here = self.graph.label(self.position);
         match self.mover() {
             PLAYER => self
@@ -149,6 +149,12 @@ impl Game for Leg {
         }
     }
 
+    fn cost(&self) -> Option<Cost> {
+        Some(self.rule.cost(&self.paid))
+    }
+}
+
+impl Knowledge for Leg {
     fn briefing(&self) -> Arc<str> {
         self.graph.text().clone()
     }
@@ -160,23 +166,21 @@ impl Game for Leg {
             (PLAYER, _) => NO_CHANGE.to_owned(),
         })
     }
+}
 
+impl Drawing for Leg {
     fn view(&self, viewer: Viewer) -> String {
         match viewer {
-            Viewer::Seat(_) => view::position(self),
-            Viewer::Referee => view::last_step(self),
+            Viewer::Seat(_) => drawing::position(self),
+            Viewer::Referee => drawing::last_step(self),
         }
     }
 
-    fn scenery(&self) -> Value {
-        view::scenery(&self.graph)
+    fn board_layout(&self) -> Value {
+        drawing::board_layout(&self.graph)
     }
 
     fn picture(&self, _viewer: Viewer) -> Value {
-        view::picture(self)
-    }
-
-    fn cost(&self) -> Option<Cost> {
-        Some(self.rule.cost(&self.paid))
+        drawing::picture(self)
     }
 }

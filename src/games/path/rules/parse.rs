@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use super::graph::Graph;
 use super::words::{Label, label, two_words, words};
-use crate::base::lock;
-use crate::base::text::quote;
+use crate::util::lock;
+use crate::util::text::quote;
 
 pub const EDGE_LIMIT: usize = 2_000_000;
 pub const FILE_LIMIT_MIB: u64 = 64;

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::graph::UNREACHABLE;
-use crate::games::Cost;
+use crate::game::Cost;
 
 /// Under `Rule::Sqrt`, amounts are whole numbers of this many decimal places.
 const PLACES_KEPT: u32 = 40;

@@ -1,20 +1,20 @@
 //! Who can play: entrants who come late, go away and come back.
 
-use super::Event;
+use super::RunningEvent;
 use super::outage::LONGEST_OUTAGE;
-use crate::base::text::seconds;
-use crate::director::roll::{Admission, Presence};
-use crate::director::{Announcement, Applicant};
-use crate::referee::Agent;
+use crate::hall::event::entrants::{Admission, Presence};
+use crate::hall::event::{Announcement, Applicant};
+use crate::hall::referee::Agent;
 use crate::store::Change;
 use crate::tournament::EntrantId;
+use crate::util::text::seconds;
 
-impl Event<'_> {
+impl RunningEvent<'_> {
     pub(super) async fn admit(&mut self, applicant: Applicant) {
         let is_welcome =
-            self.director.terms.standing.map_or(self.is_endless(), |standing| standing.admits_late);
+            self.runner.terms.standing.map_or(self.is_endless(), |standing| standing.admits_late);
         let admits_late = is_welcome && self.plan.format.has_room_late();
-        let roll = &mut self.director.roll;
+        let roll = &mut self.runner.roll;
         match roll.admit(applicant, admits_late && !self.is_replay && self.closing.is_none()) {
             Admission::New(id) => {
                 let entrant = roll.entrant(id).clone();
@@ -23,9 +23,9 @@ impl Event<'_> {
                 self.standings.enter(entrant.name.clone());
                 self.announce(Announcement::Entered { name: entrant.name.clone(), total: self.total() })
                     .await;
-                self.scribe.submit(Change::Entered(id, entrant));
+                self.store_writer.submit(Change::Entered(id, entrant));
             }
-            Admission::NoRoom(applicant) if self.director.terms.repeats() => roll.enqueue(*applicant),
+            Admission::NoRoom(applicant) if self.runner.terms.repeats() => roll.enqueue(*applicant),
             Admission::NoRoom(applicant) => roll.refuse(&applicant),
             Admission::Back(id) => self.void_walkovers(id).await,
             Admission::Barred => {}
@@ -34,7 +34,7 @@ impl Event<'_> {
     }
 
     pub(super) async fn note_if_away(&mut self, id: EntrantId) {
-        match (self.director.roll.is_connected(id), self.director.roll.presence(id)) {
+        match (self.runner.roll.is_connected(id), self.runner.roll.presence(id)) {
             (true, _) => {}
             (false, Presence::Here) => self.start_waiting(id, "has disconnected").await,
             (false, _) => self.review_attendance(),
@@ -42,18 +42,18 @@ impl Event<'_> {
     }
 
     async fn start_waiting(&mut self, id: EntrantId, why: &str) {
-        self.director.roll.set_presence(id, Presence::Away(None));
+        self.runner.roll.set_presence(id, Presence::Away(None));
         self.review_attendance();
         if self.outages.outage_of(id).is_none() {
-            let (name, wait) = (self.director.roll.name(id), seconds(self.director.terms.absence));
-            self.director.notice(format!("{name} {why}, and is waited for up to {wait}.")).await;
+            let (name, wait) = (self.runner.roll.name(id), seconds(self.runner.terms.absence));
+            self.runner.notice(format!("{name} {why}, and is waited for up to {wait}.")).await;
         }
     }
 
     /// Keeps an agent for its next game, or puts off its entrant's games until it has caught up.
     pub(super) async fn take_back(&mut self, id: EntrantId, mut agent: Agent) {
         if !agent.owes_a_reply() {
-            return self.director.roll.keep(id, agent);
+            return self.runner.roll.keep(id, agent);
         }
         self.laggards.spawn(async move {
             agent.catch_up().await;
@@ -63,7 +63,7 @@ impl Event<'_> {
     }
 
     pub(super) async fn welcome_back(&mut self, id: EntrantId, agent: Agent) {
-        let roll = &mut self.director.roll;
+        let roll = &mut self.runner.roll;
         if roll.source(id).is_some_and(|source| source.is_present() && agent.is_kept_by(source)) {
             roll.keep(id, agent);
             roll.set_presence(id, Presence::Here);
@@ -77,17 +77,17 @@ impl Event<'_> {
     pub(super) fn review_attendance(&mut self) {
         self.has_news = true;
         let (terms, roll, now) =
-            (&self.director.terms, &mut self.director.roll, self.director.venue.pulse.now());
+            (&self.runner.terms, &mut self.runner.roll, self.runner.context.hall_clock.now());
         self.connected = (0..roll.len()).filter(|&id| roll.is_connected(id)).count();
         // A replay waits for its players as long as it holds up no later event.
         let is_wanted = terms.repeats() && roll.connected() > 0;
-        let waits_run_out = !self.director.is_paused && (!self.is_replay || is_wanted);
+        let waits_run_out = !self.runner.is_paused && (!self.is_replay || is_wanted);
         let general_outage =
-            self.outages.outage().filter(|outage| outage.is_general && !self.director.is_paused);
+            self.outages.outage().filter(|outage| outage.is_general && !self.runner.is_paused);
         self.next_deadline = general_outage.map(|outage| outage.waiting_since + LONGEST_OUTAGE);
         for id in 0..roll.len() {
             let slots = match roll.presence(id) {
-                Presence::Here if self.director.loans.has(roll, id) => 0,
+                Presence::Here if self.runner.loans.has(roll, id) => 0,
                 Presence::Here => roll.slots(id),
                 Presence::Dormant => 0,
                 Presence::Absent | Presence::Withdrawn => usize::MAX,

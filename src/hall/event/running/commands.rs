@@ -1,70 +1,72 @@
 //! Orders to an event that has started.
 
-use super::Event;
-use crate::base::text::count;
-use crate::director::roll::{Presence, WITHDRAWN};
-use crate::director::tables::Tables;
-use crate::director::{Announcement, Answer, Close, Director, Order, State, Status, Steer};
+use super::RunningEvent;
+use crate::hall::event::entrants::{Presence, WITHDRAWN};
+use crate::hall::event::games_in_play::GamesInPlay;
+use crate::hall::event::{Announcement, Answer, EventCommand, EventEnd, EventRunner, State, Status, Steer};
 use crate::store::{Change, Corrected};
 use crate::tournament::GameId;
+use crate::util::text::count;
 
-impl Event<'_> {
-    pub(super) async fn obey(&mut self, order: Order) {
+impl RunningEvent<'_> {
+    pub(super) async fn obey(&mut self, order: EventCommand) {
         match order {
-            Order::Join(applicant) => self.admit(*applicant).await,
-            Order::Leave(source) => {
-                if let Some(id) = self.director.roll.find(&source) {
+            EventCommand::Join(applicant) => self.admit(*applicant).await,
+            EventCommand::Leave(source) => {
+                if let Some(id) = self.runner.roll.find(&source) {
                     self.note_if_away(id).await;
                 }
             }
-            Order::Steer(steer, answer) => {
+            EventCommand::Steer(steer, answer) => {
                 let done = self.steer(steer).await;
                 if let Ok(what) = &done {
-                    self.director.notice(format!("On the organiser's word, {what}.")).await;
+                    self.runner.notice(format!("On the organiser's word, {what}.")).await;
                 }
                 drop(answer.send(done));
             }
-            Order::Report(status) => drop(status.send(self.status())),
-            Order::Lend(name, answer) => {
-                let Director { roll, loans, .. } = &mut *self.director;
+            EventCommand::Report(status) => drop(status.send(self.status())),
+            EventCommand::Lend(name, answer) => {
+                let EventRunner { roll, loans, .. } = &mut *self.runner;
                 let id = roll.named(&name).ok().filter(|&id| self.schedule.is_done_with(id));
                 drop(answer.send(id.and_then(|id| loans.lend(roll, id, &self.plan))));
                 self.review_attendance();
             }
-            Order::Revise(terms) => self.director.terms = *terms,
-            Order::Corrected(corrected) if corrected.event == self.id => {
+            EventCommand::Revise(terms) => self.runner.terms = *terms,
+            EventCommand::Corrected(corrected) if corrected.event == self.id => {
                 self.follow_correction(corrected).await
             }
             // An earlier event that now has a game to play is resumed after this one.
-            Order::Corrected(_) => {}
-            Order::Drain => self.drain().await,
-            Order::Abort => (self.tables, self.closing) = (Tables::default(), Some(Close::Aborted)),
+            EventCommand::Corrected(_) => {}
+            EventCommand::Drain => self.drain().await,
+            EventCommand::Abort => {
+                (self.tables, self.closing) = (GamesInPlay::default(), Some(EventEnd::Aborted))
+            }
         }
     }
 
     async fn drain(&mut self) {
         // A standing event that is just finishing must not go on to the next.
-        if self.closing.is_none() || self.director.terms.standing.is_some() {
-            self.closing = Some(Close::Drained);
+        if self.closing.is_none() || self.runner.terms.standing.is_some() {
+            self.closing = Some(EventEnd::Drained);
         }
         if self.tables.len() > 0 {
             let games = count(self.tables.len(), "game");
-            self.director
+            self.runner
                 .notice(format!("Stopping once {games} in play can be stored. Ctrl-C again stops at once."))
                 .await;
         }
     }
 
     async fn steer(&mut self, steer: Steer) -> Answer {
-        let (title, roll) = (self.director.terms.title.clone(), &mut self.director.roll);
-        let now = self.director.venue.pulse.now();
+        let (title, roll) = (self.runner.terms.title.clone(), &mut self.runner.roll);
+        let now = self.runner.context.hall_clock.now();
         let done = match steer {
             Steer::Start => return Err(format!("{title} has already started")),
             Steer::Pause | Steer::Resume => {
-                self.director.set_paused(matches!(steer, Steer::Pause)).await;
+                self.runner.set_paused(matches!(steer, Steer::Pause)).await;
                 format!(
                     "{title} {}",
-                    if self.director.is_paused { "is paused, and starts no more games" } else { "goes on" }
+                    if self.runner.is_paused { "is paused, and starts no more games" } else { "goes on" }
                 )
             }
             Steer::Proceed => self.proceed().await?,
@@ -73,7 +75,7 @@ impl Event<'_> {
                 roll.set_presence(id, Presence::Withdrawn);
                 roll.dismiss(id, WITHDRAWN);
                 self.kicked.insert(id, now);
-                self.scribe.submit(Change::Withdrawn(id));
+                self.store_writer.submit(Change::Withdrawn(id));
                 format!("{name} is withdrawn, and loses its remaining games")
             }
             Steer::Kick { name } => {
@@ -89,23 +91,23 @@ impl Event<'_> {
 
     fn status(&self) -> Status {
         let state = match self.closing {
-            _ if self.scribe.is_stalled() => State::Stalled,
+            _ if self.store_writer.is_stalled() => State::Stalled,
             Some(_) => State::Stopping,
-            None if self.director.is_paused => State::Paused,
+            None if self.runner.is_paused => State::Paused,
             None => State::Running,
         };
         Status {
             id: Some(self.id),
-            name: self.director.terms.title.clone(),
-            game: self.plan.kind.name.to_owned(),
+            name: self.runner.terms.title.clone(),
+            game: self.plan.game_spec.name.to_owned(),
             state,
             awaits: None,
-            missing: self.missing().into_iter().map(|id| self.director.roll.name(id).to_owned()).collect(),
+            missing: self.missing().into_iter().map(|id| self.runner.roll.name(id).to_owned()).collect(),
             played: self.standings.games(),
             total: self.total(),
             in_play: self.tables.len(),
-            entrants: self.director.roll.statuses(|id| {
-                self.schedule.is_done_with(id) && self.director.loans.can_lend(&self.director.roll, id)
+            entrants: self.runner.roll.statuses(|id| {
+                self.schedule.is_done_with(id) && self.runner.loans.can_lend(&self.runner.roll, id)
             }),
         }
     }
@@ -114,8 +116,8 @@ impl Event<'_> {
     async fn follow_correction(&mut self, Corrected { game, fixture, is_void, .. }: Corrected) {
         if self.forfeits.leave_to_organiser(game) && is_void {
             self.schedule.reopen(fixture);
-            if self.closing.take_if(|close| *close == Close::Finished).is_some() {
-                self.scribe.submit(Change::Finished(false));
+            if self.closing.take_if(|close| *close == EventEnd::Finished).is_some() {
+                self.store_writer.submit(Change::Finished(false));
             }
         }
         self.publish_correction(vec![game], is_void).await;
@@ -125,7 +127,7 @@ impl Event<'_> {
     pub(super) async fn publish_correction(&mut self, games: Vec<GameId>, is_void: bool) {
         let event = self.id;
         let (mut standings, last) = (self.standings.emptied(), self.last_announced);
-        let recount = self.director.venue.archive.with(move |store| {
+        let recount = self.runner.context.archive.with(move |store| {
             let add = |game| {
                 standings.add(&game);
                 anyhow::Ok(())

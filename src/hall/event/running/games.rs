@@ -3,30 +3,30 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::Event;
-use crate::base::text::seconds;
-use crate::director::roll::Presence;
-use crate::director::scribe::{Progress, stall_notice};
-use crate::director::tables::Finished;
-use crate::director::{Announcement, Director};
-use crate::games::{Ending, Reason, Seat};
-use crate::link::Source;
-use crate::pulse::Moment;
-use crate::referee::{Agent, Table, Void};
+use super::RunningEvent;
+use crate::agent::connection::AgentFactory;
+use crate::game::{Ending, Reason, Seat};
+use crate::hall::event::entrants::Presence;
+use crate::hall::event::games_in_play::Finished;
+use crate::hall::event::store_writer::{Progress, stall_notice};
+use crate::hall::event::{Announcement, EventRunner};
+use crate::hall::referee::{Agent, Referee, Void};
+use crate::net::wire::{GameResult, Message};
 use crate::store::Change;
 use crate::tournament::{Fixture, PlayKind, Record, Summary};
-use crate::wire::{GameResult, Message};
+use crate::util::hall_clock::Moment;
+use crate::util::text::seconds;
 
-impl Event<'_> {
+impl RunningEvent<'_> {
     pub(super) fn start_games(&mut self) {
-        self.director.loans.recall(&self.director.roll, |id| !self.schedule.is_done_with(id));
+        self.runner.loans.recall(&self.runner.roll, |id| !self.schedule.is_done_with(id));
         while self.closing.is_none()
-            && !self.director.is_paused
-            && self.tables.len() < self.director.terms.jobs
-            && self.scribe.is_keeping_up()
+            && !self.runner.is_paused
+            && self.tables.len() < self.runner.terms.jobs
+            && self.store_writer.is_keeping_up()
             && let Some(fixture) = self.schedule.start()
         {
-            let roll = &self.director.roll;
+            let roll = &self.runner.roll;
             let absentee =
                 Seat::BOTH.into_iter().find(|&seat| roll.presence(fixture.players[seat]) != Presence::Here);
             match (absentee, fixture.players.map(|id| roll.source(id).cloned())) {
@@ -41,27 +41,28 @@ impl Event<'_> {
         }
     }
 
-    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn Source>; 2]) {
-        let (Director { terms, venue, roll, .. }, plan) = (&mut *self.director, &self.plan);
+    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn AgentFactory>; 2]) {
+        let (EventRunner { terms, context, roll, .. }, plan) = (&mut *self.runner, &self.plan);
         let names = fixture.players.map(|id| roll.name(id).to_owned());
-        let commentary = terms.verbose.then(|| venue.commentary());
-        let table = Table {
-            commentary,
-            ..venue.table(self.id, plan, &self.rules, &self.tables.bench, fixture, names)
+        let verbose_output = terms.verbose.then(|| context.verbose_output());
+        let table = Referee {
+            verbose_output,
+            ..context.table(self.id, plan, &self.rules, &self.tables.bench, fixture, names)
         };
-        let live = &table.exhibit.game;
+        let live = &table.live.game;
         let agents = Seat::BOTH.map(|seat| {
             let (source, opponent) =
                 (&sources[seat], self.public_names[fixture.players[seat.other()]].clone());
-            source.tell(Message::Game { id: live.id, opponent, seat: plan.kind.seats[seat].to_owned() });
-            roll.take_idle(source)
-                .unwrap_or_else(|| Agent::new(source.clone(), plan.kind, &plan.wishes, plan.control))
+            source.tell(Message::Game { id: live.id, opponent, seat: plan.game_spec.seats[seat].to_owned() });
+            roll.take_idle(source).unwrap_or_else(|| {
+                Agent::new(source.clone(), plan.game_spec, &plan.agent_settings, plan.control)
+            })
         });
-        self.tables.start(table, plan.kind.deals_secrets.then(|| venue.archive.clone()), agents);
+        self.tables.start(table, plan.game_spec.deals_secrets.then(|| context.archive.clone()), agents);
     }
 
     fn award_walkover(&mut self, fixture: Fixture, loser: Seat) {
-        let (Director { terms, venue, roll, .. }, id) = (&*self.director, fixture.players[loser]);
+        let (EventRunner { terms, context, roll, .. }, id) = (&*self.runner, fixture.players[loser]);
         let awaited = |state| format!("{state}; expected it back within {}", seconds(terms.absence));
         let (reason, why) = match roll.presence(id) {
             Presence::Withdrawn => (Reason::Adjudicated, "was withdrawn by the organiser".to_owned()),
@@ -73,7 +74,7 @@ impl Event<'_> {
         let outcome =
             Ending::Lost { loser, reason, why }.outcome(fixture.players.map(|id| roll.name(id)), None);
         let summary = Summary {
-            id: venue.archive.next_game_id(),
+            id: context.archive.next_game_id(),
             fixture,
             outcome,
             efforts: Default::default(),
@@ -88,13 +89,13 @@ impl Event<'_> {
     }
 
     fn accept(&mut self, record: Record) {
-        let roll = &self.director.roll;
+        let roll = &self.runner.roll;
         self.forfeits.note(&record.summary, |id| matches!(roll.presence(id), Presence::Away(_)));
         if record.summary.outcome.forfeited_by().is_none() {
             self.voids.remove(&record.summary.fixture);
         }
         self.schedule.finish(record.summary.fixture);
-        self.scribe.submit(Change::Played(Box::new(record)));
+        self.store_writer.submit(Change::Played(Box::new(record)));
     }
 
     pub(super) async fn collect(&mut self, Finished { fixture, started, result }: Finished) {
@@ -117,7 +118,7 @@ impl Event<'_> {
                 match self.excuse(&record, started).filter(|_| voids < Void::LIMIT) {
                     Some(excuse) => {
                         let id = record.summary.id;
-                        self.scribe
+                        self.store_writer
                             .submit(Change::Void(Box::new(record), format!("by the hall, since {excuse}")));
                         Void(format!("{excuse}; its record is game {id}"))
                     }
@@ -126,10 +127,10 @@ impl Event<'_> {
             }
             Err(void) => void,
         };
-        let names = fixture.players.map(|id| self.director.roll.name(id));
+        let names = fixture.players.map(|id| self.runner.roll.name(id));
         let next = if voids < Void::LIMIT { "will be played again" } else { "is set aside" };
-        self.director.notice(void.notice(names, next)).await;
-        self.director.venue.metrics.count_void(&self.director.terms.title);
+        self.runner.notice(void.notice(names, next)).await;
+        self.runner.context.metrics.count_void(&self.runner.terms.title);
         if voids < Void::LIMIT {
             self.voids.insert(fixture, voids + 1);
             self.schedule.void(fixture);
@@ -154,7 +155,7 @@ impl Event<'_> {
         let Some(id) = summary.outcome.forfeited_by().map(|seat| summary.fixture.players[seat]) else {
             return false;
         };
-        let is_in_doubt = match self.director.roll.presence(id) {
+        let is_in_doubt = match self.runner.roll.presence(id) {
             Presence::Here => summary.outcome.reason == Reason::Disconnect,
             Presence::Away(_) | Presence::Dormant => true,
             Presence::Absent | Presence::Withdrawn => false,
@@ -186,7 +187,7 @@ impl Event<'_> {
             Progress::Stored(changes) => {
                 for change in changes {
                     if let Change::Played(record) | Change::Void(record, _) = &change {
-                        self.director.venue.gallery.remove(record.summary.id);
+                        self.runner.context.live_games.remove(record.summary.id);
                     }
                     match change {
                         Change::Played(record) => self.publish_game(record).await,
@@ -196,9 +197,9 @@ impl Event<'_> {
                 }
                 self.curtail_if_decided().await;
             }
-            Progress::Stalled(why) => self.director.notice(stall_notice(&why)).await,
+            Progress::Stalled(why) => self.runner.notice(stall_notice(&why)).await,
             Progress::Recovered => {
-                self.director.notice("Games can be stored again, and the event goes on.".into()).await
+                self.runner.notice("Games can be stored again, and the event goes on.".into()).await
             }
         }
     }
@@ -206,7 +207,7 @@ impl Event<'_> {
     async fn publish_game(&mut self, mut record: Box<Record>) {
         self.standings.add(&record.summary);
         (self.last_announced, self.has_news) = (Some(record.summary.id), true);
-        self.director.venue.metrics.count_game(&self.director.terms.title, &record);
+        self.runner.context.metrics.count_game(&self.runner.terms.title, &record);
         self.tell_result(&record.summary);
         // The queue to the console should not hold what only the store needs.
         for evidence in &mut record.evidence {
@@ -224,8 +225,8 @@ impl Event<'_> {
                 None => "draw",
             };
             let other = fixture.players[seat.other()];
-            let (opponent, real_name) = (self.public_names[other].clone(), self.director.roll.name(other));
-            let own_name = self.director.roll.name(fixture.players[seat]);
+            let (opponent, real_name) = (self.public_names[other].clone(), self.runner.roll.name(other));
+            let own_name = self.runner.roll.name(fixture.players[seat]);
             // The words begin with the name of whoever they are about, and one name may begin with the other.
             let words_after = |name| outcome.detail.strip_prefix(name).filter(|words| words.starts_with(' '));
             let is_own = words_after(own_name).is_some() && own_name.len() > real_name.len();
@@ -234,12 +235,12 @@ impl Event<'_> {
             let result = GameResult {
                 id: *id,
                 opponent,
-                seat: self.plan.kind.seats[seat].to_owned(),
+                seat: self.plan.game_spec.seats[seat].to_owned(),
                 result: result.to_owned(),
                 reason: outcome.reason.to_string(),
                 detail: about_opponent.unwrap_or_else(|| outcome.detail.clone()),
             };
-            self.director.roll.tell(fixture.players[seat], Message::Result(Box::new(result)));
+            self.runner.roll.tell(fixture.players[seat], Message::Result(Box::new(result)));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! An event that has started: one loop that owns its schedule.
 
 mod attendance;
-mod drawing;
+mod commands;
 mod games;
 mod outage;
-mod second_chances;
-mod steering;
+mod pairing;
+mod void_forfeits;
 mod waiting;
 
 use std::collections::HashMap;
@@ -18,29 +18,31 @@ use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
 
 use self::outage::OutageDetector;
-use self::second_chances::Forfeits;
-use super::scribe::Scribe;
-use super::tables::Tables;
-use super::{Announcement, Close, Director, Order};
-use crate::base::text::count;
-use crate::catalog::Plan;
-use crate::games::{Reason, Rules};
-use crate::pulse::Moment;
-use crate::referee::{Agent, Proof};
+use self::void_forfeits::Forfeits;
+use super::games_in_play::GamesInPlay;
+use super::store_writer::StoreWriter;
+use super::{Announcement, EventCommand, EventEnd, EventRunner};
+use crate::game::{Reason, Rules};
+use crate::games::Plan;
+use crate::hall::referee::{Agent, Proof};
+use crate::net::wire::Message;
 use crate::store::{Change, EventId, Store, StoredEvent};
-use crate::tournament::{Draw, EntrantId, Fixture, GameId, Place, Ranking, Schedule, Standings};
-use crate::wire::{Message, StandingsRow};
+use crate::tournament::{
+    EntrantId, Fixture, GameId, Pairer, Place, Ranking, Schedule, Standings, StandingsRow,
+};
+use crate::util::hall_clock::Moment;
+use crate::util::text::count;
 
 /// How often the links are looked at. An outage has to show before the shortest wait in a game runs out.
 const WATCH_EVERY: Duration = Duration::from_millis(250);
 
-pub struct Event<'a> {
-    director: &'a mut Director,
+pub struct RunningEvent<'a> {
+    runner: &'a mut EventRunner,
     id: EventId,
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
     schedule: Box<dyn Schedule>,
-    draw: Draw,
+    draw: Pairer,
     has_more_to_draw: bool,
     /// A result or a change of attendance since a ladder's last draw.
     has_news: bool,
@@ -49,10 +51,10 @@ pub struct Event<'a> {
     last_announced: Option<GameId>,
     /// What clients are told that the entrants are called.
     public_names: Vec<String>,
-    tables: Tables,
+    tables: GamesInPlay,
     /// Agents that cannot be restarted and still owe a reply. Their entrants count as away.
     laggards: JoinSet<(EntrantId, Agent)>,
-    scribe: Scribe,
+    store_writer: StoreWriter,
     voids: HashMap<Fixture, u32>,
     /// Games that were void too often. They are left for a later run. Each has what was then known of its referee.
     set_aside: Vec<(Fixture, Proof)>,
@@ -69,39 +71,39 @@ pub struct Event<'a> {
     /// forfeits for having gone home.
     is_replay: bool,
     /// How the run ends once the games in play are stored.
-    closing: Option<Close>,
+    closing: Option<EventEnd>,
 }
 
-impl<'a> Event<'a> {
+impl<'a> RunningEvent<'a> {
     pub async fn open(
-        director: &'a mut Director,
+        runner: &'a mut EventRunner,
         stored: StoredEvent,
         is_resumed: bool,
         hashes: Option<Change>,
     ) -> Result<Self> {
         let event = stored.clone();
         let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
-        let (rules, restored) = director.venue.archive.with(read).await;
+        let (rules, restored) = runner.context.archive.with(read).await;
         let (rules, Restored { schedule, standings, last_announced, forfeits, has_whole_game }) =
             (rules.map_err(|why| anyhow!(why))?, restored?);
-        let waiting = if is_resumed { director.roll.disband() } else { Vec::new() };
+        let waiting = if is_resumed { runner.roll.disband() } else { Vec::new() };
         if is_resumed {
-            director.roll.expect(&stored.entrants, &stored.withdrawn);
+            runner.roll.expect(&stored.entrants, &stored.withdrawn);
         }
         let mut event = Self {
             id: stored.id,
             plan: stored.plan.clone(),
             rules,
             schedule,
-            draw: Draw::default(),
+            draw: Pairer::default(),
             has_more_to_draw: stored.plan.format.is_drawn() && !stored.has_ended,
             has_news: true,
             standings,
             last_announced,
             public_names: Vec::new(),
-            tables: Tables::default(),
+            tables: GamesInPlay::default(),
             laggards: JoinSet::new(),
-            scribe: Scribe::start(director.venue.archive.clone(), stored.id),
+            store_writer: StoreWriter::start(runner.context.archive.clone(), stored.id),
             voids: HashMap::new(),
             set_aside: Vec::new(),
             connected: 0,
@@ -112,15 +114,15 @@ impl<'a> Event<'a> {
             kicked: HashMap::new(),
             is_replay: stored.has_ended,
             closing: None,
-            director,
+            runner,
         };
         event.name_entrants();
-        hashes.into_iter().for_each(|hashes| event.scribe.submit(hashes));
+        hashes.into_iter().for_each(|hashes| event.store_writer.submit(hashes));
         if has_whole_game {
             event.tables.bench.raise_proof(Proof::FinishesGames);
         }
-        if !event.director.terms.submissions.is_empty() {
-            event.scribe.submit(Change::Submitted(event.director.terms.submissions.clone()));
+        if !event.runner.terms.submissions.is_empty() {
+            event.store_writer.submit(Change::Submitted(event.runner.terms.submissions.clone()));
         }
         let (standings, total) = (Box::new(event.standings.clone()), event.total());
         event.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
@@ -133,57 +135,62 @@ impl<'a> Event<'a> {
         Ok(event)
     }
 
-    pub async fn run(mut self) -> Close {
+    pub async fn run(mut self) -> EventEnd {
         let mut watch = interval(WATCH_EVERY);
         watch.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let close = loop {
             self.retry_games_set_aside();
             self.draw_if_due().await;
             self.start_games();
-            let Director { terms, venue, .. } = &*self.director;
-            venue.metrics.observe(&terms.title, self.tables.len(), self.connected, self.scribe.is_stalled());
+            let EventRunner { terms, context, .. } = &*self.runner;
+            context.metrics.observe(
+                &terms.title,
+                self.tables.len(),
+                self.connected,
+                self.store_writer.is_stalled(),
+            );
             if let Some(close) = self.close_if_done() {
                 break close;
             }
             if self.tables.len() == 0 {
-                self.scribe.hurry();
+                self.store_writer.hurry();
             }
             let alarm =
-                self.director.venue.pulse.until(self.next_deadline.unwrap_or_default(), pending::<()>());
+                self.runner.context.hall_clock.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
                 Some(finished) = self.tables.next() => self.collect(finished).await,
                 Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent).await,
-                () = self.director.loans.next_return() => self.review_attendance(),
-                progress = self.scribe.next() => match progress {
+                () = self.runner.loans.next_return() => self.review_attendance(),
+                progress = self.store_writer.next() => match progress {
                     Some(progress) => self.publish(progress).await,
-                    None => break Close::Failed("games can no longer be stored".to_owned()),
+                    None => break EventEnd::Failed("games can no longer be stored".to_owned()),
                 },
-                order = self.director.orders.recv(), if self.closing != Some(Close::Aborted) => {
-                    self.obey(order.unwrap_or(Order::Abort)).await;
+                order = self.runner.orders.recv(), if self.closing != Some(EventEnd::Aborted) => {
+                    self.obey(order.unwrap_or(EventCommand::Abort)).await;
                 }
                 _ = alarm, if self.next_deadline.is_some() => self.end_expired_waits().await,
                 _ = watch.tick(), if self.can_have_outages() => self.watch_for_outage().await,
             }
         };
-        let roll = &self.director.roll;
+        let roll = &self.runner.roll;
         (0..roll.len()).filter_map(|id| roll.source(id)).for_each(|source| source.hold_waits(false));
         let public_row = |Place { place, entrant, row, .. }| {
             (place, StandingsRow { name: self.public_names[entrant].clone(), ..row })
         };
         let mut rows: Vec<_> = Ranking::order(&self.standings).into_iter().map(public_row).collect();
-        if self.director.venue.aliases.is_some() {
+        if self.runner.context.aliases.is_some() {
             // Those who share a place would otherwise stand in the order of their entry.
             rows.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
         }
         let (places, rows) = rows.into_iter().unzip();
         let order = self.plan.format.system.order().to_owned();
-        self.director.roll.tell_all(&Message::Standings { rows, places, order });
+        self.runner.roll.tell_all(&Message::Standings { rows, places, order });
         close
     }
 
     fn name_entrants(&mut self) {
-        let Director { venue, roll, .. } = &*self.director;
-        match &venue.aliases {
+        let EventRunner { context, roll, .. } = &*self.runner;
+        match &context.aliases {
             Some(aliases_of) => self.public_names = aliases_of(&roll.entrants()),
             None => self
                 .public_names
@@ -191,30 +198,30 @@ impl<'a> Event<'a> {
         }
     }
 
-    fn close_if_done(&mut self) -> Option<Close> {
+    fn close_if_done(&mut self) -> Option<EventEnd> {
         // An event that runs once is finished by its last game, even if that was let end for a stop.
         let may_finish = self.closing.is_none()
-            || self.closing == Some(Close::Drained) && self.director.terms.standing.is_none();
+            || self.closing == Some(EventEnd::Drained) && self.runner.terms.standing.is_none();
         let is_played_out =
             self.schedule.unfinished() == 0 && (!self.has_more_to_draw || !self.set_aside.is_empty());
         if is_played_out && may_finish {
             self.closing = Some(if !self.set_aside.is_empty() {
-                Close::Failed(format!(
+                EventEnd::Failed(format!(
                     "{} could not be played, through no player's fault",
                     count(self.set_aside.len(), "game")
                 ))
             } else {
-                self.scribe.submit(Change::Finished(true));
-                Close::Finished
+                self.store_writer.submit(Change::Finished(true));
+                EventEnd::Finished
             });
         }
-        let is_stored =
-            self.scribe.is_done() || self.scribe.is_stalled() && self.closing == Some(Close::Aborted);
+        let is_stored = self.store_writer.is_done()
+            || self.store_writer.is_stalled() && self.closing == Some(EventEnd::Aborted);
         self.closing.clone().filter(|_| self.tables.len() == 0 && is_stored)
     }
 
     async fn announce(&self, announcement: Announcement) {
-        self.director.venue.announce(announcement).await;
+        self.runner.context.announce(announcement).await;
     }
 }
 

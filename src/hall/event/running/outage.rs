@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::pulse::Moment;
 use crate::tournament::EntrantId;
+use crate::util::hall_clock::Moment;
 
 /// If nobody comes back for this long, the room is taken to be empty. No fair wait is longer, either.
 pub const LONGEST_OUTAGE: Duration = Duration::from_secs(600);

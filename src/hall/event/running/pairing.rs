@@ -2,15 +2,15 @@
 
 use std::time::Instant;
 
-use super::Event;
-use crate::base::text::count;
-use crate::director::Announcement;
-use crate::director::roll::Presence;
-use crate::format::System;
+use super::RunningEvent;
+use crate::hall::event::Announcement;
+use crate::hall::event::entrants::Presence;
 use crate::store::Change;
+use crate::tournament::format::System;
 use crate::tournament::{Match, Readiness, games_to_draw, swiss_rounds};
+use crate::util::text::count;
 
-impl Event<'_> {
+impl RunningEvent<'_> {
     pub(super) fn is_endless(&self) -> bool {
         self.plan.format.system == System::Ladder
     }
@@ -27,12 +27,12 @@ impl Event<'_> {
     fn is_draw_due(&mut self) -> bool {
         if self.is_endless() {
             let is_running =
-                self.closing.is_none() && !self.director.is_paused && self.scribe.is_keeping_up();
+                self.closing.is_none() && !self.runner.is_paused && self.store_writer.is_keeping_up();
             is_running && std::mem::take(&mut self.has_news)
         } else {
             self.has_more_to_draw
                 && self.schedule.unfinished() == 0
-                && self.scribe.is_done()
+                && self.store_writer.is_done()
                 && self.set_aside.is_empty()
         }
     }
@@ -41,7 +41,7 @@ impl Event<'_> {
         if !self.is_draw_due() {
             return;
         }
-        let (roll, busy, began) = (&self.director.roll, self.schedule.busy(), Instant::now());
+        let (roll, busy, began) = (&self.runner.roll, self.schedule.busy(), Instant::now());
         let readiness = |id| match roll.presence(id) {
             Presence::Here if busy[id] => Readiness::Busy,
             Presence::Here => Readiness::Idle,
@@ -61,7 +61,7 @@ impl Event<'_> {
             && stages < swiss_rounds(self.standings.scheme(), roll.len())
         {
             let rounds = count(stages, "round");
-            self.director
+            self.runner
                 .notice(format!(
                     "The event ends after {rounds}, since no other can be paired without a repeat."
                 ))
@@ -71,7 +71,7 @@ impl Event<'_> {
             self.schedule.add(pairing);
             self.standings.pair(pairing);
         }
-        self.scribe.submit(Change::Paired(pairings.clone()));
+        self.store_writer.submit(Change::Paired(pairings.clone()));
         self.announce(Announcement::Rescheduled { pairings, total: self.total() }).await;
     }
 

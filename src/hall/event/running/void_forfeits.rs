@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Event;
-use crate::director::Close;
-use crate::games::Reason;
-use crate::referee::Void;
+use super::RunningEvent;
+use crate::game::Reason;
+use crate::hall::event::EventEnd;
+use crate::hall::referee::Void;
 use crate::store::Change;
 use crate::tournament::{EntrantId, Fixture, GameId, Summary};
 
@@ -42,15 +42,15 @@ impl Forfeits {
     }
 }
 
-impl Event<'_> {
+impl RunningEvent<'_> {
     /// An entrant that is back plays the games that it forfeited without their ever beginning.
     pub(super) async fn void_walkovers(&mut self, id: EntrantId) {
         self.forfeits.unexplained.remove(&id);
-        let (games, name) = (self.forfeits.walkovers.remove(&id), self.director.roll.name(id).to_owned());
+        let (games, name) = (self.forfeits.walkovers.remove(&id), self.runner.roll.name(id).to_owned());
         let voided = self.void_forfeits(games.unwrap_or_default(), &format!("{name} came back"));
         if voided > 0 {
-            let games = crate::base::text::count(voided, "game");
-            self.director.notice(format!("{name} is back, and plays the {games} that it had missed.")).await;
+            let games = crate::util::text::count(voided, "game");
+            self.runner.notice(format!("{name} is back, and plays the {games} that it had missed.")).await;
         }
     }
 
@@ -68,13 +68,13 @@ impl Event<'_> {
     /// Voids those of `games` on which nothing rests yet, and returns how many they are.
     fn void_forfeits(&mut self, mut games: Vec<(GameId, Fixture)>, why: &str) -> usize {
         let is_decided = self.standings.as_match().is_some_and(|it| it.is_decided());
-        let is_over = self.is_replay || is_decided || self.closing == Some(Close::Finished);
+        let is_over = self.is_replay || is_decided || self.closing == Some(EventEnd::Finished);
         games.retain(|&(_, fixture)| !is_over && !self.standings.has_paired_after(fixture));
         let ids: Vec<_> = games.iter().map(|&(id, _)| id).collect();
         if !ids.is_empty() {
             games.iter().for_each(|&(_, fixture)| self.schedule.reopen(fixture));
             self.forfeits.taken_back.extend(&ids);
-            self.scribe.submit(Change::Voided(ids, format!("by the hall, since {why}")));
+            self.store_writer.submit(Change::Voided(ids, format!("by the hall, since {why}")));
         }
         games.len()
     }

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::Event;
+use super::RunningEvent;
 use super::outage::{Attendee, LONGEST_OUTAGE};
-use crate::base::text::{one_line, seconds};
-use crate::director::roll::Presence;
-use crate::director::tables::Tables;
-use crate::director::{Answer, Close};
+use crate::hall::event::entrants::Presence;
+use crate::hall::event::games_in_play::GamesInPlay;
+use crate::hall::event::{Answer, EventEnd};
 use crate::tournament::{EntrantId, will_be_drawn};
+use crate::util::text::{one_line, seconds};
 
 /// The most characters in a list of names.
 const NAMES_WIDTH: usize = 400;
 
-impl Event<'_> {
+impl RunningEvent<'_> {
     /// The entrants that are still counted on.
     fn attendees(&self) -> Vec<Attendee> {
-        let (roll, to_be_drawn) = (&self.director.roll, will_be_drawn(&self.standings));
+        let (roll, to_be_drawn) = (&self.runner.roll, will_be_drawn(&self.standings));
         let attendee = |id| {
             let is_answering = match roll.presence(id) {
                 Presence::Here => roll.source(id).is_some_and(|source| source.is_answering()),
@@ -32,14 +32,14 @@ impl Event<'_> {
     /// Those that have games to play and cannot play them.
     pub(super) fn missing(&self) -> Vec<EntrantId> {
         let is_awaited =
-            |id| self.director.roll.presence(id) != Presence::Here || self.outages.outage_of(id).is_some();
+            |id| self.runner.roll.presence(id) != Presence::Here || self.outages.outage_of(id).is_some();
         let missing = self.attendees().into_iter().filter(|one| one.has_games && !one.is_answering);
         missing.map(|one| one.id).filter(|&id| self.can_have_outages() && is_awaited(id)).collect()
     }
 
     /// Local agents are never cut off. Void games of a repeating event hold up the next, and nobody forfeits them.
     pub(super) fn can_have_outages(&self) -> bool {
-        self.director.terms.has_clients() && !(self.is_replay && self.director.terms.repeats())
+        self.runner.terms.has_clients() && !(self.is_replay && self.runner.terms.repeats())
     }
 
     /// Looks at who answers. The waits of those who are missing in an outage stand still, even in a game.
@@ -48,16 +48,16 @@ impl Event<'_> {
             return;
         }
         let state = |event: &Self| event.outages.outage().map(|it| (it.missing.clone(), it.is_general));
-        let (before, now) = (state(self), self.director.venue.pulse.now());
+        let (before, now) = (state(self), self.runner.context.hall_clock.now());
         self.outages.observe(&self.attendees(), now);
-        if self.director.is_paused {
+        if self.runner.is_paused {
             self.outages.restart_wait(now);
         }
         let after = state(self);
         let ((were_missing, _), (missing, is_general)) =
             (before.clone().unwrap_or_default(), after.clone().unwrap_or_default());
         for &id in were_missing.union(&missing) {
-            match self.director.roll.source(id) {
+            match self.runner.roll.source(id) {
                 // A game that waits must not keep the server from stopping. It is played again later.
                 Some(source) if self.closing.is_some() => source.end_waits(),
                 Some(source) => source.hold_waits(missing.contains(&id)),
@@ -80,28 +80,28 @@ impl Event<'_> {
         let wait = match is_general {
             true => "So many are missing that nobody forfeits".to_owned(),
             false => {
-                format!("The wait ends in {}", seconds(outage.wait_for_the_last(self.director.terms.absence)))
+                format!("The wait ends in {}", seconds(outage.wait_for_the_last(self.runner.terms.absence)))
             }
         };
         let notice = format!("Waiting for {names}. {wait}; `matchhall ctl proceed` goes on without them.");
-        self.director.notice(notice).await;
+        self.runner.notice(notice).await;
     }
 
     fn names(&self, entrants: impl Iterator<Item = EntrantId>) -> String {
-        one_line(&entrants.map(|id| self.director.roll.name(id)).collect::<Vec<_>>().join(", "), NAMES_WIDTH)
+        one_line(&entrants.map(|id| self.runner.roll.name(id)).collect::<Vec<_>>().join(", "), NAMES_WIDTH)
     }
 
     /// Ends each wait whose time has come.
     pub(super) async fn end_expired_waits(&mut self) {
         self.watch_for_outage().await;
-        let now = self.director.venue.pulse.now();
-        for id in 0..self.director.roll.len() {
-            if matches!(self.director.roll.presence(id), Presence::Away(Some(deadline)) if deadline <= now) {
+        let now = self.runner.context.hall_clock.now();
+        for id in 0..self.runner.roll.len() {
+            if matches!(self.runner.roll.presence(id), Presence::Away(Some(deadline)) if deadline <= now) {
                 self.give_up_on(id);
-                let name = self.director.roll.name(id);
+                let name = self.runner.roll.name(id);
                 let cost =
                     if self.is_replay { "its void games stay unplayed" } else { "forfeits until it does" };
-                self.director.notice(format!("{name} has not come back, and {cost}.")).await;
+                self.runner.notice(format!("{name} has not come back, and {cost}.")).await;
             }
         }
         if self.outages.outage().is_some_and(|it| it.is_general && now - it.waiting_since >= LONGEST_OUTAGE) {
@@ -113,38 +113,40 @@ impl Event<'_> {
 
     fn give_up_on(&mut self, id: EntrantId) {
         if self.outages.outage_of(id).is_some() {
-            self.director.roll.source(id).iter().for_each(|source| source.end_waits());
+            self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
         }
-        self.director.roll.set_presence(id, Presence::Absent);
+        self.runner.roll.set_presence(id, Presence::Absent);
     }
 
     /// Nobody has come back for a long time. Nobody forfeits for that, but those who are here must not be kept.
     fn end_long_outage(&mut self) {
-        let (missing, roll) = (self.missing(), &self.director.roll);
+        let (missing, roll) = (self.missing(), &self.runner.roll);
         let is_played_on = |players: [EntrantId; 2]| players.iter().all(|id| !missing.contains(id));
         if self.tables.fixtures().any(|fixture| is_played_on(fixture.players)) {
             return;
         }
-        let could_start_anew = self.director.terms.repeats() && roll.connected() >= 2;
-        if self.is_endless() || self.director.terms.standing.is_some() && !could_start_anew {
+        let could_start_anew = self.runner.terms.repeats() && roll.connected() >= 2;
+        if self.is_endless() || self.runner.terms.standing.is_some() && !could_start_anew {
             for id in missing {
-                self.director.roll.source(id).iter().for_each(|source| source.end_waits());
+                self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
                 if self.is_endless() {
-                    self.director.roll.set_presence(id, Presence::Dormant);
+                    self.runner.roll.set_presence(id, Presence::Dormant);
                 }
             }
         } else {
             let names = self.names(missing.into_iter());
-            self.closing =
-                Some(Close::Failed(format!("{names} did not come back within {}", seconds(LONGEST_OUTAGE))));
-            (self.tables, self.director.skips_unfinished) = (Tables::default(), could_start_anew);
+            self.closing = Some(EventEnd::Failed(format!(
+                "{names} did not come back within {}",
+                seconds(LONGEST_OUTAGE)
+            )));
+            (self.tables, self.runner.skips_unfinished) = (GamesInPlay::default(), could_start_anew);
         }
     }
 
     /// Stops waiting for all who are missing, on the organiser's word.
     pub(super) async fn proceed(&mut self) -> Answer {
         self.watch_for_outage().await;
-        let (missing, title) = (self.missing(), self.director.terms.title.clone());
+        let (missing, title) = (self.missing(), self.runner.terms.title.clone());
         if missing.is_empty() {
             return Err(format!("{title} is not waiting for anyone"));
         }
@@ -155,7 +157,7 @@ impl Event<'_> {
         }
         for &id in &missing {
             self.give_up_on(id);
-            self.director.roll.source(id).iter().for_each(|source| source.end_waits());
+            self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
         }
         Ok(format!("{title} goes on without {}", self.names(missing.into_iter())))
     }

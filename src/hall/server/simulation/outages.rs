@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::{MINUTE, Scenario, World, for_each_seed};
-use crate::base::chance::Chance;
-use crate::base::{digest, lock};
-use crate::catalog::KHEX;
-use crate::director::Close;
-use crate::format::System;
+use crate::games::khex;
+use crate::hall::event::EventEnd;
 use crate::store::Store;
+use crate::tournament::format::System;
+use crate::util::random::Random;
+use crate::util::{digest, lock};
 
 const TICK: Duration = Duration::from_millis(100);
 const SECOND: usize = 10;
@@ -20,13 +20,13 @@ const LONGEST_DELAY: usize = 240 * SECOND;
 
 fn scenario(system: System, entrants: usize) -> Scenario {
     let (reconnect, absence) = (Duration::from_secs(15), Duration::from_secs(20));
-    Scenario { kind: &KHEX, system, entrants, games: 1, tick: TICK, reconnect, absence }
+    Scenario { game_spec: &khex::SPEC, system, entrants, games: 1, tick: TICK, reconnect, absence }
 }
 
 /// Half of the delays are as short as a switch's restart.
-fn delay(chance: &mut Chance) -> usize {
-    let longest = if chance.below(2) == 0 { 40 * SECOND } else { LONGEST_DELAY };
-    chance.below(longest)
+fn delay(random: &mut Random) -> usize {
+    let longest = if random.below(2) == 0 { 40 * SECOND } else { LONGEST_DELAY };
+    random.below(longest)
 }
 
 impl World<'_> {
@@ -35,55 +35,55 @@ impl World<'_> {
     }
 
     /// Those who have not left for good, in a random order.
-    fn stayers(&self, chance: &mut Chance) -> Vec<String> {
+    fn stayers(&self, random: &mut Random) -> Vec<String> {
         let mut stayers: Vec<_> = self.clients.iter().map(|(name, _)| name.clone()).collect();
         stayers.retain(|name| !self.killed.contains(&digest(name)));
-        chance.shuffle(&mut stayers);
+        random.shuffle(&mut stayers);
         stayers
     }
 
     /// One link stays up. The others go silent, and some are reset as well.
-    fn cut_off_the_room(&mut self, chance: &mut Chance) {
-        let room = self.stayers(chance).split_off(1);
+    fn cut_off_the_room(&mut self, random: &mut Random) {
+        let room = self.stayers(random).split_off(1);
         for (name, cut) in self.clients.iter().filter(|(name, _)| room.contains(name)) {
             self.sim.partition(name.as_str(), "server");
-            if chance.below(4) == 0 {
+            if random.below(4) == 0 {
                 cut.notify_waiters();
             }
         }
-        self.run_for(delay(chance));
+        self.run_for(delay(random));
         room.iter().for_each(|name| self.sim.repair(name.as_str(), "server"));
     }
 
-    fn restart_with_slow_returns(&mut self, chance: &mut Chance) {
-        let room = self.stayers(chance);
+    fn restart_with_slow_returns(&mut self, random: &mut Random) {
+        let room = self.stayers(random);
         self.sim.crash("server");
         room.iter().for_each(|name| self.sim.crash(name.as_str()));
         self.sim.bounce("server");
         for name in room {
-            self.run_for(delay(chance));
+            self.run_for(delay(random));
             self.sim.bounce(name);
         }
     }
 }
 
 fn play_an_event(seed: u64) {
-    let (folder, mut chance) = (tempfile::tempdir().unwrap(), Chance::new(!seed));
-    let (system, entrants) = (SYSTEMS[seed as usize % SYSTEMS.len()], 4 + chance.below(3));
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(!seed));
+    let (system, entrants) = (SYSTEMS[seed as usize % SYSTEMS.len()], 4 + random.below(3));
     let mut world = World::new(seed, folder.path(), scenario(system, entrants));
     world.run_until_games(1);
     for _ in 0..2 {
-        if !world.run_for(5 * SECOND + chance.below(10 * SECOND)) {
+        if !world.run_for(5 * SECOND + random.below(10 * SECOND)) {
             break;
         }
-        match chance.below(5) {
+        match random.below(5) {
             0 if world.killed.is_empty() => {
-                let leaver = world.stayers(&mut chance).remove(0);
+                let leaver = world.stayers(&mut random).remove(0);
                 world.sim.crash(leaver.as_str());
                 world.killed.insert(digest(leaver));
             }
-            0..=2 => world.cut_off_the_room(&mut chance),
-            _ => world.restart_with_slow_returns(&mut chance),
+            0..=2 => world.cut_off_the_room(&mut random),
+            _ => world.restart_with_slow_returns(&mut random),
         }
     }
     if system == System::Ladder {
@@ -94,7 +94,7 @@ fn play_an_event(seed: u64) {
     }
 
     let (store, heard) = (Store::open_to_read(folder.path()).unwrap(), lock(&world.heard));
-    assert_eq!(heard.close, (system != System::Ladder).then_some(Close::Finished), "{:#?}", heard.notices);
+    assert_eq!(heard.close, (system != System::Ladder).then_some(EventEnd::Finished), "{:#?}", heard.notices);
     let (event, mut fixtures) = (store.event(1).unwrap().unwrap(), HashSet::new());
     let has_left = |id: usize| world.killed.contains(event.entrants[id].key.as_ref().unwrap());
     // Not even a forfeit that is made void later is announced.
@@ -127,7 +127,7 @@ fn a_room_that_never_comes_back_ends_unfinished_with_no_forfeit_although_one_lin
     world.run_for(usize::MAX);
     let (heard, waited) = (lock(&world.heard), world.sim.elapsed() - cut);
     assert!(
-        matches!(&heard.close, Some(Close::Failed(why)) if why.ends_with("did not come back within 600 s"))
+        matches!(&heard.close, Some(EventEnd::Failed(why)) if why.ends_with("did not come back within 600 s"))
     );
     assert!((10 * MINUTE..11 * MINUTE).contains(&waited), "{waited:?}");
     assert!(heard.games.iter().all(|game| game.outcome.forfeited_by().is_none()));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::graph::{NODE_LIMIT, Node};
-use crate::crossword::Letter;
+use crate::games::crossword::engine::Letter;
 
 /// A list of siblings, by the number of its first entry. 0 is the empty list.
 type List = u32;

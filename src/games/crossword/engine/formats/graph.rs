@@ -1,6 +1,6 @@
 //! Reads the graph of 32-bit nodes that KWG and KLV files share, trusting nothing in it.
 
-use crate::crossword::{Alphabet, Letter};
+use crate::games::crossword::engine::{Alphabet, Letter};
 
 pub const NODE_LIMIT: usize = 1 << 22;
 /// A few hundred nodes can spell more words than any memory holds. The largest real lexicon has 3 million.

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::graph::Graph;
-use crate::crossword::{Alphabet, Equity, Leaves, POINT, RACK_SIZE};
+use crate::games::crossword::engine::{Alphabet, Equity, Leaves, POINT, RACK_SIZE};
 
 /// How a value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::graph::{Graph, Node};
-use crate::crossword::{Alphabet, Letter, Words};
+use crate::games::crossword::engine::{Alphabet, Letter, Words};
 
 const DAWG: usize = 0;
 const GADDAG: usize = 1;
@@ -10,7 +10,7 @@ const GADDAG: usize = 1;
 const SEPARATOR: Letter = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum GameSpec {
     Both,
     Dawg,
     Gaddag,
@@ -46,15 +46,15 @@ pub fn read(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     words.unless_empty()
 }
 
-pub fn write(words: &Words, kind: Kind) -> Result<Vec<u8>, String> {
+pub fn write(words: &Words, kind: GameSpec) -> Result<Vec<u8>, String> {
     let mut builder = Builder::new();
     match kind {
-        Kind::Both | Kind::Dawg => words.sorted().into_iter().for_each(|word| builder.add(word)),
-        Kind::Anagrams => words.alphabetised().sorted().into_iter().for_each(|word| builder.add(word)),
-        Kind::Gaddag => {}
+        GameSpec::Both | GameSpec::Dawg => words.sorted().into_iter().for_each(|word| builder.add(word)),
+        GameSpec::Anagrams => words.alphabetised().sorted().into_iter().for_each(|word| builder.add(word)),
+        GameSpec::Gaddag => {}
     }
     builder.end_graph();
-    if matches!(kind, Kind::Both | Kind::Gaddag) {
+    if matches!(kind, GameSpec::Both | GameSpec::Gaddag) {
         add_gaddag(&mut builder, &words.sorted());
     }
     builder.end_graph();

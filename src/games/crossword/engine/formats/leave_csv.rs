@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::base::text::quote;
-use crate::crossword::sheet::{self, Row};
-use crate::crossword::{Alphabet, Equity, Leaves, POINT, RACK_SIZE, Rack};
+use crate::games::crossword::engine::sheet::Row;
+use crate::games::crossword::engine::{Alphabet, Equity, Leaves, POINT, RACK_SIZE, Rack, sheet};
+use crate::util::text::quote;
 
 /// As much as `Leaves` keeps.
 const POINT_LIMIT: f64 = 2000.0;

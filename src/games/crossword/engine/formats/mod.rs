@@ -9,7 +9,7 @@ pub mod leave_csv;
 mod tests;
 pub mod word_map;
 
-use crate::base::text::decode;
+use crate::util::text::decode;
 
 /// Enough of a file to tell what kind it is.
 const HEAD: usize = 4096;

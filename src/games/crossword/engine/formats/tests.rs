@@ -1,12 +1,12 @@
 //! Each format reads back what was written, and refuses what is damaged.
 
 use super::graph::Node;
-use super::kwg::Kind;
+use super::kwg::GameSpec;
 use super::*;
-use crate::base::chance::Chance;
-use crate::crossword::library::{read_leaves, read_words};
-use crate::crossword::testing::odd_leaves;
-use crate::crossword::{Alphabet, Leaves, Lexicon, Rack, Words};
+use crate::games::crossword::engine::library::{read_leaves, read_words};
+use crate::games::crossword::engine::testing::odd_leaves;
+use crate::games::crossword::engine::{Alphabet, Leaves, Lexicon, Rack, Words};
+use crate::util::random::Random;
 
 fn alphabet() -> Alphabet {
     Alphabet::parse("?,?,2,0,0\nA,a,9,1,1\nB,b,2,3,0\nL·L,l·l,1,10,0\nT,t,6,1,0").unwrap()
@@ -16,10 +16,10 @@ fn words(text: &str) -> Words {
     Words::parse(&text.replace(' ', "\n"), &alphabet()).unwrap()
 }
 
-fn seeded_words(chance: &mut Chance) -> Words {
+fn seeded_words(random: &mut Random) -> Words {
     let mut words = Words::default();
     for _ in 0..60 {
-        words.push(&Vec::from_iter((0..2 + chance.below(6)).map(|_| 1 + chance.below(4) as u8)));
+        words.push(&Vec::from_iter((0..2 + random.below(6)).map(|_| 1 + random.below(4) as u8)));
     }
     words
 }
@@ -37,19 +37,20 @@ fn bytes_of(nodes: impl IntoIterator<Item = Node>) -> Vec<u8> {
 #[test]
 fn words_come_back_from_each_kind_of_file() {
     for seed in 0..20 {
-        let words = seeded_words(&mut Chance::new(seed));
-        let graphs = [Kind::Both, Kind::Dawg, Kind::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
+        let words = seeded_words(&mut Random::new(seed));
+        let graphs =
+            [GameSpec::Both, GameSpec::Dawg, GameSpec::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
         for bytes in graphs.into_iter().chain([word_map::write(&Lexicon::new(&words), &alphabet())]) {
             assert_eq!(read_words(&bytes, &alphabet()).unwrap().sorted(), words.sorted());
         }
     }
-    let anagrams = kwg::write(&words("TAB BAT AT"), Kind::Anagrams).unwrap();
+    let anagrams = kwg::write(&words("TAB BAT AT"), GameSpec::Anagrams).unwrap();
     assert_eq!(read_words(&anagrams, &alphabet()).unwrap(), words("AT ABT"));
 }
 
 #[test]
 fn a_gaddag_holds_each_reversed_start_and_then_the_rest() {
-    let (bytes, mut paths) = (kwg::write(&words("BAT"), Kind::Gaddag).unwrap(), Vec::new());
+    let (bytes, mut paths) = (kwg::write(&words("BAT"), GameSpec::Gaddag).unwrap(), Vec::new());
     let mut keep = |path: &[u8]| {
         paths.push(alphabet().spell(path));
         Ok(())
@@ -61,12 +62,12 @@ fn a_gaddag_holds_each_reversed_start_and_then_the_rest() {
 #[test]
 fn equal_lists_and_tails_of_lists_are_written_once() {
     // Two roots, the first tiles A B T, and B T, whose tail is what follows a T.
-    assert_eq!(kwg::write(&words("AB AT BB BT TT"), Kind::Dawg).unwrap().len(), 4 * 7);
+    assert_eq!(kwg::write(&words("AB AT BB BT TT"), GameSpec::Dawg).unwrap().len(), 4 * 7);
 }
 
 #[test]
 fn leaves_come_back_from_each_kind_of_file() {
-    let (alphabet, leaves) = (alphabet(), odd_leaves(&alphabet(), &mut Chance::new(1)));
+    let (alphabet, leaves) = (alphabet(), odd_leaves(&alphabet(), &mut Random::new(1)));
     let read = |bytes: &[u8]| values(&read_leaves(bytes, &alphabet).unwrap());
     assert_eq!(read(&klv::write(&leaves, &alphabet, klv::Version::Klv2)), values(&leaves));
     assert_eq!(read(leave_csv::write(&leaves, &alphabet).as_bytes()), values(&leaves));
@@ -145,24 +146,24 @@ fn a_word_map_knows_its_letters_and_its_version() {
 
 #[test]
 fn a_file_that_is_cut_short_is_refused_and_a_mangled_one_never_panics() {
-    let (alphabet, mut chance) = (alphabet(), Chance::new(3));
-    let (words, leaves) = (seeded_words(&mut chance), odd_leaves(&alphabet, &mut chance));
+    let (alphabet, mut random) = (alphabet(), Random::new(3));
+    let (words, leaves) = (seeded_words(&mut random), odd_leaves(&alphabet, &mut random));
     let as_words = |bytes: &[u8]| read_words(bytes, &alphabet).map(|words| drop(Lexicon::new(&words)));
     let as_leaves = |bytes: &[u8]| read_leaves(bytes, &alphabet).map(drop);
     let mut try_out = |bytes: Vec<u8>, read: &dyn Fn(&[u8]) -> Result<(), String>| {
         let mut refused = 0;
         for _ in 0..300 {
             let mut mangled = bytes.clone();
-            for _ in 0..1 + chance.below(3) {
-                mangled[chance.below(bytes.len())] ^= 1 << chance.below(8);
+            for _ in 0..1 + random.below(3) {
+                mangled[random.below(bytes.len())] ^= 1 << random.below(8);
             }
             refused += usize::from(read(&mangled).is_err());
-            assert!(read(&bytes[..chance.below(bytes.len())]).is_err());
+            assert!(read(&bytes[..random.below(bytes.len())]).is_err());
         }
         assert!(refused > 50, "{refused}");
     };
-    try_out(kwg::write(&words, Kind::Both).unwrap(), &as_words);
-    try_out(kwg::write(&words, Kind::Gaddag).unwrap(), &as_words);
+    try_out(kwg::write(&words, GameSpec::Both).unwrap(), &as_words);
+    try_out(kwg::write(&words, GameSpec::Gaddag).unwrap(), &as_words);
     try_out(word_map::write(&Lexicon::new(&words), &alphabet), &as_words);
     try_out(klv::write(&leaves, &alphabet, klv::Version::Klv), &as_leaves);
 }

@@ -1,9 +1,9 @@
 //! Our own lexicon file: the words as tile numbers, in the order in which the word map keeps them, so that it is
 //! rebuilt without parsing or sorting. Any other order is only slower. docs/crossword-files.md has the layout.
 
-use crate::base::digest;
-use crate::base::text::quote;
-use crate::crossword::{Alphabet, Letter, Lexicon, SIDE_LIMIT, Words};
+use crate::games::crossword::engine::{Alphabet, Letter, Lexicon, SIDE_LIMIT, Words};
+use crate::util::digest;
+use crate::util::text::quote;
 
 const MARK: &str = "matchhall wordmap ";
 const VERSION: &str = "1";

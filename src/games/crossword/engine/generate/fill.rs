@@ -1,18 +1,20 @@
 //! Finds the words for one slot.
 
 use super::slot::{Gap, Slot};
-use super::subracks::{self, Subracks};
-use super::{Sink, Turn};
-use crate::crossword::board::Line;
-use crate::crossword::lexicon::{Shelf, key, ones};
-use crate::crossword::{Action, Equity, Letter, Move, POINT, Placement, RACK_SIZE, Tile, Variant};
+use super::subracks::Subracks;
+use super::{Sink, Turn, subracks};
+use crate::games::crossword::engine::board::Line;
+use crate::games::crossword::engine::lexicon::{DataKind, key, ones};
+use crate::games::crossword::engine::{
+    Action, Equity, Letter, Move, POINT, Placement, RACK_SIZE, Tile, Variant,
+};
 
 pub struct Filler<'a, S> {
     turn: &'a Turn<'a>,
     sink: &'a mut S,
     gaps: &'a [Gap],
     line: &'a Line,
-    shelf: &'a Shelf,
+    shelf: &'a DataKind,
     /// What a tile's value is multiplied by in each gap, over all the words that it is in.
     weights: [i32; RACK_SIZE],
     base: i32,

@@ -1,6 +1,6 @@
 //! The slots that are worth trying, the most promising first.
 
-use crate::crossword::{Equity, POINT};
+use crate::games::crossword::engine::{Equity, POINT};
 
 /// A rough order is as good as an exact one, and needs no comparisons.
 const BUCKETS: usize = 128;

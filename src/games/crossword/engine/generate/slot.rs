@@ -2,9 +2,9 @@
 
 use super::Turn;
 use super::subracks::{Choice, Subracks, TOUCHING};
-use crate::crossword::board::Line;
-use crate::crossword::lexicon::{Extension, key, ones};
-use crate::crossword::{Direction, POINT, RACK_SIZE, Variant};
+use crate::games::crossword::engine::board::Line;
+use crate::games::crossword::engine::lexicon::{Extension, key, ones};
+use crate::games::crossword::engine::{Direction, POINT, RACK_SIZE, Variant};
 
 /// Tiles that lie side by side on the board.
 #[derive(Clone, Copy, Default)]

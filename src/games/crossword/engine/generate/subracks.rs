@@ -3,8 +3,8 @@
 //! A part is a set of places on the rack, as seven bits, and so a set of parts is a `u128`.
 
 use super::{Turn, Valuation};
-use crate::crossword::lexicon::{key, ones};
-use crate::crossword::{BLANK, Equity, POINT, RACK_SIZE, Rack};
+use crate::games::crossword::engine::lexicon::{key, ones};
+use crate::games::crossword::engine::{BLANK, Equity, POINT, RACK_SIZE, Rack};
 
 const PARTS: usize = 1 << RACK_SIZE;
 /// No move is worth so little, and adding a score to it cannot overflow.

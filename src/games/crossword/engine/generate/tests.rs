@@ -4,10 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::*;
-use crate::base::chance::Chance;
-use crate::crossword::notation::ucgi;
-use crate::crossword::testing::{ENABLE, SMALL, odd_leaves, position, shared};
-use crate::crossword::{Alphabet, BLANK, Layout, Letter, Lexicon, Position, Tile, Variant, Words};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::testing::{ENABLE, SMALL, odd_leaves, position, shared};
+use crate::games::crossword::engine::{
+    Alphabet, BLANK, Layout, Letter, Lexicon, Position, Tile, Variant, Words,
+};
+use crate::util::random::Random;
 
 #[test]
 #[ignore = "needs ../shared/data"]
@@ -161,13 +163,13 @@ impl<'a> Obvious<'a> {
 
 /// Plays a game by chance, with only so many `tiles` of each rack in use, and compares at every turn.
 fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
-    let (obvious, mut chance, mut generator) = (Obvious::new(rules), Chance::new(seed), Generator::default());
+    let (obvious, mut random, mut generator) = (Obvious::new(rules), Random::new(seed), Generator::default());
     let (leaves, mut game, mut seen) =
-        (odd_leaves(&rules.alphabet, &mut chance), Position::dealt(rules, &mut chance), 0);
+        (odd_leaves(&rules.alphabet, &mut random), Position::dealt(rules, &mut random), 0);
     while !game.is_over {
         let mut position = game.clone();
         position.racks[game.mover] = game.rack().iter().copied().take(tiles).collect();
-        let turn = position.turn(rules, Some(&leaves).filter(|_| chance.below(4) > 0));
+        let turn = position.turn(rules, Some(&leaves).filter(|_| random.below(4) > 0));
         let all = generator.top(&turn, usize::MAX);
         let placements = all.iter().filter_map(|found| {
             if let Action::Place(placement) = found.action { Some((placement, found.score)) } else { None }
@@ -178,8 +180,8 @@ fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
         assert!(all.iter().all(|found| turn.value(found.action) == *found));
         assert_eq!((generator.best(&turn), &generator.top(&turn, 5)[..]), (all[0], &all[..all.len().min(5)]));
         assert_eq!(game.board, Board::with_tiles(rules, game.board.tiles()));
-        let pick = all[chance.below(all.len().min(20))];
-        game.play(rules, &pick, &mut chance);
+        let pick = all[random.below(all.len().min(20))];
+        game.play(rules, &pick, &mut random);
         seen += placements.len();
     }
     assert!(seen > 100, "{seen}");
@@ -195,9 +197,9 @@ fn a_slow_and_obvious_generator_agrees_and_the_best_is_the_best_of_all() {
 fn so_it_does_with_many_blanks_tiles_of_several_letters_and_an_odd_board() {
     let alphabet =
         Alphabet::parse("?,?,9,0,0\nA,a,12,1,1\nC,c,6,3,0\n[CH],[ch],6,8,0\nH,h,6,4,0\nÑ,ñ,6,5,0").unwrap();
-    let (mut words, mut chance) = (Words::default(), Chance::new(1));
+    let (mut words, mut random) = (Words::default(), Random::new(1));
     (0..1500).for_each(|number| {
-        words.push(&Vec::from_iter((0..2 + number % 7).map(|_| 1 + chance.below(5) as Letter)))
+        words.push(&Vec::from_iter((0..2 + number % 7).map(|_| 1 + random.below(5) as Letter)))
     });
     let layout = Layout::parse("2, 4\n~ '  ^  =\n  #  - \"\n'   -\n ^ #   '\n= \"    #\n  - '").unwrap();
     let mut rules = Ruleset {
@@ -226,6 +228,6 @@ fn equity_follows_the_opening_the_bag_and_the_leave() {
     };
     let mut game = position(&format!("{} ACTS/QZ 0/0 0", ["15"; 15].join("/")), rules);
     assert_eq!(["8g.CAT", "8h.CAT", "ex.ACT"].map(|text| equity(&game, text)), [18_250, 17_550, 8_250]);
-    game.bag = crate::crossword::Bag::default();
+    game.bag = crate::games::crossword::engine::Bag::default();
     assert_eq!(["8g.CAT", "8g.CATS"].map(|text| equity(&game, text)), [-2_000, 52_000]);
 }

@@ -1,7 +1,7 @@
 //! What can grow round a word that is on the board. Few words extend far, so this rules out most slots through one.
 
-use super::{Shelf, key};
-use crate::crossword::Letter;
+use super::{DataKind, key};
+use crate::games::crossword::engine::Letter;
 
 /// Places from this one on count as one.
 const FAR: usize = 7;
@@ -33,12 +33,12 @@ pub struct Extensions {
 }
 
 impl Extensions {
-    pub(super) fn of(shelves: &[Shelf]) -> Self {
+    pub(super) fn of(shelves: &[DataKind]) -> Self {
         let numbers = shelves.iter().map(|shelf| vec![0; shelf.table.len()]).collect();
         let (mut extensions, mut parts) = (Self { numbers, found: vec![Extension::default()] }, Vec::new());
         // A length at a time, so that its filter stays in the cache.
         for shelf in shelves.iter().filter(|shelf| !shelf.words.is_empty()) {
-            for word in shelves[shelf.len + 1..].iter().flat_map(Shelf::words) {
+            for word in shelves[shelf.len + 1..].iter().flat_map(DataKind::words) {
                 let mut heap = super::key_of(&word[..shelf.len - 1]);
                 for (start, part) in word.windows(shelf.len).enumerate() {
                     heap = heap.wrapping_add(key(part[shelf.len - 1]));
@@ -51,7 +51,7 @@ impl Extensions {
         extensions
     }
 
-    fn note(&mut self, shelf: &Shelf, heap: u64, word: &[Letter], start: usize) {
+    fn note(&mut self, shelf: &DataKind, heap: u64, word: &[Letter], start: usize) {
         let Some(place) = shelf.find(heap) else { return };
         let number = &mut self.numbers[shelf.len][place];
         if *number == 0 {
@@ -67,7 +67,7 @@ impl Extensions {
 
     /// Of tiles that spell no word in any order, nothing is known.
     #[inline]
-    pub(super) fn get(&self, shelf: &Shelf, heap: u64) -> &Extension {
+    pub(super) fn get(&self, shelf: &DataKind, heap: u64) -> &Extension {
         shelf.find(heap).map_or(&Extension::ANY, |place| &self.found[self.numbers[shelf.len][place] as usize])
     }
 }

@@ -38,13 +38,13 @@ fn key_of(letters: &[Letter]) -> u64 {
 }
 
 pub struct Lexicon {
-    shelves: Vec<Shelf>,
+    shelves: Vec<DataKind>,
     extensions: OnceLock<Extensions>,
 }
 
 /// The words of one length.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct DataKind {
     len: usize,
     /// One more than the highest letter.
     letters: Letter,
@@ -69,13 +69,13 @@ struct Anagrams {
 impl Lexicon {
     pub fn new(words: &Words) -> Self {
         Self {
-            shelves: (0..=SIDE_LIMIT).map(|len| Shelf::new(len, words)).collect(),
+            shelves: (0..=SIDE_LIMIT).map(|len| DataKind::new(len, words)).collect(),
             extensions: OnceLock::new(),
         }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &[Letter]> {
-        self.shelves.iter().flat_map(Shelf::words)
+        self.shelves.iter().flat_map(DataKind::words)
     }
 
     pub fn allows(&self, word: &[Letter], variant: Variant) -> bool {
@@ -112,12 +112,12 @@ impl Lexicon {
     }
 
     #[inline]
-    pub(super) fn shelf(&self, len: usize) -> &Shelf {
+    pub(super) fn shelf(&self, len: usize) -> &DataKind {
         &self.shelves[len]
     }
 }
 
-impl Shelf {
+impl DataKind {
     fn new(len: usize, words: &Words) -> Self {
         let mut keyed: Vec<_> = words.of_length(len).map(|word| (key_of(word), word)).collect();
         keyed.sort_unstable();

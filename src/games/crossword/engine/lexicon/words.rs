@@ -1,6 +1,6 @@
 //! A plain list of words, packed by length.
 
-use crate::crossword::{Alphabet, Letter, SIDE_LIMIT};
+use crate::games::crossword::engine::{Alphabet, Letter, SIDE_LIMIT};
 
 /// In no order, and perhaps with repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! CGP: a position on one line, as `board racks scores zeros [operations]`.
 
 use super::first_word;
-use crate::base::text::quote;
-use crate::crossword::{BLANK, Board, Position, Rack, Ruleset, SCORELESS_LIMIT, Tile};
+use crate::games::crossword::engine::{BLANK, Board, Position, Rack, Ruleset, SCORELESS_LIMIT, Tile};
+use crate::util::text::quote;
 
 const SCORE_LIMIT: i32 = 1_000_000;
 

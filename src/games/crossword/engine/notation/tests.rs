@@ -1,10 +1,10 @@
 //! Positions and moves read and write as other programs have them.
 
-use super::cgp::{self, Cgp};
-use super::ucgi;
-use crate::base::chance::Chance;
-use crate::crossword::testing::{SMALL, position};
-use crate::crossword::{Alphabet, Layout, Move};
+use super::cgp::Cgp;
+use super::{cgp, ucgi};
+use crate::games::crossword::engine::testing::{SMALL, position};
+use crate::games::crossword::engine::{Alphabet, Layout, Move};
+use crate::util::random::Random;
 
 const CAT: &str = "15/15/15/15/15/15/15/7CaT5/15/15/15/15/15/15/15";
 
@@ -85,12 +85,12 @@ fn the_standard_board_has_its_premiums() {
 
 #[test]
 fn six_scoreless_turns_cost_each_its_rack_and_going_out_gains_twice_the_other() {
-    let (mut stalled, mut chance) = (position(&format!("{CAT} S/QZ 10/20 5"), &SMALL), Chance::new(0));
-    stalled.bag = crate::crossword::Bag::default();
+    let (mut stalled, mut random) = (position(&format!("{CAT} S/QZ 10/20 5"), &SMALL), Random::new(0));
+    stalled.bag = crate::games::crossword::engine::Bag::default();
     let mut out = stalled.clone();
-    stalled.play(&SMALL, &Move::PASS, &mut chance);
+    stalled.play(&SMALL, &Move::PASS, &mut random);
     let last = out.turn(&SMALL, None).value(ucgi::read("8h.CATS", &out, &SMALL).unwrap());
-    out.play(&SMALL, &last, &mut chance);
+    out.play(&SMALL, &last, &mut random);
     assert_eq!(
         [(stalled.is_over, stalled.scores), (out.is_over, out.scores)],
         [(true, [9, 0]), (true, [55, 20])]

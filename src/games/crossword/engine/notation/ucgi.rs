@@ -1,9 +1,9 @@
 //! UCGI's moves: `8d.WORD` across, `d8.WORD` down, `ex.ABC` and `pass`.
 
-use crate::base::text::quote;
-use crate::crossword::{
+use crate::games::crossword::engine::{
     Action, BLANK, Board, Direction, Placement, Position, RACK_SIZE, Rack, Ruleset, Tile,
 };
+use crate::util::text::quote;
 
 /// What is wrong with a move, in a phrase.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

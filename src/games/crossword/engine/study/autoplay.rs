@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Crew, Tally};
-use crate::base::chance::{Chance, derive_seed};
-use crate::crossword::{Generator, Move, Player, Position, Wins};
+use crate::games::crossword::engine::{Generator, Move, Player, Position, Wins};
+use crate::util::random::{Random, derive_seed};
 
 /// The widest swing from a position to the end that a win table tells apart.
 const SWING_LIMIT: i32 = 400;
@@ -48,13 +48,13 @@ pub(super) fn play_game(
     generator: &mut Generator,
     mut watch: impl FnMut(&Position, &Move, &mut Generator),
 ) -> [i32; 2] {
-    let mut chance = Chance::new(derive_seed(&[seed, number]));
-    let mut game = Position::dealt(&players[0].rules, &mut chance);
+    let mut random = Random::new(derive_seed(&[seed, number]));
+    let mut game = Position::dealt(&players[0].rules, &mut random);
     while !game.is_over {
         let (player, next) = (players[game.mover], players[1 - game.mover]);
         let best = generator.best(&player.turn(&game));
         watch(&game, &best, generator);
-        player.hand_over(next, &mut game, &best, &mut chance);
+        player.hand_over(next, &mut game, &best, &mut random);
     }
     game.scores
 }

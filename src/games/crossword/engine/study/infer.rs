@@ -1,7 +1,7 @@
 //! What a player may have kept, if the move that it made was about its best.
 
 use super::Crew;
-use crate::crossword::{
+use crate::games::crossword::engine::{
     Action, Equity, Generator, Letter, Move, POINT, Player, Position, RACK_SIZE, Rack, Sink, Turn,
 };
 

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicI64, AtomicU32, AtomicUsize};
 
 use super::Crew;
 use super::autoplay::play_game;
-use crate::base::chance::{Chance, derive_seed};
-use crate::crossword::{Equity, Leaves, Move, Player, RACK_SIZE, Rack, Ranks, Turn};
+use crate::games::crossword::engine::{Equity, Leaves, Move, Player, RACK_SIZE, Rack, Ranks, Turn};
+use crate::util::random::{Random, derive_seed};
 
 /// The most numbers for full racks, which bounds the memory that their tallies take.
 const RACK_LIMIT: usize = 100_000_000;
@@ -40,7 +40,7 @@ impl Generation {
         }
         let mut rare = Vec::new();
         player.rules.alphabet.each_rack(RACK_SIZE, &mut |rack| rare.extend(rack.is_full().then_some(rack)));
-        Chance::new(seed).shuffle(&mut rare);
+        Random::new(seed).shuffle(&mut rare);
         Ok(Self {
             player: Player { uses_equity: true, ..player },
             ranks,

@@ -1,8 +1,10 @@
 //! Monte Carlo: each candidate is followed by a few best moves, against many racks that the opponent may hold.
 
 use super::{Crew, Tally};
-use crate::base::chance::{Chance, derive_seed};
-use crate::crossword::{Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Valuation, Wins};
+use crate::games::crossword::engine::{
+    Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Valuation, Wins,
+};
+use crate::util::random::{Random, derive_seed};
 
 /// A sure win, as it is tallied.
 pub const CERTAIN: f64 = 1e6;
@@ -99,13 +101,13 @@ impl<'a> Simulation<'a> {
             self.iterations..self.iterations + iterations,
             start,
             |iteration, generator, share| {
-                let (mut chance, mut dealt) =
-                    (Chance::new(derive_seed(&[self.seed, iteration])), self.position.clone());
-                dealt.bag.shuffle(&mut chance);
+                let (mut random, mut dealt) =
+                    (Random::new(derive_seed(&[self.seed, iteration])), self.position.clone());
+                dealt.bag.shuffle(&mut random);
                 dealt.bag.refill(&mut dealt.racks[other], other);
                 for (candidate, board) in share.iter_mut().zip(&boards) {
                     let game = Position { board: board.clone(), bag: dealt.bag.clone(), ..dealt };
-                    self.roll_out(game, candidate, generator, &mut chance.clone());
+                    self.roll_out(game, candidate, generator, &mut random.clone());
                 }
             },
         );
@@ -122,7 +124,7 @@ impl<'a> Simulation<'a> {
         mut game: Position,
         candidate: &mut Candidate,
         generator: &mut Generator,
-        chance: &mut Chance,
+        random: &mut Random,
     ) {
         let (mover, last) = (game.mover, candidate.plies.len());
         // What each kept at its last move.
@@ -136,7 +138,7 @@ impl<'a> Simulation<'a> {
             };
         };
         keep(&game, &candidate.played);
-        game.settle(&self.players[mover].rules, &candidate.played, chance);
+        game.settle(&self.players[mover].rules, &candidate.played, random);
         for (ply, [scores, bingos]) in (1..).zip(&mut candidate.plies) {
             if game.is_over {
                 break;
@@ -148,9 +150,9 @@ impl<'a> Simulation<'a> {
                 .add(matches!(best.action, Action::Place(placement) if placement.tiles().len() == RACK_SIZE));
             keep(&game, &best);
             if ply == last {
-                game.settle(&player.rules, &best, chance);
+                game.settle(&player.rules, &best, random);
             } else {
-                player.hand_over(next, &mut game, &best, chance);
+                player.hand_over(next, &mut game, &best, random);
             }
         }
         let leaves = if game.is_over { 0 } else { i64::from(kept[mover] - kept[1 - mover]) };

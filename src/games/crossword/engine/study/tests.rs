@@ -6,18 +6,18 @@ use super::autoplay::{Series, Swings};
 use super::infer::{Findings, Inference, Seen};
 use super::leavegen::Generation;
 use super::simulate::{CERTAIN, Simulation, z_of};
-use crate::base::chance::Chance;
-use crate::crossword::testing::{SMALL, crew, odd_leaves, position};
-use crate::crossword::{
+use crate::games::crossword::engine::testing::{SMALL, crew, odd_leaves, position};
+use crate::games::crossword::engine::{
     Action, Alphabet, Bag, Generator, Leaves, Lexicon, POINT, Player, Position, Rack, Ruleset, Wins, Words,
 };
+use crate::util::random::Random;
 
 const CAT: &str = "15/15/15/15/15/15/15/7CAT5/15/15/15/15/15/15/15";
 
 fn player(uses_equity: bool) -> Player {
     Player {
         rules: SMALL.clone(),
-        leaves: Arc::new(odd_leaves(&SMALL.alphabet, &mut Chance::new(1))),
+        leaves: Arc::new(odd_leaves(&SMALL.alphabet, &mut Random::new(1))),
         uses_equity,
     }
 }
@@ -80,7 +80,7 @@ fn a_finished_game_counts_as_what_it_is() {
         let game = Position { bag: Bag::default(), ..position(&format!("{CAT} S/Q 0/{theirs} 0"), &SMALL) };
         let out = player
             .turn(&game)
-            .value(crate::crossword::notation::ucgi::read("8h.CATS", &game, &SMALL).unwrap());
+            .value(crate::games::crossword::engine::notation::ucgi::read("8h.CATS", &game, &SMALL).unwrap());
         let mut simulation = Simulation::new(game, [&player; 2], &wins, &[out], 2, 0);
         simulation.run(3, crew(1));
         assert_eq!(

@@ -1,6 +1,6 @@
 //! Finds the reply that saves a bridge, by one look-up of the six cells around the last stone.
 
-use crate::games::Seat;
+use crate::game::Seat;
 
 /// What a seat does when its rival enters one of its bridges.
 #[derive(Clone, Copy, PartialEq, Eq)]

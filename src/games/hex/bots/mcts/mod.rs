@@ -9,17 +9,16 @@ mod tree;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-pub use bridges::Bridges;
-use node::Proof;
-use playout::Playout;
-use tree::Tree;
-
+pub use self::bridges::Bridges;
+use self::node::Proof;
+use self::playout::Playout;
+use self::tree::Tree;
 use super::bits::with_words;
 use super::dice::Dice;
 use super::grid::Grid;
-use crate::base::chance::Chance;
-use crate::games::Seat;
-use crate::games::hexboard::{Board, Cell, Size};
+use crate::game::Seat;
+use crate::games::hex::board::{Board, Cell, Size};
+use crate::util::random::Random;
 
 /// For all of one bot's trees together.
 const TREE_BYTES: usize = 64 << 20;
@@ -53,7 +52,7 @@ impl Mcts {
         board: &Board,
         seat: Seat,
         playouts: u64,
-        chance: &mut Chance,
+        random: &mut Random,
         stop: &dyn Fn() -> bool,
     ) -> Option<Advice> {
         if Seat::BOTH.into_iter().any(|seat| board.is_won_by(seat)) {
@@ -64,7 +63,7 @@ impl Mcts {
         let (_, forest) = self.forest.get_or_insert_with(|| {
             (size, with_words!(size, W => Box::new(Forest::<W> { grid: Grid::new(size), trees: Vec::new() })))
         });
-        forest.plant(board, seat, self.threads, self.bridges, chance);
+        forest.plant(board, seat, self.threads, self.bridges, random);
         forest.grow(playouts, stop);
         forest.advice()
     }
@@ -72,7 +71,7 @@ impl Mcts {
 
 /// A `Forest` of any width.
 trait Search: Send + Sync {
-    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, chance: &mut Chance);
+    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random);
     fn grow(&mut self, playouts: u64, stop: &dyn Fn() -> bool);
     fn advice(&self) -> Option<Advice>;
 }
@@ -83,10 +82,10 @@ struct Forest<const W: usize> {
 }
 
 impl<const W: usize> Search for Forest<W> {
-    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, chance: &mut Chance) {
+    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random) {
         let (mut old, position) = (std::mem::take(&mut self.trees), self.grid.position(board));
         let plant = |_| {
-            Tree::new(old.pop(), Playout::new(self.grid, position, seat, bridges, Dice::new(chance.seed())))
+            Tree::new(old.pop(), Playout::new(self.grid, position, seat, bridges, Dice::new(random.seed())))
         };
         self.trees = (0..trees).map(plant).collect();
     }

@@ -6,8 +6,8 @@
 use super::bridges::MARKS;
 use super::playout::Playout;
 use super::tallies::Tallies;
-use crate::bots::hex::bits::Bits;
-use crate::games::Seat;
+use crate::game::Seat;
+use crate::games::hex::bots::bits::Bits;
 
 const GAMES_TO_EXPAND: f32 = 24.0;
 

@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 
 use super::bridges::{Bridges, Framed, MARKS, SITES, site};
-use crate::bots::hex::bits::Bits;
-use crate::bots::hex::dice::Dice;
-use crate::bots::hex::grid::{Grid, Position};
-use crate::games::Seat;
+use crate::game::Seat;
+use crate::games::hex::bots::bits::Bits;
+use crate::games::hex::bots::dice::Dice;
+use crate::games::hex::bots::grid::{Grid, Position};
 
 /// A board that is played on from a root position, and then put back.
 pub struct Playout<const W: usize> {

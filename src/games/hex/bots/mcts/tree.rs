@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::playout::Playout;
 use super::tallies::Tallies;
-use crate::bots::hex::grid::after;
+use crate::games::hex::bots::grid::after;
 
 const PLAYOUTS_BETWEEN_LOOKS_AT_THE_TIME: u64 = 16;
 
@@ -62,11 +62,11 @@ impl<const W: usize> Tree<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bots::hex::bits::Bits;
-    use crate::bots::hex::dice::Dice;
-    use crate::bots::hex::grid::{Grid, Position};
-    use crate::bots::hex::mcts::Bridges;
-    use crate::games::Seat;
+    use crate::game::Seat;
+    use crate::games::hex::bots::bits::Bits;
+    use crate::games::hex::bots::dice::Dice;
+    use crate::games::hex::bots::grid::{Grid, Position};
+    use crate::games::hex::bots::mcts::Bridges;
 
     fn at(position: Position<1>, mover: Seat) -> Playout<1> {
         Playout::new(Grid::new("7".parse().unwrap()), position, mover, Bridges::Saved, Dice::new(1))

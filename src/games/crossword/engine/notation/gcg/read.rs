@@ -3,8 +3,8 @@
 use encoding_rs::Encoding;
 
 use super::{Deed, Event, Person, Record};
-use crate::base::text::{NOT_UTF_8, decode, decode_as, quote};
-use crate::crossword::notation::first_word;
+use crate::games::crossword::engine::notation::first_word;
+use crate::util::text::{NOT_UTF_8, decode, decode_as, quote};
 
 /// Of events and pragmas together. A real game has fewer than a hundred.
 const ENTRY_LIMIT: usize = 2000;

@@ -1,9 +1,11 @@
 //! Plays a record through, to find the position before each turn. Phonies and scores stand as they were recorded.
 
 use super::{Deed, Event, Record};
-use crate::base::text::quote;
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Action, Placement, Position, RACK_SIZE, Rack, Ruleset, SCORELESS_LIMIT};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::{
+    Action, Placement, Position, RACK_SIZE, Rack, Ruleset, SCORELESS_LIMIT,
+};
+use crate::util::text::quote;
 
 pub struct Replay<'a> {
     /// Each placement, exchange and pass.

@@ -2,9 +2,9 @@
 
 use super::replay::Replay;
 use super::*;
-use crate::base::chance::Chance;
-use crate::crossword::testing::SMALL;
-use crate::crossword::{Generator, Move, Position};
+use crate::games::crossword::engine::testing::SMALL;
+use crate::games::crossword::engine::{Generator, Move, Position};
+use crate::util::random::Random;
 
 const GAME: &str = "#player1 zoë Zoë Ann\n#player2 bo\n#lexicon ANY\n\
     >zoë: ACINRST 8G CAT +10 10\n#note first\n#tag\n\nlast\n\
@@ -57,7 +57,7 @@ fn a_fault_is_named_with_its_line() {
 fn names_and_notes_stay_text() {
     let mut record = Record::new(["a b:\n>x: - +0 0", "a_b:\n>x: - +0 0"]);
     record.add_pragma("title", "one\n#player1 x");
-    record.play(&Position::dealt(&SMALL, &mut Chance::new(1)), &Move::PASS.action, 0, &SMALL);
+    record.play(&Position::dealt(&SMALL, &mut Random::new(1)), &Move::PASS.action, 0, &SMALL);
     record.note("so\n>x: - +0 0\n#rack1 A");
     let read = Record::parse(record.to_string().as_bytes()).unwrap();
     assert_eq!(
@@ -70,26 +70,26 @@ fn names_and_notes_stay_text() {
 
 /// With exchanges, passes, withdrawals and bonuses. In every third, the players soon do nothing but pass.
 fn seeded_game(seed: u64) -> (Record, Vec<Position>) {
-    let (rules, mut chance, mut record) =
-        (&*SMALL, Chance::new(seed), Record::new(["Zoë Ann", "bot:equity"]));
-    let (mut game, mut positions) = (Position::dealt(rules, &mut chance), Vec::new());
+    let (rules, mut random, mut record) =
+        (&*SMALL, Random::new(seed), Record::new(["Zoë Ann", "bot:equity"]));
+    let (mut game, mut positions) = (Position::dealt(rules, &mut random), Vec::new());
     while !game.is_over {
         let moves = Generator::default().top(&game.turn(rules, None), 1);
-        let (mover, luck) = (game.mover, chance.below(10));
-        let played = match luck {
+        let (mover, bot_seed) = (game.mover, random.below(10));
+        let played = match bot_seed {
             _ if seed.is_multiple_of(3) && positions.len() > 4 => Move::PASS,
             0 if game.can_exchange() => {
-                Move { action: crate::crossword::Action::Exchange(game.rack()), ..Move::PASS }
+                Move { action: crate::games::crossword::engine::Action::Exchange(game.rack()), ..Move::PASS }
             }
             _ => moves[0],
         };
         record.play(&game, &played.action, played.score, rules);
         positions.push(game.clone());
-        let is_withdrawn = luck == 1 && played.score > 0;
-        game.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut chance);
+        let is_withdrawn = bot_seed == 1 && played.score > 0;
+        game.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut random);
         if is_withdrawn {
             record.withdraw();
-        } else if luck == 2 && played.score > 0 {
+        } else if bot_seed == 2 && played.score > 0 {
             game.scores[mover] += 5;
             record.challenge_bonus(game.racks[mover], 5, rules);
         }
@@ -123,11 +123,11 @@ fn a_written_game_replays_to_the_positions_that_were_played() {
 
 #[test]
 fn a_mangled_record_is_replayed_or_refused_without_a_panic() {
-    let (mut chance, mut refused) = (Chance::new(7), 0);
+    let (mut random, mut refused) = (Random::new(7), 0);
     for _ in 0..1000 {
         let mut bytes = GAME.as_bytes().to_vec();
-        let at = chance.below(bytes.len());
-        bytes[at] = *chance.pick(b" \n.-()>#:?09AZz[\xff").unwrap();
+        let at = random.below(bytes.len());
+        bytes[at] = *random.pick(b" \n.-()>#:?09AZz[\xff").unwrap();
         refused +=
             usize::from(Record::parse(&bytes).and_then(|record| record.replay(&SMALL).map(drop)).is_err());
     }

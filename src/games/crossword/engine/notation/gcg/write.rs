@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Deed, Event, Person, Record};
-use crate::base::text::{clean_name, one_line, printable};
-use crate::crossword::notation::ucgi;
-use crate::crossword::{Action, Position, Rack, Ruleset, SCORELESS_LIMIT};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::{Action, Position, Rack, Ruleset, SCORELESS_LIMIT};
+use crate::util::text::{clean_name, one_line, printable};
 
 const PRAGMA_LIMIT: usize = 200;
 

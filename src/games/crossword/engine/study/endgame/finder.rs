@@ -2,8 +2,8 @@
 
 use super::grid::{Grid, Line, Play, name};
 use super::hand::{Hand, Places};
-use crate::crossword::lexicon::{Shelf, key, ones};
-use crate::crossword::{Direction, Letter, RACK_SIZE, Tile, Variant};
+use crate::games::crossword::engine::lexicon::{DataKind, key, ones};
+use crate::games::crossword::engine::{Direction, Letter, RACK_SIZE, Tile, Variant};
 
 /// An empty square of the run.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +80,7 @@ pub fn find(grid: &Grid<'_>, player: usize, rack: Places, number: usize, found: 
 
 impl Finder<'_> {
     #[inline]
-    fn fill(&mut self, shelf: &Shelf, through: u64, choices: &[Places]) {
+    fn fill(&mut self, shelf: &DataKind, through: u64, choices: &[Places]) {
         for &used in choices {
             let part = self.hand.part(used);
             let heap = part.key.wrapping_add(through);
@@ -98,7 +98,7 @@ impl Finder<'_> {
     }
 
     /// Gives each of the blanks a letter, from `least` on, with which the heap is a word.
-    fn name_blanks(&mut self, shelf: &Shelf, heap: u64, blanks: usize, least: Letter) {
+    fn name_blanks(&mut self, shelf: &DataKind, heap: u64, blanks: usize, least: Letter) {
         if blanks == 0 {
             return self.try_words(shelf, heap);
         }
@@ -111,7 +111,7 @@ impl Finder<'_> {
         }
     }
 
-    fn try_words(&mut self, shelf: &Shelf, heap: u64) {
+    fn try_words(&mut self, shelf: &DataKind, heap: u64) {
         let (mut words, line, start) = (shelf.anagrams(heap), self.line, self.start);
         match self.hand.rules.variant {
             Variant::Classic => {

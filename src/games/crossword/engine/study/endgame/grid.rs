@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use super::hand::{Hand, Places};
-use crate::base::chance::mix;
-use crate::crossword::board::run_through;
-use crate::crossword::lexicon::ones;
-use crate::crossword::{BLANK, Board, Direction, Placement, RACK_SIZE, SIDE_LIMIT, Tile};
+use crate::games::crossword::engine::board::run_through;
+use crate::games::crossword::engine::lexicon::ones;
+use crate::games::crossword::engine::{BLANK, Board, Direction, Placement, RACK_SIZE, SIDE_LIMIT, Tile};
+use crate::util::random::mix;
 
 /// The rows are numbered from 0, and the columns from `SIDE_LIMIT`.
 pub const LINES: usize = 2 * SIDE_LIMIT;

@@ -1,7 +1,7 @@
 //! A player's tiles. A rack only shrinks, so each that it can become is a set of the first rack's places.
 
-use crate::crossword::lexicon::{key, ones};
-use crate::crossword::{BLANK, RACK_SIZE, Rack, Ruleset};
+use crate::games::crossword::engine::lexicon::{key, ones};
+use crate::games::crossword::engine::{BLANK, RACK_SIZE, Rack, Ruleset};
 
 /// A set of places on the first rack. Of equal tiles the last is played first, so equal racks are equal sets.
 pub type Places = u8;

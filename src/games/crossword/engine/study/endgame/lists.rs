@@ -7,7 +7,7 @@ use super::NONE;
 use super::finder::find;
 use super::grid::{Grid, Play};
 use super::hand::Places;
-use crate::base::chance::mix;
+use crate::util::random::mix;
 
 const FIRST_SIZE: usize = 1 << 10;
 /// With the plays, about 25 MB for each thread.

@@ -22,7 +22,7 @@ use self::hand::Hand;
 use self::node::Node;
 use self::team::Team;
 use super::Crew;
-use crate::crossword::{Move, Position, Rack, Ruleset, SCORELESS_LIMIT};
+use crate::games::crossword::engine::{Move, Position, Rack, Ruleset, SCORELESS_LIMIT};
 
 /// Less than any value, with room to add a score or to change its sign.
 const NONE: i32 = i32::MIN / 2;

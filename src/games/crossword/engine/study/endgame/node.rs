@@ -3,7 +3,7 @@
 use super::grid::Play;
 use super::hand::Places;
 use super::table::{Hint, Key};
-use crate::base::chance::mix;
+use crate::util::random::mix;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -38,7 +38,7 @@ impl Node {
 
 /// A value, or a bound on it if it lies outside the window that was asked about.
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub struct CorrectedResult {
     pub value: i32,
     /// No deeper search can overturn it.
     pub is_proven: bool,
@@ -48,7 +48,7 @@ pub struct Verdict {
 pub struct Window {
     pub alpha: i32,
     pub beta: i32,
-    pub best: Verdict,
+    pub best: CorrectedResult,
     pub hint: Hint,
     /// Whether a play has been searched, so that the next must prove itself against it.
     pub has_searched: bool,
@@ -59,7 +59,13 @@ pub struct Window {
 impl Window {
     /// Takes a play's verdict and the line after it, and tells whether that settles the node.
     #[inline]
-    pub fn take(&mut self, verdict: Verdict, play: &Play, hint: Hint, line: Option<Vec<Play>>) -> bool {
+    pub fn take(
+        &mut self,
+        verdict: CorrectedResult,
+        play: &Play,
+        hint: Hint,
+        line: Option<Vec<Play>>,
+    ) -> bool {
         let is_settled = verdict.value >= self.beta;
         self.best.is_proven = verdict.is_proven && (is_settled || self.best.is_proven);
         self.best.value = self.best.value.max(verdict.value);

@@ -1,7 +1,6 @@
 //! Which plays are worth searching, and in what order. Both come from what the opponent could play now: what a
 //! play leaves untouched is still there after it.
 
-use crate::base::chance::mix;
 use std::cmp::Reverse;
 
 use super::NONE;
@@ -10,6 +9,7 @@ use super::hand::PARTS;
 use super::lists::{List, Lists};
 use super::node::Node;
 use super::table::Hint;
+use crate::util::random::mix;
 
 /// How many of the opponent's ways out are looked at, and of its other plays.
 const OUTS: usize = 8;

@@ -3,11 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::table::Table;
-use crate::crossword::study::Crew;
+use super::table::TranspositionTable;
+use crate::games::crossword::engine::study::Crew;
 
 pub struct Round<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub is_shared: bool,
     nodes: AtomicU64,
     node_limit: u64,
@@ -17,7 +17,13 @@ pub struct Round<'a> {
 
 impl<'a> Round<'a> {
     /// `nodes` have been searched in earlier rounds.
-    pub fn new(table: &'a Table, is_shared: bool, nodes: u64, node_limit: u64, crew: Crew<'a>) -> Self {
+    pub fn new(
+        table: &'a TranspositionTable,
+        is_shared: bool,
+        nodes: u64,
+        node_limit: u64,
+        crew: Crew<'a>,
+    ) -> Self {
         let (nodes, is_won, should_stop) = (nodes.into(), false.into(), crew.should_stop);
         Self { table, is_shared, nodes, node_limit, is_won, should_stop }
     }

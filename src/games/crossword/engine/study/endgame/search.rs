@@ -6,12 +6,12 @@ use std::cmp::Reverse;
 use super::NONE;
 use super::grid::{Grid, LINES, Play};
 use super::lists::{List, Lists};
-use super::node::{Node, Verdict, Window};
+use super::node::{CorrectedResult, Node, Window};
 use super::order::{Candidate, Sorter};
 use super::round::Round;
 use super::table::{Entry, Hint, PROVEN};
-use crate::crossword::lexicon::ones;
-use crate::crossword::{Action, Move, POINT};
+use crate::games::crossword::engine::lexicon::ones;
+use crate::games::crossword::engine::{Action, Move, POINT};
 
 /// How many nodes pass between two questions whether to stop.
 const POLL: u64 = 32;
@@ -45,7 +45,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The value and the best line, unless the round ends first.
-    pub fn solve(&mut self, round: &Round<'_>, root: &Node) -> Option<(Verdict, Vec<Move>)> {
+    pub fn solve(&mut self, round: &Round<'_>, root: &Node) -> Option<(CorrectedResult, Vec<Move>)> {
         let mut line = Some(Vec::new());
         let verdict = self.search(round, root, &Play::default(), [NONE, -NONE], &mut line)?;
         Some((verdict, self.moves(&mut line?)))
@@ -73,9 +73,9 @@ impl<'a> Searcher<'a> {
         last: &Play,
         [alpha, beta]: [i32; 2],
         line: &mut Option<Vec<Play>>,
-    ) -> Option<Verdict> {
+    ) -> Option<CorrectedResult> {
         if node.depth == 0 {
-            return Some(Verdict { value: self.standstill(node), is_proven: false });
+            return Some(CorrectedResult { value: self.standstill(node), is_proven: false });
         }
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) && round.is_over_after(POLL) {
@@ -85,17 +85,17 @@ impl<'a> Searcher<'a> {
         if let Some(Entry { value, is_floor, is_ceiling, depth, best }) = round.table.get(key) {
             let is_enough = is_floor && value >= beta || is_ceiling && value <= alpha;
             if is_enough && depth >= node.depth && line.is_none() {
-                return Some(Verdict { value, is_proven: depth == PROVEN });
+                return Some(CorrectedResult { value, is_proven: depth == PROVEN });
             }
             hint = best;
         }
-        let best = Verdict { value: NONE, is_proven: true };
+        let best = CorrectedResult { value: NONE, is_proven: true };
         let mut window = Window { alpha, beta, best, hint, has_searched: false, line: line.take() };
         let mark = self.grid.lay(last);
         let finished = self.expand(round, node, &mut window);
         self.grid.take_back(last, mark);
         finished?;
-        let Window { best: Verdict { value, is_proven }, hint: best, .. } = window;
+        let Window { best: CorrectedResult { value, is_proven }, hint: best, .. } = window;
         let depth = if is_proven { PROVEN } else { node.depth };
         round.table.put(key, Entry { value, is_floor: value > alpha, is_ceiling: value < beta, depth, best });
         *line = window.line;
@@ -110,7 +110,7 @@ impl<'a> Searcher<'a> {
 
     fn expand(&mut self, round: &Round<'_>, node: &Node, window: &mut Window) -> Option<()> {
         let (first, pass) = (window.hint, Play::default());
-        let ending = Verdict { value: self.standstill(node), is_proven: true };
+        let ending = CorrectedResult { value: self.standstill(node), is_proven: true };
         if node.pass_ends && window.take(ending, &pass, Hint::NONE, None) {
             return Some(());
         }
@@ -157,7 +157,7 @@ impl<'a> Searcher<'a> {
         let merit = self.own.iter().map(|(_, list)| list.merit).max().unwrap_or(NONE);
         if merit > NONE || !node.pass_ends {
             let value = window.best.value.max(self.standstill(node) + merit.max(0));
-            window.best = Verdict { value, is_proven: false };
+            window.best = CorrectedResult { value, is_proven: false };
         }
     }
 
@@ -166,7 +166,7 @@ impl<'a> Searcher<'a> {
         let (mover, rack) = (node.mover, node.racks[node.mover]);
         let bonus = 2 * self.grid.hands[1 - mover].value(node.racks[1 - mover]);
         let mut settles = |lists: &Lists, list: &List| {
-            let verdict = Verdict { value: list.best_out + bonus, is_proven: true };
+            let verdict = CorrectedResult { value: list.best_out + bonus, is_proven: true };
             list.best_out > NONE && window.take(verdict, &lists.all(list)[0], Hint::NONE, None)
         };
         self.own.clear();
@@ -237,11 +237,11 @@ impl<'a> Searcher<'a> {
         child: &Node,
         play: &Play,
         window: &Window,
-    ) -> Option<(Verdict, Option<Vec<Play>>)> {
+    ) -> Option<(CorrectedResult, Option<Vec<Play>>)> {
         let mut ask = |beta: i32, mut line| {
             let reply =
                 self.search(round, child, play, [play.score - beta, play.score - window.alpha], &mut line)?;
-            Some((Verdict { value: play.score - reply.value, ..reply }, line))
+            Some((CorrectedResult { value: play.score - reply.value, ..reply }, line))
         };
         if window.line.is_none() || window.has_searched {
             let scouted = ask(window.alpha + 1, None)?;

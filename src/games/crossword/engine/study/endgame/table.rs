@@ -93,13 +93,13 @@ impl Slot {
 #[repr(align(64))]
 struct Bucket([Slot; WAYS]);
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Vec<Bucket>,
     /// Positions that some thread is in the middle of.
     busy: Vec<AtomicU64>,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new() -> Self {
         Self { buckets: zeros(FIRST_SIZE / WAYS), busy: zeros(BUSY) }
     }

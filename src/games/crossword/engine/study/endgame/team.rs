@@ -5,8 +5,8 @@ use super::grid::Grid;
 use super::node::Node;
 use super::round::Round;
 use super::search::Searcher;
-use super::table::Table;
-use crate::crossword::study::Crew;
+use super::table::TranspositionTable;
+use crate::games::crossword::engine::study::Crew;
 
 /// Each has lists of its own, and more would only be in each other's way.
 const THREAD_LIMIT: usize = 16;
@@ -14,13 +14,13 @@ const THREAD_LIMIT: usize = 16;
 pub struct Team<'a> {
     grid: Grid<'a>,
     searchers: Vec<Searcher<'a>>,
-    table: Table,
+    table: TranspositionTable,
 }
 
 impl<'a> Team<'a> {
     /// It starts with one thread and a small table, which is all that most endgames need.
     pub fn new(grid: Grid<'a>) -> Self {
-        Self { searchers: vec![Searcher::new(grid.clone())], grid, table: Table::new() }
+        Self { searchers: vec![Searcher::new(grid.clone())], grid, table: TranspositionTable::new() }
     }
 
     pub fn nodes(&self) -> u64 {

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{Solution, solve};
-use crate::base::chance::Chance;
-use crate::crossword::study::Crew;
-use crate::crossword::testing::{ENABLE, SMALL, crew, english, position, shared};
-use crate::crossword::{Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words};
+use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::testing::{ENABLE, SMALL, crew, english, position, shared};
+use crate::games::crossword::engine::{
+    Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words,
+};
+use crate::util::random::Random;
 
 fn moves(position: &Position, rules: [&Ruleset; 2]) -> Vec<Move> {
     let mut moves = Vec::new();
@@ -22,7 +24,7 @@ fn after(position: &Position, rules: [&Ruleset; 2], played: &Move) -> (Position,
         // The next pass ends the game.
         next.zeros = next.zeros.max(4);
     }
-    next.play(rules[position.mover], played, &mut Chance::new(0));
+    next.play(rules[position.mover], played, &mut Random::new(0));
     if !Arc::ptr_eq(&rules[0].lexicon, &rules[1].lexicon) {
         next.board.recheck(rules[next.mover]);
     }
@@ -40,11 +42,11 @@ fn minimax(position: &Position, rules: [&Ruleset; 2]) -> i32 {
 
 /// Greedy play, until the bag is empty and at most so many tiles are left.
 fn endgame(rules: [&Ruleset; 2], seed: u64, tiles: usize) -> Option<Position> {
-    let (mut chance, mut generator) = (Chance::new(seed), Generator::default());
-    let mut game = Position::dealt(rules[0], &mut chance);
+    let (mut random, mut generator) = (Random::new(seed), Generator::default());
+    let mut game = Position::dealt(rules[0], &mut random);
     while !game.is_over && (game.bag.len() > 0 || game.racks[0].len() + game.racks[1].len() > tiles) {
         let best = generator.best(&game.turn(rules[game.mover], None));
-        game.play(rules[game.mover], &best, &mut chance);
+        game.play(rules[game.mover], &best, &mut random);
         game.board.recheck(rules[game.mover]);
     }
     (!game.is_over).then_some(game)

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::files::read_text;
-use super::spec::AgentSpec;
-use crate::catalog::Kind;
+use crate::agent::AgentSpec;
+use crate::games::GameSpec;
+use crate::games::resolve_agent;
 use crate::tournament::ENTRANT_LIMIT;
+use crate::util::files::read_text;
 
 const FAULTS_SHOWN: usize = 50;
 pub const LIST_LIMIT_MIB: u64 = 4;
@@ -13,7 +14,7 @@ pub const LIST_LIMIT_MIB: u64 = 4;
 const HEADINGS: [&str; 7] = ["agent", "entrant", "program", "command", "path", "player", "team"];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-pub fn read(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
+pub fn read(list: &Path, game_spec: &GameSpec) -> Result<Vec<AgentSpec>, String> {
     let mut entrants = Vec::new();
     for (number, line) in (1..).zip(read_text(list, LIST_LIMIT_MIB)?.lines()) {
         let line =
@@ -24,7 +25,7 @@ pub fn read(list: &Path, kind: &Kind) -> Result<Vec<AgentSpec>, String> {
         } else if entrants.len() > ENTRANT_LIMIT {
             return Err(format!("{} has more entrants than the limit of {ENTRANT_LIMIT}", list.display()));
         }
-        let resolve = |text: &str| AgentSpec::resolve(text, Some(kind), Some(list));
+        let resolve = |text: &str| resolve_agent(text, Some(game_spec), Some(list));
         let explain = |why| {
             let first_cell = line.split(SEPARATORS).next().unwrap_or_default().trim_matches('"');
             let hint = resolve(first_cell)

@@ -1,0 +1,56 @@
+//! Opens a venue for each event, with a console of its own.
+
+use tokio::sync::mpsc;
+use tokio_util::task::TaskTracker;
+
+use crate::hall::event::EventContext;
+use crate::hall::live_games::LiveGames;
+use crate::hall::metrics::Metrics;
+use crate::report::{Console, Style};
+use crate::store::SharedStore;
+use crate::util::hall_clock::HallClock;
+
+const ANNOUNCEMENT_LIMIT: usize = 1024;
+
+#[derive(Clone)]
+pub struct EventContexts {
+    pub archive: SharedStore,
+    pub hall_clock: HallClock,
+    pub metrics: Metrics,
+    pub live_games: LiveGames,
+    pub as_json: bool,
+    consoles: TaskTracker,
+}
+
+impl EventContexts {
+    pub fn new(archive: SharedStore, hall_clock: HallClock, as_json: bool) -> Self {
+        let (metrics, live_games, consoles) = Default::default();
+        Self { archive, hall_clock, metrics, live_games, as_json, consoles }
+    }
+
+    pub fn open(&self, style: Style, label: Option<String>) -> EventContext {
+        let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
+        self.consoles.spawn(Console::new(style, self.as_json, label).run(queue));
+        EventContext { announcements, ..self.unheard() }
+    }
+
+    /// A venue whose games are printed nowhere.
+    pub fn unheard(&self) -> EventContext {
+        let Self { archive, hall_clock, metrics, live_games, .. } = self.clone();
+        EventContext {
+            archive,
+            hall_clock,
+            metrics,
+            live_games,
+            announcements: mpsc::channel(1).0,
+            is_aside: false,
+            aliases: None,
+        }
+    }
+
+    /// Waits until every venue has been dropped, and its last tables printed.
+    pub async fn finish(&self) {
+        self.consoles.close();
+        self.consoles.wait().await;
+    }
+}

@@ -1,0 +1,113 @@
+//! The rules of a game: whose turn it is, which moves stand, and how it ends.
+
+use super::{Books, Cost, Deal, Drawing, Ending, Estimate, Knowledge, Reason, RefereedByProgram, Seat};
+
+/// A setup that has been read, and starts any number of games.
+pub trait Rules: Send + Sync {
+    fn start(&self) -> Box<dyn Game>;
+
+    /// The same for a fixture. A game of chance takes all of its chance from `deal`.
+    fn deal(&self, _deal: Deal) -> Box<dyn Game> {
+        self.start()
+    }
+
+    /// A game from an opening's position, in a game whose books have positions.
+    fn start_at(&self, _position: &str) -> Option<Box<dyn Game>> {
+        None
+    }
+
+    /// A game that is rigged so that the second seat's first try collides, in a game with collisions.
+    fn start_with_ambush(&self) -> Option<Box<dyn Game>> {
+        None
+    }
+
+    fn books(&self) -> Option<&dyn Books> {
+        None
+    }
+
+    /// Builds now whatever its first game would have to wait for. It may block.
+    fn warm_up(&self) {}
+
+    /// Whether a hidden game has a `public_picture`, and so may be watched.
+    fn has_public_board(&self) -> bool {
+        false
+    }
+
+    fn length(&self) -> Length;
+}
+
+/// How many turns a long game has, both seats' together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Length {
+    pub turns: u32,
+    /// Whether no game can have more.
+    pub is_bound: bool,
+}
+
+/// One game in progress. `Knowledge` says what its agents are told, and `Drawing` how people see it.
+pub trait Game: Knowledge + Drawing + Send + Sync {
+    fn status(&self) -> Status;
+
+    /// Takes the move of the seat whose turn it is, as that seat wrote it.
+    fn play(&mut self, text: &str) -> Ruling;
+
+    /// Takes the score, or the lack of one, that came with the move that has just stood.
+    fn weigh(&mut self, _estimate: Option<Estimate>) {}
+
+    /// Whether `seat` could still win. If not, its opponent's loss on time is a draw.
+    fn can_win(&self, _seat: Seat) -> bool {
+        true
+    }
+
+    /// A person's move as an agent would write it, or what is wrong with it, judging only by what
+    /// its seat may know.
+    fn validate_move(&self, text: &str) -> Result<String, String>;
+
+    /// The moves that are offered to the seat to move, where its view cannot tell them.
+    fn choices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the first seat has paid, in a game that is judged by cost.
+    fn cost(&self) -> Option<Cost> {
+        None
+    }
+
+    /// The game itself, if a referee program rules on its moves.
+    fn refereed_by_program(&mut self) -> Option<&mut dyn RefereedByProgram> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    ToMove(Seat),
+    Over(Ending),
+}
+
+/// What became of a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// It was played, and reads so in the game's own notation.
+    Stood(String),
+    /// It was not played and the same seat tries again. A try that revealed something is named.
+    Again(Option<String>),
+    /// It was ignored, and the turn passes.
+    Passed,
+    /// It lost the game. The words follow the loser's name.
+    Lost(Reason, String),
+}
+
+impl Ruling {
+    pub fn resigned() -> Self {
+        Self::Lost(Reason::Resign, "resigned".to_owned())
+    }
+}
+
+/// What the standings count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scoring {
+    EachGame,
+    /// A contest of two legs with the seats exchanged, which the lower cost wins.
+    LowerCostOfPair,
+}

@@ -1,0 +1,26 @@
+//! Chess, over UCI or through `plays.txt`.
+
+mod bots;
+mod options;
+mod pgn;
+mod plays_txt;
+mod rules;
+mod uci;
+
+use super::GameSpec;
+use crate::agent::AgentSupport;
+use crate::game::OptionsReader;
+
+pub static SPEC: GameSpec = GameSpec {
+    seats: ["White", "Black"],
+    shared_flags: &["openings", "setup", "option", "depth", "nodes"],
+    notation: Some(&pgn::PGN),
+    ..GameSpec::new("chess", "Chess", OptionsReader::of::<options::ChessOptions>(), rules::load, AGENTS)
+};
+
+const AGENTS: AgentSupport = AgentSupport {
+    protocols: &[&uci::UCI, &plays_txt::FILES],
+    bots: bots::BOTS,
+    adapters: plays_txt::ADAPTERS,
+    teams: None,
+};

@@ -1,0 +1,58 @@
+//! GTP for Kriegspiel Hex, with the two commands that tell an agent whether its stone was placed.
+
+use crate::game::clock::Limit;
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::{AgentSettings, SeatView};
+use crate::games::hex::gtp::{REPLY_FORM, advice, boot, read, remedy};
+
+pub static KRIEGSPIEL_GTP: Protocol = Protocol {
+    name: "gtp",
+    tells_name: true,
+    confirms_commands: true,
+    plays_again: true,
+    open: |agent_settings, limit| Box::new(Kriegspiel { agent_settings: agent_settings.clone(), limit }),
+};
+
+struct Kriegspiel {
+    agent_settings: AgentSettings,
+    limit: Limit,
+}
+
+impl Conversation for Kriegspiel {
+    fn ask_name(&mut self) -> Option<Prompt> {
+        Some(Prompt::new("name", Expect::AnyReply))
+    }
+
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+        let command = match step {
+            GameStep::Boot => return boot(&seat_view.briefing(), self.limit, &self.agent_settings),
+            GameStep::NewGame => "clear_board",
+            GameStep::Turn { .. } => ["genmove black", "genmove white"][seat_view.seat()],
+            GameStep::Again => "occupied",
+            GameStep::Moved => "valid",
+            GameStep::Greet | GameStep::GameOver { .. } => return Vec::new(),
+        };
+        vec![Prompt::new(command, Expect::Success)]
+    }
+
+    fn read(&mut self, line: &str) -> Reading {
+        read(line)
+    }
+
+    fn sign_of_success(&self) -> Option<char> {
+        Some('=')
+    }
+
+    fn reply_form(&self) -> &'static str {
+        REPLY_FORM
+    }
+
+    fn remedy(&self, prompt: &Prompt) -> &'static str {
+        remedy(prompt)
+    }
+
+    fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {
+        let plays_plain_hex = matches!(&*prompt.text, "valid" | "occupied") && read(said) == Reading::Refusal;
+        if plays_plain_hex { Some("If it plays plain Hex, give --game hex") } else { advice(said) }
+    }
+}

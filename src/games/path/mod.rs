@@ -1,0 +1,39 @@
+//! The shortest adversarial path: one seat walks a graph, and the other makes its edges dearer.
+
+mod bots;
+mod open_table;
+pub mod options;
+mod protocol;
+pub mod rules;
+mod socket;
+mod team_adapter;
+
+use std::time::Duration;
+
+pub use self::open_table::OpenTableClient;
+use self::team_adapter::TeamPipe;
+use super::GameSpec;
+use crate::agent::{AgentSupport, TeamAdapter};
+use crate::game::clock::Limit;
+use crate::game::{OptionsReader, Scoring};
+
+pub static SPEC: GameSpec = GameSpec {
+    seats: protocol::ROLES,
+    scoring: Scoring::LowerCostOfPair,
+    limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
+    ..GameSpec::new(
+        "path",
+        "Shortest adversarial path",
+        OptionsReader::of::<options::PathOptions>(),
+        options::load,
+        AGENTS,
+    )
+};
+
+const AGENTS: AgentSupport =
+    AgentSupport { protocols: &[&protocol::PATH], bots: bots::BOTS, adapters: &[], teams: Some(&TEAMS) };
+
+static TEAMS: TeamAdapter = TeamAdapter {
+    roles: protocol::ROLES,
+    start: |team, launcher| launcher.link(TeamPipe::new(team, launcher.clone())),
+};
