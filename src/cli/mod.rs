@@ -2,7 +2,9 @@
 
 mod client;
 #[cfg(feature = "server")]
-mod hall;
+mod commands;
+#[cfg(feature = "server")]
+mod shared;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ use tracing::level_filters::LevelFilter;
 
 pub use self::client::main as client_main;
 #[cfg(feature = "server")]
-pub use self::hall::main as hall_main;
+pub use self::commands::main as hall_main;
 use crate::agent::ChangedPrograms;
 use crate::net::relay::UnusableAgent;
 use crate::util::exit::{Usage, complain};

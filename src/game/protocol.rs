@@ -4,9 +4,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::AgentSettings;
 use super::clock::Limit;
-use super::{Estimate, Seat, SeatView};
+use super::{AgentSettings, Estimate, Seat, SeatView};
 
 pub const FLUSH: &str = "If it did print one, flush standard output after every reply";
 

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use super::tests::rules_of;
 use super::{GameSpec, chess, crossword, custom, hex, khex, path};
-use crate::game::Greeting;
 use crate::game::protocol::{Expect, GameStep, Reading};
-use crate::game::{AgentSettings, Game, Rules, Ruling, Seat, SeatView, Status, Viewer};
+use crate::game::{AgentSettings, Game, Greeting, Rules, Ruling, Seat, SeatView, Status, Viewer};
 use crate::util::fuzz::fuzz_text;
 
 fn rules(game_spec: &GameSpec) -> Arc<dyn Rules> {

@@ -1,11 +1,11 @@
 //! An event's plan: its game, its settings and its format.
 
-use crate::agent::Launch;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{GameOptions, GameSpec};
+use crate::agent::Launch;
 use crate::game::book::Book;
 use crate::game::clock::TimeControl;
 use crate::game::{AgentSettings, Deal, Files, Game, Greeting, Hints, Opening, Rules, Setup};

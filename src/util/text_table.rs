@@ -6,8 +6,6 @@ use prettytable::format::{Alignment, FormatBuilder};
 use prettytable::{Cell, Row, Table};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::tournament::EntrantId;
-
 /// Wider tables are split into blocks of columns.
 const PAGE_WIDTH: usize = 120;
 const LABEL_WIDTH: usize = 20;
@@ -26,7 +24,7 @@ pub fn render(rows: impl IntoIterator<Item = Vec<String>>, align: impl Fn(usize)
 }
 
 /// Every entrant against every other. Columns go by name if they all fit, and else by number.
-pub fn crosstable(names: &[String], cell: impl Fn(EntrantId, EntrantId) -> String) -> String {
+pub fn crosstable(names: &[String], cell: impl Fn(usize, usize) -> String) -> String {
     let labels = labels(names);
     let build = |labels: &[String], headings: Vec<String>, diagonal: &str| {
         let column = |(across, heading): (usize, String)| {

@@ -380,3 +380,13 @@ fn an_agent_that_exits_after_each_game_loses_nothing_by_it() {
     let _clients = ["./ann", "./bob"].map(|agent| room.client(port, agent));
     assert_eq!(server.end().ok().reasons(), ["rules"; 20]);
 }
+
+#[test]
+fn a_stray_line_is_the_agents_fault_even_before_the_referee_has_ruled_on_any_move() {
+    let room = room_with_a_careless_referee("");
+    let game = room.run(&format!("referee ./noisy ./ann {NIM} --json")).ok().only_game();
+    assert_eq!((&game["winner"], &game["reason"]), (&json!("ann"), &json!("illegal")));
+    let checked = room.run(&format!("check ./noisy {NIM}"));
+    assert_eq!(checked.status, Some(1));
+    assert_says(checked.stdout, &["print it to standard error"]);
+}

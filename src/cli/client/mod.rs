@@ -14,8 +14,7 @@ use super::LogArgs;
 use crate::agent::{AgentSpec, Launcher, SocketOptions};
 use crate::game::AgentSettings;
 use crate::game::clock::parse_seconds;
-use crate::games::add_settings;
-use crate::games::resolve_agent_for_any_game;
+use crate::games::{add_settings, resolve_agent_for_any_game};
 use crate::net::relay::identity::Identity;
 use crate::net::relay::{Dial, Patience, Relay, RelayConfig, TcpDial};
 use crate::net::wire::{Hello, SLOT_LIMIT, VERSION};
@@ -34,7 +33,7 @@ use crate::util::text::quote;
     override_usage = "matchhall-client [OPTIONS] HOST PORT AGENT\n       matchhall-client [OPTIONS] HOST:PORT AGENT",
     after_help = "Example:\n  matchhall-client 192.168.1.20 1235 ./agent.py --name ann"
 )]
-pub(super) struct ClientArgs {
+pub struct ClientArgs {
     /// The server's address, then the agent: a file, a folder, a quoted command line or bot:NAME
     #[arg(required = true, value_name = "HOST PORT AGENT")]
     words: Vec<String>,

@@ -6,12 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::{FILES, GameChoice};
 use crate::agent::connection::AGENT_LINE_LIMIT;
 use crate::agent::{BOT_PREFIX, Stopwatch};
-use crate::game::BotSpec;
+use crate::cli::shared::args::{FILES, GameChoice};
 use crate::game::bot::Response;
-use crate::game::{Purpose, SetupContext};
+use crate::game::{BotSpec, Purpose, SetupContext};
 use crate::games::{GAMES, OwnOptions};
 use crate::report::print;
 use crate::util::exit::Usage;

@@ -8,14 +8,13 @@ use anyhow::{Result, anyhow};
 use futures::StreamExt;
 use tempfile::TempDir;
 
-use super::args::{GameArgs, TableArgs, parse_jobs};
-use super::class::BuildArgs;
 use crate::agent::{ConfineOptions, Launcher, Load, Submissions};
+use crate::cli::shared::args::{GameArgs, TableArgs, parse_jobs};
+use crate::cli::shared::submissions::BuildArgs;
 use crate::course::submission;
 use crate::course::submission::Prepared;
 use crate::game::Purpose;
-use crate::games::Plan;
-use crate::games::resolve_agent;
+use crate::games::{Plan, resolve_agent};
 use crate::hall::check::{CheckReport, Checker, Entry};
 use crate::hall::referee::VerboseOutput;
 use crate::report::{check, print};

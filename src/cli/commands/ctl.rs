@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use super::args::OutputArgs;
-use super::config::Config;
-use super::stage::blame_folder;
+use crate::cli::shared::args::OutputArgs;
+use crate::cli::shared::config::Config;
+use crate::cli::shared::context::blame_folder;
 use crate::hall::event::Status;
 use crate::hall::server::control::{Command, Reply, Request};
 use crate::hall::server::{Tls, control};

@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use tokio::task::JoinSet;
 
-use super::args::OutputArgs;
-use super::host::Host;
-use super::page::WebArgs;
-use super::ports::{LOOPBACK, listen};
-use super::stage::CommandContext;
 use crate::agent::SocketOptions;
+use crate::cli::shared::args::OutputArgs;
+use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::ports::{LOOPBACK, listen};
+use crate::cli::shared::server::Host;
+use crate::cli::shared::web::WebArgs;
 use crate::game::Setup;
 use crate::game::clock::{Limit, TimeControl};
 use crate::games::{Plan, PlanSettings, khex};

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 
 use super::grades;
-use super::shelf::{StoredChoice, rank};
+use crate::cli::shared::stored_choice::{StoredChoice, rank};
 use crate::course::{Aliases, Cast, PublicResults};
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::keys::Document;
-use super::list::LIST_LIMIT_MIB;
-use super::shelf::StoredChoice;
+use crate::cli::shared::list_file::LIST_LIMIT_MIB;
+use crate::cli::shared::stored_choice::StoredChoice;
+use crate::cli::shared::toml_file::Document;
 use crate::course::{Aliases, Feedback, Grades, Grading, Results, is_feedback};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::args::parse_count;
+use crate::cli::shared::args::parse_count;
 use crate::games::path::options::read_graph_file;
 use crate::games::path::rules::EDGE_LIMIT;
 use crate::games::path::rules::generate::{Recipe, generate, most_edges};

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::args::OutputArgs;
-use super::stage::blame_folder;
+use crate::cli::shared::args::OutputArgs;
+use crate::cli::shared::context::blame_folder;
 use crate::report::{print, tables};
 use crate::store::{EventId, Merged, ShardFolder, StoreError, Tally, merge};
 use crate::tournament::format::Shard;

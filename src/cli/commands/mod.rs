@@ -1,38 +1,22 @@
-//! `matchhall`: a file for each command, and a few for what commands share.
+//! `matchhall`: a file for each command.
 
-mod args;
 mod bot;
 mod check;
-mod class;
-mod config;
-mod contexts;
 mod ctl;
 mod demo;
-mod door;
-mod dry_run;
-mod entrants;
 mod export;
 mod grades;
 mod graph;
-mod host;
-mod keys;
-mod list;
 mod local;
-mod manual;
+mod man;
 mod merge;
-mod open_files;
 mod open_table;
-mod page;
-mod person;
 mod play;
-mod ports;
 mod referee;
 mod report;
 mod roster;
+mod sandbox_port;
 mod serve;
-mod share;
-mod shelf;
-mod stage;
 mod stats;
 
 use std::process::ExitCode;
@@ -114,12 +98,12 @@ enum Command {
     #[command(
         after_help = "Example:\n  matchhall completions bash > ~/.local/share/bash-completion/completions/matchhall"
     )]
-    Completions(manual::CompletionsArgs),
+    Completions(man::CompletionsArgs),
     /// Write a man page for each command
     #[command(after_help = "Example:\n  matchhall man -o ~/.local/share/man/man1")]
-    Man(manual::ManArgs),
+    Man(man::ManArgs),
     #[command(name = crate::agent::DOOR_COMMAND, hide = true)]
-    SandboxPort(door::Args),
+    SandboxPort(sandbox_port::Args),
 }
 
 /// Runs `matchhall` with this process's arguments.
@@ -143,10 +127,10 @@ pub fn main() -> ExitCode {
             Command::Report(args) => report::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Crossword(args) => console::run(args).await,
-            Command::Completions(args) => Ok(manual::completions(&args, HallArgs::command())),
-            Command::Man(args) => manual::man(&args, HallArgs::command()),
+            Command::Completions(args) => Ok(man::completions(&args, HallArgs::command())),
+            Command::Man(args) => man::man(&args, HallArgs::command()),
             Command::Stats(args) => stats::run(&args),
-            Command::SandboxPort(args) => door::run(&args),
+            Command::SandboxPort(args) => sandbox_port::run(&args),
         }
     })
 }

@@ -7,11 +7,11 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use tokio::net::TcpListener;
 
-use super::args::TableArgs;
-use super::page::{Hosted, WebArgs};
-use super::ports::{listen, parse_address, reachable_at};
-use super::stage::CommandContext;
 use crate::agent::SocketOptions;
+use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::ports::{listen, parse_address, reachable_at};
+use crate::cli::shared::web::{Hosted, WebArgs};
 use crate::games::path::OpenTableClient;
 use crate::games::{GameOptions, Plan, path};
 use crate::hall::event::{Announcement, EventContext, EventEnd, SingleGames};

@@ -5,15 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::args::TableArgs;
-use super::page::{Hosted, Page, WebArgs};
-use super::person::Person;
-use super::ports::{LOOPBACK, parse_address};
-use super::stage::CommandContext;
 use crate::agent::ConfineOptions;
+use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::ports::{LOOPBACK, parse_address};
+use crate::cli::shared::terminal_player::Person;
+use crate::cli::shared::web::{Hosted, Page, WebArgs};
 use crate::game::Seat;
-use crate::games::GameSpec;
-use crate::games::resolve_agent;
+use crate::games::{GameSpec, resolve_agent};
 use crate::hall::event::{EventEnd, SingleGames};
 use crate::report::Style;
 use crate::tournament::Fixture;

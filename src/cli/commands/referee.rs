@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::args::TableArgs;
-use super::page::{Hosted, WebArgs};
-use super::ports::LOOPBACK;
-use super::stage::CommandContext;
 use crate::agent::ConfineOptions;
+use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::ports::LOOPBACK;
+use crate::cli::shared::web::{Hosted, WebArgs};
 use crate::game::Scoring;
 use crate::games::resolve_agent;
 use crate::hall::event::{EventEnd, SingleGames};

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::shelf::{StoredChoice, rank};
+use crate::cli::shared::stored_choice::{StoredChoice, rank};
 use crate::report::{game, json, machine, print, tables};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::GameId;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{GameArgs, OutputArgs, RunArgs, parse_games};
-use super::config::{Config, PaceArgs, ServerArgs, parse_quorum};
-use super::host::Host;
-use super::page::WebArgs;
-use super::ports::listen;
-use super::stage::CommandContext;
-use super::{dry_run, open_files};
 use crate::agent::SocketOptions;
+use crate::cli::shared::args::{GameArgs, OutputArgs, RunArgs, parse_games};
+use crate::cli::shared::config::{Config, PaceArgs, ServerArgs, parse_quorum};
+use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::ports::listen;
+use crate::cli::shared::server::Host;
+use crate::cli::shared::web::WebArgs;
+use crate::cli::shared::{dry_run, open_files};
 use crate::hall::event::{EventEnd, EventSettings};
 use crate::hall::server::control::Command;
 use crate::hall::server::{Roster, ServerConfig, ServerPort, Tls};

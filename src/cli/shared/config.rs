@@ -10,9 +10,9 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::args::{GameArgs, parse_count, parse_games, parse_jobs};
-use super::keys::Document;
-use super::page::WebArgs;
 use super::ports::parse_address;
+use super::toml_file::Document;
+use super::web::WebArgs;
 use crate::course::Grading;
 use crate::game::clock::parse_seconds;
 use crate::hall::event::{EventSettings, Standing, Start};

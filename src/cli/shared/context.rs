@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use futures::future::OptionFuture;
 
 use super::args::OutputArgs;
-use super::contexts::EventContexts;
+use super::event_contexts::EventContexts;
 use crate::agent::connection::AgentFactory;
 use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, SocketOptions, Submissions};
 use crate::games::Plan;

@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
-use super::keys::Document;
-use super::list;
+use super::list_file;
+use super::toml_file::Document;
 use crate::agent::AgentSpec;
 use crate::course::submission;
 use crate::game::AgentSettings;
-use crate::games::GameSpec;
-use crate::games::add_settings;
-use crate::games::resolve_agent;
+use crate::games::{GameSpec, add_settings, resolve_agent};
 use crate::tournament::ENTRANT_LIMIT;
 use crate::util::files::read_text;
 use crate::util::text::{clean_name, count};
@@ -47,7 +45,7 @@ impl Field {
         } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
             (read_tables(path, game_spec)?, "give each an [[entrant]] table with its `agent`")
         } else {
-            (Self::new(list::read(path, game_spec)?, None)?, "put one agent on each line")
+            (Self::new(list_file::read(path, game_spec)?, None)?, "put one agent on each line")
         };
         let has = format!("{} has {}", path.display(), count(field.len(), "entrant"));
         match field.len() {
@@ -68,7 +66,7 @@ impl Field {
 }
 
 fn read_tables(path: &Path, game_spec: &GameSpec) -> Result<Field, String> {
-    let text = read_text(path, list::LIST_LIMIT_MIB)?;
+    let text = read_text(path, list_file::LIST_LIMIT_MIB)?;
     let document = Document::parse(path, &text)?.without("grades");
     let TopKeys { submissions } = document.top::<_, EntrantKeys>("entrant")?;
     let entrants =
@@ -84,5 +82,5 @@ fn read_tables(path: &Path, game_spec: &GameSpec) -> Result<Field, String> {
             spec.name = keys.name;
             Ok(spec)
         });
-    Field::new(list::all_or_faults(entrants)?, submissions)
+    Field::new(list_file::all_or_faults(entrants)?, submissions)
 }

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use crate::agent::AgentSpec;
-use crate::games::GameSpec;
-use crate::games::resolve_agent;
+use crate::games::{GameSpec, resolve_agent};
 use crate::tournament::ENTRANT_LIMIT;
 use crate::util::files::read_text;
 

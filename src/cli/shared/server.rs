@@ -6,9 +6,9 @@ use anyhow::Result;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::page::{Hosted, Page};
+use super::context::CommandContext;
 use super::ports::reachable_at;
-use super::stage::CommandContext;
+use super::web::{Hosted, Page};
 use crate::hall::event::{AliasesOf, EventContext, EventEnd, EventSettings};
 use crate::hall::server::control::{Command, Control, Request};
 use crate::hall::server::{Server, ServerConfig, ServerContext, ServerPort};

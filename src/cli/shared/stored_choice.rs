@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::args::DEFAULT_DATA;
-use super::stage::blame_folder;
+use super::context::blame_folder;
 use crate::store::{EventId, Store, StoreError, StoredEvent};
 use crate::tournament::format::Anchor;
 use crate::tournament::{GameId, Ranking, Standings};

@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, watch};
 
+use super::context::CommandContext;
 use super::ports::{listen, reachable_at};
-use super::stage::CommandContext;
 use crate::course::Aliases;
 use crate::hall::server::control::Asking;
 use crate::hall::server::{Directory, PageTokens, TOKEN_FILE};

@@ -2,10 +2,9 @@
 
 use serde::Deserialize;
 
-use super::protocol::RULES;
-
 use super::engine::library::DataKind;
 use super::engine::{Alphabet, Layout, USUAL_BINGO, Variant, library};
+use super::protocol::RULES;
 use super::rules::edition::Definition;
 use super::rules::{Challenge, packing};
 use crate::game::{Options, Setup, SetupContext};

@@ -8,13 +8,12 @@ use tokio::sync::oneshot;
 
 use super::protocol::{GAME_OVER, role};
 use super::socket::SocketPipe;
-use crate::agent::Launcher;
-use crate::agent::SocketOptions;
 use crate::agent::confine::{Needs, ProcessControl};
 use crate::agent::connection::AgentError;
 use crate::agent::process::{Child, Log};
 use crate::agent::team::Team;
 use crate::agent::timed::Pipe;
+use crate::agent::{Launcher, SocketOptions};
 use crate::game::Seat;
 use crate::util::os::SandboxPort;
 use crate::util::resource_usage::ResourceUsage;

@@ -18,8 +18,7 @@ use crate::agent::connection::AgentFactory;
 use crate::agent::{AgentSpec, BOT_PREFIX, Launcher};
 use crate::game::Rules;
 use crate::game::clock::{Limit, TimeControl};
-use crate::games::Plan;
-use crate::games::resolve_agent;
+use crate::games::{Plan, resolve_agent};
 use crate::util::hall_clock::HallClock;
 
 /// The limit for an agent that can be told it. Many take whole seconds only.

@@ -8,9 +8,8 @@ use tokio::sync::Semaphore;
 
 use super::VerboseOutput;
 use crate::agent::{Launch, RefereeProcess};
-use crate::game::Greeting;
 use crate::game::referee_program::HELLO;
-use crate::game::{Deal, Game};
+use crate::game::{Deal, Game, Greeting};
 use crate::games::{GameOptions, Plan};
 use crate::util::hall_clock::HallClock;
 use crate::util::text::{last_lines, one_line, quote, seconds};
@@ -118,11 +117,14 @@ impl RefereeProgram {
     /// Puts one of `game`'s questions, and returns the answer that it has heard.
     pub(super) async fn consult(&mut self, question: &str, game: &mut dyn Game) -> Result<Arc<str>, String> {
         let answer: Arc<str> = self.ask(question, |answer| game.hear(answer).map(|()| answer.into())).await?;
-        if self.history.len() == 1 {
-            self.bench.raise_proof(Proof::RulesOnMoves);
-        }
         self.history.push((question.to_owned(), answer.clone()));
         Ok(answer)
+    }
+
+    pub(super) fn note_move_that_stood(&self) {
+        if !self.history.is_empty() {
+            self.bench.raise_proof(Proof::RulesOnMoves);
+        }
     }
 
     pub(super) fn note_end_of_game(&self) {

@@ -95,6 +95,7 @@ impl Referee {
             match self.game.play(&text) {
                 Ruling::Stood(text) => {
                     self.game.weigh(estimate);
+                    self.referee_program.note_move_that_stood();
                     break note(text, PlayKind::Stood);
                 }
                 Ruling::Passed => break note(String::new(), PlayKind::Passed),

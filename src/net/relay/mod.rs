@@ -25,9 +25,7 @@ use self::run::{Run, Starter};
 use super::wire::{Hello, Message, RunId, Welcome};
 use super::{Channel, Lost};
 use crate::agent::Launcher;
-use crate::games::GameSpec;
-use crate::games::add_settings;
-use crate::games::resolve_agent;
+use crate::games::{GameSpec, add_settings, resolve_agent};
 use crate::util::random::derive_seed;
 
 /// Lines from agents that may wait to be sent before the agents are made to wait.

@@ -1,8 +1,8 @@
 //! The JSON lines between the hall and a referee program, which docs/custom.md describes.
 
-use crate::game::referee_program::{WHY_LIMIT, read_object};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::game::referee_program::{WHY_LIMIT, read_object};
 use crate::game::{Deal, Ending, Reason, Seat};
 use crate::util::text::{one_line, printable, quote};
 

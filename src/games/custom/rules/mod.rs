@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::messages::Question;
-use self::messages::{Answer, MOVE_LIMIT, RefereeRuling, Views};
-use crate::game::{Deal, Game, Length, Reason, Rules, Ruling, Seat, Setup, Status, Viewer};
-use crate::game::{Drawing, Greeting, Knowledge, RefereedByProgram};
+use self::messages::{Answer, MOVE_LIMIT, Question, RefereeRuling, Views};
+use crate::game::{
+    Deal, Drawing, Game, Greeting, Knowledge, Length, Reason, RefereedByProgram, Rules, Ruling, Seat, Setup,
+    Status, Viewer,
+};
 use crate::util::digest;
 use crate::util::text::{one_line, quote};
 

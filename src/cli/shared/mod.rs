@@ -1,0 +1,18 @@
+//! What several commands of `matchhall` share: flags, files of settings, and the set-up before any game.
+
+pub mod args;
+pub mod config;
+pub mod context;
+pub mod dry_run;
+pub mod entrants;
+pub mod event_contexts;
+pub mod list_file;
+pub mod open_files;
+pub mod ports;
+pub mod server;
+pub mod shard;
+pub mod stored_choice;
+pub mod submissions;
+pub mod terminal_player;
+pub mod toml_file;
+pub mod web;
