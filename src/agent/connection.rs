@@ -5,7 +5,6 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use crate::game::AgentSettings;
-use crate::net::wire::Message;
 use crate::util::hall_clock::Moment;
 use crate::util::random::BotSeed;
 use crate::util::resource_usage::ResourceUsage;
@@ -122,30 +121,4 @@ pub trait AgentFactory: Send + Sync {
     fn reuses_agents(&self) -> bool {
         true
     }
-
-    /// Whether a game outside the event, even one that is broken off, leaves it as it was.
-    fn can_be_lent(&self) -> bool {
-        false
-    }
-
-    fn is_present(&self) -> bool {
-        true
-    }
-
-    /// Whether it is present and has not fallen silent, which shows sooner than a lost connection does.
-    fn is_answering(&self) -> bool {
-        self.is_present()
-    }
-
-    /// Makes every wait for its link stand still until it answers again, or lets them run.
-    fn hold_waits(&self, _is_held: bool) {}
-
-    /// Ends every wait for its link now. Its client may still come back for later games.
-    fn end_waits(&self) {}
-
-    /// Passes news to the entrant's client, if it has one.
-    fn tell(&self, _news: Message) {}
-
-    /// Gives the entrant's client its last message, and lets it go.
-    fn dismiss(&self, _last: Message) {}
 }

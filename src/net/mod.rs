@@ -3,6 +3,8 @@
 mod channel;
 mod connection;
 #[cfg(feature = "server")]
+mod contact;
+#[cfg(feature = "server")]
 mod lag;
 #[cfg(feature = "server")]
 pub mod listener;
@@ -23,5 +25,7 @@ pub mod wire;
 
 pub use self::channel::Channel;
 pub use self::connection::{Connection, Lost};
+#[cfg(feature = "server")]
+pub use self::contact::Contact;
 #[cfg(feature = "server")]
 pub use self::session::{Session, SessionSettings};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
+use super::Contact;
 use super::remote::RemoteAgent;
-use super::session::{Session, SessionCommand};
+use super::session::Session;
 use super::wire::Message;
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
 use crate::game::AgentSettings;
-use crate::util::lock;
 use crate::util::random::BotSeed;
 
 #[async_trait]
@@ -24,41 +24,5 @@ impl AgentFactory for Arc<Session> {
 
     fn warn(&self, remark: String) {
         self.tell(Message::Notice { text: format!("your agent {remark}") });
-    }
-
-    fn can_be_lent(&self) -> bool {
-        self.is_relay
-    }
-
-    fn is_present(&self) -> bool {
-        self.is_connected()
-    }
-
-    fn is_answering(&self) -> bool {
-        self.is_connected() && !self.is_in_outage()
-    }
-
-    fn hold_waits(&self, is_held: bool) {
-        if !is_held {
-            self.hall_clock.release();
-        } else if self.is_in_outage() && !self.has_ended() {
-            // The time that the outage took to show is given back too.
-            self.hall_clock.hold_at(lock(&self.health).lose());
-        }
-    }
-
-    fn end_waits(&self) {
-        self.hall_clock.release();
-        if self.is_in_outage() {
-            self.end(None);
-        }
-    }
-
-    fn tell(&self, news: Message) {
-        let _too_far_behind_for_news = self.orders.try_send(SessionCommand::Send(news));
-    }
-
-    fn dismiss(&self, last: Message) {
-        self.end(Some(last));
     }
 }

@@ -10,11 +10,11 @@ use futures::future::OptionFuture;
 
 use super::args::OutputArgs;
 use super::event_contexts::EventContexts;
-use crate::agent::connection::AgentFactory;
 use crate::agent::{AgentSpec, ConfineOptions, Launcher, Load, SocketOptions, Submissions};
 use crate::games::Plan;
 use crate::hall::event::{Announcement, EventContext, EventEnd};
 use crate::hall::referee::{Agent, Fault, Transcript, VerboseOutput};
+use crate::net::Contact;
 use crate::report::print;
 use crate::store::{SharedStore, Store, StoreError};
 use crate::util::exit::{INTERRUPTED, Usage};
@@ -40,7 +40,7 @@ pub struct CommandContext {
 pub struct Introduced {
     pub name: String,
     pub origin: String,
-    pub source: Arc<dyn AgentFactory>,
+    pub source: Arc<dyn Contact>,
     pub agent: Agent,
 }
 
@@ -108,7 +108,7 @@ impl CommandContext {
         verbose_output: Option<VerboseOutput>,
     ) -> impl Future<Output = Introduced> + use<> {
         let (label, origin, name) = (spec.label.clone(), spec.text.clone(), spec.name.clone());
-        let source: Arc<dyn AgentFactory> = Arc::new(self.launcher.source(
+        let source: Arc<dyn Contact> = Arc::new(self.launcher.source(
             spec,
             plan.control.limit,
             &plan.hints,

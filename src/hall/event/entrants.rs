@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Applicant;
 use super::messages::EntrantStatus;
-use crate::agent::connection::AgentFactory;
 use crate::hall::referee::Agent;
+use crate::net::Contact;
 use crate::net::wire::Message;
 use crate::store::Entrant;
 use crate::tournament::{ENTRANT_LIMIT, EntrantId, unique_name};
@@ -42,7 +42,7 @@ struct Member {
     /// How many games it can play at once.
     slots: usize,
     /// Kept while the entrant is away, so that news waits for its return.
-    source: Option<Arc<dyn AgentFactory>>,
+    source: Option<Arc<dyn Contact>>,
 }
 
 pub struct Entrants {
@@ -136,7 +136,7 @@ impl Entrants {
         self.members[id].slots
     }
 
-    pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn AgentFactory>> {
+    pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn Contact>> {
         self.members[id].source.as_ref()
     }
 
@@ -144,7 +144,7 @@ impl Entrants {
         self.source(id).is_some_and(|source| source.is_present())
     }
 
-    pub fn find(&self, source: &Arc<dyn AgentFactory>) -> Option<EntrantId> {
+    pub fn find(&self, source: &Arc<dyn Contact>) -> Option<EntrantId> {
         (0..self.len()).find(|&id| self.source(id).is_some_and(|own| Arc::ptr_eq(own, source)))
     }
 
@@ -154,7 +154,7 @@ impl Entrants {
         }
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Arc<dyn AgentFactory>> {
+    fn sources(&self) -> impl Iterator<Item = &Arc<dyn Contact>> {
         let members = self.members.iter().filter_map(|member| member.source.as_ref());
         members.chain(self.queue.iter().map(|applicant| &applicant.source))
     }
@@ -198,7 +198,7 @@ impl Entrants {
         };
         self.dismiss(id, "another client has taken over this entrant");
         if let Some(old) = self.members[id].source.replace(applicant.source) {
-            self.idle.retain(|agent| !agent.is_kept_by(&old));
+            self.idle.retain(|agent| !agent.is_kept_by(&*old));
         }
         self.members[id].slots = applicant.slots;
         self.set_presence(id, Presence::Here);
@@ -267,13 +267,13 @@ impl Entrants {
     /// Frees a place before the start, and returns the name that it had.
     pub fn strike(&mut self, id: EntrantId) -> String {
         let member = self.members.remove(id);
-        self.idle.retain(|agent| !member.source.as_ref().is_some_and(|source| agent.is_kept_by(source)));
+        self.idle.retain(|agent| !member.source.as_ref().is_some_and(|source| agent.is_kept_by(&**source)));
         member.entrant.name
     }
 
     /// Keeps an agent for the entrant's next game, and stops the longest idle beyond the limit.
     pub fn keep(&mut self, id: EntrantId, agent: Agent) {
-        if self.source(id).is_some_and(|source| agent.is_kept_by(source)) {
+        if self.source(id).is_some_and(|source| agent.is_kept_by(&**source)) {
             self.idle.push_back(agent);
         }
         if self.idle.len() > self.idle_limit {
@@ -285,8 +285,8 @@ impl Entrants {
         self.idle.clear();
     }
 
-    pub fn take_idle(&mut self, source: &Arc<dyn AgentFactory>) -> Option<Agent> {
-        let place = self.idle.iter().rposition(|agent| agent.is_kept_by(source))?;
+    pub fn take_idle(&mut self, source: &Arc<dyn Contact>) -> Option<Agent> {
+        let place = self.idle.iter().rposition(|agent| agent.is_kept_by(&**source))?;
         self.idle.remove(place)
     }
 }

@@ -8,12 +8,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::Loan;
 use super::entrants::Entrants;
-use crate::agent::connection::AgentFactory;
 use crate::games::Plan;
+use crate::net::Contact;
 use crate::tournament::EntrantId;
 
 struct Lent {
-    source: Arc<dyn AgentFactory>,
+    source: Arc<dyn Contact>,
     recall: CancellationToken,
     returned: CancellationToken,
 }

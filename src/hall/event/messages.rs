@@ -7,15 +7,15 @@ use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::EventSettings;
-use crate::agent::connection::AgentFactory;
 use crate::games::Plan;
 use crate::hall::referee::Agent;
+use crate::net::Contact;
 use crate::store::{Corrected, StoredEvent};
 use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
 /// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
 pub struct Loan {
-    pub source: Arc<dyn AgentFactory>,
+    pub source: Arc<dyn Contact>,
     /// Of the entrant's event, whose game is the one that its agent expects.
     pub plan: Plan,
     pub recall: CancellationToken,
@@ -30,7 +30,7 @@ pub struct Applicant {
     pub origin: String,
     /// How many games it can play at once.
     pub slots: usize,
-    pub source: Arc<dyn AgentFactory>,
+    pub source: Arc<dyn Contact>,
     /// An agent that is already running, because it was asked its name.
     pub agent: Option<Agent>,
 }
@@ -40,7 +40,7 @@ pub type Answer = Result<String, String>;
 
 pub enum EventCommand {
     Join(Box<Applicant>),
-    Leave(Arc<dyn AgentFactory>),
+    Leave(Arc<dyn Contact>),
     Steer(Steer, oneshot::Sender<Answer>),
     Report(oneshot::Sender<Status>),
     /// Asks for the entrant of this name, if it has nothing to play.

@@ -50,8 +50,8 @@ impl Agent {
     }
 
     /// Whether this is a running agent of `source`, worth keeping for its next game.
-    pub fn is_kept_by(&self, source: &Arc<dyn AgentFactory>) -> bool {
-        self.running.is_some() && source.reuses_agents() && Arc::ptr_eq(&self.source, source)
+    pub fn is_kept_by(&self, source: &dyn AgentFactory) -> bool {
+        self.running.is_some() && source.reuses_agents() && std::ptr::addr_eq(&*self.source, source)
     }
 
     /// Asks the agent its name, if the dialect can and it will tell.

@@ -13,9 +13,9 @@ use super::PageTokens;
 use super::guesses::Guesses;
 use super::handshake::Handshakes;
 use super::roster::Roster;
-use crate::agent::connection::AgentFactory;
 use crate::hall::event::{Applicant, EventCommand, EventHandle};
 use crate::hall::referee::{Agent, Fault, Transcript};
+use crate::net::Contact;
 use crate::net::listener::{Arrival, Credential, Listener};
 use crate::net::wire::{Hello, Message};
 use crate::net::{Session, listener};
@@ -201,7 +201,7 @@ impl Attendant {
     }
 
     async fn attend(&self, page: Option<(u16, PageTokens)>) {
-        let source: Arc<dyn AgentFactory> = Arc::new(self.session.clone());
+        let source: Arc<dyn Contact> = Arc::new(self.session.clone());
         let terms = self.handle.terms.borrow().clone();
         let mut agent = Agent::new(source.clone(), terms.game_spec, &terms.agent_settings, terms.control);
         let (name, mut agent) = (self.name(&mut agent).await, Some(agent));

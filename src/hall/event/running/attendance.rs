@@ -64,7 +64,7 @@ impl RunningEvent<'_> {
 
     pub(super) async fn welcome_back(&mut self, id: EntrantId, agent: Agent) {
         let roll = &mut self.runner.roll;
-        if roll.source(id).is_some_and(|source| source.is_present() && agent.is_kept_by(source)) {
+        if roll.source(id).is_some_and(|source| source.is_present() && agent.is_kept_by(&**source)) {
             roll.keep(id, agent);
             roll.set_presence(id, Presence::Here);
             self.void_walkovers(id).await;

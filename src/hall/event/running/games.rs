@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::RunningEvent;
-use crate::agent::connection::AgentFactory;
 use crate::game::{Ending, Reason, Seat};
 use crate::hall::event::entrants::Presence;
 use crate::hall::event::games_in_play::Finished;
 use crate::hall::event::store_writer::{Progress, stall_notice};
 use crate::hall::event::{Announcement, EventRunner};
 use crate::hall::referee::{Agent, Referee, Void};
+use crate::net::Contact;
 use crate::net::wire::{GameResult, Message};
 use crate::store::Change;
 use crate::tournament::{Fixture, PlayKind, Record, Summary};
@@ -41,7 +41,7 @@ impl RunningEvent<'_> {
         }
     }
 
-    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn AgentFactory>; 2]) {
+    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn Contact>; 2]) {
         let (EventRunner { terms, context, roll, .. }, plan) = (&mut *self.runner, &self.plan);
         let names = fixture.players.map(|id| roll.name(id).to_owned());
         let verbose_output = terms.verbose.then(|| context.verbose_output());

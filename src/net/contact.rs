@@ -1,0 +1,78 @@
+//! How an event reaches an entrant: through its client's session, or not at all if it is on this machine.
+
+use std::sync::Arc;
+
+use super::session::{Session, SessionCommand};
+use super::wire::Message;
+use crate::agent::LocalAgents;
+use crate::agent::connection::AgentFactory;
+use crate::util::lock;
+
+/// What is given here holds for an entrant on this machine, which is always present and needs no news.
+pub trait Contact: AgentFactory {
+    /// Whether a game outside the event, even one that is broken off, leaves it as it was.
+    fn can_be_lent(&self) -> bool {
+        false
+    }
+
+    fn is_present(&self) -> bool {
+        true
+    }
+
+    /// Whether it is present and has not fallen silent, which shows sooner than a lost connection does.
+    fn is_answering(&self) -> bool {
+        self.is_present()
+    }
+
+    /// Makes every wait for its link stand still until it answers again, or lets them run.
+    fn hold_waits(&self, _is_held: bool) {}
+
+    /// Ends every wait for its link now. Its client may still come back for later games.
+    fn end_waits(&self) {}
+
+    /// Passes news to the entrant's client, if it has one.
+    fn tell(&self, _news: Message) {}
+
+    /// Gives the entrant's client its last message, and lets it go.
+    fn dismiss(&self, _last: Message) {}
+}
+
+impl Contact for LocalAgents {}
+
+impl Contact for Arc<Session> {
+    fn can_be_lent(&self) -> bool {
+        self.is_relay
+    }
+
+    fn is_present(&self) -> bool {
+        self.is_connected()
+    }
+
+    fn is_answering(&self) -> bool {
+        self.is_connected() && !self.is_in_outage()
+    }
+
+    fn hold_waits(&self, is_held: bool) {
+        if !is_held {
+            self.hall_clock.release();
+        } else if self.is_in_outage() && !self.has_ended() {
+            // The time that the outage took to show is given back too.
+            self.hall_clock.hold_at(lock(&self.health).lose());
+        }
+    }
+
+    fn end_waits(&self) {
+        self.hall_clock.release();
+        if self.is_in_outage() {
+            self.end(None);
+        }
+    }
+
+    fn tell(&self, news: Message) {
+        let _too_far_behind_for_news = self.orders.try_send(SessionCommand::Send(news));
+    }
+
+    fn dismiss(&self, last: Message) {
+        self.end(Some(last));
+    }
+}
