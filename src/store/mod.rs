@@ -8,6 +8,7 @@ mod open;
 mod programs;
 mod read;
 mod shared;
+mod standings;
 mod upkeep;
 mod write;
 
@@ -20,6 +21,7 @@ pub use self::correction::{CorrectedResult, Correction, overruled};
 pub use self::merge::{Merged, ShardFolder, Tally, merge};
 pub use self::programs::FileHash;
 pub use self::shared::SharedStore;
+pub use self::standings::{ResultsCursor, StoredResult};
 pub use self::upkeep::Corrected;
 pub use self::write::Change;
 use crate::games::Plan;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::history::History;
 use crate::course::{Aliases, Cast, PublicResults};
 use crate::game::Rules;
-use crate::store::{Store, StoreError, StoredEvent};
+use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
-use crate::tournament::{EventId, GameId, Ranking, Summary};
+use crate::tournament::{EventId, GameId, Ranking};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
-const LEDGER_LIMIT: usize = 80;
+const EVENT_LIMIT: usize = 80;
 
 pub struct EventCache {
     pub event: StoredEvent,
@@ -21,11 +21,10 @@ pub struct EventCache {
     pub history: History,
     /// Made when it is first asked for after a change.
     ranking: OnceCell<Ranking>,
-    last_pairing: i64,
     rules: Vec<Arc<dyn Rules>>,
     /// The last game that is counted.
     pub last: Option<GameId>,
-    corrections: u64,
+    cursor: ResultsCursor,
     revision: Option<i64>,
 }
 
@@ -33,17 +32,16 @@ impl EventCache {
     fn new(event: StoredEvent, aliases: Option<&Aliases>) -> Result<Self, StoreError> {
         let cast = Cast::new(&event, aliases);
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
-        let (history, ranking, last_pairing, last, corrections, revision) = Default::default();
+        let (history, ranking, last, cursor, revision) = Default::default();
         Ok(Self {
             results: PublicResults::new(&event, &cast),
             cast,
             event,
             history,
             ranking,
-            last_pairing,
             rules,
             last,
-            corrections,
+            cursor,
             revision,
         })
     }
@@ -57,15 +55,7 @@ impl EventCache {
     }
 
     fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {
-        let state = |event_cache: &Self| {
-            (
-                event_cache.last,
-                event_cache.corrections,
-                event_cache.last_pairing,
-                event_cache.event.entrants.len(),
-                event_cache.event.is_finished,
-            )
-        };
+        let state = |cache: &Self| (cache.cursor, cache.event.entrants.len(), cache.event.is_finished);
         let (before, had_ended) = (state(self), self.event.has_ended);
         store.refresh(&mut self.event)?;
         let has_grown = self.cast.names.len() < self.event.entrants.len();
@@ -74,47 +64,44 @@ impl EventCache {
         }
         // Under aliases, a newcomer may change another's name, and the end shows what was held back.
         let is_recast = self.cast.has_aliases && (has_grown || had_ended != self.event.has_ended);
-        if is_recast || store.corrections_up_to(self.event.id, self.last)? != self.corrections {
-            (self.results, self.last, self.last_pairing) =
-                (PublicResults::new(&self.event, &self.cast), None, 0);
+        if is_recast || store.is_corrected_since(self.event.id, self.cursor)? {
+            (self.results, self.cursor) =
+                (PublicResults::new(&self.event, &self.cast), ResultsCursor::default());
             self.history = History::default();
         }
         self.results.set_closed(self.event.is_finished);
         for name in &self.cast.names[self.results.standings.names().len()..] {
             self.results.standings.enter(name.clone());
         }
-        let pair = |pairing| self.results.pair(&self.cast, &pairing);
-        self.last_pairing = store.each_pairing(self.event.id, self.last_pairing, pair)?;
-        store.each_summary_between(self.event.id, self.last, None, |game| {
-            self.add(game);
+        let is_ladder = self.event.plan.format.system == System::Ladder;
+        store.read_new_results(self.event.id, &mut self.cursor, |result| {
+            match result {
+                StoredResult::Pairing(pairing) => self.results.pair(&self.cast, &pairing),
+                StoredResult::Game(game) => self.results.add(&self.cast, game, |standings| {
+                    if is_ladder {
+                        self.history.follow(standings);
+                    }
+                }),
+            }
             Ok::<_, StoreError>(())
         })?;
-        self.corrections = store.corrections_up_to(self.event.id, self.last)?;
+        self.last = self.cursor.last_game;
         if is_recast || state(self) != before {
             self.ranking.take();
         }
         Ok(())
-    }
-
-    fn add(&mut self, game: Summary) {
-        self.last = Some(game.id);
-        self.results.add(&self.cast, game, |standings| {
-            if self.event.plan.format.system == System::Ladder {
-                self.history.follow(standings);
-            }
-        });
     }
 }
 
 pub struct Library {
     pub store: Store,
     aliases: Option<Arc<Aliases>>,
-    ledgers: Vec<EventCache>,
+    events: Vec<EventCache>,
 }
 
 impl Library {
     pub fn new(store: Store, aliases: Option<Arc<Aliases>>) -> Self {
-        Self { store, aliases, ledgers: Vec::new() }
+        Self { store, aliases, events: Vec::new() }
     }
 
     /// A library of one event, as it is given rather than as it is stored.
@@ -123,14 +110,14 @@ impl Library {
         event: StoredEvent,
         aliases: Option<Arc<Aliases>>,
     ) -> Result<Self, StoreError> {
-        Ok(Self { store, ledgers: vec![EventCache::new(event, aliases.as_deref())?], aliases })
+        Ok(Self { store, events: vec![EventCache::new(event, aliases.as_deref())?], aliases })
     }
 
     /// An event as it stands now, if there is one of that number.
     pub fn event_cache(&mut self, id: EventId) -> Result<Option<(&Store, &EventCache)>, StoreError> {
-        let known = self.ledgers.iter().position(|event_cache| event_cache.event.id == id);
+        let known = self.events.iter().position(|event_cache| event_cache.event.id == id);
         let mut event_cache = match known {
-            Some(place) => self.ledgers.remove(place),
+            Some(place) => self.events.remove(place),
             None => match self.store.event(id)? {
                 Some(event) => EventCache::new(event, self.aliases.as_deref())?,
                 None => return Ok(None),
@@ -140,8 +127,8 @@ impl Library {
         if std::mem::replace(&mut event_cache.revision, revision) != revision {
             self.store.at_one_moment(|| event_cache.catch_up(&self.store, self.aliases.as_deref()))?;
         }
-        self.ledgers.truncate(LEDGER_LIMIT - 1);
-        self.ledgers.insert(0, event_cache);
-        Ok(Some((&self.store, &self.ledgers[0])))
+        self.events.truncate(EVENT_LIMIT - 1);
+        self.events.insert(0, event_cache);
+        Ok(Some((&self.store, &self.events[0])))
     }
 }

@@ -7,6 +7,7 @@ use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::EventSettings;
+use crate::agent::connection::AgentFactory;
 use crate::games::Plan;
 use crate::hall::referee::Agent;
 use crate::net::Contact;
@@ -15,7 +16,7 @@ use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
 /// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
 pub struct Loan {
-    pub source: Arc<dyn Contact>,
+    pub source: Arc<dyn AgentFactory>,
     /// Of the entrant's event, whose game is the one that its agent expects.
     pub plan: Plan,
     pub recall: CancellationToken,

@@ -13,6 +13,7 @@ use super::PageTokens;
 use super::guesses::Guesses;
 use super::handshake::Handshakes;
 use super::roster::Roster;
+use crate::agent::connection::AgentFactory;
 use crate::hall::event::{Applicant, EventCommand, EventHandle};
 use crate::hall::referee::{Agent, Fault, Transcript};
 use crate::net::Contact;

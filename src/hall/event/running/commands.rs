@@ -125,15 +125,8 @@ impl RunningEvent<'_> {
 
     /// Adds the standings up again from the store, which has the correction.
     pub(super) async fn publish_correction(&mut self, games: Vec<GameId>, is_void: bool) {
-        let event = self.id;
-        let (mut standings, last) = (self.standings.emptied(), self.last_announced);
-        let recount = self.runner.context.archive.with(move |store| {
-            let add = |game| {
-                standings.add(&game);
-                anyhow::Ok(())
-            };
-            store.each_summary(event, Some(last.unwrap_or(0)), add).map(|()| standings)
-        });
+        let (event, old, last) = (self.id, self.standings.clone(), self.last_announced);
+        let recount = self.runner.context.archive.with(move |store| store.recount(event, &old, last));
         match recount.await {
             Ok(standings) => self.standings = standings,
             Err(error) => tracing::error!("the standings could not be added up again: {error}"),

@@ -26,7 +26,7 @@ use crate::game::{Reason, Rules};
 use crate::games::Plan;
 use crate::hall::referee::{Agent, Proof};
 use crate::net::wire::Message;
-use crate::store::{Change, EventId, Store, StoredEvent};
+use crate::store::{Change, EventId, Store, StoredEvent, StoredResult};
 use crate::tournament::{
     EntrantId, Fixture, GameId, Pairer, Place, Ranking, Schedule, Standings, StandingsRow,
 };
@@ -236,25 +236,21 @@ struct Restored {
 }
 
 fn restore(store: &Store, event: &StoredEvent) -> Result<Restored> {
-    let (mut schedule, mut standings) = (event.plan.scheme().schedule(), event.empty_standings());
+    let (mut schedule, mut forfeits) = (event.plan.scheme().schedule(), Forfeits::default());
+    let (mut is_consistent, mut last_announced, mut has_whole_game) = (true, None, false);
     for _ in &event.entrants {
         schedule.enter();
     }
-    store.each_pairing(event.id, 0, |pairing| {
-        schedule.add(&pairing);
-        standings.pair(&pairing);
-    })?;
-    let (mut is_consistent, mut last_announced, mut forfeits) = (true, None, Forfeits::default());
-    let mut has_whole_game = false;
-    store.each_summary(event.id, None, |game| {
-        if schedule.restore(game.fixture) {
-            standings.add(&game)
-        } else {
-            is_consistent = false
+    let standings = store.standings_and_results(event, |_, result| {
+        match result {
+            StoredResult::Pairing(pairing) => schedule.add(&pairing),
+            StoredResult::Game(game) => {
+                is_consistent &= schedule.restore(game.fixture);
+                has_whole_game |= game.outcome.reason == Reason::Rules;
+                forfeits.note(&game, |_| false);
+                last_announced = Some(game.id);
+            }
         }
-        has_whole_game |= game.outcome.reason == Reason::Rules;
-        forfeits.note(&game, |_| false);
-        last_announced = Some(game.id);
         anyhow::Ok(())
     })?;
     ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
