@@ -1,8 +1,9 @@
 //! The local files that a command names, by which a program is known to be the same after a restart.
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
@@ -16,6 +17,9 @@ const FOLDER_LIMIT: usize = 1000;
 /// Code that nobody runs by its own name.
 const LIBRARY_EXTENSIONS: [&str; 3] = ["class", "so", "dll"];
 
+/// `java Agent` and `python3 -m agent` name a file without its extension.
+const MODULE_EXTENSIONS: [&str; 3] = ["class", "py", "js"];
+
 #[derive(Clone, Debug)]
 pub struct NamedFile {
     /// The command and the file's name in it, which stay the same if the folder is moved.
@@ -23,7 +27,10 @@ pub struct NamedFile {
     pub path: PathBuf,
     /// It is code, and so never a program's own output.
     is_code: bool,
+    /// Its time and size when it was last looked at.
     stamp: Option<(SystemTime, u64)>,
+    /// How often it has been seen to change.
+    changes: u32,
 }
 
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
@@ -34,27 +41,49 @@ impl NamedFile {
     fn new(key: String, path: PathBuf) -> Self {
         let is_library =
             path.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|known| end == *known));
-        Self { key, is_code: is_library || looks_runnable(&path), stamp: stamp(&path), path }
+        Self { key, is_code: is_library || looks_runnable(&path), stamp: stamp(&path), changes: 0, path }
     }
 
     /// Takes the file as it is now for its state before any program ran.
     pub fn look_again(&mut self) {
-        self.stamp = stamp(&self.path);
+        (self.stamp, self.changes) = (stamp(&self.path), 0);
     }
 
     pub fn may_be_output(&self) -> bool {
         !self.is_code
     }
 
-    /// Whether it is data that has changed since the programs were started, as a log does.
-    pub fn is_output(&self) -> bool {
+    /// Whether it is data that has changed since it was last looked at.
+    pub fn has_changed(&self) -> bool {
         self.may_be_output() && stamp(&self.path) != self.stamp
+    }
+
+    /// Whether it has just changed in a way that a program's output does: it was added to, emptied or deleted, or it
+    /// keeps changing. A file that is replaced once is more likely to be new input, such as retrained weights.
+    pub fn is_being_written(&mut self, first_hash: Option<&str>) -> bool {
+        if !self.has_changed() {
+            return false;
+        }
+        let old_size = std::mem::replace(&mut self.stamp, stamp(&self.path)).map_or(0, |(_, size)| size);
+        self.changes += 1;
+        let size = self.stamp.map_or(0, |(_, size)| size);
+        self.changes > 1
+            || size == 0
+            || size > old_size && self.hash_of_start(old_size).as_deref() == first_hash
+    }
+
+    pub fn has_changed_within(&self, time: Duration) -> bool {
+        self.has_changed() && stamp(&self.path).is_none_or(|(at, _)| at.elapsed().is_ok_and(|age| age < time))
     }
 
     /// `None` if it cannot be read.
     pub fn hash(&self) -> Option<String> {
+        self.hash_of_start(u64::MAX)
+    }
+
+    fn hash_of_start(&self, bytes: u64) -> Option<String> {
         let mut hash = Sha256::new();
-        std::io::copy(&mut File::open(&self.path).ok()?, &mut hash).ok()?;
+        std::io::copy(&mut File::open(&self.path).ok()?.take(bytes), &mut hash).ok()?;
         Some(hex::encode(hash.finalize()))
     }
 }
@@ -90,7 +119,12 @@ impl Program {
                 which::which(word).ok().filter(|_| is_command(place)).map(|path| (word.clone(), path)),
             );
         }
-        for word in words.into_iter().chain(settings.iter().flat_map(|setting| words_of(setting))) {
+        let as_files =
+            |word: &String| MODULE_EXTENSIONS.map(|end| format!("{}.{end}", word.replace('.', "/")));
+        let modules: Vec<_> = words.iter().filter(|word| !word.contains('/')).flat_map(as_files).collect();
+        for word in
+            words.into_iter().chain(modules).chain(settings.iter().flat_map(|setting| words_of(setting)))
+        {
             // `-cp .` names the working folder, but nearly all that lies there is not the program's.
             let path = folder.join(&word).canonicalize().ok();
             let is_around_us = |path: &PathBuf| folder.canonicalize().is_ok_and(|own| own.starts_with(path));
@@ -101,12 +135,21 @@ impl Program {
     }
 }
 
-/// Whatever might be a path: each word, and each side of `name=value`. Where output is sent is left out.
+/// Whatever might be a path: each word, each side of `name=value`, and the words of a quoted command.
+/// A file to which output is sent is left out.
 fn words_of(text: &str) -> Vec<String> {
     let words = shlex::split(&text.replace('>', " > ")).unwrap_or_default();
-    let inputs = words.iter().enumerate().filter(|&(place, _)| place == 0 || words[place - 1] != ">");
-    let parts = inputs.flat_map(|(_, word)| word.split(|c| c == '=' || SHELL_SYNTAX.contains(&c)));
-    parts.filter(|part| !part.is_empty()).map(String::from).collect()
+    let mut found = Vec::new();
+    for (place, word) in words.iter().enumerate() {
+        if place == 0 || words[place - 1] != ">" {
+            found.extend(word.split(|c| c == '=' || SHELL_SYNTAX.contains(&c)).map(String::from));
+            if words.len() > 1 && word.contains(' ') {
+                found.extend(words_of(word));
+            }
+        }
+    }
+    found.retain(|word| !word.is_empty());
+    found
 }
 
 /// The file at `path`, or those in the folder there, each with its name. Devices and pipes are no files.

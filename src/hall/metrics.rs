@@ -1,4 +1,4 @@
-//! What the hall counts, for Prometheus.
+//! The counters that Prometheus reads.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};

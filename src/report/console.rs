@@ -11,9 +11,10 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{game, json, tables};
 use crate::game::{Scoring, Seat};
 use crate::games::Plan;
-use crate::hall::event::{Announcement, EventEnd};
+use crate::hall::event::{Announcement, EventEnd, SharedStandings};
 use crate::store::StoredEvent;
-use crate::tournament::{GameId, Pairing, Ranking, Record, Standings};
+use crate::tournament::{GameId, Pairing, Ranking, Record};
+use crate::util::lock;
 use crate::util::text::{count, one_line, printable};
 
 const BATCH_LIMIT: usize = 1024;
@@ -58,7 +59,7 @@ pub struct Console {
 
 struct Shown {
     plan: Plan,
-    standings: Standings,
+    standings: SharedStandings,
     total: u64,
     /// The table is out of date, and may be printed from `next_table` on.
     is_stale: bool,
@@ -106,14 +107,14 @@ impl Console {
             Announcement::BeforeStart { name, joined, present, awaited } => {
                 self.gathering(&name, joined, present, awaited)
             }
-            Announcement::Started { event, standings, total, is_resumed } => {
-                self.start(*event, *standings, total, is_resumed)
+            Announcement::Started { event, standings, played, total, is_resumed } => {
+                self.start(*event, standings, played, total, is_resumed)
             }
             Announcement::Entered { name, total } => self.enter(name, total),
-            Announcement::Rescheduled { pairings, total } => self.reschedule(&pairings, total),
-            Announcement::Corrected { games, is_void, standings } => {
-                self.correct(&games, is_void, *standings)
+            Announcement::Rescheduled { pairings, is_tie_break, total } => {
+                self.reschedule(&pairings, is_tie_break, total)
             }
+            Announcement::Corrected { games, is_void } => self.correct(&games, is_void),
             Announcement::Game(record) => self.game(&record),
             Announcement::Notice(text) if self.as_json => tracing::warn!("{text}"),
             Announcement::Notice(text) => self.out += &format!("{text}\n"),
@@ -143,12 +144,19 @@ impl Console {
         };
     }
 
-    fn start(&mut self, event: StoredEvent, standings: Standings, total: u64, is_resumed: bool) {
-        let (headline, played) = (tables::headline(&event.plan, event.entrants.len()), standings.games());
+    fn start(
+        &mut self,
+        event: StoredEvent,
+        standings: SharedStandings,
+        played: u64,
+        total: u64,
+        is_resumed: bool,
+    ) {
+        let headline = tables::headline(&event.plan, event.entrants.len());
         if is_resumed {
             let mut text = format!("Resuming after {}; --fresh would start anew.", out_of(played, total));
             if self.style == Style::Server {
-                text += &format!(" The entrants are {}.", one_line(&standings.names().join(", "), 400));
+                text += &format!(" The entrants are {}.", one_line(&event.names().join(", "), 400));
             }
             self.show(Announcement::Notice(text));
         }
@@ -168,27 +176,25 @@ impl Console {
 
     fn enter(&mut self, name: String, total: u64) {
         let Some(event) = &mut self.event else { return };
-        event.standings.enter(name.clone());
         event.total = total;
-        let present = event.standings.names().len();
+        let present = lock(&event.standings).names().len();
         self.gathering(&name, true, present, 0);
     }
 
-    fn reschedule(&mut self, pairings: &[Pairing], total: u64) {
+    fn reschedule(&mut self, pairings: &[Pairing], is_tie_break: bool, total: u64) {
         let Some(event) = &mut self.event else { return };
-        let is_play_off = pairings.first().is_some_and(|pairing| pairing.stage < event.standings.stages());
-        pairings.iter().for_each(|pairing| event.standings.pair(pairing));
         event.total = total;
         self.bar.set_length(total);
         // A ladder draws all the time, and its games tell as much.
         let Some(round) = pairings.first().map(|pairing| pairing.stage + 1).filter(|_| total > 0) else {
             return;
         };
+        let standings = lock(&event.standings);
         let names = |pairing: &Pairing| {
             [pairing.first]
                 .into_iter()
                 .chain(pairing.second)
-                .map(|id| event.standings.names()[id].as_str())
+                .map(|id| standings.names()[id].as_str())
                 .collect()
         };
         let pairs: Vec<Vec<_>> = pairings.iter().map(names).collect();
@@ -200,16 +206,16 @@ impl Console {
             };
             format!(
                 "\nRound {round}{}\n{}",
-                if is_play_off { ", to break ties" } else { "" },
+                if is_tie_break { ", to break ties" } else { "" },
                 pairs.iter().map(line).collect::<String>()
             )
         };
     }
 
-    fn correct(&mut self, games: &[GameId], void: bool, standings: Standings) {
+    fn correct(&mut self, games: &[GameId], void: bool) {
         let Some(event) = &mut self.event else { return };
-        self.bar.set_position(standings.games());
-        (event.standings, event.is_stale) = (standings, !self.as_json);
+        self.bar.set_position(lock(&event.standings).games());
+        event.is_stale = !self.as_json;
         let ids = one_line(&games.iter().map(GameId::to_string).collect::<Vec<_>>().join(", "), 200);
         let line = |&id| json::Line::Correction { id, void }.encode_for(self.label.as_deref());
         self.out += &match (self.as_json, void) {
@@ -222,9 +228,9 @@ impl Console {
 
     fn game(&mut self, record: &Record) {
         let Some(event) = &mut self.event else { return };
-        event.standings.add(&record.summary);
-        self.bar.inc(1);
-        let (names, summary) = (event.standings.names(), &record.summary);
+        let standings = lock(&event.standings);
+        self.bar.set_position(standings.games());
+        let (names, summary) = (standings.names(), &record.summary);
         for seat in Seat::BOTH.into_iter().filter(|&seat| record.evidence[seat].flag.is_some()) {
             let (id, name) = (summary.id, &names[summary.fixture.players[seat]]);
             tracing::warn!(
@@ -261,18 +267,19 @@ impl Console {
         };
         event.is_stale = false;
         // The last game's table comes with the others. A large table is printed less often.
-        if event.standings.games() != event.total {
-            let cells = event.standings.names().len().pow(2) as u32;
+        let standings = lock(&event.standings);
+        if standings.games() != event.total {
+            let cells = standings.names().len().pow(2) as u32;
             event.next_table = now + Duration::from_secs(1) * (cells / 200).max(1);
-            let (played, table) = (event.standings.games(), tables::running(&event.plan, &event.standings));
+            let (played, table) = (standings.games(), tables::running(&event.plan, &standings));
             self.out += &format!("\nAfter {}\n{table}\n", out_of(played, event.total));
         }
     }
 
     fn end(&mut self, close: &EventEnd) {
         self.bar.finish_and_clear();
-        let Some(Shown { plan, mut standings, total, last_forfeit, .. }) = self.event.take() else { return };
-        standings.set_closed(*close == EventEnd::Finished);
+        let Some(Shown { plan, standings, total, last_forfeit, .. }) = self.event.take() else { return };
+        let standings = lock(&standings);
         let ranking = Ranking::of(&standings);
         match self.style {
             _ if self.as_json => {

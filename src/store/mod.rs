@@ -89,7 +89,7 @@ pub struct Entrant {
     /// Unique in its event.
     pub name: String,
     pub given_name: String,
-    /// What the entrant is known again by. Without one, that is its given name.
+    /// The key by which the entrant is recognised when it comes back. Without one, that is its given name.
     pub key: Option<String>,
     pub origin: String,
 }

@@ -40,12 +40,15 @@ fn a_changed_file_is_named_however_the_command_names_it() {
         ("sh ann.sh", "ann.sh", "ann.sh"),
         ("./ann --weights=net.bin", "ann", "net.bin"),
         ("X=1 ./ann net.bin 2> errors", "ann", "net.bin"),
+        ("sh -c 'exec ./ann net.bin'", "ann", "net.bin"),
+        ("./ann -m team.brain", "ann", "team/brain.py"),
         ("cd team && ./run", "team/run", "team/run"),
         ("team", "team/run", "team/data/net.bin"),
     ] {
         let room = room_with(agent, program, "");
         room.write("net.bin", "1");
         room.write("team/data/net.bin", "1");
+        room.write("team/brain.py", "");
         interrupt(&room, Signal::INT);
         let as_it_was = room.read(changed);
         append(&room, changed);
@@ -101,4 +104,17 @@ fn a_changed_referee_stops_a_server_from_resuming() {
     let refused = room.serve(arguments).0.end();
     assert_eq!(refused.status, Some(2));
     assert_says(refused.stderr, &["referee changed after this event began"]);
+}
+
+#[test]
+fn a_file_that_is_replaced_from_outside_during_play_is_a_change() {
+    let room = room_with("./ann net.bin", "ann", "");
+    room.write("net.bin", "old weights");
+    let mut hall = room.start(COMMAND);
+    hall.await_event("game");
+    room.await_file("waiting");
+    room.write("next.bin", "new, better weights");
+    std::fs::rename(room.path("next.bin"), room.path("net.bin")).unwrap();
+    hall.kill();
+    room.run(COMMAND).fails(2, &["net.bin changed after"]);
 }

@@ -1,4 +1,4 @@
-//! An event before its start: entrants come and go until it is time.
+//! An event before its start. Entrants join and leave until it is time to start.
 
 use std::time::{Duration, SystemTime};
 
@@ -13,10 +13,10 @@ use crate::store::StoredEvent;
 use crate::util::random::derive_seed;
 use crate::util::text::one_line;
 
-/// The wall clock can jump, and a full disk can be emptied, so both are looked at this often.
+/// How often the time and the disk are checked, since the wall clock can jump and a full disk can be emptied.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
-/// What comes before the next start, besides what the terms ask.
+/// What comes before the next start, besides what the settings ask.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wait {
     /// Nothing. A set time counts if it is later than this.
@@ -24,7 +24,7 @@ pub enum Wait {
     AfterRest,
     /// The event is over, unless the organiser starts it again.
     ForWord,
-    /// The event is unfinished, and resumes on the organiser's word.
+    /// The event is unfinished, and resumes when the organiser gives `ctl start`.
     AfterFailure,
 }
 

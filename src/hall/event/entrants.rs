@@ -18,13 +18,13 @@ pub const WITHDRAWN: &str = "the organiser has withdrawn you from this event";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
     Here,
-    /// Is waited for, until a time if its wait has begun.
+    /// It is being waited for. The deadline is there once its wait has begun.
     Away(Option<Moment>),
-    /// Went missing from a ladder in an outage, long ago. It is not waited for, and forfeits nothing.
+    /// It went missing from a ladder in an outage, long ago. It is not waited for, and forfeits nothing.
     Dormant,
-    /// Was waited for in vain, and forfeits until it is back.
+    /// It did not come back in time, and forfeits until it does.
     Absent,
-    /// Forfeits, and may not come back.
+    /// It forfeits, and may not come back.
     Withdrawn,
 }
 
@@ -41,7 +41,7 @@ struct Member {
     presence: Presence,
     /// How many games it can play at once.
     slots: usize,
-    /// Kept while the entrant is away, so that news waits for its return.
+    /// Kept while the entrant is away, so that its messages wait for its return.
     source: Option<Arc<dyn Contact>>,
 }
 
@@ -59,7 +59,7 @@ impl Entrants {
         Self { members: Vec::new(), queue: Vec::new(), idle: VecDeque::new(), idle_limit }
     }
 
-    /// Empties the roll, and returns everyone who is still connected.
+    /// Empties the list, and returns everyone who is still connected.
     pub fn disband(&mut self) -> Vec<Applicant> {
         let members = std::mem::take(&mut self.members);
         let applicant =
@@ -175,7 +175,7 @@ impl Entrants {
         *self = Self::new(self.idle_limit);
     }
 
-    /// Knows an applicant again, or gives it a new place if there is `room`.
+    /// Gives an applicant its old place back, or a new place if there is `room`.
     pub fn admit(&mut self, applicant: Applicant, room: bool) -> Admission {
         if let Some(id) = self.find(&applicant.source) {
             self.set_presence(id, Presence::Here);

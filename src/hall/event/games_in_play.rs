@@ -13,7 +13,7 @@ use crate::store::SharedStore;
 use crate::tournament::{Fixture, Record};
 use crate::util::hall_clock::Moment;
 
-/// Whatever voided a game, such as a shortage of memory, gets this long to pass.
+/// A void game is played again after this pause, so that its cause, such as a shortage of memory, can pass.
 const AFTER_A_VOID: Duration = Duration::from_millis(500);
 
 pub struct Finished {

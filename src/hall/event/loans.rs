@@ -1,4 +1,4 @@
-//! Entrants that have nothing to play, lent for a game in a browser and called back when they have.
+//! Reserves an entrant that has nothing to play for a game in a browser, until its event needs it again.
 
 use std::future::pending;
 use std::sync::Arc;

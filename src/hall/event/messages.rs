@@ -1,6 +1,6 @@
-//! What a director is told, and what it announces.
+//! The commands that an event's runner takes, and the announcements that it makes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -14,7 +14,7 @@ use crate::net::Contact;
 use crate::store::{Corrected, StoredEvent};
 use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
-/// The borrower must drop its agent, and then this, as soon as `recall` is cancelled.
+/// Whoever holds this must drop its agent, and then this, as soon as `recall` is cancelled.
 pub struct Loan {
     pub source: Arc<dyn AgentFactory>,
     /// Of the entrant's event, whose game is the one that its agent expects.
@@ -23,10 +23,10 @@ pub struct Loan {
     pub(super) _returned_when_dropped: DropGuard,
 }
 
-/// Someone who wants to play, or is back.
+/// An entrant that wants to join, or has come back.
 pub struct Applicant {
     pub name: String,
-    /// What the entrant is known again by.
+    /// The key by which the entrant is recognised when it comes back.
     pub key: Option<String>,
     pub origin: String,
     /// How many games it can play at once.
@@ -46,9 +46,9 @@ pub enum EventCommand {
     Report(oneshot::Sender<Status>),
     /// Asks for the entrant of this name, if it has nothing to play.
     Lend(String, oneshot::Sender<Option<Loan>>),
-    /// New terms. An event that has started keeps its plan.
+    /// New settings. An event that has started keeps its plan.
     Revise(Box<EventSettings>),
-    /// A game of this director's has been voided or overruled in the store.
+    /// A game of this runner's has been voided or overruled in the store.
     Corrected(Corrected),
     /// Finish the games in play and start no more.
     Drain,
@@ -116,6 +116,9 @@ pub struct EntrantStatus {
     pub is_free: bool,
 }
 
+/// The standings of an event that is being played. Only the event writes them, and the terminal reads them.
+pub type SharedStandings = Arc<Mutex<Standings>>;
+
 pub enum Announcement {
     /// Someone joined or left before the start.
     BeforeStart {
@@ -126,7 +129,8 @@ pub enum Announcement {
     },
     Started {
         event: Box<StoredEvent>,
-        standings: Box<Standings>,
+        standings: SharedStandings,
+        played: u64,
         total: u64,
         is_resumed: bool,
     },
@@ -135,9 +139,10 @@ pub enum Announcement {
         name: String,
         total: u64,
     },
-    /// Pairings have been drawn, or the event has been cut short. An endless one has a total of 0.
+    /// New pairings have been made, or the event has been cut short. An endless one has a total of 0.
     Rescheduled {
         pairings: Vec<Pairing>,
+        is_tie_break: bool,
         total: u64,
     },
     /// A game has been stored.
@@ -145,7 +150,6 @@ pub enum Announcement {
     Corrected {
         games: Vec<GameId>,
         is_void: bool,
-        standings: Box<Standings>,
     },
     Notice(String),
     VerboseOutput(String),

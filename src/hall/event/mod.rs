@@ -1,4 +1,4 @@
-//! Runs an event: gathers the entrants, starts the games, stores each and only then announces it.
+//! Runs an event. It waits for the entrants, starts the games, and stores each game before it announces the result.
 
 mod before_start;
 mod entrants;
@@ -24,7 +24,7 @@ use self::before_start::{BeforeStart, Gathered, Wait};
 use self::entrants::Entrants;
 use self::loans::Loans;
 pub use self::messages::{
-    Announcement, Answer, Applicant, EventCommand, EventEnd, Loan, State, Status, Steer,
+    Announcement, Answer, Applicant, EventCommand, EventEnd, Loan, SharedStandings, State, Status, Steer,
 };
 pub use self::programs::ProgramHashes;
 use self::running::RunningEvent;
@@ -47,7 +47,7 @@ const BETWEEN_DEALS: Duration = Duration::from_secs(5);
 /// A set time that passed while the server was down still counts for this long.
 const LATEST_START: Duration = Duration::from_secs(3600);
 
-/// What a director works with.
+/// The services that every event in this process uses.
 #[derive(Clone)]
 pub struct EventContext {
     pub archive: SharedStore,
@@ -68,7 +68,7 @@ impl EventContext {
         let _nobody_listens = self.announcements.send(announcement).await;
     }
 
-    /// Lays a table for a new game, which is on show from now on.
+    /// Makes the referee of a new game. The page lists the game from now on.
     fn table(
         &self,
         event: EventId,
@@ -107,16 +107,16 @@ impl EventContext {
     }
 }
 
-/// How a director is reached.
+/// How other tasks talk to an event's runner.
 #[derive(Clone)]
 pub struct EventHandle {
     pub orders: mpsc::Sender<EventCommand>,
-    /// What its clients are promised, which changes with the plan that is played.
+    /// The settings that its clients are told. They change with the plan that is played.
     pub terms: watch::Receiver<SessionSettings>,
 }
 
 impl EventHandle {
-    /// `None` if the director has gone.
+    /// Returns `None` if the runner has stopped.
     pub async fn ask<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> EventCommand) -> Option<T> {
         let (answer, answered) = oneshot::channel();
         self.orders.send(order(answer)).await.ok()?;
@@ -156,8 +156,8 @@ impl EventRunner {
         (runner, EventHandle { orders: sender, terms: promised })
     }
 
-    /// Runs the event, or what is left of it, until it ends or is stopped. A standing event's
-    /// director stays for the next.
+    /// Runs the event, or what is left of it, until it ends or is stopped. On an always-on server,
+    /// the runner then waits for the next event.
     pub async fn run(mut self) -> Result<EventEnd> {
         let mut wait = self.first_wait().await?;
         let mut last_event = None;
@@ -177,7 +177,7 @@ impl EventRunner {
                 },
             };
             self.terms.fresh = false;
-            // After a failure, the organiser's word is the knowing choice.
+            // An organiser who gives `ctl start` after a failure has been told of any change.
             self.terms.programs.may_have_changed |= std::mem::take(&mut self.has_word_to_resume);
             let is_first = last_event.replace(stored.id).is_none();
             let close = match self.play(stored, is_resumed).await {
@@ -230,8 +230,8 @@ impl EventRunner {
         Ok(close)
     }
 
-    /// Takes up where an earlier server left off: a pause holds, a start that it has just missed is
-    /// made up for, and a standing event that has been played and does not repeat stays over.
+    /// Goes on from where an earlier server stopped. A pause still holds, a start that was just missed is
+    /// made up for, and an always-on event that has been played and does not repeat stays over.
     async fn first_wait(&mut self) -> Result<Wait> {
         let fingerprint = self.terms.fingerprint.clone();
         let read = move |store: &mut Store| {
@@ -265,7 +265,7 @@ impl EventRunner {
         })
     }
 
-    /// Clients whose terms no longer hold are let go, and come back under the new ones.
+    /// If the settings have changed, every session ends, and its client connects again under the new ones.
     fn promise(&self, plan: &Plan) {
         let terms = self.terms.for_sessions(plan);
         self.session_terms.send_if_modified(|promised| std::mem::replace(promised, terms.clone()) != terms);

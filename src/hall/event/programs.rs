@@ -1,6 +1,7 @@
 //! Holds an event to the programs that began it, by the hashes of the files that its commands name.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use crate::agent::{ChangedPrograms, NamedFile};
-use crate::store::{Change, EventId, FileHash, SharedStore};
+use crate::store::{Change, EventId, FileHash, SharedStore, Store};
 use crate::util::text::one_line;
 
 /// A log is soon written to, and the hall may soon be killed, so the first looks come quickly.
@@ -25,6 +26,8 @@ pub struct ProgramHashes {
     pub may_have_changed: bool,
     /// Changed submissions, which have hashes of their own, and are only to be recorded.
     pub changed_submissions: Vec<String>,
+    /// The hash that each file had when this run began, by its key.
+    pub hashes: HashMap<String, Option<String>>,
 }
 
 fn row(file: &NamedFile, hash: Option<String>) -> FileHash {
@@ -38,7 +41,8 @@ fn hash_all(files: &[NamedFile]) -> Vec<FileHash> {
     let mut known = HashMap::new();
     let hash = |file: &NamedFile| {
         let hash = known.entry(file.path.clone()).or_insert_with(|| file.hash()).clone();
-        if file.is_output() { Some(row(file, None)) } else { Some(row(file, Some(hash?))) }
+        // It has changed since the command began, so an agent wrote it when it was started to be asked its name.
+        if file.has_changed() { Some(row(file, None)) } else { Some(row(file, Some(hash?))) }
     };
     files.iter().filter_map(hash).collect()
 }
@@ -49,9 +53,9 @@ impl ProgramHashes {
         let files = self.files.clone();
         let before = archive.with(move |store| store.program_files(event)).await?;
         let now = spawn_blocking(move || hash_all(&files)).await?;
-        let hashes: HashMap<_, _> = now.iter().map(|file| (&file.key, &file.hash)).collect();
+        self.hashes = now.iter().map(|file| (file.key.clone(), file.hash.clone())).collect();
         let is_same =
-            |old: &FileHash| hashes.get(&old.key).is_some_and(|&new| new.is_none() || *new == old.hash);
+            |old: &FileHash| self.hashes.get(&old.key).is_some_and(|new| new.is_none() || *new == old.hash);
         let changed =
             before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
         let changed =
@@ -67,11 +71,14 @@ impl ProgramHashes {
 
     /// Notes, for as long as it runs, which files the programs themselves write.
     pub(super) fn watch(&self, archive: SharedStore, event: EventId) -> impl Future<Output = ()> + use<> {
-        let (mut files, mut pause) = (self.data_files(), FIRST_PAUSE);
+        let (mut files, hashes, mut pause) = (self.data_files(), Arc::new(self.hashes.clone()), FIRST_PAUSE);
         async move {
             while !files.is_empty() {
-                let began = Instant::now();
-                files = mark_output(files, &archive, event).await;
+                let (began, hashes) = (Instant::now(), hashes.clone());
+                let is_output = move |file: &mut NamedFile| {
+                    file.is_being_written(hashes.get(&file.key).and_then(Option::as_deref))
+                };
+                files = mark_output(files, is_output, &archive, event).await;
                 sleep(pause.max(20 * began.elapsed())).await;
                 pause = (pause * 2).min(LONGEST_PAUSE);
             }
@@ -80,28 +87,34 @@ impl ProgramHashes {
 
     /// The last look, once the agents have been told to stop.
     pub(super) async fn watch_exits(&self, archive: &SharedStore, event: EventId) {
-        let files = mark_output(self.data_files(), archive, event).await;
+        let files = self.data_files();
         if !files.is_empty() {
             sleep(TIME_TO_EXIT).await;
-            mark_output(files, archive, event).await;
+            mark_output(files, |file| file.has_changed_within(TIME_TO_EXIT + LONGEST_PAUSE), archive, event)
+                .await;
         }
     }
 
     fn data_files(&self) -> Vec<NamedFile> {
-        self.files.iter().filter(|file| file.may_be_output()).cloned().collect()
+        let is_hashed = |file: &NamedFile| self.hashes.get(&file.key).is_some_and(Option::is_some);
+        self.files.iter().filter(|file| file.may_be_output() && is_hashed(file)).cloned().collect()
     }
 }
 
 /// Returns the files that are still to be watched.
-async fn mark_output(mut files: Vec<NamedFile>, archive: &SharedStore, event: EventId) -> Vec<NamedFile> {
-    archive
-        .with(move |store| {
-            let output: Vec<_> = files.extract_if(.., |file| file.is_output()).collect();
-            let rows = output.iter().map(|file| row(file, None)).collect();
-            if !output.is_empty() && store.mark_as_output(event, rows).is_err() {
-                files.extend(output);
-            }
-            files
-        })
-        .await
+async fn mark_output(
+    mut files: Vec<NamedFile>,
+    is_output: impl FnMut(&mut NamedFile) -> bool + Send + 'static,
+    archive: &SharedStore,
+    event: EventId,
+) -> Vec<NamedFile> {
+    let mark = move |store: &mut Store| {
+        let output: Vec<_> = files.extract_if(.., is_output).collect();
+        let rows = output.iter().map(|file| row(file, None)).collect();
+        if !output.is_empty() && store.mark_as_output(event, rows).is_err() {
+            files.extend(output);
+        }
+        files
+    };
+    archive.with(mark).await
 }

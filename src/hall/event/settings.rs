@@ -27,7 +27,7 @@ pub struct EventSettings {
     pub idle_limit: usize,
     /// How long an entrant who is away is waited for.
     pub absence: Duration,
-    /// How long, in all, one game waits for a dropped link.
+    /// How long, in all, one game waits for a lost connection.
     pub reconnect: Duration,
     pub verbose: bool,
     /// What was handed in, if the entrants come from a folder.
@@ -55,7 +55,7 @@ impl EventSettings {
         }
     }
 
-    /// What clients are promised while `plan` is played.
+    /// What clients are told while `plan` is played.
     pub fn for_sessions(&self, plan: &Plan) -> SessionSettings {
         SessionSettings {
             event: self.standing.map(|_| self.title.clone()),
@@ -84,7 +84,7 @@ pub struct Standing {
     pub rest: Option<Duration>,
 }
 
-/// An event starts once all that is given here holds. With nothing given, it awaits the organiser's word.
+/// An event starts once all that is given here holds. With nothing given, it waits for `ctl start`.
 #[derive(Clone, Default)]
 pub struct Start {
     pub quorum: Option<usize>,

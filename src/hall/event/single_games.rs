@@ -1,15 +1,16 @@
-//! An event of two seats with no schedule: its caller brings the players for each game.
+//! An event with two entrants and no schedule. The caller starts each game, and brings its players.
 
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Announcement, EventContext};
+use super::{Announcement, EventContext, SharedStandings};
 use crate::game::Rules;
 use crate::games::Plan;
 use crate::hall::referee::{Player, Referee, RefereePool, VerboseOutput, Void};
 use crate::store::{Change, Entrant, EventId};
 use crate::tournament::{Fixture, unique_name};
+use crate::util::lock;
 
 pub struct SingleGames {
     context: EventContext,
@@ -18,6 +19,7 @@ pub struct SingleGames {
     rules: Vec<Arc<dyn Rules>>,
     bench: RefereePool,
     names: [String; 2],
+    standings: SharedStandings,
     verbose_output: Option<VerboseOutput>,
 }
 
@@ -42,16 +44,26 @@ impl SingleGames {
             .archive
             .with(move |store| store.create_event(title.into(), title, kept, entrants, is_aside))
             .await?;
-        let (event, standings) = (stored.id, Box::new(stored.empty_standings()));
+        let (event, standings) = (stored.id, SharedStandings::new(stored.empty_standings().into()));
         context
             .announce(Announcement::Started {
                 event: Box::new(stored),
-                standings,
+                standings: standings.clone(),
+                played: 0,
                 total: 0,
                 is_resumed: false,
             })
             .await;
-        Ok(Self { context, event, plan, rules, bench: RefereePool::default(), names, verbose_output })
+        Ok(Self {
+            context,
+            event,
+            plan,
+            rules,
+            bench: RefereePool::default(),
+            names,
+            standings,
+            verbose_output,
+        })
     }
 
     pub fn table(&self, fixture: Fixture) -> Referee {
@@ -65,7 +77,7 @@ impl SingleGames {
     /// Plays, stores and announces one game. The players are in the order of the entrants.
     pub async fn play(&self, fixture: Fixture, mut players: [&mut dyn Player; 2]) -> Result<()> {
         players.rotate_left(fixture.players[0]);
-        // Only a referee program is worth another try: whoever else failed cannot be started anew.
+        // Only a referee program can be started again after a failure, so only its games are tried again.
         let replays = if self.plan.referee.is_some() { Void::LIMIT } else { 0 };
         let [first, second] = players;
         for _ in 0..replays {
@@ -80,7 +92,7 @@ impl SingleGames {
         self.play_at(self.table(fixture), [first, second]).await
     }
 
-    /// The same at a table that has been laid, with the players in seat order.
+    /// The same with a referee that is ready. The players are in seat order.
     pub async fn play_at(&self, table: Referee, players: [&mut dyn Player; 2]) -> Result<()> {
         let table = if self.plan.game_spec.deals_secrets {
             EventContext::deal(self.context.archive.clone(), table).await
@@ -91,6 +103,7 @@ impl SingleGames {
         let committed = self.commit(Change::Played(record.clone())).await;
         self.context.live_games.remove(record.summary.id);
         committed?;
+        lock(&self.standings).add(&record.summary);
         self.context.announce(Announcement::Game(record)).await;
         Ok(())
     }

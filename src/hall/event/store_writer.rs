@@ -11,7 +11,7 @@ use crate::store::{Change, EventId, SharedStore};
 
 /// With this many changes waiting, no more games start.
 const BACKLOG_LIMIT: usize = 512;
-/// A commit costs about the same for one game as for many, so fast games are let gather, unless the event waits for them.
+/// A commit costs about the same for one game as for many, so fast games are collected for this long, unless the event is waiting for them.
 const BETWEEN_COMMITS: Duration = Duration::from_millis(100);
 const BETWEEN_RETRIES: Duration = Duration::from_secs(1);
 
@@ -50,7 +50,7 @@ impl StoreWriter {
         }
     }
 
-    /// Has what is waiting committed without a pause.
+    /// Commits the waiting changes at once.
     pub fn hurry(&self) {
         if !self.is_done() {
             self.hurry.notify_one();
@@ -69,7 +69,7 @@ impl StoreWriter {
         self.backlog == 0
     }
 
-    /// `None` if the scribe has died. Cancel safe.
+    /// Returns `None` if the writing task has died. Cancel safe.
     pub async fn next(&mut self) -> Option<Progress> {
         let progress = self.progress.recv().await?;
         match &progress {

@@ -1,4 +1,4 @@
-//! Takes clients from the door to a director: checks them, opens or resumes their sessions, and
+//! Lets clients into an event. It checks them, opens or resumes their sessions, and
 //! learns their names.
 
 use std::collections::{BTreeMap, HashMap};
@@ -28,7 +28,7 @@ use crate::util::{digest, lock};
 const SESSION_LIMIT: usize = 16_384;
 /// The most refusals that are delivered at once. Beyond it, a connection is just closed.
 const REFUSAL_LIMIT: usize = 256;
-/// How long a session outlasts the wait for its link. Later, the client starts a new one.
+/// How long a session is kept after the wait for its connection has ended. Later, the client starts a new one.
 const SESSION_AFTERLIFE: Duration = Duration::from_secs(60);
 
 pub const NEEDS_TOKEN: &str =
@@ -36,7 +36,7 @@ pub const NEEDS_TOKEN: &str =
 const NEEDS_ENCRYPTION: &str = "this server takes no token in plain text, where others can read it; use a \
     newer matchhall-client, which encrypts, or ask the organiser for --allow-plain-text";
 
-/// The events on offer, and who may enter them.
+/// The server's events, and who may enter them.
 #[derive(Clone, Default)]
 pub struct Directory {
     pub events: BTreeMap<String, EventHandle>,
@@ -77,7 +77,7 @@ impl Directory {
 pub struct ClientAdmission {
     directory: watch::Receiver<Directory>,
     hall_clock: HallClock,
-    /// Sessions have last words to deliver before the server exits.
+    /// The sessions' tasks, which must deliver their last messages before the server exits.
     farewells: TaskTracker,
     /// By id, each with the name that the roster gave its client.
     sessions: HashMap<String, (Arc<Session>, Option<String>)>,
@@ -181,7 +181,7 @@ impl ClientAdmission {
     }
 }
 
-/// Keeps a director told of one client's comings and goings.
+/// Tells an event's runner whenever one client connects or disconnects.
 struct Attendant {
     session: Arc<Session>,
     hello: Hello,
@@ -255,7 +255,7 @@ impl Attendant {
         name.or_else(|| clean_name(self.hello.label.as_deref()?)).unwrap_or_else(|| "agent".to_owned())
     }
 
-    /// Ends the session when what it was opened on no longer holds. Returns once its director is gone.
+    /// Ends the session when its event's settings or its place on the roster change. Returns once the runner has stopped.
     async fn uphold(&self, mut directory: watch::Receiver<Directory>) {
         let mut terms = self.handle.terms.clone();
         loop {

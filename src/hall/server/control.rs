@@ -83,7 +83,7 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
 }
 
 impl Upkeep {
-    /// Says what was done. A correction is returned too, for its event's director.
+    /// Says what was done. A correction is returned too, for its event's runner.
     pub async fn perform(self, archive: &SharedStore) -> Result<(String, Option<Corrected>)> {
         let (game, winner, reason) = match self {
             Self::Void { game, reason } => (game, None, reason),

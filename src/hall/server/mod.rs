@@ -1,4 +1,4 @@
-//! The server: a director for each event behind one port, and the organiser's commands to them.
+//! The server: it runs several events behind one port, and passes the organiser's commands to them.
 
 mod admission;
 pub mod control;
@@ -34,26 +34,26 @@ use crate::net::listener::Listener;
 use crate::store::SharedStore;
 use crate::util::hall_clock::HallClock;
 
-/// How long the server stays for its clients to hear the end.
+/// How long the server waits for its last messages to reach the clients.
 const LONGEST_FAREWELL: Duration = Duration::from_secs(3);
-/// As much as the main thread has. Dotted keys in nested tables take TOML 6,400 deep, which overflows less.
+/// As much stack as the main thread has. TOML can nest 6,400 deep, which would overflow a smaller stack.
 const READER_STACK: usize = 8 << 20;
 
-/// What a server offers. It can be read again while the server runs.
+/// A server's events and its roster. It can be read again while the server runs.
 pub struct ServerConfig {
     pub events: Vec<EventSettings>,
     pub roster: Option<Roster>,
 }
 
-/// What a server is given to work with.
+/// The services that a server uses.
 pub struct ServerContext {
     pub archive: SharedStore,
     pub hall_clock: HallClock,
     /// The web page's port, and its passes for the clients.
     pub page: Option<(u16, PageTokens)>,
-    /// Makes the venue of the event with these terms.
+    /// Makes the context of the event with these settings.
     pub venue_for: Box<dyn Fn(&EventSettings) -> EventContext + Send>,
-    /// Reads the programme again. It may block.
+    /// Reads the config again. It may block.
     pub reread: Arc<dyn Fn() -> Result<ServerConfig> + Send + Sync>,
 }
 
@@ -67,10 +67,10 @@ struct Post {
 pub struct Server {
     premises: ServerContext,
     directory: watch::Sender<Directory>,
-    /// Every director that is still at work, even if its event has left the programme.
+    /// Every runner that is still running, even if its event has been removed from the config.
     posts: Vec<Post>,
     runners: JoinSet<Result<EventEnd>>,
-    /// Answers that wait for a director or the store, so that the next command need not.
+    /// Answers that wait for a runner or for the store. They run apart, so that the next command does not wait.
     errands: JoinSet<()>,
     is_stopping: bool,
 }
@@ -224,7 +224,7 @@ impl Server {
     }
 }
 
-/// Takes the organiser's commands to one director that has no server.
+/// Takes the organiser's commands to the runner of a `local` event, which has no server.
 pub async fn steer_alone(
     terms: EventSettings,
     handle: EventHandle,

@@ -20,7 +20,7 @@ impl RunningEvent<'_> {
                 let entrant = roll.entrant(id).clone();
                 self.name_entrants();
                 self.schedule.enter();
-                self.standings.enter(entrant.name.clone());
+                self.standings().enter(entrant.name.clone());
                 self.announce(Announcement::Entered { name: entrant.name.clone(), total: self.total() })
                     .await;
                 self.store_writer.submit(Change::Entered(id, entrant));

@@ -1,4 +1,4 @@
-//! Orders to an event that has started.
+//! Carries out the commands to an event that has started.
 
 use super::RunningEvent;
 use crate::hall::event::entrants::{Presence, WITHDRAWN};
@@ -45,7 +45,7 @@ impl RunningEvent<'_> {
     }
 
     async fn drain(&mut self) {
-        // A standing event that is just finishing must not go on to the next.
+        // An always-on event that is just finishing must not go on to the next.
         if self.closing.is_none() || self.runner.terms.standing.is_some() {
             self.closing = Some(EventEnd::Drained);
         }
@@ -96,6 +96,7 @@ impl RunningEvent<'_> {
             None if self.runner.is_paused => State::Paused,
             None => State::Running,
         };
+        let played = self.standings().games();
         Status {
             id: Some(self.id),
             name: self.runner.terms.title.clone(),
@@ -103,7 +104,7 @@ impl RunningEvent<'_> {
             state,
             awaits: None,
             missing: self.missing().into_iter().map(|id| self.runner.roll.name(id).to_owned()).collect(),
-            played: self.standings.games(),
+            played,
             total: self.total(),
             in_play: self.tables.len(),
             entrants: self.runner.roll.statuses(|id| {
@@ -125,18 +126,13 @@ impl RunningEvent<'_> {
 
     /// Adds the standings up again from the store, which has the correction.
     pub(super) async fn publish_correction(&mut self, games: Vec<GameId>, is_void: bool) {
-        let (event, old, last) = (self.id, self.standings.clone(), self.last_announced);
+        let (event, old, last) = (self.id, self.standings().clone(), self.last_announced);
         let recount = self.runner.context.archive.with(move |store| store.recount(event, &old, last));
         match recount.await {
-            Ok(standings) => self.standings = standings,
+            Ok(standings) => *self.standings() = standings,
             Err(error) => tracing::error!("the standings could not be added up again: {error}"),
         }
-        self.announce(Announcement::Corrected {
-            games,
-            is_void,
-            standings: Box::new(self.standings.clone()),
-        })
-        .await;
+        self.announce(Announcement::Corrected { games, is_void }).await;
         self.curtail_if_decided().await;
     }
 }

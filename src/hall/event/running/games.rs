@@ -1,4 +1,4 @@
-//! A game's way through an event: started, judged fit to count, stored and announced.
+//! Starts an event's games, decides whether each result counts, and has it stored and announced.
 
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -205,7 +205,7 @@ impl RunningEvent<'_> {
     }
 
     async fn publish_game(&mut self, mut record: Box<Record>) {
-        self.standings.add(&record.summary);
+        self.standings().add(&record.summary);
         (self.last_announced, self.has_news) = (Some(record.summary.id), true);
         self.runner.context.metrics.count_game(&self.runner.terms.title, &record);
         self.tell_result(&record.summary);

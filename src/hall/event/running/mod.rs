@@ -10,7 +10,7 @@ mod waiting;
 
 use std::collections::HashMap;
 use std::future::pending;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -21,7 +21,7 @@ use self::outage::OutageDetector;
 use self::void_forfeits::Forfeits;
 use super::games_in_play::GamesInPlay;
 use super::store_writer::StoreWriter;
-use super::{Announcement, EventCommand, EventEnd, EventRunner};
+use super::{Announcement, EventCommand, EventEnd, EventRunner, SharedStandings};
 use crate::game::{Reason, Rules};
 use crate::games::Plan;
 use crate::hall::referee::{Agent, Proof};
@@ -31,9 +31,10 @@ use crate::tournament::{
     EntrantId, Fixture, GameId, Pairer, Place, Ranking, Schedule, Standings, StandingsRow,
 };
 use crate::util::hall_clock::Moment;
+use crate::util::lock;
 use crate::util::text::count;
 
-/// How often the links are looked at. An outage has to show before the shortest wait in a game runs out.
+/// How often the connections are looked at. An outage has to show before the shortest wait in a game runs out.
 const WATCH_EVERY: Duration = Duration::from_millis(250);
 
 pub struct RunningEvent<'a> {
@@ -44,10 +45,10 @@ pub struct RunningEvent<'a> {
     schedule: Box<dyn Schedule>,
     draw: Pairer,
     has_more_to_draw: bool,
-    /// A result or a change of attendance since a ladder's last draw.
+    /// Whether a game has ended, or an entrant has come or gone, since a ladder was last paired.
     has_news: bool,
     /// Of the games up to `last_announced`. The store may be a batch ahead.
-    standings: Standings,
+    standings: SharedStandings,
     last_announced: Option<GameId>,
     /// What clients are told that the entrants are called.
     public_names: Vec<String>,
@@ -98,7 +99,7 @@ impl<'a> RunningEvent<'a> {
             draw: Pairer::default(),
             has_more_to_draw: stored.plan.format.is_drawn() && !stored.has_ended,
             has_news: true,
-            standings,
+            standings: Arc::new(Mutex::new(standings)),
             last_announced,
             public_names: Vec::new(),
             tables: GamesInPlay::default(),
@@ -124,8 +125,11 @@ impl<'a> RunningEvent<'a> {
         if !event.runner.terms.submissions.is_empty() {
             event.store_writer.submit(Change::Submitted(event.runner.terms.submissions.clone()));
         }
-        let (standings, total) = (Box::new(event.standings.clone()), event.total());
-        event.announce(Announcement::Started { event: Box::new(stored), standings, total, is_resumed }).await;
+        let played = event.standings().games();
+        let (standings, total) = (event.standings.clone(), event.total());
+        event
+            .announce(Announcement::Started { event: Box::new(stored), standings, played, total, is_resumed })
+            .await;
         event.curtail_if_decided().await;
         event.review_attendance();
         for applicant in waiting {
@@ -174,10 +178,11 @@ impl<'a> RunningEvent<'a> {
         };
         let roll = &self.runner.roll;
         (0..roll.len()).filter_map(|id| roll.source(id)).for_each(|source| source.hold_waits(false));
+        self.standings().set_closed(close == EventEnd::Finished);
         let public_row = |Place { place, entrant, row, .. }| {
             (place, StandingsRow { name: self.public_names[entrant].clone(), ..row })
         };
-        let mut rows: Vec<_> = Ranking::order(&self.standings).into_iter().map(public_row).collect();
+        let mut rows: Vec<_> = Ranking::order(&self.standings()).into_iter().map(public_row).collect();
         if self.runner.context.aliases.is_some() {
             // Those who share a place would otherwise stand in the order of their entry.
             rows.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
@@ -186,6 +191,10 @@ impl<'a> RunningEvent<'a> {
         let order = self.plan.format.system.order().to_owned();
         self.runner.roll.tell_all(&Message::Standings { rows, places, order });
         close
+    }
+
+    fn standings(&self) -> MutexGuard<'_, Standings> {
+        lock(&self.standings)
     }
 
     fn name_entrants(&mut self) {
@@ -199,7 +208,7 @@ impl<'a> RunningEvent<'a> {
     }
 
     fn close_if_done(&mut self) -> Option<EventEnd> {
-        // An event that runs once is finished by its last game, even if that was let end for a stop.
+        // An event that runs once is finished by its last game, even if the server was told to stop during that game.
         let may_finish = self.closing.is_none()
             || self.closing == Some(EventEnd::Drained) && self.runner.terms.standing.is_none();
         let is_played_out =

@@ -10,7 +10,7 @@ use crate::util::hall_clock::Moment;
 pub const LONGEST_OUTAGE: Duration = Duration::from_secs(600);
 /// The last to come back after an outage get this many times `--absence`: five minutes by default.
 const ABSENCES_FOR_THE_LAST: u32 = 15;
-/// Links that were lost within this time of each other were lost together.
+/// Connections that were lost within this time of each other were lost together.
 const TOGETHER: Duration = Duration::from_secs(10);
 
 /// What is known of an entrant that has been neither withdrawn nor given up.

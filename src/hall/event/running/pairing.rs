@@ -1,4 +1,4 @@
-//! An event's schedule as it grows with each draw, or is cut short by a test.
+//! Adds new pairings to an event's schedule, and cuts the schedule short when a sequential test is decided.
 
 use std::time::Instant;
 
@@ -8,6 +8,7 @@ use crate::hall::event::entrants::Presence;
 use crate::store::Change;
 use crate::tournament::format::System;
 use crate::tournament::{Match, Readiness, games_to_draw, swiss_rounds};
+use crate::util::lock;
 use crate::util::text::count;
 
 impl RunningEvent<'_> {
@@ -19,7 +20,7 @@ impl RunningEvent<'_> {
     pub(super) fn total(&self) -> u64 {
         match self.has_more_to_draw {
             _ if self.is_endless() => 0,
-            true => self.schedule.total() + games_to_draw(&self.standings),
+            true => self.schedule.total() + games_to_draw(&self.standings()),
             false => self.schedule.total(),
         }
     }
@@ -49,17 +50,16 @@ impl RunningEvent<'_> {
             Presence::Absent => Readiness::Absent,
             Presence::Withdrawn => Readiness::Withdrawn,
         };
-        let pairings = self.draw.next(&self.standings, &(0..roll.len()).map(readiness).collect::<Vec<_>>());
+        let pairings =
+            self.draw.next(&lock(&self.standings), &(0..roll.len()).map(readiness).collect::<Vec<_>>());
         if pairings.is_empty() && self.is_endless() {
             return;
         }
         tracing::debug!(seconds = began.elapsed().as_secs_f64(), "drew {}", count(pairings.len(), "pairing"));
         self.has_more_to_draw = !pairings.is_empty();
-        let stages = self.standings.stages();
-        if pairings.is_empty()
-            && self.plan.format.system == System::Swiss
-            && stages < swiss_rounds(self.standings.scheme(), roll.len())
-        {
+        let stages = self.standings().stages();
+        let planned = swiss_rounds(&self.plan.scheme(), roll.len());
+        if pairings.is_empty() && self.plan.format.system == System::Swiss && stages < planned {
             let rounds = count(stages, "round");
             self.runner
                 .notice(format!(
@@ -67,21 +67,28 @@ impl RunningEvent<'_> {
                 ))
                 .await;
         }
+        let is_tie_break = pairings.first().is_some_and(|pairing| pairing.stage < stages);
         for pairing in &pairings {
             self.schedule.add(pairing);
-            self.standings.pair(pairing);
+            self.standings().pair(pairing);
         }
         self.store_writer.submit(Change::Paired(pairings.clone()));
-        self.announce(Announcement::Rescheduled { pairings, total: self.total() }).await;
+        self.announce(Announcement::Rescheduled { pairings, is_tie_break, total: self.total() }).await;
     }
 
     /// Once a test is decided, only the pairs that have begun are played out.
     pub(super) async fn curtail_if_decided(&mut self) {
-        if self.standings.as_match().is_some_and(Match::is_decided) {
+        let is_decided = self.standings().as_match().is_some_and(Match::is_decided);
+        if is_decided {
             let before = self.schedule.total();
             self.schedule.curtail();
             if self.schedule.total() < before {
-                self.announce(Announcement::Rescheduled { pairings: Vec::new(), total: self.total() }).await;
+                self.announce(Announcement::Rescheduled {
+                    pairings: Vec::new(),
+                    is_tie_break: false,
+                    total: self.total(),
+                })
+                .await;
             }
         }
     }

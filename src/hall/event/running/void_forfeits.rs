@@ -1,4 +1,4 @@
-//! Takes back forfeits that absence caused and that are not the entrant's to bear after all.
+//! Makes forfeits void when their entrant comes back, or when their cause turns out to be an outage.
 
 use std::collections::{HashMap, HashSet};
 
@@ -54,7 +54,7 @@ impl RunningEvent<'_> {
         }
     }
 
-    /// The first links to fail in an outage can lose a game before the outage shows.
+    /// The first connections to fail in an outage can lose a game before the outage shows.
     pub(super) fn void_forfeits_before_outage(&mut self, id: EntrantId) {
         let mut games = self.forfeits.unexplained.remove(&id).unwrap_or_default();
         games.retain(|(_, fixture)| {
@@ -67,9 +67,9 @@ impl RunningEvent<'_> {
 
     /// Voids those of `games` on which nothing rests yet, and returns how many they are.
     fn void_forfeits(&mut self, mut games: Vec<(GameId, Fixture)>, why: &str) -> usize {
-        let is_decided = self.standings.as_match().is_some_and(|it| it.is_decided());
+        let is_decided = self.standings().as_match().is_some_and(|it| it.is_decided());
         let is_over = self.is_replay || is_decided || self.closing == Some(EventEnd::Finished);
-        games.retain(|&(_, fixture)| !is_over && !self.standings.has_paired_after(fixture));
+        games.retain(|&(_, fixture)| !is_over && !self.standings().has_paired_after(fixture));
         let ids: Vec<_> = games.iter().map(|&(id, _)| id).collect();
         if !ids.is_empty() {
             games.iter().for_each(|&(_, fixture)| self.schedule.reopen(fixture));

@@ -16,7 +16,7 @@ const NAMES_WIDTH: usize = 400;
 impl RunningEvent<'_> {
     /// The entrants that are still counted on.
     fn attendees(&self) -> Vec<Attendee> {
-        let (roll, to_be_drawn) = (&self.runner.roll, will_be_drawn(&self.standings));
+        let (roll, to_be_drawn) = (&self.runner.roll, will_be_drawn(&self.standings()));
         let attendee = |id| {
             let is_answering = match roll.presence(id) {
                 Presence::Here => roll.source(id).is_some_and(|source| source.is_answering()),
@@ -143,7 +143,7 @@ impl RunningEvent<'_> {
         }
     }
 
-    /// Stops waiting for all who are missing, on the organiser's word.
+    /// Stops waiting for all who are missing, because the organiser says so.
     pub(super) async fn proceed(&mut self) -> Answer {
         self.watch_for_outage().await;
         let (missing, title) = (self.missing(), self.runner.terms.title.clone());
