@@ -1,7 +1,7 @@
 //! The names under which entrants are shown in public, and results told without their own.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::class::Class;
@@ -19,6 +19,40 @@ const NEUTRAL: &str = "Entrant ";
 /// The origin of both seats of a game in a browser.
 const BROWSER: &str = "the browser";
 
+/// The organiser's choice between aliases and real names.
+#[derive(clap::Args, Clone, Default)]
+pub struct AliasArgs {
+    /// Show entrants under the names in this CSV file's `alias` column
+    #[arg(id = "aliases", long = "aliases", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// Show real names, although this data folder has been used with --aliases
+    #[arg(long, conflicts_with = "aliases")]
+    pub real_names: bool,
+}
+
+impl AliasArgs {
+    /// This choice, or the `other` if this one says nothing.
+    pub fn or(self, other: Self) -> Self {
+        if self.file.is_some() || self.real_names { self } else { other }
+    }
+
+    /// Reads the aliases, if a file is given. From then on the data `folder` has a key for them.
+    pub fn read(&self, folder: &Path) -> Result<Option<Aliases>, String> {
+        self.file.as_deref().map(|file| Aliases::read(file, folder)).transpose()
+    }
+
+    /// The aliases for a page or an export. Once a data `folder` has had aliases, real names must be asked for.
+    pub fn for_public(&self, folder: &Path) -> Result<Option<Aliases>, String> {
+        if self.file.is_none() && !self.real_names && folder.join(Store::ALIASES_KEY).exists() {
+            return Err(format!(
+                "{} has been used with aliases; add --aliases FILE to keep the real names hidden, or --real-names to show them",
+                folder.display()
+            ));
+        }
+        self.read(folder)
+    }
+}
+
 pub struct Aliases {
     keys: Vec<Key>,
     /// For each row of the file.
@@ -28,7 +62,7 @@ pub struct Aliases {
 
 impl Aliases {
     /// Reads a CSV file with an `alias` column. Any other column may hold the names.
-    pub fn read(path: &Path) -> Result<Self, String> {
+    fn read(path: &Path, data_folder: &Path) -> Result<Self, String> {
         let class = Class::read(path, Some(HEADING))?;
         let (column, rows) = (class.require(HEADING)?, &class.sheet.rows);
         let keys: Vec<_> = Key::candidates(&class, None).filter(|key| !key.uses(column)).collect();
@@ -36,12 +70,7 @@ impl Aliases {
             return Err(class.sheet.at(class.sheet.header, "expected a column of names beside `alias`"));
         }
         let aliases = rows.iter().map(|row| clean_name(row.cell(column))).collect();
-        Ok(Self { keys, aliases, scrambler: Scrambler::random() })
-    }
-
-    /// Makes the neutral names, the numbers and the game ids the same as whenever this data `folder` is shown.
-    pub fn for_folder(mut self, folder: &Path) -> Result<Self, String> {
-        self.scrambler.keep_in(folder).map(|()| self)
+        Ok(Self { keys, aliases, scrambler: Scrambler::for_folder(data_folder)? })
     }
 
     pub fn public_game_id(&self, stored: GameId) -> GameId {

@@ -1,7 +1,7 @@
 //! Everyone who took part in an event or tried to, with what came of it.
 
 use crate::agent::BOT_PREFIX;
-use crate::store::{Entrant, Store, StoreError, StoredEvent};
+use crate::store::{Entrant, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::{EntrantId, Ranking, Standings, Submission, Summary};
 
 /// An entrant, a submission that could not become one, or both in one.
@@ -48,10 +48,10 @@ impl<'a> Results<'a> {
         event: &'a StoredEvent,
         mut keep: impl FnMut(Summary),
     ) -> Result<Self, StoreError> {
-        let mut standings = store.standings_before_games(event)?;
-        store.each_summary(event.id, None, |game| {
-            standings.add(&game);
-            keep(game);
+        let standings = store.standings_and_results(event, |_, result| {
+            if let StoredResult::Game(game) = result {
+                keep(game);
+            }
             Ok::<_, StoreError>(())
         })?;
         let contenders = contenders(&event.entrants, store.submissions(event.id)?);

@@ -14,7 +14,7 @@ mod rule;
 mod scrambler;
 pub mod submission;
 
-pub use self::aliases::{Aliases, Cast};
+pub use self::aliases::{AliasArgs, Aliases, Cast};
 pub use self::contender::Results;
 pub use self::feedback::Feedback;
 pub use self::grades::{Grades, Grading};

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Cast;
-use crate::store::{Store, StoreError, StoredEvent};
+use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
 use crate::tournament::{EntrantId, Fixture, GameId, Pairing, Ranking, Ratings, Standings, Summary, Tie};
 
@@ -68,9 +68,11 @@ impl PublicResults {
 
     pub fn read(store: &Store, event: &StoredEvent, cast: &Cast) -> Result<Self, StoreError> {
         let mut results = Self::new(event, cast);
-        store.each_pairing(event.id, 0, |pairing| results.pair(cast, &pairing))?;
-        store.each_summary(event.id, None, |game| {
-            results.add(cast, game, |_| {});
+        store.read_new_results(event.id, &mut ResultsCursor::default(), |result| {
+            match result {
+                StoredResult::Pairing(pairing) => results.pair(cast, &pairing),
+                StoredResult::Game(game) => results.add(cast, game, |_| {}),
+            }
             Ok::<_, StoreError>(())
         })?;
         Ok(results)

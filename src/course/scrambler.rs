@@ -5,12 +5,11 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::store::Store;
 use crate::tournament::GameId;
 use crate::util::files::read_text;
 use crate::util::{digest, secret};
 
-/// In the data folder, so that every page and export agrees, and links outlast a restart.
-const KEY_FILE: &str = "aliases.key";
 /// Public ids start here, so that none is taken for a stored one.
 const FIRST_PUBLIC_ID: GameId = 1_000_000_000;
 const HALF_BITS: u32 = 15;
@@ -23,15 +22,10 @@ pub struct Scrambler {
 }
 
 impl Scrambler {
-    /// With a key that lasts only as long as this command.
-    pub fn random() -> Self {
-        Self { key: secret() }
-    }
-
-    /// Takes the key that a data `folder` keeps, after giving it this one if it has none.
-    pub fn keep_in(&mut self, folder: &Path) -> Result<(), String> {
-        let file = folder.join(KEY_FILE);
-        match if file.exists() { Ok(()) } else { self.save(folder, &file) } {
+    /// Uses the key of a data `folder`, so that all pages and exports agree. A folder without one is given one.
+    pub fn for_folder(folder: &Path) -> Result<Self, String> {
+        let (new, file) = (Self { key: secret() }, folder.join(Store::ALIASES_KEY));
+        match if file.exists() { Ok(()) } else { new.save(folder, &file) } {
             Err(error)
                 if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) =>
             {
@@ -39,7 +33,7 @@ impl Scrambler {
                     "{} is read-only, so the public numbers will differ next time",
                     folder.display()
                 );
-                return Ok(());
+                return Ok(new);
             }
             Err(error) if error.kind() != ErrorKind::AlreadyExists => {
                 return Err(format!("cannot write {}: {error}", file.display()));
@@ -47,14 +41,13 @@ impl Scrambler {
             _ => {}
         }
         let key = read_text(&file, 1)?.trim().to_owned();
-        if key.len() < self.key.len() {
+        if key.len() < new.key.len() {
             return Err(format!(
                 "{} is too short to be a secret; delete it, and a new one is made",
                 file.display()
             ));
         }
-        self.key = key;
-        Ok(())
+        Ok(Self { key })
     }
 
     /// Only its owner can read the file, and of two commands that race to make it, one wins.
@@ -99,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_public_id_leads_back_to_its_game_and_a_stored_id_leads_nowhere() {
-        let scrambler = Scrambler::random();
+        let scrambler = Scrambler { key: secret() };
         for id in (1..300).chain([1 << 30, 1 << 40]) {
             assert_eq!(scrambler.stored_id(scrambler.public_id(id)), Some(id));
         }

@@ -22,6 +22,9 @@ const PAGE_SIZE: u32 = 16 * 1024;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Store {
+    /// The secret behind a data folder's aliases. That the file exists is how the folder remembers that it has had them.
+    pub const ALIASES_KEY: &str = "aliases.key";
+
     /// Opens `folder` for writing, making it if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         let unusable = |error| StoreError::Folder { path: folder.to_owned(), error };
@@ -72,6 +75,15 @@ impl Store {
         }
         Ok(Some(Self { database: connect_to_read(&folder.join(DATABASE), true)?, _lock: None }))
     }
+}
+
+/// Games that are copied to another data folder must keep their aliases there.
+pub(super) fn copy_aliases_key(from: &Path, to: &Path) -> Result<()> {
+    let [key, copy] = [from, to].map(|folder| folder.join(Store::ALIASES_KEY));
+    if key.exists() && !copy.exists() {
+        fs::copy(key, copy).map_err(|error| StoreError::Folder { path: to.to_owned(), error })?;
+    }
+    Ok(())
 }
 
 /// Puts a database in `folder` whole or not at all, so that an empty one can only mean damage. It

@@ -10,9 +10,7 @@ use super::{
     CorrectedResult, Correction, Entrant, EventId, Result, Store, StoredEvent, from_millis, overruled,
 };
 use crate::game::{Cost, Outcome, Reason, Seat};
-use crate::tournament::{
-    Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Standings, Submission, Summary,
-};
+use crate::tournament::{Effort, Evidence, Fixture, GameId, Pairing, Play, Record, Submission, Summary};
 use crate::util::resource_usage::ResourceUsage;
 
 /// The columns that `summary` reads.
@@ -43,9 +41,29 @@ impl Store {
         Ok(self.database.prepare_cached(&query)?.query_row([], |row| row.get(0)).optional()?)
     }
 
-    /// The latest event whose entrants were handed in as submissions.
-    pub fn latest_with_submissions(&self) -> Result<Option<StoredEvent>> {
-        self.find_event("WHERE id IN (SELECT event FROM submissions) ORDER BY recency DESC", [])
+    /// The events from which [`Self::latest_event`] chooses, the latest first. A `title` leaves only those of that name.
+    pub fn default_events(&self, title: Option<&str>) -> Result<Vec<EventId>> {
+        let query = format!(
+            "WITH named AS (SELECT id, recency, {TRIAL_RANK} AS rank FROM events WHERE ?1 IS NULL OR title = ?1)
+             SELECT id FROM named WHERE rank = (SELECT min(rank) FROM named) ORDER BY recency DESC, id DESC"
+        );
+        self.event_ids(&query, [title])
+    }
+
+    /// The events whose entrants were handed in as submissions, the latest first.
+    pub fn events_with_submissions(&self) -> Result<Vec<EventId>> {
+        self.event_ids(
+            "SELECT id FROM events WHERE id IN (SELECT event FROM submissions) ORDER BY recency DESC",
+            [],
+        )
+    }
+
+    fn event_ids(&self, query: &str, values: impl Params) -> Result<Vec<EventId>> {
+        Ok(self
+            .database
+            .prepare(query)?
+            .query_map(values, |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// The id and fingerprint of each event that is no trial, the latest first.
@@ -68,11 +86,6 @@ impl Store {
 
     pub fn event(&self, id: EventId) -> Result<Option<StoredEvent>> {
         self.find_event("WHERE id = ?", [id])
-    }
-
-    /// The latest event of this name.
-    pub fn event_titled(&self, title: &str) -> Result<Option<StoredEvent>> {
-        self.find_event(&format!("WHERE title = ? ORDER BY {TRIAL_RANK}, recency DESC"), [title])
     }
 
     /// When an event with this fingerprint last started.
@@ -195,13 +208,6 @@ impl Store {
             after = id;
         }
         Ok(after)
-    }
-
-    /// The entrants and their pairings, to which the games are to be added.
-    pub fn standings_before_games(&self, event: &StoredEvent) -> Result<Standings> {
-        let mut standings = event.empty_standings();
-        self.each_pairing(event.id, 0, |pairing| standings.pair(&pairing))?;
-        Ok(standings)
     }
 
     /// What was handed in for an event, in order of name. It is empty unless its entrants came from a folder.

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use rusqlite::params;
 
-use super::open::{DATABASE, write_database};
+use super::open::{DATABASE, copy_aliases_key, write_database};
 use super::read::correction;
 use super::write::insert_correction;
 use super::{CorrectedResult, Correction, EventId, Result, Store, StoreError, to_millis};
@@ -107,6 +107,8 @@ impl Store {
         }
         write_database(folder, |file| {
             self.database.execute("VACUUM INTO ?", [file.to_string_lossy()]).map(drop)
-        })
+        })?;
+        let own_folder = self.database.path().and_then(|file| Path::new(file).parent());
+        own_folder.map_or(Ok(()), |own| copy_aliases_key(own, folder))
     }
 }

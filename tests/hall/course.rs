@@ -8,7 +8,7 @@ use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Ended, Room, agent_text, assert_says};
+use crate::support::{Ended, HALL, Process, Room, agent_text, assert_says};
 
 pub fn zip(room: &Room, name: &str, files: &[(&str, &[u8])]) {
     room.write(name, "");
@@ -59,6 +59,26 @@ fn each_is_named_after_its_folder_or_zip_file_however_it_is_packed() {
     assert_eq!(room.run("check class --json --no-sandbox").ok().events("checked")[0]["passed"], 6);
     assert!(!room.path("pwned").exists() && !room.path("class/declared/b").exists());
     assert_eq!(submissions(&room.run("report --json").ok()), submissions(&played));
+}
+
+#[test]
+fn check_finds_the_same_submissions_as_local_and_a_students_own_folder_stays_one() {
+    let (room, agent) = (Room::new(), agent_text("any", ""));
+    for file in
+        ["flat/ann.sh", "flat/bob.sh", "mixed/ann.sh", "mixed/bob/agent.sh", "own/agent.sh", "own/helper.sh"]
+    {
+        room.write(file, &agent);
+    }
+    for class in ["flat", "mixed"] {
+        assert_eq!(room.run(&format!("local {class} 1 -b 2 --json --no-sandbox")).ok().games().len(), 2);
+        let checked = room.run(&format!("check {class} --json --no-sandbox")).ok();
+        assert_eq!(checked.events("checked")[0]["passed"], 2);
+        let mut without_bubblewrap = room.command(HALL, &format!("check {class}"));
+        without_bubblewrap.env("PATH", room.path("nowhere"));
+        Process::start(without_bubblewrap).end().fails(2, &["nothing was run", "--no-sandbox"]);
+    }
+    let own = room.run("check own --json --no-sandbox").ok();
+    assert_eq!((own.events("check").len(), own.events("checked").len()), (1, 0));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod class_list;
 
 use std::fs;
 
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::{Ended, Room, Web, agent_text, assert_says, eventually, get};
@@ -66,7 +67,8 @@ fn each_rule_gives_its_marks_and_a_correction_counts() {
     room.run(&format!("ctl overrule {} --winner ann --reason fair", game["id"])).ok();
     assert_eq!(marks(&by("rule = 'bots'\nagainst = ['random']"))[3], "50");
     room.run(&format!("ctl void {} --reason again", game["id"])).ok();
-    let unfinished = by("rule = 'bots'\nagainst = ['random']");
+    by("rule = 'bots'\nagainst = ['random']").fails(2, &["event 1 (local) is unfinished", "--event-id 1"]);
+    let unfinished = room.run("export grades course.toml --event-id 1");
     assert_eq!(marks(&unfinished)[3], "0");
     assert_says(unfinished.stderr, &["event 1 is unfinished"]);
 }
@@ -251,6 +253,89 @@ fn grades_come_from_the_courses_own_event_and_feedback_from_the_last_with_submis
     room.run("export grades unplayed.toml").fails(2, &["played from unplayed.toml"]);
 }
 
+#[test]
+fn an_unfinished_event_gives_no_marks_and_replaces_no_export_unless_it_is_named() {
+    let room = Room::new();
+    let [hold, waiting] = ["hold", "waiting"].map(|name| room.path(name).display().to_string());
+    let hook = format!("while [ $command = genmove ] && [ -e {hold} ]; do : > {waiting}; sleep 0.02; done");
+    for name in ["ann", "bob"] {
+        room.script(&format!("in/{name}/run"), &agent_text(name, &hook));
+    }
+    room.write("class.csv", "name\nann\nbob\n");
+    room.write("course.toml", "submissions = 'in'\n[grades]\nroster = 'class.csv'\nrule = 'score'\n");
+    let event = "local course.toml 1 -b 2 -t 80 --no-sandbox";
+    let interrupt = || {
+        room.write("hold", "");
+        let hall = room.start(event);
+        room.await_file("waiting");
+        hall.signal(Signal::INT);
+        hall.end();
+        [&hold, &waiting].iter().for_each(|file| fs::remove_file(file).unwrap());
+    };
+    let marking = ["grades course.toml -o marks.csv", "feedback -o out"];
+    let public = ["site -o site", "sgf", "csv", "csv --standings", "csv --event local"];
+    let export = |what: &str| room.run(&format!("export {what}"));
+
+    interrupt();
+    marking.iter().for_each(|what| export(what).fails(2, &["event 1 (local) is unfinished", "--event-id 1"]));
+    assert!(!room.path("marks.csv").exists() && !room.path("out").exists());
+    public.iter().for_each(|what| assert_says(export(what).ok().stderr, &["event 1 is unfinished"]));
+
+    room.run(event).ok();
+    let all = || marking.iter().chain(&public);
+    all().for_each(|what| assert!(!export(what).ok().stderr.contains("unfinished")));
+    let written = || ["marks.csv", "out/ann.html", "site/data/games.js"].map(|file| room.read(file));
+    let before = written();
+
+    interrupt();
+    all().for_each(|what| {
+        export(what).fails(2, &["event 2 (local) is unfinished", "--event-id 1", "--event-id 2"])
+    });
+    assert_eq!(written(), before);
+    assert_says(room.run("report").ok().stdout, &["Event 2", "so far"]);
+    for what in marking.iter().chain(&public[..4]) {
+        assert_says(export(&format!("{what} --event-id 2")).ok().stderr, &["event 2 is unfinished"]);
+    }
+}
+
+#[test]
+fn one_shard_gives_no_marks() {
+    let room = Room::new();
+    room.write("list", "bot:random\nbot:mcts,playouts=3\n");
+    room.run("local list 2 -b 2 --shard 1/2").ok();
+    room.run("export feedback -o out").fails(2, &["only one shard", "matchhall merge"]);
+}
+
+#[test]
+fn a_folder_that_has_had_aliases_shows_real_names_only_when_asked() {
+    let room = Room::new();
+    ["annika", "bobby"].iter().for_each(|name| room.agent(name, ""));
+    room.write("list", "./annika\n./bobby\n");
+    room.write("class.csv", "name,alias\nannika,Falcon\n");
+    room.run("local list 1 -b 2 --aliases class.csv").ok();
+    room.run("ctl backup copy").ok();
+    room.run("local list 1 -b 2 --aliases class.csv --shard 1/1 --data shard").ok();
+    room.run("merge shard --data merged").ok();
+    for command in [
+        "export site -o site",
+        "export sgf",
+        "export csv",
+        "export feedback -o site",
+        "export csv --data copy",
+        "export csv --data merged",
+        "play --web --web-port 0",
+        "serve 2 1 -p 0 --web-port 0",
+    ] {
+        room.run(command).fails(2, &["--aliases FILE", "--real-names"]);
+    }
+    assert!(!room.path("site").exists());
+    assert_anonymous(&room.run("export csv --aliases class.csv").ok().stdout);
+    assert_says(room.run("export csv --real-names").ok().stdout, &["annika"]);
+    assert_says(room.run("report").ok().stdout, &["annika"]);
+    let (_server, _, web) = room.host("play --web --real-names");
+    assert_says(web.get("events/1"), &["annika"]);
+}
+
 /// Annika plays on, Bobby forfeits with words of his own, and Cedric's submission did not build.
 fn play_submissions(room: &Room) {
     room.agent_on_genmove("annika", "echo 'annika-log <script>' >&2");
@@ -332,7 +417,7 @@ fn under_aliases_no_public_file_or_answer_has_a_real_name() {
     for format in ["sgf", "csv", "csv --standings"] {
         assert_anonymous(&room.run(&format!("export {format} --aliases class.csv")).ok().stdout);
     }
-    room.run("export feedback -o out --aliases class.csv").ok();
+    room.run("export feedback -o out --aliases class.csv --event-id 1").ok();
     assert!(!room.read("out/bobby.html").to_lowercase().contains("annika"));
     assert!(!room.read("out/Annika A.html").to_lowercase().contains("bobby"));
     assert_says(room.read("out/Annika A.html"), &["you are <b>Falcon</b>"]);

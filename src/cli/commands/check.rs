@@ -83,6 +83,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     // Each game here has one agent, since its opponent is a bot.
     let load = Load { games: jobs, agents: jobs };
     launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(Usage)?;
+    if is_class && !handed_in.iter().any(|path| submission::is_packed(path)) {
+        tracing::info!(
+            "each program in {} is checked as a submission; if they are one agent, name its main file agent, main or run",
+            path.display()
+        );
+    }
     let prepared = tokio::select! {
         prepared = args.build.prepare(&handed_in, game_spec, &launcher, builds.path(), true) => prepared?,
         () = signals.next() => return Ok(INTERRUPTED.into()),

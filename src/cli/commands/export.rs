@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValue;
 
 use super::grades;
-use crate::cli::shared::stored_choice::{StoredChoice, rank};
-use crate::course::{Aliases, Cast, PublicResults};
+use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
+use crate::course::{AliasArgs, Aliases, Cast, PublicResults};
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};
 use crate::report::{csv, print};
@@ -68,27 +68,24 @@ pub struct Args {
     /// With csv: the standings instead of the games
     #[arg(long, conflicts_with = "game_id")]
     standings: bool,
-    /// Show entrants under the names in this CSV file's `alias` column
-    #[arg(long, value_name = "FILE")]
-    aliases: Option<PathBuf>,
+    #[command(flatten)]
+    aliases: AliasArgs,
     #[command(flatten)]
     shelf: StoredChoice,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| Usage(why.to_owned()))?;
-    let aliases = args.aliases.as_deref().map(Aliases::read).transpose().map_err(Usage)?;
     match args.format {
-        Format::Records(notation) => args.with_event(aliases, |store, event, aliases| {
+        Format::Records(notation) => args.with_event(|store, event, aliases| {
             write_records(&store, &event, notation, aliases.as_ref(), args)
         }),
-        Format::Csv => args
-            .with_event(aliases, |store, event, aliases| write_csv(&store, &event, aliases.as_ref(), args)),
-        Format::Site => {
-            args.with_event(aliases, |store, event, aliases| write_site(store, event, aliases, args))
+        Format::Csv => {
+            args.with_event(|store, event, aliases| write_csv(&store, &event, aliases.as_ref(), args))
         }
+        Format::Site => args.with_event(|store, event, aliases| write_site(store, event, aliases, args)),
         Format::Grades => write_grades(args),
-        Format::Feedback => grades::write_feedback(&args.shelf, aliases, args.folder("feedback")?),
+        Format::Feedback => grades::write_feedback(&args.shelf, &args.aliases, args.folder("feedback")?),
     }?;
     Ok(ExitCode::SUCCESS)
 }
@@ -176,7 +173,7 @@ impl Args {
             Format::Grades | Format::Feedback if self.shelf.game_id.is_some() => {
                 Err("grades and feedback are of a whole event; choose it with --event-id")
             }
-            Format::Grades if self.aliases.is_some() => {
+            Format::Grades if self.aliases.file.is_some() => {
                 Err("grades keep the roster's names; leave --aliases out")
             }
             Format::Grades => Ok(()),
@@ -187,19 +184,16 @@ impl Args {
         }
     }
 
-    /// Hands the event that is meant to `export`, and then says which that was.
+    /// Opens the chosen event, says which it is, and hands it to `export`.
     fn with_event(
         &self,
-        aliases: Option<Aliases>,
         export: impl FnOnce(Store, StoredEvent, Option<Aliases>) -> Result<()>,
     ) -> Result<()> {
-        let (store, event) = self.shelf.open()?;
-        let aliases =
-            aliases.map(|aliases| aliases.for_folder(self.shelf.folder())).transpose().map_err(Usage)?;
+        let (store, event) = self.shelf.open(Reading::Export)?;
+        let aliases = self.aliases.for_public(self.shelf.folder()).map_err(Usage)?;
         let note = PublicResults::new(&event, &Cast::new(&event, aliases.as_ref())).note();
-        let source = self.shelf.describe(&store, &event)?;
+        self.shelf.announce(&store, &event)?;
         export(store, event, aliases)?;
-        tracing::info!("{source}");
         if let Some(note) = note.filter(|_| self.shelf.game_id.is_none()) {
             tracing::warn!("{note}");
         }

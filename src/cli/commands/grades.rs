@@ -1,5 +1,6 @@
 //! `matchhall export grades` and `export feedback`: the files that they read and write.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,11 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::cli::shared::list_file::LIST_LIMIT_MIB;
-use crate::cli::shared::stored_choice::StoredChoice;
+use crate::cli::shared::stored_choice::{Reading, StoredChoice};
 use crate::cli::shared::toml_file::Document;
-use crate::course::{Aliases, Feedback, Grades, Grading, Results, is_feedback};
+use crate::course::{AliasArgs, Feedback, Grades, Grading, Results, is_feedback};
 use crate::report::print;
-use crate::store::{Store, StoredEvent};
+use crate::store::{EventId, Store};
 use crate::util::exit::Usage;
 use crate::util::files::read_text;
 use crate::util::text::count;
@@ -32,33 +33,39 @@ pub fn grades(file: &Path, shelf: &StoredChoice, output: Option<&Path>) -> Resul
         );
     }
     let shelf = shelf.or_in(document.path("data"));
-    let (store, event) = shelf.open_or(|store| {
+    let (store, event) = shelf.open_among(Reading::Assessment, |store| {
         let none = format!(
             "{} has no tournament that was played from {}; play it first, or choose an event with --event-id",
             shelf.folder().display(),
             file.display()
         );
-        Ok(Some(own_event(store, &document)?.ok_or(Usage(none))?))
+        let events = course_events(store, &document)?;
+        if events.is_empty() { Err(Usage(none).into()) } else { Ok(events) }
     })?;
     let Grades { csv, warnings, summary } =
         grading.apply(&Results::read(&store, &event, drop)?).map_err(Usage)?;
-    warn_if_unfinished(&event);
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    tracing::info!("{}", shelf.describe(&store, &event)?);
+    shelf.announce(&store, &event)?;
     tracing::info!("{summary}");
     Ok(csv)
 }
 
-/// The latest of the tournaments that fit a course's file best, by the events, the folder or the agents that it names.
-fn own_event(store: &Store, course: &Document<'_>) -> Result<Option<StoredEvent>> {
+/// The tournaments that fit a course's file, by the events, the folder or the agents that it names.
+/// The best fit comes first, and of equal fits the latest.
+fn course_events(store: &Store, course: &Document<'_>) -> Result<Vec<EventId>> {
     let (names, folder) = (course.texts("event", "name"), course.path("submissions"));
     let agents = [course.texts("entrant", "agent"), course.texts("entrant", "command")].concat();
-    let mut best = None;
-    for (id, fingerprint) in store.tournaments()? {
+    let tournaments = store.tournaments()?;
+    let is_named =
+        |fingerprint: &str| fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name));
+    let named: Vec<_> =
+        tournaments.iter().filter(|(_, fingerprint)| is_named(fingerprint)).map(|&(id, _)| id).collect();
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let mut fitting = Vec::new();
+    for (id, _) in tournaments {
         let Some(event) = store.event(id)? else { continue };
-        if fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name)) {
-            return Ok(Some(event));
-        }
         let submissions = store.submissions(id)?;
         // An entrant's settings are stored as JSON after its agent.
         let has = |agent: &&str| {
@@ -72,12 +79,10 @@ fn own_event(store: &Store, course: &Document<'_>) -> Result<Option<StoredEvent>
             None if agents.is_empty() => Some(!submissions.is_empty()),
             None => has_agents.then_some(submissions.is_empty() && event.entrants.len() == agents.len()),
         };
-        let fit = fit.map(|is_exact| (is_exact, has_agents));
-        if fit > best.as_ref().map(|(fit, _)| *fit) {
-            best = fit.map(|fit| (fit, event));
-        }
+        fitting.extend(fit.map(|is_exact| (Reverse((is_exact, has_agents)), id)));
     }
-    Ok(best.map(|(_, event)| event))
+    fitting.sort_by_key(|&(fit, _)| fit);
+    Ok(fitting.into_iter().map(|(_, id)| id).collect())
 }
 
 /// Whether a submission came from this very `folder`, or only from one of its name that cannot be found from
@@ -90,9 +95,9 @@ fn likeness(origin: &str, folder: &Path) -> Option<bool> {
     }
 }
 
-pub fn write_feedback(shelf: &StoredChoice, aliases: Option<Aliases>, folder: &Path) -> Result<()> {
-    let (store, event) = shelf.open_with_submissions()?;
-    let aliases = aliases.map(|aliases| aliases.for_folder(shelf.folder())).transpose().map_err(Usage)?;
+pub fn write_feedback(shelf: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
+    let (store, event) = shelf.open_with_submissions(Reading::Assessment)?;
+    let aliases = aliases.for_public(shelf.folder()).map_err(Usage)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
     fs::create_dir_all(folder)
         .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
@@ -106,8 +111,7 @@ pub fn write_feedback(shelf: &StoredChoice, aliases: Option<Aliases>, folder: &P
         fs::write(&path, html).with_context(|| format!("cannot write {}", path.display()))?;
         written += 1;
     }
-    warn_if_unfinished(&event);
-    tracing::info!("{}", shelf.describe(&store, &event)?);
+    shelf.announce(&store, &event)?;
     let pages = count(written, "page");
     print(&format!(
         "Wrote {pages} to {}. Each holds its entrant's logs, so hand it to that one alone.\n",
@@ -130,14 +134,5 @@ fn earlier_pages(folder: &Path) -> Result<Vec<PathBuf>, Usage> {
     match paths.iter().all(is_page) {
         true => Ok(paths),
         false => Err(Usage(format!("{} holds other files; give a new or empty folder", folder.display()))),
-    }
-}
-
-fn warn_if_unfinished(event: &StoredEvent) {
-    if !event.is_finished {
-        tracing::warn!(
-            "event {} is unfinished, so these results may change; the command that began it resumes it",
-            event.id
-        );
     }
 }

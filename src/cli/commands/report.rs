@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::cli::shared::stored_choice::{StoredChoice, rank};
+use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
 use crate::report::{game, json, machine, print, tables};
-use crate::store::{Store, StoredEvent};
+use crate::store::{Store, StoredEvent, StoredResult};
 use crate::tournament::GameId;
 use crate::util::exit::Usage;
 use crate::util::text::{count, one_line, quote};
@@ -28,8 +28,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (store, event) = match args.submission {
-        Some(_) => args.shelf.open_with_submissions()?,
-        None => args.shelf.open()?,
+        Some(_) => args.shelf.open_with_submissions(Reading::Report)?,
+        None => args.shelf.open(Reading::Report)?,
     };
     match (args.shelf.game_id, &args.submission) {
         (Some(id), _) => print_game(&store, &event, id, args.json)?,
@@ -55,11 +55,7 @@ fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> 
 }
 
 fn print_usage(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> {
-    let mut standings = event.empty_standings();
-    store.each_summary(event.id, None, |game| {
-        standings.add(&game);
-        anyhow::Ok(())
-    })?;
+    let standings = store.standings(event)?;
     print(&match as_json {
         true => json::Line::Usage { rows: machine::usage_rows(&standings) }.encode(),
         false => machine::usage(&standings)
@@ -89,19 +85,10 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
             false => format!("{file} changed after {games}, and the organiser let the event go on.\n"),
         });
     }
-    let mut standings = store.standings_before_games(event)?;
-    store.each_summary(event.id, None, |game| {
-        standings.add(&game);
-        if as_json {
-            print(
-                &json::Line::Game(json::Game::new(
-                    &event.plan,
-                    &game,
-                    &store.plays(game.id)?,
-                    standings.names(),
-                ))
-                .encode(),
-            );
+    let standings = store.standings_and_results(event, |standings, result| {
+        if as_json && let StoredResult::Game(game) = result {
+            let plays = store.plays(game.id)?;
+            print(&json::Line::Game(json::Game::new(&event.plan, &game, &plays, standings.names())).encode());
         }
         anyhow::Ok(())
     })?;

@@ -31,6 +31,17 @@ pub struct StoredChoice {
     anchor: Anchor,
 }
 
+/// What an event is read for. This decides whether an unfinished one may be taken when no id names it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// Any event will do, since nothing is written.
+    Report,
+    /// An unfinished event will do only if there is no finished one, whose export it could replace.
+    Export,
+    /// Grades and feedback need a whole, finished event.
+    Assessment,
+}
+
 impl StoredChoice {
     pub fn folder(&self) -> &Path {
         self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
@@ -41,20 +52,24 @@ impl StoredChoice {
         Self { data: self.data.clone().or(folder), ..self.clone() }
     }
 
-    /// The store, and the event that is meant or that has the game that is meant.
-    pub fn open(&self) -> Result<(Store, StoredEvent)> {
-        self.open_or(|store| Ok(store.latest_event()?))
+    /// Opens the store, and the event that the flags name, or else the latest tournament.
+    pub fn open(&self, reading: Reading) -> Result<(Store, StoredEvent)> {
+        self.open_among(reading, |store| Ok(store.default_events(None)?))
     }
 
-    /// The same, but by default the latest event that had submissions, if any had.
-    pub fn open_with_submissions(&self) -> Result<(Store, StoredEvent)> {
-        self.open_or(|store| Ok(store.latest_with_submissions()?.or(store.latest_event()?)))
+    /// Like [`Self::open`], but prefers the events that had submissions.
+    pub fn open_with_submissions(&self, reading: Reading) -> Result<(Store, StoredEvent)> {
+        self.open_among(reading, |store| {
+            let events = store.events_with_submissions()?;
+            Ok(if events.is_empty() { store.default_events(None)? } else { events })
+        })
     }
 
-    /// The same, with the event that `usual` finds if no flag names one.
-    pub fn open_or(
+    /// Like [`Self::open`], but takes the first of the `defaults` if no flag names an event.
+    pub fn open_among(
         &self,
-        usual: impl FnOnce(&Store) -> Result<Option<StoredEvent>>,
+        reading: Reading,
+        defaults: impl FnOnce(&Store) -> Result<Vec<EventId>>,
     ) -> Result<(Store, StoredEvent)> {
         let store = Store::open_to_read(self.folder()).map_err(blame_folder)?;
         // A server may be writing, and its later games could name entrants who were not there yet.
@@ -66,12 +81,10 @@ impl StoredChoice {
         };
         let mut event = match (id, &self.event) {
             (Some(id), _) => store.event(id)?.ok_or_else(|| missing(format!("event {id}")))?,
-            (None, Some(name)) => {
-                store.event_titled(name)?.ok_or_else(|| missing(format!("event {}", quote(name))))?
-            }
-            (None, None) => {
-                usual(&store)?.ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?
-            }
+            (None, Some(name)) => first_of(&store, &store.default_events(Some(name))?, reading)?
+                .ok_or_else(|| missing(format!("event {}", quote(name))))?,
+            (None, None) => first_of(&store, &defaults(&store)?, reading)?
+                .ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?,
         };
         if let Some(name) = self.anchor.name.as_ref().filter(|name| !event.names().contains(name)) {
             return Err(
@@ -84,16 +97,16 @@ impl StoredChoice {
         Ok((store, event))
     }
 
-    /// Which event was read, in words for standard error.
-    pub fn describe(&self, store: &Store, event: &StoredEvent) -> Result<String> {
+    /// Says on standard error which event is exported, and whether it is unfinished.
+    pub fn announce(&self, store: &Store, event: &StoredEvent) -> Result<()> {
         let (entrants, folder) = (count(event.entrants.len(), "entrant"), self.folder().display());
-        let read = format!(
-            "read event {} ({}: {}, {entrants}) in {folder}",
-            event.id,
-            event.title,
-            event.plan.title()
-        );
-        Ok(self.passed_over(store, event)?.map_or(read.clone(), |later| format!("{read}; {later}")))
+        let later = self.passed_over(store, event)?.map(|later| format!("; {later}")).unwrap_or_default();
+        let StoredEvent { id, title, plan, .. } = event;
+        tracing::info!("read event {id} ({title}: {}, {entrants}) in {folder}{later}", plan.title());
+        if let Some(why) = why_incomplete(event) {
+            tracing::warn!("event {id} is {why}, so these results may change");
+        }
+        Ok(())
     }
 
     /// How to get at a later event than the one that was taken by default, if there is one.
@@ -102,6 +115,38 @@ impl StoredChoice {
         let later = store.last_after(event.id)?.filter(|_| is_default);
         Ok(later.map(|(id, title)| format!("for the later event {id} ({title}), add --event-id {id}")))
     }
+}
+
+fn why_incomplete(event: &StoredEvent) -> Option<&'static str> {
+    match event.plan.format.shard {
+        _ if !event.is_finished => Some("unfinished"),
+        Some(_) => Some("only one shard"),
+        None => None,
+    }
+}
+
+/// The first of the `candidates`, which is refused if it is too incomplete for this `reading`.
+fn first_of(store: &Store, candidates: &[EventId], reading: Reading) -> Result<Option<StoredEvent>> {
+    let mut events = candidates.iter().filter_map(|&id| store.event(id).transpose());
+    let Some(event) = events.next().transpose()? else { return Ok(None) };
+    let Some(why) = why_incomplete(&event).filter(|_| reading != Reading::Report) else {
+        return Ok(Some(event));
+    };
+    let is_finished = |other: &StoredEvent| other.has_ended && other.plan.format.shard.is_none();
+    let finished = events.find(|other| other.as_ref().map_or(true, is_finished)).transpose()?;
+    let (id, title) = (event.id, &event.title);
+    let instead = match finished {
+        Some(StoredEvent { id, title, .. }) => {
+            format!("add --event-id {id} for the finished event {id} ({title})")
+        }
+        None if reading == Reading::Export => return Ok(Some(event)),
+        None if event.is_finished => "join the shards with `matchhall merge`".to_owned(),
+        None => "finish it with the command that began it".to_owned(),
+    };
+    Err(Usage(format!(
+        "event {id} ({title}) is {why}, so nothing was written; {instead}, or add --event-id {id} for its games so far"
+    ))
+    .into())
 }
 
 /// Ranks a stored event, and logs how long that took.

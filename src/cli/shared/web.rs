@@ -2,7 +2,6 @@
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -11,7 +10,7 @@ use tokio::sync::{mpsc, watch};
 
 use super::context::CommandContext;
 use super::ports::{listen, reachable_at};
-use crate::course::Aliases;
+use crate::course::{AliasArgs, Aliases};
 use crate::hall::server::control::Asking;
 use crate::hall::server::{Directory, PageTokens, TOKEN_FILE};
 use crate::report::{json, print};
@@ -33,9 +32,8 @@ pub struct WebArgs {
     /// Keep the page up after the last game, until Ctrl-C
     #[arg(long)]
     pub stay: bool,
-    /// Show entrants under the names in this CSV file's `alias` column
-    #[arg(long, value_name = "FILE")]
-    pub aliases: Option<PathBuf>,
+    #[command(flatten)]
+    pub aliases: AliasArgs,
 }
 
 /// A web port that is open, and has yet to be served.
@@ -64,11 +62,15 @@ impl WebArgs {
         has_one_anyway: bool,
         stage: &CommandContext,
     ) -> Result<Option<Page>> {
+        if self.no_web || !(self.web_port.is_some() || has_one_anyway || self.stay) {
+            // Reading the aliases makes the data folder remember them, for later pages and exports.
+            self.aliases.read(&stage.folder).map_err(Usage)?;
+            return Ok(None);
+        }
+        let aliases = self.aliases.for_public(&stage.folder).map_err(Usage)?.map(Arc::new);
         let listener = match self.web_port {
-            _ if self.no_web => return Ok(None),
             Some(port) => listen(address, port, "--web-port")?,
-            None if has_one_anyway || self.stay => web::listen_anywhere(address)?,
-            None => return Ok(None),
+            None => web::listen_anywhere(address)?,
         };
         let bound = listener.local_addr()?;
         let passes = PageTokens::open(&stage.folder)
@@ -79,12 +81,7 @@ impl WebArgs {
             address,
             passes,
             stays: self.stay,
-            aliases: self
-                .aliases
-                .as_deref()
-                .map(|file| Aliases::read(file)?.for_folder(&stage.folder).map(Arc::new))
-                .transpose()
-                .map_err(Usage)?,
+            aliases,
             allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
         }))
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::recipe::Recipe;
 use crate::agent::command::label_of;
-use crate::agent::program::{entries_in, looks_runnable};
+use crate::agent::program::{Program, entries_in, looks_runnable};
 use crate::agent::{AgentSpec, Launcher};
 use crate::games::GameSpec;
 use crate::tournament::Submission;
@@ -43,18 +43,26 @@ pub fn is_packed(path: &Path) -> bool {
 
 /// Whether `folder` holds a class of submissions, rather than being one.
 pub fn is_class(folder: &Path, game_spec: &GameSpec) -> bool {
-    let packed: Vec<_> =
-        handed_in(folder).unwrap_or_default().into_iter().filter(|path| is_packed(path)).collect();
-    // Beside an agent's main file, any folder of code may be its own. One with a main file too is somebody else's.
-    let others = |is_sure: bool| {
-        let is_agent = |path: &Path| {
-            Recipe::find(path, game_spec).is_ok_and(|recipe| !is_sure || recipe.is_plain(game_spec))
-        };
-        packed.iter().filter(|path| !path.is_dir() || is_agent(path)).count()
+    let (packed, programs): (Vec<_>, Vec<_>) =
+        handed_in(folder).unwrap_or_default().into_iter().partition(|path| is_packed(path));
+    let own = match Recipe::of(folder, game_spec) {
+        Ok(Some(own)) if !own.is_declared => own,
+        Ok(None) => return packed.len() > 1,
+        _ => return false,
     };
-    packed.len() > 1
-        && Recipe::of(folder, game_spec)
-            .is_ok_and(|own| own.is_none_or(|own| !own.is_declared && others(own.is_plain(game_spec)) > 1))
+    let archives = packed.iter().filter(|path| !path.is_dir()).count();
+    let folders: Vec<_> = packed
+        .iter()
+        .filter(|path| path.is_dir())
+        .filter_map(|path| Recipe::find(path, game_spec).ok())
+        .collect();
+    let with_main_file = folders.iter().filter(|recipe| recipe.is_plain(game_spec)).count();
+    if own.is_plain(game_spec) {
+        // Beside an agent's main file, any other code may be its own, unless that has a main file too.
+        return archives + with_main_file > 1;
+    }
+    let has_rival_programs = programs.len() > 1 && Program::from_folder(folder).is_err();
+    has_rival_programs || archives + folders.len() > 1 || !programs.is_empty() && with_main_file > 0
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {

@@ -11,6 +11,7 @@ pub use self::folder::ShardFolder;
 use self::intake::Intake;
 pub use self::intake::Tally;
 use self::part::Part;
+use super::open::copy_aliases_key;
 use super::write::{NEXT_RECENCY, apply, insert_event};
 use super::{Change, EventId, Result, Store, StoreError, StoredEvent};
 use crate::tournament::Fixture;
@@ -48,6 +49,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
     };
     let mut intake = Intake::new(&store, &transaction, id)?;
     for folder in folders {
+        copy_aliases_key(&folder.path, data)?;
         for Part { event, .. } in &folder.shards {
             intake.take(&folder.store, event.id)?;
             let submitted = Change::Submitted(folder.store.submissions(event.id)?);
