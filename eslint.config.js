@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "**/*.min.js"] },
   js.configs.recommended,
   {
     files: ["src/**/*.js"],
@@ -15,6 +15,10 @@ export default [
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
       ],
     },
+  },
+  {
+    files: ["src/games/**/*.js"],
+    languageOptions: { sourceType: "script", globals: { matchhall: "readonly" } },
   },
   { files: ["examples/*.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

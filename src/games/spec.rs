@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+use serde_json::Value;
+
 use super::notation::Notation;
 use crate::agent::AgentSupport;
 use crate::game::clock::Limit;
@@ -13,7 +16,7 @@ use crate::game::{AgentSettings, OptionsReader, Rules, Scoring};
 pub type Load = fn(&str) -> Result<Arc<dyn Rules>, String>;
 
 pub struct GameSpec {
-    /// What `--game` calls it, and what is stored.
+    /// The name that `--game` takes and the store keeps.
     pub name: &'static str,
     pub title: &'static str,
     pub options: OptionsReader,
@@ -21,17 +24,19 @@ pub struct GameSpec {
     pub agents: AgentSupport,
     pub seats: [&'static str; 2],
     pub scoring: Scoring,
-    /// Whether a seat may not know all of the game, so that nobody may watch it. A referee program
-    /// may say otherwise, so an event goes by `Plan::is_hidden`.
+    /// Whether a player sees only part of the game, so that the public may not watch it live.
+    /// A referee program can override this, so ask `Plan::is_hidden` about an event.
     pub is_hidden: bool,
-    /// Whether its `Deal` decides what players must not know, such as the order of a bag.
+    /// Set this if the game has hidden cards or tiles. The `Deal` then cannot be guessed from the event's seed.
     pub deals_secrets: bool,
     /// The time limit when none is given.
     pub limit: Limit,
     /// Which of the flags that several games share it takes, such as `openings` and `setup`.
     pub shared_flags: &'static [&'static str],
     pub notation: Option<&'static Notation>,
-    /// Whether `matchhall bot` takes its options, to pass them on by `Options::command_for_bots`.
+    /// How the web page draws the game, and which of its options the page offers.
+    pub page: GamePage,
+    /// Whether its bots need the game's options. If so, `matchhall bot` takes those flags too.
     pub bots_need_options: bool,
     /// Whether the older client, which never learns what the game is, can play it.
     pub suits_older_client: bool,
@@ -44,7 +49,7 @@ impl PartialEq for GameSpec {
 }
 
 impl GameSpec {
-    /// A game in the open, with no chance and no notation, at ten seconds a move.
+    /// A game with nothing hidden, no chance and no notation, which is shown as text and gives ten seconds a move.
     pub const fn new(
         name: &'static str,
         title: &'static str,
@@ -65,6 +70,7 @@ impl GameSpec {
             limit: Limit::PerMove { time: Duration::from_secs(10) },
             shared_flags: &[],
             notation: None,
+            page: GamePage::NONE,
             bots_need_options: false,
             suits_older_client: false,
         }
@@ -80,7 +86,7 @@ impl GameSpec {
         self.shared_flags.contains(&flag) || self.own_flags().iter().any(|own| own.get_long() == Some(flag))
     }
 
-    /// Whether it can be played without a program of the organiser's.
+    /// Whether it can be played without a referee program.
     pub fn has_own_rules(&self) -> bool {
         !self.takes("referee")
     }
@@ -90,5 +96,61 @@ impl GameSpec {
         let named =
             self.agents.protocols.iter().find(|protocol| settings.dialect.as_deref() == Some(protocol.name));
         named.unwrap_or(&self.agents.protocols[0])
+    }
+}
+
+/// What a game adds to the web page: its board, and its fields in the form that starts a game.
+pub struct GamePage {
+    /// Plain scripts, which run in this order after the page's own. `web/page/games.js` has what they can use.
+    pub scripts: &'static [&'static str],
+    pub style: &'static str,
+    /// The only options of the game that a visitor can set.
+    pub fields: &'static [FormField],
+    /// The bot that the form suggests, and whose depth it asks for. The form opens at the first game with one.
+    pub suggested_bot: Option<&'static str>,
+}
+
+impl GamePage {
+    /// The game is shown as text, and the form offers none of its options.
+    pub const NONE: Self = Self { scripts: &[], style: "", fields: &[], suggested_bot: None };
+}
+
+#[derive(Serialize)]
+pub struct FormField {
+    /// Its key in a request to `POST /api/tables`.
+    pub key: &'static str,
+    /// The option that it sets, as a config file names it.
+    #[serde(skip)]
+    pub option: &'static str,
+    pub label: &'static str,
+    #[serde(flatten)]
+    pub kind: FieldKind,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FieldKind {
+    /// The server decides how large a board may be.
+    BoardSize { least: u64, default: u64 },
+    /// Each choice is a value and its label. The first is the default, and an empty value sets nothing.
+    Choice { choices: &'static [(&'static str, &'static str)] },
+}
+
+impl FormField {
+    /// Refuses a value that the form could not have sent.
+    pub fn check(&self, value: &Value, largest_board: u64) -> Result<(), String> {
+        let key = self.key;
+        match self.kind {
+            FieldKind::BoardSize { .. } => match value.as_u64() {
+                Some(size) if size <= largest_board => Ok(()),
+                Some(_) => Err(format!("the largest board here is {largest_board}x{largest_board}")),
+                None => Err(format!("the {key} must be a whole number")),
+            },
+            FieldKind::Choice { choices } if choices.iter().any(|(choice, _)| value == choice) => Ok(()),
+            FieldKind::Choice { choices } => {
+                let names = choices.iter().map(|&(choice, _)| choice).filter(|name| !name.is_empty());
+                Err(format!("the {key} must be one of {}", Vec::from_iter(names).join(", ")))
+            }
+        }
     }
 }

@@ -1,76 +1,33 @@
-//! The page's own files, built into the program.
+//! The page's files, which are built into the program. Each game's scripts and style are added to them.
 
 use std::sync::LazyLock;
 
+use crate::games::GAMES;
+
 pub struct File {
     pub name: &'static str,
-    pub kind: &'static str,
+    pub content_type: &'static str,
     pub text: &'static str,
 }
 
-macro_rules! modules {
-    ($($name:literal),* $(,)?) => { [$(include_str!(concat!("page/", $name, ".js"))),*] };
-}
-
-macro_rules! sheets {
-    ($($name:literal),* $(,)?) => { concat!($(include_str!(concat!("page/", $name, ".css"))),*) };
-}
-
-/// Where two rules weigh the same, the later sheet wins.
-const STYLE: &str =
-    sheets!["style", "boards/hex", "boards/chess", "boards/crossword", "boards/graph", "screens"];
-
-/// Each after those that it imports.
-const MODULES: &[&str] = &modules![
-    "dom",
-    "words",
-    "memory",
-    "source",
-    "news",
-    "minimax",
-    "boards/keys",
-    "boards/hex",
-    "boards/chess",
-    "boards/draft",
-    "boards/crossword",
-    "boards/layout",
-    "boards/graph",
-    "boards/board",
-    "parts/common",
-    "parts/games",
-    "parts/standings",
-    "parts/crosstable",
-    "parts/charts",
-    "parts/bracket",
-    "parts/match",
-    "parts/theatre",
-    "parts/best",
-    "pages/lobby",
-    "pages/event",
-    "pages/projector",
-    "pages/entrant",
-    "pages/game",
-    "pages/play",
-    "pages/table",
-    "pages/solo",
-    "pages/organiser",
-    "pages/enter",
-    "main",
-];
-
-/// One script, because a browser loads no module from a `file://` address. The modules share its
-/// scope, so their top-level names must differ.
+/// A browser loads no modules from a `file://` address, so `npm run bundle` joins them into a plain script.
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let lines: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    format!("\"use strict\";\n{{\n{}\n}}\n", lines.join("\n"))
+    let games = GAMES.iter().flat_map(|game| game.page.scripts).copied();
+    Vec::from_iter([include_str!("page/bundle.min.js")].into_iter().chain(games)).join("\n;\n")
+});
+
+/// The rules for special screens come last, so that they win over a board's.
+static STYLE: LazyLock<String> = LazyLock::new(|| {
+    let games: String = GAMES.iter().map(|game| game.page.style).collect();
+    [include_str!("page/style.css"), &games, include_str!("page/screens.css")].concat()
 });
 
 pub fn files() -> [File; 4] {
     [
-        File { name: "index.html", kind: "text/html; charset=utf-8", text: include_str!("page/index.html") },
-        File { name: "style.css", kind: "text/css; charset=utf-8", text: STYLE },
-        File { name: "icon.svg", kind: "image/svg+xml", text: include_str!("page/icon.svg") },
-        File { name: "app.js", kind: "text/javascript; charset=utf-8", text: &SCRIPT },
+        ("index.html", "text/html; charset=utf-8", include_str!("page/index.html")),
+        ("style.css", "text/css; charset=utf-8", STYLE.as_str()),
+        ("icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
+        ("app.js", "text/javascript; charset=utf-8", SCRIPT.as_str()),
     ]
+    .map(|(name, content_type, text)| File { name, content_type, text })
 }

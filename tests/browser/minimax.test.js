@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { runInThisContext } from "node:vm";
 
-import { HexBoard } from "../../src/web/page/minimax.js";
 import { roomTest } from "./support.js";
 
+const script = readFileSync(new URL("../../src/games/hex/minimax.js", import.meta.url), "utf8");
+const HexPosition = runInThisContext(`${script}; HexPosition`);
 const COLOURS = ["black", "white"];
 
 roomTest("the page's minimax gives the values of bot:minimax", async (room) => {
@@ -12,7 +15,7 @@ roomTest("the page's minimax gives the values of bot:minimax", async (room) => {
     const [commands, values] = [["set_time 600"], []];
     for (let round = 0; round < 60; round++) {
       const size = 2 + below(depth < 5 ? 6 : 3);
-      const board = new HexBoard(size);
+      const board = new HexPosition(size);
       commands.push(`boardsize ${size}`);
       for (let stones = below(size * size), seat = 0; stones > 0; stones--, seat = 1 - seat) {
         const empty = board.cells.filter((cell) => board.owners[cell] < 0);

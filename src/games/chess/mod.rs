@@ -7,7 +7,7 @@ mod plays_txt;
 mod rules;
 mod uci;
 
-use super::GameSpec;
+use super::spec::{GamePage, GameSpec};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -15,6 +15,11 @@ pub static SPEC: GameSpec = GameSpec {
     seats: ["White", "Black"],
     shared_flags: &["openings", "setup", "option", "depth", "nodes"],
     notation: Some(&pgn::PGN),
+    page: GamePage {
+        scripts: &[include_str!("board.js")],
+        style: include_str!("board.css"),
+        ..GamePage::NONE
+    },
     ..GameSpec::new("chess", "Chess", OptionsReader::of::<options::ChessOptions>(), rules::load, AGENTS)
 };
 

@@ -1,17 +1,16 @@
 // The best moves at one turn of a finished game, each of which can be tried on the board.
+/* exported crosswordBestMoves */
 
-import { changing, h } from "../dom.js";
-import { card } from "./common.js";
-
-/** @param {import("./theatre.js").Theatre} theatre */
-export function bestMoves({ game, frames, at, state }) {
-  const { best } = frames[at] ?? {};
+/** @param {CrosswordView} view */
+function crosswordBestMoves({ players, frames, at, state }) {
+  const { h, withRedraw, card } = matchhall;
+  const { best } = frames[at];
   if (!frames.some((frame) => frame.best)) return null;
   if (!best) return card("Best moves", h("p.faint", {}, "Step back to a turn to see them."));
   const next = frames[at + 1];
-  const row = (/** @type {BestMove} */ { move, score, leave, equity, laid }) => {
+  const row = (/** @type {CrosswordBestMove} */ { move, score, leave, equity, laid }) => {
     const isShown = state.preview?.frame === at && state.preview.move === move;
-    const onclick = changing(() => (state.preview = isShown ? undefined : { frame: at, move, laid }));
+    const onclick = withRedraw(() => (state.preview = isShown ? undefined : { frame: at, move, laid }));
     return h(
       move === next?.move ? "tr.marked" : "tr",
       {},
@@ -38,7 +37,7 @@ export function bestMoves({ game, frames, at, state }) {
       h(
         "p.faint.detail",
         {},
-        `${game?.players[next.seat ?? 0]} played ${next.kind === "refused" ? next.move : next.picture.label}.`,
+        `${players[next.seat ?? 0]} played ${next.kind === "refused" ? next.move : next.picture.label}.`,
       ),
   );
 }

@@ -1,9 +1,10 @@
-// A crossword move in the making: tiles laid from a cursor, or picked for an exchange.
+// A move that a person is putting together: tiles laid from a cursor, or picked for an exchange.
+/* exported CrosswordDraft */
 
-export const BLANK = "?";
-const RACK_SIZE = 7;
+class CrosswordDraft {
+  static BLANK = "?";
+  static RACK_SIZE = 7;
 
-export class Draft {
   /** The square for the next tile. */
   cursor = /** @type {number | null} */ (null);
   isDown = false;
@@ -11,17 +12,17 @@ export class Draft {
   laid = [];
   /** The places on the rack that are picked, during an exchange. */
   picked = /** @type {Set<number> | null} */ (null);
-  /** The place on the rack of a blank that awaits its letter. */
-  naming = /** @type {number | null} */ (null);
+  /** The place on the rack of a blank whose letter is being chosen. */
+  blankAt = /** @type {number | null} */ (null);
 
   /**
-   * @param {Tiling} scenery
-   * @param {Map<number, string>} tiles Those on the board.
+   * @param {CrosswordLayout} layout
+   * @param {Map<number, string>} tiles The tiles on the board.
    * @param {string[]} rack
-   * @param {number} frame The one that it is a move from.
+   * @param {number} frame The index of the frame in which the move is made.
    */
-  constructor(scenery, tiles, rack, frame) {
-    this.scenery = scenery;
+  constructor(layout, tiles, rack, frame) {
+    this.layout = layout;
     this.tiles = tiles;
     this.rack = rack;
     this.frame = frame;
@@ -44,7 +45,7 @@ export class Draft {
    * @param {boolean} isDown
    */
   step(place, way, isDown) {
-    const { size, premiums } = this.scenery;
+    const { size, premiums } = this.layout;
     const next = place + way * (isDown ? size : 1);
     const isInLine = isDown || Math.floor(next / size) === Math.floor(place / size);
     return isInLine && premiums[next]?.[0] > 0 ? next : null;
@@ -57,14 +58,14 @@ export class Draft {
   }
 
   /** Starts a word at a square, or turns the one that was to start there. @param {number} place */
-  aim(place) {
+  startAt(place) {
     if (place === this.cursor && this.laid.length === 0) this.isDown = !this.isDown;
     this.clear();
     this.cursor = this.firstEmpty(place);
   }
 
   clear() {
-    [this.laid, this.cursor, this.picked, this.naming] = [[], null, null, null];
+    [this.laid, this.cursor, this.picked, this.blankAt] = [[], null, null, null];
   }
 
   /**
@@ -73,7 +74,7 @@ export class Draft {
    */
   lay(from, face) {
     if (this.cursor !== null) this.laid.push({ place: this.cursor, face, from });
-    [this.cursor, this.naming] = [this.firstEmpty(this.cursor), null];
+    [this.cursor, this.blankAt] = [this.firstEmpty(this.cursor), null];
   }
 
   /**
@@ -82,19 +83,19 @@ export class Draft {
    * @param {boolean} wantsBlank
    */
   type(key, wantsBlank) {
-    const [upper, lower] = this.scenery.letters.slice(1).find((letter) => letter.includes(key)) ?? [];
+    const [upper, lower] = this.layout.letters.slice(1).find((letter) => letter.includes(key)) ?? [];
     const find = (/** @type {string} */ face) =>
       this.rack.findIndex((held, from) => held === face && !this.isUsed(from));
     if (!upper || !lower) return;
     if (!wantsBlank && find(upper) >= 0) this.lay(find(upper), upper);
-    else if (find(BLANK) >= 0) this.lay(find(BLANK), lower);
+    else if (find(CrosswordDraft.BLANK) >= 0) this.lay(find(CrosswordDraft.BLANK), lower);
   }
 
   /** A tap on the rack. @param {number} from */
   take(from) {
     if (this.picked) {
       if (!this.picked.delete(from)) this.picked.add(from);
-    } else if (this.rack[from] === BLANK) this.naming = from;
+    } else if (this.rack[from] === CrosswordDraft.BLANK) this.blankAt = from;
     else this.lay(from, this.rack[from]);
   }
 
@@ -121,46 +122,52 @@ export class Draft {
     return [...run(-1).reverse(), place, ...run(1)];
   }
 
-  /** In UCGI, or "" if there is nothing to play yet. */
+  /** The move in UCGI, or "" if there is nothing to play yet. */
   get move() {
     const spell = (/** @type {(string | undefined)[]} */ faces) =>
       faces.map((face = "") => ([...face].length > 1 ? `[${face}]` : face)).join("");
     if (this.picked?.size) return `ex.${spell([...this.picked].map((from) => this.rack[from]))}`;
     if (this.laid.length === 0) return "";
     const word = this.word(this.laid[0].place, this.isDown);
-    const [row, column] = coordinates(word[0], this.scenery.size);
+    const [row, column] = CrosswordDraft.coordinates(word[0], this.layout.size);
     return `${this.isDown ? column + row : row + column}.${spell(word.map((place) => this.face(place)))}`;
   }
 
   get score() {
-    const { laid, isDown, scenery } = this;
+    const { laid, isDown, layout } = this;
     const scoreOf = (/** @type {number[]} */ word) => {
       let [sum, times] = [0, word.length > 1 ? 1 : 0];
       for (const place of word) {
-        const [letter, whole] = this.tiles.has(place) ? [1, 1] : scenery.premiums[place];
-        [sum, times] = [sum + letter * (faceValue(this.face(place) ?? "", scenery) ?? 0), times * whole];
+        const [letter, whole] = this.tiles.has(place) ? [1, 1] : layout.premiums[place];
+        [sum, times] = [
+          sum + letter * (CrosswordDraft.faceValue(this.face(place) ?? "", layout) ?? 0),
+          times * whole,
+        ];
       }
       return sum * times;
     };
     const words = [this.word(laid[0].place, isDown), ...laid.map(({ place }) => this.word(place, !isDown))];
-    return words.reduce((sum, word) => sum + scoreOf(word), laid.length === RACK_SIZE ? scenery.bingo : 0);
+    return words.reduce(
+      (sum, word) => sum + scoreOf(word),
+      laid.length === CrosswordDraft.RACK_SIZE ? layout.bingo : 0,
+    );
   }
-}
 
-/**
- * A square's row and column, as they are written.
- * @param {number} place
- * @param {number} columns
- */
-export function coordinates(place, columns) {
-  return [String(Math.floor(place / columns) + 1), String.fromCharCode(97 + (place % columns))];
-}
+  /**
+   * A square's row and column, as they are written.
+   * @param {number} place
+   * @param {number} columns
+   */
+  static coordinates(place, columns) {
+    return [String(Math.floor(place / columns) + 1), String.fromCharCode(97 + (place % columns))];
+  }
 
-/**
- * A blank that stands for a letter has none.
- * @param {string} face
- * @param {Tiling} scenery
- */
-export function faceValue(face, { letters }) {
-  return letters.find(([upper]) => upper === face)?.[2];
+  /**
+   * A tile's value. A blank that stands for a letter has none.
+   * @param {string} face
+   * @param {CrosswordLayout} layout
+   */
+  static faceValue(face, { letters }) {
+    return letters.find(([upper]) => upper === face)?.[2];
+  }
 }

@@ -8,7 +8,7 @@ mod options;
 mod protocol;
 mod rules;
 
-use super::GameSpec;
+use super::spec::{GamePage, GameSpec};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -18,6 +18,11 @@ pub static SPEC: GameSpec = GameSpec {
     bots_need_options: true,
     shared_flags: &["setup", "search"],
     notation: Some(&gcg_export::GCG),
+    page: GamePage {
+        scripts: &[include_str!("draft.js"), include_str!("best_moves.js"), include_str!("board.js")],
+        style: include_str!("board.css"),
+        ..GamePage::NONE
+    },
     ..GameSpec::new(
         "crossword",
         "Crossword",

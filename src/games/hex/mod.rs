@@ -8,7 +8,7 @@ mod protocol;
 pub mod rules;
 pub mod sgf;
 
-use super::GameSpec;
+use super::spec::{FieldKind, FormField, GamePage, GameSpec};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -16,6 +16,12 @@ pub static SPEC: GameSpec = GameSpec {
     seats: ["Black", "White"],
     shared_flags: &["openings", "setup"],
     notation: Some(&sgf::SGF),
+    page: GamePage {
+        scripts: &[include_str!("board.js"), include_str!("minimax.js"), include_str!("offline.js")],
+        style: include_str!("board.css"),
+        fields: &[SIZE_FIELD, SWAP_FIELD],
+        suggested_bot: Some("minimax"),
+    },
     ..GameSpec::new(
         "hex",
         "Hex",
@@ -23,4 +29,18 @@ pub static SPEC: GameSpec = GameSpec {
         rules::load,
         AgentSupport::new(&[&protocol::HEX_GTP], bots::BOTS),
     )
+};
+
+pub const SIZE_FIELD: FormField = FormField {
+    key: "size",
+    option: "boardsize",
+    label: "Board size",
+    kind: FieldKind::BoardSize { least: 2, default: 7 },
+};
+
+const SWAP_FIELD: FormField = FormField {
+    key: "swap",
+    option: "swap",
+    label: "Swap rule",
+    kind: FieldKind::Choice { choices: &[("", "Off"), ("pieces", "Swap pieces"), ("sides", "Swap sides")] },
 };

@@ -1,96 +1,98 @@
 // Hex against the minimax player, worked out in the browser with no server.
+/* global hexBoard, HexPosition */
 
-import { cellName, hexBoard } from "../boards/hex.js";
-import { h, redraw } from "../dom.js";
-import { recall, remember } from "../memory.js";
-import { HexBoard } from "../minimax.js";
-import { card, choice, masthead, numbers } from "../parts/common.js";
-import { playerCard } from "../parts/theatre.js";
+{
+  const { h, redraw, card, numbers, pageHeader, playerCard, select, readSetting, saveSetting } = matchhall;
 
-const THINKING_MS = 4000;
+  const THINKING_MS = 4000;
 
-/** @returns {Page} */
-export function soloPage() {
-  let game = recall("solo", { size: 7, depth: 4, seat: 0, moves: /** @type {number[]} */ ([]) });
+  /** @returns {Page} */
+  function open() {
+    let game = readSetting("solo", { size: 7, depth: 4, seat: 0, moves: /** @type {number[]} */ ([]) });
 
-  const position = () => {
-    const board = new HexBoard(game.size);
-    game.moves.forEach((cell, ply) => (board.owners[cell] = ply % 2));
-    return { board, mover: game.moves.length % 2, chain: board.chain(1 - (game.moves.length % 2)) };
-  };
-  /** @param {Partial<typeof game>} changes */
-  const change = async (changes) => {
-    const mine = (game = { ...game, ...changes });
-    remember("solo", game);
-    const { board, mover, chain } = position();
-    redraw();
-    if (mover === game.seat || chain.length > 0) return;
-    await new Promise((resolve) => setTimeout(resolve, 150));
-    const cell = await board.bestMove(mover, mine.depth, THINKING_MS);
-    if (game === mine) await change({ moves: [...mine.moves, cell] });
-  };
-  const draw = () => {
-    const { board, mover, chain } = position();
-    const { size, moves, seat } = game;
-    const names = board.cells.map((cell) => cellName(cell, size));
-    const status = (/** @type {number} */ who) =>
-      (chain.length > 0 ? ["won", "lost"] : ["waiting", "to move"])[Number(who === mover)];
-    const picture = { cells: [...board.owners].map((owner) => "BW"[owner] ?? ".").join(""), chain };
-    const showing = {
-      scenery: { board: "hex", size, nodes: [], edges: [], start: 0, end: 0 },
-      frames: [{ turn: moves.length, clocks: [], picture, move: names[moves.at(-1) ?? -1] }],
-      at: 0,
-      state: {},
-      seat: /** @type {Seat} */ (seat),
-      play:
-        mover === seat && chain.length === 0
-          ? (/** @type {string} */ name) => change({ moves: [...moves, names.indexOf(name)] })
-          : undefined,
+    const position = () => {
+      const board = new HexPosition(game.size);
+      game.moves.forEach((cell, ply) => (board.owners[cell] = ply % 2));
+      return { board, mover: game.moves.length % 2, chain: board.chain(1 - (game.moves.length % 2)) };
     };
-    return [
-      masthead("Play Hex", "Black joins top to bottom, and White joins left to right"),
-      h(
-        "div.theatre",
-        {},
+    /** @param {Partial<typeof game>} changes */
+    const change = async (changes) => {
+      const mine = (game = { ...game, ...changes });
+      saveSetting("solo", game);
+      const { board, mover, chain } = position();
+      redraw();
+      if (mover === game.seat || chain.length > 0) return;
+      await new Promise((resolve) => setTimeout(resolve, 150));
+      const cell = await board.bestMove(mover, mine.depth, THINKING_MS);
+      if (game === mine) await change({ moves: [...mine.moves, cell] });
+    };
+    const draw = () => {
+      const { board, mover, chain } = position();
+      const { size, moves, seat } = game;
+      const names = board.cells.map((cell) => hexBoard.cellName(cell, size));
+      const status = (/** @type {number} */ who) =>
+        (chain.length > 0 ? ["won", "lost"] : ["waiting", "to move"])[Number(who === mover)];
+      const picture = { cells: [...board.owners].map((owner) => "BW"[owner] ?? ".").join(""), chain };
+      const view = {
+        layout: { size },
+        picture,
+        frames: [{ turn: moves.length, clocks: [], picture, move: names[moves.at(-1) ?? -1] }],
+        at: 0,
+        seat: /** @type {Seat} */ (seat),
+        play:
+          mover === seat && chain.length === 0
+            ? (/** @type {string} */ name) => change({ moves: [...moves, names.indexOf(name)] })
+            : undefined,
+      };
+      return [
+        pageHeader("Play Hex", "Black joins top to bottom, and White joins left to right"),
         h(
-          "div.stack",
+          "div.game-viewer",
           {},
           h(
-            "div.players",
-            { role: "status" },
-            ["Black", "White"].map((role, who) =>
-              playerCard(role, who === seat ? "You" : "Minimax", status(who)),
-            ),
-          ),
-          hexBoard(showing),
-        ),
-        card(
-          "Settings",
-          h(
-            "div.row",
+            "div.stack",
             {},
-            choice("Board size", size, numbers(2, 13), (value) => change({ size: Number(value), moves: [] })),
-            choice("Depth", game.depth, numbers(1, 6), (value) => change({ depth: Number(value) })),
-            choice(
-              "Your side",
-              seat,
-              [
-                [0, "Black"],
-                [1, "White"],
-              ],
-              (value) => change({ seat: Number(value), moves: [] }),
+            h(
+              "div.players",
+              { role: "status" },
+              ["Black", "White"].map((role, who) =>
+                playerCard(role, who === seat ? "You" : "Minimax", status(who)),
+              ),
             ),
+            hexBoard.draw(view),
           ),
-          h(
-            "p.faint",
-            {},
-            "Minimax looks so many moves ahead, for four seconds at most, and counts the cells that each side still needs.",
+          card(
+            "Settings",
+            h(
+              "div.row",
+              {},
+              select("Board size", size, numbers(2, 13), (value) =>
+                change({ size: Number(value), moves: [] }),
+              ),
+              select("Depth", game.depth, numbers(1, 6), (value) => change({ depth: Number(value) })),
+              select(
+                "Your side",
+                seat,
+                [
+                  [0, "Black"],
+                  [1, "White"],
+                ],
+                (value) => change({ seat: Number(value), moves: [] }),
+              ),
+            ),
+            h(
+              "p.faint",
+              {},
+              "Minimax looks so many moves ahead, for four seconds at most, and counts the cells that each side still needs.",
+            ),
+            h("button.primary", { onclick: () => change({ moves: [] }) }, "New game"),
           ),
-          h("button.primary", { onclick: () => change({ moves: [] }) }, "New game"),
         ),
-      ),
-    ];
-  };
-  change({});
-  return { title: () => "Play Hex", load: async () => undefined, draw };
+      ];
+    };
+    change({});
+    return { title: () => "Play Hex", load: async () => undefined, draw };
+  }
+
+  matchhall.addOfflinePage({ address: "play", label: "Play Hex", open });
 }

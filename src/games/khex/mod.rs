@@ -4,9 +4,10 @@ mod bots;
 mod protocol;
 mod rules;
 
-use super::GameSpec;
+use super::hex::SIZE_FIELD;
 use super::hex::options::BoardOptions;
 use super::hex::sgf::SGF;
+use super::spec::{GamePage, GameSpec};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -16,6 +17,8 @@ pub static SPEC: GameSpec = GameSpec {
     shared_flags: &["setup"],
     notation: Some(&SGF),
     suits_older_client: true,
+    // Its layout names the board of Hex, so it needs no script of its own.
+    page: GamePage { fields: &[SIZE_FIELD], ..GamePage::NONE },
     ..GameSpec::new(
         "khex",
         "Kriegspiel Hex",

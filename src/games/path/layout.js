@@ -1,69 +1,78 @@
 // Places a graph's nodes: from the start on the left to the end on the right, and then apart by force.
+/* exported pathLayout */
 
-export const GRAPH_WIDTH = 1000;
-export const GRAPH_HEIGHT = 640;
-/** The most pairs of nodes that push each other, over all rounds. It keeps a large graph to about a second. */
-const PUSH_LIMIT = 4e7;
-const ROUNDS = 120;
+/** @typedef {{nodes: string[], edges: [number, number][], start: number, end: number}} PathGraph */
 
-/**
- * @param {number[][]} neighbours
- * @param {number} source
- */
-function hopsFrom(neighbours, source) {
-  const hops = new Map([[source, 0]]);
-  for (const [node, distance] of hops) {
-    for (const next of neighbours[node]) if (!hops.has(next)) hops.set(next, distance + 1);
-  }
-  return hops;
-}
+const pathLayout = (() => {
+  const WIDTH = 1000;
+  const HEIGHT = 640;
+  /** The most pairs of nodes that push each other, over all rounds. It keeps a large graph to about a second. */
+  const PUSH_LIMIT = 4e7;
+  const ROUNDS = 120;
 
-/**
- * Stretches values over a length, with a margin.
- * @param {Float64Array} values
- * @param {number} length
- */
-function stretched(values, length) {
-  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
-  return values.map((value) => 45 + (most > least ? (value - least) / (most - least) : 0.5) * (length - 90));
-}
-
-/**
- * The same graph always gets the same places.
- * @param {Scenery} graph
- */
-export function layOut({ nodes, edges, start, end }) {
-  const neighbours = nodes.map(() => /** @type {number[]} */ ([]));
-  for (const [a, b] of edges) {
-    neighbours[a].push(b);
-    neighbours[b].push(a);
-  }
-  const [fromStart, fromEnd, size] = [hopsFrom(neighbours, start), hopsFrom(neighbours, end), nodes.length];
-  const homes = Float64Array.from(nodes, (_, node) => {
-    const [behind, ahead] = [fromStart.get(node) ?? 1, fromEnd.get(node) ?? 1];
-    return (1.6 * behind) / (behind + ahead || 1);
-  });
-  const xs = homes.map((home, node) => home + ((node * 0.754877) % 1) / 20);
-  const ys = homes.map((_, node) => (node * 0.618034) % 1);
-  const [stride, room] = [Math.ceil((size * size * ROUNDS) / PUSH_LIMIT), 1 / Math.sqrt(size)];
-  for (let round = 0; round < ROUNDS; round++) {
-    for (let node = 0; node < size; node++) {
-      const isEnd = node === start || node === end;
-      let [x, y] = [(homes[node] - xs[node]) * (isEnd ? 60 : 4), (0.5 - ys[node]) * 2];
-      for (let other = (node + round) % stride; other < size; other += stride) {
-        const [right, down] = [xs[node] - xs[other], ys[node] - ys[other]];
-        const push = (0.6 * stride * room * room) / (right * right + down * down + 1e-5);
-        x += right * push;
-        y += down * push;
-      }
-      for (const other of neighbours[node]) {
-        x += (2 * (xs[other] - xs[node])) / neighbours[node].length;
-        y += (3 * (ys[other] - ys[node])) / neighbours[node].length;
-      }
-      const step = Math.min(0.1, (0.1 * (1 - round / ROUNDS)) / (Math.hypot(x, y) || 1));
-      xs[node] += x * step;
-      ys[node] += y * step;
+  /**
+   * @param {number[][]} neighbours
+   * @param {number} source
+   */
+  function hopsFrom(neighbours, source) {
+    const hops = new Map([[source, 0]]);
+    for (const [node, distance] of hops) {
+      for (const next of neighbours[node]) if (!hops.has(next)) hops.set(next, distance + 1);
     }
+    return hops;
   }
-  return { xs: stretched(xs, GRAPH_WIDTH), ys: stretched(ys, GRAPH_HEIGHT), neighbours };
-}
+
+  /**
+   * Stretches values over a length, with a margin.
+   * @param {Float64Array} values
+   * @param {number} length
+   */
+  function stretched(values, length) {
+    const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+    return values.map(
+      (value) => 45 + (most > least ? (value - least) / (most - least) : 0.5) * (length - 90),
+    );
+  }
+
+  /**
+   * The same graph always gets the same places.
+   * @param {PathGraph} graph
+   */
+  function layOut({ nodes, edges, start, end }) {
+    const neighbours = nodes.map(() => /** @type {number[]} */ ([]));
+    for (const [a, b] of edges) {
+      neighbours[a].push(b);
+      neighbours[b].push(a);
+    }
+    const [fromStart, fromEnd, size] = [hopsFrom(neighbours, start), hopsFrom(neighbours, end), nodes.length];
+    const homes = Float64Array.from(nodes, (_, node) => {
+      const [behind, ahead] = [fromStart.get(node) ?? 1, fromEnd.get(node) ?? 1];
+      return (1.6 * behind) / (behind + ahead || 1);
+    });
+    const xs = homes.map((home, node) => home + ((node * 0.754877) % 1) / 20);
+    const ys = homes.map((_, node) => (node * 0.618034) % 1);
+    const [stride, room] = [Math.ceil((size * size * ROUNDS) / PUSH_LIMIT), 1 / Math.sqrt(size)];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let node = 0; node < size; node++) {
+        const isEnd = node === start || node === end;
+        let [x, y] = [(homes[node] - xs[node]) * (isEnd ? 60 : 4), (0.5 - ys[node]) * 2];
+        for (let other = (node + round) % stride; other < size; other += stride) {
+          const [right, down] = [xs[node] - xs[other], ys[node] - ys[other]];
+          const push = (0.6 * stride * room * room) / (right * right + down * down + 1e-5);
+          x += right * push;
+          y += down * push;
+        }
+        for (const other of neighbours[node]) {
+          x += (2 * (xs[other] - xs[node])) / neighbours[node].length;
+          y += (3 * (ys[other] - ys[node])) / neighbours[node].length;
+        }
+        const step = Math.min(0.1, (0.1 * (1 - round / ROUNDS)) / (Math.hypot(x, y) || 1));
+        xs[node] += x * step;
+        ys[node] += y * step;
+      }
+    }
+    return { xs: stretched(xs, WIDTH), ys: stretched(ys, HEIGHT), neighbours };
+  }
+
+  return { WIDTH, HEIGHT, layOut };
+})();

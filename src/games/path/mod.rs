@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub use self::open_table::OpenTableClient;
 use self::team_adapter::TeamPipe;
-use super::GameSpec;
+use super::spec::{GamePage, GameSpec};
 use crate::agent::{AgentSupport, TeamAdapter};
 use crate::game::clock::Limit;
 use crate::game::{OptionsReader, Scoring};
@@ -21,6 +21,11 @@ pub static SPEC: GameSpec = GameSpec {
     seats: protocol::ROLES,
     scoring: Scoring::LowerCostOfPair,
     limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
+    page: GamePage {
+        scripts: &[include_str!("layout.js"), include_str!("board.js")],
+        style: include_str!("board.css"),
+        ..GamePage::NONE
+    },
     ..GameSpec::new(
         "path",
         "Shortest adversarial path",

@@ -85,7 +85,7 @@ pub fn router(hall: Arc<WebState>) -> Router {
     let files = assets::files().into_iter().fold(Router::new(), |router, file| {
         router.route(
             &format!("/{}", file.name.replace("index.html", "")),
-            get(([(header::CONTENT_TYPE, file.kind)], file.text)),
+            get(([(header::CONTENT_TYPE, file.content_type)], file.text)),
         )
     });
     public

@@ -1,6 +1,7 @@
 //! Games in a browser: how many there may be, and how each is played by the one referee.
 
 mod game;
+mod offer;
 mod request;
 
 use std::collections::VecDeque;
@@ -33,7 +34,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 /// How much a game in a browser may ask for.
 #[derive(Clone, Copy, serde::Serialize)]
 pub struct Allowance {
-    size: usize,
+    size: u64,
     depth: u64,
     seconds: f64,
     /// Its games are not to be taken for the latest event.

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value};
 
 use super::BrowserPlay;
+use super::offer::field_keys;
 use crate::agent::AgentSpec;
 use crate::agent::connection::AgentFactory;
 use crate::game::clock::{Limit, TimeControl};
@@ -22,18 +23,34 @@ use crate::util::text::quote;
 const GRACE: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Wish {
-    /// These three are the event's, for a game against an entrant.
+    /// A game against an entrant ignores these two, and takes those of the entrant's event.
     game: Option<String>,
-    size: Option<usize>,
-    swap: Option<String>,
+    #[serde(flatten)]
+    fields: FieldValues,
     /// The seat and the name of the person who asks.
     #[serde(default)]
     seat: u8,
     #[serde(default)]
     name: String,
     pub opponent: Opponent,
+}
+
+/// The values of the fields that games add to the form, by key.
+#[derive(Deserialize)]
+#[serde(try_from = "Map<String, Value>")]
+struct FieldValues(Map<String, Value>);
+
+impl TryFrom<Map<String, Value>> for FieldValues {
+    type Error = String;
+
+    fn try_from(mut values: Map<String, Value>) -> Result<Self, String> {
+        if let Some(key) = values.keys().find(|&key| field_keys().all(|known| known != key)) {
+            return Err(format!("unknown field {}; /api/hall lists the fields of each game", quote(key)));
+        }
+        values.retain(|_, value| !value.is_null() && value != "");
+        Ok(Self(values))
+    }
 }
 
 #[derive(Deserialize)]
@@ -71,23 +88,11 @@ fn check_is_offered(game_spec: &GameSpec) -> Result<(), String> {
     if game_spec.has_own_rules() {
         Ok(())
     } else {
-        Err("a custom game is not played in the browser".to_owned())
+        Err(format!("a {} game is not played in the browser", game_spec.name))
     }
 }
 
 impl BrowserPlay {
-    /// What the page may choose from.
-    pub(in crate::web) fn offer(&self) -> Value {
-        let game = |game_spec: &&GameSpec| {
-            let bots = game_spec.agents.bots.iter().map(|bot| json!({"name": bot.name, "about": bot.about, "has_depth": bot.settings.contains(&"depth")}));
-            json!({
-                "name": game_spec.name, "title": game_spec.title, "seats": game_spec.seats, "bots": bots.collect::<Vec<_>>(),
-                "has_size": game_spec.takes("boardsize"), "has_swap": game_spec.takes("swap"),
-            })
-        };
-        json!({"games": GAMES.iter().filter(|game_spec| game_spec.has_own_rules()).map(game).collect::<Vec<_>>(), "limits": self.allowance})
-    }
-
     /// `loan` is that of the entrant that the wish names.
     pub(in crate::web) fn arrange(&self, wish: Wish, loan: Option<Loan>) -> Result<Arrangement, String> {
         let seat = *Seat::BOTH.get(usize::from(wish.seat)).ok_or("the seat is 0, which moves first, or 1")?;
@@ -123,8 +128,6 @@ impl BrowserPlay {
         let seconds = seconds.unwrap_or(1.0);
         if !(0.01..=most.seconds).contains(&seconds) {
             return Err(format!("a bot may think for 0.01 to {} seconds here", most.seconds));
-        } else if wish.size.is_some_and(|size| size > most.size) {
-            return Err(format!("the largest board here is {0}x{0}", most.size));
         }
         let control = TimeControl {
             limit: Limit::PerMove { time: Duration::from_secs_f64(seconds) },
@@ -132,15 +135,22 @@ impl BrowserPlay {
             startup: GRACE,
         };
         let draft = PlanSettings { games: 1, control, seed: new_seed(), format: Format::default() };
-        let choices =
-            [("boardsize", wish.size.map(Value::from)), ("swap", wish.swap.clone().map(Value::from))];
-        let keys = choices.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
         let options = GameOptions {
-            own: OwnOptions::from_keys(game_spec, keys)?,
+            own: OwnOptions::from_keys(game_spec, self.options(game_spec, &wish.fields)?)?,
             purpose: Purpose::Browser,
             ..GameOptions::default()
         };
         Plan::new(game_spec, &options, Files::NONE, draft)
+    }
+
+    /// Turns the form's fields into the game's options. No other option can be set from the page.
+    fn options(&self, game_spec: &GameSpec, values: &FieldValues) -> Result<Map<String, Value>, String> {
+        let option = |(key, value): (&String, &Value)| {
+            let field = game_spec.page.fields.iter().find(|field| field.key == key);
+            let field = field.ok_or_else(|| format!("{} takes no {key}; remove it", game_spec.title))?;
+            field.check(value, self.allowance.size).map(|()| (field.option.to_owned(), value.clone()))
+        };
+        values.0.iter().map(option).collect()
     }
 
     fn bot(&self, game_spec: &GameSpec, name: &str, depth: Option<u64>) -> Result<BotSpec, String> {

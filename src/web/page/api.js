@@ -1,29 +1,29 @@
 // Where answers come from: the server's API, or the scripts of an exported site.
 
-import { recall } from "./memory.js";
-import { isForfeit } from "./words.js";
+import { readSetting } from "./storage.js";
+import { isForfeit } from "./format.js";
 
 const LONGEST_REQUEST_MS = 15_000;
 
 /** The event that this site is an export of, or null on a server. */
 export const exported = document.querySelector("meta[name=exported]")?.getAttribute("content") ?? null;
 
-/** The message of the stream that is being acted on. Viewers who name the same one share an answer. */
-export const cause = { revision: "" };
+/** The stream's last message. The server gives one shared answer to all requests that name it. */
+export const latestMessage = { revision: "" };
 
-/** The server has answered, and said no. */
-export class Refusal extends Error {}
+/** The server has refused a request. */
+export class ApiError extends Error {}
 
 /**
  * @param {string} route
  * @param {{body?: unknown, token?: string}} [options] With a body, it is a POST.
  * @returns {Promise<any>}
  */
-export async function ask(route, { body, token = recall("token", "") } = {}) {
-  if (exported !== null) return askExport(route);
+export async function request(route, { body, token = readSetting("token", "") } = {}) {
+  if (exported !== null) return readExported(route);
   const shared =
-    cause.revision && body === undefined && !token
-      ? `${route.includes("?") ? "&" : "?"}at=${cause.revision}`
+    latestMessage.revision && body === undefined && !token
+      ? `${route.includes("?") ? "&" : "?"}at=${latestMessage.revision}`
       : "";
   const response = await fetch(`api/${route}${shared}`, {
     method: body === undefined ? "GET" : "POST",
@@ -32,7 +32,7 @@ export async function ask(route, { body, token = recall("token", "") } = {}) {
     signal: body === undefined ? AbortSignal.timeout(LONGEST_REQUEST_MS) : null,
   });
   const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer.error);
+  if (!response.ok) throw new ApiError(answer.error);
   return answer;
 }
 
@@ -45,9 +45,9 @@ Reflect.set(window, "matchhallAnswer", answers.set.bind(answers));
  * @param {string} route
  * @returns {Promise<any>}
  */
-async function askExport(route) {
+async function readExported(route) {
   if (route.startsWith("games?"))
-    return listed((await askExport("games")).games, new URLSearchParams(route.slice(6)));
+    return filterGames((await readExported("games")).games, new URLSearchParams(route.slice(6)));
   if (!answers.has(route)) {
     const script = document.createElement("script");
     script.src = `data/${route.replace(/\W/g, "-")}.js`;
@@ -57,17 +57,17 @@ async function askExport(route) {
     });
     script.remove();
   }
-  if (!answers.has(route)) throw new Refusal("this site has no such page");
+  if (!answers.has(route)) throw new ApiError("this site has no such page");
   return answers.get(route);
 }
 
 /**
- * What the server does for a list of games.
+ * Filters and pages a list of games, as the server would.
  * @param {GameRow[]} all
  * @param {URLSearchParams} query
  * @returns {GameList}
  */
-function listed(all, query) {
+function filterGames(all, query) {
   const [entrant, opponent, before, limit] = ["entrant", "opponent", "before", "limit"].map((key) =>
     Number(query.get(key) ?? NaN),
   );

@@ -1,18 +1,22 @@
-// Builds elements, and brings the page into line with them. Text only ever becomes text nodes.
+// Builds elements, and updates the page to match them. Text only ever becomes text nodes.
 
-const SVG_TAGS = new Set(["svg", "g", "path", "polygon", "polyline", "circle", "rect", "line", "text"]);
-const HANDLERS = [
-  "onclick",
-  "oninput",
-  "onchange",
-  "onsubmit",
-  "onkeydown",
-  "onpointermove",
-  "onwheel",
-  "onscroll",
-];
+const SVG_TAGS = new Set([
+  "svg",
+  "g",
+  "path",
+  "polygon",
+  "polyline",
+  "circle",
+  "ellipse",
+  "rect",
+  "line",
+  "text",
+  "tspan",
+]);
+const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onpointermove"];
 
 /**
+ * Makes an HTML or SVG element. Children that are null, undefined or false are left out.
  * @param {string} selector A tag, with any classes after dots.
  * @param {Record<string, unknown>} [attributes]
  * @param {...Child} children
@@ -44,11 +48,12 @@ function addChild(parent, child) {
 }
 
 /**
- * Changes as little as it can, so that focus, scrolling and typing survive a live update.
+ * Makes `old` equal to `fresh`. It changes as little as it can,
+ * so that focus, scrolling and typing survive a live update.
  * @param {Element} old
  * @param {Element} fresh
  */
-export function morph(old, fresh) {
+export function patch(old, fresh) {
   const hasNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
@@ -63,7 +68,7 @@ export function morph(old, fresh) {
     const former = olds[place];
     if (!former) old.append(child);
     else if (former.nodeName !== child.nodeName) former.replaceWith(child);
-    else if (former instanceof Element && child instanceof Element) morph(former, child);
+    else if (former instanceof Element && child instanceof Element) patch(former, child);
     else if (former.nodeValue !== child.nodeValue) former.nodeValue = child.nodeValue;
   });
   if (hasNewValue && (old instanceof HTMLInputElement || old instanceof HTMLSelectElement)) {
@@ -77,12 +82,12 @@ export function redraw() {
 }
 
 /**
- * A handler that changes what a page keeps, and then draws it again.
+ * Wraps an event handler, so that the page is drawn again after it.
  * @template {unknown[]} Arguments
  * @param {(...given: Arguments) => unknown} change
  * @returns {(...given: Arguments) => Promise<void>}
  */
-export function changing(change) {
+export function withRedraw(change) {
   return async (...given) => {
     await change(...given);
     redraw();

@@ -31,7 +31,7 @@ export function share([wins, draws, losses]) {
 }
 
 /**
- * Only a perfect score reads 100%, and only a blank reads 0%.
+ * Only a perfect score reads 100%, and only a score of no points reads 0%.
  * @param {Score} score
  */
 export function percent(score) {
@@ -51,7 +51,7 @@ export function isForfeit(game) {
 }
 
 /** @param {GameRow} game */
-export function verdict(game) {
+export function resultInWords(game) {
   if (game.live) return "In play";
   if (game.winner === null) return game.cost === undefined ? "Draw" : "Leg played";
   return `${game.winner} won${isForfeit(game) ? ` by forfeit (${game.reason})` : ""}`;

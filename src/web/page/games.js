@@ -1,22 +1,54 @@
-// Chooses the drawing for a game. One without a drawing of its own is shown as text.
+// The object `matchhall`, through which each game's own scripts add to the page.
+// Those are plain scripts, which the server puts after this bundle, so a new game needs no new bundle.
 
-import { h } from "../dom.js";
-import { chessBoard } from "./chess.js";
-import { crosswordBoard } from "./crossword.js";
-import { graphBoard } from "./graph.js";
-import { hexBoard } from "./hex.js";
+import { h, redraw, withRedraw } from "./dom.js";
+import { cellControls } from "./parts/cells.js";
+import { card, numbers, pageHeader, playerCard, select } from "./parts/common.js";
+import { readSetting, saveSetting } from "./storage.js";
 
-const DRAWINGS = new Map([
-  ["hex", hexBoard],
-  ["chess", chessBoard],
-  ["crossword", crosswordBoard],
-  ["graph", graphBoard],
-]);
+/** @type {Map<string, Board<any, any, any>>} */
+const boards = new Map();
 
-/** @param {Showing} showing */
-export function board(showing) {
-  return (
-    DRAWINGS.get(showing.scenery.board)?.(showing) ??
-    h("pre.board", {}, showing.frames[showing.at].picture.text)
-  );
+/** @type {OfflinePage[]} */
+export const offlinePages = [];
+
+/** @type {Board<unknown, {text?: string}>} */
+const TEXT_BOARD = { draw: ({ picture }) => h("pre.board", {}, picture.text) };
+
+/**
+ * A game without a board of its own is shown as text.
+ * @param {Game | null} game
+ */
+export function boardOf(game) {
+  return boards.get(game?.scenery?.board ?? "") ?? /** @type {Board<any, any, any>} */ (TEXT_BOARD);
 }
+
+export const gameApi = {
+  /**
+   * Draws every game whose layout, which comes from its rules, has `name` as its `board`.
+   * @template Layout, Picture, State
+   * @param {string} name
+   * @param {Board<Layout, Picture, State>} board
+   */
+  addBoard(name, board) {
+    boards.set(name, board);
+  },
+  /**
+   * Adds a page that needs no server to the menu of an exported site.
+   * @param {OfflinePage} page
+   */
+  addOfflinePage(page) {
+    offlinePages.push(page);
+  },
+  h,
+  redraw,
+  withRedraw,
+  cellControls,
+  card,
+  numbers,
+  pageHeader,
+  playerCard,
+  select,
+  readSetting,
+  saveSetting,
+};

@@ -1,9 +1,10 @@
-// The frame around the pages: finds the page for an address, keeps it fresh and draws it.
+// Finds the page for an address, keeps it up to date, and draws it between the menu and the footer.
 
-import { h, morph, redraw } from "./dom.js";
-import { recall, remember } from "./memory.js";
-import { link, listen } from "./news.js";
-import { enterPage } from "./pages/enter.js";
+import { h, patch, redraw } from "./dom.js";
+import { gameApi, offlinePages } from "./games.js";
+import { readSetting, saveSetting } from "./storage.js";
+import { connection, listen } from "./stream.js";
+import { signInPage } from "./pages/sign_in.js";
 import { entrantPage } from "./pages/entrant.js";
 import { eventPage } from "./pages/event.js";
 import { gamePage } from "./pages/game.js";
@@ -11,11 +12,10 @@ import { lobbyPage } from "./pages/lobby.js";
 import { organiserPage } from "./pages/organiser.js";
 import { playPage } from "./pages/play.js";
 import { projectorPage } from "./pages/projector.js";
-import { soloPage } from "./pages/solo.js";
-import { tablePage } from "./pages/table.js";
-import { card, choice } from "./parts/common.js";
-import { Refusal, cause, exported } from "./source.js";
-import { capitalised } from "./words.js";
+import { browserGamePage } from "./pages/browser_game.js";
+import { card, select } from "./parts/common.js";
+import { ApiError, latestMessage, exported } from "./api.js";
+import { capitalised } from "./format.js";
 
 /** @type {[RegExp, (...parts: string[]) => Page][]} */
 const ROUTES = [
@@ -24,24 +24,18 @@ const ROUTES = [
   [/^event\/(\d+)\/entrant\/(\d+)(?:\/against\/(\d+))?$/, entrantPage],
   [/^game\/(\d+)(?:\/(\d+))?(?:\/(first|second))?$/, gamePage],
   [/^projector(?:\/(\d+))?$/, projectorPage],
-  [/^play$/, () => (exported === null ? playPage() : soloPage())],
-  [/^table\/(\w+)$/, tablePage],
+  [/^play$/, playPage],
+  [/^table\/(\w+)$/, browserGamePage],
   [/^organiser$/, organiserPage],
-  [/^enter(?:\/([\w-]+))?$/, enterPage],
+  [/^enter(?:\/([\w-]+))?$/, signInPage],
 ];
-const MENU =
-  exported === null
-    ? [
-        ["#/", "Lobby"],
-        ["#/play", "Play"],
-        ["#/projector", "Projector"],
-        ["#/organiser", "Organiser"],
-      ]
-    : [
-        ["#/", "Event"],
-        ["#/play", "Play Hex"],
-      ];
-const LOOKS = {
+const SERVER_MENU = [
+  ["#/", "Lobby"],
+  ["#/play", "Play"],
+  ["#/projector", "Projector"],
+  ["#/organiser", "Organiser"],
+];
+const APPEARANCE = {
   theme: [
     ["auto", "Automatic"],
     ["light", "Light"],
@@ -54,8 +48,8 @@ const LOOKS = {
   ],
 };
 
-/** A page, and how its loading stands. */
-class Visit {
+/** A page, and the state of its loading. */
+class OpenPage {
   hasLoaded = false;
   isLoading = false;
   isStale = true;
@@ -68,14 +62,14 @@ class Visit {
     if (!page) this.failure = "there is no such page";
   }
 
-  async freshen() {
+  async refresh() {
     const { page } = this;
     const isWanted = this.isStale || (this.hasLoaded && page?.polls?.());
     if (
       !page ||
       !isWanted ||
       this.isLoading ||
-      Date.now() - this.loadedAt < (this.hasLoaded ? (page.pace ?? 0) : 1000)
+      Date.now() - this.loadedAt < (this.hasLoaded ? (page.minIntervalMs ?? 0) : 1000)
     )
       return;
     [this.isLoading, this.isStale, this.loadedAt] = [true, false, Date.now()];
@@ -84,7 +78,7 @@ class Visit {
       [this.hasLoaded, this.failure] = [true, ""];
     } catch (error) {
       // Without the server, what is shown stays up and is marked as out of date.
-      if (error instanceof Refusal) [this.hasLoaded, this.failure] = [false, error.message];
+      if (error instanceof ApiError) [this.hasLoaded, this.failure] = [false, error.message];
       else this.isStale = true;
     }
     this.isLoading = false;
@@ -92,38 +86,49 @@ class Visit {
   }
 }
 
-let visit = new Visit(undefined);
+let current = new OpenPage(undefined);
 /** What was last brought into view or given the focus, so that each is done only once. */
-const attended = { move: "", control: /** @type {Element | null} */ (null) };
+const lastHandled = { move: "", control: /** @type {Element | null} */ (null) };
+
+/** @param {string} address */
+function pageAt(address) {
+  const offline = exported !== null && offlinePages.find((page) => page.address === address);
+  if (offline) return offline.open();
+  const [pattern, open] = ROUTES.find(([pattern]) => pattern.test(address)) ?? [];
+  return open?.(...(pattern?.exec(address)?.slice(1) ?? []));
+}
+
+function menuItems() {
+  if (exported !== null)
+    return [["#/", "Event"], ...offlinePages.map(({ address, label }) => [`#/${address}`, label])];
+  const isOwner = readSetting("role", /** @type {string} */ ("")) === "owner";
+  return isOwner ? [...SERVER_MENU, ["#/enter", "Your games"]] : SERVER_MENU;
+}
 
 function navigate() {
-  const address = location.hash.replace(/^#\/?/, "");
-  const [pattern, open] = ROUTES.find(([pattern]) => pattern.test(address)) ?? [];
-  cause.revision = "";
-  visit = new Visit(open?.(...(pattern?.exec(address)?.slice(1) ?? [])));
+  latestMessage.revision = "";
+  current = new OpenPage(pageAt(location.hash.replace(/^#\/?/, "")));
   document.querySelector("main")?.replaceChildren();
   scrollTo(0, 0);
   draw();
-  visit.freshen();
+  current.refresh();
 }
 
-function frame() {
-  const { page, hasLoaded, failure } = visit;
+function wholePage() {
+  const { page, hasLoaded, failure } = current;
   const here = `#/${location.hash.split("/")[1] ?? ""}`;
-  const look = (/** @type {keyof typeof LOOKS} */ name, /** @type {string} */ label) =>
-    choice(label, recall(name, LOOKS[name][0][0]), LOOKS[name], (value) => remember(name, value));
-  const own =
-    exported === null && recall("role", /** @type {string} */ ("")) === "owner"
-      ? [["#/enter", "Your games"]]
-      : [];
-  const menu = [...MENU, ...own].map(([href, label]) =>
+  const appearance = (/** @type {keyof typeof APPEARANCE} */ name, /** @type {string} */ label) =>
+    select(label, readSetting(name, APPEARANCE[name][0][0]), APPEARANCE[name], (value) =>
+      saveSetting(name, value),
+    );
+  const menu = menuItems().map(([href, label]) =>
     h("a", { href, "aria-current": href === here && "page" }, label),
   );
   const lost =
-    link.lostAt &&
-    `Out of date: the server was last heard at ${link.lostAt.toLocaleTimeString()}. Looking for it…`;
+    connection.lostAt &&
+    `Out of date: the server was last heard at ${connection.lostAt.toLocaleTimeString()}. Looking for it…`;
   return h(
-    page?.isBare && hasLoaded ? "div.bare" : "div",
+    page?.isFullScreen && hasLoaded ? "div.full-screen" : "div",
     { id: "app" },
     h(
       "header.top",
@@ -144,16 +149,16 @@ function frame() {
               h("a.button", { href: "#/" }, "To the front page"),
             ),
     ),
-    h("footer.bottom.row", {}, look("theme", "Theme"), look("skin", "Boards")),
+    h("footer.bottom.row", {}, appearance("theme", "Theme"), appearance("skin", "Boards")),
   );
 }
 
 function draw() {
-  for (const [name, options] of Object.entries(LOOKS))
-    document.documentElement.setAttribute(`data-${name}`, recall(name, options[0][0]));
-  document.title = visit.hasLoaded ? `${visit.page?.title()} · Matchhall` : "Matchhall";
+  for (const [name, options] of Object.entries(APPEARANCE))
+    document.documentElement.setAttribute(`data-${name}`, readSetting(name, options[0][0]));
+  document.title = current.hasLoaded ? `${current.page?.title()} · Matchhall` : "Matchhall";
   const focused = document.activeElement?.closest("td a")?.getAttribute("href");
-  morph(/** @type {Element} */ (document.getElementById("app")), frame());
+  patch(/** @type {Element} */ (document.getElementById("app")), wholePage());
   // Rows move as results come in, and the focus goes with its link.
   if (focused && document.activeElement?.getAttribute("href") !== focused) {
     const moved = document.querySelector(`td a[href="${focused}"]`) ?? document.querySelector("h1");
@@ -163,30 +168,32 @@ function draw() {
     document.querySelector(".moves [aria-current]"),
     document.querySelector("[data-focus]"),
   ];
-  if (move instanceof HTMLElement && move.textContent !== attended.move)
+  if (move instanceof HTMLElement && move.textContent !== lastHandled.move)
     move.parentElement?.scrollTo(0, move.offsetTop - 100);
-  if (control instanceof HTMLElement && control !== attended.control) control.focus();
-  [attended.move, attended.control] = [move?.textContent ?? "", control];
+  if (control instanceof HTMLElement && control !== lastHandled.control) control.focus();
+  [lastHandled.move, lastHandled.control] = [move?.textContent ?? "", control];
 }
 
 addEventListener("redraw", draw);
 addEventListener("hashchange", navigate);
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("input, select, pre");
-  if (visit.hasLoaded && !isTyping && !event.altKey && !event.ctrlKey && !event.metaKey)
-    visit.page?.key?.(event);
+  if (current.hasLoaded && !isTyping && !event.altKey && !event.ctrlKey && !event.metaKey)
+    current.page?.key?.(event);
 });
 setInterval(() => {
   if (document.hidden) return;
-  if (visit.hasLoaded && visit.page?.tick?.()) draw();
-  visit.freshen();
+  if (current.hasLoaded && current.page?.tick?.()) draw();
+  current.refresh();
 }, 200);
 if (exported === null) {
   listen((revision) => {
-    cause.revision = revision;
-    visit.isStale = true;
-    if (revision) visit.freshen();
+    latestMessage.revision = revision;
+    current.isStale = true;
+    if (revision) current.refresh();
     else draw();
   });
 }
-navigate();
+Reflect.set(window, "matchhall", gameApi);
+// By then the games' scripts, which follow this one, have added their boards and pages.
+addEventListener("DOMContentLoaded", navigate);

@@ -1,4 +1,4 @@
-// What this browser remembers. Where storage is forbidden, that lasts only as long as the page.
+// Settings that the browser stores. If it forbids storage, they last only until the page is closed.
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();
@@ -9,7 +9,7 @@ const unsaved = new Map();
  * @param {T} otherwise
  * @returns {T}
  */
-export function recall(name, otherwise) {
+export function readSetting(name, otherwise) {
   try {
     return JSON.parse(unsaved.get(name) ?? localStorage.getItem(`matchhall.${name}`) ?? "null") ?? otherwise;
   } catch {
@@ -21,7 +21,7 @@ export function recall(name, otherwise) {
  * @param {string} name
  * @param {unknown} value
  */
-export function remember(name, value) {
+export function saveSetting(name, value) {
   try {
     localStorage.setItem(`matchhall.${name}`, JSON.stringify(value));
   } catch {

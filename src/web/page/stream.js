@@ -1,20 +1,20 @@
-// Listens to the server's stream, finds the server again when it is lost, and knows since when that is.
+// Listens to the server's stream of events, and connects again when the connection is lost.
 
 const LONGEST_SILENCE_MS = 8000;
 const RETRY_MS = 1500;
 
 /** `lostAt` is when the server was last heard, while the page is out of date. */
-export const link = { lostAt: /** @type {Date | null} */ (null) };
+export const connection = { lostAt: /** @type {Date | null} */ (null) };
 
-/** @param {(revision: string) => void} onChange Called with "" when only the link has changed. */
+/** @param {(revision: string) => void} onChange Called with "" when only the connection has changed. */
 export function listen(onChange) {
   /** @type {EventSource | null} */
   let stream = null;
   let [heardAt, triedAt, failures] = [Date.now(), 0, 0];
 
-  const hear = (/** @type {string} */ revision) => {
-    const wasLost = link.lostAt !== null;
-    [heardAt, failures, link.lostAt] = [Date.now(), 0, null];
+  const onMessage = (/** @type {string} */ revision) => {
+    const wasLost = connection.lostAt !== null;
+    [heardAt, failures, connection.lostAt] = [Date.now(), 0, null];
     if (revision || wasLost) onChange(revision);
   };
   const close = () => {
@@ -24,13 +24,13 @@ export function listen(onChange) {
   const fail = () => {
     close();
     // The server ends a stream now and then, so one failure means nothing.
-    if (++failures > 1 && link.lostAt === null) {
-      link.lostAt = new Date(heardAt);
+    if (++failures > 1 && connection.lostAt === null) {
+      connection.lostAt = new Date(heardAt);
       onChange("");
     }
   };
-  const tend = () => {
-    // A browser has only six connections to a server, so a tab that nobody sees gives its own up.
+  const checkConnection = () => {
+    // A browser has only six connections to a server, so a hidden tab closes its stream.
     if (document.hidden) return close();
     if (stream && Date.now() - Math.max(heardAt, triedAt) > LONGEST_SILENCE_MS) {
       failures += 1;
@@ -38,10 +38,10 @@ export function listen(onChange) {
     }
     if (stream || Date.now() - triedAt < RETRY_MS) return;
     [stream, triedAt] = [new EventSource("api/stream"), Date.now()];
-    stream.addEventListener("hall", (message) => hear(JSON.parse(message.data).revision));
-    stream.addEventListener("ping", () => hear(""));
+    stream.addEventListener("hall", (message) => onMessage(JSON.parse(message.data).revision));
+    stream.addEventListener("ping", () => onMessage(""));
     stream.addEventListener("error", fail);
   };
-  setInterval(tend, 250);
-  tend();
+  setInterval(checkConnection, 250);
+  checkConnection();
 }

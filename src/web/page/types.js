@@ -1,4 +1,4 @@
-// The shapes of the API's answers, and of a page. Only the type checker reads this file.
+// The shapes of the API's answers, of a page and of a board. Only the type checker reads this file.
 
 /**
  * @typedef {0 | 1} Seat
@@ -12,11 +12,11 @@
  * @property {() => string} title
  * @property {() => Promise<void>} load Fetches what it shows, at first and after each change.
  * @property {() => Child} draw
- * @property {number} [pace] The least time between loads, in milliseconds.
- * @property {() => boolean} [polls] Whether it shows something that the stream does not tell of.
+ * @property {number} [minIntervalMs] The least time between loads.
+ * @property {() => boolean} [polls] Whether it must be loaded again without a message from the stream.
  * @property {() => boolean} [tick] Called five times a second. Returns whether to draw again.
  * @property {(event: KeyboardEvent) => void} [key]
- * @property {boolean} [isBare] It fills the screen, without the menu.
+ * @property {boolean} [isFullScreen] It fills the screen, without the menu.
  */
 
 /**
@@ -27,15 +27,15 @@
  * @typedef {EventHeading & {state: string, headline: string, played: number, total: number | null,
  *   seconds_left: number | null, standings: Place[], format: string, notes: string[], bracket?: Tie[][],
  *   tie_breaks: ("head_to_head" | "sonneborn_berger" | "buchholz")[], match?: Match, sprt_path: number[][] | null,
- *   history: {name: string, points: number[][]}[] | null}} HallEvent
+ *   history: {name: string, points: number[][]}[] | null}} EventDetails
  * @typedef {{elo: number, error: number | null, bound: "above" | "below" | "loose" | null, group: number}} Rating
  * @typedef {{entrants: (number | null)[], players: (string | null)[], points: number[], winner: string | null,
  *   is_bye: boolean}} Tie
  * @typedef {{pairs: number[], elo: number | null, elo_error: number | null, nelo: number | null,
  *   nelo_error: number | null, los: number, elo_beyond?: number}} Lead
  * @typedef {{hypotheses: number[], model: string, counted: number, llr: number, bounds: number[],
- *   accepted: string | null}} Trial
- * @typedef {{players: string[], all: Lead, divergent: Lead, sprt: Trial | null}} Match
+ *   accepted: string | null}} Sprt
+ * @typedef {{players: string[], all: Lead, divergent: Lead, sprt: Sprt | null}} Match
  * @typedef {{id: number, name: string, title: string, is_finished: boolean, started_ms: number, entrants: number}} EventRow
  * @typedef {{entrants: number[], names: string[], cells: Score[][],
  *   costs: {title: string, cells: string[][]}[]}} Crosstable
@@ -44,20 +44,17 @@
  */
 
 /**
- * @typedef {{board: string, size: number, nodes: string[], edges: [number, number][], start: number, end: number}} Scenery
- * @typedef {Scenery & {premiums: number[][], letters: Letter[], bingo: number}} Tiling A crossword's scenery.
- * @typedef {[string, string, number]} Letter A tile's face, that of a blank which stands for it, and its value.
- * @typedef {[number, string][]} Tiles Each with its square, counted row by row.
- * @typedef {{move: string, score: number, leave: string, equity: number | null, laid: Tiles}} BestMove
- * @typedef {{text?: string, label?: string | null, cells?: string, chain?: number[], has_changed_sides?: boolean,
- *   fen?: string, check?: string | null, at?: number, raised?: [number, string] | null,
- *   tiles?: Tiles, laid?: Tiles | null, racks?: string[][], scores?: number[], bag?: number}} Picture
+ * The start of a game, or the game after one play.
+ * @template [Picture={label?: string | null}]
  * @typedef {{turn: number, seat?: Seat, move?: string | null, kind?: string, ms?: number, book?: boolean,
- *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture, best?: BestMove[]}} Frame
+ *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture, best?: any[]}} Frame
+ */
+
+/**
  * @typedef {{id: number, live: boolean, players: string[], winner: string | null, reason?: string, detail?: string,
  *   cost?: string, event_id: number, event_name: string, entrants: number[], title: string, seats: string[],
  *   is_hidden: boolean}} GameRow
- * @typedef {GameRow & {scenery?: Scenery, frames?: Frame[], is_cut?: boolean, counts_down?: boolean,
+ * @typedef {GameRow & {scenery?: {board: string}, frames?: Frame[], is_cut?: boolean, counts_down?: boolean,
  *   to_move?: Seat | null, turn_ms?: number, book?: boolean, limit?: string, choices?: string[], void?: boolean, original?: string | null,
  *   corrections?: {void: boolean, reason: string}[], record?: {name: string, text: string},
  *   transcripts?: (string | null)[], stderr?: (string | null)[]}} Game
@@ -65,34 +62,55 @@
  */
 
 /**
- * @typedef {object} BoardState What a board keeps between drawings.
- * @property {string} [chosen] Chess: the square whose piece is to move.
- * @property {string} [promoting] Chess: a move that awaits its piece.
- * @property {import("./boards/draft.js").Draft} [draft] Crossword: the move in the making.
- * @property {{frame: number, move: string, laid: Tiles}} [preview] Crossword: a best move that is tried on the board.
- * @property {{x: number, y: number, zoom: number}} [lens] A graph: the part that is shown.
+ * What a board is given each time that it is drawn.
+ * @template Layout, Picture
+ * @template [State={}]
+ * @typedef {object} BoardView
+ * @property {Layout} layout The part of the game that never changes, such as the board's size.
+ * @property {Picture} picture The position to draw, which is `frames[at].picture`.
+ * @property {Frame<Picture>[]} frames The start, and then one frame for each play.
+ * @property {number} at The index of the frame to draw.
+ * @property {Partial<State>} state An object in which the board may keep things between drawings.
+ * @property {string[]} players The players' names, by seat.
+ * @property {Seat | null} seat The viewer's seat, or null for a spectator.
+ * @property {string[]} choices The moves that the rules list for the viewer, if they list any.
+ * @property {(move: string) => void} [play] Sends a move. It is given only while the viewer is to move.
  */
 
 /**
- * @typedef {object} Showing
- * @property {Scenery} scenery
- * @property {Frame[]} frames
- * @property {number} at The frame to draw.
- * @property {BoardState} state
- * @property {Seat | null} [seat] Whose side it is seen from.
- * @property {string[]} [choices]
- * @property {(move: string) => void} [play] Given while the viewer is to move.
+ * How a game is shown. Only `draw` is needed.
+ * @template Layout, Picture
+ * @template [State={}]
+ * @typedef {object} Board
+ * @property {(view: BoardView<Layout, Picture, State>) => Child} draw
+ * @property {(view: BoardView<Layout, Picture, State>) => Child} [panel] Drawn below the moves on a game's page.
+ * @property {(frame: Frame<Picture>) => string} [moveNumber] Written before a move. By default it is the turn.
+ * @property {(picture: Picture) => string | undefined} [moverStatus] Replaces "to move" on a player's card.
+ * @property {(picture: Picture, seat: number) => number} [score] Shown on a player's card.
+ * @property {(picture: Picture) => boolean} [hasChangedSides] Whether each seat now has the other's role.
+ * @property {{note: string, hint: (move: string) => string}} [refusal] The words for a move that was refused,
+ *   in the list of moves and for the person who must try again.
+ * @property {Record<string, string>} [buttons] By move, the label of a button that shows while it is a choice.
+ */
+
+/**
+ * @typedef {object} OfflinePage
+ * @property {string} address What follows `#/`.
+ * @property {string} label Its name in the menu.
+ * @property {() => Page} open
  */
 
 /**
  * @typedef {{id: number | null, name: string, game: string, title: string, state: string, awaits?: string, played: number,
  *   total: number, in_play: number, missing: string[],
- *   entrants: {name: string, alias?: string, presence: string, origin?: string, is_free: boolean}[]}} Hosted
- * @typedef {{name: string, title: string, seats: string[], has_size: boolean, has_swap: boolean,
- *   bots: {name: string, about: string, has_depth: boolean}[]}} Offer
- * @typedef {{hosting: Hosted[], is_organiser: boolean, can_steer: boolean, default_event: number | null,
+ *   entrants: {name: string, alias?: string, presence: string, origin?: string, is_free: boolean}[]}} HostedEvent
+ * @typedef {{key: string, label: string} & ({kind: "board_size", least: number, default: number} |
+ *   {kind: "choice", choices: [string, string][]})} FormField
+ * @typedef {{name: string, title: string, seats: string[], fields: FormField[], suggested_bot: string | null,
+ *   bots: {name: string, about: string, has_depth: boolean}[]}} PlayableGame
+ * @typedef {{hosting: HostedEvent[], is_organiser: boolean, can_steer: boolean, default_event: number | null,
  *   join: {hosts: string[], port: number, pin: string | null, needs_token: boolean} | null,
- *   play: {games: Offer[], limits: {size: number, depth: number, seconds: number}} | null}} Hall
+ *   play: {games: PlayableGame[], limits: {size: number, depth: number, seconds: number}} | null}} Hall
  * @typedef {{title: string, seats: string[], names: (string | null)[], is_over: boolean, failure: string | null,
- *   you: Seat | null, game: Game | null}} Table
+ *   you: Seat | null, game: Game | null}} BrowserGame
  */

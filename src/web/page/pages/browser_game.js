@@ -1,10 +1,11 @@
 // A game in the browser, from one of its seats or as a spectator.
 
 import { h } from "../dom.js";
-import { Outcome, card, copyable, field, form, masthead } from "../parts/common.js";
-import { Theatre, playerCard } from "../parts/theatre.js";
-import { ask } from "../source.js";
-import { capitalised } from "../words.js";
+import { ActionStatus, card, copyable, field, form, pageHeader, playerCard } from "../parts/common.js";
+import { GameViewer } from "../parts/game_viewer.js";
+import { request } from "../api.js";
+import { capitalised } from "../format.js";
+import { boardOf } from "../games.js";
 import { resultCard } from "./game.js";
 import { keepSeat, ownSeats } from "./play.js";
 
@@ -12,33 +13,33 @@ import { keepSeat, ownSeats } from "./play.js";
  * @param {string} id
  * @returns {Page}
  */
-export function tablePage(id) {
-  /** @type {Table} */
-  let table;
-  /** An answer to a look that was asked for before the last move is stale. */
+export function browserGamePage(id) {
+  /** @type {BrowserGame} */
+  let browserGame;
+  /** Counted so that an answer which was requested before the last move can be ignored. */
   let movesSent = 0;
   let key = ownSeats().find((seat) => seat.table === id)?.key ?? "";
-  const [theatre, outcome] = [new Theatre(), new Outcome()];
+  const [viewer, status] = [new GameViewer(), new ActionStatus()];
 
-  const take = (/** @type {Table} */ answer) => theatre.show((table = answer).game);
+  const show = (/** @type {BrowserGame} */ answer) => viewer.show((browserGame = answer).game);
   const load = async () => {
     const [sent, other] = [movesSent, ownSeats().find((seat) => seat.table === id && seat.key !== key)];
-    let answer = /** @type {Table} */ (await ask(`tables/${id}`, { token: key }));
+    let answer = /** @type {BrowserGame} */ (await request(`tables/${id}`, { token: key }));
     // Two people at one browser take turns at it.
     if (other && (answer.you === null || answer.game?.to_move === 1 - answer.you))
-      answer = await ask(`tables/${id}`, { token: (key = other.key) });
-    if (sent === movesSent) take(answer);
+      answer = await request(`tables/${id}`, { token: (key = other.key) });
+    if (sent === movesSent) show(answer);
   };
   const play = (/** @type {string} */ move) =>
-    outcome.of(async () => {
-      const answer = await ask(`tables/${id}/moves`, { token: key, body: { move } });
+    status.run(async () => {
+      const answer = await request(`tables/${id}/moves`, { token: key, body: { move } });
       movesSent += 1;
-      take(answer);
+      show(answer);
     });
   const join = (/** @type {Record<string, string>} */ { name }) =>
-    outcome.of(async () => {
-      ({ key } = await ask(`tables/${id}/join`, { body: { name } }));
-      keepSeat({ table: id, key, label: `${table.title} against ${table.names.find(Boolean)}` });
+    status.run(async () => {
+      ({ key } = await request(`tables/${id}/join`, { body: { name } }));
+      keepSeat({ table: id, key, label: `${browserGame.title} against ${browserGame.names.find(Boolean)}` });
       await load();
     });
   const resign = () =>
@@ -48,14 +49,14 @@ export function tablePage(id) {
     h(
       "div.players",
       {},
-      table.names.map((name, seat) =>
-        playerCard(table.seats[seat], name ?? "An open seat", name ? "waiting" : "awaited"),
+      browserGame.names.map((name, seat) =>
+        playerCard(browserGame.seats[seat], name ?? "An open seat", name ? "waiting" : "awaited"),
       ),
     ),
-    table.names.includes(null) &&
+    browserGame.names.includes(null) &&
       card(
-        table.you === null ? "Take the open seat" : "Send this link to your opponent",
-        table.you !== null && [
+        browserGame.you === null ? "Take the open seat" : "Send this link to your opponent",
+        browserGame.you !== null && [
           copyable(location.href),
           h("p.faint", {}, "Or let them sit down here, and take turns at this screen."),
         ],
@@ -64,16 +65,23 @@ export function tablePage(id) {
           field("Name", { name: "name", maxlength: 40, placeholder: "guest" }),
           h("button.primary", {}, "Sit down"),
         ),
-        table.you !== null && h("button", { onclick: () => play("resign") }, "Close the table"),
-        outcome.draw(),
+        browserGame.you !== null && h("button", { onclick: () => play("resign") }, "Close the table"),
+        status.draw(),
       ),
   ];
   const actions = (/** @type {Game} */ game, /** @type {boolean} */ isMyTurn) => {
-    const last = theatre.frames.at(-1);
+    const last = viewer.frames.at(-1);
+    const { refusal, buttons = {} } = boardOf(game);
     const hint =
-      last?.kind === "refused"
-        ? `${last.move} is your opponent's. Try another cell.`
-        : "Choose on the board, or type the move.";
+      (last?.kind === "refused" && refusal?.hint(last.move ?? "")) ||
+      "Choose on the board, or type the move.";
+    const button = (/** @type {[string, string]} */ [move, label]) =>
+      game.choices?.includes(move) &&
+      h(
+        "button.primary",
+        { onclick: () => play(move).then(() => document.getElementsByName("move")[0]?.focus()) },
+        label,
+      );
     return card(
       isMyTurn ? "Your move" : "Waiting for your opponent",
       h("p.faint", { role: "status" }, isMyTurn ? hint : "\u00a0"),
@@ -82,22 +90,12 @@ export function tablePage(id) {
         field("Move", { name: "move", size: 8, required: true, autocapitalize: "none" }),
         h("button", { disabled: !isMyTurn }, "Play"),
       ),
-      h(
-        "div.row",
-        {},
-        resign(),
-        game.choices?.includes("swap") &&
-          h(
-            "button.primary",
-            { onclick: () => play("swap").then(() => document.getElementsByName("move")[0]?.focus()) },
-            "Swap",
-          ),
-      ),
-      outcome.draw(),
+      h("div.row", {}, resign(), Object.entries(buttons).map(button)),
+      status.draw(),
     );
   };
   const theGame = (/** @type {Game} */ game) => {
-    const isMyTurn = game.live && table.you !== null && game.to_move === table.you;
+    const isMyTurn = game.live && browserGame.you !== null && game.to_move === browserGame.you;
     const afterwards = [
       resultCard(game),
       h(
@@ -108,42 +106,42 @@ export function tablePage(id) {
       ),
     ];
     return h(
-      "div.theatre",
+      "div.game-viewer",
       {},
       h(
         "div.stack",
         {},
-        theatre.players((seat) => game.players[seat] + (seat === table.you ? " (you)" : "")),
-        theatre.board({ seat: table.you, play: isMyTurn ? play : undefined }),
-        theatre.controls(),
+        viewer.players((seat) => game.players[seat] + (seat === browserGame.you ? " (you)" : "")),
+        viewer.board(browserGame.you, isMyTurn ? play : undefined),
+        viewer.controls(),
       ),
       h(
         "div.stack",
         {},
-        game.live ? table.you !== null && actions(game, isMyTurn) : afterwards,
-        game.frames && card("Moves", theatre.moves()),
+        game.live ? browserGame.you !== null && actions(game, isMyTurn) : afterwards,
+        game.frames && card("Moves", viewer.moves()),
       ),
     );
   };
   const draw = () => [
-    masthead(table.title, table.you === null ? "You are watching" : "A reload keeps your seat"),
-    table.failure
+    pageHeader(browserGame.title, browserGame.you === null ? "You are watching" : "A reload keeps your seat"),
+    browserGame.failure
       ? card(
           "No result",
-          h("p", {}, `${capitalised(table.failure)}.`),
+          h("p", {}, `${capitalised(browserGame.failure)}.`),
           h("a.button", { href: "#/play" }, "Play again"),
         )
-      : table.game
-        ? theGame(table.game)
+      : browserGame.game
+        ? theGame(browserGame.game)
         : beforeTheGame(),
   ];
   return {
-    title: () => table.title,
+    title: () => browserGame.title,
     load,
     draw,
-    polls: () => !table.is_over,
-    tick: () => theatre.tick(),
-    key: (event) => theatre.key(event),
-    pace: 250,
+    polls: () => !browserGame.is_over,
+    tick: () => viewer.tick(),
+    key: (event) => viewer.key(event),
+    minIntervalMs: 250,
   };
 }

@@ -1,10 +1,10 @@
 // One entrant in one event, against everyone or against one opponent.
 
 import { h } from "../dom.js";
-import { card, masthead, table } from "../parts/common.js";
-import { Games } from "../parts/games.js";
-import { ask, exported } from "../source.js";
-import { capitalised, duration, percent, scoreInWords } from "../words.js";
+import { card, pageHeader, table } from "../parts/common.js";
+import { GameTable } from "../parts/game_list.js";
+import { request, exported } from "../api.js";
+import { capitalised, duration, percent, scoreInWords } from "../format.js";
 
 /** @param {Score[]} scores */
 function total(scores) {
@@ -24,9 +24,9 @@ export function entrantPage(event, id, against) {
     `#/event/${event}/entrant/${id}`,
     `event=${event}&entrant=${id}${against ? `&opponent=${against}` : ""}`,
   ];
-  const [games, forfeits] = [new Games(query, 15), new Games(`${query}&forfeits=true`, 8)];
+  const [games, forfeits] = [new GameTable(query, 15), new GameTable(`${query}&forfeits=true`, 8)];
   const load = async () => {
-    [entrant] = await Promise.all([ask(`events/${event}/entrants/${id}`), games.load(), forfeits.load()]);
+    [entrant] = await Promise.all([request(`events/${event}/entrants/${id}`), games.load(), forfeits.load()]);
   };
   const figure = (/** @type {Child} */ value, /** @type {string} */ label) =>
     h("div.figure", {}, h("b", {}, value), h("span.faint", {}, label));
@@ -56,7 +56,7 @@ export function entrantPage(event, id, against) {
       ? "Open a game for its transcript and standard error."
       : "Transcripts and standard error show only to the entrant's owner, through the link that its client prints, and to the organiser.";
     return [
-      masthead(
+      pageHeader(
         against ? [h("a", { href: home }, name), ` against ${opponents[0]?.name ?? "one opponent"}`] : name,
         ["In ", h("a", { href: `#/event/${event}` }, entrant.event.name), `, ${entrant.event.title}`],
       ),
@@ -89,5 +89,5 @@ export function entrantPage(event, id, against) {
       ),
     ];
   };
-  return { title: () => entrant.name, load, draw, pace: 2000 };
+  return { title: () => entrant.name, load, draw, minIntervalMs: 2000 };
 }

@@ -3,14 +3,14 @@
 import { h } from "../dom.js";
 import { bracket } from "../parts/bracket.js";
 import { lineChart, ratingBars } from "../parts/charts.js";
-import { badge, card, masthead, progress, waitingFor } from "../parts/common.js";
+import { badge, card, pageHeader, progress, waitingFor } from "../parts/common.js";
 import { crosstable } from "../parts/crosstable.js";
-import { Games } from "../parts/games.js";
-import { matchCard, trialCard } from "../parts/match.js";
+import { GameTable } from "../parts/game_list.js";
+import { matchCard, sprtCard } from "../parts/match.js";
 import { standings } from "../parts/standings.js";
-import { ask, exported } from "../source.js";
+import { request, exported } from "../api.js";
 
-/** A crosstable grows with the square of the field, so a large one is fetched once in so many games. */
+/** A crosstable grows with the square of the field, so a large one is fetched less often. */
 const CELLS_PER_GAME = 100;
 
 /**
@@ -18,30 +18,34 @@ const CELLS_PER_GAME = 100;
  * @returns {Page}
  */
 export function eventPage(id) {
-  /** @type {HallEvent} */
+  /** @type {EventDetails} */
   let event;
   /** @type {Hall | null} */
   let hall;
   /** @type {Crosstable} */
   let cross;
-  let crossedAt = { played: -Infinity, time: 0 };
+  let crossFetchedAt = { played: -Infinity, time: 0 };
   const [live, results, corner] = [
-    new Games(`event=${id}&live=true`, 8),
-    new Games(`event=${id}&live=false`, 12),
+    new GameTable(`event=${id}&live=true`, 8),
+    new GameTable(`event=${id}&live=false`, 12),
     { down: 0, across: 0 },
   ];
   const load = async () => {
     [event, hall] = await Promise.all([
-      ask(`events/${id}`),
-      exported === null ? ask("hall") : null,
+      request(`events/${id}`),
+      exported === null ? request("hall") : null,
       live.load(),
       results.load(),
     ]);
     const cells = event.standings.length ** 2;
     const isDue =
-      event.played - crossedAt.played >= cells / CELLS_PER_GAME && Date.now() - crossedAt.time > cells / 2;
+      event.played - crossFetchedAt.played >= cells / CELLS_PER_GAME &&
+      Date.now() - crossFetchedAt.time > cells / 2;
     if (isDue || cells < 1000 || event.state !== "running") {
-      [cross, crossedAt] = [await ask(`events/${id}/crosstable`), { played: event.played, time: Date.now() }];
+      [cross, crossFetchedAt] = [
+        await request(`events/${id}/crosstable`),
+        { played: event.played, time: Date.now() },
+      ];
     }
   };
   const draw = () => {
@@ -54,7 +58,7 @@ export function eventPage(id) {
       .filter(Boolean)
       .join(" ");
     return [
-      masthead(
+      pageHeader(
         [event.name, " ", badge(event.state)],
         event.headline,
         exported === null && h("a.button", { href: `#/projector/${id}` }, "Projector"),
@@ -63,12 +67,12 @@ export function eventPage(id) {
       hall && waitingFor(hall, event.id),
       event.bracket && card("Bracket", bracket(event.id, event.bracket)),
       h(
-        "div.columns.leaning",
+        "div.columns.wide-left",
         {},
         h(
           "div.stack",
           {},
-          match?.sprt && trialCard(match.sprt, event.sprt_path ?? []),
+          match?.sprt && sprtCard(match.sprt, event.sprt_path ?? []),
           match && matchCard(match),
           card("Standings", standings(event, event.standings), h("small.faint", {}, notes)),
           history && card("Ratings over time", lineChart(history, "games")),
@@ -85,5 +89,5 @@ export function eventPage(id) {
       !isNarrow && heatMap,
     ];
   };
-  return { title: () => event.name, load, draw, pace: 1000 };
+  return { title: () => event.name, load, draw, minIntervalMs: 1000 };
 }

@@ -1,11 +1,10 @@
 // One game, live or replayed. Its address follows the move and the view that are shown.
 
 import { h } from "../dom.js";
-import { bestMoves } from "../parts/best.js";
-import { badge, card, choice, entrantLink, masthead } from "../parts/common.js";
-import { Theatre } from "../parts/theatre.js";
-import { ask } from "../source.js";
-import { verdict } from "../words.js";
+import { badge, card, select, entrantLink, pageHeader } from "../parts/common.js";
+import { GameViewer } from "../parts/game_viewer.js";
+import { request } from "../api.js";
+import { resultInWords } from "../format.js";
 
 /** @param {{name: string, text: string}} record */
 function download({ name, text }) {
@@ -18,7 +17,7 @@ function download({ name, text }) {
 export function resultCard(game) {
   const { record, corrections = [] } = game;
   return card(
-    game.void ? "Void" : verdict(game),
+    game.void ? "Void" : resultInWords(game),
     h("p.detail", {}, game.detail),
     "stored_id" in game && h("p.faint", {}, `To void or overrule it, call it game ${game.stored_id}.`),
     game.original && h("p.detail.faint", {}, `As it was played: ${game.original}`),
@@ -53,19 +52,19 @@ function logs({ players, transcripts = [], stderr = [] }) {
 export function gamePage(id, frame, view) {
   const linkTo = (/** @type {number | null} */ frame) =>
     `#/game/${id}${frame === null ? "" : `/${frame}`}${view ? `/${view}` : ""}`;
-  const theatre = new Theatre((frame) => history.replaceState(null, "", linkTo(frame)));
-  theatre.frame = frame === undefined ? null : Number(frame);
-  const load = async () => theatre.show(await ask(`games/${id}${view ? `?view=${view}` : ""}`));
+  const viewer = new GameViewer((frame) => history.replaceState(null, "", linkTo(frame)));
+  viewer.frame = frame === undefined ? null : Number(frame);
+  const load = async () => viewer.show(await request(`games/${id}${view ? `?view=${view}` : ""}`));
   const changeView = async (/** @type {string} */ other) => {
-    const turn = theatre.frame === null ? Infinity : theatre.frames[theatre.at].turn;
+    const turn = viewer.frame === null ? Infinity : viewer.frames[viewer.at].turn;
     view = other || undefined;
     await load().catch(() => undefined);
-    const place = theatre.frames.findIndex((frame) => frame.turn >= turn);
-    theatre.seek(place < 0 ? Infinity : place);
+    const place = viewer.frames.findIndex((frame) => frame.turn >= turn);
+    viewer.seek(place < 0 ? Infinity : place);
   };
   const draw = () => {
-    const game = /** @type {Game} */ (theatre.game);
-    // Of a live game, all but the organiser get the public view whichever they ask for.
+    const game = /** @type {Game} */ (viewer.game);
+    // While a game is live, only the organiser can choose a view. Everyone else gets the public one.
     const hasViews = !game.live || game.transcripts !== undefined;
     const views = [
       ["", "The referee"],
@@ -73,27 +72,27 @@ export function gamePage(id, frame, view) {
       ["second", game.seats[1]],
     ];
     return [
-      masthead(
+      pageHeader(
         [`Game ${id} `, game.live && badge("live")],
         [h("a", { href: `#/event/${game.event_id}` }, game.event_name), `, ${game.title}, ${game.limit}`],
-        game.is_hidden && game.frames && hasViews && choice("Seen by", view ?? "", views, changeView),
+        game.is_hidden && game.frames && hasViews && select("Seen by", view ?? "", views, changeView),
       ),
       h(
-        "div.theatre",
+        "div.game-viewer",
         {},
         h(
           "div.stack",
           {},
-          theatre.players((seat) => entrantLink(game.event_id, game.entrants[seat], game.players[seat])),
-          theatre.board(),
-          theatre.controls(),
+          viewer.players((seat) => entrantLink(game.event_id, game.entrants[seat], game.players[seat])),
+          viewer.board(),
+          viewer.controls(),
         ),
         h(
           "div.stack",
           {},
           !game.live && resultCard(game),
-          game.frames && card("Moves", theatre.moves(linkTo)),
-          bestMoves(theatre),
+          game.frames && card("Moves", viewer.moves(linkTo)),
+          viewer.panel(),
         ),
       ),
       logs(game),
@@ -103,12 +102,12 @@ export function gamePage(id, frame, view) {
     title: () => `Game ${id}`,
     load,
     draw,
-    // The stream tells of no hidden move, so whoever may watch has to ask.
-    polls: () => Boolean(theatre.game?.live && theatre.game.is_hidden && theatre.game.frames),
-    tick: () => theatre.tick(),
-    key: (event) => theatre.key(event),
-    get pace() {
-      return theatre.game?.live ? 250 : 30_000;
+    // The stream says nothing when a hidden move is made, so whoever may watch has to poll.
+    polls: () => Boolean(viewer.game?.live && viewer.game.is_hidden && viewer.game.frames),
+    tick: () => viewer.tick(),
+    key: (event) => viewer.key(event),
+    get minIntervalMs() {
+      return viewer.game?.live ? 250 : 30_000;
     },
   };
 }

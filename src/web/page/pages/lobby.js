@@ -1,13 +1,13 @@
 // The lobby: what is being hosted, who is connected, how to join, and earlier events.
 
-import { changing, h } from "../dom.js";
-import { badge, card, copyable, masthead, progress, table } from "../parts/common.js";
-import { ask } from "../source.js";
-import { count } from "../words.js";
+import { withRedraw, h } from "../dom.js";
+import { badge, card, copyable, pageHeader, progress, table } from "../parts/common.js";
+import { request } from "../api.js";
+import { count } from "../format.js";
 
 /**
  * @param {Hall} hall
- * @param {Hosted} event
+ * @param {HostedEvent} event
  */
 export function joinCommand({ join, hosting }, event) {
   if (!join) return "";
@@ -25,11 +25,11 @@ export function joinCommand({ join, hosting }, event) {
 
 /**
  * @param {Hall} hall
- * @param {Hosted} event
+ * @param {HostedEvent} event
  */
 function hostedCard(hall, event) {
   const here = event.entrants.filter((entrant) => entrant.presence === "here").length;
-  const chip = (/** @type {Hosted["entrants"][0]} */ { name, alias, presence }) =>
+  const chip = (/** @type {HostedEvent["entrants"][0]} */ { name, alias, presence }) =>
     h(
       presence === "here" ? "li" : "li.away",
       {},
@@ -77,9 +77,9 @@ export function lobbyPage() {
   let stored;
   let before = "";
   const load = async () => {
-    [hall, stored] = await Promise.all([ask("hall"), ask(`events?limit=15${before}`)]);
+    [hall, stored] = await Promise.all([request("hall"), request(`events?limit=15${before}`)]);
   };
-  const turn = changing((/** @type {string} */ query) => {
+  const turnPage = withRedraw((/** @type {string} */ query) => {
     before = query;
     return load().catch(() => undefined);
   });
@@ -95,7 +95,7 @@ export function lobbyPage() {
     ],
   });
   const draw = () => [
-    masthead(
+    pageHeader(
       "Lobby",
       hall.hosting.length > 0
         ? `Hosting ${count(hall.hosting.length, "event")}`
@@ -115,10 +115,10 @@ export function lobbyPage() {
       h(
         "div.row",
         {},
-        before && h("button", { onclick: () => turn("") }, "Newest"),
-        stored.next !== null && h("button", { onclick: () => turn(`&before=${stored.next}`) }, "Older"),
+        before && h("button", { onclick: () => turnPage("") }, "Newest"),
+        stored.next !== null && h("button", { onclick: () => turnPage(`&before=${stored.next}`) }, "Older"),
       ),
     ),
   ];
-  return { title: () => "Lobby", load, draw, pace: 1000 };
+  return { title: () => "Lobby", load, draw, minIntervalMs: 1000 };
 }

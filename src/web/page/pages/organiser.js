@@ -1,29 +1,39 @@
 // The organiser's page: what `matchhall ctl` does.
 
 import { h } from "../dom.js";
-import { remember } from "../memory.js";
-import { Outcome, badge, card, field, form, masthead, progress, table, waitingFor } from "../parts/common.js";
-import { Refusal, ask } from "../source.js";
+import { saveSetting } from "../storage.js";
+import {
+  ActionStatus,
+  badge,
+  card,
+  field,
+  form,
+  pageHeader,
+  progress,
+  table,
+  waitingFor,
+} from "../parts/common.js";
+import { ApiError, request } from "../api.js";
 
 /** @returns {Page} */
 export function organiserPage() {
   /** @type {Hall} */
   let hall;
-  const outcome = new Outcome();
+  const status = new ActionStatus();
   const load = async () => {
-    hall = await ask("hall");
+    hall = await request("hall");
   };
   const post = (/** @type {string} */ route, /** @type {unknown} */ body) =>
-    outcome.of(async () => {
-      const { done } = await ask(route, { body });
+    status.run(async () => {
+      const { done } = await request(route, { body });
       await load().catch(() => undefined);
       return done;
     });
-  const order = (/** @type {string[]} */ ...words) => post("control", { words });
+  const runCommand = (/** @type {string[]} */ ...words) => post("control", { words });
   /**
    * @param {string} label
    * @param {{words: string[], event?: string}} body
-   * @param {string} [question] Asked first, if the order cannot be undone.
+   * @param {string} [question] Asked first, if the command cannot be undone.
    */
   const button = (label, body, question) =>
     h(
@@ -32,9 +42,9 @@ export function organiserPage() {
       label,
     );
 
-  const hosted = (/** @type {Hosted} */ event) => {
-    const steer = (/** @type {string[]} */ ...words) => ({ words, event: event.name });
-    const row = (/** @type {Hosted["entrants"][0]} */ { name, alias, presence, origin }) => ({
+  const hosted = (/** @type {HostedEvent} */ event) => {
+    const command = (/** @type {string[]} */ ...words) => ({ words, event: event.name });
+    const row = (/** @type {HostedEvent["entrants"][0]} */ { name, alias, presence, origin }) => ({
       cells: [
         [
           h("span.name", {}, alias ? `${name} (${alias})` : name),
@@ -45,8 +55,8 @@ export function organiserPage() {
         h(
           "div.row",
           {},
-          button("Disconnect", steer("kick", "--", name)),
-          button("Withdraw", steer("withdraw", "--", name), `Withdraw ${name} for good?`),
+          button("Disconnect", command("kick", "--", name)),
+          button("Withdraw", command("withdraw", "--", name), `Withdraw ${name} for good?`),
         ),
       ],
     });
@@ -64,22 +74,22 @@ export function organiserPage() {
       h(
         "div.row",
         {},
-        event.id === null && button("Start now", steer("start")),
+        event.id === null && button("Start now", command("start")),
         event.missing.length > 0 &&
           button(
             "Go on without them",
-            steer("proceed"),
+            command("proceed"),
             "Let the missing entrants forfeit until they are back?",
           ),
-        event.state === "paused" ? button("Resume", steer("resume")) : button("Pause", steer("pause")),
+        event.state === "paused" ? button("Resume", command("resume")) : button("Pause", command("pause")),
         event.id !== null && h("a.button", { href: `#/event/${event.id}` }, "Watch, with nothing hidden"),
       ),
       event.entrants.length > 0 && table(["Entrant", "~From", "Actions"], event.entrants.map(row)),
     );
   };
   const correct = (/** @type {Record<string, string>} */ { action, game, winner, reason }) =>
-    order(action, game, `--reason=${reason}`, ...(action === "overrule" ? [`--winner=${winner}`] : []));
-  const steering = () => [
+    runCommand(action, game, `--reason=${reason}`, ...(action === "overrule" ? [`--winner=${winner}`] : []));
+  const controls = () => [
     hall.hosting.map(hosted),
     h(
       "div.columns",
@@ -113,7 +123,7 @@ export function organiserPage() {
         form(
           ({ days }) =>
             confirm(`Drop the transcripts of games older than ${days} days?`) &&
-            order("prune", `--older-than=${days}`),
+            runCommand("prune", `--older-than=${days}`),
           field("Transcripts older than (days)", {
             name: "days",
             type: "number",
@@ -127,20 +137,20 @@ export function organiserPage() {
     ),
   ];
   const signIn = (/** @type {Record<string, string>} */ { token }) =>
-    outcome.of(async () => {
-      const isRight = /^[ -~]*$/.test(token) && (await ask("hall", { token: token.trim() })).is_organiser;
-      if (token && !isRight) throw new Refusal("that is not the organiser's token");
-      remember("token", token.trim());
-      remember("role", token && "organiser");
+    status.run(async () => {
+      const isRight = /^[ -~]*$/.test(token) && (await request("hall", { token: token.trim() })).is_organiser;
+      if (token && !isRight) throw new ApiError("that is not the organiser's token");
+      saveSetting("token", token.trim());
+      saveSetting("role", token && "organiser");
       await load();
     });
   const draw = () => [
-    masthead(
+    pageHeader(
       "Organiser",
       "Steer events, and correct their games",
       hall.is_organiser && h("button", { onclick: () => signIn({ token: "" }) }, "Sign out"),
     ),
-    h("div.sticky", {}, outcome.draw()),
+    h("div.sticky", {}, status.draw()),
     !hall.is_organiser
       ? card(
           "Sign in",
@@ -152,11 +162,11 @@ export function organiserPage() {
           ),
         )
       : hall.can_steer
-        ? steering()
+        ? controls()
         : card(
             "Nothing to steer",
             h("p", {}, "This command hosts no event. You can see every game and its logs."),
           ),
   ];
-  return { title: () => "Organiser", load, draw, pace: 1000 };
+  return { title: () => "Organiser", load, draw, minIntervalMs: 1000 };
 }

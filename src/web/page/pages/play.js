@@ -1,58 +1,56 @@
 // Sets up a game in the browser.
 
 import { h } from "../dom.js";
-import { recall, remember } from "../memory.js";
-import { Outcome, card, choice, field, form, masthead, numbers } from "../parts/common.js";
-import { ask } from "../source.js";
-import { capitalised } from "../words.js";
+import { readSetting, saveSetting } from "../storage.js";
+import { ActionStatus, card, select, field, form, pageHeader, numbers } from "../parts/common.js";
+import { request } from "../api.js";
+import { capitalised } from "../format.js";
 
 const SEATS_REMEMBERED = 12;
-const USUAL_WISH = {
-  game: "hex",
-  opponent: "bot minimax",
-  seat: "0",
-  size: "7",
-  depth: "4",
-  swap: "",
-  seconds: "1",
-  name: "",
-};
+const DEFAULT_DEPTH = 4;
+const DEFAULT_SECONDS = 1;
 
 /** @typedef {{table: string, key: string, label: string, since?: number}} OwnSeat */
 
 /** @returns {OwnSeat[]} */
 export function ownSeats() {
-  return recall("seats", []);
+  return readSetting("seats", []);
 }
 
 /** @param {OwnSeat} seat */
 export function keepSeat(seat) {
-  remember("seats", [{ ...seat, since: Date.now() }, ...ownSeats()].slice(0, SEATS_REMEMBERED));
+  saveSetting("seats", [{ ...seat, since: Date.now() }, ...ownSeats()].slice(0, SEATS_REMEMBERED));
 }
 
 /** @returns {Page} */
 export function playPage() {
   /** @type {Hall} */
   let hall;
-  const [wish, outcome] = [{ ...USUAL_WISH, ...recall("wish", {}) }, new Outcome()];
+  /** What is chosen in the form, by field. @type {Record<string, string>} */
+  const chosen = readSetting("play", {});
+  const status = new ActionStatus();
   const load = async () => {
-    hall = await ask("hall");
+    hall = await request("hall");
   };
-  const setting = (
-    /** @type {string} */ label,
-    /** @type {keyof typeof wish} */ key,
-    /** @type {(string | number)[][]} */ options,
-  ) => {
-    if (!options.some(([value]) => String(value) === wish[key])) wish[key] = String(options[0][0]);
-    return choice(label, wish[key], options, (value) => (wish[key] = value));
+  /**
+   * @param {string} label
+   * @param {string} key
+   * @param {(string | number)[][]} options
+   * @param {string | number} [preferred] Chosen until the visitor chooses, if it is among the options.
+   */
+  const setting = (label, key, options, preferred) => {
+    const values = options.map(([value]) => String(value));
+    chosen[key] = [chosen[key], String(preferred)].find((value) => values.includes(value)) ?? values[0];
+    return select(label, chosen[key], options, (value) => (chosen[key] = value));
   };
-  const setUp = (/** @type {NonNullable<Hall["play"]>} */ { games, limits }) => {
+  const newGameForm = (/** @type {NonNullable<Hall["play"]>} */ { games, limits }) => {
     const gameChoice = setting(
       "Game",
       "game",
       games.map(({ name, title }) => [name, title]),
+      games.find((game) => game.suggested_bot)?.name,
     );
-    const game = games.find(({ name }) => name === wish.game) ?? games[0];
+    const game = games.find(({ name }) => name === chosen.game) ?? games[0];
     const agents = hall.hosting
       .filter((event) => event.game === game.name)
       .flatMap((event) =>
@@ -66,31 +64,38 @@ export function playPage() {
       ...agents,
       ["person", "Another person"],
     ];
-    const opponentChoice = setting("Opponent", "opponent", opponents);
-    const [kind, first, ...rest] = wish.opponent.split(" ");
+    const opponentChoice = setting("Opponent", "opponent", opponents, `bot ${game.suggested_bot}`);
+    const [kind, first, ...rest] = chosen.opponent.split(" ");
     const bot = game.bots.find(({ name }) => kind === "bot" && name === first);
-    const [hasSize, hasSwap, hasDepth] = [
-      game.has_size && kind !== "agent",
-      game.has_swap && kind !== "agent",
-      bot?.name === "minimax",
-    ];
+    const hasDepth = bot?.has_depth && bot.name === game.suggested_bot;
+    // A connected agent plays with the options of its event.
+    const fields = kind === "agent" ? [] : game.fields;
+    const gameSetting = (/** @type {FormField} */ field) =>
+      field.kind === "choice"
+        ? setting(field.label, field.key, field.choices)
+        : setting(field.label, field.key, numbers(field.least, limits.size), field.default);
     const start = (/** @type {Record<string, string>} */ { name }) =>
-      outcome.of(async () => {
-        remember("wish", Object.assign(wish, { name }));
+      status.run(async () => {
+        saveSetting("play", Object.assign(chosen, { name }));
         const ofBot = bot && {
           name: first,
-          seconds: Number(wish.seconds),
-          depth: hasDepth ? Number(wish.depth) : undefined,
+          seconds: Number(chosen.seconds),
+          depth: hasDepth ? Number(chosen.depth) : undefined,
         };
         const opponent = { kind, ...ofBot, ...(kind === "agent" && { event: first, name: rest.join(" ") }) };
-        const [size, swap] = [hasSize ? Number(wish.size) : undefined, (hasSwap && wish.swap) || undefined];
-        const { table, key } = await ask("tables", {
-          body: { game: game.name, size, swap, seat: Number(wish.seat), name, opponent },
+        const options = Object.fromEntries(
+          fields.map(({ key, kind }) => [
+            key,
+            kind === "choice" ? chosen[key] || undefined : Number(chosen[key]),
+          ]),
+        );
+        const { table, key } = await request("tables", {
+          body: { game: game.name, ...options, seat: Number(chosen.seat), name, opponent },
         });
         keepSeat({
           table,
           key,
-          label: `${game.title} against ${opponents.find(([value]) => value === wish.opponent)?.[1].replace("Another", "another")}`,
+          label: `${game.title} against ${opponents.find(([value]) => value === chosen.opponent)?.[1].replace("Another", "another")}`,
         });
         location.hash = `#/table/${table}`;
       });
@@ -107,16 +112,10 @@ export function playPage() {
             `${capitalised(seat)} (moves ${place ? "second" : "first"})`,
           ]),
         ),
-        field("Your name", { name: "name", value: wish.name, maxlength: 40, placeholder: "guest" }),
+        field("Your name", { name: "name", value: chosen.name ?? "", maxlength: 40, placeholder: "guest" }),
         h("span.break"),
-        hasSize && setting("Board size", "size", numbers(2, limits.size)),
-        hasSwap &&
-          setting("Swap rule", "swap", [
-            ["", "Off"],
-            ["pieces", "Swap pieces"],
-            ["sides", "Swap sides"],
-          ]),
-        hasDepth && setting("Depth", "depth", numbers(1, limits.depth)),
+        fields.map(gameSetting),
+        hasDepth && setting("Depth", "depth", numbers(1, limits.depth), DEFAULT_DEPTH),
         bot &&
           setting(
             "Thinking time",
@@ -124,6 +123,7 @@ export function playPage() {
             [0.2, 0.5, 1, 2, 5, 10]
               .filter((time) => time <= limits.seconds)
               .map((time) => [time, `${time} s a move`]),
+            DEFAULT_SECONDS,
           ),
         h("span.break"),
         h("button.primary", {}, "Start the game"),
@@ -137,16 +137,18 @@ export function playPage() {
             ? "The board and the agent's time are those of its event."
             : "You get a link to send to the other player.",
       ),
-      outcome.draw(),
+      status.draw(),
     ];
   };
   const draw = () => {
     const seats = [...new Map(ownSeats().map((seat) => [seat.table, seat])).values()];
     return [
-      masthead("Play", "The same referee as in a tournament, with no clock for you"),
+      pageHeader("Play", "The same referee as in a tournament, with no clock for you"),
       card(
         "A new game",
-        hall.play ? setUp(hall.play) : h("p", {}, "The organiser has turned off playing in the browser."),
+        hall.play
+          ? newGameForm(hall.play)
+          : h("p", {}, "The organiser has turned off playing in the browser."),
       ),
       seats.length > 0 &&
         card(
@@ -166,5 +168,5 @@ export function playPage() {
         ),
     ];
   };
-  return { title: () => "Play", load, draw, pace: 2000 };
+  return { title: () => "Play", load, draw, minIntervalMs: 2000 };
 }

@@ -3,66 +3,67 @@
 import { h } from "../dom.js";
 import { badge, progress, waitingFor } from "../parts/common.js";
 import { standings } from "../parts/standings.js";
-import { Theatre } from "../parts/theatre.js";
-import { ask } from "../source.js";
-import { verdict } from "../words.js";
+import { GameViewer } from "../parts/game_viewer.js";
+import { request } from "../api.js";
+import { resultInWords } from "../format.js";
 import { joinCommand } from "./lobby.js";
 
 const ROWS = 10;
 const TURN_PAGE_MS = 8000;
 /** How long a finished game's last position stays up. */
-const LINGER_MS = 4000;
+const END_SHOWN_MS = 4000;
 /** A replay shows no more than the end of a long game. */
 const REPLAYED_FRAMES = 50;
 
 /**
- * @param {string | undefined} wanted The event, or else whichever is on.
+ * @param {string | undefined} wanted The event, or by default the current one.
  * @returns {Page}
  */
 export function projectorPage(wanted) {
   /** @type {Hall} */
   let hall;
-  /** @type {HallEvent | null} */
+  /** @type {EventDetails | null} */
   let event = null;
   /** @type {GameRow[]} */
   let live = [];
-  let [theatre, busyAt] = [new Theatre(), 0];
+  let [viewer, busyAt] = [new GameViewer(), 0];
 
-  const isBusy = () => theatre.game?.live || theatre.steppedAt !== null;
-  const isDone = () => !isBusy() && Date.now() - busyAt > LINGER_MS;
+  const isBusy = () => viewer.game?.live || viewer.steppedAt !== null;
+  const isDone = () => !isBusy() && Date.now() - busyAt > END_SHOWN_MS;
 
-  /** A game in the open if there is one in play, and else a replay of the latest to finish. */
+  /** Shows a live game that hides nothing, or else replays the game that finished last. */
   const nextGame = async (/** @type {number} */ id) => {
     const row =
-      live.find((game) => !game.is_hidden) ?? (await ask(`games?event=${id}&live=false&limit=1`)).games[0];
+      live.find((game) => !game.is_hidden) ??
+      (await request(`games?event=${id}&live=false&limit=1`)).games[0];
     busyAt = Date.now();
-    if (!row || row.id === theatre.game?.id) return;
-    const next = new Theatre();
-    next.show(await ask(`games/${row.id}`));
+    if (!row || row.id === viewer.game?.id) return;
+    const next = new GameViewer();
+    next.show(await request(`games/${row.id}`));
     if (!next.game?.live && next.last > 0)
       [next.frame, next.steppedAt] = [Math.max(0, next.last - REPLAYED_FRAMES), Date.now()];
-    theatre = next;
+    viewer = next;
   };
   const load = async () => {
-    hall = await ask("hall");
-    const isGathering = hall.hosting.some((hosted) => hosted.state === "waiting") && !event;
+    hall = await request("hall");
+    const isWaiting = hall.hosting.some((hosted) => hosted.state === "waiting") && !event;
     const id =
       wanted ??
       hall.hosting.find((hosted) => hosted.id !== null)?.id ??
       event?.id ??
-      (isGathering ? null : hall.default_event);
+      (isWaiting ? null : hall.default_event);
     if (!id) return;
     [event, { games: live }] = await Promise.all([
-      ask(`events/${id}`),
-      ask(`games?event=${id}&live=true&limit=6`),
+      request(`events/${id}`),
+      request(`games?event=${id}&live=true&limit=6`),
     ]);
-    // A game that was broken off is simply gone.
-    if (theatre.game?.live) theatre.show(await ask(`games/${theatre.game.id}`).catch(() => null));
+    // A game that was broken off is not stored, so the request for it fails.
+    if (viewer.game?.live) viewer.show(await request(`games/${viewer.game.id}`).catch(() => null));
     else if (isDone()) await nextGame(Number(id));
   };
-  const gathering = () =>
+  const waitingScreen = () =>
     h(
-      "div.gathering",
+      "div.waiting-screen",
       {},
       h("h1", {}, "Matchhall"),
       hall.hosting.map((hosted) => [
@@ -76,23 +77,23 @@ export function projectorPage(wanted) {
       ]),
       hall.hosting.length === 0 && h("h2", {}, "No event is being hosted"),
     );
-  const feature = () => {
-    const { game } = theatre;
+  const shownGame = () => {
+    const { game } = viewer;
     if (!game)
       return h(
-        "div.curtain",
+        "div.placeholder",
         {},
         live.length > 0 ? "Hidden games are replayed here as they finish." : "No game has started yet.",
       );
-    const caption = game.live ? "live" : theatre.at < theatre.last ? "replay" : verdict(game);
+    const caption = game.live ? "live" : viewer.at < viewer.last ? "replay" : resultInWords(game);
     return [
-      theatre.players((seat) => game.players[seat]),
-      h("div.screen", {}, theatre.board()),
+      viewer.players((seat) => game.players[seat]),
+      h("div.board-area", {}, viewer.board()),
       h("p.caption", {}, `Game ${game.id}: ${caption}`),
     ];
   };
   const draw = () => {
-    if (!event) return gathering();
+    if (!event) return waitingScreen();
     const first = ROWS * (Math.floor(Date.now() / TURN_PAGE_MS) % Math.ceil(event.standings.length / ROWS));
     return h(
       "div.projector",
@@ -114,8 +115,8 @@ export function projectorPage(wanted) {
         progress(event),
         waitingFor(hall, event.id),
       ),
-      h("div.ranks", {}, standings(event, event.standings.slice(first, first + ROWS))),
-      h("div.feature", {}, feature()),
+      h("div", {}, standings(event, event.standings.slice(first, first + ROWS))),
+      h("div.shown-game", {}, shownGame()),
       h(
         "footer",
         {},
@@ -134,8 +135,16 @@ export function projectorPage(wanted) {
   };
   const tick = () => {
     if (isBusy()) busyAt = Date.now();
-    theatre.tick();
+    viewer.tick();
     return true;
   };
-  return { title: () => "Projector", load, draw, tick, polls: isDone, pace: 500, isBare: true };
+  return {
+    title: () => "Projector",
+    load,
+    draw,
+    tick,
+    polls: isDone,
+    minIntervalMs: 500,
+    isFullScreen: true,
+  };
 }

@@ -1,19 +1,19 @@
 // The link by which the organiser or an entrant's owner signs in, and the way back to one's own games.
 
 import { h } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { readSetting, saveSetting } from "../storage.js";
 import { card } from "../parts/common.js";
-import { ask } from "../source.js";
+import { request } from "../api.js";
 
 const EVENTS_SEARCHED = 10;
 
 /**
- * The page of the entrant whose pass this is, in the latest event that has it.
+ * The page of the entrant whose token this is, in the latest event that has it.
  * @param {string} token
  */
 async function ownPage(token) {
-  for (const { id } of (await ask(`events?limit=${EVENTS_SEARCHED}`)).events) {
-    const own = /** @type {HallEvent} */ (await ask(`events/${id}`, { token })).standings.find(
+  for (const { id } of (await request(`events?limit=${EVENTS_SEARCHED}`)).events) {
+    const own = /** @type {EventDetails} */ (await request(`events/${id}`, { token })).standings.find(
       (place) => place.is_yours,
     );
     if (own) return `#/event/${id}/entrant/${own.entrant}`;
@@ -22,28 +22,28 @@ async function ownPage(token) {
 }
 
 /**
- * @param {string} [token] Without one, the one that is kept.
+ * @param {string} [token] By default, the stored one.
  * @returns {Page}
  */
-export function enterPage(token = recall("token", "")) {
-  // So that the token is neither left on the screen nor in the history.
+export function signInPage(token = readSetting("token", "")) {
+  // The token must not stay in the address bar or in the history.
   history.replaceState(null, "", "#/enter");
-  const keep = (/** @type {string} */ role) => {
-    remember("token", role && token);
-    remember("role", role);
+  const saveRole = (/** @type {string} */ role) => {
+    saveSetting("token", role && token);
+    saveSetting("role", role);
   };
   const load = async () => {
-    if ((await ask("hall", { token })).is_organiser) {
-      keep("organiser");
+    if ((await request("hall", { token })).is_organiser) {
+      saveRole("organiser");
       return location.replace("#/organiser");
     }
-    const [page, role] = [await ownPage(token), recall("role", "")];
-    // A pass cannot be checked before its event starts, and must not push out a token that works.
-    if (page ? role !== "organiser" : !role) keep("owner");
+    const [page, role] = [await ownPage(token), readSetting("role", "")];
+    // An owner's token cannot be checked before its event starts, and must not replace a token that works.
+    if (page ? role !== "organiser" : !role) saveRole("owner");
     if (page) location.replace(page);
   };
   const signOut = () => {
-    keep("");
+    saveRole("");
     location.replace("#/");
   };
   const draw = () =>
@@ -56,5 +56,5 @@ export function enterPage(token = recall("token", "")) {
       ),
       h("button", { onclick: signOut }, "Sign out"),
     );
-  return { title: () => "Your games", load, draw, pace: 3000 };
+  return { title: () => "Your games", load, draw, minIntervalMs: 3000 };
 }

@@ -8,18 +8,18 @@ const ARROWS = new Map([
 ]);
 
 /**
- * The attributes of a cell that can be chosen. Tab reaches only the one that `isDoor`.
+ * The attributes that let a cell be chosen by mouse or keyboard.
  * @param {number} x
  * @param {number} y
- * @param {boolean} isDoor
- * @param {string} label
+ * @param {boolean} isTabStop True for the one cell of the board that Tab reaches.
+ * @param {string} label What a screen reader says.
  * @param {() => void} choose
  */
-export function cellControls(x, y, isDoor, label, choose) {
+export function cellControls(x, y, isTabStop, label, choose) {
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const [step, board] = [
       ARROWS.get(event.key),
-      event.target instanceof Element ? event.target.closest("svg") : null,
+      event.target instanceof Element ? event.target.closest(".board") : null,
     ];
     if (step)
       /** @type {SVGElement | null | undefined} */ (
@@ -34,7 +34,7 @@ export function cellControls(x, y, isDoor, label, choose) {
     role: "button",
     "aria-label": label,
     "data-place": `${x},${y}`,
-    tabindex: isDoor ? 0 : -1,
+    tabindex: isTabStop ? 0 : -1,
     onclick: choose,
     onkeydown,
   };

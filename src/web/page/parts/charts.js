@@ -1,7 +1,7 @@
 // Ratings with their margins, and lines over time.
 
 import { h } from "../dom.js";
-import { eloInWords } from "../words.js";
+import { eloInWords } from "../format.js";
 import { entrantLink } from "./common.js";
 
 const [CHART_WIDTH, CHART_HEIGHT] = [520, 280];
@@ -30,7 +30,7 @@ function scaleOf(values, from, to) {
   };
 }
 
-/** @param {HallEvent} event */
+/** @param {EventDetails} event */
 export function ratingBars(event) {
   const rated = event.standings.flatMap(({ entrant, name, rating }) =>
     rating && rating.bound !== "loose" ? [{ entrant, name, rating, error: rating.error ?? 0 }] : [],

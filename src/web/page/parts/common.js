@@ -1,8 +1,8 @@
 // Small pieces that several pages use.
 
-import { changing, h, redraw } from "../dom.js";
-import { Refusal } from "../source.js";
-import { capitalised, count, duration } from "../words.js";
+import { withRedraw, h, redraw } from "../dom.js";
+import { ApiError } from "../api.js";
+import { capitalised, count, duration } from "../format.js";
 
 /**
  * @param {string} heading
@@ -17,9 +17,9 @@ export function card(heading, ...children) {
  * @param {Child} subtitle
  * @param {...Child} extras
  */
-export function masthead(title, subtitle, ...extras) {
+export function pageHeader(title, subtitle, ...extras) {
   return h(
-    "div.masthead",
+    "div.page-header",
     {},
     h("div", {}, h("h1", { tabindex: -1 }, title), h("p.faint", {}, subtitle)),
     h("div.row", {}, extras),
@@ -79,7 +79,7 @@ let copied = "";
  * @param {string} text
  */
 export function copyable(text) {
-  const copy = changing((/** @type {Event} */ event) => {
+  const copy = withRedraw((/** @type {Event} */ event) => {
     getSelection()?.selectAllChildren(
       /** @type {Element} */ (/** @type {Element} */ (event.currentTarget).previousElementSibling),
     );
@@ -104,8 +104,8 @@ export function copyable(text) {
  * @param {(string | number)[][]} options Each a value, and perhaps other words for it.
  * @param {(value: string) => void} set
  */
-export function choice(label, value, options, set) {
-  const onchange = changing((/** @type {Event} */ event) =>
+export function select(label, value, options, set) {
+  const onchange = withRedraw((/** @type {Event} */ event) =>
     set(/** @type {HTMLSelectElement} */ (event.target).value),
   );
   const option = (/** @type {(string | number)[]} */ [own, words]) =>
@@ -153,17 +153,17 @@ export function form(submit, ...children) {
 }
 
 /** Says how the last thing that the user asked for went. */
-export class Outcome {
+export class ActionStatus {
   text = "";
   isFailure = false;
 
   /** @param {() => Promise<string | void>} action */
-  async of(action) {
+  async run(action) {
     try {
       [this.text, this.isFailure] = [(await action()) ?? "", false];
     } catch (error) {
       [this.text, this.isFailure] = [
-        error instanceof Refusal ? error.message : "the server cannot be reached",
+        error instanceof ApiError ? error.message : "the server cannot be reached",
         true,
       ];
     }
@@ -171,7 +171,11 @@ export class Outcome {
   }
 
   draw() {
-    return h(`p.outcome${this.isFailure ? ".failure" : ""}`, { role: "status" }, capitalised(this.text));
+    return h(
+      `p.action-status${this.isFailure ? ".failure" : ""}`,
+      { role: "status" },
+      capitalised(this.text),
+    );
   }
 }
 
@@ -189,5 +193,27 @@ export function waitingFor(hall, id) {
   return (
     missing.length > 0 &&
     h("p.waiting", { role: "status" }, `Waiting for ${missing.slice(0, NAMES_SHOWN).join(", ")}${more}.`)
+  );
+}
+
+/**
+ * @param {string} role
+ * @param {Child} name
+ * @param {string} status
+ * @param {Child} [clock]
+ */
+export function playerCard(role, name, status, clock) {
+  const mark = h(`span.disc.${role.toLowerCase()}`, { "aria-hidden": "true" });
+  return h(
+    `div.seat.${status.replace(" ", "-")}`,
+    {},
+    mark,
+    h(
+      "div.who",
+      {},
+      h("b.name", {}, name),
+      h("small", {}, capitalised(role), status && ": ", h("span.status", {}, status)),
+    ),
+    clock,
   );
 }

@@ -1,10 +1,10 @@
 // The crosstable as a heat map. Each cell has its figure too, and leads to its games.
 
 import { h } from "../dom.js";
-import { percent, scoreInWords, share } from "../words.js";
-import { choice, entrantLink } from "./common.js";
+import { percent, scoreInWords, share } from "../format.js";
+import { select, entrantLink } from "./common.js";
 
-/** A larger table is shown in blocks of so many rows and columns. */
+/** A larger table is shown in blocks of this many rows and columns. */
 const BLOCK = 25;
 
 /**
@@ -62,8 +62,8 @@ export function crosstable(event, { entrants, names, cells, costs }, corner) {
       h(
         "div.row",
         {},
-        choice("Rows", corner.down, blocks, (first) => (corner.down = Number(first))),
-        choice("Columns", corner.across, blocks, (first) => (corner.across = Number(first))),
+        select("Rows", corner.down, blocks, (first) => (corner.down = Number(first))),
+        select("Columns", corner.across, blocks, (first) => (corner.across = Number(first))),
       ),
     grid(heat),
     costs.map(({ title, cells }) => [

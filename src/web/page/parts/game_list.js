@@ -1,15 +1,15 @@
 // A list of games that can be paged through.
 
-import { changing, h } from "../dom.js";
-import { ask } from "../source.js";
-import { isForfeit } from "../words.js";
+import { withRedraw, h } from "../dom.js";
+import { request } from "../api.js";
+import { isForfeit } from "../format.js";
 import { badge, table } from "./common.js";
 
-export class Games {
+export class GameTable {
   /** @type {GameList} */
   list = { games: [], next: null };
   /** Where each page after the first begins, as far as the one that is shown. */
-  trail = /** @type {number[]} */ ([]);
+  pageStarts = /** @type {number[]} */ ([]);
 
   /**
    * @param {string} query
@@ -20,15 +20,17 @@ export class Games {
   }
 
   async load() {
-    this.list = await ask(this.route + (this.trail.length > 0 ? `&before=${this.trail.at(-1)}` : ""));
+    this.list = await request(
+      this.route + (this.pageStarts.length > 0 ? `&before=${this.pageStarts.at(-1)}` : ""),
+    );
   }
 
   /** @param {string} otherwise What to say if there are none. */
   draw(otherwise) {
     const { games, next } = this.list;
-    if (games.length === 0 && this.trail.length === 0) return h("p.faint", {}, otherwise);
-    const turn = changing((/** @type {number[]} */ trail) => {
-      this.trail = trail;
+    if (games.length === 0 && this.pageStarts.length === 0) return h("p.faint", {}, otherwise);
+    const turnPage = withRedraw((/** @type {number[]} */ pageStarts) => {
+      this.pageStarts = pageStarts;
       return this.load().catch(() => undefined);
     });
     const row = (/** @type {GameRow} */ game) => ({
@@ -48,18 +50,18 @@ export class Games {
     });
     return [
       h("div.games", {}, table(["Game", games[0]?.seats.join(" v ") ?? "Players"], games.map(row))),
-      (next !== null || this.trail.length > 0) &&
+      (next !== null || this.pageStarts.length > 0) &&
         h(
           "div.row",
           {},
           h(
             "button",
-            { disabled: this.trail.length === 0, onclick: () => turn(this.trail.slice(0, -1)) },
+            { disabled: this.pageStarts.length === 0, onclick: () => turnPage(this.pageStarts.slice(0, -1)) },
             "Newer",
           ),
           h(
             "button",
-            { disabled: next === null, onclick: () => next !== null && turn([...this.trail, next]) },
+            { disabled: next === null, onclick: () => next !== null && turnPage([...this.pageStarts, next]) },
             "Older",
           ),
         ),

@@ -1,11 +1,12 @@
-// One game on show: its board, its players and clocks, its moves, and the controls that replay it.
+// Shows one game: its board, its players and clocks, its moves, and the controls that replay it.
 
-import { board } from "../boards/board.js";
 import { h, redraw } from "../dom.js";
-import { capitalised, clockFace, duration } from "../words.js";
+import { clockFace, duration } from "../format.js";
+import { boardOf } from "../games.js";
+import { playerCard } from "./common.js";
 
 const AUTOPLAY_MS = 600;
-/** Of a longer list, only so many moves around the current one are shown. */
+/** A longer list shows only this many moves, around the current one. */
 const MOVES_SHOWN = 400;
 
 /** @param {Frame} frame */
@@ -14,34 +15,32 @@ function moveLabel({ move, kind, picture }) {
   return kind === "refused" ? `✕ ${move}` : (picture.label ?? move ?? "hidden");
 }
 
-/**
- * Chess numbers a move of each side as one, and other games number every turn.
- * @param {Frame} frame
- */
-function moveNumber({ turn, kind, seat, picture: { fen } }) {
-  if (fen) return seat === 0 ? `${fen.split(" ")[5]}. ` : "";
+/** @param {Frame} frame */
+function turnNumber({ turn, kind }) {
   return kind === "refused" ? "" : `${turn}. `;
 }
 
-/** @param {Frame} frame */
-function moveNote({ ms, score, kind, book, picture }) {
+/**
+ * @param {Frame} frame
+ * @param {string} refusal The words for a move that was refused.
+ */
+function moveNote({ ms, score, kind, book }, refusal) {
   if (book) return "from the opening book";
   const worth =
     score?.mate === undefined
       ? score?.cp !== undefined && `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(2)}`
       : `mate in ${score.mate}`;
-  const refusal = picture.cells === undefined ? "refused" : "ran into a stone";
   return [kind === "refused" && refusal, duration(ms ?? 0), worth && `its own score: ${worth}`]
     .filter(Boolean)
     .join(", ");
 }
 
-export class Theatre {
+export class GameViewer {
   /** @type {Game | null} */
   game = null;
   /** The frame that is shown, or null to follow the latest. */
   frame = /** @type {number | null} */ (null);
-  /** @type {BoardState} */
+  /** What the board keeps between drawings. */
   state = {};
   /** When the replay last stepped by itself, while it is running. */
   steppedAt = /** @type {number | null} */ (null);
@@ -105,28 +104,48 @@ export class Theatre {
   }
 
   /**
-   * The board, or in its place why there is none.
-   * @param {Pick<Showing, "seat" | "play">} [player]
+   * @param {Game} game
+   * @param {Seat | null} seat
+   * @param {(move: string) => void} [play]
+   * @returns {BoardView<unknown, unknown>}
    */
-  board({ seat, play } = {}) {
-    const { game, frames, at, state } = this;
+  boardView({ scenery: layout, players, choices = [] }, seat, play) {
+    const { frames, at, state } = this;
+    const { picture } = frames[at];
+    return {
+      layout,
+      picture,
+      frames,
+      at,
+      state,
+      players,
+      seat,
+      choices,
+      play: at === this.last ? play : undefined,
+    };
+  }
+
+  /**
+   * The board, or in its place why there is none.
+   * @param {Seat | null} [seat] The viewer's seat.
+   * @param {(move: string) => void} [play] Given while the viewer is to move.
+   */
+  board(seat = null, play) {
+    const { game } = this;
     if (!game?.scenery) {
       return h(
-        "div.curtain",
+        "div.placeholder",
         {},
         h("b", {}, "This game is hidden for now"),
         `An agent could read this page, so the board is shown only once the ${game?.void ? "event" : "game"} is over.`,
       );
     }
-    return board({
-      scenery: game.scenery,
-      frames,
-      at,
-      state,
-      seat,
-      choices: game.choices,
-      play: at === this.last ? play : undefined,
-    });
+    return boardOf(game).draw(this.boardView(game, seat, play));
+  }
+
+  panel() {
+    const { game } = this;
+    return game?.scenery && boardOf(game).panel?.(this.boardView(game, null));
   }
 
   /**
@@ -147,25 +166,24 @@ export class Theatre {
     }
     if (frames.length === 0) return "";
     if ((frames[at + 1]?.seat ?? game?.to_move) !== seat) return "waiting";
-    return frames[at].picture.check ? "in check" : "to move";
+    return boardOf(game).moverStatus?.(frames[at].picture) ?? "to move";
   }
 
   /** @param {(seat: number) => Child} name */
   players(name) {
     const { game, frames, at } = this;
+    const board = boardOf(game);
+    const hasChangedSides = frames[at] && board.hasChangedSides?.(frames[at].picture);
     const player = (/** @type {number} */ seat) => {
-      const [status, role] = [
-        this.status(seat),
-        game?.seats[frames[at]?.picture.has_changed_sides ? 1 - seat : seat] ?? "",
-      ];
+      const role = game?.seats[hasChangedSides ? 1 - seat : seat] ?? "";
       const running =
         game?.live && at === this.last && game.to_move === seat
           ? (game.turn_ms ?? 0) + Date.now() - this.shownAt
           : 0;
       const clock =
         frames[at] && clockFace(frames[at].clocks[seat] + (game?.counts_down ? -running : running));
-      const points = frames[at]?.picture.scores?.[seat];
-      return playerCard(role, name(seat), status, [
+      const points = frames[at] && board.score?.(frames[at].picture, seat);
+      return playerCard(role, name(seat), this.status(seat), [
         points !== undefined && h("b.points", { title: "Score" }, points),
         clock && h("span.clock", { title: game?.counts_down ? "Time left" : "Time used" }, clock),
       ]);
@@ -200,6 +218,7 @@ export class Theatre {
   /** @param {(frame: number) => string} [linkTo] */
   moves(linkTo) {
     const { frames, at } = this;
+    const { moveNumber = turnNumber, refusal } = boardOf(this.game);
     const first = Math.max(1, Math.min(at - MOVES_SHOWN / 2, frames.length - MOVES_SHOWN));
     const item = (/** @type {Frame} */ frame, /** @type {number} */ offset) => {
       const place = first + offset;
@@ -218,31 +237,15 @@ export class Theatre {
     };
     return [
       h("div.moves", {}, frames.slice(first, first + MOVES_SHOWN).map(item)),
-      h("p.faint", {}, at > 0 ? `${moveLabel(frames[at])}: ${moveNote(frames[at])}` : "The start."),
+      h(
+        "p.faint",
+        {},
+        at > 0
+          ? `${moveLabel(frames[at])}: ${moveNote(frames[at], refusal?.note ?? "refused")}`
+          : "The start.",
+      ),
       this.game?.is_cut &&
         h("p.faint", {}, "This game is too long to replay in full. Its record has every move."),
     ];
   }
-}
-
-/**
- * @param {string} role
- * @param {Child} name
- * @param {string} status
- * @param {Child} [clock]
- */
-export function playerCard(role, name, status, clock) {
-  const mark = h(`span.disc.${role.toLowerCase()}`, { "aria-hidden": "true" });
-  return h(
-    `div.seat.${status.replace(" ", "-")}`,
-    {},
-    mark,
-    h(
-      "div.who",
-      {},
-      h("b.name", {}, name),
-      h("small", {}, capitalised(role), status && ": ", h("span.status", {}, status)),
-    ),
-    clock,
-  );
 }

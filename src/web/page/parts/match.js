@@ -1,7 +1,7 @@
 // A match between two: its figures over pairs, and the path of its test.
 
 import { h } from "../dom.js";
-import { count } from "../words.js";
+import { count } from "../format.js";
 import { lineChart } from "./charts.js";
 import { card, table } from "./common.js";
 
@@ -44,10 +44,10 @@ export function matchCard({ players, all, divergent }) {
 }
 
 /**
- * @param {Trial} trial
+ * @param {Sprt} trial
  * @param {number[][]} path
  */
-export function trialCard({ hypotheses, model, counted, llr, bounds, accepted }, path) {
+export function sprtCard({ hypotheses, model, counted, llr, bounds, accepted }, path) {
   const levels = bounds.map((value, place) => ({ value, name: `H${place}: ${hypotheses[place]} Elo` }));
   return card(
     `SPRT: ${accepted ? `${accepted} is accepted` : "undecided"}`,

@@ -1,13 +1,13 @@
-// The standings.
+// The table of an event's standings.
 
 import { h } from "../dom.js";
-import { eloInWords, percent } from "../words.js";
+import { eloInWords, percent } from "../format.js";
 import { badge, entrantLink, table } from "./common.js";
 
 const TIE_BREAKS = { head_to_head: "H2H", sonneborn_berger: "SB", buchholz: "Buch" };
 
 /**
- * @param {HallEvent} event
+ * @param {EventDetails} event
  * @param {Place[]} places
  */
 export function standings(event, places) {
