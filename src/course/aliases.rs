@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::alias_key::Scrambler;
 use super::class::Class;
 use super::contender::is_plain_bot;
 use super::matching::{Key, Sought};
-use super::scrambler::Scrambler;
 use crate::agent::BOT_PREFIX;
 use crate::game::{Outcome, Reason, Seat};
 use crate::store::{Entrant, Store, StoreError, StoredEvent};

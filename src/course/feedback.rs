@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::aliases::{Aliases, Cast};
 use super::contender::{Contender, Results, Side};
-use super::page;
-use super::portfolio::{Log, OwnGame, Portfolio};
+use super::feedback_data::{Log, OwnGame, Portfolio};
+use super::feedback_page;
 use crate::game::Seat;
 use crate::report::game::TextReplay;
 use crate::store::{Store, StoreError, StoredEvent};
@@ -51,8 +51,9 @@ impl<'a> Feedback<'a> {
     pub fn pages(&self) -> impl Iterator<Item = Result<(String, String), StoreError>> {
         let mut taken = HashSet::new();
         let owners = self.results.contenders.iter().filter(|owner| owner.side != Side::Bot);
-        owners
-            .map(move |owner| Ok((file_name(&owner.name, &mut taken), page::write(&self.portfolio(owner)?))))
+        owners.map(move |owner| {
+            Ok((file_name(&owner.name, &mut taken), feedback_page::write(&self.portfolio(owner)?)))
+        })
     }
 
     fn portfolio<'b>(&'b self, owner: &'b Contender) -> Result<Portfolio<'b>, StoreError> {

@@ -1,22 +1,22 @@
 //! What a lecturer takes from an event: grades for the gradebook, and a page for each entrant.
 
+mod alias_key;
 mod aliases;
 mod class;
 mod contender;
 mod feedback;
+mod feedback_data;
+mod feedback_page;
 mod grades;
 mod matching;
 mod names;
-mod page;
-mod portfolio;
-mod public;
+mod public_results;
 mod rule;
-mod scrambler;
 pub mod submission;
 
 pub use self::aliases::{AliasArgs, Aliases, Cast};
 pub use self::contender::Results;
 pub use self::feedback::Feedback;
+pub use self::feedback_page::is_feedback;
 pub use self::grades::{Grades, Grading};
-pub use self::page::is_feedback;
-pub use self::public::PublicResults;
+pub use self::public_results::PublicResults;

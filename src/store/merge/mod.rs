@@ -1,15 +1,15 @@
 //! Joins shards into one event like any other: all that they have, or nothing.
 
 mod folder;
-mod intake;
+mod import_games;
 mod part;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 pub use self::folder::ShardFolder;
-use self::intake::Intake;
-pub use self::intake::Tally;
+use self::import_games::Intake;
+pub use self::import_games::Tally;
 use self::part::Part;
 use super::open::copy_aliases_key;
 use super::write::{NEXT_RECENCY, apply, insert_event};

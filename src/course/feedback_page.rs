@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::portfolio::{Log, OwnGame, Portfolio};
+use super::feedback_data::{Log, OwnGame, Portfolio};
 use crate::game::Scoring;
 use crate::report::ranking::percent;
 use crate::report::tables::public_headline;
@@ -38,7 +38,7 @@ pub fn write(portfolio: &Portfolio<'_>) -> String {
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Feedback for " (name) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(include_str!("feedback_page.css"))) }
             }
             body {
                 header {
