@@ -1,4 +1,4 @@
-//! The secret behind aliases, and the order and the game ids that follow from it.
+//! The secret key from which neutral names, public numbers and public game ids are derived.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -17,11 +17,11 @@ const HALF_MASK: u64 = (1 << HALF_BITS) - 1;
 const ROUNDS: u8 = 10;
 
 #[derive(Clone)]
-pub struct Scrambler {
+pub struct AliasKey {
     key: String,
 }
 
-impl Scrambler {
+impl AliasKey {
     /// Uses the key of a data `folder`, so that all pages and exports agree. A folder without one is given one.
     pub fn for_folder(folder: &Path) -> Result<Self, String> {
         let (new, file) = (Self { key: secret() }, folder.join(Store::ALIASES_KEY));
@@ -52,10 +52,10 @@ impl Scrambler {
 
     /// Only its owner can read the file, and of two commands that race to make it, one wins.
     fn save(&self, folder: &Path, file: &Path) -> io::Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        writeln!(draft, "{}", self.key)?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist_noclobber(file).map(drop)?)
+        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        writeln!(temporary, "{}", self.key)?;
+        temporary.as_file().sync_all()?;
+        Ok(temporary.persist_noclobber(file).map(drop)?)
     }
 
     /// A hash of `name` that nobody without the key can compute, and that is unrelated for each `purpose`.
@@ -92,10 +92,10 @@ mod tests {
 
     #[test]
     fn a_public_id_leads_back_to_its_game_and_a_stored_id_leads_nowhere() {
-        let scrambler = Scrambler { key: secret() };
+        let key = AliasKey { key: secret() };
         for id in (1..300).chain([1 << 30, 1 << 40]) {
-            assert_eq!(scrambler.stored_id(scrambler.public_id(id)), Some(id));
+            assert_eq!(key.stored_id(key.public_id(id)), Some(id));
         }
-        assert_eq!(scrambler.stored_id(7), None);
+        assert_eq!(key.stored_id(7), None);
     }
 }

@@ -1,10 +1,10 @@
-//! The names under which entrants are shown in public, and results told without their own.
+//! Aliases, which hide the entrants' real names on public pages and in exports.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::alias_key::Scrambler;
+use super::alias_key::AliasKey;
 use super::class::Class;
 use super::contender::is_plain_bot;
 use super::matching::{Key, Sought};
@@ -54,10 +54,10 @@ impl AliasArgs {
 }
 
 pub struct Aliases {
-    keys: Vec<Key>,
-    /// For each row of the file.
+    name_columns: Vec<Key>,
+    /// The alias in each row of the file.
     aliases: Vec<Option<String>>,
-    scrambler: Scrambler,
+    key: AliasKey,
 }
 
 impl Aliases {
@@ -65,26 +65,26 @@ impl Aliases {
     fn read(path: &Path, data_folder: &Path) -> Result<Self, String> {
         let class = Class::read(path, Some(HEADING))?;
         let (column, rows) = (class.require(HEADING)?, &class.sheet.rows);
-        let keys: Vec<_> = Key::candidates(&class, None).filter(|key| !key.uses(column)).collect();
-        if keys.is_empty() {
+        let name_columns: Vec<_> = Key::candidates(&class, None).filter(|key| !key.uses(column)).collect();
+        if name_columns.is_empty() {
             return Err(class.sheet.at(class.sheet.header, "expected a column of names beside `alias`"));
         }
         let aliases = rows.iter().map(|row| clean_name(row.cell(column))).collect();
-        Ok(Self { keys, aliases, scrambler: Scrambler::for_folder(data_folder)? })
+        Ok(Self { name_columns, aliases, key: AliasKey::for_folder(data_folder)? })
     }
 
     pub fn public_game_id(&self, stored: GameId) -> GameId {
-        self.scrambler.public_id(stored)
+        self.key.public_id(stored)
     }
 
     pub fn stored_game_id(&self, public: GameId) -> Option<GameId> {
-        self.scrambler.stored_id(public)
+        self.key.stored_id(public)
     }
 
     /// The alias of the rows that fit `name` best, unless they disagree.
     fn listed(&self, name: &str) -> Option<&String> {
         let name = Sought::new(name);
-        let found: Vec<_> = self.keys.iter().filter_map(|key| key.find(&name)).collect();
+        let found: Vec<_> = self.name_columns.iter().filter_map(|key| key.find(&name)).collect();
         let best = found.iter().map(|found| found.looseness).min()?;
         let rows = found.iter().filter(|found| found.looseness == best).flat_map(|found| found.rows);
         let mut aliases = rows.filter_map(|&row| self.aliases[row].as_ref());
@@ -92,7 +92,7 @@ impl Aliases {
     }
 
     fn neutral(&self, kind: &str, name: &str) -> String {
-        format!("{kind}{}", &self.scrambler.hash(kind, name)[..6])
+        format!("{kind}{}", &self.key.hash(kind, name)[..6])
     }
 
     fn of(&self, name: &str, origin: &str) -> String {
@@ -112,7 +112,7 @@ impl Aliases {
         if is_bot || is_alias { name.to_owned() } else { self.neutral("Guest ", name) }
     }
 
-    /// For one event's entrants, each by its name and origin. No two are the same.
+    /// Gives each of an event's entrants, known by name and origin, a different alias.
     pub fn of_all<'a>(&self, entrants: impl Iterator<Item = (&'a String, &'a String)>) -> Vec<String> {
         let entrants: Vec<_> = entrants.collect();
         let mut names = vec![String::new(); entrants.len()];
@@ -127,9 +127,9 @@ impl Aliases {
         names
     }
 
-    /// The places of `names`, in an order that only the secret gives.
+    /// The indexes of `names`, in an order that cannot be found without the key.
     fn shuffled<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<usize> {
-        let mut hashes: Vec<_> = names.map(|name| self.scrambler.hash("order", name)).zip(0..).collect();
+        let mut hashes: Vec<_> = names.map(|name| self.key.hash("order", name)).zip(0..).collect();
         hashes.sort();
         hashes.into_iter().map(|(_, place)| place).collect()
     }
@@ -145,15 +145,15 @@ fn follows_a_list(event: &StoredEvent) -> bool {
 /// An event's entrants and games as the public knows them, with aliases or without.
 pub struct Cast {
     real: Vec<String>,
-    /// By the stored numbers.
+    /// The public names, indexed by the entrants' stored numbers.
     pub names: Vec<String>,
-    /// The stored numbers in the order of the public ones, and the other way round.
+    /// `order` maps a public number to the stored one, and `numbers` maps it back.
     order: Vec<EntrantId>,
     numbers: Vec<EntrantId>,
     anchor: Option<String>,
-    scrambler: Option<Scrambler>,
+    key: Option<AliasKey>,
     pub has_aliases: bool,
-    /// There are aliases, and someone with the class list knows the order of entry.
+    /// Whether the order of entry must be hidden, because it follows a class list that others may have.
     pub hides_list: bool,
     pub(super) has_plain_bot: bool,
 }
@@ -163,7 +163,7 @@ impl Cast {
         Self::after(&[], event, aliases)
     }
 
-    /// The same once more have entered `event`. Those who were there keep their public numbers.
+    /// Adds those who have since entered `event`. The earlier entrants keep their public numbers.
     pub fn grown(&self, event: &StoredEvent, aliases: Option<&Aliases>) -> Self {
         Self::after(&self.order, event, aliases)
     }
@@ -189,18 +189,9 @@ impl Cast {
                 Some(id) => names[id].clone(),
                 None => aliases.map(|aliases| aliases.of(&anchor, "")).unwrap_or(anchor),
             });
-        let (scrambler, has_aliases) = (aliases.map(|aliases| aliases.scrambler.clone()), aliases.is_some());
-        Self {
-            real,
-            names,
-            order,
-            numbers,
-            anchor,
-            scrambler,
-            has_aliases,
-            hides_list,
-            has_plain_bot: bots > 0,
-        }
+        let (key, has_aliases) = (aliases.map(|aliases| aliases.key.clone()), aliases.is_some());
+        let has_plain_bot = bots > 0;
+        Self { real, names, order, numbers, anchor, key, has_aliases, hides_list, has_plain_bot }
     }
 
     /// The public number of an entrant. One who is too new to be stored yet keeps its own.
@@ -213,11 +204,11 @@ impl Cast {
     }
 
     pub fn game_id(&self, stored: GameId) -> GameId {
-        self.scrambler.as_ref().map_or(stored, |scrambler| scrambler.public_id(stored))
+        self.key.as_ref().map_or(stored, |key| key.public_id(stored))
     }
 
-    /// `event` with these names and numbers for its own.
-    pub(super) fn disguise(&self, event: &StoredEvent) -> StoredEvent {
+    /// A copy of `event` with the public names and numbers.
+    pub(super) fn public_event(&self, event: &StoredEvent) -> StoredEvent {
         let entrant =
             |&id: &EntrantId| Entrant { name: self.names[id].clone(), ..event.entrants[id].clone() };
         let mut event = StoredEvent { entrants: self.order.iter().map(entrant).collect(), ..event.clone() };
@@ -228,12 +219,12 @@ impl Cast {
         event
     }
 
-    /// `game` as the public is told it. Its players keep their stored numbers, from which its deal follows.
+    /// A copy of `game` for the public. The players keep their stored numbers, since its cards depend on them.
     pub fn retell(&self, game: &Summary) -> Summary {
         let mut game = Summary { id: self.game_id(game.id), ..game.clone() };
         if self.has_aliases {
             game.outcome.detail =
-                self.discreetly(&game, game.fixture.players.map(|id| self.names[id].as_str()));
+                self.public_detail(&game, game.fixture.players.map(|id| self.names[id].as_str()));
         }
         game
     }
@@ -248,24 +239,27 @@ impl Cast {
         if self.has_aliases { store.event_started(event.id) } else { store.started(game) }
     }
 
-    /// How a game between `names` ended, in the hall's words alone. A forfeit's own sentence may quote
-    /// anything that the agent wrote, and the organiser's reasons may name anyone.
-    pub(super) fn discreetly(&self, game: &Summary, names: [&str; 2]) -> String {
+    /// Says how a game between `names` ended, in our own words only. The stored sentence of a forfeit may quote
+    /// whatever the agent wrote, and the organiser's reasons may name anyone.
+    pub(super) fn public_detail(&self, game: &Summary, names: [&str; 2]) -> String {
         let Outcome { reason, detail, .. } = &game.outcome;
         let real = game.fixture.players.map(|id| self.real[id].as_str());
         let words_after = |seat: Seat| Some((seat, detail.strip_prefix(real[seat])?.strip_prefix(' ')?));
         let subject = Seat::BOTH.into_iter().filter_map(words_after).min_by_key(|(_, words)| words.len());
-        let is_remark = *reason == Reason::Adjudicated && detail.starts_with("overruled by the organiser");
-        match (mishap(*reason), game.outcome.forfeited_by().or(subject.map(|(seat, _)| seat)), subject) {
-            _ if is_remark && self.has_aliases => "overruled by the organiser".to_owned(),
-            (Some(mishap), seat, _) => format!("{} {mishap}", seat.map_or("a player", |seat| names[seat])),
-            (None, _, Some((seat, words))) if !is_remark => format!("{} {words}", names[seat]),
+        let is_overruled = *reason == Reason::Adjudicated && detail.starts_with("overruled by the organiser");
+        match (forfeit_words(*reason), game.outcome.forfeited_by().or(subject.map(|(seat, _)| seat)), subject)
+        {
+            _ if is_overruled && self.has_aliases => "overruled by the organiser".to_owned(),
+            (Some(forfeit_words), seat, _) => {
+                format!("{} {forfeit_words}", seat.map_or("a player", |seat| names[seat]))
+            }
+            (None, _, Some((seat, words))) if !is_overruled => format!("{} {words}", names[seat]),
             (None, ..) => detail.clone(),
         }
     }
 }
 
-fn mishap(reason: Reason) -> Option<&'static str> {
+fn forfeit_words(reason: Reason) -> Option<&'static str> {
     match reason {
         Reason::Rules | Reason::Resign | Reason::Adjudicated => None,
         Reason::Timeout => Some("took too long"),

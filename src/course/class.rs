@@ -6,38 +6,39 @@ use crate::util::csv_table::{Row, Sheet};
 use crate::util::text::{one_line, quote};
 
 const COLUMN_LIMIT: usize = 1000;
-const SECRET: &str = "token";
+const TOKEN: &str = "token";
 /// Canvas has this row between its header and its students.
 const POINTS_POSSIBLE: &str = "Points Possible";
 
-/// It has no `token` column, so nothing that is made from it can hold one.
+/// A class list without its `token` column, so that no output can contain a token.
 pub struct Class {
     pub sheet: Sheet,
-    /// Their rows.
+    /// The indexes of the students' rows.
     pub students: Vec<usize>,
     pub points_possible: Option<usize>,
 }
 
 impl Class {
-    /// The header is the first row with the heading `landmark`, or else the first that is mostly filled.
-    pub fn read(path: &Path, landmark: Option<&str>) -> Result<Self, String> {
-        let readings = Sheet::readings(path)?.into_iter().filter_map(|sheet| with_header(sheet, landmark));
-        // Of equals the last is taken, since a comma in a cell is likelier than a semicolon or a tab.
+    /// The header is the first row with the heading `known_heading`, or else the first that is mostly filled.
+    pub fn read(path: &Path, known_heading: Option<&str>) -> Result<Self, String> {
+        let readings =
+            Sheet::readings(path)?.into_iter().filter_map(|sheet| with_header(sheet, known_heading));
+        // In a tie the later delimiter wins, since a cell is likelier to contain a comma than a semicolon or a tab.
         let best = readings.max_by_key(|sheet| {
             let has = |heading| sheet.rows.iter().any(|row| row.column(heading).is_some());
             let widths = 2..=sheet.rows[sheet.header].cells.len();
             let fitting = sheet.rows[sheet.header..].iter().filter(|row| widths.contains(&row.cells.len()));
             let fitting = fitting.count();
-            (has(SECRET), landmark.is_some_and(has), fitting, fitting == 0 && sheet.delimiter == b',')
+            (has(TOKEN), known_heading.is_some_and(has), fitting, fitting == 0 && sheet.delimiter == b',')
         });
         let mut sheet = best.ok_or_else(|| format!("{} is empty; expected a class list", path.display()))?;
         if sheet.width() > COLUMN_LIMIT {
             return Err(format!("{} has more columns than the limit of {COLUMN_LIMIT}", path.display()));
         }
         refuse_open_quote(&sheet)?;
-        while let Some(column) = sheet.rows[..=sheet.header].iter().rev().find_map(|row| row.column(SECRET)) {
+        while let Some(column) = sheet.rows[..=sheet.header].iter().rev().find_map(|row| row.column(TOKEN)) {
             // A title is kept, although it stands in the first column.
-            for row in sheet.rows.iter_mut().skip_while(|row| row.column(SECRET).is_none()) {
+            for row in sheet.rows.iter_mut().skip_while(|row| row.column(TOKEN).is_none()) {
                 if column < row.cells.len() {
                     row.cells.remove(column);
                 }
@@ -75,18 +76,18 @@ fn filled(row: &Row) -> usize {
     row.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
-fn with_header(sheet: Sheet, landmark: Option<&str>) -> Option<Sheet> {
+fn with_header(sheet: Sheet, known_heading: Option<&str>) -> Option<Sheet> {
     let (rows, most) = (&sheet.rows, sheet.rows.iter().map(filled).max()?);
     let with = |heading| rows.iter().position(|row| row.column(heading).is_some());
     let first_full = || rows.iter().position(|row| 2 * filled(row) > most);
-    let header = with(SECRET).or_else(|| with(landmark?)).or_else(first_full)?;
+    let header = with(TOKEN).or_else(|| with(known_heading?)).or_else(first_full)?;
     Some(Sheet { header, ..sheet })
 }
 
-/// A quote that is left open takes the rows after it into its cell, and their tokens with them.
+/// An unclosed quote would pull the following rows, with their tokens, into one cell.
 fn refuse_open_quote(sheet: &Sheet) -> Result<(), String> {
     let (delimiter, width) = (char::from(sheet.delimiter), sheet.rows[sheet.header].cells.len());
-    let least = if sheet.column(SECRET).is_some() { width.min(2) } else { width };
+    let least = if sheet.column(TOKEN).is_some() { width.min(2) } else { width };
     let holds_row = |cell: &String| cell.lines().skip(1).any(|line| line.split(delimiter).count() >= least);
     match sheet.rows.iter().position(|row| row.cells.iter().any(holds_row)) {
         Some(row) => Err(sheet.at(row, "a cell runs on over the next row; is a quote left open?")),

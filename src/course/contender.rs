@@ -6,7 +6,7 @@ use crate::tournament::{EntrantId, Ranking, Standings, Submission, Summary};
 
 /// An entrant, a submission that could not become one, or both in one.
 pub struct Contender {
-    /// What a class list knows it by.
+    /// The name that is looked up in the class list.
     pub name: String,
     pub entrant: Option<EntrantId>,
     pub submission: Option<Submission>,
@@ -42,7 +42,7 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    /// Adds the games up, and hands each on to `keep`.
+    /// Computes the standings, and passes each game to `keep`.
     pub fn read(
         store: &Store,
         event: &'a StoredEvent,

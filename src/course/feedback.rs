@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::aliases::{Aliases, Cast};
 use super::contender::{Contender, Results, Side};
-use super::feedback_data::{Log, OwnGame, Portfolio};
+use super::feedback_data::{FeedbackData, Log, OwnGame};
 use super::feedback_page;
 use crate::game::Seat;
 use crate::report::game::TextReplay;
@@ -16,14 +16,14 @@ use crate::tournament::{EntrantId, Summary};
 
 /// The most games whose logs are on one page.
 const LOGGED_GAMES: usize = 20;
-/// In bytes. It leaves room for a number and `.html` on any file system.
+/// The most bytes in a page's name. It leaves room for a number and `.html` on any file system.
 const FILE_STEM_LIMIT: usize = 160;
 
 pub struct Feedback<'a> {
     store: &'a Store,
     results: Results<'a>,
     cast: Cast,
-    /// Each entrant's.
+    /// The games of each entrant.
     games: Vec<Vec<Rc<Summary>>>,
 }
 
@@ -52,11 +52,11 @@ impl<'a> Feedback<'a> {
         let mut taken = HashSet::new();
         let owners = self.results.contenders.iter().filter(|owner| owner.side != Side::Bot);
         owners.map(move |owner| {
-            Ok((file_name(&owner.name, &mut taken), feedback_page::write(&self.portfolio(owner)?)))
+            Ok((file_name(&owner.name, &mut taken), feedback_page::write(&self.data(owner)?)))
         })
     }
 
-    fn portfolio<'b>(&'b self, owner: &'b Contender) -> Result<Portfolio<'b>, StoreError> {
+    fn data<'b>(&'b self, owner: &'b Contender) -> Result<FeedbackData<'b>, StoreError> {
         let games: Vec<_> = owner.entrant.into_iter().flat_map(|id| self.own_games(id)).collect();
         let mut by_reason = HashMap::<_, Vec<_>>::new();
         for (at, game) in games.iter().enumerate().filter(|(_, game)| game.is_forfeited()) {
@@ -67,16 +67,16 @@ impl<'a> Feedback<'a> {
 
         // One forfeit for each reason comes first, then the other forfeits, then the losses.
         let examples: HashSet<_> = forfeits.iter().map(|alike| alike[0]).collect();
-        let mut telling: Vec<_> = (0..games.len()).collect();
-        telling.sort_by_key(|at| {
+        let mut by_interest: Vec<_> = (0..games.len()).collect();
+        by_interest.sort_by_key(|at| {
             let game = &games[*at];
             let is_lost = game.summary.outcome.winner == Some(game.seat.other());
             (!examples.contains(at), !game.is_forfeited(), !is_lost)
         });
         let logs =
-            telling.into_iter().take(LOGGED_GAMES).filter_map(|at| self.log(at, &games[at]).transpose());
+            by_interest.into_iter().take(LOGGED_GAMES).filter_map(|at| self.log(at, &games[at]).transpose());
         let logs = logs.collect::<Result<_, _>>()?;
-        Ok(Portfolio { results: &self.results, owner, names: &self.cast.names, games, forfeits, logs })
+        Ok(FeedbackData { results: &self.results, owner, names: &self.cast.names, games, forfeits, logs })
     }
 
     fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
@@ -87,7 +87,7 @@ impl<'a> Feedback<'a> {
             if !own.is_forfeited() {
                 let mut names = game.fixture.players.map(|id| self.cast.names[id].as_str());
                 names[seat] = &self.results.event.entrants[id].name;
-                own.summary.outcome.detail = self.cast.discreetly(game, names);
+                own.summary.outcome.detail = self.cast.public_detail(game, names);
             }
             own
         })
@@ -102,7 +102,7 @@ impl<'a> Feedback<'a> {
     }
 }
 
-/// As near to `name` as every system takes, and unlike those `taken` even where case is ignored.
+/// A file name like `name` that is valid on every system, and differs from those `taken` in more than case.
 fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
     let safe: String =
         name.nfc().map(|c| if c.is_alphanumeric() || " -".contains(c) { c } else { '_' }).collect();

@@ -1,17 +1,17 @@
-//! What one entrant is told of an event.
+//! The data on one entrant's feedback page.
 
 use super::contender::{Contender, Results};
 use crate::game::Seat;
 use crate::tournament::{Evidence, GameId, Summary};
 
-/// All that a page is made from. Nothing in it was written by another entrant's agent.
-pub struct Portfolio<'a> {
+/// Nothing in it was written by another entrant's agent.
+pub struct FeedbackData<'a> {
     pub results: &'a Results<'a>,
     pub owner: &'a Contender,
-    /// Of all entrants, as this one is to know them.
+    /// All entrants' names, or their aliases.
     pub names: &'a [String],
     pub games: Vec<OwnGame>,
-    /// The places in `games` of those that it forfeited, by their reason, the commonest first.
+    /// The indexes in `games` of its forfeits, grouped by reason, with the commonest reason first.
     pub forfeits: Vec<Vec<usize>>,
     pub logs: Vec<Log>,
 }
@@ -30,7 +30,7 @@ impl OwnGame {
 }
 
 pub struct Log {
-    /// Its place in `games`.
+    /// An index into `games`.
     pub game: usize,
     pub evidence: Evidence,
     pub replay: Option<String>,

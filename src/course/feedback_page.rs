@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::feedback_data::{Log, OwnGame, Portfolio};
+use super::feedback_data::{FeedbackData, Log, OwnGame};
 use crate::game::Scoring;
 use crate::report::ranking::percent;
 use crate::report::tables::public_headline;
@@ -20,13 +20,13 @@ const LOG_BYTE_LIMIT: usize = 16 << 10;
 const BUILD_LOG_BYTE_LIMIT: usize = 64 << 10;
 const GENERATOR: &str = "Matchhall feedback";
 
-/// Whether a file that starts like this is such a page.
+/// Whether a file that begins with `start` is a feedback page.
 pub fn is_feedback(start: &str) -> bool {
     start.contains(&format!(r#"<meta name="generator" content="{GENERATOR}">"#))
 }
 
-pub fn write(portfolio: &Portfolio<'_>) -> String {
-    let Portfolio { results, owner, names, .. } = portfolio;
+pub fn write(data: &FeedbackData<'_>) -> String {
+    let FeedbackData { results, owner, names, .. } = data;
     let (event, name) = (results.event, printable(&owner.name));
     let alias = owner.entrant.filter(|&id| names[id] != event.entrants[id].name).map(|id| &names[id]);
     let page = html! {
@@ -48,25 +48,25 @@ pub fn write(portfolio: &Portfolio<'_>) -> String {
                     @if !event.is_finished { p.bad { "The event is not over, so these results may change." } }
                 }
                 @if let Some(id) = owner.entrant {
-                    (figures(portfolio, id))
-                    (forfeits(portfolio))
-                    (logs(portfolio))
-                    (opponents(portfolio, id))
-                    (games(portfolio))
+                    (figures(data, id))
+                    (forfeits(data))
+                    (logs(data))
+                    (opponents(data, id))
+                    (games(data))
                 } @else {
                     section.alarm {
                         h2 { "Your submission did not play" }
                         @if let Some(fault) = owner.fault() { p.words { "It " (clip(fault, LOG_BYTE_LIMIT)) } }
                     }
                 }
-                (submission(portfolio))
+                (submission(data))
             }
         }
     };
     page.into_string()
 }
 
-fn figures(Portfolio { results, .. }: &Portfolio<'_>, id: EntrantId) -> Markup {
+fn figures(FeedbackData { results, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
     let (standings, places) = (&results.standings, &results.ranking.places);
     let (score, effort) = (standings.total(id), standings.effort(id));
     let place = places.iter().find(|place| place.entrant == id).map_or(0, |place| place.place);
@@ -89,7 +89,7 @@ fn figures(Portfolio { results, .. }: &Portfolio<'_>, id: EntrantId) -> Markup {
     }
 }
 
-fn forfeits(portfolio @ Portfolio { games, forfeits, .. }: &Portfolio<'_>) -> Markup {
+fn forfeits(data @ FeedbackData { games, forfeits, .. }: &FeedbackData<'_>) -> Markup {
     html! {
         @if !forfeits.is_empty() {
             section.alarm {
@@ -99,7 +99,7 @@ fn forfeits(portfolio @ Portfolio { games, forfeits, .. }: &Portfolio<'_>) -> Ma
                     h3 { (count(alike.len(), "game")) " " span.tag.bad { (outcome.reason.to_string()) } }
                     p.words { (one_line(&outcome.detail, SENTENCE_LIMIT)) }
                     p.faint {
-                        @for &at in alike.iter().take(EXAMPLE_LIMIT) { (link(portfolio, at)) " " }
+                        @for &at in alike.iter().take(EXAMPLE_LIMIT) { (link(data, at)) " " }
                         @if alike.len() > EXAMPLE_LIMIT { "and " (alike.len() - EXAMPLE_LIMIT) " more" }
                     }
                 }
@@ -109,7 +109,7 @@ fn forfeits(portfolio @ Portfolio { games, forfeits, .. }: &Portfolio<'_>) -> Ma
     }
 }
 
-fn logs(portfolio @ Portfolio { games, logs, .. }: &Portfolio<'_>) -> Markup {
+fn logs(data @ FeedbackData { games, logs, .. }: &FeedbackData<'_>) -> Markup {
     html! {
         section {
             h2 { "Your logs" }
@@ -121,8 +121,8 @@ fn logs(portfolio @ Portfolio { games, logs, .. }: &Portfolio<'_>) -> Markup {
                 @let game = &games[*at];
                 details id={ "game-" (game.shown_id) } open[place == 0 && game.is_forfeited()] {
                     summary {
-                        "Game " (game.shown_id) " as " (seat(portfolio, game)) " against "
-                        bdi { (opponent(portfolio, game)) } " " (verdict(game))
+                        "Game " (game.shown_id) " as " (seat(data, game)) " against "
+                        bdi { (opponent(data, game)) } " " (result_tag(game))
                     }
                     p.words { (one_line(&game.summary.outcome.detail, SENTENCE_LIMIT)) }
                     (listing("Transcript", &evidence.transcript, LOG_BYTE_LIMIT))
@@ -134,7 +134,7 @@ fn logs(portfolio @ Portfolio { games, logs, .. }: &Portfolio<'_>) -> Markup {
     }
 }
 
-fn opponents(Portfolio { results, names, .. }: &Portfolio<'_>, id: EntrantId) -> Markup {
+fn opponents(FeedbackData { results, names, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
     let (standings, places) = (&results.standings, results.ranking.places.iter());
     let met: Vec<_> = places.filter(|place| standings.against(id, place.entrant).played() > 0).collect();
     let [first, second] = results.event.plan.game_spec.seats;
@@ -160,7 +160,7 @@ fn opponents(Portfolio { results, names, .. }: &Portfolio<'_>, id: EntrantId) ->
     }
 }
 
-fn games(portfolio @ Portfolio { games, .. }: &Portfolio<'_>) -> Markup {
+fn games(data @ FeedbackData { games, .. }: &FeedbackData<'_>) -> Markup {
     html! {
         section {
             h2 { "Your games" }
@@ -168,10 +168,10 @@ fn games(portfolio @ Portfolio { games, .. }: &Portfolio<'_>) -> Markup {
                 tr { th { "Game" } th { "Opponent" } th { "Seat" } th { "Result" } th { "How" } }
                 @for (at, game) in games.iter().enumerate().take(ROW_LIMIT) {
                     tr {
-                        td { (link(portfolio, at)) }
-                        td { bdi { (opponent(portfolio, game)) } }
-                        td { (seat(portfolio, game)) }
-                        td { (verdict(game)) }
+                        td { (link(data, at)) }
+                        td { bdi { (opponent(data, game)) } }
+                        td { (seat(data, game)) }
+                        td { (result_tag(game)) }
                         td.words.faint { (one_line(&game.summary.outcome.detail, 120)) }
                     }
                 }
@@ -181,7 +181,7 @@ fn games(portfolio @ Portfolio { games, .. }: &Portfolio<'_>) -> Markup {
     }
 }
 
-fn submission(Portfolio { owner, .. }: &Portfolio<'_>) -> Markup {
+fn submission(FeedbackData { owner, .. }: &FeedbackData<'_>) -> Markup {
     html! {
         @if let Some(handed) = owner.submission.as_ref().filter(|it| it.hash.is_some() || !it.log.is_empty()) {
             section {
@@ -193,15 +193,15 @@ fn submission(Portfolio { owner, .. }: &Portfolio<'_>) -> Markup {
     }
 }
 
-fn seat(portfolio: &Portfolio<'_>, game: &OwnGame) -> &'static str {
-    portfolio.results.event.plan.game_spec.seats[game.seat]
+fn seat(data: &FeedbackData<'_>, game: &OwnGame) -> &'static str {
+    data.results.event.plan.game_spec.seats[game.seat]
 }
 
-fn opponent<'a>(portfolio: &Portfolio<'a>, game: &OwnGame) -> &'a str {
-    &portfolio.names[game.summary.fixture.players[game.seat.other()]]
+fn opponent<'a>(data: &FeedbackData<'a>, game: &OwnGame) -> &'a str {
+    &data.names[game.summary.fixture.players[game.seat.other()]]
 }
 
-fn verdict(game: &OwnGame) -> Markup {
+fn result_tag(game: &OwnGame) -> Markup {
     let outcome = &game.summary.outcome;
     match (outcome.winner, &outcome.cost) {
         _ if game.is_forfeited() => html! { span.tag.bad { "forfeited" } },
@@ -213,7 +213,7 @@ fn verdict(game: &OwnGame) -> Markup {
 }
 
 /// A game's number, which leads to its logs if they are on the page.
-fn link(Portfolio { games, logs, .. }: &Portfolio<'_>, at: usize) -> Markup {
+fn link(FeedbackData { games, logs, .. }: &FeedbackData<'_>, at: usize) -> Markup {
     let id = games[at].shown_id;
     html! { @if logs.iter().any(|log| log.game == at) { a href={ "#game-" (id) } { "#" (id) } } @else { "#" (id) } }
 }

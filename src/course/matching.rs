@@ -7,10 +7,10 @@ use super::class::Class;
 use super::names::{Download, FORMS, Platform, forms};
 use crate::util::text::quote;
 
-/// With one of these in its heading, a column names teams rather than people.
+/// A column whose heading contains one of these words names teams rather than people.
 const TEAM_WORDS: [&str; 9] =
     ["team", "group", "grup", "quipe", "equipo", "entrant", "submission", "agent", "folder"];
-/// Names are looked for in so many of the first columns, unless one is given.
+/// Unless a column is given, names are looked for in this many of the first columns.
 const GUESSED_COLUMNS: usize = 40;
 
 /// The columns that hold an entrant's name, such as a first and a last name, with their rows by name.
@@ -25,7 +25,7 @@ pub struct Key {
 /// The rows that a name fits best.
 #[derive(Clone, Copy)]
 pub struct Found<'a> {
-    /// 0 for a platform's own number, and then more for each looser form of the name.
+    /// It is 0 for a match by the platform's number, and higher for each looser form of the name.
     pub looseness: usize,
     pub rows: &'a [usize],
 }
@@ -57,7 +57,7 @@ impl Key {
         key
     }
 
-    /// Each column alone, and then each with the next.
+    /// The keys to try: each single column, and then each two neighbouring columns.
     pub fn candidates(class: &Class, has_teams: Option<bool>) -> impl Iterator<Item = Self> {
         let width = class.headings().cells.len().min(GUESSED_COLUMNS);
         let pairs = (1..width).map(|column| vec![column - 1, column]);
@@ -98,7 +98,7 @@ impl Key {
 /// An entrant's name, in every form that a class list may have it in.
 pub struct Sought {
     id: Option<(Platform, String)>,
-    /// Those of the whole name, and then those of a download's owner.
+    /// The forms of the whole name, followed by those of its owner if it is a download's name.
     forms: Vec<String>,
 }
 
@@ -113,7 +113,7 @@ impl Sought {
     }
 }
 
-/// Which names claim which rows.
+/// Which names match which rows.
 #[derive(PartialEq, Eq)]
 pub struct Join {
     /// For each name, the rows that it fits.
@@ -143,26 +143,26 @@ impl Join {
         Self { is_certain: rows.iter().map(is_certain).collect(), rows, claims }
     }
 
-    /// The key that the most names fit. Two that fit as many, but differently, are not chosen between.
+    /// Finds the key that matches the most names. It fails if two keys match as many, but differently.
     pub fn guess(class: &Class, has_teams: Option<bool>, names: &[Sought]) -> Result<(Key, Self), String> {
         let join = |key| (Self::new(class, &key, names), key);
         let mut joins: Vec<_> = Key::candidates(class, has_teams).map(join).collect();
-        // Where a platform's numbers decide, every key joins alike, and the one with the names is meant.
+        // When a platform's numbers decide, all keys match alike, so the one that holds the names is preferred.
         let named = |key: &Key| names.iter().filter_map(|name| key.find_by_name(name)).count();
-        joins.sort_by_cached_key(|(join, key)| Reverse((join.merit(), named(key))));
+        joins.sort_by_cached_key(|(join, key)| Reverse((join.fit(), named(key))));
         let mut joins = joins.into_iter();
         let (best, key) = joins.next().ok_or("it has no column")?;
-        match joins.find(|(join, _)| join.merit() == best.merit() && *join != best) {
-            Some((_, rival)) => Err(format!(
+        match joins.find(|(join, _)| join.fit() == best.fit() && *join != best) {
+            Some((_, other)) => Err(format!(
                 "{} and {} fit the entrants' names equally well",
                 key.title(class),
-                rival.title(class)
+                other.title(class)
             )),
             None => Ok((key, best)),
         }
     }
 
-    fn merit(&self) -> (usize, usize) {
+    fn fit(&self) -> (usize, usize) {
         let fitted = self.rows.iter().filter(|rows| !rows.is_empty());
         (self.is_certain.iter().filter(|&&is_certain| is_certain).count(), fitted.count())
     }

@@ -1,4 +1,4 @@
-//! What a lecturer takes from an event: grades for the gradebook, and a page for each entrant.
+//! What a course needs: submissions, grades for the gradebook, feedback pages and aliases.
 
 mod alias_key;
 mod aliases;

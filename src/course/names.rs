@@ -5,20 +5,19 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::util::text::clean_name;
 
-/// How many forms a name has.
 pub const FORMS: usize = 5;
 
 /// A name from its most exact form to its loosest. Two names are alike if any form of theirs is the same.
 pub fn forms(name: &str) -> [String; FORMS] {
     let exact = name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect::<String>();
     let lower = exact.to_lowercase();
-    // An entrant's name is cut short, and a folder may be named after the start of an address.
+    // Entrants' names are shortened, and a folder may be named after the part of an email address before the @.
     let local = lower.split('@').next().unwrap_or_default();
     let short = clean_name(local).unwrap_or_default();
     let plain: String = local.nfkd().filter(|&c| !is_combining_mark(c)).collect();
     let mut words: Vec<_> =
         plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    // `1-12` and `11-2` are not one name with its words run together or turned round.
+    // Numbers are never joined or reordered, or `1-12` and `11-2` would be the same name.
     if words.iter().filter(|word| word.contains(char::is_numeric)).count() > 1 {
         return [exact, lower, short, words.join(" "), String::new()];
     }

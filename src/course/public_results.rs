@@ -15,11 +15,11 @@ enum Disclosure {
     EachGame,
     /// A game is shown once all meetings have played that pair. Until then, who has met whom follows from the list.
     WholeRounds,
-    /// The byes of a knockout, or a bot with a known seed, would tell where everyone else stands in the list.
+    /// Only places are shown, since a bye or a bot's known seed would reveal everyone's place in the list.
     PlacesOnly,
 }
 
-/// What it takes to find a game in a list. The players have their public numbers.
+/// What a list of games is filtered by. The players have their public numbers.
 pub struct ShownGame {
     pub stored_id: GameId,
     pub players: [EntrantId; 2],
@@ -27,21 +27,21 @@ pub struct ShownGame {
 }
 
 pub struct PublicResults {
-    /// With the public names and numbers.
+    /// These use the public names and numbers.
     pub standings: Standings,
     /// Under aliases, the games that count and may be shown, by their public ids. Otherwise it is empty.
     pub games: BTreeMap<GameId, ShownGame>,
-    /// A knockout under aliases with its stored numbers, which are its seeds.
+    /// For a knockout under aliases, the standings by stored numbers, since those are its seeds.
     seeded: Option<Standings>,
     disclosure: Disclosure,
-    /// How many games each round has, if the pairings are not drawn.
+    /// How many games each round has, if all pairings are known from the start.
     fixed_size: u64,
-    /// For each round that is not whole yet, the games that have been drawn and those that have been played.
+    /// For each unfinished round, how many games are scheduled, and those that have been played.
     open_rounds: HashMap<u32, (u64, Vec<Summary>)>,
 }
 
 impl PublicResults {
-    /// Before any pairing or game.
+    /// The results before any pairing or game.
     pub fn new(event: &StoredEvent, cast: &Cast) -> Self {
         let (scheme, entrants) = (event.plan.scheme(), event.entrants.len());
         let is_knockout = scheme.format.system == System::Knockout;
@@ -57,7 +57,7 @@ impl PublicResults {
         let all_games = if scheme.format.is_drawn() { 0 } else { scheme.deal().size(entrants) };
         let is_ranked = disclosure != Disclosure::PlacesOnly || event.has_ended;
         Self {
-            standings: cast.disguise(event).empty_standings(),
+            standings: cast.public_event(event).empty_standings(),
             games: BTreeMap::new(),
             seeded: (is_knockout && cast.has_aliases && is_ranked).then(|| event.empty_standings()),
             disclosure,
@@ -89,16 +89,16 @@ impl PublicResults {
         }
     }
 
-    /// `follow` sees the standings after each game that this lets in.
+    /// Adds a game. `follow` is called after each game that can now be shown.
     pub fn add(&mut self, cast: &Cast, game: Summary, mut follow: impl FnMut(&Standings)) {
         match self.disclosure {
             Disclosure::EachGame => self.show(cast, game, &mut follow),
             Disclosure::PlacesOnly => self.seeded.iter_mut().for_each(|seeded| seeded.add(&game)),
             Disclosure::WholeRounds => {
                 let round = game.fixture.round;
-                let (drawn, played) = self.open_rounds.entry(round).or_default();
+                let (scheduled, played) = self.open_rounds.entry(round).or_default();
                 played.push(game);
-                if played.len() as u64 == *drawn + self.fixed_size {
+                if played.len() as u64 == *scheduled + self.fixed_size {
                     let (_, mut games) = self.open_rounds.remove(&round).unwrap_or_default();
                     games.sort_by_cached_key(|game| cast.game_id(game.id));
                     games.into_iter().for_each(|game| self.show(cast, game, &mut follow));
@@ -134,7 +134,7 @@ impl PublicResults {
         self.disclosure != Disclosure::EachGame
     }
 
-    /// Why, in a sentence.
+    /// A sentence that says why games are held back, if any are.
     pub fn note(&self) -> Option<&'static str> {
         match self.disclosure {
             Disclosure::EachGame => None,

@@ -1,4 +1,4 @@
-//! What `check` has found: one agent's account, a class's table, or the same as JSON Lines.
+//! What `check` has found: one agent's report, a class's table, or the same as JSON Lines.
 
 use prettytable::format::Alignment;
 use serde_json::{Value, json};
@@ -29,8 +29,8 @@ fn failed_at(fault: &Finding, game_spec: &GameSpec) -> String {
     fault.trial.map_or_else(|| "not checked".to_owned(), |trial| title(trial, game_spec))
 }
 
-/// Every trial of one agent, and its fault in full.
-pub fn account(verdict: &CheckReport, game_spec: &GameSpec) -> String {
+/// Every check of one agent, and its fault in full.
+pub fn agent_report(report: &CheckReport, game_spec: &GameSpec) -> String {
     let row = |(trial, mark)| {
         let mark = match mark {
             Mark::Passed => "ok",
@@ -39,13 +39,13 @@ pub fn account(verdict: &CheckReport, game_spec: &GameSpec) -> String {
         };
         vec![title(trial, game_spec), mark.to_owned()]
     };
-    let mut text = text_table::render(verdict.marks().map(row), |_| Alignment::LEFT);
-    text.extend(verdict.notes.iter().map(|note| format!("\n{}.\n", printable(note))));
-    let name = one_line(&verdict.name, NAME_WIDTH);
-    let ending = failure(verdict, game_spec).unwrap_or_else(|| {
-        let (moves, games) = (count(verdict.moves, "move"), count(verdict.games, "game"));
-        let limit = verdict.limit.map(|limit| format!(", with {limit}")).unwrap_or_default();
-        let slowest = seconds(verdict.slowest_move);
+    let mut text = text_table::render(report.marks().map(row), |_| Alignment::LEFT);
+    text.extend(report.notes.iter().map(|note| format!("\n{}.\n", printable(note))));
+    let name = one_line(&report.name, NAME_WIDTH);
+    let ending = failure(report, game_spec).unwrap_or_else(|| {
+        let (moves, games) = (count(report.moves, "move"), count(report.games, "game"));
+        let limit = report.limit.map(|limit| format!(", with {limit}")).unwrap_or_default();
+        let slowest = seconds(report.slowest_move);
         format!(
             "{name} is fit to play {}: {moves} in {games}{limit}; the slowest took {slowest}.\n",
             game_spec.title
@@ -55,8 +55,8 @@ pub fn account(verdict: &CheckReport, game_spec: &GameSpec) -> String {
 }
 
 /// What was sent, what came back and what to change, if there is a fault.
-pub fn failure(verdict: &CheckReport, game_spec: &GameSpec) -> Option<String> {
-    let fault = verdict.fault.as_ref()?;
+pub fn failure(report: &CheckReport, game_spec: &GameSpec) -> Option<String> {
+    let fault = report.fault.as_ref()?;
     let mut received = fault.received.clone();
     received.extend(fault.unfinished.iter().map(|text| format!("{text} [no line end]")));
     if received.is_empty() && !fault.sent.is_empty() {
@@ -71,7 +71,7 @@ pub fn failure(verdict: &CheckReport, game_spec: &GameSpec) -> Option<String> {
         ("to change", format!("{}.", fault.advice)),
     ];
     let mut text =
-        format!("{} FAILED: {}\n", one_line(&verdict.name, NAME_WIDTH), failed_at(fault, game_spec));
+        format!("{} FAILED: {}\n", one_line(&report.name, NAME_WIDTH), failed_at(fault, game_spec));
     for (mut label, part) in parts {
         for line in printable(&part).lines() {
             text += &format!("  {:LABEL_WIDTH$}{line}\n", std::mem::take(&mut label));
@@ -81,52 +81,49 @@ pub fn failure(verdict: &CheckReport, game_spec: &GameSpec) -> Option<String> {
 }
 
 /// One row for each submission, and how many are fit.
-pub fn table(verdicts: &[CheckReport], game_spec: &GameSpec) -> String {
-    let row = |verdict: &CheckReport| {
-        let (result, check, detail) = match &verdict.fault {
+pub fn table(reports: &[CheckReport], game_spec: &GameSpec) -> String {
+    let row = |report: &CheckReport| {
+        let (result, check, detail) = match &report.fault {
             Some(fault) => ("FAILED", failed_at(fault, game_spec), fault.detail.as_str()),
-            None => ("ok", String::new(), verdict.notes.first().map_or("", String::as_str)),
+            None => ("ok", String::new(), report.notes.first().map_or("", String::as_str)),
         };
         let detail = one_line(detail.trim_start_matches("the agent "), DETAIL_WIDTH);
-        vec![one_line(&verdict.name, NAME_WIDTH), result.to_owned(), check, detail]
+        vec![one_line(&report.name, NAME_WIDTH), result.to_owned(), check, detail]
     };
     let headings = ["submission", "result", "check", "problem"].map(str::to_owned).to_vec();
-    let rows =
-        text_table::render([headings].into_iter().chain(verdicts.iter().map(row)), |_| Alignment::LEFT);
+    let rows = text_table::render([headings].into_iter().chain(reports.iter().map(row)), |_| Alignment::LEFT);
     format!(
         "{rows}\nFit to play {}: {} of {}\n",
         game_spec.title,
-        fit(verdicts),
-        count(verdicts.len(), "submission")
+        fit(reports),
+        count(reports.len(), "submission")
     )
 }
 
-fn fit(verdicts: &[CheckReport]) -> usize {
-    verdicts.iter().filter(|verdict| verdict.is_fit()).count()
+fn fit(reports: &[CheckReport]) -> usize {
+    reports.iter().filter(|report| report.is_fit()).count()
 }
 
-pub fn json_line(verdict: &CheckReport, game_spec: &GameSpec) -> String {
+pub fn json_line(report: &CheckReport, game_spec: &GameSpec) -> String {
     let checks: Vec<_> =
-        verdict.marks().map(|(trial, mark)| json!({"check": trial, "result": mark})).collect();
-    event(
-        "check",
-        &json!({
-            "name": verdict.name,
-            "game": game_spec.name,
-            "ok": verdict.is_fit(),
-            "checks": checks,
-            "fault": verdict.fault,
-            "notes": verdict.notes,
-            "limit": verdict.limit,
-            "games": verdict.games,
-            "moves": verdict.moves,
-            "slowest_move": verdict.slowest_move.as_secs_f64(),
-        }),
-    )
+        report.marks().map(|(trial, mark)| json!({"check": trial, "result": mark})).collect();
+    let fields = json!({
+        "name": report.name,
+        "game": game_spec.name,
+        "ok": report.is_fit(),
+        "checks": checks,
+        "fault": report.fault,
+        "notes": report.notes,
+        "limit": report.limit,
+        "games": report.games,
+        "moves": report.moves,
+        "slowest_move": report.slowest_move.as_secs_f64(),
+    });
+    event("check", &fields)
 }
 
-pub fn json_total(verdicts: &[CheckReport]) -> String {
-    event("checked", &json!({"passed": fit(verdicts), "failed": verdicts.len() - fit(verdicts)}))
+pub fn json_total(reports: &[CheckReport]) -> String {
+    event("checked", &json!({"passed": fit(reports), "failed": reports.len() - fit(reports)}))
 }
 
 /// As on every other line, the event comes first.

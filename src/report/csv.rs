@@ -4,49 +4,54 @@ use std::io::{self, Write};
 
 use crate::game::Seat;
 use crate::games::notation::Scoresheet;
-use crate::tournament::{Place, Rating};
+use crate::tournament::Place;
 
-pub const GAME_HEADINGS: [&str; 14] = [
-    "game",
-    "pair",
-    "first",
-    "second",
-    "winner",
-    "reason",
-    "detail",
-    "setup",
-    "opening",
-    "cost",
-    "first_seconds",
-    "second_seconds",
-    "started_utc",
-    "moves",
+type GameCell = fn(&Scoresheet<'_>) -> String;
+type PlaceCell = fn(&Place) -> Option<String>;
+
+/// Each column has a heading, and a function that fills its cell.
+pub const GAME_COLUMNS: [(&str, GameCell); 14] = [
+    ("game", |game| game.summary.id.to_string()),
+    ("pair", |game| (game.summary.fixture.round + 1).to_string()),
+    ("first", |game| text(game.players[Seat::First])),
+    ("second", |game| text(game.players[Seat::Second])),
+    ("winner", |game| text(game.summary.outcome.winner.map_or("", |seat| game.players[seat]))),
+    ("reason", |game| game.summary.outcome.reason.to_string()),
+    ("detail", |game| text(&game.summary.outcome.detail)),
+    ("setup", |game| text(&game.setup.title)),
+    ("opening", opening),
+    ("cost", |game| text(game.summary.outcome.cost.as_ref().map_or("", |cost| &cost.0))),
+    ("first_seconds", |game| thinking_seconds(game, Seat::First)),
+    ("second_seconds", |game| thinking_seconds(game, Seat::Second)),
+    ("started_utc", |game| format!("{} {}", game.date, game.time)),
+    ("moves", moves),
 ];
-pub const STANDINGS_HEADINGS: [&str; 15] = [
-    "place",
-    "name",
-    "wins",
-    "draws",
-    "losses",
-    "forfeits",
-    "byes",
-    "points",
-    "head_to_head",
-    "sonneborn_berger",
-    "buchholz",
-    "elo",
-    "elo_error",
-    "elo_bound",
-    "group",
+/// A cell is empty where its function gives `None`.
+pub const STANDINGS_COLUMNS: [(&str, PlaceCell); 15] = [
+    ("place", |place| Some(place.place.to_string())),
+    ("name", |place| Some(text(&place.row.name))),
+    ("wins", |place| Some(place.row.wins.to_string())),
+    ("draws", |place| Some(place.row.draws.to_string())),
+    ("losses", |place| Some(place.row.losses.to_string())),
+    ("forfeits", |place| Some(place.row.forfeits.to_string())),
+    ("byes", |place| Some(place.byes.to_string())),
+    ("points", |place| Some(place.points.to_string())),
+    ("head_to_head", |place| Some(place.head_to_head.to_string())),
+    ("sonneborn_berger", |place| Some(place.sonneborn_berger.to_string())),
+    ("buchholz", |place| Some(place.buchholz.to_string())),
+    ("elo", |place| Some((place.rating?.figure()?.round() as i64).to_string())),
+    ("elo_error", |place| Some(format!("{:.0}", place.rating?.error?))),
+    ("elo_bound", |place| Some(format!("{:?}", place.rating?.bound?).to_lowercase())),
+    ("group", |place| Some(place.rating?.group.to_string())),
 ];
 /// A spreadsheet refuses a cell of more characters.
 const CELL_LIMIT: usize = 32_000;
 
-/// A byte-order mark is what makes a spreadsheet read accents rightly.
-pub fn start<W: Write>(mut out: W, headings: &[&str]) -> io::Result<csv::Writer<W>> {
+/// Writes the headings, after a byte-order mark so that a spreadsheet reads accents rightly.
+pub fn start<W: Write, Cell>(mut out: W, columns: &[(&str, Cell)]) -> io::Result<csv::Writer<W>> {
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    writer.write_record(headings)?;
+    writer.write_record(columns.iter().map(|(heading, _)| heading))?;
     Ok(writer)
 }
 
@@ -64,53 +69,17 @@ pub fn text(text: &str) -> String {
     safe
 }
 
-pub fn game(sheet: &Scoresheet<'_>) -> [String; GAME_HEADINGS.len()] {
-    let (summary, outcome, opening) = (sheet.summary, &sheet.summary.outcome, sheet.opening);
-    let moves: Vec<_> =
-        sheet.plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.replace(' ', "-")).collect();
-    let opening: Vec<_> =
-        opening.iter().flat_map(|opening| opening.position.iter().chain(&opening.moves)).cloned().collect();
-    let seconds = |seat: Seat| {
-        Some(summary.efforts[seat])
-            .filter(|effort| effort.turns > 0)
-            .map(|effort| format!("{:.3}", effort.us as f64 / 1e6))
-    };
-    [
-        summary.id.to_string(),
-        (summary.fixture.round + 1).to_string(),
-        text(sheet.players[Seat::First]),
-        text(sheet.players[Seat::Second]),
-        text(outcome.winner.map_or("", |seat| sheet.players[seat])),
-        outcome.reason.to_string(),
-        text(&outcome.detail),
-        text(&sheet.setup.title),
-        text(&opening.join(" ")),
-        outcome.cost.as_ref().map(|cost| text(&cost.0)).unwrap_or_default(),
-        seconds(Seat::First).unwrap_or_default(),
-        seconds(Seat::Second).unwrap_or_default(),
-        format!("{} {}", sheet.date, sheet.time),
-        text(&moves.join(" ")),
-    ]
+fn moves(game: &Scoresheet<'_>) -> String {
+    let accepted = game.plays.iter().filter(|play| play.kind.stood());
+    text(&accepted.map(|play| play.text.replace(' ', "-")).collect::<Vec<_>>().join(" "))
 }
 
-pub fn place(place: &Place) -> [String; STANDINGS_HEADINGS.len()] {
-    let (row, rated) =
-        (&place.row, |show: fn(Rating) -> Option<String>| place.rating.and_then(show).unwrap_or_default());
-    [
-        place.place.to_string(),
-        text(&row.name),
-        row.wins.to_string(),
-        row.draws.to_string(),
-        row.losses.to_string(),
-        row.forfeits.to_string(),
-        place.byes.to_string(),
-        place.points.to_string(),
-        place.head_to_head.to_string(),
-        place.sonneborn_berger.to_string(),
-        place.buchholz.to_string(),
-        rated(|rating| Some((rating.figure()?.round() as i64).to_string())),
-        rated(|rating| Some(format!("{:.0}", rating.error?))),
-        rated(|rating| Some(format!("{:?}", rating.bound?).to_lowercase())),
-        rated(|rating| Some(rating.group.to_string())),
-    ]
+fn opening(game: &Scoresheet<'_>) -> String {
+    let parts = game.opening.iter().flat_map(|opening| opening.position.iter().chain(&opening.moves));
+    text(&parts.cloned().collect::<Vec<_>>().join(" "))
+}
+
+fn thinking_seconds(game: &Scoresheet<'_>, seat: Seat) -> String {
+    let effort = game.summary.efforts[seat];
+    if effort.turns > 0 { format!("{:.3}", effort.us as f64 / 1e6) } else { String::new() }
 }

@@ -64,7 +64,7 @@ impl TextReplay {
 /// Everything that is stored of a game.
 pub struct GameDetails {
     pub record: Record,
-    /// Its result as last overruled.
+    /// The result after its latest correction.
     pub standing: Summary,
     pub corrections: Vec<Correction>,
 }

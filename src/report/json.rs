@@ -16,7 +16,7 @@ use crate::tournament::{
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Line<'a> {
     Listening {
-        /// For agents. A command that runs them itself has none.
+        /// The port for clients. A command that runs the agents itself has none.
         port: Option<u16>,
         web_port: Option<u16>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,14 +51,14 @@ pub enum Line<'a> {
         analysis: Box<Analysis<'a>>,
     },
     Pairings {
-        /// From 1.
+        /// Rounds count from 1.
         round: u32,
         /// One name alone has a bye.
         pairs: Vec<Vec<&'a str>>,
     },
 }
 
-/// An entrant's, over all its games. It differs from run to run, and so is kept apart from the standings.
+/// What an entrant used over all its games. It differs from run to run, so it is no part of the standings.
 #[derive(Serialize)]
 pub struct UsageRow<'a> {
     pub name: &'a str,
@@ -68,20 +68,20 @@ pub struct UsageRow<'a> {
     pub peak_mib: Option<f64>,
 }
 
-/// What the standings add up to.
+/// The figures that are derived from the standings.
 #[derive(Serialize)]
 pub struct Analysis<'a> {
     format: System,
     tie_breaks: &'static [TieBreak],
     advantage: Option<Rating>,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    duel: Option<SingleGames<'a>>,
+    pair_match: Option<MatchFigures<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bracket: Vec<Vec<BracketTie<'a>>>,
 }
 
 #[derive(Serialize)]
-struct SingleGames<'a> {
+struct MatchFigures<'a> {
     players: &'a [String],
     all: Lead,
     divergent: Lead,
@@ -107,17 +107,17 @@ impl<'a> Analysis<'a> {
             winner: name(tie.winner),
             is_bye: tie.is_bye,
         };
-        let duel = |duel: &Match| SingleGames {
+        let pair_match = |pair_match: &Match| MatchFigures {
             players: standings.names(),
-            all: duel.all.lead(),
-            divergent: duel.divergent.lead(),
-            sprt: duel.trial,
+            all: pair_match.all.lead(),
+            divergent: pair_match.divergent.lead(),
+            sprt: pair_match.sprt,
         };
         Self {
             format: standings.scheme().format.system,
             tie_breaks: ranking.tie_breaks,
             advantage: ranking.ratings.advantage,
-            duel: standings.as_match().map(duel),
+            pair_match: standings.as_match().map(pair_match),
             bracket: ranking.bracket.iter().map(|ties| ties.iter().map(tie).collect()).collect(),
         }
     }
@@ -152,7 +152,7 @@ struct FullEvidence<'a> {
     /// The result as it was played, if it has been corrected.
     #[serde(skip_serializing_if = "Option::is_none")]
     original: Option<Original<'a>>,
-    corrections: Vec<Amendment<'a>>,
+    corrections: Vec<CorrectionEntry<'a>>,
 }
 
 #[derive(Serialize)]
@@ -163,7 +163,7 @@ struct Original<'a> {
 }
 
 #[derive(Serialize)]
-struct Amendment<'a> {
+struct CorrectionEntry<'a> {
     void: bool,
     winner: Option<&'a str>,
     reason: &'a str,
@@ -198,20 +198,20 @@ impl<'a> Game<'a> {
     ) -> Self {
         let Record { summary, plays, evidence, .. } = record;
         let Self { winner, reason, detail, players, .. } = Self::new(plan, summary, &[], names);
-        let amendment = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
-            CorrectedResult::Void => Amendment { void: true, winner: None, reason },
+        let correction_entry = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
+            CorrectedResult::Void => CorrectionEntry { void: true, winner: None, reason },
             CorrectedResult::Winner(seat) => {
-                Amendment { void: false, winner: seat.map(|seat| players[seat]), reason }
+                CorrectionEntry { void: false, winner: seat.map(|seat| players[seat]), reason }
             }
         };
         let evidence = FullEvidence {
-            // The deal is the hall's own note, and no play.
+            // A first entry that records the deal was written by the hall, and is no move.
             plays: &plays[usize::from(plays.first().is_some_and(|play| play.deal.is_some()))..],
             transcripts: evidence.each_ref().map(|side| side.transcript.as_str()),
             stderr: evidence.each_ref().map(|side| side.stderr.as_str()),
             flags: evidence.each_ref().map(|side| side.flag.as_deref()),
             original: (!corrections.is_empty()).then_some(Original { winner, reason, detail }),
-            corrections: corrections.iter().map(amendment).collect(),
+            corrections: corrections.iter().map(correction_entry).collect(),
         };
         Self { evidence: Some(Box::new(evidence)), ..Self::new(plan, standing, plays, names) }
     }
@@ -228,7 +228,7 @@ impl<'a> Line<'a> {
         self.encode_for(None)
     }
 
-    /// The same, saying which event of an always-on server it is about.
+    /// Like [`Self::encode`], and names the event of an always-on server that the line is about.
     pub fn encode_for(&self, event_name: Option<&str>) -> String {
         #[derive(Serialize)]
         struct Named<'a> {

@@ -38,12 +38,14 @@ pub fn trial(Trial { test, counted, llr, bounds: [low, high], accepted }: Trial)
     )
 }
 
-pub fn of_match(duel: &Match, names: &[String]) -> String {
+pub fn of_match(pair_match: &Match, names: &[String]) -> String {
     let line = |label: &str, lead: Lead| {
         format!("  {label}, {} {:?}: {}\n", count(lead.pairs.count(), "pair"), lead.pairs.0, figures(lead))
     };
-    let waiting = duel.awaited().map(|pair| format!(", and waiting for pair {pair}")).unwrap_or_default();
-    let test = duel.trial.map(|own| format!("  {}{waiting}\n", trial(own))).unwrap_or_default();
-    let (all, divergent) = (line("All", duel.all.lead()), line("Divergent", duel.divergent.lead()));
+    let waiting =
+        pair_match.awaited().map(|pair| format!(", and waiting for pair {pair}")).unwrap_or_default();
+    let test = pair_match.sprt.map(|own| format!("  {}{waiting}\n", trial(own))).unwrap_or_default();
+    let (all, divergent) =
+        (line("All", pair_match.all.lead()), line("Divergent", pair_match.divergent.lead()));
     format!("{} against {}, in pairs [LL, LD, WL or DD, WD, WW]\n{all}{divergent}{test}", names[0], names[1])
 }

@@ -1,4 +1,4 @@
-//! What is known of entrants that ran on this machine: what they handed in, and what they took of it.
+//! Reports on local entrants: their submissions, and the CPU time and memory that they used.
 
 use prettytable::format::Alignment;
 
@@ -32,24 +32,20 @@ pub fn usage(standings: &Standings) -> Option<String> {
     Some(format!("Time and memory\n{}", render([headings].into_iter().chain(rows), align)))
 }
 
-/// A line for each as JSON. As text, only those that could not play.
+/// As JSON, this gives a line for each submission. As text, it lists only those that could not play.
 pub fn submissions(submissions: &[Submission], as_json: bool) -> String {
     if as_json {
-        submissions.iter().map(|one| Line::Submission(one).encode()).collect()
-    } else {
-        left_out(submissions).unwrap_or_default()
+        return submissions.iter().map(|one| Line::Submission(one).encode()).collect();
     }
-}
-
-fn left_out(submissions: &[Submission]) -> Option<String> {
     let line = |one: &Submission| Some(format!("  {} {}\n", one.name, one.fault.as_ref()?));
     let lines: Vec<_> = submissions.iter().filter_map(line).collect();
     let of_all = count(submissions.len(), "submission");
-    (!lines.is_empty()).then(|| format!("Left out, {} of {of_all}:\n{}", lines.len(), lines.concat()))
+    let text = format!("Left out, {} of {of_all}:\n{}", lines.len(), lines.concat());
+    if lines.is_empty() { String::new() } else { text }
 }
 
 /// One submission's hash and build log.
-pub fn dossier(Submission { name, origin, hash, fault, log }: &Submission) -> String {
+pub fn submission_details(Submission { name, origin, hash, fault, log }: &Submission) -> String {
     let state = fault.as_deref().unwrap_or("played");
     let log = printable(log);
     format!("{name} {state}\nFrom:    {origin}\nSHA-256: {}\n{log}", hash.as_deref().unwrap_or("-"))

@@ -8,7 +8,7 @@ use crate::tournament::{Bound, Place, Ranking, Rating, Standings, Tie, TieBreak}
 use crate::util::text::{NAME_LIMIT, quote};
 use crate::util::text_table::{abbreviate, render};
 
-/// Only a perfect score reads 100%, and only a blank reads 0%.
+/// Only a perfect score is shown as 100%, and only no points at all as 0%.
 pub fn percent(rate: Option<f64>) -> String {
     match rate.map(|rate| rate * 100.0) {
         None => "-".to_owned(),
@@ -39,7 +39,7 @@ fn groups(ranking: &Ranking) -> usize {
     ranking.ratings.entrants.iter().flatten().map(|rating| rating.group).max().unwrap_or(0)
 }
 
-/// The first so many `rows` of the standings.
+/// The standings, cut to this many `rows`.
 pub fn table(standings: &Standings, ranking: &Ranking, rows: usize) -> String {
     type Column<'a> = (&'a str, Box<dyn Fn(&Place) -> String + 'a>);
     let rated = |show: fn(Rating) -> Option<String>| {

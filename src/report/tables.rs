@@ -17,7 +17,7 @@ pub fn headline(plan: &Plan, entrants: usize) -> String {
     format!("{}, seed {}", public_headline(plan, entrants), plan.seed)
 }
 
-/// The same without the seed, from which a bot's hidden moves could be worked out.
+/// The headline without the seed, from which a bot's hidden moves could be worked out.
 pub fn public_headline(plan: &Plan, entrants: usize) -> String {
     let setups = match &plan.setups[..] {
         [first, _, _, .., last] => {
@@ -34,16 +34,16 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
     format!("{game}, {setups}{book}, {}{system}, {entrants}{shard}", plan.control.limit)
 }
 
-/// Where few of the field meet, a crosstable of more than so many would be mostly empty.
+/// Outside a round robin, a crosstable of more entrants than this would be mostly empty.
 const SPARSE_CROSSTABLE_LIMIT: usize = 10;
-/// Nobody reads one of more than so many, in which each table would run to thousands of lines.
+/// A crosstable of more entrants than this would run to thousands of lines.
 const CROSSTABLE_LIMIT: usize = 200;
 const RUNNING_ROWS: usize = 20;
 
 /// The table that is shown as the event goes.
 pub fn running(plan: &Plan, standings: &Standings) -> String {
-    if let Some(duel) = standings.as_match().filter(|duel| duel.trial.is_some()) {
-        return lead::of_match(duel, standings.names());
+    if let Some(pair_match) = standings.as_match().filter(|pair_match| pair_match.sprt.is_some()) {
+        return lead::of_match(pair_match, standings.names());
     }
     match plan.game_spec.scoring {
         _ if plan.format.system != System::RoundRobin || standings.names().len() > CROSSTABLE_LIMIT => {
@@ -73,7 +73,7 @@ pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
     tables.extend(machine::usage(standings));
     tables.push(format!("Standings\n{}", ranking::table(standings, ranking, usize::MAX)));
     tables.push(ranking::notes(standings, ranking).join("\n") + "\n");
-    tables.extend(standings.as_match().map(|duel| lead::of_match(duel, standings.names())));
+    tables.extend(standings.as_match().map(|pair_match| lead::of_match(pair_match, standings.names())));
     tables.join("\n")
 }
 

@@ -25,7 +25,7 @@ pub struct GameFilter {
     pub event: Option<EventId>,
     pub entrant: Option<EntrantId>,
     pub opponent: Option<EntrantId>,
-    /// Only those that `entrant`, or else anyone, forfeited.
+    /// Whether to list only the games that `entrant` forfeited, or that anyone did if there is no `entrant`.
     pub forfeits: bool,
     pub before: Option<GameId>,
     pub limit: usize,
@@ -37,8 +37,8 @@ impl Store {
         Ok(self.database.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?)
     }
 
-    /// From now on, this connection sees the database as it is at its next look.
-    pub fn stand_still(&self) -> Result<()> {
+    /// From its next query on, this connection sees no later changes to the database.
+    pub fn start_snapshot(&self) -> Result<()> {
         Ok(self.database.execute_batch("BEGIN")?)
     }
 
@@ -49,25 +49,22 @@ impl Store {
         read()
     }
 
-    /// Newest first, without the games played in browsers.
+    /// Lists events, newest first, without the games played in browsers.
     pub fn events(&self, before: Option<EventId>, limit: usize) -> Result<Vec<EventRow>> {
-        let mut query = self.database.prepare_cached(
-            "SELECT id, title, plan ->> 'game', state = 'finished', started_ms,
-                    (SELECT count(*) FROM entrants WHERE event = events.id)
-             FROM events WHERE id < ? AND fingerprint != ? ORDER BY id DESC LIMIT ?",
-        )?;
-        let rows = query.query_map((before.unwrap_or(EventId::MAX), CASUAL, limit), |row| {
+        let query = "SELECT id, title, plan ->> 'game', state = 'finished', started_ms,
+                            (SELECT count(*) FROM entrants WHERE event = events.id)
+                     FROM events WHERE id < ? AND fingerprint != ? ORDER BY id DESC LIMIT ?";
+        self.rows(query, (before.unwrap_or(EventId::MAX), CASUAL, limit), |row| {
             let (id, name, game, is_finished, started, entrants) = row.try_into()?;
             Ok(EventRow { id, name, game, is_finished, started: from_millis(started), entrants })
-        })?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        })
     }
 
     /// The games that count, as corrected, highest id first.
     pub fn games(&self, filter: GameFilter) -> Result<Vec<(EventId, Summary)>> {
-        // Written out, so that the planner can use the index.
+        // The two cases have separate SQL, so that SQLite can use its index.
         let of_event = if filter.event.is_some() { "event = :event" } else { ":event IS NULL" };
-        let mut query = self.database.prepare_cached(&format!(
+        let query = format!(
             "SELECT {SUMMARY}, event, latest.winner AS given_to, latest.reason AS given_for FROM {CORRECTED}
              WHERE latest.void IS NOT 1 AND {of_event} AND games.id < :before
                AND (:entrant IS NULL OR :entrant IN (first, second))
@@ -76,21 +73,20 @@ impl Store {
                     AND games.reason NOT IN ('rules', 'resign', 'adjudicated')
                     AND (:entrant IS NULL OR :entrant = iif(games.winner, first, second)))
              ORDER BY games.id DESC LIMIT :limit"
-        ))?;
+        );
         let before = filter.before.and_then(|id| i64::try_from(id).ok()).unwrap_or(i64::MAX);
         let [entrant, opponent] = [filter.entrant, filter.opponent].map(|id| id.map(|id| id as i64));
         let values = named_params! {
             ":event": filter.event, ":before": before, ":entrant": entrant, ":opponent": opponent,
             ":forfeits": filter.forfeits, ":limit": filter.limit,
         };
-        let rows = query.query_map(values, |row| {
+        self.rows(&query, values, |row| {
             let mut game = summary(row)?;
             if let Some(reason) = row.get::<_, Option<String>>("given_for")? {
                 game.outcome = overruled(game.outcome, row.get("given_to")?, &reason);
             }
             Ok((row.get("event")?, game))
-        })?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        })
     }
 
     /// One game as corrected, unless it is void.
@@ -99,14 +95,13 @@ impl Store {
         Ok(found.into_iter().map(|(_, game)| game).find(|game| game.id == id))
     }
 
-    /// Of the events up to `last`, those that have a stored game, or with `forfeits` a forfeit. Newest first.
+    /// The events up to `last` that have a game, or a forfeit if `forfeits` is set. The newest comes first.
     pub fn events_with_games(&self, last: EventId, forfeits: bool, limit: usize) -> Result<Vec<EventId>> {
-        let mut query = self.database.prepare_cached(
+        let query =
             "SELECT id FROM events WHERE id <= ? AND EXISTS (SELECT 1 FROM games WHERE event = events.id
-                 AND (NOT ? OR reason NOT IN ('rules', 'resign', 'adjudicated')))
-             ORDER BY id DESC LIMIT ?",
-        )?;
-        Ok(query.query_map((last, forfeits, limit), |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+                         AND (NOT ? OR reason NOT IN ('rules', 'resign', 'adjudicated')))
+                     ORDER BY id DESC LIMIT ?";
+        self.rows(query, (last, forfeits, limit), |row| row.get(0))
     }
 
     /// How many corrections there are to an event's games up to `last`.

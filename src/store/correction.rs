@@ -1,4 +1,4 @@
-//! What is said of a game after it was played. Its own record never changes.
+//! A later change to a game's result. The game's own record never changes.
 
 use std::time::SystemTime;
 

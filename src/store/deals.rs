@@ -6,7 +6,7 @@ use super::{EventId, Result, Store};
 use crate::tournament::{DealNumber, Fixture};
 
 impl Store {
-    /// The number of this fixture's next deal. It is stored first, so that even a crash cannot repeat it.
+    /// The number of this fixture's next deal. It is stored before use, so that even a crash cannot repeat it.
     pub fn next_deal(&mut self, event: EventId, fixture: Fixture) -> Result<DealNumber> {
         let key = |Fixture { players: [first, second], round }| (event, first, second, round);
         let last = |fixture| {

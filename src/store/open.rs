@@ -17,7 +17,7 @@ const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
 const MIGRATIONS: &[&str] =
     &[include_str!("schema.sql"), include_str!("format_2.sql"), include_str!("format_3.sql")];
-/// Each page takes four system calls on its way to the disk, and a game's transcripts fill many.
+/// Pages are large, since each takes four system calls to write, and a game's transcripts fill many.
 const PAGE_SIZE: u32 = 16 * 1024;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -37,7 +37,7 @@ impl Store {
                 Err(TryLockError::Error(error)) => Err(unusable(error)),
             }
         };
-        // A folder that is refused does not even gain a lock file.
+        // The folder is inspected before a lock file is made, so that a refused folder stays untouched.
         let lock = folder.join(LOCK).exists().then(take_lock).transpose()?;
         inspect(folder)?;
         let lock = lock.map_or_else(take_lock, Ok)?;
@@ -68,8 +68,8 @@ impl Store {
         }
     }
 
-    /// Opens a folder that nobody writes to and leaves no trace there, if it can be read as it is.
-    pub(super) fn open_at_rest(folder: &Path) -> Result<Option<Self>> {
+    /// Opens a folder without writing to it. Returns `None` if it needs recovery or a newer format first.
+    pub(super) fn open_unchanged(folder: &Path) -> Result<Option<Self>> {
         if folder.join(LOG).exists() || inspect(folder)? < MIGRATIONS.len() {
             return Ok(None);
         }
@@ -104,11 +104,11 @@ fn connect(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     Ok(database)
 }
 
-/// Even a reader would make a write-ahead log, unless it is told that there can be none.
-fn connect_to_read(path: &Path, is_at_rest: bool) -> rusqlite::Result<Connection> {
+/// Even a reader makes a write-ahead log, unless SQLite is told that the database cannot change.
+fn connect_to_read(path: &Path, has_no_log: bool) -> rusqlite::Result<Connection> {
     let escaped: String =
         path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
-    let uri = format!("file:{escaped}?immutable={is_at_rest}");
+    let uri = format!("file:{escaped}?immutable={has_no_log}");
     connect(Path::new(&uri), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
 }
 
@@ -120,26 +120,26 @@ fn inspect(folder: &Path) -> Result<usize> {
         Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => damaged(error.to_string()),
         _ => error.into(),
     };
-    let is_at_rest = !folder.join(LOG).exists();
+    let has_no_log = !folder.join(LOG).exists();
     match path.metadata().map(|file| file.len()) {
-        Err(_) if is_at_rest => return Ok(0),
+        Err(_) if has_no_log => return Ok(0),
         Err(_) | Ok(0) => return Err(damaged("it is empty or gone".to_owned())),
         Ok(_) => {}
     }
-    let database = connect_to_read(&path, is_at_rest)?;
+    let database = connect_to_read(&path, has_no_log)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0)).map_err(explain);
     match number("PRAGMA user_version")?.unsigned_abs() as usize {
         found if found > MIGRATIONS.len() => Err(StoreError::Newer { path, found, known: MIGRATIONS.len() }),
         version if version == 0 || number("PRAGMA application_id")? != i64::from(APPLICATION_ID) => {
             Err(damaged("it is no Matchhall database".to_owned()))
         }
-        version => first_flaw(&database).map_err(explain)?.map_or(Ok(version), |why| Err(damaged(why))),
+        version => find_corruption(&database).map_err(explain)?.map_or(Ok(version), |why| Err(damaged(why))),
     }
 }
 
 /// Checks the whole of a small database. In a large one that would hold up every command, so
 /// damage among its games comes to light only when they are read.
-fn first_flaw(database: &Connection) -> rusqlite::Result<Option<String>> {
+fn find_corruption(database: &Connection) -> rusqlite::Result<Option<String>> {
     const LARGE: i64 = 64 << 20;
     let size: i64 = database.query_row(
         "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
@@ -148,10 +148,10 @@ fn first_flaw(database: &Connection) -> rusqlite::Result<Option<String>> {
     )?;
     let scopes: &[&str] = if size < LARGE { &["1"] } else { &["events", "entrants", "corrections"] };
     for scope in scopes {
-        let verdict: String =
+        let answer: String =
             database.query_row(&format!("PRAGMA quick_check({scope})"), [], |row| row.get(0))?;
-        if verdict != "ok" {
-            return Ok(verdict.lines().find(|line| !line.starts_with("***")).map(str::to_owned));
+        if answer != "ok" {
+            return Ok(answer.lines().find(|line| !line.starts_with("***")).map(str::to_owned));
         }
     }
     Ok(None)

@@ -16,10 +16,8 @@ pub struct FileHash {
 
 impl Store {
     pub fn program_files(&self, event: EventId) -> Result<Vec<FileHash>> {
-        let mut query = self.database.prepare("SELECT key, path, hash FROM program_files WHERE event = ?")?;
-        let file =
-            |row: &rusqlite::Row<'_>| row.try_into().map(|(key, path, hash)| FileHash { key, path, hash });
-        Ok(query.query_map([event], file)?.collect::<rusqlite::Result<_>>()?)
+        let query = "SELECT key, path, hash FROM program_files WHERE event = ?";
+        self.rows(query, [event], |row| row.try_into().map(|(key, path, hash)| FileHash { key, path, hash }))
     }
 
     /// Notes that the programs themselves write these files.
@@ -34,10 +32,8 @@ impl Store {
 
     /// Each changed file with which the event went on, and how many games it had by then.
     pub fn program_changes(&self, event: EventId) -> Result<Vec<(String, u64)>> {
-        let mut query = self
-            .database
-            .prepare("SELECT path, after_games FROM program_changes WHERE event = ? ORDER BY id")?;
-        Ok(query.query_map([event], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
+        let query = "SELECT path, after_games FROM program_changes WHERE event = ? ORDER BY id";
+        self.rows(query, [event], |row| row.try_into())
     }
 }
 

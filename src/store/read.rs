@@ -21,12 +21,22 @@ pub(super) const SUMMARY: &str = "games.id, first, second, round, games.winner, 
 pub(super) const CORRECTED: &str = "games
     LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = games.id)";
 
-/// 0 for a tournament, 1 for the demo, and 2 for a lone game or the open table. In every format, these trials
-/// have had their command's name for a fingerprint, and no tournament has.
-const TRIAL_RANK: &str =
+/// 0 for a tournament, 1 for the demo, and 2 for a lone game or the open table. The last two kinds are known by
+/// their fingerprint, which in every stored format is the name of their command.
+const KIND_RANK: &str =
     "CASE WHEN fingerprint IN ('referee', 'play', 'path', 'browser') THEN 2 ELSE fingerprint = 'demo' END";
 
 impl Store {
+    /// Runs a query, and reads each row of the answer with `read`.
+    pub(super) fn rows<T>(
+        &self,
+        query: &str,
+        values: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.database.prepare_cached(query)?.query_map(values, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
     pub fn last_game_id(&self) -> Result<GameId> {
         Ok(self.database.query_row("SELECT coalesce(max(id), 0) FROM games", [], |row| row.get(0))?)
     }
@@ -37,44 +47,28 @@ impl Store {
     }
 
     pub fn latest_event_id(&self) -> Result<Option<EventId>> {
-        let query = format!("SELECT id FROM events ORDER BY {TRIAL_RANK}, recency DESC, id DESC LIMIT 1");
-        Ok(self.database.prepare_cached(&query)?.query_row([], |row| row.get(0)).optional()?)
+        Ok(self.default_events(None)?.first().copied())
     }
 
     /// The events from which [`Self::latest_event`] chooses, the latest first. A `title` leaves only those of that name.
     pub fn default_events(&self, title: Option<&str>) -> Result<Vec<EventId>> {
         let query = format!(
-            "WITH named AS (SELECT id, recency, {TRIAL_RANK} AS rank FROM events WHERE ?1 IS NULL OR title = ?1)
+            "WITH named AS (SELECT id, recency, {KIND_RANK} AS rank FROM events WHERE ?1 IS NULL OR title = ?1)
              SELECT id FROM named WHERE rank = (SELECT min(rank) FROM named) ORDER BY recency DESC, id DESC"
         );
-        self.event_ids(&query, [title])
+        self.rows(&query, [title], |row| row.get(0))
     }
 
     /// The events whose entrants were handed in as submissions, the latest first.
     pub fn events_with_submissions(&self) -> Result<Vec<EventId>> {
-        self.event_ids(
-            "SELECT id FROM events WHERE id IN (SELECT event FROM submissions) ORDER BY recency DESC",
-            [],
-        )
+        let query = "SELECT id FROM events WHERE id IN (SELECT event FROM submissions) ORDER BY recency DESC";
+        self.rows(query, [], |row| row.get(0))
     }
 
-    fn event_ids(&self, query: &str, values: impl Params) -> Result<Vec<EventId>> {
-        Ok(self
-            .database
-            .prepare(query)?
-            .query_map(values, |row| row.get(0))?
-            .collect::<rusqlite::Result<_>>()?)
-    }
-
-    /// The id and fingerprint of each event that is no trial, the latest first.
+    /// The id and fingerprint of each tournament, the latest first.
     pub fn tournaments(&self) -> Result<Vec<(EventId, String)>> {
-        let query =
-            format!("SELECT id, fingerprint FROM events WHERE {TRIAL_RANK} = 0 ORDER BY recency DESC");
-        Ok(self
-            .database
-            .prepare(&query)?
-            .query_map([], |row| row.try_into())?
-            .collect::<rusqlite::Result<_>>()?)
+        let query = format!("SELECT id, fingerprint FROM events WHERE {KIND_RANK} = 0 ORDER BY recency DESC");
+        self.rows(&query, [], |row| row.try_into())
     }
 
     /// The id and title of the last event of any kind, if it came after `event`.
@@ -91,10 +85,8 @@ impl Store {
     /// When an event with this fingerprint last started.
     pub fn last_start(&self, fingerprint: &str) -> Result<Option<SystemTime>> {
         let query = "SELECT max(started_ms) FROM events WHERE fingerprint = ?";
-        Ok(self
-            .database
-            .query_row(query, [fingerprint], |row| row.get::<_, Option<i64>>(0))?
-            .map(from_millis))
+        let millis: Option<i64> = self.database.query_row(query, [fingerprint], |row| row.get(0))?;
+        Ok(millis.map(from_millis))
     }
 
     pub fn is_paused(&self, fingerprint: &str) -> Result<bool> {
@@ -125,19 +117,12 @@ impl Store {
             .database
             .prepare_cached("SELECT state = 'finished', ended_ms IS NOT NULL FROM events WHERE id = ?")?;
         (event.is_finished, event.has_ended) = state.query_row([event.id], |row| row.try_into())?;
-        let mut entrants = self.database.prepare_cached(
-            "SELECT name, given_name, key, origin FROM entrants WHERE event = ? AND number >= ? ORDER BY number",
-        )?;
-        let entrant = |row: &Row<'_>| {
+        let query = "SELECT name, given_name, key, origin FROM entrants WHERE event = ? AND number >= ? ORDER BY number";
+        event.entrants.extend(self.rows(query, (event.id, event.entrants.len()), |row| {
             row.try_into().map(|(name, given_name, key, origin)| Entrant { name, given_name, key, origin })
-        };
-        for entrant in entrants.query_map((event.id, event.entrants.len()), entrant)? {
-            event.entrants.push(entrant?);
-        }
-        let mut withdrawn =
-            self.database.prepare_cached("SELECT number FROM entrants WHERE event = ? AND withdrawn")?;
-        event.withdrawn =
-            withdrawn.query_map([event.id], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        })?);
+        let query = "SELECT number FROM entrants WHERE event = ? AND withdrawn";
+        event.withdrawn = self.rows(query, [event.id], |row| row.get(0))?;
         Ok(())
     }
 
@@ -152,7 +137,7 @@ impl Store {
         self.each_summary_between(event, None, last, visit)
     }
 
-    /// The same for those that were announced later than the game `after`.
+    /// Like [`Self::each_summary`], but only for the games that were announced later than the game `after`.
     pub fn each_summary_between<E: From<rusqlite::Error>>(
         &self,
         event: EventId,
@@ -160,8 +145,8 @@ impl Store {
         last: Option<GameId>,
         mut visit: impl FnMut(Summary) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        // Corrections are few, so to read them all is much quicker than to look for each game's.
-        let _one_moment =
+        // Corrections are few, so reading them all is much quicker than looking up each game's.
+        let _snapshot =
             self.database.is_autocommit().then(|| self.database.unchecked_transaction()).transpose()?;
         let corrections = self.latest_corrections(event)?;
         let mut query = self.database.prepare_cached(&format!(
@@ -212,40 +197,24 @@ impl Store {
 
     /// What was handed in for an event, in order of name. It is empty unless its entrants came from a folder.
     pub fn submissions(&self, event: EventId) -> Result<Vec<Submission>> {
-        let mut query = self.database.prepare(
-            "SELECT name, origin, hash, fault, log FROM submissions WHERE event = ? ORDER BY name",
-        )?;
-        let submission = |row: &Row<'_>| {
-            row.try_into().map(|(name, origin, hash, fault, log)| Submission {
-                name,
-                origin,
-                hash,
-                fault,
-                log,
-            })
-        };
-        Ok(query.query_map([event], submission)?.collect::<rusqlite::Result<_>>()?)
+        let query = "SELECT name, origin, hash, fault, log FROM submissions WHERE event = ? ORDER BY name";
+        self.rows(query, [event], |row| {
+            let (name, origin, hash, fault, log) = row.try_into()?;
+            Ok(Submission { name, origin, hash, fault, log })
+        })
     }
 
     /// The fingerprint and the submissions of each open event that has any, the latest first.
     pub fn unfinished_classes(&self) -> Result<Vec<(String, Vec<Submission>)>> {
-        let mut query = self.database.prepare("SELECT id, fingerprint FROM events WHERE state = 'open' AND id IN (SELECT event FROM submissions) ORDER BY recency DESC")?;
-        let events = query.query_map([], |row| <(EventId, String)>::try_from(row))?;
-        events
-            .map(|event| {
-                event
-                    .map_err(Into::into)
-                    .and_then(|(id, fingerprint)| Ok((fingerprint, self.submissions(id)?)))
-            })
-            .collect()
+        let query = "SELECT id, fingerprint FROM events
+                     WHERE state = 'open' AND id IN (SELECT event FROM submissions) ORDER BY recency DESC";
+        let events = self.rows(query, [], |row| row.try_into())?;
+        events.into_iter().map(|(id, fingerprint)| Ok((fingerprint, self.submissions(id)?))).collect()
     }
 
     pub fn event_of(&self, game: GameId) -> Result<Option<EventId>> {
         let id = i64::try_from(game).unwrap_or(-1);
-        Ok(self
-            .database
-            .query_row("SELECT event FROM games WHERE id = ?", [id], |row| row.get(0))
-            .optional()?)
+        Ok(self.rows("SELECT event FROM games WHERE id = ?", [id], |row| row.get(0))?.pop())
     }
 
     pub fn started(&self, game: GameId) -> Result<SystemTime> {
@@ -267,11 +236,7 @@ impl Store {
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
         let query = format!("SELECT {SUMMARY}, event, started_ms FROM games WHERE id = ?");
         let read = |row: &Row<'_>| Ok((summary(row)?, row.get("event")?, row.get("started_ms")?));
-        let found = self
-            .database
-            .prepare_cached(&query)?
-            .query_row([i64::try_from(game).unwrap_or(-1)], read)
-            .optional()?;
+        let found = self.rows(&query, [i64::try_from(game).unwrap_or(-1)], read)?.pop();
         let Some((summary, event, started)) = found else { return Ok(None) };
         let evidence = [self.evidence(game, Seat::First)?, self.evidence(game, Seat::Second)?];
         Ok(Some((

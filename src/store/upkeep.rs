@@ -17,7 +17,7 @@ const PRUNED: &str = "[pruned]";
 /// The games pruned in one transaction, between which new games can be stored.
 const PRUNE_BATCH: usize = 500;
 
-/// What an event's director needs to know of a correction.
+/// What a running event needs to know of a correction.
 #[derive(Clone, Debug)]
 pub struct Corrected {
     pub event: EventId,
@@ -28,8 +28,7 @@ pub struct Corrected {
 }
 
 impl Store {
-    /// Gives a game to the entrant named `winner`, or makes it a draw if that is `draw`, or without
-    /// a winner voids it.
+    /// Makes the entrant named `winner` win a game. The name `draw` makes it a draw, and `None` voids it.
     pub fn correct(&mut self, game: GameId, winner: Option<&str>, reason: &str) -> Result<Corrected> {
         let refuse = |why: &str| StoreError::Refused(format!("game {game} {why}"));
         let missing = || refuse("is not among the stored games");
@@ -51,34 +50,26 @@ impl Store {
             }
         }
         let (transaction, is_void) = (self.database.transaction()?, winner.is_none());
-        insert_correction(
-            &transaction,
-            game,
-            if is_void { CorrectedResult::Void } else { CorrectedResult::Winner(seat) },
-            reason,
-            SystemTime::now(),
-        )?;
+        let result = if is_void { CorrectedResult::Void } else { CorrectedResult::Winner(seat) };
+        insert_correction(&transaction, game, result, reason, SystemTime::now())?;
         transaction.execute(
             "UPDATE events SET state = 'open' WHERE id = ? AND state = 'finished' AND ?",
             (event, is_void),
         )?;
-        let fingerprint =
-            transaction
-                .query_row("SELECT fingerprint FROM events WHERE id = ?", [event], |row| row.get(0))?;
+        let query = "SELECT fingerprint FROM events WHERE id = ?";
+        let fingerprint = transaction.query_row(query, [event], |row| row.get(0))?;
         transaction.commit()?;
         Ok(Corrected { event, fingerprint, game, fixture, is_void })
     }
 
-    /// Oldest first. The last is the one that counts.
+    /// A game's corrections, oldest first. The last is the one that counts.
     pub fn corrections(&self, game: GameId) -> Result<Vec<Correction>> {
-        let mut query = self.database.prepare_cached(
-            "SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id",
-        )?;
-        Ok(query.query_map([game], correction)?.collect::<rusqlite::Result<_>>()?)
+        let query = "SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id";
+        self.rows(query, [game], correction)
     }
 
-    /// Drops the transcripts and standard error of some games that started before `before`, with
-    /// ids above `after`. Returns their ids: none once all are done.
+    /// Drops the logs of one batch of games that started before `before` and have ids above `after`. Returns their ids,
+    /// which are none once all are done.
     pub fn prune_some(&mut self, before: SystemTime, after: GameId) -> Result<Vec<GameId>> {
         let transaction = self.database.transaction()?;
         let games: Vec<GameId> = transaction

@@ -7,7 +7,7 @@ use super::format::{Shard, System};
 use super::pairing::swiss;
 
 pub struct Forecast {
-    /// With no tie played off. On a ladder, those of one draw.
+    /// The number of games if no tie is played off. On a ladder, it counts one round.
     pub games: u64,
     pub most_games: u64,
     /// How many rounds or stages must follow one another.
@@ -27,7 +27,8 @@ impl Forecast {
     pub fn new(scheme: &Scheme, entrants: usize, capacity: Capacity, longest_game: Duration) -> Self {
         let (n, each) = (entrants as u64, 2 * u64::from(scheme.rounds));
         let challengers = (scheme.format.challengers() as u64).min(n);
-        let further = if scheme.format.system == System::Knockout { scheme.format.tie_breaks() } else { 0 };
+        let tie_breaks =
+            if scheme.format.system == System::Knockout { scheme.format.tie_breaks() } else { 0 };
         // For each stage: its meetings, and how many of them the busiest entrant has.
         let stages: Vec<(u64, u64)> = match scheme.format.system {
             System::RoundRobin => vec![(n * (n - 1) / 2, n - 1)],
@@ -42,20 +43,20 @@ impl Forecast {
             }
         };
         let slots = (capacity.slots as u64).min(1 << 32);
-        let tables = (capacity.jobs as u64).min(n * slots / 2);
+        let at_once = (capacity.jobs as u64).min(n * slots / 2);
         let share = |games| scheme.format.shard.unwrap_or(Shard::WHOLE).share_of(games);
         let waves = |(meetings, busiest): (u64, u64), games: u64| {
-            share(meetings * games).div_ceil(tables).max(share(busiest * games).div_ceil(slots))
+            share(meetings * games).div_ceil(at_once).max(share(busiest * games).div_ceil(slots))
         };
         let play_off = 2 * scheme.setups as u64;
         let all_waves: u64 = stages
             .iter()
-            .map(|&stage| waves(stage, each) + u64::from(further) * waves(stage, play_off))
+            .map(|&stage| waves(stage, each) + u64::from(tie_breaks) * waves(stage, play_off))
             .sum();
         let meetings: u64 = stages.iter().map(|(meetings, _)| meetings).sum();
         Self {
             games: share(meetings * each),
-            most_games: share(meetings * (each + u64::from(further) * play_off)),
+            most_games: share(meetings * (each + u64::from(tie_breaks) * play_off)),
             stages: stages.len() as u32,
             at_once: stages
                 .iter()

@@ -21,37 +21,30 @@ mod submission;
 #[cfg(test)]
 mod testing;
 
-#[cfg(feature = "server")]
-pub use self::forecast::{Capacity, Forecast};
 use self::format::Format;
-#[cfg(feature = "server")]
-pub use self::matches::{Decision, Lead, Match, Pairs, Trial};
-#[cfg(feature = "server")]
-pub use self::pairing::knockout::Tie;
-#[cfg(feature = "server")]
-pub use self::pairing::swiss::rounds as swiss_rounds;
-#[cfg(feature = "server")]
-pub use self::pairing::{Pairer, Readiness, games_to_draw, will_be_drawn};
-#[cfg(feature = "server")]
-pub use self::ranking::{Place, Ranking, TieBreak};
-#[cfg(feature = "server")]
-pub use self::rating::{Bound, Rating, Ratings};
 pub use self::record::{
     DealNumber, Effort, EntrantId, EventId, Evidence, Fixture, GameId, Pairing, Play, PlayKind, Record,
     StandingsRow, Summary,
 };
 #[cfg(feature = "server")]
-pub use self::schedule::Schedule;
-#[cfg(feature = "server")]
-pub use self::standings::{Costs, Score, Standings};
-#[cfg(feature = "server")]
-pub use self::submission::Submission;
+pub use self::{
+    forecast::{Capacity, Forecast},
+    matches::{Decision, Lead, Match, Pairs, Trial},
+    pairing::{
+        Pairer, Readiness, games_to_draw, knockout::Tie, swiss::rounds as swiss_rounds, will_be_drawn,
+    },
+    ranking::{Place, Ranking, TieBreak},
+    rating::{Bound, Rating, Ratings},
+    schedule::Schedule,
+    standings::{Costs, Score, Standings},
+    submission::Submission,
+};
 use crate::game::Scoring;
 
 /// The most entrants in one event.
 pub const ENTRANT_LIMIT: usize = 10_000;
 
-/// So many standard errors to each side make a 95% interval.
+/// A 95% interval reaches this many standard errors to each side.
 const Z_95: f64 = 1.959_964;
 
 /// What an event's schedule and standings need to know of its plan.
@@ -66,7 +59,7 @@ pub struct Scheme {
 }
 
 impl Scheme {
-    /// How many results so many pairs of games come to.
+    /// How many results this many pairs of games give.
     fn results_in(&self, rounds: u32) -> u64 {
         u64::from(rounds) * if self.scoring == Scoring::EachGame { 2 } else { 1 }
     }

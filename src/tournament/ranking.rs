@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::format::System;
-use super::pairing::knockout;
-use super::pairing::knockout::Tie;
+use super::pairing::knockout::{self, Tie};
 use super::rating::{Rating, Ratings};
 use super::{EntrantId, Standings, StandingsRow};
 
@@ -25,11 +24,11 @@ pub enum TieBreak {
 #[derive(Clone, Debug, Serialize)]
 pub struct Place {
     pub entrant: EntrantId,
-    /// From 1. Those who are tied share one.
+    /// Places count from 1, and tied entrants share one.
     pub place: usize,
     #[serde(flatten)]
     pub row: StandingsRow,
-    /// With what byes bring.
+    /// These include the points for byes.
     pub points: f64,
     pub byes: u64,
     pub head_to_head: f64,
@@ -52,7 +51,7 @@ impl Place {
 pub struct Ranking {
     /// Best first.
     pub places: Vec<Place>,
-    /// In the order in which they apply.
+    /// The tie-breaks, in the order in which they apply.
     pub tie_breaks: &'static [TieBreak],
     pub ratings: Ratings,
     /// Empty except in a knockout.
@@ -71,7 +70,7 @@ impl Ranking {
         Self::with(standings, ratings).places
     }
 
-    /// With ratings that may be a little older than the standings.
+    /// Ranks with the given ratings, which may be a little older than the standings.
     pub fn with(standings: &Standings, ratings: Ratings) -> Self {
         use TieBreak::{Buchholz, HeadToHead, SonnebornBerger};
         let system = standings.scheme().format.system;
@@ -82,20 +81,19 @@ impl Ranking {
         };
         let bracket = if system == System::Knockout { knockout::bracket(standings) } else { Vec::new() };
         let mut stages_survived = vec![bracket.len(); standings.names().len()];
-        for (stage, tie) in
-            bracket.iter().enumerate().flat_map(|(stage, ties)| ties.iter().map(move |tie| (stage, tie)))
-        {
-            let losers =
-                tie.players.into_iter().flatten().filter(|&id| tie.winner.is_some_and(|winner| winner != id));
-            losers.for_each(|id| stages_survived[id] = stage);
+        for (stage, ties) in bracket.iter().enumerate() {
+            for tie in ties.iter().filter(|tie| tie.winner.is_some()) {
+                let losers = tie.players.into_iter().filter(|&id| id != tie.winner).flatten();
+                losers.for_each(|id| stages_survived[id] = stage);
+            }
         }
-        // Whole numbers, fine enough that only true ties are equal.
-        let merit = |place: &Place| {
+        // Values are compared as millionths, so that rounding errors do not break a true tie.
+        let sort_key = |place: &Place| {
             let first = match system {
                 System::RoundRobin | System::Swiss => Some(place.points),
                 System::Gauntlet => standings.total(place.entrant).rate(),
                 System::Knockout => Some(stages_survived[place.entrant] as f64),
-                System::Ladder => place.rating.and_then(Rating::merit),
+                System::Ladder => place.rating.and_then(Rating::sort_key),
             };
             let all = [first]
                 .into_iter()
@@ -103,16 +101,16 @@ impl Ranking {
             Reverse(all.map(|value| value.map(|value| (value * 1e6).round() as i128)).collect::<Vec<_>>())
         };
         let mut places = places(standings, &ratings);
-        places.sort_by_cached_key(|place| (merit(place), place.row.losses, place.row.forfeits));
+        places.sort_by_cached_key(|place| (sort_key(place), place.row.losses, place.row.forfeits));
         for at in 0..places.len() {
-            let is_tied = at > 0 && merit(&places[at - 1]) == merit(&places[at]);
+            let is_tied = at > 0 && sort_key(&places[at - 1]) == sort_key(&places[at]);
             places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
         }
         Self { places, tie_breaks, ratings, bracket }
     }
 }
 
-/// In the order of entry. Halves and quarters add up exactly, so the order of the sums does not matter.
+/// Each entrant's figures, in order of entry. Halves and quarters add up exactly, in any order.
 fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
     let place = |entrant| Place {
         entrant,

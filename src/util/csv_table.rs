@@ -19,13 +19,13 @@ pub struct Sheet {
 }
 
 pub struct Row {
-    /// In the file, from 1.
+    /// Its line in the file, from 1.
     pub line: u64,
     pub cells: Vec<String>,
 }
 
 impl Row {
-    /// Without the space around it. A short row's last cells are empty.
+    /// A cell without the space around it. The missing cells of a short row are empty.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
@@ -35,7 +35,7 @@ impl Row {
         self.cells[column] = text;
     }
 
-    /// The column that this row gives `heading` to.
+    /// The column in which this row has `heading`.
     pub fn column(&self, heading: &str) -> Option<usize> {
         let heading = heading.trim().to_lowercase();
         self.cells.iter().position(|cell| cell.trim().trim_matches('"').to_lowercase() == heading)
@@ -82,7 +82,7 @@ impl Sheet {
         format!("{} line {}: {what}", self.path.display(), self.rows[row].line)
     }
 
-    /// In UTF-8. A byte-order mark makes spreadsheets read accents rightly.
+    /// Writes the table as UTF-8. A byte-order mark makes spreadsheets read accents rightly.
     pub fn encode(&self, line_end: csv::Terminator) -> std::io::Result<Vec<u8>> {
         let mut writer = csv::WriterBuilder::new()
             .flexible(true)

@@ -23,12 +23,12 @@ pub fn read_bytes(path: &Path, limit_mib: u64) -> Result<Vec<u8>, String> {
     }
 }
 
-/// The same for text that may have `#` comments. Only those may hold bytes that are not UTF-8.
+/// Reads text that may have `#` comments. Only those may hold bytes that are not UTF-8.
 pub fn read_text(path: &Path, limit_mib: u64) -> Result<String, String> {
     read_text_using(path, limit_mib, before_comment)
 }
 
-/// The same for text of any kind, given the part of a line that is `used`.
+/// Reads text, and refuses bytes that are not UTF-8 in the part of a line that `used` returns.
 pub fn read_text_using(path: &Path, limit_mib: u64, used: fn(&str) -> &str) -> Result<String, String> {
     let decoded = decode(&read_bytes(path, limit_mib)?);
     decoded.check(used).map_err(|why| format!("{} {why}", path.display()))?;

@@ -1,8 +1,7 @@
 //! The hall's own time, which stands still while the hall does.
 //!
-//! A task beats ten times a second. A late beat means that this process was frozen or overloaded,
-//! and the interval before it is all but left out. Every limit is measured in this time, so a
-//! stall of ours forfeits nobody.
+//! A task ticks ten times a second. A late tick means that this process was frozen or overloaded, so the time before it
+//! hardly counts. Every limit is measured in this time, so that nobody forfeits because we stalled.
 
 use std::ops::{Add, Sub};
 use std::pin::{Pin, pin};
@@ -15,10 +14,10 @@ use tokio::time::{Instant, Sleep, sleep};
 
 use super::lock;
 
-const BEAT: Duration = Duration::from_millis(100);
-const LATEST_BEAT: Duration = Duration::from_millis(130);
+const TICK: Duration = Duration::from_millis(100);
+const LATEST_TICK: Duration = Duration::from_millis(130);
 /// What a stalled interval counts for. It is not zero, so that limits expire under lasting load.
-const STALLED_BEAT: Duration = Duration::from_millis(10);
+const STALLED_TICK: Duration = Duration::from_millis(10);
 
 /// A point in the hall's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,31 +34,31 @@ impl Add<Duration> for Moment {
 impl Sub for Moment {
     type Output = Duration;
 
-    /// Zero if `earlier` is in fact later, as it can be when a stall comes to light.
+    /// This is zero if `earlier` is in fact later, which can happen when a stall is noticed.
     fn sub(self, earlier: Self) -> Duration {
         self.0.saturating_sub(earlier.0)
     }
 }
 
 #[derive(Debug)]
-struct Beat {
+struct Tick {
     real: Instant,
     hall: Moment,
 }
 
-impl Beat {
-    fn beat(&mut self) {
+impl Tick {
+    fn tick(&mut self) {
         let real = Instant::now();
         *self = Self { real, hall: self.hall_time_at(real) };
     }
 
     fn hall_time_at(&self, real: Instant) -> Moment {
         let gap = real - self.real;
-        self.hall + if gap > LATEST_BEAT { STALLED_BEAT } else { gap }
+        self.hall + if gap > LATEST_TICK { STALLED_TICK } else { gap }
     }
 }
 
-/// How a clock that can be held stands to the hall's.
+/// How far a clock that can be held lags behind the hall's, and where it is held.
 #[derive(Debug, Default)]
 struct Hold {
     behind: Duration,
@@ -68,19 +67,19 @@ struct Hold {
 
 #[derive(Clone, Debug)]
 pub struct HallClock {
-    beat: Arc<Mutex<Beat>>,
+    tick: Arc<Mutex<Tick>>,
     hold: Option<Arc<Mutex<Hold>>>,
 }
 
 impl HallClock {
-    /// Starts beating on the current runtime, until the last clone is dropped.
+    /// Starts ticking on the current runtime, until the last clone is dropped.
     pub fn start() -> Self {
-        let beat = Arc::new(Mutex::new(Beat { real: Instant::now(), hall: Moment::default() }));
-        let (weak, hall_clock) = (Arc::downgrade(&beat), Self { beat, hold: None });
+        let tick = Arc::new(Mutex::new(Tick { real: Instant::now(), hall: Moment::default() }));
+        let (weak, hall_clock) = (Arc::downgrade(&tick), Self { tick, hold: None });
         tokio::spawn(async move {
             while let Some(last) = weak.upgrade() {
-                lock(&last).beat();
-                sleep(BEAT).await;
+                lock(&last).tick();
+                sleep(TICK).await;
             }
         });
         hall_clock
@@ -88,7 +87,7 @@ impl HallClock {
 
     /// A clock that runs with this one, but can be held by itself.
     pub fn holdable(&self) -> Self {
-        Self { beat: self.beat.clone(), hold: Some(Arc::default()) }
+        Self { tick: self.tick.clone(), hold: Some(Arc::default()) }
     }
 
     /// Sets a holdable clock to `moment`, where it stands until it is released.
@@ -111,7 +110,7 @@ impl HallClock {
 
     /// The time as it would be if this clock had never been held.
     pub fn hall_time(&self) -> Moment {
-        lock(&self.beat).hall_time_at(Instant::now())
+        lock(&self.tick).hall_time_at(Instant::now())
     }
 
     /// The result of `work`, or `None` if `deadline` comes first.
@@ -189,6 +188,6 @@ mod tests {
         sleep(Duration::from_secs(2)).await;
         assert_eq!(hall_clock.now() - Moment::default(), Duration::from_secs(2));
         tokio::time::advance(Duration::from_secs(60)).await;
-        assert!(hall_clock.now() - Moment::default() <= Duration::from_secs(2) + STALLED_BEAT);
+        assert!(hall_clock.now() - Moment::default() <= Duration::from_secs(2) + STALLED_TICK);
     }
 }

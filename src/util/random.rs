@@ -1,4 +1,4 @@
-//! Seeded chance. The generator and the shuffle are pinned, so that a stored seed replays for ever.
+//! Seeded random numbers. The generator and the shuffle must never change, so that stored seeds replay.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -32,7 +32,7 @@ impl Random {
     }
 }
 
-/// Where a bot's chance comes from.
+/// The seeds of a bot's random numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BotSeed {
     /// The event's seed.
@@ -41,12 +41,12 @@ pub struct BotSeed {
     pub game: u64,
 }
 
-/// Short enough to type again.
+/// A random seed that is short enough to type again.
 pub fn new_seed() -> u64 {
     getrandom::u32().expect("the system has a source of randomness").into()
 }
 
-/// A hash of texts that is pinned, and so can be stored.
+/// A hash of `texts` that never changes between releases, and so can be stored.
 pub fn hash_of<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
     let bytes = texts.flat_map(|text| text.bytes().chain([b'\n']));
     // FNV-1a.

@@ -1,4 +1,4 @@
-//! What an agent's processes have taken of the machine.
+//! The CPU time and memory that an agent's processes have used.
 
 use std::ops::AddAssign;
 

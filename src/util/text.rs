@@ -89,7 +89,7 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     decode_as(UTF_8, bytes)
 }
 
-/// The same for a file that has `declared` its encoding in words.
+/// Reads a file that has `declared` its own encoding.
 pub fn decode_as(declared: &'static Encoding, bytes: &[u8]) -> Decoded {
     let (text, _, has_stray_bytes) = declared.decode(bytes);
     // A second byte-order mark comes from files joined or saved twice; Ctrl-Z ends a DOS file.
@@ -118,7 +118,7 @@ impl Decoded {
         spoilt.map_or(Ok(()), |place| Err(format!("line {}: {NOT_UTF_8}", place + 1)))
     }
 
-    /// Refuses only what is no text at all. It is for a parser that fails on U+FFFD in any part that it uses.
+    /// Refuses only binary files. Use it with a parser that itself fails on U+FFFD in any part that it reads.
     pub fn check_is_text(&self) -> Result<(), String> {
         self.check(|_| "")
     }

@@ -184,7 +184,7 @@ fn a_servers_config_can_hold_the_table() {
 }
 
 #[test]
-fn no_trial_takes_the_place_of_a_tournament() {
+fn no_lone_game_takes_the_place_of_a_tournament() {
     let room = Room::new();
     play(&room, &["ann", "bob"]);
     let marked = grade(&room, "name\nann\nbob\n", "rule = 'score'").ok().stdout;
@@ -234,10 +234,10 @@ fn grades_come_from_the_courses_own_event_and_feedback_from_the_last_with_submis
     let tables = "[[entrant]]\nagent = 'first/in/ann'\n[[entrant]]\nagent = 'first/in/bob'\nsetup = ['x']\n";
     room.write("listed.toml", format!("{tables}{grades}"));
     room.write("bare.toml", grades);
-    room.write("trial", "first/in/ann\nbot:random\n");
+    room.write("lone", "first/in/ann\nbot:random\n");
     room.run("referee first/in/ann bot:random -b 2").ok();
     room.run("export grades bare.toml").fails(2, &["no tournament", "--event-id"]);
-    for entrants in ["listed.toml", "first.toml", "second.toml", "first/in", "trial"] {
+    for entrants in ["listed.toml", "first.toml", "second.toml", "first/in", "lone"] {
         room.run(&format!("local {entrants} 1 -b 2 --no-sandbox")).ok();
     }
     for (export, event) in [

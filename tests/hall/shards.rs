@@ -22,7 +22,7 @@ fn play_shards(room: &Room, event: &str, of: usize) -> Vec<Ended> {
     (1..=of).map(|k| room.run(&format!("{event} --shard {k}/{of} --data s{k} --json")).ok()).collect()
 }
 
-/// The account of a merge, whose exit status says whether anything is missing.
+/// The report of a merge, whose exit status says whether anything is missing.
 #[track_caller]
 fn merge(room: &Room, arguments: &str) -> Value {
     let merged = room.run(&format!("merge {arguments} --json"));

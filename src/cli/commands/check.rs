@@ -27,7 +27,7 @@ use crate::util::text::{last_lines, one_line, printable};
 
 /// A student and a lecturer should see the same games.
 const SEED: u64 = 1;
-/// How much is shown of the end of a failed build's log.
+/// How many of the last lines of a failed build's log are shown.
 const BUILD_LINES: usize = 20;
 
 #[derive(clap::Args)]
@@ -60,13 +60,13 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = small_plan(game.clone())?;
     let (game_spec, path) = (plan.game_spec, Path::new(&args.agent));
     let is_class = submission::is_class(path, game_spec);
-    // What is there but cannot be run has a fault. What is not there is a slip of the user's.
+    // A path that exists but cannot be run fails the check. A path that does not exist is wrong usage.
     let (handed_in, named) = match path.exists() {
         true if is_class => (submission::handed_in(path).map_err(Usage)?, None),
         true => (vec![path.to_owned()], None),
         false => (Vec::new(), Some(resolve_agent(&args.agent, Some(game_spec), None).map_err(Usage)?)),
     };
-    // A lone program is an agent that is named by hand, and may need the files around it.
+    // A single program file counts as named by hand, since it may need the files around it.
     let submissions = match path.exists() && submission::is_packed(path) {
         true if is_class => Submissions::Class,
         true => Submissions::One,
@@ -100,24 +100,24 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     checker.keeps_limit = keeps_limit;
     checker.verbose_output = args.verbose.then(verbose_output);
 
-    let show = |verdict: &CheckReport| match (as_json, is_class) {
-        (true, _) => check::json_line(verdict, game_spec),
-        (false, true) => check::failure(verdict, game_spec).map(|text| text + "\n").unwrap_or_default(),
-        (false, false) => check::account(verdict, game_spec),
+    let show = |report: &CheckReport| match (as_json, is_class) {
+        (true, _) => check::json_line(report, game_spec),
+        (false, true) => check::failure(report, game_spec).map(|text| text + "\n").unwrap_or_default(),
+        (false, false) => check::agent_report(report, game_spec),
     };
-    let verdicts = checker.examine_all(entries, jobs);
-    let verdicts = verdicts.inspect(|verdict| print(&show(verdict))).collect::<Vec<_>>();
-    let verdicts = tokio::select! { verdicts = verdicts => Some(verdicts), () = signals.next() => None };
+    let reports = checker.examine_all(entries, jobs);
+    let reports = reports.inspect(|report| print(&show(report))).collect::<Vec<_>>();
+    let reports = tokio::select! { reports = reports => Some(reports), () = signals.next() => None };
     launcher.see_out().await;
 
-    let Some(mut verdicts) = verdicts else { return Ok(INTERRUPTED.into()) };
-    verdicts.sort_by(|a, b| a.name.cmp(&b.name));
+    let Some(mut reports) = reports else { return Ok(INTERRUPTED.into()) };
+    reports.sort_by(|a, b| a.name.cmp(&b.name));
     match (as_json, is_class) {
-        (true, true) => print(&check::json_total(&verdicts)),
-        (false, true) => print(&check::table(&verdicts, game_spec)),
+        (true, true) => print(&check::json_total(&reports)),
+        (false, true) => print(&check::table(&reports, game_spec)),
         (_, false) => {}
     }
-    Ok(if verdicts.iter().all(CheckReport::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if reports.iter().all(CheckReport::is_fit) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The plan for short games, and the same ones every time, unless `game` says otherwise.

@@ -1,12 +1,12 @@
 //! `matchhall export`: an event's games and results, for other programs.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValue;
 
 use super::grades;
@@ -14,7 +14,8 @@ use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
 use crate::course::{AliasArgs, Aliases, Cast, PublicResults};
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};
-use crate::report::{csv, print};
+use crate::report::csv::{self, GAME_COLUMNS, STANDINGS_COLUMNS};
+use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::{GameId, Summary};
 use crate::util::exit::Usage;
@@ -71,93 +72,143 @@ pub struct Args {
     #[command(flatten)]
     aliases: AliasArgs,
     #[command(flatten)]
-    shelf: StoredChoice,
+    choice: StoredChoice,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| Usage(why.to_owned()))?;
     match args.format {
-        Format::Records(notation) => args.with_event(|store, event, aliases| {
-            write_records(&store, &event, notation, aliases.as_ref(), args)
-        }),
-        Format::Csv => {
-            args.with_event(|store, event, aliases| write_csv(&store, &event, aliases.as_ref(), args))
-        }
-        Format::Site => args.with_event(|store, event, aliases| write_site(store, event, aliases, args)),
-        Format::Grades => write_grades(args),
-        Format::Feedback => grades::write_feedback(&args.shelf, &args.aliases, args.folder("feedback")?),
-    }?;
+        Format::Grades => write_grades(args)?,
+        Format::Feedback => grades::write_feedback(&args.choice, &args.aliases, args.folder("feedback")?)?,
+        Format::Records(notation) => PublicEvent::open(args)?.write_records(notation)?,
+        Format::Csv if args.standings => PublicEvent::open(args)?.write_standings_csv()?,
+        Format::Csv => PublicEvent::open(args)?.write_games_csv()?,
+        Format::Site => PublicEvent::open(args)?.write_site()?,
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_records(
-    store: &Store,
-    event: &StoredEvent,
-    Notation { name, write, .. }: &Notation,
-    aliases: Option<&Aliases>,
-    args: &Args,
-) -> Result<()> {
-    let (game_spec, cast) = (event.plan.game_spec, Cast::new(event, aliases));
-    let own = game_spec.notation.map(|own| own.name);
-    if own != Some(name) {
-        let later = args.shelf.passed_over(store, event)?;
-        let choice = later.unwrap_or_else(|| "choose another with --event-id".to_owned());
-        let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
-        let why =
-            format!("event {} is {}, which has no {name}; {instead}{choice}", event.id, game_spec.title);
-        return Err(Usage(why).into());
+/// The event that is being exported, with the names under which the public knows its entrants.
+struct PublicEvent<'a> {
+    args: &'a Args,
+    store: Store,
+    event: StoredEvent,
+    aliases: Option<Aliases>,
+    cast: Cast,
+}
+
+impl<'a> PublicEvent<'a> {
+    fn open(args: &'a Args) -> Result<Self> {
+        let (store, event) = args.choice.open(Reading::Export)?;
+        let aliases = args.aliases.for_public(args.choice.folder()).map_err(Usage)?;
+        Ok(Self { cast: Cast::new(&event, aliases.as_ref()), args, store, event, aliases })
     }
-    let is_folder = |path: &&PathBuf| {
-        path.is_dir() || path.as_os_str().to_string_lossy().ends_with(std::path::is_separator)
-    };
-    if let Some(folder) = args.output.as_ref().filter(is_folder) {
-        std::fs::create_dir_all(folder)
-            .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
-        if cast.has_aliases && args.shelf.game_id.is_none() {
-            // An earlier export without aliases gave these games other file names, which would not be written over.
+
+    /// Says which event is being written, and which of its games the aliases hold back.
+    fn announce(&self) -> Result<()> {
+        self.args.choice.announce(&self.store, &self.event)?;
+        let note = PublicResults::new(&self.event, &self.cast).note();
+        note.filter(|_| self.args.choice.game_id.is_none()).inspect(|note| tracing::warn!("{note}"));
+        Ok(())
+    }
+
+    fn write_records(&self, Notation { name, write, .. }: &Notation) -> Result<()> {
+        let Self { args, store, event, cast, .. } = self;
+        let (game, own) = (event.plan.game_spec.title, event.plan.game_spec.notation.map(|own| own.name));
+        if own != Some(name) {
+            let later = args.choice.passed_over(store, event)?;
+            let other = later.unwrap_or_else(|| "choose another with --event-id".to_owned());
+            let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
+            bail!(Usage(format!("event {} is {game}, which has no {name}; {instead}{other}", event.id)));
+        }
+        let is_folder =
+            |path: &&PathBuf| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        let Some(folder) = args.output.as_ref().filter(is_folder) else {
+            args.write(|out| self.each_game(|game| Ok(out.write_all(write(game).as_bytes())?)))?;
+            return self.announce();
+        };
+        grades::make_folder(folder)?;
+        let file_of = |id: GameId| folder.join(format!("game-{id}.{name}"));
+        if cast.has_aliases && args.choice.game_id.is_none() {
+            // An earlier export with real names used other file names, so those files would otherwise stay.
             store.each_summary(event.id, None, |game| {
-                let file = folder.join(format!("game-{}.{name}", game.id));
-                let removed = if file.exists() { std::fs::remove_file(&file) } else { Ok(()) };
+                let file = file_of(game.id);
+                let removed = if file.exists() { fs::remove_file(&file) } else { Ok(()) };
                 removed.with_context(|| format!("cannot replace {}", file.display()))
             })?;
         }
-        return each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
-            let file = folder.join(format!("game-{}.{name}", sheet.summary.id));
-            std::fs::write(&file, write(sheet)).with_context(|| format!("cannot write {}", file.display()))
-        });
+        self.each_game(|game| {
+            let file = file_of(game.summary.id);
+            fs::write(&file, write(game)).with_context(|| format!("cannot write {}", file.display()))
+        })?;
+        self.announce()
     }
-    args.write(|out| {
-        each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
-            Ok(out.write_all(write(sheet).as_bytes())?)
-        })
-    })
-}
 
-fn write_site(store: Store, event: StoredEvent, aliases: Option<Aliases>, args: &Args) -> Result<()> {
-    let folder = args.folder("a site")?;
-    let is_taken =
-        folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder);
-    if is_taken {
-        return Err(
-            Usage(format!("{} holds other files; give a new or empty folder", folder.display())).into()
-        );
+    fn write_games_csv(&self) -> Result<()> {
+        self.args.write(|out| {
+            let mut writer = csv::start(out, &GAME_COLUMNS)?;
+            self.each_game(|game| Ok(writer.write_record(GAME_COLUMNS.map(|(_, cell)| cell(game)))?))?;
+            Ok(writer.flush()?)
+        })?;
+        self.announce()
     }
-    let games = count(site::export(store, event, aliases, folder)?, "game");
-    print(&format!(
-        "Wrote {games}. Open {}, or copy the folder to a web host.\n",
-        folder.join("index.html").display()
-    ));
-    Ok(())
+
+    fn write_standings_csv(&self) -> Result<()> {
+        let Self { store, event, cast, .. } = self;
+        let results = PublicResults::read(store, event, cast)?;
+        let ranking = if cast.has_aliases { results.ranking(cast) } else { rank(&results.standings) };
+        self.args.write(|out| {
+            let mut writer = csv::start(out, &STANDINGS_COLUMNS)?;
+            for place in &ranking.places {
+                writer.write_record(STANDINGS_COLUMNS.map(|(_, cell)| cell(place).unwrap_or_default()))?;
+            }
+            Ok(writer.flush()?)
+        })?;
+        self.announce()
+    }
+
+    fn write_site(self) -> Result<()> {
+        let folder = self.args.folder("a site")?;
+        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder) {
+            bail!(Usage(format!("{} holds other files; give a new or empty folder", folder.display())));
+        }
+        self.announce()?;
+        let games = count(site::export(self.store, self.event, self.aliases, folder)?, "game");
+        let index = folder.join("index.html");
+        print(&format!("Wrote {games}. Open {}, or copy the folder to a web host.\n", index.display()));
+        Ok(())
+    }
+
+    fn each_game(&self, mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>) -> Result<()> {
+        let Self { args, store, event, cast, .. } = self;
+        let mut write = |summary: Summary| {
+            let players = summary.fixture.players.map(|id| cast.names[id].as_str());
+            let (started, plays) = (cast.started(store, event, summary.id)?, &store.plays(summary.id)?);
+            write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))
+        };
+        match args.choice.game_id {
+            Some(id) => {
+                let void = || Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it"));
+                write(store.summary(id)?.ok_or_else(void)?)
+            }
+            // They are written in the order of their public ids, so that the files' times give nothing away.
+            None if cast.has_aliases => PublicResults::read(store, event, cast)?
+                .games
+                .values()
+                .try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write)),
+            None => store.each_summary(event.id, None, write),
+        }
+    }
 }
 
 fn write_grades(args: &Args) -> Result<()> {
     let missing = "grades need the file with the [grades] table, as in `matchhall export grades course.toml`";
     let file = args.event_file.as_ref().ok_or_else(|| Usage(missing.to_owned()))?;
-    let csv = grades::grades(file, &args.shelf, args.output.as_deref())?;
+    let csv = grades::grades(file, &args.choice, args.output.as_deref())?;
     args.write(|out| Ok(out.write_all(&csv)?))
 }
 
-/// A reader such as `head` has had enough.
+/// Whether the reader of our output has closed it, as `head` does. That is no failure.
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
     let of_csv = error.downcast_ref::<::csv::Error>().and_then(|error| match error.kind() {
         ::csv::ErrorKind::Io(error) => Some(error),
@@ -170,7 +221,7 @@ impl Args {
     fn check(&self) -> Result<(), &'static str> {
         match self.format {
             format if self.standings && !matches!(format, Format::Csv) => Err("--standings goes with csv"),
-            Format::Grades | Format::Feedback if self.shelf.game_id.is_some() => {
+            Format::Grades | Format::Feedback if self.choice.game_id.is_some() => {
                 Err("grades and feedback are of a whole event; choose it with --event-id")
             }
             Format::Grades if self.aliases.file.is_some() => {
@@ -182,22 +233,6 @@ impl Args {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Opens the chosen event, says which it is, and hands it to `export`.
-    fn with_event(
-        &self,
-        export: impl FnOnce(Store, StoredEvent, Option<Aliases>) -> Result<()>,
-    ) -> Result<()> {
-        let (store, event) = self.shelf.open(Reading::Export)?;
-        let aliases = self.aliases.for_public(self.shelf.folder()).map_err(Usage)?;
-        let note = PublicResults::new(&event, &Cast::new(&event, aliases.as_ref())).note();
-        self.shelf.announce(&store, &event)?;
-        export(store, event, aliases)?;
-        if let Some(note) = note.filter(|_| self.shelf.game_id.is_none()) {
-            tracing::warn!("{note}");
-        }
-        Ok(())
     }
 
     fn folder(&self, what: &str) -> Result<&Path, Usage> {
@@ -217,49 +252,5 @@ impl Args {
             Err(error) if is_broken_pipe(&error) => Ok(()),
             written => written.context("the export is incomplete"),
         }
-    }
-}
-
-fn write_csv(store: &Store, event: &StoredEvent, aliases: Option<&Aliases>, args: &Args) -> Result<()> {
-    let cast = Cast::new(event, aliases);
-    args.write(|out| {
-        let mut writer =
-            csv::start(out, if args.standings { &csv::STANDINGS_HEADINGS } else { &csv::GAME_HEADINGS })?;
-        if args.standings {
-            let results = PublicResults::read(store, event, &cast)?;
-            let ranking = if cast.has_aliases { results.ranking(&cast) } else { rank(&results.standings) };
-            ranking.places.iter().try_for_each(|place| writer.write_record(csv::place(place)))?;
-        } else {
-            each_sheet(store, event, &cast, args.shelf.game_id, |sheet| {
-                Ok(writer.write_record(csv::game(sheet))?)
-            })?;
-        }
-        Ok(writer.flush()?)
-    })
-}
-
-fn each_sheet(
-    store: &Store,
-    event: &StoredEvent,
-    cast: &Cast,
-    only: Option<GameId>,
-    mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>,
-) -> Result<()> {
-    let mut write = |summary: Summary| {
-        let players = summary.fixture.players.map(|id| cast.names[id].as_str());
-        let (started, plays) = (cast.started(store, event, summary.id)?, &store.plays(summary.id)?);
-        write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))
-    };
-    match only {
-        Some(id) => {
-            let void = || Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it"));
-            write(store.summary(id)?.ok_or_else(void)?)
-        }
-        // In the order of their public ids, which is then also that of their files' times.
-        None if cast.has_aliases => PublicResults::read(store, event, cast)?
-            .games
-            .values()
-            .try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write)),
-        None => store.each_summary(event.id, None, write),
     }
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::cli::shared::list_file::LIST_LIMIT_MIB;
 use crate::cli::shared::stored_choice::{Reading, StoredChoice};
@@ -17,8 +17,8 @@ use crate::util::exit::Usage;
 use crate::util::files::read_text;
 use crate::util::text::count;
 
-/// The grades by the `[grades]` table of `file`, which are to go to `output`.
-pub fn grades(file: &Path, shelf: &StoredChoice, output: Option<&Path>) -> Result<Vec<u8>> {
+/// Computes the grades by the `[grades]` table of `file`. It refuses an `output` that is one of its inputs.
+pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Result<Vec<u8>> {
     let text = read_text(file, LIST_LIMIT_MIB).map_err(Usage)?;
     let document = Document::parse(file, &text).map_err(Usage)?;
     let grading: Grading = document.table("grades").map_err(Usage)?.ok_or_else(|| {
@@ -28,15 +28,13 @@ pub fn grades(file: &Path, shelf: &StoredChoice, output: Option<&Path>) -> Resul
     if let Some(input) =
         [file, &grading.roster].iter().find(|input| output.is_some() && input.canonicalize().ok() == output)
     {
-        return Err(
-            Usage(format!("the grades would replace {}; give another file to -o", input.display())).into()
-        );
+        bail!(Usage(format!("the grades would replace {}; give another file to -o", input.display())));
     }
-    let shelf = shelf.or_in(document.path("data"));
-    let (store, event) = shelf.open_among(Reading::Assessment, |store| {
+    let choice = choice.or_in(document.path("data"));
+    let (store, event) = choice.open_among(Reading::Assessment, |store| {
         let none = format!(
             "{} has no tournament that was played from {}; play it first, or choose an event with --event-id",
-            shelf.folder().display(),
+            choice.folder().display(),
             file.display()
         );
         let events = course_events(store, &document)?;
@@ -45,7 +43,7 @@ pub fn grades(file: &Path, shelf: &StoredChoice, output: Option<&Path>) -> Resul
     let Grades { csv, warnings, summary } =
         grading.apply(&Results::read(&store, &event, drop)?).map_err(Usage)?;
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    shelf.announce(&store, &event)?;
+    choice.announce(&store, &event)?;
     tracing::info!("{summary}");
     Ok(csv)
 }
@@ -75,7 +73,7 @@ fn course_events(store: &Store, course: &Document<'_>) -> Result<Vec<EventId>> {
         };
         let has_agents = agents.iter().all(has);
         let fit = match &folder {
-            Some(folder) => submissions.first().and_then(|one| likeness(&one.origin, folder)),
+            Some(folder) => submissions.first().and_then(|one| is_exactly_from(&one.origin, folder)),
             None if agents.is_empty() => Some(!submissions.is_empty()),
             None => has_agents.then_some(submissions.is_empty() && event.entrants.len() == agents.len()),
         };
@@ -87,7 +85,7 @@ fn course_events(store: &Store, course: &Document<'_>) -> Result<Vec<EventId>> {
 
 /// Whether a submission came from this very `folder`, or only from one of its name that cannot be found from
 /// here, as after a run on a cluster. `None` if it came from another.
-fn likeness(origin: &str, folder: &Path) -> Option<bool> {
+fn is_exactly_from(origin: &str, folder: &Path) -> Option<bool> {
     let home = Path::new(origin).parent()?;
     match Path::new(".").join(home).canonicalize() {
         Ok(home) => (folder.canonicalize().ok()? == home).then_some(true),
@@ -95,13 +93,12 @@ fn likeness(origin: &str, folder: &Path) -> Option<bool> {
     }
 }
 
-pub fn write_feedback(shelf: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
-    let (store, event) = shelf.open_with_submissions(Reading::Assessment)?;
-    let aliases = aliases.for_public(shelf.folder()).map_err(Usage)?;
+pub fn write_feedback(choice: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
+    let (store, event) = choice.open_with_submissions(Reading::Assessment)?;
+    let aliases = aliases.for_public(choice.folder()).map_err(Usage)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
-    fs::create_dir_all(folder)
-        .map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))?;
-    // They may be another event's, and would be handed out with the rest.
+    make_folder(folder)?;
+    // Earlier pages may be from another event, and would be handed out with the new ones.
     for path in earlier {
         fs::remove_file(&path).with_context(|| format!("cannot replace {}", path.display()))?;
     }
@@ -111,13 +108,17 @@ pub fn write_feedback(shelf: &StoredChoice, aliases: &AliasArgs, folder: &Path) 
         fs::write(&path, html).with_context(|| format!("cannot write {}", path.display()))?;
         written += 1;
     }
-    shelf.announce(&store, &event)?;
+    choice.announce(&store, &event)?;
     let pages = count(written, "page");
     print(&format!(
         "Wrote {pages} to {}. Each holds its entrant's logs, so hand it to that one alone.\n",
         folder.display()
     ));
     Ok(())
+}
+
+pub fn make_folder(folder: &Path) -> Result<(), Usage> {
+    fs::create_dir_all(folder).map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))
 }
 
 /// The feedback pages in `folder`, which must hold nothing else but hidden files.

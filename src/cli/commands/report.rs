@@ -14,7 +14,7 @@ use crate::util::text::{count, one_line, quote};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    shelf: StoredChoice,
+    choice: StoredChoice,
     /// One submission's hash and build log
     #[arg(long, value_name = "NAME", conflicts_with = "game_id")]
     submission: Option<String>,
@@ -28,16 +28,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (store, event) = match args.submission {
-        Some(_) => args.shelf.open_with_submissions(Reading::Report)?,
-        None => args.shelf.open(Reading::Report)?,
+        Some(_) => args.choice.open_with_submissions(Reading::Report)?,
+        None => args.choice.open(Reading::Report)?,
     };
-    match (args.shelf.game_id, &args.submission) {
+    match (args.choice.game_id, &args.submission) {
         (Some(id), _) => print_game(&store, &event, id, args.json)?,
         (None, Some(name)) => print_submission(&store, &event, name, args.json)?,
         (None, None) if args.usage => print_usage(&store, &event, args.json)?,
         (None, None) => print_event(&store, &event, args.json)?,
     }
-    if let Some(later) = args.shelf.passed_over(&store, &event)? {
+    if let Some(later) = args.choice.passed_over(&store, &event)? {
         tracing::info!("this is event {}; {later}", event.id);
     }
     Ok(ExitCode::SUCCESS)
@@ -45,11 +45,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn print_game(store: &Store, event: &StoredEvent, id: GameId, as_json: bool) -> Result<()> {
     let (_, record) = store.record(id)?.context("the game is gone")?;
-    let (dossier, names) = (game::GameDetails::new(record, store.corrections(id)?), event.names());
+    let (details, names) = (game::GameDetails::new(record, store.corrections(id)?), event.names());
     print(&if as_json {
-        json::Line::Game(json::Game::in_full(&event.plan, &dossier, &names)).encode()
+        json::Line::Game(json::Game::in_full(&event.plan, &details, &names)).encode()
     } else {
-        game::in_full(&event.plan, &dossier, &names).map_err(|why| anyhow!(why))?
+        game::in_full(&event.plan, &details, &names).map_err(|why| anyhow!(why))?
     });
     Ok(())
 }
@@ -71,7 +71,7 @@ fn print_submission(store: &Store, event: &StoredEvent, name: &str, as_json: boo
     print(&if as_json {
         json::Line::Submission(&submission).encode()
     } else {
-        machine::dossier(&submission)
+        machine::submission_details(&submission)
     });
     Ok(())
 }
@@ -100,7 +100,7 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
             (tables::headline(&event.plan, event.entrants.len()), count(standings.games(), "game"));
         let state = if event.is_finished { "" } else { " so far" };
         print(&format!("Event {} ({}): {headline}: {games}{state}\n\n", event.id, event.title));
-        // Legs without their pairs, as at the open table, add up to nothing, so they are listed.
+        // A game without its return game, as at the open table, counts in no table, so these are listed.
         if standings.games() > 0 && standings.seatings().next().is_none() {
             let list = |game| {
                 print(&game::result(&event.plan, &game, standings.names()));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::args::DEFAULT_DATA;
 use super::context::blame_folder;
@@ -47,7 +47,7 @@ impl StoredChoice {
         self.data.as_deref().unwrap_or(Path::new(DEFAULT_DATA))
     }
 
-    /// The same, but in `folder` unless --data names one.
+    /// A copy of this choice that looks in `folder`, unless --data names another.
     pub fn or_in(&self, folder: Option<PathBuf>) -> Self {
         Self { data: self.data.clone().or(folder), ..self.clone() }
     }
@@ -73,7 +73,7 @@ impl StoredChoice {
     ) -> Result<(Store, StoredEvent)> {
         let store = Store::open_to_read(self.folder()).map_err(blame_folder)?;
         // A server may be writing, and its later games could name entrants who were not there yet.
-        store.stand_still()?;
+        store.start_snapshot()?;
         let missing = |what: String| Usage(format!("{} has no {what}", self.folder().display()));
         let id = match self.game_id {
             Some(game) => Some(store.event_of(game)?.ok_or_else(|| missing(format!("game {game}")))?),
@@ -87,9 +87,7 @@ impl StoredChoice {
                 .ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?,
         };
         if let Some(name) = self.anchor.name.as_ref().filter(|name| !event.names().contains(name)) {
-            return Err(
-                Usage(format!("event {} has no entrant {} to be the anchor", event.id, quote(name))).into()
-            );
+            bail!(Usage(format!("event {} has no entrant {} to be the anchor", event.id, quote(name))));
         }
         if self.anchor != Anchor::default() {
             event.plan.format.anchor = self.anchor.clone();
@@ -109,7 +107,7 @@ impl StoredChoice {
         Ok(())
     }
 
-    /// How to get at a later event than the one that was taken by default, if there is one.
+    /// Advice on how to choose a later event, if the default has skipped one.
     pub fn passed_over(&self, store: &Store, event: &StoredEvent) -> Result<Option<String>> {
         let is_default = self.game_id.is_none() && self.event_id.is_none() && self.event.is_none();
         let later = store.last_after(event.id)?.filter(|_| is_default);
@@ -152,10 +150,7 @@ fn first_of(store: &Store, candidates: &[EventId], reading: Reading) -> Result<O
 /// Ranks a stored event, and logs how long that took.
 pub fn rank(standings: &Standings) -> Ranking {
     let (began, ranking) = (Instant::now(), Ranking::of(standings));
-    tracing::debug!(
-        seconds = began.elapsed().as_secs_f64(),
-        "rated {}",
-        count(ranking.places.len(), "entrant")
-    );
+    let entrants = count(ranking.places.len(), "entrant");
+    tracing::debug!(seconds = began.elapsed().as_secs_f64(), "rated {entrants}");
     ranking
 }

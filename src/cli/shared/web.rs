@@ -60,21 +60,21 @@ impl WebArgs {
         &self,
         address: Option<IpAddr>,
         has_one_anyway: bool,
-        stage: &CommandContext,
+        context: &CommandContext,
     ) -> Result<Option<Page>> {
         if self.no_web || !(self.web_port.is_some() || has_one_anyway || self.stay) {
             // Reading the aliases makes the data folder remember them, for later pages and exports.
-            self.aliases.read(&stage.folder).map_err(Usage)?;
+            self.aliases.read(&context.folder).map_err(Usage)?;
             return Ok(None);
         }
-        let aliases = self.aliases.for_public(&stage.folder).map_err(Usage)?.map(Arc::new);
+        let aliases = self.aliases.for_public(&context.folder).map_err(Usage)?.map(Arc::new);
         let listener = match self.web_port {
             Some(port) => listen(address, port, "--web-port")?,
             None => web::listen_anywhere(address)?,
         };
         let bound = listener.local_addr()?;
-        let passes = PageTokens::open(&stage.folder)
-            .with_context(|| format!("cannot write {}", stage.folder.join(TOKEN_FILE).display()))?;
+        let passes = PageTokens::open(&context.folder)
+            .with_context(|| format!("cannot write {}", context.folder.join(TOKEN_FILE).display()))?;
         let address = SocketAddr::new(reachable_at(bound)[0], bound.port());
         Ok(Some(Page {
             listener,
@@ -89,7 +89,7 @@ impl WebArgs {
 
 impl Page {
     /// The token is shown only on a terminal, which keeps it out of logs.
-    pub fn directions(&self, stage: &CommandContext) -> String {
+    pub fn directions(&self, context: &CommandContext) -> String {
         let address = self.address;
         // The page is not encrypted, so the organiser's token is kept off the network where that is possible.
         let is_on_loopback_too = self.listener.local_addr().is_ok_and(|bound| bound.ip().is_unspecified());
@@ -101,22 +101,25 @@ impl Page {
         let organiser = if std::io::stdout().is_terminal() {
             format!("http://{own}/#/enter/{}", self.passes.organiser())
         } else {
-            format!("http://{own}/#/organiser, with the token in {}", stage.folder.join(TOKEN_FILE).display())
+            format!(
+                "http://{own}/#/organiser, with the token in {}",
+                context.folder.join(TOKEN_FILE).display()
+            )
         };
         format!("The page: http://{address}/\nFor the organiser alone: {organiser}\n")
     }
 
     /// Serves the page and says where it is, for a command that has no other port.
-    pub fn serve_alone(self, stage: &mut CommandContext, hosted: Hosted) -> Result<()> {
+    pub fn serve_alone(self, context: &mut CommandContext, hosted: Hosted) -> Result<()> {
         let listening = json::Line::Listening { port: None, web_port: Some(self.address.port()), pin: None };
-        let text = if stage.contexts.as_json { listening.encode() } else { self.directions(stage) };
-        self.serve(stage, hosted).map(|()| print(&text))
+        let text = if context.contexts.as_json { listening.encode() } else { self.directions(context) };
+        self.serve(context, hosted).map(|()| print(&text))
     }
 
-    pub fn serve(self, stage: &mut CommandContext, hosted: Hosted) -> Result<()> {
-        let contexts = &stage.contexts;
-        let premises = WebContext {
-            folder: stage.folder.clone(),
+    pub fn serve(self, context: &mut CommandContext, hosted: Hosted) -> Result<()> {
+        let contexts = &context.contexts;
+        let web_context = WebContext {
+            folder: context.folder.clone(),
             passes: self.passes,
             aliases: self.aliases,
             metrics: contexts.metrics.clone(),
@@ -126,10 +129,10 @@ impl Page {
             invitation: hosted.invitation,
             browser_play: self
                 .allowance
-                .map(|allowance| BrowserPlay::new(allowance, contexts.unheard(), &stage.launcher)),
+                .map(|allowance| BrowserPlay::new(allowance, contexts.unheard(), &context.launcher)),
         };
-        stage.web = Some(Web::start(self.listener, premises)?);
-        stage.stays_at = self.stays.then_some(self.address);
+        context.web = Some(Web::start(self.listener, web_context)?);
+        context.stays_at = self.stays.then_some(self.address);
         Ok(())
     }
 }

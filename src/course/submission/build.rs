@@ -16,9 +16,9 @@ use crate::agent::program::Program;
 use crate::util::text::{one_line, seconds};
 
 /// Compilers need more than agents do.
-const LEAST: Limits = Limits { memory_mib: 2048, processes: 256, files_mib: 512 };
+const MINIMUM_LIMITS: Limits = Limits { memory_mib: 2048, processes: 256, files_mib: 512 };
 const PLAIN: &str = r#"exec sh -c "$1" >&2"#;
-/// A sandbox can write nothing that lasts, so what it has built comes out as an archive.
+/// Files written in a sandbox do not last, so the build's result is sent out as a tar archive.
 const SANDBOXED: &str = r#"mkdir build && cd build && cp -RP "$2"/. . && sh -c "$1" >&2 && tar -cf - ."#;
 
 pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Duration) -> io::Result<Built> {
@@ -40,8 +40,8 @@ pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Dur
         .map_err(|error| io::Error::other(format!("a build {error}")))?;
     drop(stdin);
     let mut archive = tempfile::tempfile_in(folder.parent().unwrap_or(folder))?;
-    let room = needs.limits.map_or(0, |limits| limits.files_mib << 20);
-    let building = async { tokio::join!(keep(stdout, &mut archive, room), child.exit()) };
+    let space_left = needs.limits.map_or(0, |limits| limits.files_mib << 20);
+    let building = async { tokio::join!(save_output(stdout, &mut archive, space_left), child.exit()) };
     let ended = launcher.hall_clock.within(allowed, building).await;
     let (excess, log) = (child.process_control.excess(), log.take().await);
     let failure = match ended {
@@ -63,13 +63,13 @@ pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Dur
     Ok(Built { fault, log: format!("$ {command}\n{log}") })
 }
 
-/// A limit that is waived stays so.
+/// Raises the limits for a build. A limit of 0 means none, and stays 0.
 fn for_builds(limits: Limits) -> Limits {
     let raise = |limit: u64, least| if limit == 0 { 0 } else { limit.max(least) };
     Limits {
-        memory_mib: raise(limits.memory_mib, LEAST.memory_mib),
-        processes: raise(limits.processes, LEAST.processes),
-        files_mib: raise(limits.files_mib, LEAST.files_mib),
+        memory_mib: raise(limits.memory_mib, MINIMUM_LIMITS.memory_mib),
+        processes: raise(limits.processes, MINIMUM_LIMITS.processes),
+        files_mib: raise(limits.files_mib, MINIMUM_LIMITS.files_mib),
     }
 }
 
@@ -80,7 +80,7 @@ async fn rust_toolchain() -> Option<PathBuf> {
     (folder.is_dir() && !folder.starts_with("/usr")).then_some(folder)
 }
 
-async fn keep(stream: ChildStdout, file: &mut std::fs::File, limit: u64) -> io::Result<()> {
+async fn save_output(stream: ChildStdout, file: &mut std::fs::File, limit: u64) -> io::Result<()> {
     let (mut stream, mut buffer) = (stream.take(limit), vec![0; 64 * 1024]);
     while let size @ 1.. = stream.read(&mut buffer).await? {
         file.write_all(&buffer[..size])?;
@@ -101,7 +101,7 @@ fn unpack(mut archive: std::fs::File, folder: &Path) -> io::Result<()> {
             entry.unpack_in(folder)?;
         }
     }
-    copy::tidy(folder, true)
+    copy::fix_links_and_modes(folder, true)
 }
 
 /// The line of a log that most likely says why.

@@ -1,4 +1,4 @@
-//! A submission's files: hashed, copied and tidied.
+//! Hashes and copies a submission's files.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -13,19 +13,19 @@ pub const FILE_LIMIT: usize = 50_000;
 /// The most names in the path of a file.
 pub const NESTING_LIMIT: usize = 64;
 const FOLDER_LIMIT_MIB: u64 = 4096;
-const LITTER: [&str; 7] =
+const IGNORED_NAMES: [&str; 7] =
     ["__MACOSX", "__pycache__", ".DS_Store", ".git", ".idea", "Thumbs.db", "desktop.ini"];
 
-/// What file managers, editors and version control leave behind.
-pub fn is_litter(path: &Path) -> bool {
+/// Whether a file manager, an editor or version control made this file.
+pub fn is_ignored(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with("._") || LITTER.contains(&&*name)
+    name.starts_with("._") || IGNORED_NAMES.contains(&&*name)
 }
 
-/// In order of name. No link is followed.
+/// Lists the folder's contents in order of name, without following links.
 fn walk(folder: &Path) -> impl Iterator<Item = io::Result<DirEntry>> {
     let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    entries.filter_entry(|entry| !is_litter(entry.path())).map(|entry| Ok(entry?))
+    entries.filter_entry(|entry| !is_ignored(entry.path())).map(|entry| Ok(entry?))
 }
 
 fn hash_file(file: &Path) -> io::Result<String> {
@@ -37,7 +37,7 @@ fn hash_file(file: &Path) -> io::Result<String> {
     Ok(hex::encode(hasher.finalize()))
 }
 
-/// A file's SHA-256. For a folder, that of a line `HASH  PATH` for each file.
+/// The SHA-256 of a file. For a folder, it is the hash of a listing with a line `HASH  PATH` for each file.
 pub fn hash(path: &Path) -> Result<String, String> {
     let hash_folder = || {
         let (mut listing, mut bytes) = (Sha256::new(), 0);
@@ -95,7 +95,7 @@ pub fn copy(source: &Path, target: &Path) -> io::Result<()> {
 
 /// Gives programs back the run bit that Windows and zip files lose. For a sandbox it also removes links to
 /// the outside, since the hall itself, which is not in the sandbox, looks at the files.
-pub fn tidy(folder: &Path, is_sandboxed: bool) -> io::Result<()> {
+pub fn fix_links_and_modes(folder: &Path, is_sandboxed: bool) -> io::Result<()> {
     for entry in walk(folder) {
         let entry = entry?;
         let path = entry.path();

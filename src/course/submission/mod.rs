@@ -23,15 +23,15 @@ use crate::util::text::{clean_name, one_line};
 
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
 /// Moodle puts what a student has typed in a folder beside the one with the files.
-const MOODLE_REMARKS: [&str; 2] = ["_assignsubmission_onlinetext", "_assignsubmission_comments"];
+const MOODLE_COMMENTS: [&str; 2] = ["_assignsubmission_onlinetext", "_assignsubmission_comments"];
 const NAME_LIMIT: usize = 200;
 
-/// What `folder` holds that looks handed in.
+/// The entries of `folder` that look like submissions.
 pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let mut paths = entries_in(folder)?;
-    let is_remark = |path: &Path| MOODLE_REMARKS.iter().any(|mark| label_of(path).contains(mark));
+    let is_comment = |path: &Path| MOODLE_COMMENTS.iter().any(|mark| label_of(path).contains(mark));
     paths.retain(|path| {
-        !copy::is_litter(path) && !is_remark(path) && (is_packed(path) || looks_runnable(path))
+        !copy::is_ignored(path) && !is_comment(path) && (is_packed(path) || looks_runnable(path))
     });
     Ok(paths)
 }
@@ -56,8 +56,8 @@ pub fn is_class(folder: &Path, game_spec: &GameSpec) -> bool {
         .filter(|path| path.is_dir())
         .filter_map(|path| Recipe::find(path, game_spec).ok())
         .collect();
-    let with_main_file = folders.iter().filter(|recipe| recipe.is_plain(game_spec)).count();
-    if own.is_plain(game_spec) {
+    let with_main_file = folders.iter().filter(|recipe| recipe.has_main_file(game_spec)).count();
+    if own.has_main_file(game_spec) {
         // Beside an agent's main file, any other code may be its own, unless that has a main file too.
         return archives + with_main_file > 1;
     }
@@ -71,7 +71,7 @@ fn ends_in(path: &Path, extensions: &[&str]) -> bool {
 
 pub struct Prepared {
     pub submission: Submission,
-    /// `None` if the submission has a fault.
+    /// This is `None` if the submission has a fault.
     pub agent: Option<AgentSpec>,
 }
 
@@ -90,7 +90,7 @@ pub struct Builder {
     pub build_time: Duration,
     /// Whether a build that failed is tried again.
     pub retries: bool,
-    /// Among teams, a folder with neither script is a broken team, whatever else it holds.
+    /// Whether other submissions are teams. If so, a folder without a team's scripts is a broken team.
     pub expects_teams: bool,
 }
 
@@ -128,13 +128,14 @@ impl Builder {
         fs::create_dir_all(&self.folder)?;
         let key = digest(format!("{hash} {} {is_sandboxed} {}", self.game_spec.name, submission.origin));
         let files = self.folder.canonicalize()?.join(&key[..16]);
-        let receipt = files.with_extension("json");
-        let kept = fs::read(&receipt).ok().and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
+        let build_record = files.with_extension("json");
+        let kept =
+            fs::read(&build_record).ok().and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
         let built = match kept.filter(|built| built.fault.is_none() || !self.retries) {
             Some(built) => built,
             None => {
                 let built = self.build(path, &files).await?;
-                fs::write(&receipt, serde_json::to_vec(&built)?)?;
+                fs::write(&build_record, serde_json::to_vec(&built)?)?;
                 built
             }
         };
@@ -142,7 +143,7 @@ impl Builder {
         let found = built.fault.map_or_else(|| Recipe::find(&files, self.game_spec), Err);
         let agent =
             found.and_then(|recipe| recipe.agent(&submission.name, self.game_spec, self.expects_teams));
-        // The copy's name would tell nobody anything.
+        // The error names the submission, since the path of its copy would mean nothing to the reader.
         Ok(agent.map_err(|why| why.replace(&*files.to_string_lossy(), &submission.origin)))
     }
 
@@ -180,7 +181,7 @@ fn lay_out(source: &Path, target: &Path, is_sandboxed: bool) -> io::Result<Resul
         None if ends_in(source, &["zip"]) => unzip::unzip(source, target),
         None => Err(io::Error::other("is an archive of another kind; hand in a zip file or a folder")),
     };
-    match laid_out.and_then(|()| copy::tidy(target, is_sandboxed)) {
+    match laid_out.and_then(|()| copy::fix_links_and_modes(target, is_sandboxed)) {
         Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
             Err(error)
         }

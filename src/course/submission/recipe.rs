@@ -1,6 +1,7 @@
 //! Works out how a submission is built and run: from its manifest, or by convention.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -11,19 +12,19 @@ use crate::agent::spec::{AgentSpec, Runner};
 use crate::agent::team::Team;
 use crate::games::GameSpec;
 use crate::util::files::read_text;
-use crate::util::text::one_line;
+use crate::util::text::{line_number, one_line};
 
 const MANIFEST: &str = "matchhall.toml";
 /// How many folders down a program is looked for.
 const DEPTH_LIMIT: usize = 8;
-/// A file that says how to build, and the command. `-B`, since a program that was handed in may be for another machine.
+/// Each build file, with its command. `make -B` rebuilds a program that may have been made on another machine.
 const BUILD_FILES: [(&str, &str); 4] = [
     ("Makefile", "make -B"),
     ("makefile", "make -B"),
     ("GNUmakefile", "make -B"),
     ("Cargo.toml", "cargo build --release --target-dir target"),
 ];
-/// For source files that come with no word on how to build them.
+/// The compiler's command for each kind of source file, used when there is no build file.
 const COMPILERS: [(&str, &str); 5] = [
     ("java", "find . -name '*.java' -exec javac -encoding UTF-8 -d . {} +"),
     ("cpp", "c++ -O2 -std=c++20 -pthread -o agent ./*.cpp"),
@@ -44,14 +45,15 @@ struct Manifest {
 
 pub struct Recipe {
     pub folder: PathBuf,
-    /// Both are for the shell. No name of a file is ever put into one.
+    /// `build` and `run` are shell commands. No file's name is ever put into one.
     pub build: Option<String>,
     run: Option<String>,
     pub is_declared: bool,
 }
 
 impl Recipe {
-    /// That of `folder`, or of the one nearest folder in it that has one. An error's words follow the submission's name.
+    /// Finds the recipe in `folder`, or in the nearest subfolder with one. An error is shown after the submission's
+    /// name.
     pub fn find(folder: &Path, game_spec: &GameSpec) -> Result<Self, String> {
         let (mut level, mut recipes) = (vec![folder.to_owned()], Vec::new());
         for _ in 0..=DEPTH_LIMIT {
@@ -87,7 +89,7 @@ impl Recipe {
             if has_manifest { read_manifest(&folder.join(MANIFEST))? } else { Manifest::default() };
         let build_file = BUILD_FILES.iter().find(|(name, _)| folder.join(name).is_file());
         let (sources, files) = (Self::sources_in(folder), files_in(folder)?);
-        // A program beside its sources is built again if it is the one that they make.
+        // A binary called `agent` beside source files is our compiler's output, so it is built again.
         let is_made = |file: &PathBuf| file.ends_with("agent") && !sources.is_empty() && !is_script(file);
         let has_program =
             files.iter().any(|file| looks_runnable(file) && !is_made(file)) || has_team(folder, game_spec);
@@ -100,8 +102,8 @@ impl Recipe {
         Ok((is_declared || has_program || recipe.build.is_some()).then_some(recipe))
     }
 
-    /// Whether the folder is surely one agent's, and not a heap of them.
-    pub fn is_plain(&self, game_spec: &GameSpec) -> bool {
+    /// Whether a manifest, a main file or a team's scripts show that the folder is one agent.
+    pub fn has_main_file(&self, game_spec: &GameSpec) -> bool {
         let has_usual = files_in(&self.folder).is_ok_and(|files| files.iter().any(|file| is_usual(file)));
         self.is_declared || has_usual || has_team(&self.folder, game_spec)
     }
@@ -151,7 +153,6 @@ impl Recipe {
 }
 
 fn is_script(file: &Path) -> bool {
-    use std::io::Read;
     let mut head = [0; 2];
     fs::File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok() && &head == b"#!"
 }
@@ -165,14 +166,9 @@ pub fn has_team(folder: &Path, game_spec: &GameSpec) -> bool {
 
 fn read_manifest(file: &Path) -> Result<Manifest, String> {
     let text = read_text(file, 1).map_err(|why| format!("has a manifest that cannot be used: {why}"))?;
-    // A page that it was copied from may have left no-break spaces.
+    // Text that was copied from a web page may have no-break spaces.
     toml::from_str(&text.replace('\u{a0}', " ")).map_err(|error| {
-        let line = text
-            .bytes()
-            .take(error.span().map_or(0, |span| span.start))
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
+        let line = line_number(&text, error.span().map_or(0, |span| span.start));
         format!("has a mistake in {MANIFEST} line {line}: {}", error.message())
     })
 }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::copy::{FILE_LIMIT, NESTING_LIMIT, is_litter};
+use super::copy::{FILE_LIMIT, NESTING_LIMIT, is_ignored};
 use crate::util::os;
 use crate::util::text::quote;
 
@@ -16,20 +16,20 @@ const UNPACKED_LIMIT_MIB: u64 = 256;
 const LIST_LIMIT_MIB: usize = 16;
 const LINK_LIMIT: u64 = 1024;
 
-/// A file that gives only so many more bytes.
-struct Rationed<'a> {
+/// A file that ends early once `left` bytes have been read.
+struct LimitedReader<'a> {
     file: BufReader<File>,
     left: &'a Cell<usize>,
 }
 
-impl Read for Rationed<'_> {
+impl Read for LimitedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let most = buffer.len().min(self.left.get());
         self.file.read(&mut buffer[..most]).inspect(|size| self.left.update(|left| left - size))
     }
 }
 
-impl Seek for Rationed<'_> {
+impl Seek for LimitedReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
@@ -39,7 +39,7 @@ impl Seek for Rationed<'_> {
     }
 }
 
-/// An error's words follow the submission's name.
+/// An error's text is shown after the submission's name.
 pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
     let damaged = |error: &dyn std::fmt::Display| {
         io::Error::other(format!("is a zip file that cannot be read: {error}"))
@@ -49,25 +49,26 @@ pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
     if zip.metadata()?.len() > UNPACKED_LIMIT_MIB << 20 {
         return refused(format!("it is larger than {UNPACKED_LIMIT_MIB} MiB"));
     }
-    let ration = Cell::new(LIST_LIMIT_MIB << 20);
-    let archive = ZipArchive::new(Rationed { file: BufReader::new(File::open(zip)?), left: &ration });
-    if ration.replace(usize::MAX) == 0 {
+    let bytes_left = Cell::new(LIST_LIMIT_MIB << 20);
+    let archive =
+        ZipArchive::new(LimitedReader { file: BufReader::new(File::open(zip)?), left: &bytes_left });
+    if bytes_left.replace(usize::MAX) == 0 {
         return Err(damaged(&format!("its list of files is missing, or longer than {LIST_LIMIT_MIB} MiB")));
     }
     let mut archive = archive.map_err(|error| damaged(&error))?;
     if archive.len() > FILE_LIMIT {
         return too_many();
     }
-    let (mut room, mut made, mut links) = (UNPACKED_LIMIT_MIB << 20, 0, Vec::new());
+    let (mut space_left, mut made, mut links) = (UNPACKED_LIMIT_MIB << 20, 0, Vec::new());
     for number in 0..archive.len() {
         let mut entry = archive.by_index(number).map_err(|error| damaged(&error))?;
         // Some programs write Windows's separators.
         let name = entry.name().map_err(|error| damaged(&error))?.replace('\\', "/");
-        let Some(inner) = staying_inside(&name) else {
+        let Some(inner) = safe_relative_path(&name) else {
             return refused(format!("{} points outside its folder", quote(&name)));
         };
         let path = target.join(&inner);
-        if inner.ancestors().any(is_litter) {
+        if inner.ancestors().any(is_ignored) {
             continue;
         } else if inner.components().count() > NESTING_LIMIT {
             return refused(format!("its folders go more than {NESTING_LIMIT} deep"));
@@ -82,30 +83,30 @@ pub fn unzip(zip: &Path, target: &Path) -> io::Result<()> {
             let mut end = String::new();
             if entry.take(LINK_LIMIT + 1).read_to_string(&mut end)? as u64 > LINK_LIMIT {
                 return refused(format!("the link {} is longer than {LINK_LIMIT} bytes", quote(&name)));
-            } else if staying_inside(&end).is_none() {
+            } else if safe_relative_path(&end).is_none() {
                 return refused(format!("the link {} points outside its folder", quote(&name)));
             }
             links.push((end, path));
         } else if !name.ends_with('/') {
             // The size that a zip file states may be a lie, so the bytes are counted.
-            let size = io::copy(&mut (&mut entry).take(room + 1), &mut File::create(&path)?)?;
-            let Some(left) = room.checked_sub(size) else {
+            let size = io::copy(&mut (&mut entry).take(space_left + 1), &mut File::create(&path)?)?;
+            let Some(left) = space_left.checked_sub(size) else {
                 return refused(format!(
                     "with {} it unpacks to more than {UNPACKED_LIMIT_MIB} MiB",
                     quote(&name)
                 ));
             };
-            room = left;
+            space_left = left;
             if entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0) {
                 os::make_executable(&path)?;
             }
         }
     }
-    // Last, so that nothing is written through one.
+    // Links are made last, so that no file is written through one.
     links.iter().try_for_each(|(end, path)| os::link(Path::new(end), path))
 }
 
-fn staying_inside(name: &str) -> Option<PathBuf> {
+fn safe_relative_path(name: &str) -> Option<PathBuf> {
     let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     (Path::new(name).components().all(is_plain) && name.get(1..3) != Some(":/")).then(|| name.into())
 }

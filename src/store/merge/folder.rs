@@ -22,7 +22,7 @@ pub struct ShardFolder {
 }
 
 impl ShardFolder {
-    /// `None` if a run was stopped there before its event began.
+    /// Returns `None` if a run was stopped there before its event began.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let unusable = |error| StoreError::Folder { path: path.to_owned(), error };
         let no_shard = || {
@@ -40,7 +40,7 @@ impl ShardFolder {
             return lock.map(|_| None).ok_or_else(no_shard);
         }
         File::open(path.join(DATABASE)).map_err(unusable)?;
-        let (store, copy) = match Store::open_at_rest(path)? {
+        let (store, copy) = match Store::open_unchanged(path)? {
             Some(store) => (store, None),
             None => open_copy(path).map(|(store, copy)| (store, Some(copy)))?,
         };
@@ -57,7 +57,7 @@ impl ShardFolder {
     }
 }
 
-/// Recovering the log of a run that was killed takes writing, and so does updating an old format.
+/// Opens a copy, since recovering after a kill and upgrading an old format both write to the folder.
 fn open_copy(path: &Path) -> Result<(Store, TempDir)> {
     let copy = || {
         let copy = TempDir::new()?;

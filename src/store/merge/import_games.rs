@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rusqlite::Transaction;
 
 use crate::store::read::CORRECTED;
-use crate::store::write::{insert_correction, insert_game};
+use crate::store::write::{insert_correction, insert_game_result};
 use crate::store::{CorrectedResult, Correction, EventId, Result, Store};
 use crate::tournament::{Fixture, GameId};
 
@@ -13,33 +13,33 @@ use crate::tournament::{Fixture, GameId};
 #[derive(Clone, Copy, Default, serde::Serialize)]
 pub struct Tally {
     pub added: u64,
-    /// Those that were there already.
+    /// Games that were there already.
     pub repeats: u64,
-    /// Those that were played again elsewhere, where the game that came first stands.
+    /// Games that were played twice in different places. The one that was merged first counts.
     pub replays: u64,
     pub corrections: u64,
 }
 
-/// A game is known again by its fixture and the time of its start, since each folder has its own ids.
-type Mark = (Fixture, i64);
+/// A game is recognised by its fixture and start time, since each folder has its own ids.
+type GameKey = (Fixture, i64);
 
-pub struct Intake<'a> {
+pub struct GameImporter<'a> {
     store: &'a Store,
     transaction: &'a Transaction<'a>,
     event: EventId,
     last_id: GameId,
-    known: HashMap<Mark, GameId>,
+    known: HashMap<GameKey, GameId>,
     /// The fixtures that have a game that counts.
     pub played: HashSet<Fixture>,
     pub tally: Tally,
 }
 
-impl<'a> Intake<'a> {
+impl<'a> GameImporter<'a> {
     pub fn new(store: &'a Store, transaction: &'a Transaction<'a>, event: EventId) -> Result<Self> {
         let (mut known, mut played) = (HashMap::new(), HashSet::new());
-        store.each_mark(event, |id, mark, is_void| {
-            known.insert(mark, id);
-            played.extend((!is_void).then_some(mark.0));
+        store.each_game_key(event, |id, key, is_void| {
+            known.insert(key, id);
+            played.extend((!is_void).then_some(key.0));
             Ok(())
         })?;
         Ok(Self {
@@ -54,9 +54,9 @@ impl<'a> Intake<'a> {
     }
 
     pub fn take(&mut self, shard: &Store, event: EventId) -> Result<()> {
-        shard.each_mark(event, |id, mark @ (fixture, _), is_void| {
+        shard.each_game_key(event, |id, key @ (fixture, _), is_void| {
             let corrections = shard.corrections(id)?;
-            if let Some(&ours) = self.known.get(&mark) {
+            if let Some(&ours) = self.known.get(&key) {
                 self.tally.repeats += u64::from(!is_void);
                 if self.correct(ours, &corrections)? {
                     self.played.remove(&fixture);
@@ -67,36 +67,36 @@ impl<'a> Intake<'a> {
                 let (_, mut record) = shard.record(id)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
                 self.last_id += 1;
                 record.summary.id = self.last_id;
-                insert_game(self.transaction, self.event, &record)?;
+                insert_game_result(self.transaction, self.event, &record)?;
                 self.correct(self.last_id, &corrections)?;
-                self.known.insert(mark, self.last_id);
+                self.known.insert(key, self.last_id);
                 self.tally.added += u64::from(!is_void);
             }
             Ok(())
         })
     }
 
-    /// Takes over the corrections that are later than the game's own. Returns whether they voided it.
+    /// Copies the corrections that are later than the game's own. Returns whether they voided it.
     fn correct(&mut self, game: GameId, theirs: &[Correction]) -> Result<bool> {
         let is_void = |correction: &Correction| correction.verdict == CorrectedResult::Void;
         let latest = self.store.corrections(game)?.pop();
-        let is_news =
+        let is_newer =
             |theirs: &&Correction| latest.as_ref().is_none_or(|ours| !is_void(ours) && ours.at < theirs.at);
-        let news: Vec<_> = theirs.iter().filter(is_news).collect();
-        for Correction { verdict, reason, at } in &news {
+        let newer: Vec<_> = theirs.iter().filter(is_newer).collect();
+        for Correction { verdict, reason, at } in &newer {
             insert_correction(self.transaction, game, *verdict, reason, *at)?;
             self.tally.corrections += 1;
         }
-        Ok(news.into_iter().any(is_void))
+        Ok(newer.into_iter().any(is_void))
     }
 }
 
 impl Store {
     /// Visits all of an event's games in order, with whether each is void.
-    fn each_mark(
+    fn each_game_key(
         &self,
         event: EventId,
-        mut visit: impl FnMut(GameId, Mark, bool) -> Result<()>,
+        mut visit: impl FnMut(GameId, GameKey, bool) -> Result<()>,
     ) -> Result<()> {
         let mut query = self.database.prepare(&format!(
             "SELECT games.id, first, second, round, started_ms, latest.void IS 1 FROM {CORRECTED}

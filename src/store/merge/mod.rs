@@ -1,4 +1,4 @@
-//! Joins shards into one event like any other: all that they have, or nothing.
+//! Merges shards into one ordinary event, in a single transaction.
 
 mod folder;
 mod import_games;
@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 pub use self::folder::ShardFolder;
-use self::import_games::Intake;
+use self::import_games::GameImporter;
 pub use self::import_games::Tally;
 use self::part::Part;
 use super::open::copy_aliases_key;
@@ -19,7 +19,7 @@ use crate::tournament::Fixture;
 /// The event as a merge has left it.
 pub struct Merged {
     pub event: StoredEvent,
-    /// How many shards it was dealt out to.
+    /// How many shards the event was split into.
     pub shards: u32,
     pub played: HashSet<Fixture>,
     pub tally: Tally,
@@ -33,7 +33,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
         || StoreError::Refused("no shard can be merged yet; try again once one has been played".into());
     let (first_path, first) = shards.next().ok_or_else(nothing)?;
     if let Some((path, what)) = shards.find_map(|(path, shard)| Some((path, shard.difference(first)?))) {
-        return Err(stranger(path, &first_path.display().to_string(), &what, "leave one of them out"));
+        return Err(wrong_event(path, &first_path.display().to_string(), &what, "leave one of them out"));
     }
 
     let store = Store::open(data)?;
@@ -47,17 +47,17 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
             insert_event(&transaction, &title, &first.fingerprint, &plan, &entrants)?
         }
     };
-    let mut intake = Intake::new(&store, &transaction, id)?;
+    let mut importer = GameImporter::new(&store, &transaction, id)?;
     for folder in folders {
         copy_aliases_key(&folder.path, data)?;
         for Part { event, .. } in &folder.shards {
-            intake.take(&folder.store, event.id)?;
+            importer.take(&folder.store, event.id)?;
             let submitted = Change::Submitted(folder.store.submissions(event.id)?);
             let mut changes = event.withdrawn.iter().copied().map(Change::Withdrawn).chain([submitted]);
             changes.try_for_each(|change| apply(&transaction, id, &change))?;
         }
     }
-    let Intake { played, tally, .. } = intake;
+    let GameImporter { played, tally, .. } = importer;
     if played.len() as u64 == size {
         apply(&transaction, id, &Change::Finished(true))?;
     } else {
@@ -70,24 +70,24 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
 }
 
 impl Store {
-    /// The event that `shard` belongs to, if others of its shards have been merged here. One that it
-    /// was most likely meant for, but does not fit, is an error.
+    /// Finds the event into which other shards of this one's event were merged. It is an error if the shard seems meant
+    /// for an event here, but does not match it.
     fn earlier_merge(&self, shard: &Part, from: &Path, data: &Path) -> Result<Option<EventId>> {
         let latest = self.latest_event()?.map(|event| event.id);
-        let mut misfit = None;
+        let mut mismatch = None;
         for merged in self.parts("$.format.merged")? {
             let StoredEvent { id, is_finished, .. } = merged.event;
             let Some(what) = shard.difference(&merged) else { return Ok(Some(id)) };
             if merged.fingerprint == shard.fingerprint || Some(id) == latest && !is_finished {
                 let other = format!("event {id} in {}", data.display());
-                misfit.get_or_insert(stranger(from, &other, &what, "give another folder with --data"));
+                mismatch.get_or_insert(wrong_event(from, &other, &what, "give another folder with --data"));
             }
         }
-        misfit.map_or(Ok(None), Err)
+        mismatch.map_or(Ok(None), Err)
     }
 }
 
-fn stranger(folder: &Path, other: &str, difference: &str, remedy: &str) -> StoreError {
+fn wrong_event(folder: &Path, other: &str, difference: &str, remedy: &str) -> StoreError {
     StoreError::Refused(format!(
         "{} is a shard of another event than {other}: {difference}. Nothing was merged; {remedy}",
         folder.display()

@@ -16,7 +16,7 @@ const HASH_SHOWN: usize = 12;
 
 pub struct Part {
     pub event: StoredEvent,
-    /// That of the whole event.
+    /// The fingerprint of the whole event.
     pub fingerprint: String,
     /// How many shards the event has.
     pub of: u32,
@@ -25,15 +25,12 @@ pub struct Part {
 }
 
 impl Store {
-    /// The events whose plans have something at the JSON path `mark`, the latest first.
-    pub(super) fn parts(&self, mark: &str) -> Result<Vec<Part>> {
-        let mut query = self.database.prepare(
-            "SELECT id, fingerprint FROM events WHERE state != 'abandoned' AND plan ->> ? IS NOT NULL
-             ORDER BY recency DESC",
-        )?;
+    /// The events whose plans have a value at `json_path`, the latest first.
+    pub(super) fn parts(&self, json_path: &str) -> Result<Vec<Part>> {
+        let query = "SELECT id, fingerprint FROM events WHERE state != 'abandoned' AND plan ->> ? IS NOT NULL
+                     ORDER BY recency DESC";
         let mut parts = Vec::new();
-        for row in query.query_map([mark], |row| <(EventId, String)>::try_from(row))? {
-            let (id, fingerprint) = row?;
+        for (id, fingerprint) in self.rows(query, [json_path], |row| <(EventId, String)>::try_from(row))? {
             let Some(event) = self.event(id)? else { continue };
             let format = &event.plan.format;
             let Some(of) = format.shard.map(|shard| shard.of).or(format.merged) else { continue };
@@ -46,20 +43,20 @@ impl Store {
 }
 
 impl Part {
-    /// What this has that `other` has not, in words, unless they are of one event.
+    /// Says how this differs from `other`, unless both belong to one event.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let settings = self.settings().into_iter().zip(other.settings());
         let mut found: Vec<_> =
-            settings.filter_map(|((what, ours), (_, theirs))| contrast(what, ours, theirs)).collect();
+            settings.filter_map(|((what, ours), (_, theirs))| difference_in(what, ours, theirs)).collect();
         found.extend(self.other_submissions(other).take(SUBMISSIONS_SHOWN));
         found.extend(self.other_entrant(other));
-        // Unless it is given, the seed follows from the rest, so it would only distract.
-        let lesser = || {
+        // The seed is mentioned only if nothing else differs, since by default it follows from the rest.
+        let minor_difference = || {
             let unnamed = || "its command has other settings".to_owned();
-            contrast("--seed", self.event.plan.seed, other.event.plan.seed)
+            difference_in("--seed", self.event.plan.seed, other.event.plan.seed)
                 .or_else(|| (self.fingerprint != other.fingerprint).then(unnamed))
         };
-        if found.is_empty() { lesser() } else { Some(found.join("; ")) }
+        if found.is_empty() { minor_difference() } else { Some(found.join("; ")) }
     }
 
     fn settings(&self) -> [(&'static str, String); 10] {
@@ -92,22 +89,22 @@ impl Part {
                 Some(None) => "unreadable",
                 None => "missing",
             });
-            contrast(&format!("the submission {}", quote(name)), ours, theirs)
+            difference_in(&format!("the submission {}", quote(name)), ours, theirs)
         })
     }
 
     fn other_entrant(&self, other: &Self) -> Option<String> {
         let (ours, theirs) = (&self.event.entrants, &other.event.entrants);
         let describe = |entrant: &Entrant| format!("{} ({})", entrant.name, entrant.origin);
-        contrast("the number of entrants", ours.len(), theirs.len()).or_else(|| {
+        difference_in("the number of entrants", ours.len(), theirs.len()).or_else(|| {
             (1..).zip(ours.iter().zip(theirs)).find_map(|(place, (ours, theirs))| {
-                contrast(&format!("entrant {place}"), describe(ours), describe(theirs))
+                difference_in(&format!("entrant {place}"), describe(ours), describe(theirs))
             })
         })
     }
 }
 
-fn contrast<T: Display + PartialEq>(what: &str, ours: T, theirs: T) -> Option<String> {
+fn difference_in<T: Display + PartialEq>(what: &str, ours: T, theirs: T) -> Option<String> {
     let show = |value: &T| one_line(&value.to_string(), 200);
     (ours != theirs).then(|| format!("{what} is {}, not {}", show(&ours), show(&theirs)))
 }

@@ -1,14 +1,16 @@
-//! What a running event stores. Each method is one durable transaction.
+//! Stores what happens in an event. Each method is one durable transaction.
+
+mod game_result;
 
 use std::time::SystemTime;
 
 use rusqlite::{Transaction, params};
 
+pub(super) use self::game_result::{insert_correction, insert_game_result};
 use super::programs::replace_hashes;
 use super::{CorrectedResult, Entrant, EventId, FileHash, Result, Store, StoredEvent, to_millis};
-use crate::game::Seat;
 use crate::games::Plan;
-use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission, Summary};
+use crate::tournament::{EntrantId, GameId, Pairing, Record, Submission};
 
 pub(super) const NEXT_RECENCY: &str = "(SELECT coalesce(max(recency), 0) + 1 FROM events)";
 
@@ -101,6 +103,8 @@ impl Store {
 }
 
 pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Change) -> Result<()> {
+    let void =
+        |game, reason| insert_correction(transaction, game, CorrectedResult::Void, reason, SystemTime::now());
     match change {
         Change::Submitted(submissions) => {
             submissions.iter().try_for_each(|one| insert_submission(transaction, event, one))?
@@ -110,20 +114,12 @@ pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Chan
         Change::Paired(pairings) => {
             pairings.iter().try_for_each(|pairing| insert_pairing(transaction, event, pairing))?
         }
-        Change::Played(record) => insert_game(transaction, event, record)?,
+        Change::Played(record) => insert_game_result(transaction, event, record)?,
         Change::Void(record, reason) => {
-            insert_game(transaction, event, record)?;
-            insert_correction(
-                transaction,
-                record.summary.id,
-                CorrectedResult::Void,
-                reason,
-                SystemTime::now(),
-            )?;
+            insert_game_result(transaction, event, record)?;
+            void(record.summary.id, reason)?;
         }
-        Change::Voided(games, reason) => games.iter().try_for_each(|&game| {
-            insert_correction(transaction, game, CorrectedResult::Void, reason, SystemTime::now())
-        })?,
+        Change::Voided(games, reason) => games.iter().try_for_each(|&game| void(game, reason))?,
         Change::Withdrawn(number) => {
             transaction.execute(
                 "UPDATE entrants SET withdrawn = 1 WHERE event = ? AND number = ?",
@@ -175,7 +171,7 @@ fn insert_entrant(
     Ok(())
 }
 
-/// What has played is never overwritten.
+/// A stored submission is replaced only if it had a fault, and so has not played.
 fn insert_submission(transaction: &Transaction<'_>, event: EventId, submission: &Submission) -> Result<()> {
     let Submission { name, origin, hash, fault, log } = submission;
     transaction
@@ -195,64 +191,5 @@ fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairi
              VALUES (?, ?, ?, ?, ?, ?, ?)",
         )?
         .execute(params![event, stage, table, first, second, rounds.start, rounds.end])?;
-    Ok(())
-}
-
-pub(super) fn insert_game(transaction: &Transaction<'_>, event: EventId, record: &Record) -> Result<()> {
-    let Summary { id, fixture, outcome, efforts: [first, second], line } = &record.summary;
-    transaction
-        .prepare_cached(
-            "INSERT INTO games (id, event, first, second, round, winner, reason, detail, cost, started_ms,
-                                first_us, first_turns, second_us, second_turns, line,
-                                first_cpu_us, first_peak_kib, second_cpu_us, second_peak_kib)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )?
-        .execute(params![
-            id,
-            event,
-            fixture.players[0],
-            fixture.players[1],
-            fixture.round,
-            outcome.winner.map(|seat| seat as u8),
-            outcome.reason.to_string(),
-            outcome.detail,
-            outcome.cost.as_ref().map(|cost| &cost.0),
-            to_millis(record.started),
-            first.us,
-            first.turns,
-            second.us,
-            second.turns,
-            line.map(u64::cast_signed),
-            first.usage.cpu_us,
-            first.usage.peak_kib,
-            second.usage.cpu_us,
-            second.usage.peak_kib,
-        ])?;
-    transaction
-        .prepare_cached("INSERT INTO plays (game, plays) VALUES (?, ?)")?
-        .execute(params![id, serde_json::to_string(&record.plays)?])?;
-    for seat in Seat::BOTH {
-        let evidence = &record.evidence[seat];
-        transaction
-            .prepare_cached(
-                "INSERT INTO evidence (game, seat, flag, transcript, stderr) VALUES (?, ?, ?, ?, ?)",
-            )?
-            .execute(params![id, seat as u8, evidence.flag, evidence.transcript, evidence.stderr])?;
-    }
-    Ok(())
-}
-
-pub(super) fn insert_correction(
-    transaction: &Transaction<'_>,
-    game: GameId,
-    verdict: CorrectedResult,
-    reason: &str,
-    at: SystemTime,
-) -> Result<()> {
-    let winner = if let CorrectedResult::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
-    transaction.execute(
-        "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
-        params![game, verdict == CorrectedResult::Void, winner, reason, to_millis(at)],
-    )?;
     Ok(())
 }

@@ -16,7 +16,7 @@ const COUNT_LIMIT: u64 = 1_000_000_000_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Pairs(pub [u64; 5]);
 
-/// `None` stands where the pairs give no finite figure.
+/// The first entrant's lead. A figure is `None` if the pairs give no finite value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Lead {
     pub pairs: Pairs,
@@ -68,7 +68,7 @@ impl Pairs {
         let (mean, variance) = moments(self.0.map(|pairs| pairs as f64 / count));
         let plain = Lead { pairs: self, elo: elo(mean), ..Lead::default() };
         if self.0.contains(&self.count()) {
-            // All alike, they show no spread. All that is left is the chance of such a run between equals.
+            // Pairs that are all alike have no variance, so we use the chance of such a run between equal players.
             let side = f64::from(i8::from(mean > 0.5) - i8::from(mean < 0.5));
             let elo_beyond =
                 elo(0.05f64.powf(count.recip())).filter(|_| plain.elo.is_none()).map(|elo| side * elo);

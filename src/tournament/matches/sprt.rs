@@ -7,7 +7,7 @@ use crate::tournament::format::{Model, Sprt};
 
 /// A kind of pair that has not come up counts as this much, so that no hypothesis is impossible.
 const UNSEEN: f64 = 0.001;
-const SETTLED: f64 = 1e-11;
+const TOLERANCE: f64 = 1e-11;
 const ITERATION_LIMIT: usize = 100;
 
 /// The hypothesis that is accepted.
@@ -17,7 +17,7 @@ pub enum Decision {
     H1,
 }
 
-/// Where a test stands.
+/// The state of an SPRT.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Trial {
     #[serde(flatten)]
@@ -51,12 +51,12 @@ fn llr(test: Sprt, pairs: Pairs) -> f64 {
     (0..5).map(|kind| counts[kind] * (alternative[kind] / null[kind]).ln()).sum()
 }
 
-/// The distribution under which `excess` averages zero that makes the seen `shares` likeliest.
+/// Of the distributions under which `excess` averages zero, finds the one that makes `shares` likeliest.
 fn likeliest(shares: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     let tilted =
         |tilt: f64| std::array::from_fn::<_, 5, _>(|kind| shares[kind] / (1.0 + tilt * excess[kind]));
     let [least, most] = [f64::min, f64::max].map(|extreme| excess.into_iter().reduce(extreme).unwrap_or(0.0));
-    let (mut low, mut high, mut tilt) = (-1.0 / most.max(SETTLED), -1.0 / least.min(-SETTLED), 0.0);
+    let (mut low, mut high, mut tilt) = (-1.0 / most.max(TOLERANCE), -1.0 / least.min(-TOLERANCE), 0.0);
     for _ in 0..ITERATION_LIMIT {
         let shares = tilted(tilt);
         let mean: f64 = (0..5).map(|kind| shares[kind] * excess[kind]).sum();
@@ -73,7 +73,7 @@ fn likeliest(shares: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     tilted(tilt)
 }
 
-/// The same for a lead of so many standard deviations, which depend on the answer.
+/// Like [`likeliest`], for a lead in standard deviations. Those depend on the answer, so it iterates.
 fn likeliest_normalised(shares: [f64; 5], lead: f64) -> [f64; 5] {
     let mut guess = [0.2; 5];
     for _ in 0..ITERATION_LIMIT {
@@ -82,7 +82,7 @@ fn likeliest_normalised(shares: [f64; 5], lead: f64) -> [f64; 5] {
             score - 0.5 - lead * variance.sqrt() * (1.0 + (score - mean).powi(2) / variance) / 2.0
         };
         let last = std::mem::replace(&mut guess, likeliest(shares, SCORES.map(excess)));
-        if last.iter().zip(guess).all(|(last, share)| (last - share).abs() < SETTLED) {
+        if last.iter().zip(guess).all(|(last, share)| (last - share).abs() < TOLERANCE) {
             break;
         }
     }

@@ -65,9 +65,9 @@ fn a_test_is_decided_alike_whichever_pairs_finish_first() {
     let mut random = Random::new(1);
     let mut pairs: Vec<_> = (0..300).map(|round| (round, random.below(5).max(random.below(4)))).collect();
     let decide = |pairs: &[(u32, usize)]| {
-        let mut duel = Match::new(Some(test(Model::Normalised, [0.0, 30.0])));
-        pairs.iter().for_each(|&(round, half_points)| duel.add(round, half_points, true));
-        (duel.trial.unwrap(), duel.path)
+        let mut pair_match = Match::new(Some(test(Model::Normalised, [0.0, 30.0])));
+        pairs.iter().for_each(|&(round, half_points)| pair_match.add(round, half_points, true));
+        (pair_match.sprt.unwrap(), pair_match.path)
     };
     let in_order = decide(&pairs);
     assert!(in_order.0.accepted == Some(Decision::H1) && in_order.0.counted < 300);
@@ -90,14 +90,14 @@ fn a_test_errs_about_as_often_as_its_risks_say() {
         };
         for (share, wrong, risk) in [(0.5, Decision::H1, test.alpha), (at_h1, Decision::H0, test.beta)] {
             let mut run = || {
-                let (mut duel, mut rounds) = (Match::new(Some(test)), 0..);
-                while !duel.is_decided() {
+                let (mut pair_match, mut rounds) = (Match::new(Some(test)), 0..);
+                while !pair_match.is_decided() {
                     let wins = (0..2)
                         .filter(|_| (random.below(1 << 30) as f64) < share * f64::from(1 << 30))
                         .count();
-                    duel.add(rounds.next().unwrap(), 2 * wins, true);
+                    pair_match.add(rounds.next().unwrap(), 2 * wins, true);
                 }
-                duel.trial.unwrap().accepted
+                pair_match.sprt.unwrap().accepted
             };
             let rate = (0..RUNS).filter(|_| run() == Some(wrong)).count() as f64 / RUNS as f64;
             assert!((0.5 * risk..1.4 * risk).contains(&rate), "{model:?} {wrong:?}: {rate}");
@@ -107,8 +107,8 @@ fn a_test_errs_about_as_often_as_its_risks_say() {
 
 #[test]
 fn a_long_tests_path_is_thinned_and_ends_at_the_present() {
-    let mut duel = Match::new(Some(test(Model::Logistic, [-0.01, 0.01])));
-    (0..5000).for_each(|round| duel.add(round, [1, 3][round as usize % 2], true));
-    assert!((100..=PATH_LIMIT).contains(&duel.path.len()));
-    assert_eq!(duel.path.last().unwrap().0, duel.trial.unwrap().counted);
+    let mut pair_match = Match::new(Some(test(Model::Logistic, [-0.01, 0.01])));
+    (0..5000).for_each(|round| pair_match.add(round, [1, 3][round as usize % 2], true));
+    assert!((100..=PATH_LIMIT).contains(&pair_match.path.len()));
+    assert_eq!(pair_match.path.last().unwrap().0, pair_match.sprt.unwrap().counted);
 }

@@ -9,12 +9,12 @@ use crate::tournament::{EntrantId, Standings};
 /// One place in the bracket.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tie {
-    /// `None` for one who is not known yet, or for the other side of a bye.
+    /// A player is `None` if it is not known yet, or if the other has a bye.
     pub players: [Option<EntrantId>; 2],
     pub half_points: [u64; 2],
     pub winner: Option<EntrantId>,
     pub is_bye: bool,
-    /// The rounds that have been drawn for it, further pairs included.
+    /// How many rounds have been scheduled for it, including tie-breaks.
     rounds: u32,
 }
 
@@ -35,10 +35,10 @@ fn most_rounds(standings: &Standings) -> u32 {
 
 /// Every stage up to the final, as far as it is known.
 pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
-    let mut drawn = HashMap::<_, ([Option<EntrantId>; 2], u32)>::new();
+    let mut paired = HashMap::<_, ([Option<EntrantId>; 2], u32)>::new();
     for pairing in standings.pairings() {
         let players = [Some(pairing.first), pairing.second];
-        drawn.entry((pairing.stage as usize, pairing.table)).or_insert((players, 0)).1 +=
+        paired.entry((pairing.stage as usize, pairing.table)).or_insert((players, 0)).1 +=
             pairing.rounds.len() as u32;
     }
     let entrants = standings.names().len();
@@ -48,13 +48,13 @@ pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
     while field.len() > 1 {
         let stage = stages.len();
         let tie = |(table, &players): (usize, &[Option<EntrantId>; 2])| {
-            let rounds = drawn.get(&(stage, table)).map_or(0, |&(_, rounds)| rounds);
-            let tie = judged(
+            let rounds = paired.get(&(stage, table)).map_or(0, |&(_, rounds)| rounds);
+            let tie = with_result(
                 Tie { players, is_bye: stage == 0 && players[1].is_none(), rounds, ..Tie::default() },
                 standings,
             );
-            // Once the next stage has been drawn, it says who went on.
-            let went_on = drawn.get(&(stage + 1, table / 2)).and_then(|(players, _)| players[table % 2]);
+            // Once the next stage is paired, that decides who went on, even if a result is corrected later.
+            let went_on = paired.get(&(stage + 1, table / 2)).and_then(|(players, _)| players[table % 2]);
             Tie { winner: went_on.or(tie.winner), ..tie }
         };
         let ties: Vec<_> = field.as_chunks().0.iter().enumerate().map(tie).collect();
@@ -64,7 +64,7 @@ pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
     stages
 }
 
-fn judged(tie: Tie, standings: &Standings) -> Tie {
+fn with_result(tie: Tie, standings: &Standings) -> Tie {
     let [Some(a), Some(b)] = tie.players else {
         return Tie { winner: tie.players[0].filter(|_| tie.is_bye), ..tie };
     };
@@ -82,8 +82,8 @@ fn judged(tie: Tie, standings: &Standings) -> Tie {
     Tie { half_points: [score.half_points(), score.reversed().half_points()], winner, ..tie }
 }
 
-/// Further pairs for the ties that are level, or else the next stage.
-pub fn draw(standings: &Standings) -> Vec<Pairing> {
+/// Schedules tie-breaks for the ties that are level, or else pairs the next stage.
+pub fn pair_stage(standings: &Standings) -> Vec<Pairing> {
     let (bracket, scheme) = (bracket(standings), standings.scheme());
     let is_open = |tie: &Tie| tie.winner.is_none() || tie.rounds == 0;
     let Some(stage) = bracket.iter().position(|ties| ties.iter().any(is_open)) else { return Vec::new() };

@@ -1,44 +1,43 @@
-//! A ladder: those who are idle are put in order of rating, jostled, and paired with their neighbours.
+//! Pairs a ladder. Idle entrants are sorted by rating, shifted a little at random, and paired with their neighbours.
 
 use super::Readiness;
 use crate::tournament::rating::strengths;
 use crate::tournament::{EntrantId, Standings};
 use crate::util::random::Random;
 
-/// How many places an entrant may be jostled by.
-const JOSTLE: usize = 4;
-/// One time in so many it lands anywhere, which ties the whole field's ratings together.
-const WILD_ODDS: usize = 12;
-/// Fractions of a place.
+/// The most places by which an entrant is shifted.
+const MAX_SHIFT: usize = 4;
+/// One time in this many, an entrant gets a random place, so that games link the ratings of the whole field.
+const RANDOM_PLACE_ODDS: usize = 12;
+/// A shift is measured in this many steps to a place.
 const STEPS: usize = 100;
 
 #[derive(Default)]
 pub struct Ladder {
     strengths: Vec<f64>,
-    /// Ratings take work, so they are made anew only once the games have grown by a twentieth.
+    /// Ratings are costly, so they are computed again only once the number of games has grown by a twentieth.
     stale_at: u64,
     /// For each entrant, the stage after the last that it sat out.
     sat_out: Vec<u32>,
 }
 
 impl Ladder {
-    pub fn draw(
+    pub fn pair_idle(
         &mut self,
         standings: &Standings,
-        field: &[Readiness],
+        readiness: &[Readiness],
         random: &mut Random,
     ) -> Vec<(EntrantId, Option<EntrantId>)> {
-        let mut idle: Vec<_> = (0..field.len()).filter(|&id| field[id] == Readiness::Idle).collect();
+        let mut idle: Vec<_> = (0..readiness.len()).filter(|&id| readiness[id] == Readiness::Idle).collect();
         // Without waiting for most of the field, the two who finish first would only ever meet each other.
-        if idle.len() < 2
-            || idle.len() <= field.iter().filter(|&&readiness| readiness == Readiness::Busy).count()
+        if idle.len() < 2 || idle.len() <= readiness.iter().filter(|&&state| state == Readiness::Busy).count()
         {
             return Vec::new();
         }
-        if standings.games() >= self.stale_at || self.strengths.len() < field.len() {
+        if standings.games() >= self.stale_at || self.strengths.len() < readiness.len() {
             (self.strengths, self.stale_at) =
                 (strengths(standings), standings.games() + standings.games() / 20);
-            self.sat_out.resize(field.len(), 0);
+            self.sat_out.resize(readiness.len(), 0);
         }
         random.shuffle(&mut idle);
         if idle.len() % 2 == 1 {
@@ -46,11 +45,11 @@ impl Ladder {
             self.sat_out[idle.swap_remove(turn)] = standings.stages() + 1;
         }
         idle.sort_by(|&a, &b| self.strengths[b].total_cmp(&self.strengths[a]));
-        let mut jostled = |place: usize| {
-            let place = if random.below(WILD_ODDS) == 0 { random.below(idle.len()) } else { place };
-            place * STEPS + random.below(JOSTLE * STEPS)
+        let mut shifted = |place: usize| {
+            let place = if random.below(RANDOM_PLACE_ODDS) == 0 { random.below(idle.len()) } else { place };
+            place * STEPS + random.below(MAX_SHIFT * STEPS)
         };
-        let mut order: Vec<_> = idle.iter().enumerate().map(|(place, &id)| (jostled(place), id)).collect();
+        let mut order: Vec<_> = idle.iter().enumerate().map(|(place, &id)| (shifted(place), id)).collect();
         order.sort_unstable();
         order.as_chunks().0.iter().map(|&[(_, first), (_, second)]| (first, Some(second))).collect()
     }

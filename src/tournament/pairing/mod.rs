@@ -1,6 +1,6 @@
-//! Draws the next pairings from the standings, in the formats that cannot fix them beforehand.
+//! Makes the next pairings from the standings, for a Swiss, a knockout or a ladder.
 //!
-//! Pairings are stored as they are drawn. A result that is overruled later changes none of them.
+//! Pairings are stored as they are made. A result that is overruled later changes none of them.
 
 pub mod knockout;
 mod ladder;
@@ -13,14 +13,14 @@ use super::format::System;
 use super::{Pairing, Standings};
 use crate::util::random::{Random, derive_seed};
 
-/// How an entrant stands at a draw.
+/// Whether an entrant can be paired now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Readiness {
     Idle,
     Busy,
     /// It is being waited for.
     Away,
-    /// It has been waited for in vain.
+    /// The wait for it has run out.
     Absent,
     Withdrawn,
 }
@@ -32,16 +32,16 @@ pub struct Pairer {
 
 impl Pairer {
     /// Except on a ladder, every game so far must be in `standings`, and no pairing means that the event is over.
-    pub fn next(&mut self, standings: &Standings, field: &[Readiness]) -> Vec<Pairing> {
+    pub fn next(&mut self, standings: &Standings, readiness: &[Readiness]) -> Vec<Pairing> {
         let (scheme, stage) = (standings.scheme(), standings.stages());
         let mut random = Random::new(derive_seed(&[scheme.seed, stage.into()]));
         let pairs = match scheme.format.system {
             System::RoundRobin | System::Gauntlet => Vec::new(),
-            System::Knockout => return knockout::draw(standings),
-            System::Swiss => swiss::draw(standings, field, &mut random),
-            System::Ladder => self.ladder.draw(standings, field, &mut random),
+            System::Knockout => return knockout::pair_stage(standings),
+            System::Swiss => swiss::pair_round(standings, readiness, &mut random),
+            System::Ladder => self.ladder.pair_idle(standings, readiness, &mut random),
         };
-        // A ladder that has run out of numbers, after a billion pairs, falls still.
+        // A ladder stops when its round numbers run out, after a billion pairs.
         let end = (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / 2);
         let pairing = |(table, (first, second))| {
             Some(Pairing { stage, table, first, second, rounds: end? - scheme.rounds..end? })
@@ -50,7 +50,7 @@ impl Pairer {
     }
 }
 
-/// For each entrant, whether a draw to come may give it a game.
+/// For each entrant, whether a later pairing may give it a game.
 pub fn will_be_drawn(standings: &Standings) -> Vec<bool> {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
     match scheme.format.system {
@@ -67,7 +67,7 @@ pub fn will_be_drawn(standings: &Standings) -> Vec<bool> {
     }
 }
 
-/// The games that are yet to be drawn if nobody leaves and no tie is played off.
+/// How many games are yet to be paired, if nobody leaves and no tie is played off.
 pub fn games_to_draw(standings: &Standings) -> u64 {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
     let meetings = match scheme.format.system {

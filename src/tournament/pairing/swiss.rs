@@ -1,5 +1,5 @@
-//! The Swiss system: neighbours in the standings meet, nobody meets anyone twice, and the bye goes
-//! to the lowest who has had none.
+//! Pairs a Swiss round. Neighbours in the standings meet, nobody meets anyone twice, and the bye goes to the lowest
+//! entrant who has had none.
 
 use std::cmp::Reverse;
 
@@ -24,20 +24,20 @@ pub fn rounds(scheme: &Scheme, entrants: usize) -> u32 {
     scheme.format.rounds.unwrap_or(usual).min(2 * safe_rounds(entrants) - 1)
 }
 
-pub fn draw(
+pub fn pair_round(
     standings: &Standings,
-    field: &[Readiness],
+    readiness: &[Readiness],
     random: &mut Random,
 ) -> Vec<(EntrantId, Option<EntrantId>)> {
     let all_but = |left_out: &[Readiness]| {
-        (0..field.len()).filter(|&id| !left_out.contains(&field[id])).collect::<Vec<_>>()
+        (0..readiness.len()).filter(|&id| !left_out.contains(&readiness[id])).collect::<Vec<_>>()
     };
-    // One who is absent would only hand its opponent a win.
+    // An absent entrant is left out, since it would only give its opponent a win.
     let mut order = all_but(&[Readiness::Withdrawn, Readiness::Absent]);
     if order.len() < 2 {
         order = all_but(&[Readiness::Withdrawn]);
     }
-    let rounds = rounds(standings.scheme(), field.len());
+    let rounds = rounds(standings.scheme(), readiness.len());
     if order.len() < 2 || standings.stages() >= rounds {
         return Vec::new();
     }
@@ -76,7 +76,8 @@ impl Round {
         !self.met[a].contains(&b)
     }
 
-    /// Each takes the nearest below it. Two who are left over break up the lowest pair that suits them.
+    /// Pairs each entrant with the nearest below it. Two who are left over swap partners with the lowest pair that
+    /// fits.
     fn greedily(&self) -> Option<Pairs> {
         let mut free: Vec<_> = (0..self.met.len()).rev().collect();
         let (mut pairs, mut left_over) = (Vec::new(), Vec::new());
@@ -115,7 +116,7 @@ impl Round {
         unplayed.min_by_key(|pairs| pairs.iter().map(|&[a, b]| a.abs_diff(b).pow(2)).sum::<usize>())
     }
 
-    /// For a field that withdrawals have left small and much played.
+    /// Tries every pairing. This is needed when withdrawals leave few entrants, most of whom have met.
     fn by_search(&self) -> Option<Pairs> {
         let mut tries = SEARCH_LIMIT;
         self.complete(&(0..self.met.len()).collect::<Vec<_>>(), &mut tries)

@@ -14,10 +14,10 @@ fn sizes() -> impl Iterator<Item = usize> {
     (2..=40).chain([63, 64, 65, 97, 127, 128, 129, 150, 199, 200])
 }
 
-struct Trial {
+struct TestEvent {
     standings: Standings,
     schedule: Box<dyn Schedule>,
-    draw: Pairer,
+    pairer: Pairer,
     field: Vec<Readiness>,
     pairings: Vec<Pairing>,
     games: Vec<Summary>,
@@ -26,20 +26,20 @@ struct Trial {
     is_predictable: bool,
 }
 
-impl Trial {
+impl TestEvent {
     fn new(entrants: usize, format: Value) -> Self {
         let standings = field(entrants, format);
-        let (schedule, (draw, pairings, games)) = (standings.scheme().schedule(), Default::default());
+        let (schedule, (pairer, pairings, games)) = (standings.scheme().schedule(), Default::default());
         let (field, random) = (vec![Readiness::Idle; entrants], Random::new(entrants as u64));
-        let mut trial =
-            Self { standings, schedule, draw, field, pairings, games, random, is_predictable: false };
-        trial.restart();
-        trial
+        let mut event =
+            Self { standings, schedule, pairer, field, pairings, games, random, is_predictable: false };
+        event.restart();
+        event
     }
 
     /// As after a crash: only the pairings and the finished games are left.
     fn restart(&mut self) {
-        (self.schedule, self.draw) = (self.standings.scheme().schedule(), Pairer::default());
+        (self.schedule, self.pairer) = (self.standings.scheme().schedule(), Pairer::default());
         for id in 0..self.field.len() {
             self.schedule.enter();
             self.schedule.set_slots(id, 1);
@@ -58,9 +58,9 @@ impl Trial {
         self.restart();
     }
 
-    /// Draws and plays one stage, with a void game now and then and one crash. Returns whether there was one.
+    /// Pairs and plays one stage, with a void game now and then and one crash. Returns whether there was a stage.
     fn stage(&mut self) -> bool {
-        for pairing in self.draw.next(&self.standings, &self.field) {
+        for pairing in self.pairer.next(&self.standings, &self.field) {
             self.schedule.add(&pairing);
             self.standings.pair(&pairing);
             self.pairings.push(pairing);
@@ -133,13 +133,13 @@ fn a_round_robin_and_a_gauntlet_have_the_meetings_that_they_should() {
             if challengers > 65 && n != 200 {
                 continue;
             }
-            let trial = Trial::new(n, format).finish();
-            assert!(trial.games.iter().all(|game| game.fixture.players.iter().any(|&id| id < challengers)));
+            let event = TestEvent::new(n, format).finish();
+            assert!(event.games.iter().all(|game| game.fixture.players.iter().any(|&id| id < challengers)));
             assert_eq!(
-                trial.games.len(),
+                event.games.len(),
                 n * (n - 1) - (n - challengers) * (n - challengers).saturating_sub(1)
             );
-            assert_eq!(trial.games.len() as u64, trial.forecast().games);
+            assert_eq!(event.games.len() as u64, event.forecast().games);
         }
     }
 }
@@ -151,20 +151,20 @@ fn a_swiss_pairs_everyone_in_every_round_with_no_repeat_and_no_second_bye() {
         for rounds in
             [None, Some(n.div_ceil(2)), Some(100)].into_iter().filter(|rounds| rounds.is_none() || n <= 40)
         {
-            let trial = Trial::new(n, json!({"system": "swiss", "rounds": rounds})).finish();
-            let stages = trial.standings.stages() as usize;
+            let event = TestEvent::new(n, json!({"system": "swiss", "rounds": rounds})).finish();
+            let stages = event.standings.stages() as usize;
             let most = n.next_multiple_of(2) - 1;
             assert!(
                 rounds.map_or(1 << stages >= n && stages <= 10, |rounds| stages == rounds.min(most)),
                 "{n} {rounds:?} {stages}"
             );
-            let appearances = trial
+            let appearances = event
                 .pairings
                 .iter()
                 .flat_map(|pairing| [Some(pairing.first), pairing.second].map(|id| (pairing.stage, id)));
             assert_eq!(appearances.collect::<HashSet<_>>().len(), stages * n.next_multiple_of(2));
-            assert_eq!(trial.games.len() as u64, trial.forecast().games);
-            trial.assert_no_repeats();
+            assert_eq!(event.games.len() as u64, event.forecast().games);
+            event.assert_no_repeats();
         }
     }
 }
@@ -172,35 +172,35 @@ fn a_swiss_pairs_everyone_in_every_round_with_no_repeat_and_no_second_bye() {
 #[test]
 fn a_swiss_finds_the_best_and_gives_the_bye_to_the_lowest() {
     for n in sizes().filter(|&n| n > 8) {
-        let mut trial = Trial { is_predictable: true, ..Trial::new(n, json!({"system": "swiss"})) };
-        trial.stage();
-        trial.stage();
+        let mut event = TestEvent { is_predictable: true, ..TestEvent::new(n, json!({"system": "swiss"})) };
+        event.stage();
+        event.stage();
         let points = |id| {
-            trial
+            event
                 .games
                 .iter()
                 .filter(|game| game.fixture.round == 0 && game.fixture.players.iter().min() == Some(&id))
                 .count()
         };
-        let second_round = || trial.pairings.iter().filter(|pairing| pairing.stage == 1);
+        let second_round = || event.pairings.iter().filter(|pairing| pairing.stage == 1);
         assert!(second_round().all(|pairing| pairing.second.is_some() || points(pairing.first) == 0));
         assert!(
             second_round().filter_map(Pairing::players).filter(|&[a, b]| points(a) != points(b)).count() <= 3
         );
-        assert_eq!(Ranking::of(&trial.finish().standings).places[0].entrant, 0);
+        assert_eq!(Ranking::of(&event.finish().standings).places[0].entrant, 0);
     }
 }
 
 #[test]
 fn a_swiss_takes_in_latecomers_and_leaves_out_those_who_have_gone() {
     for n in sizes().filter(|&n| n > 3) {
-        let mut trial = Trial::new(n, json!({"system": "swiss"}));
-        trial.stage();
-        (trial.field[0], trial.field[1]) = (Readiness::Withdrawn, Readiness::Absent);
-        trial.enter();
-        let trial = trial.finish();
-        trial.assert_no_repeats();
-        let later: HashSet<_> = trial
+        let mut event = TestEvent::new(n, json!({"system": "swiss"}));
+        event.stage();
+        (event.field[0], event.field[1]) = (Readiness::Withdrawn, Readiness::Absent);
+        event.enter();
+        let event = event.finish();
+        event.assert_no_repeats();
+        let later: HashSet<_> = event
             .pairings
             .iter()
             .filter(|pairing| pairing.stage == 1)
@@ -214,15 +214,15 @@ fn a_swiss_takes_in_latecomers_and_leaves_out_those_who_have_gone() {
 #[test]
 fn a_knockout_has_one_winner_whom_all_others_have_lost_to_in_a_bounded_number_of_games() {
     for n in sizes() {
-        let trial = Trial::new(n, json!({"system": "knockout", "tie_breaks": 2})).finish();
-        let Ranking { places, bracket, .. } = Ranking::of(&trial.standings);
+        let event = TestEvent::new(n, json!({"system": "knockout", "tie_breaks": 2})).finish();
+        let Ranking { places, bracket, .. } = Ranking::of(&event.standings);
         assert_eq!(Some(places[0].entrant), bracket.last().unwrap()[0].winner);
         assert_eq!((places[0].place, places[1].place), (1, 2));
         let ties: Vec<_> = bracket.iter().flatten().filter(|tie| !tie.is_bye).collect();
         assert_eq!(ties.len(), n - 1);
         for tie in ties {
             let [a, b] = tie.players.map(Option::unwrap);
-            let score = trial.standings.against(a, b);
+            let score = event.standings.against(a, b);
             let due = [
                 (score.wins > score.losses).then_some(a),
                 (score.wins < score.losses).then_some(b),
@@ -230,15 +230,16 @@ fn a_knockout_has_one_winner_whom_all_others_have_lost_to_in_a_bounded_number_of
             ];
             assert!(tie.winner == due.into_iter().flatten().next() && score.played() <= 6, "{tie:?}");
         }
-        assert!((trial.forecast().games..=trial.forecast().most_games).contains(&(trial.games.len() as u64)));
+        assert!((event.forecast().games..=event.forecast().most_games).contains(&(event.games.len() as u64)));
     }
 }
 
 #[test]
 fn the_best_seeds_get_the_byes_and_meet_last() {
     for n in sizes() {
-        let trial = Trial { is_predictable: true, ..Trial::new(n, json!({"system": "knockout"})) }.finish();
-        let bracket = knockout::bracket(&trial.standings);
+        let event =
+            TestEvent { is_predictable: true, ..TestEvent::new(n, json!({"system": "knockout"})) }.finish();
+        let bracket = knockout::bracket(&event.standings);
         let byes: HashSet<_> =
             bracket[0].iter().filter(|tie| tie.is_bye).filter_map(|tie| tie.winner).collect();
         assert_eq!(byes, (0..n.next_power_of_two() - n).collect());
@@ -249,18 +250,18 @@ fn the_best_seeds_get_the_byes_and_meet_last() {
 }
 
 #[test]
-fn a_result_that_changes_later_leaves_the_bracket_as_it_was_drawn() {
-    let mut trial = Trial { is_predictable: true, ..Trial::new(4, json!({"system": "knockout"})) };
-    trial.stage();
-    trial.stage();
-    let mut standings = trial.standings.emptied();
+fn a_result_that_changes_later_leaves_the_bracket_as_it_was_paired() {
+    let mut event = TestEvent { is_predictable: true, ..TestEvent::new(4, json!({"system": "knockout"})) };
+    event.stage();
+    event.stage();
+    let mut standings = event.standings.emptied();
     play(&mut standings, "3>0 0<3 1>2 2<1 0>1 1>0");
     let winners = |standings: &Standings| {
         knockout::bracket(standings).concat().iter().map(|tie| tie.winner).collect::<Vec<_>>()
     };
     assert_eq!(winners(&standings), [Some(0), Some(1), None]);
     assert_eq!(
-        knockout::draw(&standings),
+        knockout::pair_stage(&standings),
         [Pairing { stage: 1, table: 0, first: 0, second: Some(1), rounds: 5..6 }]
     );
     standings.set_closed(true);
@@ -270,20 +271,20 @@ fn a_result_that_changes_later_leaves_the_bracket_as_it_was_drawn() {
 #[test]
 fn a_ladder_goes_on_pairing_those_who_are_there_fairly_and_mostly_with_their_like() {
     for n in sizes().filter(|n| n % 3 == 2 || *n < 9) {
-        let mut trial = Trial { is_predictable: true, ..Trial::new(n, json!({"system": "ladder"})) };
-        trial.enter();
-        trial.field[n] = Readiness::Away;
-        assert!((0..30).all(|_| trial.stage()));
-        trial.assert_balanced();
+        let mut event = TestEvent { is_predictable: true, ..TestEvent::new(n, json!({"system": "ladder"})) };
+        event.enter();
+        event.field[n] = Readiness::Away;
+        assert!((0..30).all(|_| event.stage()));
+        event.assert_balanced();
         let mut meetings = HashMap::<_, usize>::new();
-        trial
+        event
             .pairings
             .iter()
             .filter_map(Pairing::players)
             .flatten()
             .for_each(|id| *meetings.entry(id).or_default() += 1);
         assert!(meetings.len() == n && meetings.values().all(|&count| count >= 15), "{meetings:?}");
-        let gaps: Vec<_> = trial
+        let gaps: Vec<_> = event
             .pairings
             .iter()
             .filter(|pairing| pairing.stage >= 20)

@@ -20,13 +20,7 @@ pub fn variances(curvature: &Curvature<'_>, bands: &[Vec<usize>], anchor: Option
     };
     let mut variances = vec![0.0; size];
     for band in bands.iter().filter(|band| band.len() > 1) {
-        let origin = solved(
-            anchor
-                .filter(|anchor| band.contains(anchor))
-                .as_slice()
-                .first()
-                .map_or(band, std::slice::from_ref),
-        );
+        let origin = anchor.filter(|id| band.contains(id)).map_or_else(|| solved(band), |id| solved(&[id]));
         for &member in band {
             variances[member] =
                 solved(&[member]).iter().zip(&origin).map(|(own, origin)| (own - origin).powi(2)).sum();
@@ -40,8 +34,8 @@ pub fn variances(curvature: &Curvature<'_>, bands: &[Vec<usize>], anchor: Option
 fn matrix(Curvature { model, weights, diagonal, .. }: &Curvature<'_>, bands: &[Vec<usize>]) -> Vec<Vec<f64>> {
     let mut rows: Vec<_> =
         diagonal.iter().enumerate().map(|(at, &own)| [vec![0.0; at], vec![own]].concat()).collect();
-    for (bout, &weight) in model.bouts.iter().zip(weights) {
-        let [first, second] = bout.players;
+    for (seating, &weight) in model.seatings.iter().zip(weights) {
+        let [first, second] = seating.players;
         rows[first.max(second)][first.min(second)] -= weight;
         if model.has_advantage {
             rows[model.players][first] += weight;
@@ -70,7 +64,7 @@ impl Cholesky {
         factor
     }
 
-    /// Divides by L, as far as it has rows.
+    /// Solves `L x = vector` for as many rows as L has so far.
     fn solve(&self, mut vector: Vec<f64>) -> Vec<f64> {
         let start = vector.iter().position(|&part| part != 0.0).unwrap_or(0);
         for (at, row) in self.0.iter().enumerate().skip(start) {

@@ -16,7 +16,7 @@ use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Bfs, Reversed, Walker};
 use serde::Serialize;
 
-use self::fit::{Bout, Model};
+use self::fit::{Model, Seating};
 use super::{EntrantId, Standings, Z_95};
 use crate::game::Scoring;
 
@@ -25,11 +25,11 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Rating {
     pub elo: f64,
-    /// Half the 95% interval, within its band. One who is alone there has none.
+    /// Half the 95% interval, within its band. An entrant who is alone in its band has none.
     pub error: Option<f64>,
-    /// Given if no finite rating fits, and `elo` is what half a point the other way would make it.
+    /// This is set if no finite rating fits. Then `elo` is what it would be with half a point the other way.
     pub bound: Option<Bound>,
-    /// From 1.
+    /// Groups are numbered from 1.
     pub group: usize,
 }
 
@@ -43,13 +43,13 @@ pub enum Bound {
 }
 
 impl Rating {
-    /// The figure, unless it would say nothing.
+    /// The Elo, unless it would mean nothing.
     pub fn figure(self) -> Option<f64> {
         (self.bound != Some(Bound::Loose)).then_some(self.elo)
     }
 
-    /// A number to sort by. A bound tells only on which side of the unmarked its entrant is.
-    pub fn merit(self) -> Option<f64> {
+    /// A number to sort by. An entrant with a bound comes above or below all who have none.
+    pub fn sort_key(self) -> Option<f64> {
         const BEYOND_ALL: f64 = 1e6;
         let side =
             self.bound.map_or(0.0, |bound| if bound == Bound::Above { BEYOND_ALL } else { -BEYOND_ALL });
@@ -66,28 +66,28 @@ pub struct Ratings {
     pub anchor: Option<EntrantId>,
 }
 
-struct Field {
-    /// An edge for each taking of a point.
+struct FittedModel {
+    /// It has an edge from each entrant to each opponent from whom it took any points.
     scored: DiGraph<(), ()>,
-    /// Largest first.
+    /// The largest band comes first.
     bands: Vec<Vec<EntrantId>>,
     band_of: Vec<usize>,
     within: Model,
     draws_within: f64,
-    between: Vec<Bout>,
-    /// Each entrant's, and then the advantage.
+    between: Vec<Seating>,
+    /// Each entrant's strength, followed by the advantage of moving first.
     strengths: Vec<f64>,
 }
 
-impl Field {
+impl FittedModel {
     fn fit(standings: &Standings) -> Self {
         let (seatings, players) = (standings.contested_seatings(), standings.names().len());
         let mut scored = DiGraph::with_capacity(players, seatings.len());
         let nodes: Vec<_> = (0..players).map(|_| scored.add_node(())).collect();
         for &([first, second], score) in &seatings {
-            let takings = [(first, second, score), (second, first, score.reversed())];
-            for (taker, giver, _) in takings.into_iter().filter(|(.., score)| score.half_points() > 0) {
-                scored.add_edge(nodes[taker], nodes[giver], ());
+            let sides = [(first, second, score), (second, first, score.reversed())];
+            for (scorer, opponent, _) in sides.into_iter().filter(|(.., score)| score.half_points() > 0) {
+                scored.add_edge(nodes[scorer], nodes[opponent], ());
             }
         }
         let mut bands: Vec<Vec<_>> =
@@ -102,18 +102,18 @@ impl Field {
 
         let has_advantage = standings.scheme().scoring == Scoring::EachGame;
         let (mut within, mut between, mut draws_within) =
-            (Model { players, bouts: Vec::new(), has_advantage }, Vec::new(), 0.0);
+            (Model { players, seatings: Vec::new(), has_advantage }, Vec::new(), 0.0);
         for (players, score) in seatings {
-            let bout = Bout {
+            let seating = Seating {
                 players,
                 games: score.played() as f64,
                 points: score.half_points() as f64 / 2.0,
                 known: 0.0,
             };
             if band_of[players[0]] == band_of[players[1]] {
-                within.bouts.push(bout)
+                within.seatings.push(seating)
             } else {
-                between.push(bout)
+                between.push(seating)
             }
             draws_within += score.draws as f64;
         }
@@ -123,18 +123,18 @@ impl Field {
     /// The strengths with each band moved to its place among the others.
     fn placed(&self) -> Vec<f64> {
         let (strengths, mut sweeps) = (&self.strengths, vec![0.0; self.bands.len()]);
-        for bout in &self.between {
-            bout.players.into_iter().for_each(|id| sweeps[self.band_of[id]] += bout.games);
+        for seating in &self.between {
+            seating.players.into_iter().for_each(|id| sweeps[self.band_of[id]] += seating.games);
         }
-        let softened = |&Bout { players: [first, second], games, points, .. }: &Bout| {
+        let softened = |&Seating { players: [first, second], games, points, .. }: &Seating| {
             let players = [self.band_of[first], self.band_of[second]];
             let dropped = 0.5 * games / sweeps[players[0]].min(sweeps[players[1]]).max(2.0);
             let known = strengths[first] - strengths[second] + strengths[self.within.players];
-            Bout { players, games, points: points.clamp(dropped, games - dropped), known }
+            Seating { players, games, points: points.clamp(dropped, games - dropped), known }
         };
         let shifts = Model {
             players: self.bands.len(),
-            bouts: self.between.iter().map(softened).collect(),
+            seatings: self.between.iter().map(softened).collect(),
             has_advantage: false,
         }
         .fit();
@@ -156,7 +156,7 @@ impl Field {
     fn groups(&self) -> Vec<Vec<usize>> {
         let (mut linked, mut has_played) =
             (UnionFind::new(self.bands.len()), Vec::from_iter(self.bands.iter().map(|band| band.len() > 1)));
-        for [a, b] in self.between.iter().map(|bout| bout.players.map(|id| self.band_of[id])) {
+        for [a, b] in self.between.iter().map(|seating| seating.players.map(|id| self.band_of[id])) {
             linked.union(a, b);
             (has_played[a], has_played[b]) = (true, true);
         }
@@ -172,9 +172,9 @@ impl Field {
     fn advantage(&self, error: f64) -> Option<Rating> {
         let [games, points] = self
             .within
-            .bouts
+            .seatings
             .iter()
-            .fold([0.0; 2], |[games, points], bout| [games + bout.games, points + bout.points]);
+            .fold([0.0; 2], |[games, points], seating| [games + seating.games, points + seating.points]);
         let bound = [(games, Bound::Above), (0.0, Bound::Below)]
             .into_iter()
             .find(|&(all, _)| points == all)
@@ -191,7 +191,7 @@ impl Field {
 
 /// Each entrant's strength on some scale, which is cheaper than its rating.
 pub fn strengths(standings: &Standings) -> Vec<f64> {
-    Field::fit(standings).placed()
+    FittedModel::fit(standings).placed()
 }
 
 impl Ratings {
@@ -199,47 +199,49 @@ impl Ratings {
         Self::new(standings, true)
     }
 
-    /// The same without any `error`, which is most of the work.
+    /// The ratings without their `error`, which is most of the work.
     pub fn roughly(standings: &Standings) -> Self {
         Self::new(standings, false)
     }
 
     fn new(standings: &Standings, has_errors: bool) -> Self {
-        let (field, wish, names) =
-            (Field::fit(standings), &standings.scheme().format.anchor, standings.names());
-        let anchor = names.iter().position(|name| Some(name) == wish.name.as_ref()).filter(|id| {
-            field.within.bouts.iter().chain(&field.between).any(|bout| bout.players.contains(id))
+        let (fitted, chosen_anchor, names) =
+            (FittedModel::fit(standings), &standings.scheme().format.anchor, standings.names());
+        let anchor = names.iter().position(|name| Some(name) == chosen_anchor.name.as_ref()).filter(|id| {
+            fitted.within.seatings.iter().chain(&fitted.between).any(|seating| seating.players.contains(id))
         });
-        let (strengths, errors) = (field.placed(), has_errors.then(|| field.errors(anchor)));
+        let (strengths, errors) = (fitted.placed(), has_errors.then(|| fitted.errors(anchor)));
         let mut entrants = vec![None; names.len()];
-        for (number, group) in (1..).zip(field.groups()) {
-            let own_anchor = anchor.filter(|&id| group.contains(&field.band_of[id]));
-            // With no band to speak of, the middle of a chain of sweeps is the fixed point.
-            let mut by_strength: Vec<_> = group.iter().map(|&band| field.bands[band][0]).collect();
+        for (number, group) in (1..).zip(fitted.groups()) {
+            let own_anchor = anchor.filter(|&id| group.contains(&fitted.band_of[id]));
+            // If every band has only one entrant, the middle one by strength is the zero point.
+            let mut by_strength: Vec<_> = group.iter().map(|&band| fitted.bands[band][0]).collect();
             by_strength.sort_by(|&a, &b| strengths[a].total_cmp(&strengths[b]));
-            let middle = (field.bands[group[0]].len() == 1).then(|| by_strength[(by_strength.len() - 1) / 2]);
-            let origin = own_anchor.or(middle).map_or_else(|| field.bands[group[0]].clone(), |id| vec![id]);
+            let middle =
+                (fitted.bands[group[0]].len() == 1).then(|| by_strength[(by_strength.len() - 1) / 2]);
+            let origin = own_anchor.or(middle).map_or_else(|| fitted.bands[group[0]].clone(), |id| vec![id]);
             let zero = origin.iter().map(|&id| strengths[id]).sum::<f64>() / origin.len() as f64;
             let mut bounds = vec![Some(Bound::Loose); names.len()];
-            let (node, below, above) = (NodeIndex::new(origin[0]), &field.scored, Reversed(&field.scored));
+            let (node, below, above) = (NodeIndex::new(origin[0]), &fitted.scored, Reversed(&fitted.scored));
             if group.len() > 1 {
                 Bfs::new(below, node).iter(below).for_each(|node| bounds[node.index()] = Some(Bound::Below));
                 Bfs::new(above, node).iter(above).for_each(|node| bounds[node.index()] = Some(Bound::Above));
             }
             for &band in &group {
-                for &id in &field.bands[band] {
+                for &id in &fitted.bands[band] {
                     entrants[id] = Some(Rating {
-                        elo: (strengths[id] - zero) * ELO_PER_LOG_ODDS + f64::from(wish.elo.unwrap_or(0)),
+                        elo: (strengths[id] - zero) * ELO_PER_LOG_ODDS
+                            + f64::from(chosen_anchor.elo.unwrap_or(0)),
                         error: errors
                             .as_ref()
-                            .filter(|_| field.bands[band].len() > 1 && anchor != Some(id))
+                            .filter(|_| fitted.bands[band].len() > 1 && anchor != Some(id))
                             .map(|errors| errors[id]),
-                        bound: bounds[id].filter(|_| band != field.band_of[origin[0]]),
+                        bound: bounds[id].filter(|_| band != fitted.band_of[origin[0]]),
                         group: number,
                     });
                 }
             }
         }
-        Self { entrants, advantage: errors.and_then(|errors| field.advantage(errors[names.len()])), anchor }
+        Self { entrants, advantage: errors.and_then(|errors| fitted.advantage(errors[names.len()])), anchor }
     }
 }

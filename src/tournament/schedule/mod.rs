@@ -18,7 +18,7 @@ pub trait Schedule: Send + Sync {
 
     fn set_slots(&mut self, entrant: EntrantId, slots: usize);
 
-    /// Adds the games of a pairing that has been drawn.
+    /// Adds the games of a new pairing.
     fn add(&mut self, _pairing: &Pairing) {}
 
     /// Drops every pair of games that has not begun.

@@ -1,4 +1,4 @@
-//! The games of the pairings that have been drawn so far.
+//! The schedule of a Swiss, a knockout or a ladder, which grows as pairings are made.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use crate::tournament::{EntrantId, Fixture, Pairing};
 #[derive(Default)]
 pub struct PairedGames {
     loads: Vec<Load>,
-    /// Runs of legs that wait, each from its first to its end.
+    /// The legs that are waiting, as ranges. The key holds a range's start, and the value is its end.
     waiting: BTreeMap<(Meeting, Leg), Leg>,
     total: u64,
     unfinished: u64,
@@ -77,7 +77,7 @@ impl Schedule for PairedGames {
         busy
     }
 
-    /// The earliest leg first, so that with few tables no meeting is starved by those drawn after it.
+    /// The earliest leg starts first, so that with few games at once no meeting waits for ever behind newer ones.
     fn start(&mut self) -> Option<Fixture> {
         let can_start =
             |&&(Meeting(a, b), _): &&(Meeting, Leg)| self.loads[a].is_free() && self.loads[b].is_free();

@@ -17,58 +17,58 @@ impl Meeting {
 
 #[derive(Debug)]
 pub struct RoundRobin {
-    deal: ShardPlan,
+    plan: ShardPlan,
     shard: Shard,
     total: u64,
     loads: Vec<Load>,
-    /// For each meeting, how many legs at the end of its hand have never been handed out.
-    untouched: Vec<u32>,
+    /// For each meeting, how many of this shard's last legs have never been started.
+    unstarted: Vec<u32>,
     /// The places of earlier legs that are still to be played: void, or missing from a merge.
-    owed: BTreeMap<Meeting, BTreeSet<u32>>,
-    /// Entrants who may have a game to start, busiest first. Every game that can start has one.
+    to_replay: BTreeMap<Meeting, BTreeSet<u32>>,
+    /// The entrants who may have a game to start, busiest first. Every game that can start has a player here.
     candidates: BTreeSet<(Reverse<u64>, EntrantId)>,
-    /// Meetings with half a pair played. Finishing those first keeps early tables fair.
+    /// Meetings with half a pair played. They are finished first, which keeps early standings fair.
     half_done: Vec<Meeting>,
     unfinished: u64,
 }
 
 impl RoundRobin {
-    pub fn new(deal: ShardPlan, shard: Shard) -> Self {
+    pub fn new(plan: ShardPlan, shard: Shard) -> Self {
         Self {
-            deal,
+            plan,
             shard,
             total: 0,
             loads: Vec::new(),
-            untouched: Vec::new(),
-            owed: BTreeMap::new(),
+            unstarted: Vec::new(),
+            to_replay: BTreeMap::new(),
             candidates: BTreeSet::new(),
             half_done: Vec::new(),
             unfinished: 0,
         }
     }
 
-    fn hand(&self, meeting: Meeting) -> ShardGames {
-        self.deal.hand(meeting, self.shard)
+    fn shard_games(&self, meeting: Meeting) -> ShardGames {
+        self.plan.shard_games(meeting, self.shard)
     }
 
-    fn first_untouched(&self, meeting: Meeting) -> u32 {
-        self.hand(meeting).len() - self.untouched[meeting.index()]
+    fn first_unstarted(&self, meeting: Meeting) -> u32 {
+        self.shard_games(meeting).len() - self.unstarted[meeting.index()]
     }
 
-    fn owe(&mut self, meeting: Meeting, places: impl IntoIterator<Item = u32>) {
+    fn queue_replay(&mut self, meeting: Meeting, places: impl IntoIterator<Item = u32>) {
         for place in places {
-            self.owed.entry(meeting).or_default().insert(place);
+            self.to_replay.entry(meeting).or_default().insert(place);
         }
     }
 
     fn claim(&mut self, fixture: Fixture) -> bool {
         let meeting = Meeting::of(fixture.players);
-        let Some(place) = self.hand(meeting).place_of(leg_of(fixture)) else { return false };
-        let next = self.first_untouched(meeting);
+        let Some(place) = self.shard_games(meeting).place_of(leg_of(fixture)) else { return false };
+        let next = self.first_unstarted(meeting);
         if place >= next {
-            self.owe(meeting, next..place);
-            self.untouched[meeting.index()] -= place + 1 - next;
-        } else if !self.owed.get_mut(&meeting).is_some_and(|owed| owed.remove(&place)) {
+            self.queue_replay(meeting, next..place);
+            self.unstarted[meeting.index()] -= place + 1 - next;
+        } else if !self.to_replay.get_mut(&meeting).is_some_and(|to_replay| to_replay.remove(&place)) {
             return false;
         }
         for player in fixture.players {
@@ -99,7 +99,8 @@ impl RoundRobin {
     }
 
     fn waiting(&self, meeting: Meeting) -> u32 {
-        self.untouched[meeting.index()] + self.owed.get(&meeting).map_or(0, |owed| owed.len() as u32)
+        self.unstarted[meeting.index()]
+            + self.to_replay.get(&meeting).map_or(0, |to_replay| to_replay.len() as u32)
     }
 
     fn is_free(&self, entrant: EntrantId) -> bool {
@@ -119,13 +120,13 @@ impl RoundRobin {
 impl Schedule for RoundRobin {
     fn enter(&mut self) -> EntrantId {
         let (id, mut waiting) = (self.loads.len(), 0);
-        for other in 0..id.min(self.deal.challengers) {
-            let legs = self.hand(Meeting(other, id)).len();
-            self.untouched.push(legs);
+        for other in 0..id.min(self.plan.challengers) {
+            let legs = self.shard_games(Meeting(other, id)).len();
+            self.unstarted.push(legs);
             self.update(other, |load| load.waiting += u64::from(legs));
             waiting += u64::from(legs);
         }
-        self.untouched.resize(Meeting(0, id + 1).index(), 0);
+        self.unstarted.resize(Meeting(0, id + 1).index(), 0);
         self.loads.push(Load { waiting, ..Load::default() });
         self.unfinished += waiting;
         self.total += waiting;
@@ -138,10 +139,10 @@ impl Schedule for RoundRobin {
 
     /// Only a match between two is ever cut short, and never a shard of one.
     fn curtail(&mut self) {
-        let [untouched] = &mut self.untouched[..] else { return };
-        let dropped = *untouched / 2 * 2;
-        *untouched -= dropped;
-        self.deal.legs -= dropped;
+        let [unstarted] = &mut self.unstarted[..] else { return };
+        let dropped = *unstarted / 2 * 2;
+        *unstarted -= dropped;
+        self.plan.legs -= dropped;
         (self.total, self.unfinished) =
             (self.total - u64::from(dropped), self.unfinished - u64::from(dropped));
         for entrant in 0..2 {
@@ -167,9 +168,9 @@ impl Schedule for RoundRobin {
 
     fn start(&mut self) -> Option<Fixture> {
         let meeting = self.choose_meeting()?;
-        let owed = self.owed.get(&meeting).and_then(BTreeSet::first).copied();
-        let place = owed.unwrap_or_else(|| self.first_untouched(meeting));
-        let fixture = meeting.fixture(self.hand(meeting).leg_at(place));
+        let to_replay = self.to_replay.get(&meeting).and_then(BTreeSet::first).copied();
+        let place = to_replay.unwrap_or_else(|| self.first_unstarted(meeting));
+        let fixture = meeting.fixture(self.shard_games(meeting).leg_at(place));
         self.claim(fixture);
         Some(fixture)
     }
@@ -187,7 +188,7 @@ impl Schedule for RoundRobin {
 
     fn void(&mut self, fixture: Fixture) {
         let meeting = Meeting::of(fixture.players);
-        self.owe(meeting, self.hand(meeting).place_of(leg_of(fixture)));
+        self.queue_replay(meeting, self.shard_games(meeting).place_of(leg_of(fixture)));
         for player in fixture.players {
             self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
         }
@@ -204,7 +205,7 @@ impl Schedule for RoundRobin {
     fn restore(&mut self, fixture: Fixture) -> bool {
         let meeting = Meeting::of(fixture.players);
         let exists =
-            meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.deal.legs / 2;
+            meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.plan.legs / 2;
         let claimed = exists && self.claim(fixture);
         if claimed {
             self.finish(fixture);

@@ -1,7 +1,7 @@
-//! Deals the games of a round robin or a gauntlet out to shards.
+//! Splits the games of a round robin or a gauntlet among shards.
 //!
-//! The games are numbered meeting by meeting, and go round the shards a pair at a time, like cards.
-//! Stored shards depend on this order, so it must never change.
+//! The games are numbered meeting by meeting, and each pair goes to the next shard in turn. Stored shards depend on
+//! this order, so it must never change.
 
 use super::{Leg, Meeting, leg_of};
 use crate::tournament::format::{Shard, System};
@@ -9,14 +9,14 @@ use crate::tournament::{EntrantId, Fixture, Scheme};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShardPlan {
-    /// Only so many of the first entrants meet everyone. The others do not meet each other.
+    /// Only this many of the first entrants meet everyone. The others do not meet each other.
     pub(super) challengers: usize,
     /// The games of one meeting.
     pub(super) legs: Leg,
 }
 
 impl Scheme {
-    /// It has a meaning only if the pairings are not drawn.
+    /// The games of a round robin or a gauntlet. It means nothing in the other formats.
     pub fn deal(&self) -> ShardPlan {
         let is_gauntlet = self.format.system == System::Gauntlet;
         let challengers = if is_gauntlet { self.format.challengers() } else { usize::MAX };
@@ -31,7 +31,7 @@ impl ShardPlan {
         (top * top.saturating_sub(1) / 2 + top * (all - top)) * u64::from(self.legs)
     }
 
-    /// Those games, in the order of their numbers.
+    /// All games, in the order of their numbers.
     pub fn fixtures(self, entrants: usize) -> impl Iterator<Item = Fixture> {
         let meetings_of = move |b: EntrantId| (0..b.min(self.challengers)).map(move |a| Meeting(a, b));
         let meetings = (0..entrants).flat_map(meetings_of);
@@ -44,7 +44,7 @@ impl ShardPlan {
         Shard { number: (game / 2 % u64::from(of)) as u32 + 1, of }
     }
 
-    pub(super) fn hand(self, meeting: Meeting, shard: Shard) -> ShardGames {
+    pub(super) fn shard_games(self, meeting: Meeting, shard: Shard) -> ShardGames {
         let legs = if meeting.0 < self.challengers { self.legs } else { 0 };
         ShardGames { shard, first_game: self.first_game(meeting), legs }
     }
@@ -85,8 +85,8 @@ impl ShardGames {
 impl Shard {
     /// How many of an event's first `games` fall to this shard.
     pub fn share_of(self, games: u64) -> u64 {
-        let lap = 2 * u64::from(self.of);
-        2 * (games / lap) + (games % lap).saturating_sub(self.nth_game(0)).min(2)
+        let cycle = 2 * u64::from(self.of);
+        2 * (games / cycle) + (games % cycle).saturating_sub(self.nth_game(0)).min(2)
     }
 
     /// The number in the whole event of this shard's game `n`.

@@ -13,8 +13,8 @@ fn round_robin(rounds: u32) -> ShardPlan {
     ShardPlan { challengers: usize::MAX, legs: 2 * rounds }
 }
 
-fn schedule(entrants: usize, deal: ShardPlan, shard: Shard, slots: usize) -> RoundRobin {
-    let mut schedule = RoundRobin::new(deal, shard);
+fn schedule(entrants: usize, plan: ShardPlan, shard: Shard, slots: usize) -> RoundRobin {
+    let mut schedule = RoundRobin::new(plan, shard);
     for _ in 0..entrants {
         let id = schedule.enter();
         schedule.set_slots(id, slots);
@@ -34,12 +34,12 @@ proptest! {
     fn every_game_is_played_once_through_voids_restarts_and_late_entrants(
         entrants in 2..9usize, rounds in 1..4u32, slots in 1..4usize, of in 1..4u32, seed: u64,
     ) {
-        let (deal, shard) = (round_robin(rounds), Shard { number: (seed % u64::from(of)) as u32 + 1, of });
+        let (plan, shard) = (round_robin(rounds), Shard { number: (seed % u64::from(of)) as u32 + 1, of });
         let (mut random, mut entered) = (Random::new(seed), 2);
-        let mut schedule = self::schedule(entered, deal, shard, slots);
+        let mut schedule = self::schedule(entered, plan, shard, slots);
         let (mut playing, mut played) = (Vec::new(), Vec::new());
         let mut unplayed = every_fixture(entrants, rounds);
-        unplayed.retain(|&game| deal.shard_of(game, of) == shard);
+        unplayed.retain(|&game| plan.shard_of(game, of) == shard);
         while !unplayed.is_empty() {
             playing.extend(std::iter::from_fn(|| schedule.start()));
             let games_of = |id| playing.iter().filter(|game| game.players.contains(&id)).count();
@@ -48,7 +48,7 @@ proptest! {
             prop_assert!(!unplayed.iter().any(|game| !playing.contains(game) && could_start(game)));
             match random.below(12) {
                 0 => {
-                    schedule = self::schedule(entered, deal, shard, slots);
+                    schedule = self::schedule(entered, plan, shard, slots);
                     playing.clear();
                     random.shuffle(&mut played);
                     prop_assert!(played.iter().all(|&game| schedule.restore(game) && !schedule.restore(game)));
@@ -80,18 +80,18 @@ proptest! {
     fn shards_share_out_whole_pairs_evenly(
         entrants in 2..9usize, challengers in 1..10usize, rounds in 1..12u32, of in 1..12u32,
     ) {
-        let deal = ShardPlan { challengers, legs: 2 * rounds };
+        let plan = ShardPlan { challengers, legs: 2 * rounds };
         let mut unplayed = every_fixture(entrants, rounds);
         unplayed.retain(|game| game.players.iter().any(|&id| id < challengers));
         let (all, total) = (unplayed.clone(), unplayed.len() as u64);
-        prop_assert_eq!((&deal.fixtures(entrants).collect(), deal.size(entrants)), (&all, total));
+        prop_assert_eq!((&plan.fixtures(entrants).collect(), plan.size(entrants)), (&all, total));
         for shard in (1..=of).map(|number| Shard { number, of }) {
-            let mut schedule = self::schedule(entrants, deal, shard, usize::MAX);
+            let mut schedule = self::schedule(entrants, plan, shard, usize::MAX);
             let games: Vec<_> = std::iter::from_fn(|| schedule.start()).collect();
             prop_assert_eq!([schedule.total(), shard.share_of(total)], [games.len() as u64; 2]);
             prop_assert!((games.len() as u64).abs_diff(total / u64::from(of)) <= 2);
             prop_assert!(games.iter().all(|game| games.contains(&game.other_leg()) && unplayed.remove(game)));
-            let mut resumed = self::schedule(entrants, deal, shard, 1);
+            let mut resumed = self::schedule(entrants, plan, shard, 1);
             prop_assert!(all.iter().all(|&game| resumed.restore(game) == games.contains(&game)));
         }
         prop_assert!(unplayed.is_empty());
@@ -109,7 +109,7 @@ fn a_game_is_followed_by_its_return_game() {
     }
 }
 
-/// No schedule can beat its busiest entrant's games end to end, or all the games shared evenly among the tables.
+/// No schedule is shorter than its busiest entrant's games end to end, or all games spread evenly over the jobs.
 #[test]
 fn a_round_robin_of_150_with_uneven_thinking_ends_near_the_least_possible_time() {
     for (seed, tables) in [(1, 75), (2, 32), (3, 8)] {

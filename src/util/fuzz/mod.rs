@@ -13,7 +13,7 @@ use super::text::decode;
 
 const USUAL_ROUNDS: u64 = 2000;
 /// For one input, without optimisation and on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// Mangled input that was still accepted is mangled further, which reaches deeper than one step can.
 const CORPUS_LIMIT: usize = 200;
 
@@ -28,7 +28,7 @@ pub fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool +
     let fuzzer = std::thread::spawn(move || {
         let (mut random, samples) = (Random::new(seed), corpus.len());
         for _ in 0..rounds {
-            let input = mutate::mangle(&corpus, &mut random);
+            let input = mutate::mutate(&corpus, &mut random);
             tried.send(input.clone()).unwrap();
             if catch_unwind(AssertUnwindSafe(|| parse(&input))).ok()? {
                 corpus.push(input);
@@ -41,7 +41,7 @@ pub fn fuzz(samples: &[impl AsRef<[u8]>], mut parse: impl FnMut(&[u8]) -> bool +
     });
     let mut last = Vec::new();
     loop {
-        match inputs.recv_timeout(PATIENCE) {
+        match inputs.recv_timeout(TIME_LIMIT) {
             Ok(input) => last = input,
             Err(RecvTimeoutError::Timeout) => panic!("it hangs on b\"{}\"", last.escape_ascii()),
             Err(RecvTimeoutError::Disconnected) => break,

@@ -1,9 +1,9 @@
-//! Spoils input in the ways that break parsers.
+//! Changes input in the ways that tend to break parsers.
 
 use crate::util::random::Random;
 
 const SIZE_LIMIT: usize = 16 * 1024;
-const TROUBLE: [&str; 30] = [
+const AWKWARD_TEXTS: [&str; 30] = [
     "0",
     "-1",
     "255",
@@ -36,17 +36,17 @@ const TROUBLE: [&str; 30] = [
     ";",
 ];
 
-pub fn mangle(corpus: &[Vec<u8>], random: &mut Random) -> Vec<u8> {
+pub fn mutate(corpus: &[Vec<u8>], random: &mut Random) -> Vec<u8> {
     let mut input = corpus[random.below(corpus.len())].clone();
     for _ in 0..=random.below(3) {
-        let (part, other) = (stretch(&input, random), &corpus[random.below(corpus.len())]);
-        let trouble = TROUBLE[random.below(TROUBLE.len())].as_bytes().to_vec();
+        let (part, other) = (random_range(&input, random), &corpus[random.below(corpus.len())]);
+        let awkward = AWKWARD_TEXTS[random.below(AWKWARD_TEXTS.len())].as_bytes().to_vec();
         let (place, text) = match random.below(8) {
             0 => (part, Vec::new()),
             1 => (part.start..input.len(), Vec::new()),
-            2 => (part.start..part.start, trouble),
-            3 => (word_at(&input, part.start), trouble),
-            4 => (part, other[stretch(other, random)].to_vec()),
+            2 => (part.start..part.start, awkward),
+            3 => (word_at(&input, part.start), awkward),
+            4 => (part, other[random_range(other, random)].to_vec()),
             5 => (part.clone(), input[part].repeat(1 << random.below(10))),
             kind => {
                 let byte = input.get(part.start).map(|byte| {
@@ -61,7 +61,7 @@ pub fn mangle(corpus: &[Vec<u8>], random: &mut Random) -> Vec<u8> {
     input
 }
 
-fn stretch(input: &[u8], random: &mut Random) -> std::ops::Range<usize> {
+fn random_range(input: &[u8], random: &mut Random) -> std::ops::Range<usize> {
     let (start, most) = (random.below(input.len() + 1), 2 << random.below(5));
     start..input.len().min(start + random.below(most + 1))
 }

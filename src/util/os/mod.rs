@@ -9,14 +9,10 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-#[cfg(unix)]
-pub use self::after_exit::*;
-#[cfg(unix)]
-pub use self::sandbox_port::*;
-#[cfg(unix)]
-pub use self::unix::*;
 #[cfg(windows)]
 pub use self::windows::*;
+#[cfg(unix)]
+pub use self::{after_exit::*, sandbox_port::*, unix::*};
 
 /// What to do when files run out. Only the hard limit is left to raise by then.
 pub const MORE_FILES: &str = "raise it as root with `ulimit -n`, or with LimitNOFILE under systemd";

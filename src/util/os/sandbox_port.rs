@@ -35,7 +35,7 @@ impl SandboxPort {
         self.folder.path().join("door")
     }
 
-    /// Cancel safe. The first to call is the hall's own helper, since the agent starts after it.
+    /// Receives the port, and is cancel safe. The first caller is our own helper, since the agent starts after it.
     pub async fn take_port(&mut self) -> io::Result<TcpListener> {
         let caller = match &mut self.caller {
             Some(caller) => caller,
@@ -43,9 +43,9 @@ impl SandboxPort {
         };
         let receive = || {
             let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-            let mut parcel = RecvAncillaryBuffer::new(&mut space);
-            recvmsg(&*caller, &mut [IoSliceMut::new(&mut [0])], &mut parcel, RecvFlags::empty())?;
-            let socket = parcel.drain().find_map(|message| match message {
+            let mut message_buffer = RecvAncillaryBuffer::new(&mut space);
+            recvmsg(&*caller, &mut [IoSliceMut::new(&mut [0])], &mut message_buffer, RecvFlags::empty())?;
+            let socket = message_buffer.drain().find_map(|message| match message {
                 RecvAncillaryMessage::ScmRights(mut sockets) => sockets.next(),
                 _ => None,
             });
@@ -59,18 +59,23 @@ impl SandboxPort {
     }
 }
 
-/// The sandbox's side: opens `port`, hands it through `door`, and becomes `program`.
-pub fn open_port_and_run(door: &Path, port: u16, program: &OsString, arguments: &[OsString]) -> io::Error {
+/// The sandbox's side: opens `port`, hands it through `socket_path`, and becomes `program`.
+pub fn open_port_and_run(
+    socket_path: &Path,
+    port: u16,
+    program: &OsString,
+    arguments: &[OsString],
+) -> io::Error {
     let hand_over = || {
         let listener = net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (mut space, sockets) =
             ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [listener.as_fd()]);
-        let mut parcel = SendAncillaryBuffer::new(&mut space);
-        parcel.push(SendAncillaryMessage::ScmRights(&sockets));
+        let mut message_buffer = SendAncillaryBuffer::new(&mut space);
+        message_buffer.push(SendAncillaryMessage::ScmRights(&sockets));
         io::Result::Ok(sendmsg(
-            UnixStream::connect(door)?,
+            UnixStream::connect(socket_path)?,
             &[IoSlice::new(&[0])],
-            &mut parcel,
+            &mut message_buffer,
             SendFlags::empty(),
         )?)
     };

@@ -25,7 +25,7 @@ pub const PYTHON: &str = "python3";
 /// can share the CPU equally between sessions, however many threads each has.
 pub fn confine(command: &mut CommandWrap) {
     command.wrap(ProcessSession);
-    // Covers the one exit that no guard can: the hall being killed outright.
+    // This ends the child even if the hall is killed outright, when no destructor runs.
     #[cfg(target_os = "linux")]
     if let Ok(death) = process_wrap::tokio::PropagateThreadDeath::new(Signal::KILL.as_raw()) {
         command.wrap(death);
@@ -90,7 +90,7 @@ pub fn describe_error(error: &io::Error) -> String {
     }
 }
 
-/// Makes this thread so much nicer than it was. Only Linux has a priority for each thread.
+/// Lowers this thread's priority. Only Linux has a priority for each thread.
 pub fn give_way(by: i32) {
     if cfg!(target_os = "linux") {
         let _then_it_runs_as_before = rustix::process::nice(by);

@@ -44,7 +44,7 @@ pub fn is_shortage(error: &io::Error) -> bool {
 
 pub fn raise_open_file_limit() {}
 
-/// None, since many programs cannot read the `\\?\` form that it would have.
+/// Gives nothing, since many programs cannot read the `\\?\` form of a canonical path.
 pub fn real_path(_path: &Path) -> Option<PathBuf> {
     None
 }
