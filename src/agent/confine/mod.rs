@@ -1,6 +1,5 @@
 //! What an agent on this machine may take of it: a sandbox, a core, and its own turns to think in.
 
-mod census;
 mod cgroup;
 mod cores;
 mod limits;
@@ -10,6 +9,7 @@ mod process_control;
 mod processes;
 mod registry;
 mod sandbox;
+mod scanner;
 mod systemd;
 mod tree;
 

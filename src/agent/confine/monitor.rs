@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
-use super::census::Census;
 use super::memory::Memory;
 use super::processes::{Activity, Processes};
 use super::registry::Programs;
+use super::scanner::Census;
 use super::tree;
 use super::tree::Stat;
 use crate::util::lock;

@@ -10,7 +10,7 @@ use tokio::time::{sleep, timeout};
 
 use super::handshake;
 use super::handshake::Prover;
-use super::patience::{Miss, Outage};
+use super::retry::{Miss, Outage};
 use crate::net::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 use crate::net::{Connection, Lost};
 

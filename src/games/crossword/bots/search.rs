@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::game::BotSpec;
-use crate::games::crossword::engine::study::simulate::{Simulation, z_of};
-use crate::games::crossword::engine::study::{Crew, endgame};
+use crate::games::crossword::engine::analysis::simulate::{Simulation, z_of};
+use crate::games::crossword::engine::analysis::{Crew, endgame};
 use crate::games::crossword::engine::{Generator, Move, Player, Position, Wins};
 
 const CANDIDATES: usize = 12;

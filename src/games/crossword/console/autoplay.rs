@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use super::job;
-use super::job::Job;
+use super::context;
+use super::context::Job;
 use super::settings::number;
-use crate::games::crossword::engine::study::autoplay::{Results, Series, Swings};
+use crate::games::crossword::engine::analysis::autoplay::{Results, Series, Swings};
 use crate::util::text::quote;
 
 const USAGE: &str = "expected autoplay games N, or autoplay winpct N";
@@ -45,7 +45,7 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let headings =
         ["", "games", "won", "lost", "tied", "score", &format!("points of {first}"), &format!("of {second}")];
     let rate = results[0].games() as f64 / began.elapsed().as_secs_f64();
-    let table = job::table(&headings, 1, ["all", "divergent"].into_iter().zip(shown).map(row));
+    let table = context::table(&headings, 1, ["all", "divergent"].into_iter().zip(shown).map(row));
     job.say(&format!("{first} against {second}, seed {}, {rate:.0} games a second\n{table}", series.seed))
 }
 

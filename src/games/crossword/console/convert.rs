@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::context::Job;
 use super::files::write_whole;
-use super::job::Job;
-use super::kit::find;
+use super::loader::find;
 use super::settings::Settings;
 use crate::games::crossword::engine::formats::kwg::GameSpec;
 use crate::games::crossword::engine::formats::{klv, kwg, leave_csv, word_map};

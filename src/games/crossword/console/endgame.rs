@@ -1,10 +1,10 @@
 //! `endgame`: solves the position once the bag is empty.
 
-use super::job;
-use super::job::{ConsoleTable, Job};
+use super::context;
+use super::context::{ConsoleTable, Job};
 use crate::games::crossword::engine::Action;
+use crate::games::crossword::engine::analysis::endgame::{Solution, solve};
 use crate::games::crossword::engine::notation::ucgi;
-use crate::games::crossword::engine::study::endgame::{Solution, solve};
 
 pub fn run(job: &mut Job<'_>) -> Result<(), String> {
     let ((players, table), settings) = (job.sit_down()?, &job.settings);
@@ -58,7 +58,7 @@ fn readable(job: &Job<'_>, table: &ConsoleTable, solution: &Solution) -> String 
     };
     format!(
         "\n{}{verdict}, {} gains {gain:+} from here and ends with a spread of {spread:+}, racks counted.\n",
-        job::table(&["player", "move", "score"], 2, rows),
+        context::table(&["player", "move", "score"], 2, rows),
         name(0)
     )
 }

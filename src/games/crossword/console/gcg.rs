@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::job::{ConsoleTable, Job};
-use super::kit::find;
+use super::context::{ConsoleTable, Job};
+use super::loader::find;
 use super::settings::{Settings, number};
 use crate::games::crossword::engine::notation::gcg::{Played, Record};
 use crate::games::crossword::engine::notation::ucgi;

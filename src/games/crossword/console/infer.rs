@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::job;
-use super::job::{Job, points};
+use super::context;
+use super::context::{Job, points};
 use super::moves::player_number;
 use super::settings::number;
-use crate::games::crossword::engine::study::infer::{Explanation, Findings, Inference, Seen};
+use crate::games::crossword::engine::analysis::infer::{Explanation, Findings, Inference, Seen};
 use crate::games::crossword::engine::{Alphabet, Player, RACK_SIZE, Rack};
 use crate::util::text::quote;
 
@@ -150,8 +150,8 @@ impl<'a> Summary<'a> {
             "{} of {racks} racks explain the move, which is {} of {draws} draws.\nThe leave is worth {mean} on average, with a deviation of {deviation}.\n\n{}\n{}",
             explanations.len(),
             self.draws,
-            job::table(&["tile", "kept %", "exchanged %"], 1, self.letters()),
-            job::table(&["leave", "%", "draws", "value"], 1, self.likeliest(count))
+            context::table(&["tile", "kept %", "exchanged %"], 1, self.letters()),
+            context::table(&["leave", "%", "draws", "value"], 1, self.likeliest(count))
         )
     }
 }

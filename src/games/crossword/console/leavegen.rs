@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::context::Job;
 use super::files::write_whole;
-use super::job::Job;
 use super::settings::number;
-use crate::games::crossword::engine::study::leavegen::Generation;
+use crate::games::crossword::engine::analysis::leavegen::Generation;
 use crate::games::crossword::engine::{Player, library};
 use crate::util::digest;
 use crate::util::files::read_bytes;

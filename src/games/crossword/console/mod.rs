@@ -3,20 +3,20 @@
 mod abbreviation;
 mod autoplay;
 mod cache;
+mod context;
 mod convert;
 mod endgame;
 mod files;
 mod gcg;
 mod infer;
 mod input;
-mod job;
-mod kit;
 mod leavegen;
+mod loader;
 mod moves;
 mod request;
-mod session;
 mod settings;
 mod simulate;
+mod state;
 
 use std::process::ExitCode;
 
@@ -25,8 +25,8 @@ use anyhow::Result;
 use self::input::{Input, Stops};
 pub use self::request::HELP;
 use self::request::{Command, Request};
-use self::session::ConsoleState;
 use self::settings::Mode;
+use self::state::ConsoleState;
 use crate::util::exit::{INTERRUPTED, Usage, complain};
 use crate::util::os::StopSignals;
 

@@ -1,7 +1,7 @@
 //! The commands that set up a position and list its moves.
 
-use super::job;
-use super::job::{ConsoleTable, Job, points};
+use super::context;
+use super::context::{ConsoleTable, Job, points};
 use super::settings::number;
 use crate::games::crossword::engine::notation::cgp::Cgp;
 use crate::games::crossword::engine::notation::{cgp, ucgi};
@@ -63,8 +63,10 @@ pub fn show(job: &mut Job<'_>) -> Result<(), String> {
             position.scores[player].to_string(),
         ]
     };
-    let (board, players) =
-        (diagram::draw(&position.board, &rules), job::table(&["", "rack", "", "score"], 3, (0..2).map(line)));
+    let (board, players) = (
+        diagram::draw(&position.board, &rules),
+        context::table(&["", "rack", "", "score"], 3, (0..2).map(line)),
+    );
     job.say(&format!(
         "{board}\n{players}{} in the bag\ncgp {}\n",
         position.in_bag(),
@@ -133,7 +135,7 @@ fn list(job: &mut Job<'_>, table: ConsoleTable) -> Result<(), String> {
                 .chain([if *played == Move::PASS { "-".to_owned() } else { points(played.equity) }])
                 .collect()
         };
-        job::table(&["move", "leave", "score", "equity"], 2, table.moves.iter().map(row))
+        context::table(&["move", "leave", "score", "equity"], 2, table.moves.iter().map(row))
     } else {
         let line = |played: &Move| {
             format!(

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use super::job::{ConsoleTable, Job, points};
-use super::{job, moves};
+use super::context::{ConsoleTable, Job, points};
+use super::{context, moves};
 use crate::games::crossword::engine::Rack;
-use crate::games::crossword::engine::study::Crew;
-use crate::games::crossword::engine::study::simulate::{CERTAIN, Candidate, Simulation, z_of};
+use crate::games::crossword::engine::analysis::Crew;
+use crate::games::crossword::engine::analysis::simulate::{CERTAIN, Candidate, Simulation, z_of};
 
 /// Each has a board of its own.
 const CANDIDATE_LIMIT: usize = 10_000;
@@ -121,5 +121,5 @@ fn readable(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String
     };
     let headings =
         ["move", "leave", "score", "win %", "+/-", "equity", "+/-", "reply", "bingo %", "iterations"];
-    job::table(&headings, 2, simulation.candidates.iter().map(row))
+    context::table(&headings, 2, simulation.candidates.iter().map(row))
 }

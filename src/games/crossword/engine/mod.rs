@@ -1,6 +1,7 @@
 //! The crossword game's engine. It touches no file or clock: callers bring the bytes and a signal to stop.
 
 mod alphabet;
+pub mod analysis;
 mod bag;
 mod board;
 pub mod diagram;
@@ -17,10 +18,9 @@ pub mod notation;
 mod position;
 mod rack;
 mod sheet;
-pub mod study;
 #[cfg(test)]
 pub mod testing;
-mod wins;
+mod win_table;
 
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ pub use self::lexicon::{Lexicon, Words};
 pub use self::moves::{Action, Equity, Move, POINT, Placement};
 pub use self::position::{Position, SCORELESS_LIMIT};
 pub use self::rack::{RACK_SIZE, Rack};
-pub use self::wins::Wins;
+pub use self::win_table::Wins;
 use crate::util::random::Random;
 
 pub const USUAL_BINGO: i32 = 50;

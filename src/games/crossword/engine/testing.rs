@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use super::analysis::Crew;
 use super::notation::cgp::Cgp;
-use super::study::Crew;
 use super::{Alphabet, Leaves, Lexicon, Position, Ruleset, Words};
 use crate::util::random::Random;
 

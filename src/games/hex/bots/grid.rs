@@ -1,6 +1,6 @@
 //! A board's shape as bit masks: which cells touch, and which stones join their sides.
 
-use super::bits::Bits;
+use super::bitboard::Bits;
 use crate::game::Seat;
 use crate::games::hex::board::{Board, Cell, Size};
 

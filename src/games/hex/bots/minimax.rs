@@ -1,6 +1,6 @@
 //! The minimax player: alpha-beta with cuts that leave the value exactly that of a plain minimax.
 
-use super::bits::{Bits, with_words};
+use super::bitboard::{Bits, with_words};
 use super::grid::{Grid, Position, after};
 use super::routes::{Routes, Surveyor};
 use crate::game::Seat;

@@ -1,6 +1,6 @@
 //! The fewest cells that a seat must still take to connect, and which cells those can be.
 
-use super::bits::Bits;
+use super::bitboard::Bits;
 use super::grid::{Grid, Position};
 use crate::game::Seat;
 

@@ -1,8 +1,8 @@
 //! Guesses at the whole board that fit what a seat knows, and blind games played on from them.
 
 use crate::game::Seat;
-use crate::games::hex::bots::bits::Bits;
-use crate::games::hex::bots::dice::Dice;
+use crate::games::hex::bots::bitboard::Bits;
+use crate::games::hex::bots::fast_random::Dice;
 use crate::games::hex::bots::grid::{Grid, Position};
 use crate::games::hex::bots::routes::Surveyor;
 

@@ -1,8 +1,8 @@
 //! The path game's bots, each able to play both roles.
 
+mod estimate;
 mod greedy;
 mod leg;
-mod outlook;
 mod position;
 mod search;
 

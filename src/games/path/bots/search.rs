@@ -3,7 +3,7 @@
 //! Prices only rise, so the best player never returns to a node, and no line here does. That makes
 //! the tree finite: on a small graph every move is tried, and the result is exact.
 
-use super::outlook::Outlook;
+use super::estimate::Outlook;
 use super::position::Position;
 use crate::games::path::rules::{Edge, Node, Routes};
 

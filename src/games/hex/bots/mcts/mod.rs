@@ -3,7 +3,7 @@
 mod bridges;
 mod node;
 mod playout;
-mod tallies;
+mod stats;
 mod tree;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,8 +13,8 @@ pub use self::bridges::Bridges;
 use self::node::Proof;
 use self::playout::Playout;
 use self::tree::Tree;
-use super::bits::with_words;
-use super::dice::Dice;
+use super::bitboard::with_words;
+use super::fast_random::Dice;
 use super::grid::Grid;
 use crate::game::Seat;
 use crate::games::hex::board::{Board, Cell, Size};

@@ -5,9 +5,9 @@
 
 use super::bridges::MARKS;
 use super::playout::Playout;
-use super::tallies::Tallies;
+use super::stats::Tallies;
 use crate::game::Seat;
-use crate::games::hex::bots::bits::Bits;
+use crate::games::hex::bots::bitboard::Bits;
 
 const GAMES_TO_EXPAND: f32 = 24.0;
 

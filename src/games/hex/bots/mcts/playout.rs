@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use super::bridges::{Bridges, Framed, MARKS, SITES, site};
 use crate::game::Seat;
-use crate::games::hex::bots::bits::Bits;
-use crate::games::hex::bots::dice::Dice;
+use crate::games::hex::bots::bitboard::Bits;
+use crate::games::hex::bots::fast_random::Dice;
 use crate::games::hex::bots::grid::{Grid, Position};
 
 /// A board that is played on from a root position, and then put back.

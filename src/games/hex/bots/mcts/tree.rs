@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::playout::Playout;
-use super::tallies::Tallies;
+use super::stats::Tallies;
 use crate::games::hex::bots::grid::after;
 
 const PLAYOUTS_BETWEEN_LOOKS_AT_THE_TIME: u64 = 16;
@@ -63,8 +63,8 @@ impl<const W: usize> Tree<W> {
 mod tests {
     use super::*;
     use crate::game::Seat;
-    use crate::games::hex::bots::bits::Bits;
-    use crate::games::hex::bots::dice::Dice;
+    use crate::games::hex::bots::bitboard::Bits;
+    use crate::games::hex::bots::fast_random::Dice;
     use crate::games::hex::bots::grid::{Grid, Position};
     use crate::games::hex::bots::mcts::Bridges;
 

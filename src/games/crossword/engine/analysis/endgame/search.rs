@@ -4,11 +4,11 @@
 use std::cmp::Reverse;
 
 use super::NONE;
+use super::control::Round;
 use super::grid::{Grid, LINES, Play};
 use super::lists::{List, Lists};
 use super::node::{CorrectedResult, Node, Window};
-use super::order::{Candidate, Sorter};
-use super::round::Round;
+use super::ordering::{Candidate, Sorter};
 use super::table::{Entry, Hint, PROVEN};
 use crate::games::crossword::engine::lexicon::ones;
 use crate::games::crossword::engine::{Action, Move, POINT};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{Solution, solve};
-use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::analysis::Crew;
 use crate::games::crossword::engine::testing::{ENABLE, SMALL, crew, english, position, shared};
 use crate::games::crossword::engine::{
     Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words,

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use prettytable::format::Alignment;
 
-use super::kit::Kit;
+use super::loader::Kit;
 use super::settings::{Mode, Settings};
-use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::analysis::Crew;
 use crate::games::crossword::engine::{Move, Player, Position, Ruleset};
 use crate::util::random::new_seed;
 use crate::util::text_table::render;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::table::TranspositionTable;
-use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::analysis::Crew;
 
 pub struct Round<'a> {
     pub table: &'a TranspositionTable,

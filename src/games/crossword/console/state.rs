@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::job::{ConsoleTable, Job};
-use super::kit::Kit;
+use super::context::{ConsoleTable, Job};
+use super::loader::Kit;
 use super::request::{Command, HELP, Request};
 use super::settings::Settings;
 use super::{autoplay, convert, endgame, gcg, infer, leavegen, moves, simulate};

@@ -1,12 +1,12 @@
 //! The threads. All search the same tree with one table, keeping out of each other's way, until one has finished.
 
 use super::Solution;
+use super::control::Round;
 use super::grid::Grid;
 use super::node::Node;
-use super::round::Round;
 use super::search::Searcher;
 use super::table::TranspositionTable;
-use crate::games::crossword::engine::study::Crew;
+use crate::games::crossword::engine::analysis::Crew;
 
 /// Each has lists of its own, and more would only be in each other's way.
 const THREAD_LIMIT: usize = 16;

@@ -4,23 +4,23 @@
 //! rack. That gives the same values as waiting for six, so passes before the position matter only if one more
 //! would be the sixth.
 
+mod control;
 mod finder;
 mod grid;
 mod hand;
 mod lists;
 mod node;
-mod order;
-mod round;
+mod ordering;
 mod search;
+mod solver;
 mod table;
-mod team;
 #[cfg(test)]
 mod tests;
 
 use self::grid::Grid;
 use self::hand::Hand;
 use self::node::Node;
-use self::team::Team;
+use self::solver::Team;
 use super::Crew;
 use crate::games::crossword::engine::{Move, Position, Rack, Ruleset, SCORELESS_LIMIT};
 
