@@ -12,7 +12,6 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use cozy_chess::Board;
-use tempfile::TempDir;
 
 const ENTRANTS: usize = 1000;
 const POSITIONS: usize = 1_000_000;
@@ -51,12 +50,11 @@ fn book() -> String {
 }
 
 fn main() {
-    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let folder = common::scratch_folder();
     let folder = folder.path();
-    let list =
-        |count| (0..count).map(|number| format!("bot:random,name=entrant-{number}\n")).collect::<String>();
-    fs::write(folder.join("list"), list(ENTRANTS)).unwrap();
-    fs::write(folder.join("two"), list(2)).unwrap();
+
+    fs::write(folder.join("list"), common::list_of_bots(ENTRANTS)).unwrap();
+    fs::write(folder.join("two"), common::list_of_bots(2)).unwrap();
 
     let (_, draws) = hall(folder, "local list 1 -b 3 -j 8 --format swiss --json", "drew");
     println!(

@@ -8,12 +8,12 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
-use common::{HALL, median};
+use common::{HALL, Running, median};
 use tempfile::TempDir;
 
 const VIEWERS: usize = 300;
@@ -27,31 +27,26 @@ const EVENT_PAGE: [&str; 4] = [
     "games?event=1&live=false&limit=12&",
 ];
 
-/// Killed when dropped.
-struct Hall(Child, u16);
+struct Hall {
+    child: Running,
+    port: u16,
+}
 
 impl Hall {
     fn start(folder: &Path, arguments: &str) -> Self {
         let output = folder.join("output");
         let mut command = Command::new(HALL);
         command.args(arguments.split(' ')).args(["--json", "--web-port", "0"]).current_dir(folder);
-        let (mut hall, began) =
-            (Self(command.stdout(File::create(&output).unwrap()).spawn().unwrap(), 0), Instant::now());
-        while hall.1 == 0 {
+        let child = Running(command.stdout(File::create(&output).unwrap()).spawn().unwrap());
+        let (mut hall, began) = (Self { child, port: 0 }, Instant::now());
+        while hall.port == 0 {
             assert!(began.elapsed() < LONGEST_WAIT, "the hall did not start");
             sleep(Duration::from_millis(1));
             let line = BufReader::new(File::open(&output).unwrap()).lines().next().and_then(Result::ok);
             let line = line.and_then(|line| serde_json::from_str::<serde_json::Value>(&line).ok());
-            hall.1 = line.map_or(0, |line| line["web_port"].as_u64().unwrap() as u16);
+            hall.port = line.map_or(0, |line| line["web_port"].as_u64().unwrap() as u16);
         }
         hall
-    }
-}
-
-impl Drop for Hall {
-    fn drop(&mut self) {
-        let _already_ended = self.0.kill();
-        let _reaped = self.0.wait();
     }
 }
 
@@ -87,9 +82,9 @@ fn view(port: u16, answers: &AtomicUsize) -> Option<()> {
 }
 
 fn folder_with(entrants: usize) -> TempDir {
-    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let list: String = (0..entrants).map(|number| format!("bot:random,name=entrant-{number}\n")).collect();
-    fs::write(folder.path().join("list"), list).unwrap();
+    let folder = common::scratch_folder();
+
+    fs::write(folder.path().join("list"), common::list_of_bots(entrants)).unwrap();
     folder
 }
 
@@ -99,10 +94,10 @@ fn event_with(viewers: usize) -> (Duration, usize) {
     let (mut hall, began) =
         (Hall::start(folder.path(), "local list 40 --game hex -j 8 --seed 1"), Instant::now());
     let time = scope(|threads| {
-        let port = hall.1;
+        let port = hall.port;
         let answers = &answers;
         (0..viewers).for_each(|_| drop(threads.spawn(move || view(port, answers))));
-        assert!(hall.0.wait().unwrap().success());
+        assert!(hall.child.0.wait().unwrap().success());
         // The page stays up for a last look, which is not the event's time.
         began.elapsed()
             - fs::metadata(folder.path().join("output")).unwrap().modified().unwrap().elapsed().unwrap()
@@ -122,7 +117,7 @@ fn main() {
     );
 
     let folder = folder_with(150);
-    assert!(Hall::start(folder.path(), "local list 5 -b 5 -j 8 --seed 1").0.wait().unwrap().success());
+    assert!(Hall::start(folder.path(), "local list 5 -b 5 -j 8 --seed 1").child.0.wait().unwrap().success());
     let hall = Hall::start(folder.path(), "play --web");
     println!("150 entrants and 111,750 games; the median and the slowest of 20 requests:");
     for route in [
@@ -138,7 +133,7 @@ fn main() {
     ] {
         let time = |_| {
             let began = Instant::now();
-            assert!(is_answered(hall.1, route), "{route}");
+            assert!(is_answered(hall.port, route), "{route}");
             began.elapsed()
         };
         let times: Vec<_> = (0..20).map(time).collect();

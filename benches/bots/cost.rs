@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 pub struct Run {
-    /// That of the main thread, from the program's start to its exit.
+    /// The CPU time of the main thread, from the program's start to its exit.
     pub cpu: Duration,
     pub output: String,
 }
@@ -19,7 +19,7 @@ pub fn run(program: &str, arguments: &[&str], input: &str) -> Run {
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = read_to_string(child.stdout.take().unwrap()).unwrap();
     waitid(WaitId::Pid(Pid::from_child(&child)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
-    // In nanoseconds, where `stat` counts ticks that are longer than a whole search.
+    // `schedstat` counts nanoseconds, while `stat` counts ticks that are longer than a whole search.
     let schedstat = fs::read_to_string(format!("/proc/{}/schedstat", child.id())).unwrap();
     let cpu = Duration::from_nanos(schedstat.split(' ').next().unwrap().parse().unwrap());
     assert!(child.wait().unwrap().success(), "{program} failed");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::cost::run;
 
-use crate::common::HALL;
+use crate::common::{HALL, median};
 const REPEATS: usize = 5;
 const PLAYOUTS: u32 = 1_000_000;
 /// The moves of the game against itself that stands for the middle game.
@@ -19,9 +19,7 @@ fn cost_of(bot: &str, size: usize, moves: usize) -> Duration {
         assert_eq!(run.output.matches('=').count(), commands.lines().count(), "{}", run.output);
         run.cpu
     };
-    let mut costs: Vec<_> = (0..REPEATS).map(cost).collect();
-    costs.sort();
-    costs[REPEATS / 2]
+    median((0..REPEATS).map(cost).collect())
 }
 
 pub fn minimax(peer: Option<&str>) {

@@ -7,19 +7,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[cfg(target_os = "linux")]
 mod cost;
-#[cfg(target_os = "linux")]
 mod hex;
 
-#[cfg(target_os = "linux")]
 fn main() {
+    #[cfg(target_os = "linux")]
     common::pin_to_one_core();
-    hex::minimax(std::env::args().skip_while(|argument| argument != "--peer").nth(1).as_deref());
+    hex::minimax(common::value_after("--peer").as_deref());
     hex::mcts();
-}
-
-#[cfg(not(target_os = "linux"))]
-fn main() {
-    eprintln!("This benchmark runs on Linux only.");
 }

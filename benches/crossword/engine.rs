@@ -7,76 +7,65 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::common::{HALL, path_after};
+use crate::common::{HALL, memory_kb, path_after};
 
 /// MAGPIE takes the tiles from the start of a lexicon's name.
 const LEXICON: &str = "CSW_BENCH";
 const LONGEST_RUN: Duration = Duration::from_secs(600);
 
-pub struct Desk {
+pub struct Workspace {
     folder: TempDir,
     magpie: Option<PathBuf>,
 }
 
 pub struct Engine<'a> {
-    desk: &'a Desk,
+    workspace: &'a Workspace,
     program: PathBuf,
     /// What comes before a command, and the options that follow it.
     words: [&'static str; 2],
 }
 
-impl Desk {
+impl Workspace {
     /// We write the KWG and the leaves, and MAGPIE makes its own word map.
     pub fn new() -> Self {
-        let desk = Self { folder: TempDir::new().unwrap(), magpie: path_after("--magpie") };
-        let (data, engines) = (desk.folder.path().join("data"), desk.engines());
+        let workspace = Self { folder: TempDir::new().unwrap(), magpie: path_after("--magpie") };
+        let (data, engines) = (workspace.folder.path().join("data"), workspace.engines());
         fs::create_dir_all(data.join("lexica")).unwrap();
         let words = path_after("--words").map_or("WORDNIK".into(), PathBuf::into_os_string);
         let convert = |kind: &str, from: &Path, to: &str| {
-            assert!(
-                engines[0].command(&format!("convert {kind}")).arg(from).arg(to).status().unwrap().success()
-            )
+            let mut command = engines[0].command(&format!("convert {kind}"));
+            assert!(command.arg(from).arg(to).status().unwrap().success());
         };
         convert("text2kwg", Path::new(&words), LEXICON);
         convert("dawg2text", Path::new(LEXICON), LEXICON);
         convert("klv2csv", Path::new("WORDNIK"), "leaves");
         convert("csv2klv", Path::new("leaves"), LEXICON);
-        if let Some(magpie) = &desk.magpie {
-            for shelf in ["layouts", "letterdistributions"] {
-                std::os::unix::fs::symlink(magpie.join("data").join(shelf), data.join(shelf)).unwrap();
+        if let Some(magpie) = &workspace.magpie {
+            for kind in ["layouts", "letterdistributions"] {
+                std::os::unix::fs::symlink(magpie.join("data").join(kind), data.join(kind)).unwrap();
             }
-            // Its win table is of a later format, so it goes by another name than ours.
+            // MAGPIE's win table has a later format, so it gets another name than ours.
             fs::create_dir(data.join("strategy")).unwrap();
             fs::copy(magpie.join("data/strategy/winpct.csv"), data.join("strategy/later.csv")).unwrap();
-            assert!(
-                engines[1]
-                    .command(&format!("convert text2wordmap {LEXICON} -savesettings false"))
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            let mut command =
+                engines[1].command(&format!("convert text2wordmap {LEXICON} -savesettings false"));
+            assert!(command.status().unwrap().success());
         }
         drop(engines);
-        desk
+        workspace
     }
 
     pub fn engines(&self) -> Vec<Engine<'_>> {
-        let ours = Engine { desk: self, program: HALL.into(), words: ["crossword", ""] };
+        let ours = Engine { workspace: self, program: HALL.into(), words: ["crossword", ""] };
         let words = ["", "-mode sync -savesettings false -wmp true -winpct later"];
-        [ours]
-            .into_iter()
-            .chain(self.magpie.as_ref().map(|folder| Engine {
-                desk: self,
-                program: folder.join("bin/magpie"),
-                words,
-            }))
-            .collect()
+        let magpie = |folder: &PathBuf| Engine { workspace: self, program: folder.join("bin/magpie"), words };
+        [ours].into_iter().chain(self.magpie.as_ref().map(magpie)).collect()
     }
 }
 
 impl Engine<'_> {
     fn command(&self, line: &str) -> Command {
-        let (mut command, folder) = (Command::new(&self.program), self.desk.folder.path());
+        let (mut command, folder) = (Command::new(&self.program), self.workspace.folder.path());
         command.args(self.words[0].split_whitespace().chain(line.split_whitespace()));
         command.current_dir(folder).env("XDG_CACHE_HOME", folder).stdout(Stdio::null());
         command
@@ -84,12 +73,12 @@ impl Engine<'_> {
 
     pub fn output(&self, script: &str) -> String {
         self.run(script, 2);
-        fs::read_to_string(self.desk.folder.path().join("output")).unwrap()
+        fs::read_to_string(self.workspace.folder.path().join("output")).unwrap()
     }
 
     /// The wall time, and the peak of memory in MB.
     pub fn run(&self, script: &str, threads: usize) -> (Duration, u64) {
-        let [input, output] = ["script", "output"].map(|name| self.desk.folder.path().join(name));
+        let [input, output] = ["script", "output"].map(|name| self.workspace.folder.path().join(name));
         fs::write(&input, format!("{script}\n")).unwrap();
         let mut command = self
             .command(&format!("set -lex {LEXICON} -seed 1 -threads {threads} -hr false {}", self.words[1]));
@@ -97,11 +86,7 @@ impl Engine<'_> {
         command.stdin(File::open(input).unwrap()).stderr(log.try_clone().unwrap()).stdout(log);
         let (began, mut child, mut peak_kb) = (Instant::now(), command.spawn().unwrap(), 0);
         while child.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let peak = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-            peak_kb = peak.unwrap_or(peak_kb);
+            peak_kb = memory_kb(child.id(), "VmHWM:").unwrap_or(peak_kb);
             if began.elapsed() > LONGEST_RUN {
                 child.kill().unwrap();
             }

@@ -10,17 +10,17 @@ mod engine;
 
 use std::time::Duration;
 
-use engine::{Desk, Engine};
+use engine::{Engine, Workspace};
 
 const REPEATS: usize = 3;
 const BOARD: &str = "4AUREOLED3/11O3/11Z3/10FY3/10A4/10C4/10I4/7THANX3/10GUV2/15/15/15/15/15/15";
 const GAMES: u32 = 3000;
 const PLAYS: u32 = 15;
 const ITERATIONS: u32 = 2000;
-/// We solve them exactly. This is the least depth at which MAGPIE has every value right.
+/// Our engine solves the endgames exactly. This is the least depth at which MAGPIE gets every value right.
 const ENDGAME_PLIES: u32 = 5;
 
-/// The same work in our words and in MAGPIE's.
+/// The same work, as a script for our engine and a script for MAGPIE.
 struct Work {
     name: String,
     scripts: [String; 2],
@@ -64,12 +64,12 @@ fn median(times: Vec<Duration>) -> f64 {
 }
 
 fn main() {
-    let desk = Desk::new();
-    let engines: Vec<Engine<'_>> = desk.engines();
+    let workspace = Workspace::new();
+    let engines: Vec<Engine<'_>> = workspace.engines();
     if engines.len() == 1 {
         println!("MAGPIE is absent, so there is no ratio; give its folder with --magpie.");
     }
-    // Starting and loading are timed apart, and taken off.
+    // Starting and loading are timed separately, and subtracted.
     let idle: Vec<_> = engines
         .iter()
         .map(|engine| median((0..REPEATS).map(|_| engine.run("autoplay games 10 -gp false", 1).0).collect()))

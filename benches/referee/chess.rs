@@ -8,7 +8,7 @@ const PAIRS: &str = "40";
 const GAMES: &str = "80";
 
 pub fn run(c_chess_cli: Option<&Path>, fastchess: Option<&Path>) {
-    // A script, since the peers split a command in ways of their own.
+    // The engine is a script, since each peer splits a command line in its own way.
     let engine = |scratch: &Scratch| {
         scratch.script("engine", &format!("#!/bin/sh\nexec '{HALL}' bot random --game chess\n"))
     };

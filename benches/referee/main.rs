@@ -5,19 +5,15 @@
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
-#[cfg(target_os = "linux")]
 mod chess;
 #[path = "../common/mod.rs"]
 mod common;
-#[cfg(target_os = "linux")]
 mod khex;
-#[cfg(target_os = "linux")]
 mod path;
-#[cfg(target_os = "linux")]
 mod support;
 
-#[cfg(target_os = "linux")]
 fn main() {
+    #[cfg(target_os = "linux")]
     common::pin_to_one_core();
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
     let is_wanted = |name| is_named(name) || !["khex", "path", "chess"].into_iter().any(is_named);
@@ -33,9 +29,4 @@ fn main() {
     if is_wanted("path") {
         path::run(common::path_after("--sap").as_deref());
     }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn main() {
-    eprintln!("This benchmark runs on Linux only.");
 }

@@ -5,6 +5,7 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::common::median;
 use crate::support::{Cost, HALL, Running, Scratch, compare, free_port, wait_until};
 
 /// The edges of the line that the player walks. A leg has twice as many moves, less one.
@@ -29,7 +30,7 @@ fn graph(edges: u32) -> String {
 }
 
 pub fn run(peer: Option<&Path>) {
-    let mut loads = [(); 5].map(|()| {
+    let loads = [(); 5].map(|()| {
         let scratch = Scratch::new();
         scratch.write("graph", &graph(235_000));
         let started = Instant::now();
@@ -37,8 +38,7 @@ pub fn run(peer: Option<&Path>) {
         assert!(scratch.output().contains("235000 edges"));
         started.elapsed()
     });
-    loads.sort();
-    println!("Path, loading and describing 235,000 edges: {:.0?}", loads[2]);
+    println!("Path, loading and describing 235,000 edges: {:.0?}", median(loads.into()));
 
     for edges in [WALK, 235_000] {
         let ours = |scratch: &Scratch| {

@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::net::TcpListener;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use tempfile::TempDir;
 
-pub use crate::common::HALL;
-use crate::common::{cpu_time, median};
+pub use crate::common::{HALL, Running};
+use crate::common::{cpu_time, median, scratch_folder};
 
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
 const REPEATS: usize = 5;
@@ -27,9 +27,6 @@ pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(20));
     }
 }
-
-/// Killed when dropped.
-pub struct Running(Child);
 
 impl Running {
     /// The CPU time of all its threads so far, without that of its children.
@@ -49,19 +46,11 @@ impl Running {
     }
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _already_ended = self.0.kill();
-        let _reaped = self.0.wait();
-    }
-}
-
-/// Under `target`, so that commits go to a real disk.
 pub struct Scratch(TempDir);
 
 impl Scratch {
     pub fn new() -> Self {
-        Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+        Self(scratch_folder())
     }
 
     pub fn write(&self, name: &str, text: &str) {

@@ -10,13 +10,13 @@ use tokio::net::TcpStream;
 const SIDE: usize = 5;
 const BETWEEN_ARRIVALS: Duration = Duration::from_micros(500);
 
-pub struct Guest {
+pub struct Client {
     pub number: usize,
     pub thinking: Duration,
 }
 
-impl Guest {
-    pub async fn visit(self, port: u16) -> io::Result<()> {
+impl Client {
+    pub async fn play(self, port: u16) -> io::Result<()> {
         // The hall keeps only so many connections that have yet to greet it.
         tokio::time::sleep(BETWEEN_ARRIVALS * self.number as u32).await;
         let stream = TcpStream::connect(("127.0.0.1", port)).await?;

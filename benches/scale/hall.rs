@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -11,15 +11,14 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 
-use crate::common::{HALL, cpu_time};
+use crate::common::{HALL, Running, cpu_time, memory_kb, scratch_folder};
 
 pub const ON_LOOPBACK: &str = "--bind 127.0.0.1 -p 0 --web-port 0";
 const LONGEST_RUN: Duration = Duration::from_secs(300);
-const LOOK_AGAIN: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Killed when dropped.
 pub struct Hall {
-    child: Child,
+    child: Running,
     folder: TempDir,
 }
 
@@ -32,14 +31,12 @@ pub struct End {
 
 impl Hall {
     pub fn start(words: &str, list: &str) -> Self {
-        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let folder = scratch_folder();
         fs::write(folder.path().join("list"), list).unwrap();
         let mut command = Command::new(HALL);
         command.args(words.split(' ')).arg("--json").current_dir(&folder).stderr(Stdio::null());
-        Self {
-            child: command.stdout(File::create(folder.path().join("output")).unwrap()).spawn().unwrap(),
-            folder,
-        }
+        command.stdout(File::create(folder.path().join("output")).unwrap());
+        Self { child: Running(command.spawn().unwrap()), folder }
     }
 
     fn lines(&self) -> impl Iterator<Item = Value> {
@@ -48,31 +45,24 @@ impl Hall {
             .filter_map(|line| serde_json::from_str(&line.ok()?).ok())
     }
 
-    /// For agents, and for the page.
+    /// Returns the port for agents, and the port of the page.
     pub async fn ports(&self) -> [u16; 2] {
         for _ in 0..500 {
             if let Some(listening) = self.lines().next() {
                 return ["port", "web_port"].map(|key| listening[key].as_u64().unwrap() as u16);
             }
-            sleep(LOOK_AGAIN).await;
+            sleep(POLL_INTERVAL).await;
         }
         panic!("the hall did not start");
     }
 
-    fn proc(&self, file: &str) -> String {
-        fs::read_to_string(format!("/proc/{}/{file}", self.child.id())).unwrap()
-    }
-
-    /// In kB. It is 0 once the hall has exited.
+    /// Returns a memory figure in kB. It is 0 once the hall has exited.
     pub fn status(&self, key: &str) -> u64 {
-        self.proc("status")
-            .lines()
-            .find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok())
-            .unwrap_or(0)
+        memory_kb(self.child.0.id(), key).unwrap_or(0)
     }
 
     pub fn descriptors(&self) -> usize {
-        fs::read_dir(format!("/proc/{}/fd", self.child.id())).unwrap().count()
+        fs::read_dir(format!("/proc/{}/fd", self.child.0.id())).unwrap().count()
     }
 
     pub async fn end(&self) -> End {
@@ -80,7 +70,7 @@ impl Hall {
         while let peak @ 1.. = self.status("VmHWM:") {
             assert!(began.elapsed() < LONGEST_RUN, "the event did not end, at {peak} kB");
             peak_kb = peak;
-            sleep(LOOK_AGAIN).await;
+            sleep(POLL_INTERVAL).await;
         }
         let forfeited: Vec<_> = self
             .lines()
@@ -90,20 +80,13 @@ impl Hall {
         End {
             games: forfeited.len(),
             forfeits: forfeited.iter().filter(|&&is| is).count(),
-            cpu: cpu_time(self.child.id()),
+            cpu: cpu_time(self.child.0.id()),
             peak_mb: peak_kb / 1000,
         }
     }
 }
 
-impl Drop for Hall {
-    fn drop(&mut self) {
-        let _already_ended = self.child.kill();
-        let _reaped = self.child.wait();
-    }
-}
-
-/// Each summed over its labels.
+/// Returns each metric, summed over its labels.
 pub async fn metrics<const N: usize>(port: u16, names: [&str; N]) -> [u64; N] {
     let (mut stream, mut text) = (TcpStream::connect(("127.0.0.1", port)).await.unwrap(), String::new());
     stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").await.unwrap();

@@ -13,19 +13,19 @@ mod hall;
 
 use std::time::{Duration, Instant};
 
-use crowd::Guest;
+use crowd::Client;
 use hall::Hall;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 const CROWDS: [usize; 4] = [1000, 2000, 5000, 10_000];
-const SOAK_GUESTS: usize = 40;
+const SOAK_CLIENTS: usize = 40;
 const SOAK_SAMPLES: u32 = 6;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let maximum = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
-    if let Some(minutes) = std::env::args().skip_while(|word| word != "--soak").nth(1) {
+    if let Some(minutes) = common::value_after("--soak") {
         return soak(Duration::from_secs(60 * minutes.parse::<u64>().expect("--soak takes minutes"))).await;
     }
     let only_crowds = std::env::args().any(|word| word == "crowds");
@@ -40,7 +40,7 @@ async fn main() {
 
 /// A round robin of bots, or with 0 `games` a Swiss of about as many games as the first.
 async fn cost_of_a_game(entrants: usize, games: usize) {
-    let list: String = (0..entrants).map(|number| format!("bot:random,name=e{number}\n")).collect();
+    let list = common::list_of_bots(entrants);
     let format = if games == 0 { "1 --format swiss --rounds 15".to_owned() } else { games.to_string() };
     let (began, hall) = (Instant::now(), Hall::start(&format!("local list {format} -b 5 -j 8"), &list));
     let end = hall.end().await;
@@ -56,9 +56,9 @@ async fn crowd(size: usize) {
     let hall =
         Hall::start(&format!("serve {size} 1 -b 5 -t 2 --format swiss --rounds 2 {}", hall::ON_LOOPBACK), "");
     let (port, began) = (hall.ports().await[0], Instant::now());
-    let guests = (0..size)
-        .map(|number| tokio::spawn(Guest { number, thinking: Duration::from_millis(50) }.visit(port)));
-    let (end, _) = tokio::join!(hall.end(), futures::future::join_all(guests));
+    let clients = (0..size)
+        .map(|number| tokio::spawn(Client { number, thinking: Duration::from_millis(50) }.play(port)));
+    let (end, _) = tokio::join!(hall.end(), futures::future::join_all(clients));
     let wall = began.elapsed().as_secs_f64();
     println!(
         "{size} agents, {} games, {} at once: {wall:.1} s, {:.1} s of CPU, {} MB, {} forfeits",
@@ -70,20 +70,20 @@ async fn crowd(size: usize) {
     );
 }
 
-/// A ladder whose guests each stay for a few seconds, drop the connection, and come back.
+/// Runs a ladder whose clients each stay for a few seconds, drop the connection, and come back.
 async fn soak(length: Duration) {
     let hall = Hall::start(
         &format!("serve 2 1 -b 5 -t 5 --format ladder --reconnect 1 --absence 1 {}", hall::ON_LOOPBACK),
         "",
     );
     let [port, web_port] = hall.ports().await;
-    for number in 0..SOAK_GUESTS {
+    for number in 0..SOAK_CLIENTS {
         tokio::spawn(async move {
             for visit in 0.. {
                 let stay = Duration::from_secs(3 + (7 * number as u64 + 11 * visit) % 40);
                 let _cut_short = tokio::time::timeout(
                     stay,
-                    Guest { number, thinking: Duration::from_millis(50) }.visit(port),
+                    Client { number, thinking: Duration::from_millis(50) }.play(port),
                 )
                 .await;
                 tokio::time::sleep(Duration::from_secs(1 + visit % 4)).await;

@@ -1,4 +1,4 @@
-//! Reads a command line that the organiser typed, and finds what is missing before any game does.
+//! Reads a command line that the organiser typed, and reports a missing file before any game starts.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -46,7 +46,7 @@ pub fn label_of(path: &Path) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A label for the command, and how to run it. A shell is used only if its syntax is.
+/// Returns a label for the command, and how to run it. A shell is used only if the command has shell syntax.
 pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program), String> {
     let unbalanced = || format!("{}, and as a command it has an unclosed quote", places.missing(text));
     let words = split_words(text, places).ok_or_else(unbalanced)?;
@@ -108,7 +108,7 @@ fn is_assignment(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
 }
 
-/// The `agent.py` of `python3 -u agent.py`.
+/// Finds the script among an interpreter's arguments, such as `agent.py` in `python3 -u agent.py`.
 fn script_among(arguments: &[String]) -> Option<&String> {
     let word = arguments.iter().take_while(|&word| word != "-c").find(|word| !word.starts_with('-'))?;
     let is_path = interpreter_for(Path::new(word)).is_some() || word.starts_with("./");

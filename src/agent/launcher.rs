@@ -1,4 +1,4 @@
-//! Starts agents a few at a time, and sees the last of them out.
+//! Starts agents a few at a time, and waits for them to exit.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,9 +19,9 @@ use crate::util::hall_clock::HallClock;
 use crate::util::os;
 use crate::util::text::quote;
 
-/// The longest that one slow starter holds up the next.
+/// An agent that is slow to start delays the next by at most this long.
 const LONGEST_TURN: Duration = Duration::from_millis(300);
-const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Launcher {
@@ -32,9 +32,9 @@ pub struct Launcher {
     turns: Arc<Semaphore>,
     children: TaskTracker,
     pub is_modest: bool,
-    /// It starts an agent that was listed by hand, and so stays outside the submissions' sandbox.
+    /// This is set for an agent that was listed by hand, which stays outside the submissions' sandbox.
     skips_sandbox: bool,
-    /// Keeps from agents a setting of the user's that would hide a missing flush.
+    /// If this is set, agents do not inherit `PYTHONUNBUFFERED`, which would hide a missing flush.
     pub is_strict: bool,
 }
 
@@ -52,7 +52,7 @@ impl Launcher {
         }
     }
 
-    /// Holds all that it starts from now on to `options`, or says why it cannot.
+    /// Applies `options` to every agent that is started from now on, or says why it cannot.
     pub fn confine(
         &mut self,
         options: &ConfineOptions,
@@ -71,7 +71,7 @@ impl Launcher {
         }
     }
 
-    /// The one that starts the agent of `spec`.
+    /// Returns the launcher for the agent of `spec`.
     pub fn of_agent(&self, spec: &AgentSpec) -> Self {
         Self { skips_sandbox: !spec.is_submission && !self.confinement.sandboxes_all, ..self.clone() }
     }
@@ -80,7 +80,7 @@ impl Launcher {
         self.confinement.sandbox.as_ref().filter(|_| !self.skips_sandbox)
     }
 
-    /// One whose bots give way to all other work.
+    /// Returns a launcher whose bots run at a low priority.
     pub fn modest(&self) -> Self {
         Self { is_modest: true, ..self.clone() }
     }
@@ -88,7 +88,7 @@ impl Launcher {
     /// Waits until every agent that has been stopped is gone.
     pub async fn see_out(&self) {
         self.children.close();
-        let _the_rest_are_killed_on_exit = timeout(LONGEST_FAREWELL, self.children.wait()).await;
+        let _the_rest_are_killed_on_exit = timeout(EXIT_TIMEOUT, self.children.wait()).await;
     }
 
     /// Waits for a turn to start a process. The turn ends when the sender is dropped.

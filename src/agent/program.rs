@@ -10,7 +10,7 @@ use tokio::process::Command;
 use crate::util::text::{Decoded, before_comment, quote};
 use crate::util::{os, text};
 
-/// A script that a shell is to take as an argument must be smaller than this.
+/// A script that is passed to a shell as an argument must be smaller than this.
 const SCRIPT_LIMIT: u64 = 100 * 1024;
 /// In a folder of several programs, the one with the first of these names is the agent.
 const USUAL_NAMES: [&str; 3] = ["run", "agent", "main"];
@@ -25,18 +25,18 @@ pub struct Program {
     pub belongings: Belongings,
 }
 
-/// What is a program's own, and so is shown to it in a sandbox.
+/// The files that belong to a program, and so are visible to it in a sandbox.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Belongings {
     /// Its working folder.
     Folder,
     Files(Vec<PathBuf>),
-    /// Only a shell could tell.
+    /// It is a shell command, which could use any file.
     Unknown,
 }
 
 impl Program {
-    /// One that is found on the path.
+    /// Makes a program that is found on the `PATH`.
     pub fn installed(name: &str) -> Self {
         Self {
             path: name.into(),
@@ -55,7 +55,7 @@ impl Program {
         }
     }
 
-    /// The same program with a folder of its own.
+    /// Makes `folder` the program's working folder, and all of its files the program's own.
     pub fn living_in(self, folder: &Path) -> Self {
         Self { folder: Some(folder.to_owned()), belongings: Belongings::Folder, ..self }
     }
@@ -91,11 +91,8 @@ impl Program {
     pub fn from_folder(folder: &Path) -> Result<Self, String> {
         let mut programs = files_in(folder)?;
         programs.retain(|file| looks_runnable(file));
-        let is_named = |file: &&PathBuf, name: &str| {
-            file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
-        };
         let usual =
-            USUAL_NAMES.iter().find_map(|name| only(programs.iter().filter(|file| is_named(file, name))));
+            USUAL_NAMES.iter().find_map(|name| only(programs.iter().filter(|file| has_stem(file, name))));
         let chosen = only(programs.iter())
             .or(usual)
             .or_else(|| only(programs.iter().filter(|file| os::is_executable(file))));
@@ -118,8 +115,8 @@ impl Program {
 pub fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let entries =
         fs::read_dir(folder).map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
-    let is_litter = |name: &str| name.starts_with('.') || name.starts_with("__");
-    let entries = entries.flatten().filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let is_hidden = |name: &str| name.starts_with('.') || name.starts_with("__");
+    let entries = entries.flatten().filter(|entry| !is_hidden(&entry.file_name().to_string_lossy()));
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
     paths.sort();
     Ok(paths)
@@ -137,14 +134,18 @@ pub fn in_real_folder(file: &Path) -> PathBuf {
 
 /// Whether the file has one of the names that an agent's main file usually has.
 pub fn is_usual(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| USUAL_NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name)))
+    USUAL_NAMES.iter().any(|name| has_stem(file, name))
+}
+
+fn has_stem(file: &Path, name: &str) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// Some file systems give every file a run bit, so notes and data are told by their names.
+/// Some file systems mark every file as executable, so notes and data are recognised by their extensions.
 pub fn looks_runnable(file: &Path) -> bool {
     let is_data = |end: &OsStr| DATA_EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known));
     interpreter_for(file).is_some() || os::is_executable(file) && !file.extension().is_some_and(is_data)
@@ -172,7 +173,7 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
     });
     let named = named.filter(|words| !words.is_empty());
     let by_extension = interpreter_for(file).map(<[_]>::to_vec);
-    let is_installed = |words: &Vec<&str>| which::which(words[0]).is_ok() && !is_dead_shim(words[0]);
+    let is_installed = |words: &Vec<&str>| which::which(words[0]).is_ok() && !is_broken_shim(words[0]);
     let words = match named.iter().chain(&by_extension).find(|words| is_installed(words)) {
         Some(words) => words,
         None => {
@@ -194,9 +195,9 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
     Ok(words.iter().map(OsString::from).collect())
 }
 
-/// A version manager keeps a `python3.7` on the path even while it cannot run one.
-fn is_dead_shim(interpreter: &str) -> bool {
-    // Any other folder could be the submission's own, of which nothing may run outside its sandbox.
+/// A version manager such as pyenv keeps a `python3.7` on the path even when it cannot run that version.
+fn is_broken_shim(interpreter: &str) -> bool {
+    // Any other folder could belong to the submission, which must not run outside its sandbox.
     let is_on_path = |folder: &Path| {
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|known| known == folder)
     };
@@ -208,7 +209,7 @@ fn is_dead_shim(interpreter: &str) -> bool {
     is_shim && probe().is_ok_and(|probe| probe.status.code().is_some_and(|code| code >= 126))
 }
 
-/// A shell chokes on CR as a line end and on a byte-order mark, so it gets such a script's clean text instead.
+/// A shell cannot read CR line ends or a byte-order mark, so it gets the cleaned text of such a script instead.
 fn shell_words(shell: &[&str], raw: &[u8], script: &Decoded) -> Result<Vec<OsString>, String> {
     let mut words: Vec<OsString> = shell.iter().map(OsString::from).collect();
     let has_other_line_ends =

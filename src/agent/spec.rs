@@ -21,7 +21,7 @@ pub struct ChangedPrograms(pub Vec<String>);
 
 #[derive(Clone)]
 pub struct AgentSpec {
-    /// As it was given.
+    /// The text from which the agent was resolved.
     pub text: String,
     /// Its name, unless the agent gives one.
     pub label: String,
@@ -99,7 +99,7 @@ impl AgentSpec {
         matches!(self.runner, Runner::Bot(_))
     }
 
-    /// Whether a sandbox can tell what to show it.
+    /// Whether the files that it needs in a sandbox are known.
     pub fn fits_a_sandbox(&self) -> bool {
         !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
     }

@@ -36,7 +36,7 @@ impl Team {
     }
 }
 
-/// The best match: the exact name, then that with an extension, then the script of a renamed folder.
+/// Prefers the exact name, then that name with an extension, then any script that ends with the role.
 fn script_for<'a>(files: &'a [PathBuf], team: &str, role: &str) -> Option<&'a PathBuf> {
     let (wanted, ending) = (format!("{team}_{role}").to_lowercase(), format!("_{role}"));
     let rank = |file: &PathBuf| {

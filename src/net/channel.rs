@@ -15,8 +15,8 @@ use super::connection::{Connection, Lost, decode};
 use super::wire::Message;
 
 const TICK: Duration = Duration::from_secs(1);
-/// After this many ticks without a word the connection is dead. Counting ticks rather than time
-/// means that a freeze at this end condemns nobody.
+/// After this many silent ticks the connection is dead. Ticks are counted in place of time, so that a freeze at this
+/// end is not blamed on the peer.
 const DEAD_AFTER_TICKS: u32 = 6;
 /// The peer is told our count each time that this many bytes have come.
 const ACK_EVERY: usize = 64 * 1024;
@@ -59,7 +59,7 @@ impl Channel {
         self.backlog < BACKLOG_LIMIT
     }
 
-    /// Goes on over `connection`, to a peer that has `heard` so many of our messages.
+    /// Continues on a new `connection`, to a peer that has received `heard` of our messages.
     pub fn attach(&mut self, mut connection: Connection, heard: u64) {
         self.confirm(heard);
         for message in &self.unconfirmed {
@@ -85,8 +85,8 @@ impl Channel {
         }
     }
 
-    /// The next message, with pings already answered. After an error, detach the connection.
-    /// Without one, this waits for ever. Cancel safe.
+    /// Returns the next message, and answers pings. After an error, detach the connection. Without a connection, this
+    /// waits for ever. It is cancel safe.
     pub async fn next(&mut self) -> Result<Message, Lost> {
         tokio::task::consume_budget().await;
         poll_fn(|context| self.poll_next(context)).await
@@ -95,7 +95,7 @@ impl Channel {
     fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<Message, Lost>> {
         let Some(connection) = &mut self.connection else { return Poll::Pending };
         let Poll::Ready(line) = connection.poll_line(context) else {
-            return self.poll_death(context).map(Err);
+            return self.poll_timeout(context).map(Err);
         };
         let line = line?;
         let message = decode(&line)?;
@@ -112,7 +112,7 @@ impl Channel {
         Poll::Ready(Ok(message))
     }
 
-    fn poll_death(&mut self, context: &mut Context<'_>) -> Poll<Lost> {
+    fn poll_timeout(&mut self, context: &mut Context<'_>) -> Poll<Lost> {
         while self.quiet_ticks < DEAD_AFTER_TICKS {
             ready!(self.ticks.poll_tick(context));
             self.quiet_ticks += 1;

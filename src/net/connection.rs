@@ -19,7 +19,7 @@ use crate::util::lines::LineCodec;
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;
-/// Anything shorter is copied, so that short messages go out together.
+/// A shorter message is copied and not shared, so that short messages go out in one write.
 const SHARED_FROM: usize = 4096;
 const LONGEST_CLOSE: Duration = Duration::from_secs(2);
 
@@ -43,7 +43,7 @@ pub enum Lost {
 
 pub struct Connection {
     lines: FramedRead<Box<dyn Stream>, LineCodec>,
-    /// What is to be sent: first these, which other connections may share, and then `unsent`.
+    /// These buffers, which other connections may share, are sent before `unsent`.
     shared: VecDeque<Bytes>,
     unsent: BytesMut,
     unflushed: bool,
@@ -75,7 +75,7 @@ impl Connection {
     /// Sends what is queued as it is, and encrypts all that follows. `noise` has finished its handshake.
     pub async fn encrypt(&mut self, noise: Noise) -> io::Result<()> {
         self.flush().await?;
-        // Neither end sends more until it has the other's answer, so anything here is someone else's.
+        // Neither end sends before it has the other's answer, so any bytes here were injected by someone else.
         self.lines.read_buffer_mut().clear();
         let stream = std::mem::replace(self.lines.get_mut(), Box::new(tokio::io::empty()));
         *self.lines.get_mut() = Box::new(noise.wrap(stream)?);
@@ -92,7 +92,7 @@ impl Connection {
         self.unsent.extend_from_slice(bytes);
     }
 
-    /// The same, without copying a long message.
+    /// Queues bytes like `queue`, but does not copy a long message.
     pub fn share(&mut self, bytes: &Bytes) {
         if bytes.len() < SHARED_FROM {
             return self.queue(bytes);
@@ -117,7 +117,7 @@ impl Connection {
     /// The server's answer to the client's first line.
     pub async fn next_answer(&mut self) -> Result<String, Lost> {
         match self.next_line().await? {
-            // That line was slow to arrive, and the server has tried us for the older client.
+            // Our first line was slow to arrive, so the server sent the older client's `name` command.
             line if line == "name" => self.next_line().await,
             line => Ok(line),
         }
@@ -130,7 +130,7 @@ impl Connection {
 
     /// Sends what is queued, and reads a line.
     pub fn poll_line(&mut self, context: &mut Context<'_>) -> Poll<Result<String, Lost>> {
-        // After a failed write there may still be last words to read, so the read reports it.
+        // After a failed write there may still be a last message to read, so the read reports the failure.
         if let Poll::Ready(Err(_)) = self.poll_send(context) {
             self.shared.clear();
             self.unsent.clear();
@@ -170,7 +170,7 @@ impl Connection {
         Poll::Ready(Ok(()))
     }
 
-    /// Sends what is queued and lets the peer close first: a reset could destroy the last words.
+    /// Sends what is queued and lets the peer close first, because a TCP reset could discard the last message.
     pub async fn close(mut self) {
         let closing = async {
             self.flush().await?;

@@ -8,9 +8,9 @@ use crate::agent::LocalAgents;
 use crate::agent::connection::AgentFactory;
 use crate::util::lock;
 
-/// What is given here holds for an entrant on this machine, which is always present and needs no news.
+/// The default methods suit an entrant on this machine, which is always present and needs no messages.
 pub trait Contact: AgentFactory {
-    /// Whether a game outside the event, even one that is broken off, leaves it as it was.
+    /// Whether it can play a game outside the event, even one that is aborted, without being affected.
     fn can_be_lent(&self) -> bool {
         false
     }
@@ -24,16 +24,16 @@ pub trait Contact: AgentFactory {
         self.is_present()
     }
 
-    /// Makes every wait for its link stand still until it answers again, or lets them run.
+    /// Pauses every timeout for this client until it answers again, or resumes them.
     fn hold_waits(&self, _is_held: bool) {}
 
-    /// Ends every wait for its link now. Its client may still come back for later games.
+    /// Stops waiting for a client that is missing. It may still come back for later games.
     fn end_waits(&self) {}
 
     /// Passes news to the entrant's client, if it has one.
     fn tell(&self, _news: Message) {}
 
-    /// Gives the entrant's client its last message, and lets it go.
+    /// Sends the entrant's client its last message, and ends its session.
     fn dismiss(&self, _last: Message) {}
 }
 

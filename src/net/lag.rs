@@ -1,4 +1,4 @@
-//! How much of a slow reply is put down to the network, on a client's word.
+//! Decides how much of a slow reply is blamed on the network and not on the agent.
 //!
 //! A client reports its agent's thinking time, and the difference from what the server measured is
 //! credited from three bounded accounts: the usual round trip, jitter, and outages that the
@@ -10,14 +10,14 @@ use std::time::Duration;
 use crate::util::hall_clock::Moment;
 use crate::util::text::seconds;
 
-/// The most credited to one reply as its round trip, and to all of a game's.
+/// These limit the round-trip credit for one reply, and for one game.
 const ROUND_TRIP_LIMIT: Duration = Duration::from_millis(500);
 const ROUND_TRIPS_LIMIT: Duration = Duration::from_secs(120);
-/// The most credited in one game on the client's word alone.
+/// This limits the credit in one game that rests only on the client's report.
 const JITTER_LIMIT: Duration = Duration::from_secs(2);
 /// Pings go out every second, so a longer gap between answers is an outage.
 const OUTAGE_AFTER: Duration = Duration::from_millis(1500);
-/// A game is flagged if more than this was claimed on the client's word alone.
+/// A game is flagged if more than this was claimed with only the client's report to support it.
 const FLAG_ABOVE: Duration = Duration::from_secs(1);
 /// Outages happen to anyone, but a client whose link fails so often is flagged for them too.
 const FLAG_FROM_OUTAGE: u32 = 3;
@@ -25,8 +25,8 @@ const NOTE_LIMIT: usize = 64;
 
 /// What the server has itself seen of a client's connection.
 #[derive(Debug, Default)]
-pub struct Health {
-    /// The last two, newest first.
+pub struct ConnectionHealth {
+    /// The last two round trips, the newest first.
     round_trips: [Duration; 2],
     last_contact: Moment,
     pub has_answered: bool,
@@ -37,7 +37,7 @@ pub struct Health {
     notes: VecDeque<(Moment, String)>,
 }
 
-impl Health {
+impl ConnectionHealth {
     pub fn new(now: Moment) -> Self {
         Self { last_contact: now, ..Self::default() }
     }
@@ -97,7 +97,7 @@ struct Credit {
     round_trips: Duration,
     outages: Duration,
     jitter: Duration,
-    /// Claimed, but not credited.
+    /// This time was claimed, but not credited.
     refused: Duration,
 }
 
@@ -105,9 +105,9 @@ struct Credit {
 #[derive(Debug)]
 pub struct Account {
     outage_limit: Duration,
-    /// For the replies before the one that is awaited.
+    /// The credit for the replies before the one that is awaited.
     settled: Credit,
-    /// With the latest word on that one.
+    /// The same, plus the credit for the awaited reply according to the latest report.
     current: Credit,
 }
 
@@ -126,7 +126,7 @@ impl Account {
         ROUND_TRIP_LIMIT + (JITTER_LIMIT - self.settled.jitter) + (self.outage_limit - self.settled.outages)
     }
 
-    /// The time to charge for a reply that took `elapsed` here and `claimed` there.
+    /// Returns the time to charge for a reply that took `elapsed` at the server and `claimed` at the client.
     pub fn charge(
         &mut self,
         elapsed: Duration,
@@ -149,8 +149,8 @@ impl Account {
         claimed + lag
     }
 
-    /// Ends the game's account. Returns a summary, and whether it deserves a look.
-    pub fn close(&mut self, health: &Health) -> (String, bool) {
+    /// Ends the game's account. Returns a summary, and whether the game should be flagged.
+    pub fn close(&mut self, health: &ConnectionHealth) -> (String, bool) {
         let Credit { round_trips, outages, jitter, refused } = self.current;
         *self = Self::new(self.outage_limit);
         let [round_trips, outage_text, jitter_text, refused_text] =
@@ -179,7 +179,7 @@ mod tests {
             assert_eq!(account.charge(ms(1200), ms(900), ms(385), ms(0)), ms(900));
             account.settle();
         }
-        assert!(!account.close(&Health::default()).1);
+        assert!(!account.close(&ConnectionHealth::default()).1);
     }
 
     #[test]
@@ -191,7 +191,7 @@ mod tests {
             account.settle();
         }
         assert_eq!(charged, ms(8000));
-        assert!(account.close(&Health::default()).1);
+        assert!(account.close(&ConnectionHealth::default()).1);
     }
 
     #[test]
@@ -207,7 +207,7 @@ mod tests {
     #[test]
     fn outages_are_flagged_only_once_they_are_a_habit() {
         let (mut account, mut health, mut now) =
-            (Account::new(ms(15_000)), Health::default(), Moment::default());
+            (Account::new(ms(15_000)), ConnectionHealth::default(), Moment::default());
         let flags = [(); 3].map(|()| {
             now = now + ms(3000);
             health.contact(now, now);

@@ -1,4 +1,4 @@
-//! Accepts connections and hears their greetings, within limits.
+//! Accepts connections and reads their greetings, within limits.
 
 use std::collections::VecDeque;
 use std::io;
@@ -25,7 +25,7 @@ use crate::util::text::quote;
 const WAITING_LIMIT: usize = 512;
 /// A connection that is silent for this long may be the older client, which never speaks first.
 const SILENCE: Duration = Duration::from_secs(1);
-/// Long enough to type a greeting by hand.
+/// This is long enough to type a greeting by hand.
 const LONGEST_GREETING: Duration = Duration::from_secs(60);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
@@ -76,7 +76,7 @@ pub enum Credential {
     Withheld,
 }
 
-/// Takes a client that opens with a handshake as far as its greeting.
+/// Answers a client that opens with a handshake, until it has sent its greeting.
 #[async_trait]
 pub trait Responder: Send + Sync {
     async fn respond(
@@ -99,18 +99,18 @@ pub struct Arrival {
 
 /// Tasks for connections that have not yet shown who they are. One too many ends the oldest, so a
 /// crowd of idle sockets cannot keep out a client that speaks at once.
-struct Porch {
+struct PendingTasks {
     tasks: VecDeque<AbortOnDropHandle<()>>,
     limit: usize,
     warned: Option<Instant>,
 }
 
-impl Porch {
+impl PendingTasks {
     fn new(limit: usize) -> Self {
         Self { tasks: VecDeque::new(), limit, warned: None }
     }
 
-    async fn take(&mut self, task: io::Result<impl Future + Send + 'static>) {
+    async fn add(&mut self, task: io::Result<impl Future + Send + 'static>) {
         self.tasks.retain(|task| !task.is_finished());
         if self.tasks.len() >= self.limit || task.is_err() {
             self.tasks.pop_front();
@@ -134,29 +134,28 @@ pub async fn serve_each<F: Future + Send + 'static>(
     limit: usize,
     serve: impl Fn(TcpStream) -> F,
 ) {
-    let mut porch = Porch::new(limit);
+    let mut pending = PendingTasks::new(limit);
     loop {
-        porch.take(listener.accept().await.map(|(stream, _)| serve(stream))).await;
+        pending.add(listener.accept().await.map(|(stream, _)| serve(stream))).await;
     }
 }
 
-/// Sends on each connection that greets.
+/// Accepts connections, and sends each one that greets to `arrivals`.
 pub async fn run(
     mut listener: impl Listener,
     responder: Arc<dyn Responder>,
     arrivals: mpsc::Sender<Arrival>,
 ) {
-    let mut porch = Porch::new(WAITING_LIMIT);
+    let mut pending = PendingTasks::new(WAITING_LIMIT);
     loop {
         let greeting = |(opening, peer)| {
             timeout(LONGEST_GREETING, greet(opening, peer, responder.clone(), arrivals.clone()))
         };
-        porch.take(listener.accept().await.map(greeting)).await;
+        pending.add(listener.accept().await.map(greeting)).await;
     }
 }
 
-/// How a client begins.
-enum FirstWords {
+enum FirstMessage {
     Greeting(Hello),
     /// The name that the older client gave.
     Older(Hello),
@@ -170,11 +169,11 @@ async fn greet(
     arrivals: mpsc::Sender<Arrival>,
 ) {
     let Some(mut connection) = opening.await else { return };
-    let first = hear_first_words(&mut connection).await;
-    let older = matches!(first, Ok(FirstWords::Older(_)));
+    let first = read_first_message(&mut connection).await;
+    let older = matches!(first, Ok(FirstMessage::Older(_)));
     let greeted = match first {
-        Ok(FirstWords::Handshake(first)) => responder.respond(&mut connection, peer, first).await,
-        Ok(FirstWords::Greeting(hello) | FirstWords::Older(hello)) => {
+        Ok(FirstMessage::Handshake(first)) => responder.respond(&mut connection, peer, first).await,
+        Ok(FirstMessage::Greeting(hello) | FirstMessage::Older(hello)) => {
             let shown = if connection.is_encrypted() { Credential::Sent } else { Credential::Exposed };
             let credential = hello.token.as_deref().map(Token::new).map_or(Credential::None, shown);
             Ok((hello, credential))
@@ -193,7 +192,7 @@ async fn greet(
     }
 }
 
-async fn hear_first_words(connection: &mut Connection) -> Result<FirstWords, Lost> {
+async fn read_first_message(connection: &mut Connection) -> Result<FirstMessage, Lost> {
     let line = match timeout(SILENCE, connection.next_line()).await {
         Ok(line) => line?,
         Err(_) => {
@@ -206,9 +205,9 @@ async fn hear_first_words(connection: &mut Connection) -> Result<FirstWords, Los
                 let by_hand = name.strip_prefix('=').inspect(|_| connection.queue(b"\n"));
                 let hello = Hello { name: Some(by_hand.unwrap_or(name).to_owned()), ..Hello::default() };
                 return Ok(if by_hand.is_some() {
-                    FirstWords::Greeting(hello)
+                    FirstMessage::Greeting(hello)
                 } else {
-                    FirstWords::Older(hello)
+                    FirstMessage::Older(hello)
                 });
             }
             // Ends the line that `name` began, so that what follows can be read line by line.
@@ -218,9 +217,9 @@ async fn hear_first_words(connection: &mut Connection) -> Result<FirstWords, Los
     };
     match Handshake::decode(&line) {
         Some(first @ (Handshake::Lookup { .. } | Handshake::Encrypt { .. })) => {
-            Ok(FirstWords::Handshake(first))
+            Ok(FirstMessage::Handshake(first))
         }
-        _ => expect_hello(&line).map(FirstWords::Greeting),
+        _ => expect_hello(&line).map(FirstMessage::Greeting),
     }
 }
 
@@ -234,7 +233,7 @@ pub fn expect_hello(line: &str) -> Result<Hello, Lost> {
     }
 }
 
-/// Anything but a greeting, binary noise or a web browser.
+/// Any line may be a name, unless it looks like JSON, binary data or an HTTP request.
 fn is_older_clients_name(line: &str) -> bool {
     !(line.starts_with("{\"")
         || line.starts_with("{ ")

@@ -10,15 +10,15 @@ use voprf::{BlindedElement, EvaluationElement, OprfClient, OprfServer, Ristretto
 use super::noise::Key;
 use crate::util::digest;
 
-/// A token of so many bytes is taken to be beyond guessing.
+/// A token of this many bytes is considered impossible to guess.
 const SAFE_LENGTH: usize = 32;
 /// The most short tokens on a roster. Someone who poses as the server can list as many guesses.
 pub const SHORT_TOKEN_LIMIT: usize = 10_000;
-/// The same for long ones, which is as many lines as a roster can have.
+/// The most long tokens on a roster, which is as many lines as a roster can have.
 const LONG_TOKEN_LIMIT: usize = 100_000;
 const TAG_DIGITS: usize = 16;
 
-/// All that is kept of a token.
+/// A token is kept only as its hash.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Token {
     hash: String,
@@ -31,7 +31,7 @@ impl Token {
     }
 }
 
-/// What a token comes to at one server.
+/// The key that a token gives at one server.
 #[derive(Clone)]
 pub struct TokenKey {
     /// Names the key in public, in hexadecimal.
@@ -47,15 +47,15 @@ impl TokenKey {
     }
 }
 
-/// The client's half.
-pub struct Question<'a> {
+/// The client's side of a lookup.
+pub struct TokenLookup<'a> {
     token: &'a Token,
     state: OprfClient<Ristretto255>,
-    /// What is sent, in hexadecimal. It is equally likely for every token.
+    /// The blinded token that is sent, in hexadecimal. It reveals nothing about the token.
     pub blinded: String,
 }
 
-impl<'a> Question<'a> {
+impl<'a> TokenLookup<'a> {
     pub fn new(token: &'a Token) -> Self {
         let asked = OprfClient::blind(token.hash.as_bytes(), &mut OsRng).expect("a hash is a valid input");
         Self { token, state: asked.state, blinded: hex::encode(asked.message.serialize()) }
@@ -71,7 +71,7 @@ impl<'a> Question<'a> {
     }
 }
 
-/// The server's half.
+/// The server's side of a lookup.
 pub struct ServerSecret(OprfServer<Ristretto255>);
 
 impl ServerSecret {
@@ -83,7 +83,7 @@ impl ServerSecret {
         TokenKey::new(&self.0.evaluate(token.hash.as_bytes()).expect("a hash is a valid input"))
     }
 
-    /// The answer to a `Question`, unless that is malformed.
+    /// The answer to a `TokenLookup`, unless that is malformed.
     pub fn evaluate(&self, blinded: &str) -> Option<String> {
         let blinded = BlindedElement::deserialize(&element(blinded)?).ok()?;
         Some(hex::encode(self.0.blind_evaluate(&blinded).serialize()))
@@ -100,9 +100,9 @@ mod tests {
 
     fn ask(secret: &ServerSecret, token: &str, tags: &str) -> Option<Key> {
         let token = Token::new(token);
-        let question = Question::new(&token);
-        let evaluated = secret.evaluate(&question.blinded).unwrap();
-        question.finish(&evaluated, tags).map(|found| found.key)
+        let request = TokenLookup::new(&token);
+        let evaluated = secret.evaluate(&request.blinded).unwrap();
+        request.finish(&evaluated, tags).map(|found| found.key)
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Encrypts a stream with the Noise protocol, as docs/protocol.md describes.
+//! Encrypts a stream with the Noise protocol, as docs/reference/protocol.md describes.
 
 use std::io;
 

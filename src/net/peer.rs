@@ -1,4 +1,4 @@
-//! The three kinds of client, made to look alike.
+//! One interface for the three kinds of client.
 
 use std::future::pending;
 
@@ -8,11 +8,11 @@ use super::listener::Arrival;
 use super::wire::{Message, Welcome};
 
 pub enum Peer {
-    /// Starts, stops and times its agents, and can resume.
+    /// This client starts, stops and times its agents, and can resume after a drop.
     Relay(Channel),
-    /// Is its own agent: a person with `nc`, or a short script.
+    /// This client is the agent itself, such as a person with `nc` or a short script.
     Plain(Connection),
-    /// The client of KHex: bare commands without a line end, bare replies without their `=`.
+    /// KHex's client takes commands without a line end, and sends replies without their `=`.
     Older {
         connection: Connection,
         owes_reply: bool,

@@ -1,4 +1,4 @@
-//! The server's side of one client. A task owns the connection and sorts its lines to the games.
+//! The server's side of one client. A task owns the connection, and routes each line to its game.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,7 +10,7 @@ use tokio::time::{MissedTickBehavior, interval};
 use tokio_util::task::TaskTracker;
 
 use super::connection::Lost;
-use super::lag::Health;
+use super::lag::ConnectionHealth;
 use super::listener::Arrival;
 use super::peer::Peer;
 use super::wire::{Message, RunId, SLOT_LIMIT, VERSION, Welcome};
@@ -24,15 +24,15 @@ use crate::util::text::seconds;
 use crate::util::{lock, secret};
 
 const PING_EVERY: Duration = Duration::from_secs(1);
-const ORDER_LIMIT: usize = 256;
+const COMMAND_LIMIT: usize = 256;
 /// The most lines kept from an agent while its game is not listening.
 pub(super) const MAILBOX_LIMIT: usize = 256;
-/// The end of a mailbox, which lines never take, is for the news that the agent has exited.
+/// Lines never fill the last places of a mailbox, so there is always room to say that the agent has exited.
 const MAILBOX_RESERVE: usize = 2;
-/// Leaves room for the mark where a client has cut it.
+/// This leaves room for the mark that a client adds where it has cut the text.
 pub(super) const RELAYED_STDERR_LIMIT: usize = STDERR_LIMIT + 256;
 
-/// What a client is promised.
+/// The settings that a client is told when it is welcomed.
 #[derive(Clone, PartialEq)]
 pub struct SessionSettings {
     pub event: Option<String>,
@@ -50,7 +50,7 @@ pub(super) enum SessionCommand {
     Send(Message),
 }
 
-/// These must get through even when the client is far behind with its orders.
+/// These must get through even when the queue of ordinary commands is full.
 enum Urgent {
     Resume(Box<Arrival>),
     End(Option<Message>),
@@ -64,10 +64,10 @@ pub struct Session {
     pub(super) is_relay: bool,
     pub(super) takes_next: bool,
     pub(super) terms: SessionSettings,
-    /// Every wait for this client goes by it. It stands still while the client is missing in a general outage.
+    /// All timeouts for this client use this clock. It is paused while the client is missing in a general outage.
     pub(super) hall_clock: HallClock,
     pub(super) orders: mpsc::Sender<SessionCommand>,
-    pub(super) health: Arc<Mutex<Health>>,
+    pub(super) health: Arc<Mutex<ConnectionHealth>>,
     urgent: mpsc::Sender<Urgent>,
     connected: watch::Receiver<bool>,
     last_run: AtomicU64,
@@ -84,12 +84,12 @@ impl Session {
         let (is_relay, agent_settings) = (arrival.hello.relay, arrival.hello.agent_settings.clone());
         let takes_next = is_relay && arrival.hello.takes_next;
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
-        let (orders, order_queue) = mpsc::channel(ORDER_LIMIT + 4 * slots);
+        let (orders, command_queue) = mpsc::channel(COMMAND_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
-        // A relay is here once it answers a ping, which it does only if it can run its agent.
+        // A relay counts as connected once it answers a ping, which it does only if it can run its agent.
         let (is_connected, connected) = watch::channel(!is_relay);
         let hall_clock = hall_clock.holdable();
-        let health = Arc::new(Mutex::new(Health::new(hall_clock.now())));
+        let health = Arc::new(Mutex::new(ConnectionHealth::new(hall_clock.now())));
         let id = secret();
         let welcome = Welcome {
             version: VERSION,
@@ -114,7 +114,7 @@ impl Session {
             answered_at: hall_clock.hall_time(),
             lost_at: None,
         };
-        tasks.spawn(async move { task.run(order_queue, urgent_queue).await });
+        tasks.spawn(async move { task.run(command_queue, urgent_queue).await });
         let last_run = AtomicU64::new(0);
         Arc::new(Self {
             id,
@@ -137,7 +137,7 @@ impl Session {
         &self.hall_clock
     }
 
-    /// Goes on over a new connection. If the session has ended, the arrival is handed back.
+    /// Continues on a new connection. If the session has ended, the arrival is handed back.
     pub fn resume(&self, arrival: Box<Arrival>) -> Option<Box<Arrival>> {
         match self.urgent.try_reserve() {
             Ok(place) if self.is_relay => place.send(Urgent::Resume(arrival)),
@@ -179,13 +179,13 @@ impl Session {
     }
 }
 
-/// Gives the memory back too, since the text may wait in a mailbox.
+/// This frees the spare capacity too, since the text may wait in a mailbox.
 fn cut(text: &mut String, limit: usize) {
     text.truncate(text.floor_char_boundary(limit));
     text.shrink_to(limit);
 }
 
-fn abridge(stderr: &mut String) {
+fn cap_stderr(stderr: &mut String) {
     if stderr.len() > RELAYED_STDERR_LIMIT {
         let mut log = CappedLog::new(STDERR_LIMIT);
         log.push(stderr.as_bytes());
@@ -198,10 +198,10 @@ struct SessionTask {
     welcome: Welcome,
     reconnect: Duration,
     hall_clock: HallClock,
-    health: Arc<Mutex<Health>>,
+    health: Arc<Mutex<ConnectionHealth>>,
     is_connected: watch::Sender<bool>,
     mailboxes: BTreeMap<RunId, mpsc::Sender<Message>>,
-    /// Where a line that names no run goes.
+    /// A line that names no run goes to this one.
     newest_run: RunId,
     /// When the unanswered ping was sent.
     pinged: Option<Moment>,
@@ -214,11 +214,11 @@ impl SessionTask {
     async fn run(&mut self, mut orders: mpsc::Receiver<SessionCommand>, mut urgent: mpsc::Receiver<Urgent>) {
         let mut ticks = interval(PING_EVERY);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let last_words = loop {
+        let last_message = loop {
             tokio::select! {
                 biased;
-                Some(order) = orders.recv(), if self.peer.has_room() => self.obey(order),
-                order = urgent.recv() => match order {
+                Some(command) = orders.recv(), if self.peer.has_room() => self.handle(command),
+                command = urgent.recv() => match command {
                     Some(Urgent::Resume(arrival)) => self.resume(*arrival),
                     Some(Urgent::End(last)) => break last,
                     None => break None,
@@ -226,7 +226,7 @@ impl SessionTask {
                 _ = ticks.tick() => self.tick(),
                 heard = self.peer.next() => match heard {
                     Ok(Message::Bye) => break None,
-                    Ok(message) => self.hear(message).await,
+                    Ok(message) => self.receive(message).await,
                     Err(Lost::Violation(text)) => {
                         tracing::warn!("closed a client's connection: {text}");
                         self.note_loss(text.clone());
@@ -242,14 +242,14 @@ impl SessionTask {
         self.hall_clock.release();
         self.mailboxes.clear();
         self.is_connected.send_replace(false);
-        if let Some(last) = last_words {
+        if let Some(last) = last_message {
             self.peer.send(last);
         }
         self.peer.close().await;
     }
 
-    fn obey(&mut self, order: SessionCommand) {
-        match order {
+    fn handle(&mut self, command: SessionCommand) {
+        match command {
             SessionCommand::Open(run, mailbox) => {
                 self.mailboxes.insert(run, mailbox);
                 self.newest_run = run;
@@ -263,19 +263,19 @@ impl SessionTask {
         }
     }
 
-    async fn hear(&mut self, mut message: Message) {
+    async fn receive(&mut self, mut message: Message) {
         let (run, room_needed) = match &mut message {
             Message::Line { run, text, .. } => {
                 cut(text, AGENT_LINE_LIMIT);
                 (run.unwrap_or(self.newest_run), MAILBOX_RESERVE + 1)
             }
             Message::Status { run, stderr, .. } => {
-                abridge(stderr);
+                cap_stderr(stderr);
                 (*run, 1)
             }
             Message::Exited { run, detail, stderr, .. } => {
                 cut(detail, AGENT_LINE_LIMIT);
-                abridge(stderr);
+                cap_stderr(stderr);
                 (*run, 1)
             }
             Message::Pong { .. } => {
@@ -324,7 +324,7 @@ impl SessionTask {
         }
     }
 
-    /// Returns whether the session can go on without it.
+    /// Returns whether the session can continue without its connection.
     fn lose_connection(&mut self, why: &Lost) -> bool {
         self.note_loss(why.to_string());
         let Peer::Relay(channel) = &mut self.peer else { return false };

@@ -1,4 +1,4 @@
-//! The messages of the line protocol, which docs/protocol.md describes. Each is one line of JSON.
+//! The messages of the line protocol, which docs/reference/protocol.md describes. Each is one line of JSON.
 
 use serde::{Deserialize, Serialize};
 use tokio_util::bytes::Bytes;
@@ -11,12 +11,12 @@ use crate::tournament::StandingsRow;
 pub const VERSION: u32 = 1;
 /// The longest line, in bytes, that the server accepts.
 pub const LINE_LIMIT: usize = 128 * 1024;
-/// The longest that a client accepts: the standings of a large field, or a cost of a million digits.
+/// The longest line that a client accepts. It must fit large standings, or a cost of a million digits.
 pub const SERVER_LINE_LIMIT: usize = 64 << 20;
 /// The most games that one client plays at once.
 pub const SLOT_LIMIT: u16 = 1024;
 
-/// One life of an agent, from its start to its stop. The server numbers them.
+/// A run is one life of an agent, from its start to its stop. The server numbers the runs.
 pub type RunId = u64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub enum Message {
         #[serde(default)]
         heard: u64,
     },
-    /// A `Pong` that nobody asked for.
+    /// Confirms messages like a `Pong`, but without a `Ping` before it.
     Ack {
         heard: u64,
     },
@@ -60,7 +60,7 @@ pub enum Message {
         /// How many lines the agent had been sent when it said this.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         after: Option<u64>,
-        /// Microseconds since the last of them.
+        /// The microseconds since the last of those lines was sent.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         us: Option<u64>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -110,7 +110,7 @@ pub enum Message {
     Result(Box<GameResult>),
     Standings {
         rows: Vec<StandingsRow>,
-        /// That of each row, from 1.
+        /// The place of each row, from 1.
         #[serde(default)]
         places: Vec<usize>,
         /// What the places go by, in words.
@@ -120,7 +120,7 @@ pub enum Message {
     /// From the server: the event is over. From a client: it is leaving.
     Bye,
 
-    /// Another counted message as it is sent, so that any number of clients share one copy of it.
+    /// A counted message that is already encoded, so that any number of clients can share one copy of it.
     #[serde(skip)]
     Encoded(Bytes),
 
@@ -209,7 +209,7 @@ pub struct Hello {
     pub label: Option<String>,
     /// The client starts and stops agents, times them, answers pings and can resume.
     pub relay: bool,
-    /// The relay heeds the `next` of a line.
+    /// The relay supports the `next` of a line.
     pub takes_next: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slots: Option<u16>,
@@ -232,7 +232,7 @@ pub struct Hello {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
     pub version: u32,
-    /// The one that the client asked to resume, or else a new one.
+    /// The session that the client asked to resume, or else a new one.
     pub session: String,
     pub heard: u64,
     /// The event's name on an always-on server, to be given again after a drop.
@@ -240,10 +240,10 @@ pub struct Welcome {
     pub event: Option<String>,
     pub game: String,
     pub clock: TimeControl,
-    /// For a built-in bot behind the client.
+    /// These are for a built-in bot that runs in the client.
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub hints: Hints,
-    /// The dialect of every agent whose client has not named one, unless it is the game's usual.
+    /// The protocol of every agent whose client has named none. It is left out if it is the game's default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialect: Option<String>,
 }
@@ -282,7 +282,7 @@ impl Message {
 
     /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
     pub fn decode(line: &str) -> serde_json::Result<Self> {
-        // To find the type, serde would first copy the whole object. Nearly every message is spared that here.
+        // To find the type, serde would first copy the whole object. Most messages are lines, so they skip that.
         if line.starts_with(r#"{"type":"line","#) {
             let AgentLine { run, text, after, us, next } = serde_json::from_str(line)?;
             return Ok(Self::Line { run, text, after, us, next });

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::Limits;
-use super::tree::figure;
+use super::tree::read_number;
 use crate::util::lock;
 use crate::util::os::AfterExit;
 use crate::util::resource_usage::ResourceUsage;
@@ -20,10 +20,10 @@ const V2_CONTROLLERS: &str = "+memory +pids";
 const V1_CONTROLLERS: [&str; 5] = ["memory", "pids", "cpu", "cpuacct", "freezer"];
 /// How long the hall waits, as it exits, for killed agents to leave their groups.
 const LAST_WAIT: (u32, Duration) = (100, Duration::from_millis(10));
-/// In version 1 a frozen process cannot die, so the groups whose paths start with `$1` are thawed after the hall.
+/// In version 1 a frozen process cannot die. This runs after the hall exits, and thaws the groups that start with `$1`.
 const THAW: &str = r#"for group in "$1"*/; do echo THAWED > "$group/freezer.state"; done"#;
 
-/// Where agents' groups are made.
+/// Makes the agents' groups.
 pub struct Cgroups {
     is_v2: bool,
     /// The hall's own group: one in version 2, and one for each controller in version 1.
@@ -55,7 +55,7 @@ impl Cgroups {
         } else {
             V1_CONTROLLERS.map(own).into_iter().collect::<io::Result<_>>()?
         };
-        parents.iter().for_each(|parent| clear_away_the_dead(parent));
+        parents.iter().for_each(|parent| remove_stale_groups(parent));
         let (shares_cpu, _thaw) = if is_v2 {
             delegate(&parents[0])?;
             // Before version 252, systemd keeps this controller from ordinary users.
@@ -69,7 +69,7 @@ impl Cgroups {
     }
 
     pub fn make(self: &Arc<Self>, limits: Limits) -> io::Result<Cgroup> {
-        self.sweep();
+        self.remove_leftovers();
         let name = format!("{PREFIX}{}-{}", std::process::id(), self.made.fetch_add(1, Ordering::Relaxed));
         let folders = self.parents.iter().map(|parent| parent.join(&name)).collect();
         let group = Cgroup { home: self.clone(), folders, limits };
@@ -89,8 +89,8 @@ impl Cgroups {
         Ok(group)
     }
 
-    /// Whether nothing is left.
-    fn sweep(&self) -> bool {
+    /// Returns whether all of them are gone.
+    fn remove_leftovers(&self) -> bool {
         let mut leftovers = lock(&self.leftovers);
         leftovers.retain(|folder| fs::remove_dir(folder).is_err() && folder.exists());
         leftovers.is_empty()
@@ -100,11 +100,11 @@ impl Cgroups {
 impl Drop for Cgroups {
     fn drop(&mut self) {
         let (tries, pause) = LAST_WAIT;
-        (0..tries).take_while(|_| !self.sweep()).for_each(|_| std::thread::sleep(pause));
+        (0..tries).take_while(|_| !self.remove_leftovers()).for_each(|_| std::thread::sleep(pause));
     }
 }
 
-/// In version 2, a group that shares out its resources holds no process, so the hall moves down.
+/// In version 2, a group that delegates controllers may hold no process, so the hall moves into a child group.
 fn delegate(own: &Path) -> io::Result<()> {
     let share_out = || write(&own.join("cgroup.subtree_control"), V2_CONTROLLERS);
     share_out().or_else(|_| {
@@ -117,7 +117,7 @@ fn delegate(own: &Path) -> io::Result<()> {
 }
 
 /// Removes the groups of halls that were killed. A frozen process of version 1 dies only once it is thawed.
-fn clear_away_the_dead(parent: &Path) {
+fn remove_stale_groups(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let owner = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.split('-').next());
@@ -145,7 +145,7 @@ pub struct Cgroup {
 
 impl Cgroup {
     /// The files to which a process writes 0 to join.
-    pub fn entrances(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn join_files(&self) -> impl Iterator<Item = PathBuf> {
         self.folders.iter().map(|folder| folder.join(self.choose(["tasks", "cgroup.procs"])))
     }
 
@@ -186,10 +186,7 @@ impl Cgroup {
     }
 
     fn read(&self, names: [&str; 2], keys: [&str; 2]) -> u64 {
-        fs::read_to_string(self.file(names))
-            .ok()
-            .and_then(|text| figure(&text, self.choose(keys)))
-            .unwrap_or(0)
+        read_number(self.file(names), self.choose(keys)).unwrap_or(0)
     }
 }
 

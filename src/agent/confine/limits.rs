@@ -1,4 +1,4 @@
-//! What one process in the sandbox may take, with all that it starts.
+//! The limits of one sandbox, which cover all the processes in it.
 
 /// For memory and processes, 0 is no limit.
 #[derive(Clone, Copy, Debug)]
@@ -8,7 +8,7 @@ pub struct Limits {
     pub files_mib: u64,
 }
 
-/// The words follow the agent's name.
+/// These messages are printed after the agent's name.
 impl Limits {
     pub(super) fn memory_excess(self) -> String {
         format!("went over its limit of {} MiB of memory", self.memory_mib)

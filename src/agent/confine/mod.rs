@@ -1,4 +1,4 @@
-//! What an agent on this machine may take of it: a sandbox, a core, and its own turns to think in.
+//! Confines agents on this machine: it sandboxes them, pins them to cores, and stops them between turns.
 
 mod cgroup;
 mod cores;
@@ -14,7 +14,6 @@ mod systemd;
 mod tree;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::value_parser;
 
@@ -23,7 +22,7 @@ use self::cores::Cores;
 pub use self::limits::Limits;
 use self::memory::Memory;
 pub use self::process_control::ProcessControl;
-use self::processes::Share;
+use self::processes::CpuShare;
 pub use self::registry::Registered;
 pub use self::sandbox::{DOOR_COMMAND, Needs, Sandbox};
 use crate::util::os::core_count;
@@ -32,7 +31,7 @@ use crate::util::text::count;
 const INSTALL: &str =
     "Install bubblewrap 0.8 or later (`apt install bubblewrap`), on a Linux that allows user namespaces";
 
-/// What a command was given that students handed in.
+/// How many students' submissions a command was given.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Submissions {
     None,
@@ -114,7 +113,7 @@ impl ConfineOptions {
             folder.canonicalize().map_err(|error| format!("--share {}: {error}", folder.display()))
         };
         let shared = self.share.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        let sandbox = match tree::can_be_seen() {
+        let sandbox = match tree::is_available() {
             true => Sandbox::new(self.limits(), &shared, private),
             false => Err("it needs Linux, with /proc".to_owned()),
         };
@@ -149,13 +148,13 @@ pub struct Confinement {
     pub(super) sandbox: Option<Sandbox>,
     /// Whether agents that are listed by hand go in the sandbox too.
     pub(super) sandboxes_all: bool,
-    cores: Option<Arc<Cores>>,
-    share: Option<Share>,
+    cores: Option<Cores>,
+    share: Option<CpuShare>,
     stops_pondering: bool,
 }
 
 impl Confinement {
-    /// The `private` folders are out of sight in the sandbox.
+    /// The `private` folders are hidden from the sandbox.
     pub fn new(
         options: &ConfineOptions,
         submissions: Submissions,
@@ -163,7 +162,7 @@ impl Confinement {
         private: &[PathBuf],
     ) -> Result<Self, String> {
         let wanted = [("pin", options.pin), ("no-ponder", options.no_ponder)];
-        if let Some((flag, _)) = wanted.iter().find(|(_, is_wanted)| *is_wanted && !tree::can_be_seen()) {
+        if let Some((flag, _)) = wanted.iter().find(|(_, is_wanted)| *is_wanted && !tree::is_available()) {
             return Err(format!("--{flag} needs Linux, with /proc; nothing was run"));
         }
         let (cores_on_turn, cores_off_turn) =
@@ -172,10 +171,10 @@ impl Confinement {
             sandbox: options.sandbox(submissions, private)?,
             sandboxes_all: options.sandbox,
             cores: options.pin.then(|| Cores::for_games(seats.div_ceil(2))).transpose()?,
-            share: Some(Share { seats, cores_on_turn, cores_off_turn }),
+            share: Some(CpuShare { seats, cores_on_turn, cores_off_turn }),
             stops_pondering: options.no_ponder,
         };
-        // One game under the usual limit is never refused, since few agents take all that they may.
+        // One game with the default limit is never refused, since few agents use all the memory that they may.
         match confinement.room() {
             room if room < seats && (games > 1 || options.memory.is_some()) => Err(format!(
                 "{} at once could take {} MiB each, and this machine has memory for {room}; lower -j or --memory",

@@ -1,4 +1,4 @@
-//! A thread that looks at the agents ten times a second, and keeps each from spending another's time or memory.
+//! A thread that polls the agents ten times a second, and keeps each from using another's time or memory.
 //!
 //! It does all the reading of /proc, so that a move costs the referee's thread no system call more.
 
@@ -9,18 +9,17 @@ use std::time::{Duration, Instant};
 use super::memory::Memory;
 use super::processes::{Activity, Processes};
 use super::registry::Programs;
-use super::scanner::Census;
-use super::tree;
-use super::tree::Stat;
+use super::scanner::ProcessScanner;
+use super::tree::{self, Stat};
 use crate::util::lock;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// A turn or a wait that is younger than this is not looked into.
-const BRIEF: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// The monitor ignores a turn or a wait that began less than this long ago.
+const MIN_ACTIVITY_AGE: Duration = Duration::from_millis(10);
 /// The machine is short of memory when less than an eighth of it is left, and less than this.
 const RESERVE_KIB: u64 = 512 << 10;
 /// A smaller amount of memory is not worth ending an agent for.
-const TRIFLE_KIB: u64 = 4 << 10;
+const NEGLIGIBLE_KIB: u64 = 4 << 10;
 
 /// Starts the thread, unless it is running or there is no /proc to read.
 pub fn start() {
@@ -35,16 +34,16 @@ pub fn start() {
 }
 
 fn run(memory: &Memory) {
-    let mut census = Census::new();
+    let mut scanner = ProcessScanner::new();
     loop {
-        let last_look = Instant::now();
-        std::thread::sleep(BETWEEN_LOOKS);
-        let programs = census.take();
+        let last_poll = Instant::now();
+        std::thread::sleep(POLL_INTERVAL);
+        let programs = scanner.scan();
         for program in programs.values() {
             enforce_limits(program);
-            share_cores(program, last_look);
+            share_cores(program, last_poll);
         }
-        relieve_memory(&programs, memory);
+        free_memory(&programs, memory);
     }
 }
 
@@ -66,16 +65,16 @@ fn enforce_limits(program: &Mutex<Processes>) {
     }
 }
 
-/// Keeps an agent to its turns once it ponders on cores that are not its own, and notes how long an agent that is
-/// working has had to wait for those that are.
-fn share_cores(program: &Mutex<Processes>, last_look: Instant) {
+/// If an agent ponders on more than its share of cores, it is stopped between its turns from then on. For an agent on
+/// its turn, this records how long it has had to wait for its own cores.
+fn share_cores(program: &Mutex<Processes>, last_poll: Instant) {
     let (share, activity, members) = match &*lock(program) {
-        Processes { activity: Activity::Waiting(_), is_kept_to_its_turns: true, .. } => return,
+        Processes { activity: Activity::Waiting(_), stops_off_turn: true, .. } => return,
         Processes { share: Some(share), activity, members, .. } => (*share, *activity, members.clone()),
         _ => return,
     };
     let (Activity::Working(since) | Activity::Waiting(since)) = activity else { return };
-    if since.elapsed() < BRIEF {
+    if since.elapsed() < MIN_ACTIVITY_AGE {
         return;
     }
     let threads = tree::threads_of(&members);
@@ -90,22 +89,22 @@ fn share_cores(program: &Mutex<Processes>, last_look: Instant) {
     let busy = threads.iter().filter(|thread| thread.is_busy);
     let count = busy.clone().count();
     if activity == Activity::Waiting(since) && count > share.cores_off_turn {
-        program.is_kept_to_its_turns = true;
+        program.stops_off_turn = true;
         program.enter(activity);
     } else if activity == Activity::Working(since) && count > 0 {
         let delays = busy
             .map(|thread| thread.delay.saturating_sub(before.get(&thread.id).copied().unwrap_or_default()));
         // Threads beyond its share wait for each other, which is the agent's own doing.
         let due = count.min(share.cores_on_turn);
-        let own_doing = since.max(last_look).elapsed() * (count - due) as u32;
+        let own_doing = since.max(last_poll).elapsed() * (count - due) as u32;
         let delay = delays.sum::<Duration>().saturating_sub(own_doing) / due as u32;
         program.delay = (program.delay + delay).min(since.elapsed());
     }
 }
 
-/// When memory is about to run out, ends idle agents, which costs them nothing. If that frees none, it ends the
-/// largest agent that has more than an equal share and is still growing.
-fn relieve_memory(programs: &Programs, memory: &Memory) {
+/// When memory is about to run out, this kills idle agents, which costs them no game. If that is not enough, it kills
+/// the largest agent that has more than an equal share and is still growing.
+fn free_memory(programs: &Programs, memory: &Memory) {
     let mut lacking = RESERVE_KIB.min(memory.total_kib / 8).saturating_sub(memory.available_kib());
     if lacking == 0 {
         return programs.values().for_each(|program| lock(program).kib_at_shortage = None);
@@ -121,14 +120,14 @@ fn relieve_memory(programs: &Programs, memory: &Memory) {
         let mut agent = lock(agent);
         if agent.activity != Activity::Idle {
             playing += 1;
-        } else if lacking > 0 && kib > TRIFLE_KIB {
+        } else if lacking > 0 && kib > NEGLIGIBLE_KIB {
             agent.kill_for("was between games when the machine ran short of memory".to_owned());
             lacking = lacking.saturating_sub(kib);
         }
     }
     for (kib, agent) in agents {
         let mut agent = lock(agent);
-        let is_growing = kib > *agent.kib_at_shortage.get_or_insert(kib) + TRIFLE_KIB;
+        let is_growing = kib > *agent.kib_at_shortage.get_or_insert(kib) + NEGLIGIBLE_KIB;
         let seats = agent.share.map_or(playing, |share| share.seats.min(playing)).max(1);
         if lacking > 0 && is_growing && kib > memory.total_kib / seats as u64 {
             let mib = kib >> 10;

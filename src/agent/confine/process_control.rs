@@ -1,4 +1,4 @@
-//! The hall's hold on one running agent: it can pin it, stop it and measure it.
+//! Lets the hall pin, stop and measure one running agent.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 use super::cgroup::Cgroup;
 use super::processes::{Activity, Processes};
 use super::registry::Registered;
-use super::tree::Tree;
+use super::tree::ProcessTree;
 use super::{Confinement, Core, Limits, monitor, tree};
 use crate::util::resource_usage::ResourceUsage;
 use crate::util::{lock, os};
 
-/// A reading costs as much as a dozen moves, so the time of a very quick game may go on a later one's account.
+/// A reading costs as much as a dozen moves, so a very quick game's CPU time may be counted in a later game.
 const BETWEEN_READINGS: Duration = Duration::from_millis(50);
 
 pub struct ProcessControl {
     processes: Arc<Mutex<Processes>>,
     core: Option<usize>,
-    /// In all, and when that was.
+    /// The total usage at the last reading, and the time of that reading.
     reported: Option<(ResourceUsage, Instant)>,
 }
 
@@ -27,21 +27,21 @@ impl ProcessControl {
         Self { processes: program.processes.clone(), core: None, reported: None }
     }
 
-    /// Holds it to what `confinement` allows an agent, and to the `limits` of its sandbox if it has one.
+    /// Applies the `confinement` to the agent, and the `limits` of its sandbox if it has one.
     pub fn confine(&self, confinement: &Confinement, limits: Option<Limits>, cgroup: Option<Cgroup>) {
         let mut processes = lock(&self.processes);
-        processes.leader.into_iter().for_each(tree::offer_to_the_oom_killer);
+        processes.leader.into_iter().for_each(tree::raise_oom_score);
         (processes.is_agent, processes.share) = (true, confinement.share);
-        processes.is_kept_to_its_turns = confinement.stops_pondering;
+        processes.stops_off_turn = confinement.stops_pondering;
         (processes.limits, processes.cgroup) = (limits.filter(|_| cgroup.is_none()), cgroup);
     }
 
-    /// Wakes it for what it is about to be sent.
+    /// Wakes the agent, before it is sent something.
     pub fn work(&self) {
         lock(&self.processes).enter(Activity::Working(Instant::now()));
     }
 
-    /// It is the opponent's turn. What the agent does within `grace` is not taken for pondering.
+    /// Notes that it is the opponent's turn. What the agent does within `grace` does not count as pondering.
     pub fn wait(&self, grace: Duration) {
         lock(&self.processes).enter(Activity::Waiting(Instant::now() + grace));
     }
@@ -56,14 +56,14 @@ impl ProcessControl {
         lock(&self.processes).delay
     }
 
-    fn tree(&self) -> Option<Tree> {
+    fn tree(&self) -> Option<ProcessTree> {
         let leader = lock(&self.processes).leader;
-        leader.map(Tree::of)
+        leader.map(ProcessTree::of)
     }
 
     pub fn pin(&mut self, core: &Core) {
         if self.core.replace(core.number()) != Some(core.number()) {
-            // Twice, for a process that was forked while the first walk went by.
+            // The tree is walked twice, to catch a process that was forked during the first walk.
             for tree in std::iter::repeat_with(|| self.tree()).take(2).flatten() {
                 tree.threads.into_iter().for_each(|thread| os::pin(thread, core.number()));
             }
@@ -82,7 +82,7 @@ impl ProcessControl {
         ResourceUsage { cpu_us: in_all.cpu_us.saturating_sub(before), ..in_all }
     }
 
-    /// Which of its limits it has run into. The words follow its name.
+    /// Describes the limit that the agent has reached, in words that follow its name.
     pub fn excess(&self) -> Option<String> {
         let processes = lock(&self.processes);
         processes.excess.clone().or_else(|| processes.cgroup.as_ref()?.excess())
@@ -90,7 +90,7 @@ impl ProcessControl {
 }
 
 impl Drop for ProcessControl {
-    /// A stopped agent could not leave by itself.
+    /// The agent is woken, since it could not exit while it is stopped.
     fn drop(&mut self) {
         self.work();
         lock(&self.processes).cgroup = None;

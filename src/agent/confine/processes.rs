@@ -5,22 +5,23 @@ use std::time::{Duration, Instant};
 
 use super::Limits;
 use super::cgroup::Cgroup;
-use super::tree::Tree;
+use super::tree::ProcessTree;
 use crate::util::os;
 use crate::util::os::Signal;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Activity {
     /// It was started or sent something at this time.
     Working(Instant),
     /// It has been the opponent's turn since this time.
     Waiting(Instant),
+    #[default]
     Idle,
 }
 
 /// An agent's part of the machine while it plays.
 #[derive(Clone, Copy)]
-pub struct Share {
+pub struct CpuShare {
     /// How many agents play at once.
     pub seats: usize,
     pub cores_on_turn: usize,
@@ -28,52 +29,38 @@ pub struct Share {
 }
 
 /// The monitor's thread and the referee's share this, behind a lock.
+#[derive(Default)]
 pub struct Processes {
-    /// The first process, whose id is also that of the group. It is `None` once the id may be another's.
+    /// The first process, whose id is also that of the process group. It is `None` once the id may have been reused.
     pub leader: Option<u32>,
     /// All that the monitor has found so far, with the leader.
     pub members: Vec<u32>,
     /// The members that have left the leader's group.
-    pub strays: Vec<u32>,
+    pub escaped: Vec<u32>,
     /// False for a referee program, which is the organiser's own.
     pub is_agent: bool,
-    pub share: Option<Share>,
-    /// No process can leave it, or undo its freezing.
+    pub share: Option<CpuShare>,
+    /// A process can neither leave this control group nor thaw it.
     pub cgroup: Option<Cgroup>,
     /// The limits of a sandbox that has no control group to enforce them.
     pub limits: Option<Limits>,
     pub activity: Activity,
     /// It may not run during its opponent's turn.
-    pub is_kept_to_its_turns: bool,
+    pub stops_off_turn: bool,
     /// How long other programs have kept it from a core since it began working.
     pub delay: Duration,
     /// How long each thread had waited for a core in all, when that was last read.
     pub thread_delays: HashMap<u32, Duration>,
-    /// What it held when the machine became short of memory.
+    /// Its memory use when the machine became short of memory.
     pub kib_at_shortage: Option<u64>,
-    /// Why the monitor killed it. The words follow its name.
+    /// Why the monitor killed it, in words that follow its name.
     pub excess: Option<String>,
     is_stopped: bool,
 }
 
 impl Processes {
     pub fn new() -> Self {
-        Self {
-            leader: None,
-            members: Vec::new(),
-            strays: Vec::new(),
-            is_agent: false,
-            share: None,
-            cgroup: None,
-            limits: None,
-            activity: Activity::Working(Instant::now()),
-            is_kept_to_its_turns: false,
-            delay: Duration::ZERO,
-            thread_delays: HashMap::new(),
-            kib_at_shortage: None,
-            excess: None,
-            is_stopped: false,
-        }
+        Self { activity: Activity::Working(Instant::now()), ..Self::default() }
     }
 
     /// Stops or wakes them, as the activity calls for.
@@ -81,17 +68,17 @@ impl Processes {
         (self.activity, self.delay) = (activity, Duration::ZERO);
         self.set_stopped(match activity {
             Activity::Working(_) => false,
-            Activity::Waiting(_) => self.is_kept_to_its_turns,
+            Activity::Waiting(_) => self.stops_off_turn,
             Activity::Idle => true,
         });
     }
 
-    /// Takes a new list of strays. One that is found while the others stand still is stopped too.
-    pub fn set_strays(&mut self, strays: Vec<u32>) {
+    /// If the program is stopped, a process that is newly found outside its group is stopped too.
+    pub fn set_escaped(&mut self, escaped: Vec<u32>) {
         if self.is_stopped && self.cgroup.is_none() {
-            strays.iter().for_each(|&stray| os::signal_process(stray, Signal::Stop));
+            escaped.iter().for_each(|&process| os::signal_process(process, Signal::Stop));
         }
-        self.strays = strays;
+        self.escaped = escaped;
     }
 
     pub fn kill(&mut self) {
@@ -117,8 +104,9 @@ impl Processes {
 
     fn signal(&self, signal: Signal) {
         self.leader.iter().for_each(|&leader| os::signal_group(leader, signal));
-        // All that runs in a sandbox is outside the leader's group, and cannot wait for the monitor to find it.
-        let inside = self.limits.and(self.leader).into_iter().flat_map(|leader| Tree::of(leader).processes);
-        inside.chain(self.strays.iter().copied()).for_each(|process| os::signal_process(process, signal));
+        // A sandbox's processes are outside the leader's group, and the monitor may not have found them yet.
+        let inside =
+            self.limits.and(self.leader).into_iter().flat_map(|leader| ProcessTree::of(leader).processes);
+        inside.chain(self.escaped.iter().copied()).for_each(|process| os::signal_process(process, signal));
     }
 }

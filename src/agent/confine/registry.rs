@@ -23,7 +23,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
 pub type Programs = BTreeMap<u64, Arc<Mutex<Processes>>>;
 
 pub struct Registry {
-    /// Tells this process's marks from those of any other.
+    /// This distinguishes the marks of this hall from those of any other.
     prefix: String,
     next_number: AtomicU64,
     programs: Mutex<Programs>,
@@ -57,14 +57,14 @@ impl Registry {
         str::from_utf8(variables.find_map(|text| text.strip_prefix(start.as_bytes()))?).ok()?.parse().ok()
     }
 
-    /// Tells the cleaner which groups and strays there are now.
+    /// Writes the current process groups and escaped processes to the cleaner's list.
     pub fn publish(&self) {
         let Some((list, _)) = &self.cleaner else { return };
         let (programs, mut line) = (lock(&self.programs), String::new());
         for program in programs.values() {
             let program = lock(program);
             line.extend(program.leader.map(|leader| format!("-{leader} ")));
-            line.extend(program.strays.iter().map(|stray| format!("{stray} ")));
+            line.extend(program.escaped.iter().map(|process| format!("{process} ")));
         }
         let _the_mark_is_left = os::write_at_start(list, (line + "\n").as_bytes());
     }
@@ -100,7 +100,7 @@ impl Drop for Registered {
         let mut processes = lock(&self.processes);
         processes.kill();
         processes.leader = None;
-        processes.strays.clear();
+        processes.escaped.clear();
         drop(processes);
         lock(&REGISTRY.programs).remove(&self.number);
         REGISTRY.publish();

@@ -17,19 +17,19 @@ use crate::util::text::one_line;
 pub const DOOR_COMMAND: &str = "open-port-and-run";
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 const SYSTEM_PATH: [&str; 4] = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/games"];
-/// Of /etc, only what starts with one of these is shown.
+/// The sandbox sees only the entries of /etc whose names start with one of these.
 const SETTINGS: [&str; 7] =
     ["alternatives", "ld.so.", "java", "python3", "hosts", "localtime", "nsswitch.conf"];
 /// An agent with more than this at the top of its folder cannot write there.
 const ENTRY_LIMIT: usize = 200;
-/// Succeeds where a limit on processes counts only those in the sandbox, as from Linux 5.14, and is enforced, as it
-/// is not for root. With the sandbox's own first process, one subshell makes three processes and two make four.
+/// This succeeds if the limit on processes is enforced, which it is not for root, and counts only the sandbox, as it
+/// does from Linux 5.14. With the sandbox's first process, one subshell makes three processes and two make four.
 const COUNTS_PROCESSES: &str = "exec prlimit --nproc=3 -- sh -c '(:) && ! ( (:); exit $? ) 2> /dev/null'";
-/// Joins each control group before `--`, so that all that follows is born inside.
+/// This script joins each control group listed before `--`, so that every later process starts inside them.
 const ENTER: &str = r#"ulimit -c 0 && ulimit -n 1024 && ulimit -f "$1" || exit 125; shift
 until [ "$1" = -- ]; do echo 0 > "$1" || exit 125; shift; done; shift; exec "$@""#;
 
-/// What a process needs besides its belongings.
+/// What a process needs in the sandbox besides its own files.
 #[derive(Default)]
 pub struct Needs {
     /// Its working folder, if not its own.
@@ -37,7 +37,7 @@ pub struct Needs {
     pub readable: Vec<PathBuf>,
     /// Files that it may change, but not replace.
     pub writable: Vec<PathBuf>,
-    /// Like those of `--share`.
+    /// Folders that are treated like those of `--share`.
     pub runtimes: Vec<PathBuf>,
     /// A port to be opened inside, and the socket through which that is handed out.
     pub port: Option<(u16, PathBuf)>,
@@ -56,7 +56,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Tries it out, so that whatever is amiss shows before any agent could be blamed.
+    /// Runs a trial command, so that a broken sandbox is reported before any agent could be blamed.
     pub fn new(limits: Limits, shared: &[PathBuf], private: &[PathBuf]) -> Result<Self, String> {
         let bubblewrap = which::which("bwrap").map_err(|_| "bwrap is missing")?;
         let is_setting = |path: &PathBuf| {
@@ -83,21 +83,21 @@ impl Sandbox {
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
         };
-        sandbox.try_out("true")?;
+        sandbox.probe("true")?;
         if limits.memory_mib > 0 || limits.processes > 0 {
             sandbox.find_limits();
         }
         Ok(sandbox)
     }
 
-    /// Takes the best means that there is to enforce the limits, and says what is missing.
+    /// Chooses the best available way to enforce the limits, and warns about what it cannot enforce.
     fn find_limits(&mut self) {
         let found = self.take_cgroups().or_else(|why| {
             systemd::enter_scope().map_err(|_| why)?;
             self.take_cgroups()
         });
         if let Err(why) = found {
-            self.counts_processes = self.try_out(COUNTS_PROCESSES).is_ok();
+            self.counts_processes = self.probe(COUNTS_PROCESSES).is_ok();
             let inexact = if self.counts_processes { "memory" } else { "memory and processes" };
             tracing::warn!(
                 "there is no control group that the sandbox may manage ({why}). Files and network are confined all \
@@ -113,10 +113,10 @@ impl Sandbox {
 
     fn take_cgroups(&mut self) -> Result<(), String> {
         self.cgroups = Some(Cgroups::open().map_err(|error| error.to_string())?);
-        self.try_out("true").inspect_err(|_| self.cgroups = None)
+        self.probe("true").inspect_err(|_| self.cgroups = None)
     }
 
-    fn try_out(&self, script: &str) -> Result<(), String> {
+    fn probe(&self, script: &str) -> Result<(), String> {
         let (mut command, _cgroup) =
             self.command(&Program::of_shell(script), &Needs::default()).map_err(|error| error.to_string())?;
         match command.as_std_mut().output() {
@@ -136,15 +136,15 @@ impl Sandbox {
         let mut command = Command::new("/bin/sh");
         // `ulimit -f` counts blocks of 512 bytes.
         command.args(["-c", ENTER, "sandbox", &(limits.files_mib << 11).to_string()]);
-        command.args(cgroup.iter().flat_map(Cgroup::entrances)).arg("--").arg(&self.bubblewrap);
+        command.args(cgroup.iter().flat_map(Cgroup::join_files)).arg("--").arg(&self.bubblewrap);
         command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
         command.args(["--die-with-parent", "--new-session", "--hostname", "localhost"]);
-        command.args(self.view(program, needs, limits)?.words).arg("--");
+        command.args(self.mounts(program, needs, limits)?.words).arg("--");
         if self.counts_processes && limits.processes > 0 {
             command.args(["prlimit", &format!("--nproc={}", limits.processes), "--"]);
         }
-        if let Some((port, door)) = &needs.port {
-            command.args(["/run/matchhall", DOOR_COMMAND]).arg(door).args([&port.to_string(), "--"]);
+        if let Some((port, socket)) = &needs.port {
+            command.args(["/run/matchhall", DOOR_COMMAND]).arg(socket).args([&port.to_string(), "--"]);
         }
         command.arg(&program.path).args(&program.arguments);
         let runtimes = self.shared.iter().chain(&needs.runtimes).map(|folder| folder.join("bin"));
@@ -154,33 +154,35 @@ impl Sandbox {
         Ok((command, cgroup))
     }
 
-    fn view(&self, program: &Program, needs: &Needs, limits: Limits) -> io::Result<View<'_>> {
-        let mut view =
-            View { words: Vec::new(), private: &self.private, bytes: (limits.files_mib << 20).to_string() };
-        view.add(["--proc", "/proc", "--dev", "/dev"]);
+    fn mounts(&self, program: &Program, needs: &Needs, limits: Limits) -> io::Result<Mounts<'_>> {
+        let mut mounts =
+            Mounts { words: Vec::new(), private: &self.private, bytes: (limits.files_mib << 20).to_string() };
+        mounts.add(["--proc", "/proc", "--dev", "/dev"]);
         for folder in ["/dev/shm", "/tmp"] {
-            view.scratch(Path::new(folder));
+            mounts.tmpfs(Path::new(folder));
         }
-        self.system.iter().chain(&self.shared).chain(&needs.runtimes).for_each(|path| view.show(path));
+        let runtimes = self.system.iter().chain(&self.shared).chain(&needs.runtimes);
+        runtimes.for_each(|path| mounts.bind_read_only(path));
         let folder = program.folder.as_deref().map(fs::canonicalize).transpose()?;
         match (&program.belongings, &folder) {
-            (Belongings::Folder, Some(folder)) => view.show_with_room(folder)?,
+            (Belongings::Folder, Some(folder)) => mounts.bind_entries(folder)?,
             (Belongings::Files(files), _) => {
-                folder.iter().for_each(|folder| view.scratch(folder));
-                files.iter().for_each(|file| view.show(file));
+                folder.iter().for_each(|folder| mounts.tmpfs(folder));
+                files.iter().for_each(|file| mounts.bind_read_only(file));
             }
             _ => {}
         }
-        needs.readable.iter().for_each(|path| view.show(path));
-        for file in needs.writable.iter().chain(needs.port.iter().map(|(_, door)| door)) {
-            view.add([OsStr::new("--bind"), file.as_ref(), file.as_ref()]);
+        needs.readable.iter().for_each(|path| mounts.bind_read_only(path));
+        for file in needs.writable.iter().chain(needs.port.iter().map(|(_, socket)| socket)) {
+            mounts.add([OsStr::new("--bind"), file.as_ref(), file.as_ref()]);
         }
         if needs.port.is_some() {
-            view.add([OsStr::new("--ro-bind"), std::env::current_exe()?.as_ref(), "/run/matchhall".as_ref()]);
+            let hall = std::env::current_exe()?;
+            mounts.add([OsStr::new("--ro-bind"), hall.as_ref(), "/run/matchhall".as_ref()]);
         }
-        view.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]);
-        view.add([needs.folder.clone().or(folder).unwrap_or_else(|| "/tmp".into())]);
-        Ok(view)
+        mounts.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]);
+        mounts.add([needs.folder.clone().or(folder).unwrap_or_else(|| "/tmp".into())]);
+        Ok(mounts)
     }
 }
 
@@ -196,25 +198,25 @@ fn environment(limits: Limits) -> Vec<(&'static str, String)> {
 }
 
 /// The arguments that lay out a sandbox's files. A later one covers an earlier one.
-struct View<'a> {
+struct Mounts<'a> {
     words: Vec<OsString>,
     private: &'a [PathBuf],
     /// The size of each folder that can be written.
     bytes: String,
 }
 
-impl View<'_> {
+impl Mounts<'_> {
     fn add(&mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) {
         self.words.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
     }
 
-    /// An empty folder in memory, which goes with the process.
-    fn scratch(&mut self, folder: &Path) {
+    /// Mounts an empty folder in memory, which disappears with the process.
+    fn tmpfs(&mut self, folder: &Path) {
         self.words.extend(["--size".into(), (&self.bytes).into(), "--tmpfs".into(), folder.into()]);
     }
 
-    /// Read-only, and without the private folders that lie within.
-    fn show(&mut self, path: &Path) {
+    /// Shows `path` read-only, and hides the private folders inside it.
+    fn bind_read_only(&mut self, path: &Path) {
         self.add([OsStr::new("--ro-bind"), path.as_ref(), path.as_ref()]);
         for private in self.private.iter().filter(|private| private.starts_with(path) && private.is_dir()) {
             self.add([OsStr::new("--size"), "4096".as_ref(), "--tmpfs".as_ref(), private.as_ref()]);
@@ -222,18 +224,18 @@ impl View<'_> {
     }
 
     /// Shows what `folder` holds, with room beside it for new files such as a log.
-    fn show_with_room(&mut self, folder: &Path) -> io::Result<()> {
+    fn bind_entries(&mut self, folder: &Path) -> io::Result<()> {
         let entries: Vec<_> = fs::read_dir(folder)?.take(ENTRY_LIMIT + 1).collect::<io::Result<_>>()?;
         if entries.len() > ENTRY_LIMIT {
-            self.show(folder);
+            self.bind_read_only(folder);
             return Ok(());
         }
-        self.scratch(folder);
+        self.tmpfs(folder);
         for path in entries.iter().map(fs::DirEntry::path) {
-            // To mount a link would be to show what it points at.
+            // Mounting a link would expose its target, so the link is copied.
             match fs::read_link(&path) {
                 Ok(target) => self.add([OsStr::new("--symlink"), target.as_ref(), path.as_ref()]),
-                Err(_) => self.show(&path),
+                Err(_) => self.bind_read_only(&path),
             }
         }
         Ok(())

@@ -23,19 +23,9 @@ pub fn enter_scope() -> io::Result<()> {
         .args([if os::is_root() { "--system" } else { "--user" }, "--timeout=5", "call"])
         .args(MANAGER)
         .args(["StartTransientUnit", "ssa(sv)a(sa(sv))", &scope, "fail", "3"])
-        .args([
-            "PIDs",
-            "au",
-            "1",
-            &id,
-            "Delegate",
-            "b",
-            "true",
-            "CollectMode",
-            "s",
-            "inactive-or-failed",
-            "0",
-        ])
+        .args(["PIDs", "au", "1", &id])
+        .args(["Delegate", "b", "true"])
+        .args(["CollectMode", "s", "inactive-or-failed", "0"])
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::util::os;
@@ -10,12 +11,12 @@ use crate::util::resource_usage::ResourceUsage;
 /// The most threads that are looked at.
 const THREAD_LIMIT: usize = 1024;
 
-pub struct Tree {
+pub struct ProcessTree {
     pub processes: Vec<u32>,
     pub threads: Vec<u32>,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn of(leader: u32) -> Self {
         let (mut tree, mut seen) = (Self { processes: vec![leader], threads: Vec::new() }, 0);
         while let Some(&process) = tree.processes.get(seen).filter(|_| tree.threads.len() < THREAD_LIMIT) {
@@ -31,18 +32,18 @@ impl Tree {
         tree
     }
 
-    /// The time includes that of children who have been waited for, and the peaks are added up.
+    /// The time includes that of reaped children, and the memory is the sum of each process's peak.
     pub fn usage(&self) -> ResourceUsage {
         let (mut ticks, mut peak_kib) = (0, 0);
         for &process in &self.processes {
             ticks += Stat::of(process).map_or(0, |stat| stat.ticks);
-            peak_kib += figure(&read(&format!("/proc/{process}/status")), "VmHWM:").unwrap_or(0);
+            peak_kib += number_after(&read(&format!("/proc/{process}/status")), "VmHWM:").unwrap_or(0);
         }
         ResourceUsage { cpu_us: ticks * 1_000_000 / os::ticks_a_second(), peak_kib }
     }
 }
 
-pub fn can_be_seen() -> bool {
+pub fn is_available() -> bool {
     fs::exists("/proc/thread-self/children").unwrap_or(false)
 }
 
@@ -103,14 +104,15 @@ pub fn held_kib(processes: &[u32]) -> u64 {
     let held = |process: &u32| {
         let text = read(&format!("/proc/{process}/smaps_rollup"));
         // Before Linux 5.3, pages of files cannot be told from the others.
-        let own = figure(&text, "Pss_Anon:").or_else(|| figure(&text, "Pss:"));
-        [own, figure(&text, "Pss_Shmem:"), figure(&text, "SwapPss:")].into_iter().flatten().sum::<u64>()
+        let kib = |key| number_after(&text, key);
+        let own = kib("Pss_Anon:").or_else(|| kib("Pss:"));
+        [own, kib("Pss_Shmem:"), kib("SwapPss:")].into_iter().flatten().sum::<u64>()
     };
     processes.iter().map(held).sum()
 }
 
-/// Makes the kernel choose among agents, and so the largest, before the hall. Descendants inherit this.
-pub fn offer_to_the_oom_killer(process: u32) {
+/// Makes the kernel kill the largest agent before the hall, if memory runs out. Descendants inherit this.
+pub fn raise_oom_score(process: u32) {
     let _only_on_linux = fs::write(format!("/proc/{process}/oom_score_adj"), "1000");
 }
 
@@ -125,11 +127,16 @@ fn thread_ids(process: u32) -> impl Iterator<Item = u32> {
 }
 
 /// The number after `key` at the start of a line.
-pub fn figure(text: &str, key: &str) -> Option<u64> {
+fn number_after(text: &str, key: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok())
 }
 
-/// The first page, which is all that the kernel gives at once. It is empty if the process has gone.
+/// Reads the number after `key` in a file of /proc or of a control group.
+pub fn read_number(file: impl AsRef<Path>, key: &str) -> Option<u64> {
+    number_after(&fs::read_to_string(file).ok()?, key)
+}
+
+/// Reads the first page, which is all that the kernel gives in one call. It is empty if the process has gone.
 fn read(path: &str) -> String {
     let mut page = [0; 4096];
     let size = File::open(path).and_then(|mut file| file.read(&mut page)).unwrap_or(0);

@@ -14,7 +14,7 @@ pub const BOTS: &[BotType] = &[BotType {
 
 struct RandomBot {
     random: Random,
-    /// One of the moves that it has `seen` since it last moved, each as likely as the others.
+    /// A uniform sample of the legal moves that the bot has `seen` since it last moved.
     choice: Option<String>,
     seen: usize,
 }

@@ -8,33 +8,32 @@ use async_trait::async_trait;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
-use super::handshake;
-use super::handshake::Prover;
-use super::retry::{Miss, Outage};
+use super::handshake::{self, Prover};
+use super::retry::{FailedAttempt, Outage};
 use crate::net::wire::{Hello, Message, SERVER_LINE_LIMIT, Welcome};
 use crate::net::{Connection, Lost};
 
-/// An attempt that hangs is given up soon, since a new one may find the network mended.
+/// An attempt that hangs is abandoned soon, since the network may be working again for a new one.
 const LONGEST_CONNECT: Duration = Duration::from_secs(2);
 const LONGEST_WELCOME: Duration = Duration::from_secs(5);
-/// It takes up to three round trips.
+/// The handshake takes up to three round trips.
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-/// A way to the server.
+/// Opens connections to the server.
 #[async_trait]
 pub trait Dial: Send + Sync {
     fn address(&self) -> String;
 
-    /// An error of kind `InvalidData` is final, and any other may pass.
+    /// An error of kind `InvalidData` is final. Any other is retried.
     async fn connect(&self) -> io::Result<Connection>;
 }
 
 pub struct TcpDial {
     pub host: String,
     pub port: u16,
-    /// Speak TLS, to a server whose certificate has this hash.
+    /// If this is set, the client speaks TLS to a server whose certificate has this hash.
     pub pin: Option<String>,
 }
 
@@ -67,13 +66,13 @@ impl Dial for TcpDial {
 }
 
 enum Failure {
-    Passing(Miss),
+    Temporary(FailedAttempt),
     Final(String),
 }
 
 impl Failure {
-    fn passing(why: impl ToString) -> Self {
-        Self::Passing(Miss { why: why.to_string(), is_stopped: false })
+    fn temporary(why: impl ToString) -> Self {
+        Self::Temporary(FailedAttempt { why: why.to_string(), is_stopped: false })
     }
 }
 
@@ -86,22 +85,22 @@ pub struct Welcomed {
 }
 
 /// Tries until the server welcomes or refuses us, or the `outage` has lasted too long.
-pub async fn persist(
+pub async fn connect_with_retries(
     dial: &dyn Dial,
     hello: &Hello,
     mut prover: Option<&mut Prover>,
     mut outage: Outage,
-    mut say: impl FnMut(&str),
+    mut notify: impl FnMut(&str),
 ) -> Result<Welcomed> {
     let mut pause = FIRST_PAUSE;
     loop {
-        let miss = match attempt(dial, hello.clone(), prover.as_deref_mut()).await {
+        let failure = match attempt(dial, hello.clone(), prover.as_deref_mut()).await {
             Ok(welcomed) => return Ok(welcomed),
             Err(Failure::Final(why)) => bail!("{why}"),
-            Err(Failure::Passing(miss)) => miss,
+            Err(Failure::Temporary(failure)) => failure,
         };
-        if let Some(news) = outage.note(miss)? {
-            say(&news);
+        if let Some(news) = outage.note(failure)? {
+            notify(&news);
         }
         sleep(pause.min(outage.left())).await;
         pause = (pause * 2).min(LONGEST_PAUSE);
@@ -115,14 +114,14 @@ async fn attempt(
 ) -> Result<Welcomed, Failure> {
     let mut connection = dial.connect().await.map_err(|error| match error.kind() {
         io::ErrorKind::InvalidData => Failure::Final(error.to_string()),
-        kind => Failure::Passing(Miss {
+        kind => Failure::Temporary(FailedAttempt {
             why: error.to_string(),
             is_stopped: kind == io::ErrorKind::ConnectionRefused,
         }),
     })?;
     let no_server = || Failure::Final(format!("what answers at {} is no Matchhall server", dial.address()));
-    let lost = |why| if matches!(why, Lost::Violation(_)) { no_server() } else { Failure::passing(why) };
-    let silent = |_| Failure::passing("no greeting came back");
+    let lost = |why| if matches!(why, Lost::Violation(_)) { no_server() } else { Failure::temporary(why) };
+    let silent = |_| Failure::temporary("no greeting came back");
     let mut is_unproved = false;
     // The token itself is sent only inside TLS, where the pin has proved the server.
     if let Some(prover) = prover.filter(|_| !connection.is_encrypted()) {

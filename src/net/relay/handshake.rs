@@ -1,6 +1,6 @@
 //! The client's side of the handshake, in which a token proves both ends and encryption starts.
 
-use crate::net::lookup::{Question, Token, TokenKey};
+use crate::net::lookup::{Token, TokenKey, TokenLookup};
 use crate::net::noise::Noise;
 use crate::net::wire::Handshake;
 use crate::net::{Connection, Lost};
@@ -29,8 +29,8 @@ pub enum Failure {
 /// A token, and what has been learnt with it.
 pub struct Prover {
     token: Token,
-    /// From the last server that knew the token. With it, a client comes back without a lookup, and
-    /// so the limit on guesses cannot keep it from its game.
+    /// The key from the last server that knew the token. With it the client can reconnect without a lookup, so the
+    /// server's limit on guesses cannot keep it from its game.
     key: Option<TokenKey>,
 }
 
@@ -49,19 +49,19 @@ impl Prover {
     }
 
     async fn look_up(&mut self, connection: &mut Connection) -> Result<(), Failure> {
-        let question = Question::new(&self.token);
-        let lookup = Handshake::Lookup { short: self.token.is_short, blinded: question.blinded.clone() };
+        let request = TokenLookup::new(&self.token);
+        let lookup = Handshake::Lookup { short: self.token.is_short, blinded: request.blinded.clone() };
         connection.queue(&lookup.encode());
-        let evaluated = match hear(connection).await? {
+        let evaluated = match receive(connection).await? {
             Handshake::Evaluated { element } => element,
             Handshake::Anyone if self.key.is_some() => return Err(Failure::RosterGone),
             Handshake::Anyone => return Ok(()),
             _ => return Err(out_of_order()),
         };
-        let Handshake::Tags { tags } = hear(connection).await? else { return Err(out_of_order()) };
+        let Handshake::Tags { tags } = receive(connection).await? else { return Err(out_of_order()) };
         // Until the server has listed the tag, nothing that depends on the key may be sent: whoever
         // chose the secret could test guesses against it.
-        let Some(key) = question.finish(&evaluated, &tags) else {
+        let Some(key) = request.finish(&evaluated, &tags) else {
             connection.queue(&Handshake::Unlisted.encode());
             let _only_for_the_servers_log = connection.flush().await;
             return Err(Failure::Unlisted);
@@ -75,7 +75,7 @@ impl Prover {
         let mut noise = Noise::client(self.key.as_ref().map(|known| &known.key)).map_err(Lost::from)?;
         let tag = self.key.as_ref().map(|known| known.tag.clone());
         connection.queue(&Handshake::Encrypt { tag, noise: noise.write().map_err(Lost::from)? }.encode());
-        match hear(connection).await? {
+        match receive(connection).await? {
             Handshake::Encrypt { noise: answer, .. } => noise.read(&answer).map_err(|_| out_of_order())?,
             Handshake::Forgotten => return Ok(false),
             _ => return Err(out_of_order()),
@@ -85,7 +85,7 @@ impl Prover {
     }
 }
 
-async fn hear(connection: &mut Connection) -> Result<Handshake, Failure> {
+async fn receive(connection: &mut Connection) -> Result<Handshake, Failure> {
     let line = connection.next_answer().await?;
     match Handshake::decode(&line).ok_or_else(out_of_order)? {
         Handshake::Error { text } if text.starts_with("expected a greeting") => Err(Failure::TooOld),

@@ -27,14 +27,14 @@ impl Identity {
     /// Claims an identity for `command` in `folder`, by preference one last used with `server`, and
     /// opens its journal.
     pub fn claim(folder: &Path, command: &str, server: &str) -> io::Result<(Self, Journal)> {
-        // With the machine and the place in the name, a copied folder does not copy the entrant.
+        // The file's name depends on the machine and the path, so copying the folder does not copy the entrant.
         let (machine, place) = (gethostname::gethostname(), real_path(folder)?);
         let stem = digest(format!("{}\n{}\n{command}", machine.display(), place.display()));
         let names = || (1..=CLIENTS_PER_COMMAND).map(|number| format!("{}-{number}.key", &stem[..12]));
-        let keeper = Keeper::new(folder, server);
-        let earlier = names().take_while(|name| keeper.paths(name).any(|path| path.exists()));
-        for name in earlier.filter(|name| keeper.was_here(name)).chain(names()) {
-            match keeper.claim(&name) {
+        let store = KeyStore::new(folder, server);
+        let earlier = names().take_while(|name| store.paths(name).any(|path| path.exists()));
+        for name in earlier.filter(|name| store.was_here(name)).chain(names()) {
+            match store.claim(&name) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 claimed => return claimed,
             }
@@ -54,13 +54,13 @@ fn real_path(folder: &Path) -> io::Result<PathBuf> {
 
 /// The lines of a key's file. Each is empty if the file lacks it.
 #[derive(Default)]
-struct Record {
+struct KeyFile {
     key: String,
     server: String,
     user: String,
 }
 
-impl Record {
+impl KeyFile {
     fn read(file: &File) -> Self {
         let mut text = String::new();
         let _a_spoilt_file_is_replaced = file.take(1024).read_to_string(&mut text);
@@ -78,16 +78,16 @@ impl Record {
 }
 
 /// The two places for one user's keys.
-struct Keeper<'a> {
+struct KeyStore<'a> {
     /// The client's folder, which other people may use too.
     folder: &'a Path,
     state: Option<PathBuf>,
     server: &'a str,
-    /// Stands for the home folder, which tells users apart where a file's owner does not.
+    /// A hash of the home folder, which tells users apart where a file's owner does not.
     user: String,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> KeyStore<'a> {
     fn new(folder: &'a Path, server: &'a str) -> Self {
         let base = etcetera::choose_base_strategy().ok();
         let user =
@@ -106,15 +106,15 @@ impl<'a> Keeper<'a> {
     }
 
     /// The file in the client's folder, if it is this user's.
-    fn in_folder(&self, name: &str) -> Option<(File, Record)> {
+    fn in_folder(&self, name: &str) -> Option<(File, KeyFile)> {
         let file = File::open(self.folder.join(name)).ok()?;
-        let record = Record::read(&file);
+        let record = KeyFile::read(&file);
         let is_ours = is_owned(&file.metadata().ok()?) && ["", &self.user].contains(&&*record.user);
         is_ours.then_some((file, record))
     }
 
     fn was_here(&self, name: &str) -> bool {
-        let record = self.in_state(name).map(|file| Record::read(&file));
+        let record = self.in_state(name).map(|file| KeyFile::read(&file));
         record.or_else(|| Some(self.in_folder(name)?.1)).is_some_and(|record| record.server == self.server)
     }
 
@@ -157,9 +157,9 @@ impl<'a> Keeper<'a> {
         earlier: Option<String>,
     ) -> io::Result<(Identity, Journal)> {
         file.try_lock()?;
-        let mut keys = [Record::read(&file).key].into_iter().chain(earlier);
+        let mut keys = [KeyFile::read(&file).key].into_iter().chain(earlier);
         let key = keys.find(|key| !key.is_empty()).unwrap_or_else(secret);
-        Record { key: key.clone(), server: self.server.to_owned(), user: self.user.clone() }.write(&file)?;
+        KeyFile { key: key.clone(), server: self.server.to_owned(), user: self.user.clone() }.write(&file)?;
         let journal = Journal::open(folder.join(name).with_extension("log"))?;
         Ok((Identity { key, folder: folder.to_owned(), _lock: file }, journal))
     }

@@ -1,4 +1,4 @@
-//! The entrant's own side of the evidence: every message, with the client's time.
+//! The client's log of every message with its time, which an entrant can use to dispute a result.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -13,15 +13,15 @@ const SIZE_LIMIT: u64 = 16 << 20;
 
 /// Lines of the form `UNIX-TIME WHO MESSAGE`. The default keeps nothing.
 #[derive(Default)]
-pub struct Journal(Option<Open>);
+pub struct Journal(Option<OpenJournal>);
 
-struct Open {
+struct OpenJournal {
     path: PathBuf,
     file: BufWriter<File>,
     size: u64,
 }
 
-impl Open {
+impl OpenJournal {
     fn new(path: PathBuf) -> io::Result<Self> {
         let file = private_file().create(true).append(true).open(&path)?;
         Ok(Self { size: file.metadata()?.len(), file: BufWriter::new(file), path })
@@ -43,10 +43,10 @@ impl Open {
 
 impl Journal {
     pub fn open(path: PathBuf) -> io::Result<Self> {
-        Ok(Self(Some(Open::new(path)?)))
+        Ok(Self(Some(OpenJournal::new(path)?)))
     }
 
-    /// Heartbeats are not kept, but each is a moment to bring the file up to date.
+    /// Heartbeats are not logged, but each one flushes the file.
     pub fn record(&mut self, who: &str, message: &Message) {
         match &mut self.0 {
             Some(_) if message.is_counted() => {

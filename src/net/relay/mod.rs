@@ -1,5 +1,5 @@
-//! The client: starts an agent when told to, passes its lines, times its replies, and keeps the
-//! link up. It knows nothing of the game's rules or dialect.
+//! The client starts an agent when it is told to, relays its lines, times its replies, and reconnects after a drop. It
+//! knows nothing of the game's rules or protocol.
 
 mod dial;
 mod handshake;
@@ -20,7 +20,7 @@ pub use self::dial::{Dial, TcpDial};
 use self::handshake::Prover;
 pub use self::journal::Journal;
 pub use self::retry::Patience;
-use self::retry::{Outage, span};
+use self::retry::{Outage, rounded};
 use self::run::{Run, Starter};
 use super::wire::{Hello, Message, RunId, Welcome};
 use super::{Channel, Lost};
@@ -28,10 +28,10 @@ use crate::agent::Launcher;
 use crate::games::{GameSpec, add_settings, resolve_agent};
 use crate::util::random::derive_seed;
 
-/// Lines from agents that may wait to be sent before the agents are made to wait.
+/// Agents are made to wait once this many of their lines are queued for sending.
 const OUTPUT_LIMIT: usize = 256;
 /// A server that welcomes us and then closes is not tried more often than this.
-const SHORTEST_STAY: Duration = Duration::from_millis(300);
+const MIN_RECONNECT_INTERVAL: Duration = Duration::from_millis(300);
 
 /// An agent that cannot be found or run.
 #[derive(Debug, thiserror::Error)]
@@ -40,10 +40,10 @@ pub struct UnusableAgent(String);
 
 /// What a client shows its user.
 pub trait Screen: Send {
-    /// A message from the server, or an agent's exit.
+    /// Shows a message from the server, or an agent's exit.
     fn show(&mut self, message: &Message);
 
-    /// A word about the link.
+    /// Shows a notice about the connection.
     fn note(&mut self, text: &str);
 }
 
@@ -60,15 +60,15 @@ pub struct Relay {
     dial: Box<dyn Dial>,
     hello: Hello,
     agent: String,
-    patience: Patience,
+    limits: Patience,
     prover: Option<Prover>,
     launcher: Launcher,
-    screen: Box<dyn Screen>,
+    display: Box<dyn Screen>,
     journal: Journal,
     channel: Channel,
 }
 
-/// What lasts as long as the server remembers this client.
+/// The state that lasts as long as the server remembers this client.
 struct RelaySession {
     id: String,
     starter: Starter,
@@ -76,7 +76,6 @@ struct RelaySession {
     output: mpsc::Receiver<Message>,
 }
 
-/// What a client is to do.
 pub struct RelayConfig {
     pub dial: Box<dyn Dial>,
     pub hello: Hello,
@@ -86,16 +85,16 @@ pub struct RelayConfig {
 }
 
 impl Relay {
-    pub fn new(config: RelayConfig, launcher: Launcher, screen: Box<dyn Screen>, journal: Journal) -> Self {
+    pub fn new(config: RelayConfig, launcher: Launcher, display: Box<dyn Screen>, journal: Journal) -> Self {
         let RelayConfig { dial, hello, agent, wait } = config;
         let hello = Hello { takes_next: true, ..hello };
-        let (patience, prover) = (Patience::of(wait), hello.token.as_deref().map(Prover::new));
-        Self { dial, hello, agent, patience, prover, launcher, screen, journal, channel: Channel::new() }
+        let (limits, prover) = (Patience::of(wait), hello.token.as_deref().map(Prover::new));
+        Self { dial, hello, agent, limits, prover, launcher, display, journal, channel: Channel::new() }
     }
 
-    /// Waits as `patience` says, in place of the errand's one `wait`.
-    pub fn with_patience(self, patience: Patience) -> Self {
-        Self { patience, ..self }
+    /// Replaces the single `wait` of the config with separate limits.
+    pub fn with_patience(self, limits: Patience) -> Self {
+        Self { limits, ..self }
     }
 
     /// Plays until the server says that the event is over.
@@ -116,12 +115,15 @@ impl Relay {
             match message {
                 Ok(Message::Bye) => return Ok(()),
                 Ok(Message::Error { text }) => bail!("the server turned this client away: {text}"),
-                Ok(message) => self.obey(message, &mut session),
+                Ok(message) => self.handle(message, &mut session),
                 Err(Lost::Violation(why)) => bail!("the server broke the protocol: {why}"),
                 Err(why) => {
                     self.channel.detach();
-                    self.note(&format!("{why}; trying to reconnect for up to {}", span(self.patience.again)));
-                    sleep_until(connected_at + SHORTEST_STAY).await;
+                    self.note(&format!(
+                        "{why}; trying to reconnect for up to {}",
+                        rounded(self.limits.again)
+                    ));
+                    sleep_until(connected_at + MIN_RECONNECT_INTERVAL).await;
                     (session, connected_at) = (self.connect(Some(session)).await?, Instant::now());
                 }
             }
@@ -140,13 +142,13 @@ impl Relay {
         let session = old.as_ref().map(|session| session.id.clone());
         let hello = Hello { session, heard: self.channel.heard(), ..self.hello.clone() };
         let address = self.dial.address();
-        let outage = Outage::new(self.patience, address.clone(), old.is_some());
-        let say = |news: &str| {
+        let outage = Outage::new(self.limits, address.clone(), old.is_some());
+        let notify = |news: &str| {
             self.journal.note(news);
-            self.screen.note(news);
+            self.display.note(news);
         };
         let Welcomed { connection, welcome, is_unproved } =
-            dial::persist(&*self.dial, &hello, self.prover.as_mut(), outage, say).await?;
+            dial::connect_with_retries(&*self.dial, &hello, self.prover.as_mut(), outage, notify).await?;
         let session = match old {
             Some(session) if session.id == welcome.session => {
                 self.note("reconnected, and going on");
@@ -188,7 +190,7 @@ impl Relay {
         Ok(RelaySession { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
     }
 
-    fn obey(&mut self, message: Message, session: &mut RelaySession) {
+    fn handle(&mut self, message: Message, session: &mut RelaySession) {
         self.journal.record("server", &message);
         match message {
             Message::Start { run } if session.runs.len() < self.hello.slots.unwrap_or(1).into() => {
@@ -197,24 +199,24 @@ impl Relay {
             Message::Start { run } => self.forward(&run::exited(run, "found no free slot")),
             Message::Stop { run } => drop(session.runs.remove(&run)),
             Message::Line { run: Some(run), .. } | Message::Probe { run, .. } | Message::Idle { run } => {
-                self.screen.show(&message);
+                self.display.show(&message);
                 if session.runs.get(&run).is_some_and(|agent| !agent.give(message)) {
                     session.runs.remove(&run);
                     self.forward(&run::exited(run, "fell too far behind with its input"));
                 }
             }
-            _ => self.screen.show(&message),
+            _ => self.display.show(&message),
         }
     }
 
     fn forward(&mut self, message: &Message) {
         self.journal.record("client", message);
-        self.screen.show(message);
+        self.display.show(message);
         self.channel.send(message);
     }
 
     fn note(&mut self, text: &str) {
         self.journal.note(text);
-        self.screen.note(text);
+        self.display.note(text);
     }
 }

@@ -12,12 +12,12 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy)]
 pub struct Patience {
-    /// For the first connection, where the address may simply be wrong.
+    /// This applies to the first connection, where the address may simply be wrong.
     pub first: Duration,
-    /// After a drop, when the hall may be waiting for this client.
+    /// This applies after a drop, when the hall may be waiting for this client.
     pub again: Duration,
-    /// After a drop, while the server's machine answers that no server is running. That may be a
-    /// restart, but it is also all that a client sees if the event has ended without it.
+    /// This applies after a drop, while the server's machine refuses connections. The server may be restarting, but the
+    /// event may also have ended without this client.
     pub while_stopped: Duration,
 }
 
@@ -30,8 +30,8 @@ impl Patience {
     }
 }
 
-/// An attempt that failed in a way that may pass.
-pub struct Miss {
+/// An attempt that failed in a way that may be temporary.
+pub struct FailedAttempt {
     pub why: String,
     /// The machine answered, and nothing listens on the port.
     pub is_stopped: bool,
@@ -39,22 +39,22 @@ pub struct Miss {
 
 /// One stretch of time without the server.
 pub struct Outage {
-    patience: Patience,
+    limits: Patience,
     address: String,
     was_welcomed: bool,
     began: Instant,
     stopped_since: Option<Instant>,
-    last_word: Option<Instant>,
+    last_notice: Option<Instant>,
 }
 
 impl Outage {
-    pub fn new(patience: Patience, address: String, was_welcomed: bool) -> Self {
-        Self { patience, address, was_welcomed, began: Instant::now(), stopped_since: None, last_word: None }
+    pub fn new(limits: Patience, address: String, was_welcomed: bool) -> Self {
+        Self { limits, address, was_welcomed, began: Instant::now(), stopped_since: None, last_notice: None }
     }
 
     /// How much longer the server is to be tried.
     pub fn left(&self) -> Duration {
-        let Patience { first, again, while_stopped } = self.patience;
+        let Patience { first, again, while_stopped } = self.limits;
         let left = if self.was_welcomed { again } else { first }.saturating_sub(self.began.elapsed());
         match self.stopped_since {
             Some(since) => left.min(while_stopped.saturating_sub(since.elapsed())),
@@ -62,8 +62,8 @@ impl Outage {
         }
     }
 
-    /// Takes in a failed attempt. Returns what to tell the user, or an error if it is time to give up.
-    pub fn note(&mut self, Miss { why, is_stopped }: Miss) -> Result<Option<String>> {
+    /// Records a failed attempt. Returns what to tell the user, or an error if it is time to give up.
+    pub fn note(&mut self, FailedAttempt { why, is_stopped }: FailedAttempt) -> Result<Option<String>> {
         let (now, is_stopped) = (Instant::now(), is_stopped && self.was_welcomed);
         let has_just_stopped = is_stopped && self.stopped_since.is_none();
         self.stopped_since = is_stopped.then(|| self.stopped_since.unwrap_or(now));
@@ -72,22 +72,22 @@ impl Outage {
             bail!(
                 "no server answered at {address} within {} ({why}); if the event is over, your results \
                  stand, and if not, the same command takes your place again",
-                span(self.began.elapsed())
+                rounded(self.began.elapsed())
             );
         } else if left.is_zero() {
-            let wait = seconds(self.patience.first);
+            let wait = seconds(self.limits.first);
             bail!(
                 "no server answered at {address} within {wait} ({why}); check the address, or raise --wait"
             );
         }
-        let is_due = self.last_word.is_none_or(|said| self.was_welcomed && now - said >= MINUTE);
+        let is_due = self.last_notice.is_none_or(|said| self.was_welcomed && now - said >= MINUTE);
         if !is_due && !has_just_stopped {
             return Ok(None);
         }
-        self.last_word = Some(now);
-        let left = span(left);
+        self.last_notice = Some(now);
+        let left = rounded(left);
         Ok(Some(if !self.was_welcomed {
-            format!("no server at {address} yet ({why}); trying for up to {}", seconds(self.patience.first))
+            format!("no server at {address} yet ({why}); trying for up to {}", seconds(self.limits.first))
         } else if is_stopped {
             format!(
                 "the server at {address} is not running. In case it is being restarted, this client tries \
@@ -100,7 +100,7 @@ impl Outage {
 }
 
 /// A length of time, rounded to the unit that a person would use.
-pub fn span(time: Duration) -> String {
+pub fn rounded(time: Duration) -> String {
     match (time.as_secs_f64().round() as u64, (time.as_secs() + 30) / 60) {
         (seconds @ ..120, _) => format!("{seconds} s"),
         (_, minutes @ ..120) => format!("{minutes} minutes"),
@@ -113,10 +113,11 @@ mod tests {
     use super::*;
 
     /// Tries once a second. Returns the seconds until the client gives up, and how often it spoke.
-    async fn endure(patience: Patience, was_welcomed: bool, is_stopped: impl Fn(u64) -> bool) -> (u64, u64) {
-        let mut outage = Outage::new(patience, "hall:1235".to_owned(), was_welcomed);
+    async fn retry(limits: Patience, was_welcomed: bool, is_stopped: impl Fn(u64) -> bool) -> (u64, u64) {
+        let mut outage = Outage::new(limits, "hall:1235".to_owned(), was_welcomed);
         let (mut second, mut words) = (0, 0);
-        while let Ok(word) = outage.note(Miss { why: "no route".to_owned(), is_stopped: is_stopped(second) })
+        while let Ok(word) =
+            outage.note(FailedAttempt { why: "no route".to_owned(), is_stopped: is_stopped(second) })
         {
             tokio::time::advance(Duration::from_secs(1)).await;
             (second, words) = (second + 1, words + u64::from(word.is_some()));
@@ -126,19 +127,19 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_welcomed_client_tries_for_hours_and_says_so_every_minute() {
-        assert_eq!(endure(Patience::USUAL, true, |_| false).await, (6 * 3600, 6 * 60));
-        assert_eq!(endure(Patience::USUAL, true, |_| true).await, (3600, 60));
-        assert_eq!(endure(Patience::USUAL, true, |second| second >= 7200).await.0, 7200 + 3600);
-        assert_eq!(endure(Patience::USUAL, true, |second| second < 3000).await.0, 6 * 3600);
+        assert_eq!(retry(Patience::USUAL, true, |_| false).await, (6 * 3600, 6 * 60));
+        assert_eq!(retry(Patience::USUAL, true, |_| true).await, (3600, 60));
+        assert_eq!(retry(Patience::USUAL, true, |second| second >= 7200).await.0, 7200 + 3600);
+        assert_eq!(retry(Patience::USUAL, true, |second| second < 3000).await.0, 6 * 3600);
     }
 
     #[tokio::test(start_paused = true)]
     async fn the_first_connection_and_a_given_wait_are_not_stretched() {
         for is_stopped in [false, true] {
-            assert_eq!(endure(Patience::USUAL, false, |_| is_stopped).await, (60, 1));
+            assert_eq!(retry(Patience::USUAL, false, |_| is_stopped).await, (60, 1));
             for wait in [5, 9000] {
-                let patience = Patience::of(Duration::from_secs(wait));
-                assert_eq!(endure(patience, true, |_| is_stopped).await.0, wait);
+                let limits = Patience::of(Duration::from_secs(wait));
+                assert_eq!(retry(limits, true, |_| is_stopped).await.0, wait);
             }
         }
     }

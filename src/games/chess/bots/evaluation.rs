@@ -4,14 +4,14 @@ use cozy_chess::{
     BitBoard, Board, Color, Piece, Square, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
 };
 
-/// The pieces of both sides at the start, counted as `phase` does.
+/// The `phase` of the starting position.
 const FULL_PHASE: i32 = 24;
 
 pub fn value(piece: Piece) -> i32 {
     [100, 310, 325, 500, 950, 0][piece as usize]
 }
 
-/// For the side to move.
+/// The score is from the view of the side to move.
 pub fn evaluate(board: &Board) -> i32 {
     let (us, phase) = (board.side_to_move(), phase(board));
     let lead = side(board, us, phase) - side(board, !us, phase);
@@ -31,7 +31,7 @@ fn phase(board: &Board) -> i32 {
     (weight as i32).min(FULL_PHASE)
 }
 
-/// From 0 in a corner to 6 in the middle.
+/// This ranges from 0 in a corner to 6 in the middle.
 fn centrality(square: Square) -> i32 {
     let inward = |line: i32| line.min(7 - line);
     inward(square.file() as i32) + inward(square.rank() as i32)

@@ -1,4 +1,4 @@
-//! The chess bots, and the UCI that they share.
+//! The chess bots, which all speak UCI.
 
 mod evaluation;
 mod search;
@@ -19,33 +19,25 @@ pub const BOTS: &[BotType] = &[
         name: "random",
         about: "plays any legal move",
         settings: &[],
-        make: |spec, random, limit| {
-            ChessBot::boxed(spec, Level { depth: 0, whim: 0, table_bits: 0 }, random, limit)
-        },
+        make: |spec, random, limit| ChessBot::boxed(spec, RANDOM, random, limit),
     },
     BotType {
         name: "easy",
         about: "looks one ply ahead and follows up captures, with a shaky sense of position",
         settings: &["depth", "nodes"],
-        make: |spec, random, limit| {
-            ChessBot::boxed(spec, Level { depth: 1, whim: 80, table_bits: 8 }, random, limit)
-        },
+        make: |spec, random, limit| ChessBot::boxed(spec, EASY, random, limit),
     },
     BotType {
         name: "medium",
         about: "an alpha-beta search of three plies",
         settings: &["depth", "nodes"],
-        make: |spec, random, limit| {
-            ChessBot::boxed(spec, Level { depth: 3, whim: 20, table_bits: 14 }, random, limit)
-        },
+        make: |spec, random, limit| ChessBot::boxed(spec, MEDIUM, random, limit),
     },
     BotType {
         name: "hard",
         about: "an alpha-beta search as deep as its time allows",
         settings: &["depth", "nodes"],
-        make: |spec, random, limit| {
-            ChessBot::boxed(spec, Level { depth: 60, whim: 4, table_bits: 19 }, random, limit)
-        },
+        make: |spec, random, limit| ChessBot::boxed(spec, HARD, random, limit),
     },
 ];
 
@@ -55,50 +47,66 @@ const MOVES_AHEAD: u32 = 25;
 #[derive(Clone, Copy)]
 struct Level {
     depth: u64,
-    /// Each move gets up to so many centipawns by chance, so that games differ.
-    whim: usize,
+    /// Each move gets a random bonus of up to this many centipawns, so that games differ.
+    noise: usize,
     table_bits: u32,
 }
+
+const RANDOM: Level = Level { depth: 0, noise: 0, table_bits: 0 };
+const EASY: Level = Level { depth: 1, noise: 80, table_bits: 8 };
+const MEDIUM: Level = Level { depth: 3, noise: 20, table_bits: 14 };
+const HARD: Level = Level { depth: 60, noise: 4, table_bits: 19 };
 
 struct ChessBot {
     name: String,
     level: Level,
     random: Random,
-    /// What it searches with unless `go` says less.
-    most: Budget,
+    /// The limits of a search, unless `go` gives lower ones.
+    limits: Budget,
     budget: Budget,
     /// `None` after a position that could not be read.
     position: Option<Position>,
-    /// The command that set it up. The next is mostly the same with two more moves.
-    told: String,
-    /// Made at the first search, because hearing must be quick.
+    /// The last `position` command. The next is usually the same with two more moves, so only those are parsed.
+    last_command: String,
+    /// It is allocated at the first search, because `hear` must be quick.
     table: Option<TranspositionTable>,
 }
 
 impl ChessBot {
     fn boxed(spec: &BotSpec, level: Level, random: Random, limit: Limit) -> Box<dyn Bot> {
-        let most = Budget {
+        let limits = Budget {
             depth: spec.setting("depth").unwrap_or(level.depth),
             nodes: spec.setting("nodes").unwrap_or(u64::MAX),
             time: limit.share(MOVES_AHEAD),
         };
         let (name, position) = (spec.name.clone(), Some(Position::default()));
-        Box::new(Self { name, level, random, most, budget: most, position, told: String::new(), table: None })
+        Box::new(Self {
+            name,
+            level,
+            random,
+            limits,
+            budget: limits,
+            position,
+            last_command: String::new(),
+            table: None,
+        })
     }
 
-    fn obey(&mut self, line: &str) -> Response {
-        if let Some(more) = line.strip_prefix(&self.told).and_then(|more| more.strip_prefix(' '))
-            && self.told.contains(" moves ")
+    fn execute(&mut self, line: &str) -> Response {
+        if let Some(more) = line.strip_prefix(&self.last_command).and_then(|more| more.strip_prefix(' '))
+            && self.last_command.contains(" moves ")
         {
             self.position = self.position.take().and_then(|position| position.after(more.split_whitespace()));
-            self.told.extend([" ", more]);
+            self.last_command.extend([" ", more]);
             return Response::Silence;
         }
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["uci"] => return Response::Say(format!("id name {}\nid author Matchhall\nuciok", self.name)),
             ["isready"] => return Response::Say("readyok".to_owned()),
             ["ucinewgame"] => self.table = None,
-            ["position", words @ ..] => (self.position, self.told) = (read_position(words), line.to_owned()),
+            ["position", words @ ..] => {
+                (self.position, self.last_command) = (read_position(words), line.to_owned())
+            }
             ["go", ..] if self.level.depth == 0 => return Response::Say(self.think(&Duration::ZERO)),
             ["go", words @ ..] => {
                 self.budget = self.read_budget(words);
@@ -115,14 +123,14 @@ impl ChessBot {
         let time = |key| count(key).map(Duration::from_millis);
         let [clock, increment] = match self.position.as_ref().map(Position::mover) {
             Some(seat) => [["wtime", "winc"], ["btime", "binc"]][seat],
-            None => return self.most,
+            None => return self.limits,
         };
         let share = time(clock)
             .map(|left| (left / MOVES_AHEAD + time(increment).unwrap_or_default() / 2).min(left / 2));
         Budget {
-            depth: self.most.depth.min(count("depth").unwrap_or(u64::MAX)),
-            nodes: self.most.nodes.min(count("nodes").unwrap_or(u64::MAX)),
-            time: time("movetime").or(share).unwrap_or(self.most.time).mul_f32(0.9),
+            depth: self.limits.depth.min(count("depth").unwrap_or(u64::MAX)),
+            nodes: self.limits.nodes.min(count("nodes").unwrap_or(u64::MAX)),
+            time: time("movetime").or(share).unwrap_or(self.limits.time).mul_f32(0.9),
         }
     }
 }
@@ -139,7 +147,7 @@ fn read_position(words: &[&str]) -> Option<Position> {
 
 impl Bot for ChessBot {
     fn hear(&mut self, text: &str) -> Response {
-        text.lines().map(|line| self.obey(line)).last().unwrap_or(Response::Silence)
+        text.lines().map(|line| self.execute(line)).last().unwrap_or(Response::Silence)
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {
@@ -151,10 +159,11 @@ impl Bot for ChessBot {
         if self.level.depth == 0 {
             return format!("bestmove {}", position.uci(any));
         }
-        let whims = moves.into_iter().map(|step| (step, self.random.below(self.level.whim) as i32)).collect();
+        let noisy_moves =
+            moves.into_iter().map(|mv| (mv, self.random.below(self.level.noise) as i32)).collect();
         let table = self.table.get_or_insert_with(|| TranspositionTable::new(self.level.table_bits));
-        let found = Search::new(position, table, self.budget, timer).run(position.board(), whims);
-        format!("{}\nbestmove {}", found.info(), position.uci(found.step))
+        let found = Search::new(position, table, self.budget, timer).run(position.board(), noisy_moves);
+        format!("{}\nbestmove {}", found.info(), position.uci(found.mv))
     }
 }
 

@@ -13,9 +13,9 @@ use crate::games::chess::rules::Position;
 
 const MATE: i32 = 30_000;
 const PLY_LIMIT: i32 = 100;
-/// Scores from here on are mates.
-const MATES: i32 = MATE - 2 * PLY_LIMIT;
-const NODES_PER_LOOK_AT_THE_TIME: u64 = 128;
+/// Scores of this size or more are mates.
+const MATE_THRESHOLD: i32 = MATE - 2 * PLY_LIMIT;
+const NODES_PER_TIME_CHECK: u64 = 128;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -24,17 +24,17 @@ pub struct Budget {
     pub time: Duration,
 }
 
-pub struct Found {
-    pub step: Move,
+pub struct SearchResult {
+    pub mv: Move,
     score: i32,
     depth: i32,
     nodes: u64,
 }
 
-impl Found {
+impl SearchResult {
     pub fn info(&self) -> String {
         let score = match self.score {
-            score if score.abs() < MATES => format!("cp {score}"),
+            score if score.abs() < MATE_THRESHOLD => format!("cp {score}"),
             score => format!("mate {}", score.signum() * (MATE - score.abs() + 1) / 2),
         };
         format!("info depth {} score {score} nodes {}", self.depth, self.nodes)
@@ -58,16 +58,16 @@ impl Window {
     }
 }
 
-/// Each step returns `None` once the budget is spent.
+/// Each method returns `None` once the budget is spent.
 pub struct Search<'a> {
     table: &'a mut TranspositionTable,
     budget: Budget,
     timer: &'a dyn Timer,
     nodes: u64,
-    /// The positions of the game, then those of the line in hand.
+    /// The hashes of the game's positions, followed by those of the line that is being searched.
     line: Vec<u64>,
-    /// How often each quiet move has refuted another, by its two squares.
-    refutations: Vec<[i32; 64]>,
+    /// The history heuristic: how often each quiet move has caused a cutoff, by its two squares.
+    history: Vec<[i32; 64]>,
 }
 
 impl<'a> Search<'a> {
@@ -78,44 +78,44 @@ impl<'a> Search<'a> {
         timer: &'a dyn Timer,
     ) -> Self {
         let line = position.earlier().iter().chain([position.board()]).map(Board::hash).collect();
-        Self { table, budget, timer, nodes: 0, line, refutations: vec![[0; 64]; 64] }
+        Self { table, budget, timer, nodes: 0, line, history: vec![[0; 64]; 64] }
     }
 
-    /// The best of `moves`, of which there is at least one, each with a bonus of its own.
-    pub fn run(mut self, board: &Board, mut moves: Vec<(Move, i32)>) -> Found {
-        let mut found = Found { step: moves[0].0, score: evaluate(board), depth: 0, nodes: 0 };
+    /// Finds the best of `moves`, each of which comes with a bonus. There must be at least one.
+    pub fn run(mut self, board: &Board, mut moves: Vec<(Move, i32)>) -> SearchResult {
+        let mut found = SearchResult { mv: moves[0].0, score: evaluate(board), depth: 0, nodes: 0 };
         'deepening: for depth in 1..=self.budget.depth.min(PLY_LIMIT as u64 / 2) as i32 {
             let mut best = -MATE;
             for place in 0..moves.len() {
-                let (step, bonus) = moves[place];
-                let bonus_at = |score: i32| if score.abs() < MATES { bonus } else { 0 };
+                let (mv, bonus) = moves[place];
+                let bonus_at = |score: i32| if score.abs() < MATE_THRESHOLD { bonus } else { 0 };
                 let window = Window { alpha: best - bonus_at(best), beta: MATE };
-                let Some(score) = self.after(board, step, depth - 1, 1, window) else { break 'deepening };
+                let Some(score) = self.after(board, mv, depth - 1, 1, window) else { break 'deepening };
                 if score > window.alpha {
                     best = score + bonus_at(score);
-                    found = Found { step, score, depth, nodes: 0 };
+                    found = SearchResult { mv, score, depth, nodes: 0 };
                     moves[..=place].rotate_right(1);
                 }
             }
-            // The next round would take longer than all before it.
-            if moves.len() == 1 || best.abs() >= MATES || self.timer.spent() > self.budget.time / 2 {
+            // The next iteration would take longer than all the earlier ones together.
+            if moves.len() == 1 || best.abs() >= MATE_THRESHOLD || self.timer.spent() > self.budget.time / 2 {
                 break;
             }
         }
-        Found { nodes: self.nodes, ..found }
+        SearchResult { nodes: self.nodes, ..found }
     }
 
     fn count_node(&mut self) -> Option<()> {
         self.nodes += 1;
         let is_late =
-            self.nodes.is_multiple_of(NODES_PER_LOOK_AT_THE_TIME) && self.timer.spent() >= self.budget.time;
+            self.nodes.is_multiple_of(NODES_PER_TIME_CHECK) && self.timer.spent() >= self.budget.time;
         (self.nodes <= self.budget.nodes && !is_late).then_some(())
     }
 
-    /// The score of `step`, for the side that makes it.
-    fn after(&mut self, board: &Board, step: Move, depth: i32, ply: i32, window: Window) -> Option<i32> {
+    /// The score of `mv`, for the side that makes it.
+    fn after(&mut self, board: &Board, mv: Move, depth: i32, ply: i32, window: Window) -> Option<i32> {
         let mut next = board.clone();
-        next.play_unchecked(step);
+        next.play_unchecked(mv);
         let mut reversible = self.line.iter().rev().take(next.halfmove_clock().into());
         if next.halfmove_clock() >= 100 || reversible.any(|&hash| hash == next.hash()) {
             return Some(0);
@@ -134,33 +134,32 @@ impl<'a> Search<'a> {
         }
         self.count_node()?;
         let known = self.table.get(board.hash());
-        if let Some(score) = known.and_then(|entry| settles(entry, depth, ply, window)) {
+        if let Some(score) = known.and_then(|entry| table_cutoff(entry, depth, ply, window)) {
             return Some(score);
-        } else if !is_in_check && self.can_afford_to_pass(board, depth, ply, window.beta)? {
+        } else if !is_in_check && self.null_move_cuts_off(board, depth, ply, window.beta)? {
             return Some(window.beta);
         }
         let moves = self.ordered(board, known.map(|entry| entry.best), false);
         let Some(&first) = moves.first() else { return Some(if is_in_check { ply - MATE } else { 0 }) };
         let (mut best, mut score, mut bound) = (first, -MATE, Bound::AtMost);
-        for (place, step) in moves.into_iter().enumerate() {
-            let is_quiet = gain(board, step) == 0;
+        for (place, mv) in moves.into_iter().enumerate() {
+            let is_quiet = gain(board, mv) == 0;
             let reduction =
                 if is_quiet && !is_in_check && depth >= 3 { (place as i32 / 4).min(depth / 3) } else { 0 };
             // The first move is usually the best, so the others get a cheap test first.
             let tested = match place {
                 0 => MATE,
                 _ => {
-                    self.after(board, step, depth - 1 - reduction, ply + 1, Window::just_above(window.alpha))?
+                    self.after(board, mv, depth - 1 - reduction, ply + 1, Window::just_above(window.alpha))?
                 }
             };
             let is_settled = place > 0 && (tested <= window.alpha || reduction == 0 && tested >= window.beta);
-            let result =
-                if is_settled { tested } else { self.after(board, step, depth - 1, ply + 1, window)? };
+            let result = if is_settled { tested } else { self.after(board, mv, depth - 1, ply + 1, window)? };
             if result > score {
-                (best, score) = (step, result);
+                (best, score) = (mv, result);
             }
             if score >= window.beta {
-                let count = &mut self.refutations[step.from as usize][step.to as usize];
+                let count = &mut self.history[mv.from as usize][mv.to as usize];
                 *count = (*count + i32::from(is_quiet) * depth * depth).min(MATE);
                 bound = Bound::AtLeast;
                 break;
@@ -178,10 +177,10 @@ impl<'a> Search<'a> {
         Some(score)
     }
 
-    /// Whether the position is too good even without a move. With only pawns, passing could be a boon.
-    fn can_afford_to_pass(&mut self, board: &Board, depth: i32, ply: i32, beta: i32) -> Option<bool> {
+    /// Whether the position is too good even after a pass. With only pawns, zugzwang makes this test unsafe.
+    fn null_move_cuts_off(&mut self, board: &Board, depth: i32, ply: i32, beta: i32) -> Option<bool> {
         let has_pieces = (board.colors(board.side_to_move()) - board.pieces(Piece::Pawn)).len() > 1;
-        if depth < 3 || !has_pieces || beta.abs() >= MATES || evaluate(board) < beta {
+        if depth < 3 || !has_pieces || beta.abs() >= MATE_THRESHOLD || evaluate(board) < beta {
             return Some(false);
         }
         let Some(passed) = board.null_move() else { return Some(false) };
@@ -190,26 +189,24 @@ impl<'a> Search<'a> {
 
     /// Follows captures until the position is quiet enough to be judged.
     fn quiesce(&mut self, board: &Board, mut window: Window) -> Option<i32> {
-        const MOST_BESIDES_MATERIAL: i32 = 200;
+        const DELTA_MARGIN: i32 = 200;
         self.count_node()?;
-        let standing = evaluate(board);
-        if standing >= window.beta {
-            return Some(standing);
+        let stand_pat = evaluate(board);
+        if stand_pat >= window.beta {
+            return Some(stand_pat);
         }
-        window.alpha = window.alpha.max(standing);
-        for step in self.ordered(board, None, true) {
-            if window.alpha < window.beta
-                && standing + gain(board, step) + MOST_BESIDES_MATERIAL > window.alpha
-            {
+        window.alpha = window.alpha.max(stand_pat);
+        for mv in self.ordered(board, None, true) {
+            if window.alpha < window.beta && stand_pat + gain(board, mv) + DELTA_MARGIN > window.alpha {
                 let mut next = board.clone();
-                next.play_unchecked(step);
+                next.play_unchecked(mv);
                 window.alpha = window.alpha.max(-self.quiesce(&next, window.of_opponent())?);
             }
         }
         Some(window.alpha)
     }
 
-    /// The remembered best move, then big captures by small pieces, then past refutations.
+    /// Orders the hash move first, then big captures by small pieces, then quiet moves by their history.
     fn ordered(&self, board: &Board, best: Option<Move>, only_gains: bool) -> Vec<Move> {
         let (mut moves, us) = (Vec::with_capacity(48), board.side_to_move());
         board.generate_moves(|mut of_piece| {
@@ -221,11 +218,11 @@ impl<'a> Search<'a> {
             moves.extend(of_piece);
             false
         });
-        moves.sort_by_cached_key(|&step| {
-            Reverse(match gain(board, step) {
-                _ if Some(step) == best => i32::MAX,
-                0 => self.refutations[step.from as usize][step.to as usize],
-                gain => MATE + 10 * gain - board.piece_on(step.from).map_or(0, value) / 10,
+        moves.sort_by_cached_key(|&mv| {
+            Reverse(match gain(board, mv) {
+                _ if Some(mv) == best => i32::MAX,
+                0 => self.history[mv.from as usize][mv.to as usize],
+                gain => MATE + 10 * gain - board.piece_on(mv.from).map_or(0, value) / 10,
             })
         });
         moves
@@ -233,18 +230,18 @@ impl<'a> Search<'a> {
 }
 
 /// The material that a move wins at once.
-fn gain(board: &Board, step: Move) -> i32 {
-    let victim = board.piece_on(step.to).filter(|_| !board.colors(board.side_to_move()).has(step.to));
-    victim.into_iter().chain(step.promotion).map(value).sum()
+fn gain(board: &Board, mv: Move) -> i32 {
+    let victim = board.piece_on(mv.to).filter(|_| !board.colors(board.side_to_move()).has(mv.to));
+    victim.into_iter().chain(mv.promotion).map(value).sum()
 }
 
 /// A mate is stored by its distance from its position, and used by its distance from the root.
 fn shift_mate(score: i32, plies: i32) -> i32 {
-    if score.abs() >= MATES { score + score.signum() * plies } else { score }
+    if score.abs() >= MATE_THRESHOLD { score + score.signum() * plies } else { score }
 }
 
-/// The entry's score, if it makes a search needless.
-fn settles(entry: Entry, depth: i32, ply: i32, window: Window) -> Option<i32> {
+/// Returns the entry's score, if it makes a search unnecessary.
+fn table_cutoff(entry: Entry, depth: i32, ply: i32, window: Window) -> Option<i32> {
     let score = shift_mate(entry.score.into(), -ply);
     let is_enough = match entry.bound {
         Bound::Exact => true,

@@ -1,4 +1,4 @@
-//! What earlier searches found out about each position.
+//! The transposition table, which holds what earlier searches found out about each position.
 
 use cozy_chess::Move;
 

@@ -2,7 +2,7 @@
 
 use crate::games::crossword::engine::{Board, Direction, Ruleset};
 
-/// Whether a word that the lexicon lacks has gained a tile since the board was `seen`.
+/// Whether any tile that is new since the board was `seen` is part of a phony.
 pub fn has_new_phony(board: &Board, seen: Option<&Board>, rules: &Ruleset) -> bool {
     let is_new = |square| seen.is_none_or(|seen| seen.tile(square) != board.tile(square));
     let is_phony = |square, direction: Direction| {

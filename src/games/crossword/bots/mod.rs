@@ -1,4 +1,4 @@
-//! The crossword bots, and the dialect that they share.
+//! The crossword bots, which all speak UCGI.
 
 mod challenge;
 mod search;
@@ -59,13 +59,13 @@ struct CrosswordBot {
     strategy: Strategy,
     random: Random,
     limit: Limit,
-    /// The dialect tells no clock, so it keeps its own: this much is gone in this game, net of increments.
+    /// UCGI sends no clock, so the bot counts the time that it has used in this game, less the increments.
     used: Duration,
     edition: Option<Arc<Edition>>,
-    /// A setup that it has been sent, and has yet to read.
+    /// The definition of the rules, from when it arrives until `think` loads it.
     unread: Option<String>,
     cgp: String,
-    /// That of its last turn.
+    /// The position at the bot's previous turn.
     last: Option<Position>,
 }
 
@@ -75,7 +75,7 @@ impl CrosswordBot {
         Box::new(Self { strategy, random, limit, used, edition, unread, cgp, last })
     }
 
-    fn obey(&mut self, line: &str) -> Response {
+    fn execute(&mut self, line: &str) -> Response {
         match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
             (RULES, setup) if setup.starts_with('{') => {
                 self.unread = Some(setup.to_owned());
@@ -99,11 +99,11 @@ impl CrosswordBot {
     fn answer(&mut self, timer: &dyn Timer) -> Result<String, String> {
         let edition = self.edition.clone().ok_or("the rules have not been given")?;
         let rules = edition.rules();
-        // Its first question is for practice, and on no clock.
+        // The first request is a practice move with no clock, so the slow tables are built now.
         rules.lexicon.warm_up();
         let position = Cgp::split(&self.cgp)?.position(rules)?;
         let last = self.last.replace(position.clone());
-        // Nothing else tells of a new game.
+        // No command announces a new game, so the bot notices that its score is 0 again.
         if position.scores[0] == 0 && last.as_ref().is_some_and(|last| last.scores[0] > 0) {
             self.used = Duration::ZERO;
         }
@@ -130,7 +130,7 @@ impl CrosswordBot {
                 if all.iter().any(is_word) {
                     all.retain(is_word);
                 }
-                // The generator's own order is not to be relied on, and a seed is.
+                // The generator's order may change, so the moves are sorted to make a seed repeatable.
                 let place = self.random.below(all.len());
                 *all.select_nth_unstable(place).1
             }
@@ -156,7 +156,7 @@ impl CrosswordBot {
 
 impl Bot for CrosswordBot {
     fn hear(&mut self, text: &str) -> Response {
-        text.lines().map(|line| self.obey(line)).last().unwrap_or(Response::Silence)
+        text.lines().map(|line| self.execute(line)).last().unwrap_or(Response::Silence)
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {

@@ -1,8 +1,8 @@
-//! Commands and options may be cut short, as MAGPIE allows.
+//! Commands and options may be abbreviated, as MAGPIE allows.
 
 use crate::util::text::quote;
 
-/// The one entry that `word` is, or is short for.
+/// Finds the one entry that `word` abbreviates. The second tier is searched only if the first has no match.
 pub fn complete<T: Copy>(
     word: &str,
     noun: &str,

@@ -1,5 +1,5 @@
-//! Keeps the word map that was built from a lexicon's file, for the next run. It is only ever a short cut:
-//! whatever goes wrong here, the lexicon is built from its file.
+//! Saves the word map of a lexicon's file for the next run. If anything goes wrong with the cache, the lexicon is built
+//! from its file again.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use crate::games::crossword::engine::{Alphabet, Lexicon, library};
 use crate::util::digest;
 use crate::util::files::read_bytes;
 
-/// The least recently used go first.
+/// Beyond this many files, the least recently used are removed.
 const FILE_LIMIT: usize = 16;
 
 pub fn lexicon(source: &[u8], alphabet: &Alphabet, is_wanted: bool) -> Result<Lexicon, String> {
@@ -24,9 +24,9 @@ pub fn lexicon(source: &[u8], alphabet: &Alphabet, is_wanted: bool) -> Result<Le
     let key = digest([env!("CARGO_PKG_VERSION"), &digest(source), &alphabet.to_csv()].join("\n"));
     let folder = folder.join("wordmaps");
     let file = folder.join(format!("{key}.wordmap"));
-    let kept =
+    let cached =
         read_bytes(&file, library::LEXICA.limit_mib).and_then(|bytes| word_map::read(&bytes, alphabet));
-    if let Ok(words) = kept {
+    if let Ok(words) = cached {
         let _read_only = File::open(&file).and_then(|file| file.set_modified(SystemTime::now()));
         return Ok(Lexicon::new(&words));
     }
@@ -38,7 +38,7 @@ pub fn lexicon(source: &[u8], alphabet: &Alphabet, is_wanted: bool) -> Result<Le
     Ok(lexicon)
 }
 
-/// The drafts that a crash has left count too, so they go in their turn.
+/// Temporary files that a crash left behind are counted too, so they are removed in time.
 fn trim(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries

@@ -1,4 +1,4 @@
-//! What a command works with.
+//! The settings, position and output that one command works with.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use prettytable::format::Alignment;
 
-use super::loader::Kit;
+use super::loader::Loader;
 use super::settings::{Mode, Settings};
-use crate::games::crossword::engine::analysis::Crew;
+use crate::games::crossword::engine::analysis::{StopCheck, Workers};
 use crate::games::crossword::engine::{Move, Player, Position, Ruleset};
 use crate::util::random::new_seed;
 use crate::util::text_table::render;
@@ -21,77 +21,76 @@ const BATCH_TIME: Duration = Duration::from_millis(200);
 
 /// A position, the rules that its board was checked under, and the moves that are being looked at.
 #[derive(Clone)]
-pub struct ConsoleTable {
+pub struct GameState {
     pub position: Position,
     pub rules: Ruleset,
     pub moves: Vec<Move>,
 }
 
-impl ConsoleTable {
+impl GameState {
     pub fn new(mut position: Position, players: &[Player; 2]) -> Self {
         let rules = players[position.mover].rules.clone();
-        position.board.recheck(&rules);
+        position.board.update_cross_sets(&rules);
         Self { position, rules, moves: Vec::new() }
     }
 }
 
-pub struct Job<'a> {
+pub struct Context<'a> {
     pub settings: Settings,
-    pub table: Option<ConsoleTable>,
-    pub kit: &'a mut Kit,
+    pub game: Option<GameState>,
+    pub loader: &'a mut Loader,
     pub outfile: Option<Arc<File>>,
-    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+    pub should_stop: StopCheck<'a>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Context<'a> {
     pub fn players(&mut self) -> Result<[Player; 2], String> {
-        self.kit.players(&self.settings)
+        self.loader.players(&self.settings)
     }
 
-    /// The players, and the table as the present settings have it. With other tiles or another layout, that is a new game.
-    pub fn sit_down(&mut self) -> Result<([Player; 2], ConsoleTable), String> {
+    /// Loads the players, and brings the game up to date with the settings. New tiles or a new layout start a new game.
+    pub fn load_game(&mut self) -> Result<([Player; 2], GameState), String> {
         let players = self.players()?;
-        let fits = |table: &ConsoleTable| {
-            table.rules.alphabet == players[0].rules.alphabet && table.rules.layout == players[0].rules.layout
+        let fits = |game: &GameState| {
+            game.rules.alphabet == players[0].rules.alphabet && game.rules.layout == players[0].rules.layout
         };
-        let mut table = self
-            .table
+        let mut game = self
+            .game
             .clone()
             .filter(fits)
-            .unwrap_or_else(|| ConsoleTable::new(Position::new(&players[0].rules), &players));
-        let (old, player) = (&table.rules, &players[table.position.mover]);
+            .unwrap_or_else(|| GameState::new(Position::new(&players[0].rules), &players));
+        let (old, player) = (&game.rules, &players[game.position.mover]);
         if !Arc::ptr_eq(&old.lexicon, &player.rules.lexicon) || old.variant != player.rules.variant {
-            table = ConsoleTable::new(table.position, &players);
+            game = GameState::new(game.position, &players);
         }
-        let turn = player.turn(&table.position);
-        (table.moves, table.rules) =
-            (table.moves.iter().map(|known| turn.value(known.action)).collect(), player.rules.clone());
-        Ok((players, table))
+        let turn = player.turn(&game.position);
+        (game.moves, game.rules) =
+            (game.moves.iter().map(|known| turn.value(known.action)).collect(), player.rules.clone());
+        Ok((players, game))
     }
 
-    pub fn crew(&self) -> Crew<'a> {
-        Crew { threads: self.settings.threads, should_stop: self.should_stop }
+    pub fn workers(&self) -> Workers<'a> {
+        Workers { threads: self.settings.threads, should_stop: self.should_stop }
     }
 
     pub fn seed(&self) -> u64 {
         self.settings.seed.unwrap_or_else(new_seed)
     }
 
-    pub fn say(&self, text: &str) -> Result<(), String> {
+    pub fn print(&self, text: &str) -> Result<(), String> {
         let written = match self.outfile.as_deref() {
             Some(mut file) => file.write_all(text.as_bytes()),
             None => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
         };
-        written.or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                Ok(())
-            } else {
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(format!("cannot write the output: {error}"))
             }
-        })
+            _ => Ok(()),
+        }
     }
 
-    /// On a terminal, and gone once it is dropped.
+    /// The bar is shown only on a terminal, and disappears when it is dropped.
     pub fn progress_bar(&self, total: u64, noun: &'static str) -> ProgressBar {
         if !io::stderr().is_terminal() || self.settings.mode == Mode::Ucgi || self.settings.print_every > 0 {
             return ProgressBar::hidden();
@@ -125,21 +124,21 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Whether `-pfrequency` asks for a report after so much of the `total`.
+    /// Whether `-pfrequency` asks for a report now that `done` of the `total` are finished.
     pub fn is_report_due(&self, done: u64, total: u64) -> bool {
         done < total && done.checked_rem(self.settings.print_every) == Some(0)
     }
 }
 
-/// Its first so many columns hold `words`, and the rest numbers.
-pub fn table(headings: &[&str], words: usize, rows: impl Iterator<Item = Vec<String>>) -> String {
+/// The first `words` columns hold text and are aligned left. The others hold numbers.
+pub fn render_table(headings: &[&str], words: usize, rows: impl Iterator<Item = Vec<String>>) -> String {
     let headings = headings.iter().map(ToString::to_string).collect();
     render([headings].into_iter().chain(rows), |column| {
         if column < words { Alignment::LEFT } else { Alignment::RIGHT }
     })
 }
 
-/// Thousandths of a point, as points.
+/// Formats an equity as points.
 pub fn points(equity: impl Into<f64>) -> String {
     format!("{:.3}", equity.into() / 1000.0)
 }

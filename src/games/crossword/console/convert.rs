@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::context::Job;
+use super::context::Context;
 use super::files::write_whole;
-use super::loader::find;
+use super::loader::{find, read_file};
 use super::settings::Settings;
-use crate::games::crossword::engine::formats::kwg::GameSpec;
+use crate::games::crossword::engine::formats::kwg::GraphKind;
 use crate::games::crossword::engine::formats::{klv, kwg, leave_csv, word_map};
 use crate::games::crossword::engine::library::DataKind;
 use crate::games::crossword::engine::{Alphabet, Leaves, Lexicon, RACK_SIZE, Words, library};
@@ -21,7 +21,7 @@ enum Target {
 
 #[derive(Clone, Copy)]
 enum WordsAs {
-    Graph(GameSpec),
+    Graph(GraphKind),
     Map,
     Text,
 }
@@ -33,12 +33,12 @@ enum LeavesAs {
     Packed,
 }
 
-/// Each with the extensions that a bare IN may have, the likeliest first, and the one that a bare OUT gets.
+/// Each conversion has the extensions that are tried for IN, and the extension that is added to OUT.
 const TYPES: [(&str, &[&str], &str, Target); 11] = [
-    ("text2kwg", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Both))),
-    ("text2dawg", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Dawg))),
-    ("text2gaddag", TEXT, "kwg", Target::Words(WordsAs::Graph(GameSpec::Gaddag))),
-    ("text2kad", TEXT, "kad", Target::Words(WordsAs::Graph(GameSpec::Anagrams))),
+    ("text2kwg", TEXT, "kwg", Target::Words(WordsAs::Graph(GraphKind::Both))),
+    ("text2dawg", TEXT, "kwg", Target::Words(WordsAs::Graph(GraphKind::Dawg))),
+    ("text2gaddag", TEXT, "kwg", Target::Words(WordsAs::Graph(GraphKind::Gaddag))),
+    ("text2kad", TEXT, "kad", Target::Words(WordsAs::Graph(GraphKind::Anagrams))),
     ("text2wordmap", TEXT, "wordmap", Target::Words(WordsAs::Map)),
     ("dawg2text", &["kwg", "kad"], "txt", Target::Words(WordsAs::Text)),
     ("gaddag2text", &["kwg"], "txt", Target::Words(WordsAs::Text)),
@@ -50,12 +50,12 @@ const TYPES: [(&str, &[&str], &str, Target); 11] = [
 const TEXT: &[&str] = &["txt"];
 const KLV: &[&str] = &["klv2", "klv"];
 
-pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
+pub fn run(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
     let types = TYPES.map(|(name, ..)| name).join(", ");
-    let mut settings = job.settings.clone();
+    let mut settings = context.settings.clone();
     let (name, input, output) = match *arguments {
         [name, input] => (name, input, None),
-        // Later versions of MAGPIE take this in place of OUT.
+        // Later versions of MAGPIE take a letter distribution in place of OUT.
         [name, input, tiles] if is_distribution(tiles, &settings) => {
             settings.set("ld", tiles)?;
             (name, input, None)
@@ -67,19 +67,30 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
     let (_, extensions, extension, target) =
         known.ok_or_else(|| format!("there is no conversion {}; there are {types}", quote(name)))?;
     let usual = if matches!(target, Target::Words(_)) { library::LEXICA } else { library::LEAVES };
-    let source = ConvertInput::find(DataKind { extensions, ..usual }, input, &settings)?;
-    let file = destination(output, &source, extension, &settings);
-    if source.is(&file) {
+    let kind = DataKind { extensions, ..usual };
+    // Without a file, the input is the built-in one.
+    let source = find(kind, input, &settings);
+    if source.is_none() && !input.eq_ignore_ascii_case(library::BUILT_IN_WORDS) {
+        return Err(kind.missing(input, &settings.folders));
+    }
+    let file = destination(output, source.as_deref(), extension, &settings);
+    if source.as_ref().is_some_and(|source| is_same_file(source, &file)) {
         return Err(format!("{} is the input, and would be lost; give another OUT", file.display()));
     }
-    let alphabet = job.kit.alphabet_for(input, &settings)?;
+    let alphabet = context.loader.alphabet_for(input, &settings)?;
+    if source.is_none() && !alphabet.is_a_to_z() {
+        return Err(format!("{} needs the letters A to Z", library::BUILT_IN_WORDS));
+    }
     let (bytes, contents) = match target {
         Target::Words(form) => {
-            write_words(&source.read(&alphabet, library::read_words, Words::built_in)?, form, &alphabet)?
+            let words =
+                source.map(|path| read_file(&path, kind, |bytes| library::read_words(bytes, &alphabet)));
+            write_words(&words.transpose()?.unwrap_or_else(Words::built_in), form, &alphabet)?
         }
         Target::Leaves(form) => {
-            let leaves = source.read(&alphabet, library::read_leaves, Leaves::built_in)?;
-            write_leaves(&leaves, form, &file, &alphabet)
+            let leaves =
+                source.map(|path| read_file(&path, kind, |bytes| library::read_leaves(bytes, &alphabet)));
+            write_leaves(&leaves.transpose()?.unwrap_or_else(Leaves::built_in), form, &file, &alphabet)
         }
     };
     // A list that was written by hand has meanings and comments, which no conversion brings back.
@@ -91,61 +102,31 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
         ));
     }
     write_whole(&file, &bytes)?;
-    job.say(&format!("wrote {}: {contents}, {}\n", file.display(), count(bytes.len(), "byte")))
+    context.print(&format!("wrote {}: {contents}, {}\n", file.display(), count(bytes.len(), "byte")))
 }
 
 fn is_distribution(name: &str, settings: &Settings) -> bool {
     let file = Path::new(library::TILES.folder).join(format!("{name}.csv"));
-    let is_shelved = settings.folders.iter().any(|folder| folder.join(&file).is_file());
-    name == library::ENGLISH || (is_shelved && !name.contains(std::path::is_separator))
+    let is_in_data_folder = settings.folders.iter().any(|folder| folder.join(&file).is_file());
+    name == library::ENGLISH || (is_in_data_folder && !name.contains(std::path::is_separator))
 }
 
-enum ConvertInput {
-    File { path: PathBuf, limit_mib: u64 },
-    BuiltIn,
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
-impl ConvertInput {
-    fn find(shelf: DataKind, name: &str, settings: &Settings) -> Result<Self, String> {
-        match find(shelf, name, settings) {
-            Some(path) => Ok(Self::File { path, limit_mib: shelf.limit_mib }),
-            None if name.eq_ignore_ascii_case(library::BUILT_IN_WORDS) => Ok(Self::BuiltIn),
-            None => Err(shelf.missing(name, &settings.folders)),
-        }
-    }
-
-    fn is(&self, file: &Path) -> bool {
-        let Self::File { path, .. } = self else { return false };
-        matches!((path.canonicalize(), file.canonicalize()), (Ok(a), Ok(b)) if a == b)
-    }
-
-    fn read<T>(
-        &self,
-        alphabet: &Alphabet,
-        read: fn(&[u8], &Alphabet) -> Result<T, String>,
-        built_in: fn() -> T,
-    ) -> Result<T, String> {
-        match self {
-            Self::File { path, limit_mib } => read(&read_bytes(path, *limit_mib)?, alphabet)
-                .map_err(|why| format!("{}: {why}", path.display())),
-            Self::BuiltIn if alphabet.is_a_to_z() => Ok(built_in()),
-            Self::BuiltIn => Err(format!("{} needs the letters A to Z", library::BUILT_IN_WORDS)),
-        }
-    }
-}
-
-/// With no `output`, it is beside the input. A bare name goes where it will be found by that name.
-fn destination(output: Option<&str>, source: &ConvertInput, extension: &str, settings: &Settings) -> PathBuf {
+/// Without an `output`, the file goes beside the input. A bare name goes in the data folder, where `-lex` finds it.
+fn destination(output: Option<&str>, source: Option<&Path>, extension: &str, settings: &Settings) -> PathBuf {
     let name = match (output, source) {
         (Some(name), _) => Path::new(name),
-        (None, ConvertInput::File { path, .. }) => return path.with_extension(extension),
-        (None, ConvertInput::BuiltIn) => Path::new(library::BUILT_IN_WORDS),
+        (None, Some(path)) => return path.with_extension(extension),
+        (None, None) => Path::new(library::BUILT_IN_WORDS),
     };
     if name.extension().is_some() {
         return name.to_owned();
     }
-    let shelf = settings.folders.first().map(|folder| folder.join(library::LEXICA.folder));
-    let home = shelf.filter(|shelf| shelf.is_dir() && name.components().count() == 1).unwrap_or_default();
+    let lexica = settings.folders.first().map(|folder| folder.join(library::LEXICA.folder));
+    let home = lexica.filter(|lexica| lexica.is_dir() && name.components().count() == 1).unwrap_or_default();
     home.join(name).with_extension(extension)
 }
 
@@ -164,7 +145,7 @@ fn write_leaves(leaves: &Leaves, form: LeavesAs, file: &Path, alphabet: &Alphabe
         LeavesAs::Klv if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("klv")) => {
             klv::write(leaves, alphabet, klv::Version::Klv)
         }
-        LeavesAs::Klv => library::write_leaves(leaves, alphabet),
+        LeavesAs::Klv => klv::write(leaves, alphabet, klv::Version::Klv2),
         LeavesAs::Csv => leave_csv::write(leaves, alphabet).into(),
         LeavesAs::Packed => leaves.pack(alphabet),
     };

@@ -1,20 +1,21 @@
-//! Where the console keeps files of its own, and how it writes any.
+//! The console's cache folder, and the writing of files.
 
 use std::path::{Path, PathBuf};
 
-/// The user's own, made if need be.
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+
+/// Returns the user's cache folder, after making it if necessary.
 pub fn cache_folder() -> Option<PathBuf> {
-    let home = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let folder = home.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("matchhall");
+    let folder = Xdg::new().ok()?.cache_dir().join("matchhall");
     std::fs::create_dir_all(&folder).ok().map(|()| folder)
 }
 
-/// A reader finds the old file or the new, never a part.
+/// Replaces the file atomically, so that a reader never sees half of it.
 pub fn write_whole(file: &Path, bytes: &[u8]) -> Result<(), String> {
-    let mut draft = file.as_os_str().to_owned();
-    draft.push(format!(".{}.part", std::process::id()));
-    std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, file)).map_err(|error| {
-        let _never_made = std::fs::remove_file(&draft);
+    let mut temporary = file.as_os_str().to_owned();
+    temporary.push(format!(".{}.part", std::process::id()));
+    std::fs::write(&temporary, bytes).and_then(|()| std::fs::rename(&temporary, file)).map_err(|error| {
+        let _never_made = std::fs::remove_file(&temporary);
         format!("cannot write {}: {error}", file.display())
     })
 }

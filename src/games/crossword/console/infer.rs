@@ -1,30 +1,27 @@
-//! `infer`: what a player kept.
+//! `infer` works out which tiles a player probably kept.
 
 use std::collections::BTreeMap;
 
-use super::context;
-use super::context::{Job, points};
+use super::context::{self, Context, points};
 use super::moves::player_number;
-use super::settings::number;
-use crate::games::crossword::engine::analysis::infer::{Explanation, Findings, Inference, Seen};
+use super::settings::argument;
+use crate::games::crossword::engine::analysis::infer::{
+    Explanation, Inference, InferenceResults, ObservedMove,
+};
 use crate::games::crossword::engine::{Alphabet, Player, RACK_SIZE, Rack};
-use crate::util::text::quote;
 
-pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
-    let (players, table) = job.sit_down()?;
-    let wrong = |text: &str, what: &str, why| format!("{} cannot be {what}: {why}", quote(text));
+pub fn run(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
+    let (players, game) = context.load_game()?;
     let (mover, seen) = match *arguments {
         [player, count] => (
             player_number(player)?,
-            Seen::Exchanged(
-                number(count, 1..=RACK_SIZE).map_err(|why| wrong(count, "the number exchanged", why))?,
-            ),
+            ObservedMove::Exchanged(argument(count, "the number exchanged", 1..=RACK_SIZE)?),
         ),
         [player, tiles, score] => {
-            let score = number(score, 0..=100_000).map_err(|why| wrong(score, "the score", why))?;
+            let score = argument(score, "the score", 0..=100_000)?;
             (
                 player_number(player)?,
-                Seen::Played { tiles: played_tiles(tiles, &table.rules.alphabet)?, score },
+                ObservedMove::Played { tiles: played_tiles(tiles, &game.rules.alphabet)?, score },
             )
         }
         _ => {
@@ -33,32 +30,32 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
             );
         }
     };
-    let (mut position, player) = (table.position, &players[mover]);
+    let (mut position, player) = (game.position, &players[mover]);
     position.mover = mover;
-    position.board.recheck(&player.rules);
-    let (inference, mut findings) =
-        (Inference::new(position, player, seen, job.settings.margin)?, Findings::default());
-    job.in_batches(inference.jobs(), "parts", &[], |batch| {
-        let before = findings.racks.checked_div(job.settings.print_every);
-        inference.run(batch, job.crew(), &mut findings);
-        if findings.racks.checked_div(job.settings.print_every) != before {
-            job.say(&format!("info infercurrrack {}\n", findings.racks))?;
+    position.board.update_cross_sets(&player.rules);
+    let (inference, mut results) =
+        (Inference::new(position, player, seen, context.settings.margin)?, InferenceResults::default());
+    context.in_batches(inference.jobs(), "parts", &[], |batch| {
+        let before = results.racks.checked_div(context.settings.print_every);
+        inference.run(batch, context.workers(), &mut results);
+        if results.racks.checked_div(context.settings.print_every) != before {
+            context.print(&format!("info infercurrrack {}\n", results.racks))?;
         }
         Ok(true)
     })?;
-    let summary = Summary::new(&findings, player);
-    let mut text = if job.settings.is_readable {
-        summary.readable(job.settings.plays)
+    let summary = Summary::new(&results, player);
+    let mut text = if context.settings.is_human_readable {
+        summary.readable(context.settings.plays)
     } else {
-        summary.lines(job.settings.plays)
+        summary.lines(context.settings.plays)
     };
-    if (job.should_stop)() {
+    if (context.should_stop)() {
         text += "info stopped: only some of the racks were tried\n";
     }
-    job.say(&text)
+    context.print(&text)
 }
 
-/// As in a move, a blank may be written as its letter in lower case, unless all of them are.
+/// A letter in lower case is a blank, as in a move, unless the whole text is in lower case.
 fn played_tiles(text: &str, alphabet: &Alphabet) -> Result<Rack, String> {
     let (rack, tiles) = (Rack::parse(text, alphabet)?, alphabet.read(text)?);
     Ok(if tiles.iter().all(|tile| tile.is_blank()) {
@@ -69,27 +66,27 @@ fn played_tiles(text: &str, alphabet: &Alphabet) -> Result<Rack, String> {
 }
 
 struct Summary<'a> {
-    findings: &'a Findings,
+    results: &'a InferenceResults,
     player: &'a Player,
     draws: u64,
-    /// The likeliest first.
+    /// Each leave with its number of draws, the likeliest first.
     leaves: Vec<(Rack, u64)>,
 }
 
 impl<'a> Summary<'a> {
-    fn new(findings: &'a Findings, player: &'a Player) -> Self {
+    fn new(results: &'a InferenceResults, player: &'a Player) -> Self {
         let mut draws = BTreeMap::new();
-        findings.explanations.iter().for_each(|found| *draws.entry(found.leave).or_default() += found.draws);
+        results.explanations.iter().for_each(|found| *draws.entry(found.leave).or_default() += found.draws);
         let mut leaves: Vec<(Rack, u64)> = draws.into_iter().collect();
         leaves.sort_by_key(|&(_, draws)| std::cmp::Reverse(draws));
-        Self { findings, player, draws: leaves.iter().map(|leave| leave.1).sum(), leaves }
+        Self { results, player, draws: leaves.iter().map(|leave| leave.1).sum(), leaves }
     }
 
     fn percent(&self, draws: u64) -> String {
         format!("{:.3}", 100.0 * draws as f64 / self.draws.max(1) as f64)
     }
 
-    /// The mean and the deviation of the leave's value.
+    /// Returns the mean and the standard deviation of the leave's value.
     fn value(&self) -> [String; 2] {
         let moment = |power| {
             let terms = self
@@ -101,12 +98,12 @@ impl<'a> Summary<'a> {
         [moment(1), (moment(2) - moment(1).powi(2)).max(0.0).sqrt()].map(points)
     }
 
-    /// Each letter that may have been kept or exchanged, with the chances of that.
+    /// Returns a row for each letter, with the chances that it was kept and that it was exchanged.
     fn letters(&self) -> impl Iterator<Item = Vec<String>> {
         let alphabet = &self.player.rules.alphabet;
         alphabet.letters().filter_map(move |letter| {
             let draws = |part: fn(&Explanation) -> Rack| {
-                self.findings
+                self.results
                     .explanations
                     .iter()
                     .filter(|found| part(found).contains(&letter))
@@ -128,7 +125,7 @@ impl<'a> Summary<'a> {
     }
 
     fn lines(&self, count: usize) -> String {
-        let ([mean, deviation], Findings { racks, .. }) = (self.value(), self.findings);
+        let ([mean, deviation], InferenceResults { racks, .. }) = (self.value(), self.results);
         let head = format!(
             "info infertotalracks {racks} infertotaldraws {} inferuniqueleaves {} inferleaveavg {mean} inferleavestdev {deviation}\n",
             self.draws,
@@ -140,7 +137,8 @@ impl<'a> Summary<'a> {
     }
 
     fn readable(&self, count: usize) -> String {
-        let ([mean, deviation], Findings { racks, draws, explanations }) = (self.value(), self.findings);
+        let ([mean, deviation], InferenceResults { racks, draws, explanations }) =
+            (self.value(), self.results);
         if explanations.is_empty() {
             return format!(
                 "With each of the {racks} racks there was a better move. Try a wider -equitymargin.\n"
@@ -150,8 +148,8 @@ impl<'a> Summary<'a> {
             "{} of {racks} racks explain the move, which is {} of {draws} draws.\nThe leave is worth {mean} on average, with a deviation of {deviation}.\n\n{}\n{}",
             explanations.len(),
             self.draws,
-            context::table(&["tile", "kept %", "exchanged %"], 1, self.letters()),
-            context::table(&["leave", "%", "draws", "value"], 1, self.likeliest(count))
+            context::render_table(&["tile", "kept %", "exchanged %"], 1, self.letters()),
+            context::render_table(&["leave", "%", "draws", "value"], 1, self.likeliest(count))
         )
     }
 }

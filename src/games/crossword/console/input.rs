@@ -1,4 +1,4 @@
-//! Where commands come from, and how a later line or Ctrl-C stops the one that is running.
+//! Reads commands, and lets a later `stop` or Ctrl-C stop the command that is running.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
@@ -24,22 +24,22 @@ const FILE_LIMIT_MIB: u64 = 256;
 
 /// Commands are numbered as they are read, so a `stop` reaches just those before it, however soon it comes.
 #[derive(Clone, Default)]
-pub struct Stops(Arc<Counters>);
+pub struct StopFlags(Arc<Counters>);
 
 #[derive(Default)]
 struct Counters {
     read: AtomicU64,
     running: AtomicU64,
-    /// The commands numbered below these are to stop: after Ctrl-C, and after a `stop`.
+    /// A command must stop if its number is below one of these. Ctrl-C sets the first, and `stop` the second.
     interrupted_below: AtomicU64,
     stopped_below: AtomicU64,
-    /// In the console, a `stop` comes only after the command before it has ended.
+    /// A `stop` interrupts a command only in UCGI mode. In console mode it waits for the command to end.
     is_asynchronous: AtomicBool,
     is_waiting: AtomicBool,
 }
 
-impl Stops {
-    /// Tells whether the command `number`, which starts now, is to stop.
+impl StopFlags {
+    /// Marks command `number` as running, and returns a function that says whether it must stop.
     pub fn watch(&self, number: u64) -> impl Fn() -> bool + Sync {
         self.0.running.store(number, Relaxed);
         move || {
@@ -48,7 +48,7 @@ impl Stops {
         }
     }
 
-    /// Stops the command that is running. False if there is none, or it has been told before.
+    /// Stops the command that is running. Returns false if there is none, or if it was already interrupted.
     pub fn interrupt(&self) -> bool {
         let next = self.0.running.load(Relaxed) + 1;
         self.0.interrupted_below.swap(next, Relaxed) < next && !self.0.is_waiting.load(Relaxed)
@@ -58,28 +58,27 @@ impl Stops {
         self.0.interrupted_below.load(Relaxed) > self.0.running.load(Relaxed)
     }
 
-    fn note(&self, place: u64, text: Result<String, String>) -> Line {
+    fn number_line(&self, line_in_file: u64, text: Result<String, String>) -> Line {
         let number = self.0.read.fetch_add(1, Relaxed) + 1;
         let request =
             text.as_deref().ok().filter(|text| text.len() < 16).and_then(|text| Request::parse(text).ok());
         if request.is_some_and(|request| matches!(request.command, Command::Stop | Command::Quit)) {
             self.0.stopped_below.store(number, Relaxed);
         }
-        Line { number, place, text }
+        Line { number, line_in_file, text }
     }
 }
 
 pub struct Line {
     pub number: u64,
-    /// In its file, from 1.
-    pub place: u64,
+    pub line_in_file: u64,
     pub text: Result<String, String>,
 }
 
 pub struct Input {
     /// `None` is standard input.
     pub file: Option<PathBuf>,
-    stops: Stops,
+    stops: StopFlags,
     source: InputSource,
 }
 
@@ -89,7 +88,7 @@ enum InputSource {
 }
 
 impl Input {
-    pub fn open(file: Option<PathBuf>, mode: Mode, stops: &Stops) -> Result<Self, String> {
+    pub fn open(file: Option<PathBuf>, mode: Mode, stops: &StopFlags) -> Result<Self, String> {
         let editor =
             (file.is_none() && mode == Mode::Console && io::stdin().is_terminal()).then(DefaultEditor::new);
         let source = match (editor, &file) {
@@ -101,7 +100,7 @@ impl Input {
             (_, Some(file)) if file.is_file() => {
                 read_ahead(io::Cursor::new(read_text(file, FILE_LIMIT_MIB)?), stops.clone())
             }
-            // A named pipe.
+            // A named pipe is read as its lines arrive.
             (_, Some(file)) => read_ahead(
                 File::open(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?,
                 stops.clone(),
@@ -120,7 +119,7 @@ impl Input {
         counters.is_waiting.store(true, Relaxed);
         let line = match &mut self.source {
             InputSource::Stream(lines) => lines.recv().ok(),
-            InputSource::Editor(editor) => prompt(editor).map(|text| self.stops.note(0, Ok(text))),
+            InputSource::Editor(editor) => prompt(editor).map(|text| self.stops.number_line(0, Ok(text))),
         };
         counters.is_waiting.store(false, Relaxed);
         line
@@ -143,11 +142,11 @@ fn prompt(editor: &mut DefaultEditor) -> Option<String> {
     }
 }
 
-fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> InputSource {
+fn read_ahead(stream: impl Read + Send + 'static, stops: StopFlags) -> InputSource {
     let (sender, lines) = sync_channel(QUEUE_LIMIT);
     std::thread::spawn(move || {
         let mut stream = BufReader::new(stream);
-        for place in 1.. {
+        for line_in_file in 1.. {
             let mut bytes = Vec::new();
             let text = match (&mut stream).take(LINE_LIMIT as u64).read_until(b'\n', &mut bytes) {
                 Ok(0) | Err(_) => return,
@@ -160,10 +159,10 @@ fn read_ahead(stream: impl Read + Send + 'static, stops: Stops) -> InputSource {
                 },
             };
             let is_cut = bytes.len() == LINE_LIMIT && !bytes.ends_with(b"\n");
-            if sender.send(stops.note(place, text)).is_err() {
+            if sender.send(stops.number_line(line_in_file, text)).is_err() {
                 return;
             } else if is_cut {
-                // Only after the complaint, since the line may have no end.
+                // The error is sent before the rest is skipped, since the line may never end.
                 let _the_end_shows_next = stream.skip_until(b'\n');
             }
         }

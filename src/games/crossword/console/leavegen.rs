@@ -1,26 +1,26 @@
-//! `leavegen`: learns leave values, and keeps what it has learnt so that the same command goes on.
+//! `leavegen` learns leave values. It saves checkpoints, so that the same command resumes a stopped run.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::context::Job;
+use super::context::Context;
 use super::files::write_whole;
-use super::settings::number;
+use super::settings::argument;
 use crate::games::crossword::engine::analysis::leavegen::Generation;
+use crate::games::crossword::engine::formats::klv;
 use crate::games::crossword::engine::{Player, library};
 use crate::util::digest;
 use crate::util::files::read_bytes;
-use crate::util::text::quote;
 
 const GAMES_A_THREAD: u64 = 200;
 /// The most work that a crash can cost.
 const SAVE_EVERY: Duration = Duration::from_secs(120);
 const CHECKPOINT_LIMIT_MIB: u64 = 2048;
-/// Its format, which a hash of the settings and the generation's number follow.
-const MARK: &str = "matchhall leavegen 1";
+/// A checkpoint starts with this, followed by a hash of the settings and the generation's number.
+const MAGIC: &str = "matchhall leavegen 1";
 
-pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
-    let usual = format!("{}_gen", library::stem(&job.settings.sides[0].lexicon));
+pub fn run(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
+    let usual = format!("{}_gen", library::stem(&context.settings.sides[0].lexicon));
     let (targets, games, name) = match *arguments {
         [targets, games] => (targets, games, &*usual),
         [targets, games, name] => (targets, games, name),
@@ -28,31 +28,30 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
             return Err("expected leavegen TARGETS GAMES [NAME], such as leavegen 10,20,50 100000".to_owned());
         }
     };
-    let wrong = |text, what: &str, why| format!("{} cannot be {what}: {why}", quote(text));
-    let target = |text| number(text, 1..=1_000_000).map_err(|why| wrong(text, "a target", why));
+    let target = |text| argument(text, "a target", 1..=1_000_000);
     let targets: Vec<u32> = targets.split(',').map(target).collect::<Result<_, _>>()?;
-    let force_from = number(games, 0..=1 << 40).map_err(|why| wrong(games, "the number of games", why))?;
-    let [player, _] = job.players()?;
+    let force_from = argument(games, "the number of games", 0..=1 << 40)?;
+    let [player, _] = context.players()?;
     let checkpoint = Checkpoint::new(name, &player);
     let (first, mut generation) = match checkpoint.read(&player, &targets)? {
         Some(resumed) => resumed,
-        None => (0, Generation::new(player.clone(), targets[0], job.seed())?),
+        None => (0, Generation::new(player.clone(), targets[0], context.seed())?),
     };
-    // Before any work that could not be kept.
+    // Writing at once shows that the file is writable, before any work could be lost.
     checkpoint.write(first, &generation)?;
     for number in first..targets.len() {
-        let (bar, mut saved) = (job.progress_bar(generation.racks as u64, "racks"), Instant::now());
+        let (bar, mut saved) = (context.progress_bar(generation.racks as u64, "racks"), Instant::now());
         while generation.short() > 0 {
-            let before = generation.games.checked_div(job.settings.print_every);
-            generation.play(GAMES_A_THREAD * job.settings.threads as u64, force_from, job.crew());
+            let before = generation.games.checked_div(context.settings.print_every);
+            generation.play(GAMES_A_THREAD * context.settings.threads as u64, force_from, context.workers());
             bar.set_position((generation.racks - generation.short()) as u64);
-            let is_stopped = (job.should_stop)();
+            let is_stopped = (context.should_stop)();
             if is_stopped || saved.elapsed() > SAVE_EVERY {
                 checkpoint.write(number, &generation)?;
                 saved = Instant::now();
             }
-            if is_stopped || generation.games.checked_div(job.settings.print_every) != before {
-                job.say(&format!(
+            if is_stopped || generation.games.checked_div(context.settings.print_every) != before {
+                context.print(&format!(
                     "info leavegen generation {} games {} short {}\n",
                     number + 1,
                     generation.games,
@@ -60,7 +59,7 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
                 ))?;
             }
             if is_stopped {
-                return job.say(&format!(
+                return context.print(&format!(
                     "leavegen stopped; the same command goes on from {}\n",
                     checkpoint.file.display()
                 ));
@@ -68,8 +67,12 @@ pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
         }
         drop(bar);
         let (leaves, file) = (generation.leaves(), format!("{name}_{}.klv2", number + 1));
-        write_whole(Path::new(&file), &library::write_leaves(&leaves, &player.rules.alphabet))?;
-        job.say(&format!("leavegen generation {} games {} wrote {file}\n", number + 1, generation.games))?;
+        write_whole(Path::new(&file), &klv::write(&leaves, &player.rules.alphabet, klv::Version::Klv2))?;
+        context.print(&format!(
+            "leavegen generation {} games {} wrote {file}\n",
+            number + 1,
+            generation.games
+        ))?;
         if let Some(&target) = targets.get(number + 1) {
             generation = generation.next(leaves, target)?;
             checkpoint.write(number + 1, &generation)?;
@@ -91,7 +94,7 @@ impl Checkpoint {
             "{:?}",
             (words, rules.alphabet.to_csv(), rules.layout.to_text(), rules.variant, rules.bingo)
         );
-        Self { file: format!("{name}.leavegen").into(), head: format!("{MARK} {}\n", digest(settings)) }
+        Self { file: format!("{name}.leavegen").into(), head: format!("{MAGIC} {}\n", digest(settings)) }
     }
 
     fn write(&self, number: usize, generation: &Generation) -> Result<(), String> {

@@ -1,4 +1,4 @@
-//! Loads what the settings name, and keeps it for as long as its file stays the same.
+//! Loads the files that the settings name, and caches each until it changes.
 
 use std::any::Any;
 use std::collections::VecDeque;
@@ -6,30 +6,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cache;
-use super::settings::{Settings, Side};
+use super::settings::{PlayerSettings, Settings};
 use crate::games::crossword::engine::library::DataKind;
 use crate::games::crossword::engine::{
-    Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, Wins, Words, library,
+    Alphabet, Layout, Leaves, Lexicon, Player, Ruleset, Variant, WinTable, Words, library,
 };
 use crate::util::files::read_bytes;
 use crate::util::text::quote;
 
-const KEPT_LIMIT: usize = 12;
-/// No language has so many short words in a row with their letters in order.
+const CACHE_LIMIT: usize = 12;
+/// If the letters of this many words in a row are sorted, the lexicon holds only anagrams.
 const ANAGRAM_SAMPLE: usize = 1000;
 
 #[derive(Default)]
-pub struct Kit {
-    /// The last used is last.
-    kept: VecDeque<(String, Arc<dyn Any + Send + Sync>)>,
+pub struct Loader {
+    /// The most recently used entry is last.
+    cached: VecDeque<(String, Arc<dyn Any + Send + Sync>)>,
 }
 
-impl Kit {
+impl Loader {
     pub fn players(&mut self, settings: &Settings) -> Result<[Player; 2], String> {
-        let (alphabet, name) = (self.alphabet(settings)?, &settings.layout);
+        let (alphabet, name) = (self.alphabet_for(&settings.sides[0].lexicon, settings)?, &settings.layout);
         let layout =
             self.load(library::LAYOUTS, name, settings, "", library::read_layout, || Layout::named(name))?;
-        let mut player = |side: &Side| {
+        let mut player = |side: &PlayerSettings| {
             let (lexicon, leaves) =
                 (self.lexicon(side, &alphabet, settings)?, self.leaves(side, &alphabet, settings)?);
             let rules = Ruleset {
@@ -44,11 +44,7 @@ impl Kit {
         Ok([player(&settings.sides[0])?, player(&settings.sides[1])?])
     }
 
-    pub fn alphabet(&mut self, settings: &Settings) -> Result<Arc<Alphabet>, String> {
-        self.alphabet_for(&settings.sides[0].lexicon, settings)
-    }
-
-    /// That of `-ld`, or else the one that the name of a `lexicon` suggests.
+    /// Loads the distribution that `-ld` names, or else the one that the name of the `lexicon` suggests.
     pub fn alphabet_for(&mut self, lexicon: &str, settings: &Settings) -> Result<Arc<Alphabet>, String> {
         let name = settings.tiles.as_deref().unwrap_or(library::language(lexicon));
         self.load(library::TILES, name, settings, "", library::read_alphabet, || {
@@ -56,16 +52,16 @@ impl Kit {
         })
     }
 
-    pub fn wins(&mut self, settings: &Settings) -> Result<Arc<Wins>, String> {
-        let name = &settings.wins;
-        self.load(library::WIN_TABLES, name, settings, "", library::read_wins, || {
-            (name == library::USUAL_WINS).then(Wins::built_in)
+    pub fn win_table(&mut self, settings: &Settings) -> Result<Arc<WinTable>, String> {
+        let name = &settings.win_table;
+        self.load(library::WIN_TABLES, name, settings, "", library::read_win_table, || {
+            (name == library::DEFAULT_WIN_TABLE).then(WinTable::built_in)
         })
     }
 
     fn lexicon(
         &mut self,
-        side: &Side,
+        side: &PlayerSettings,
         alphabet: &Alphabet,
         settings: &Settings,
     ) -> Result<Arc<Lexicon>, String> {
@@ -90,14 +86,14 @@ impl Kit {
 
     fn leaves(
         &mut self,
-        side: &Side,
+        side: &PlayerSettings,
         alphabet: &Alphabet,
         settings: &Settings,
     ) -> Result<Arc<Leaves>, String> {
         let beside = Path::new(&side.lexicon).with_extension("").to_string_lossy().into_owned();
-        // A table beside a word list may be anything, so only the binary formats are taken unasked.
-        let shelf = DataKind { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
-        let own = shelf
+        // A CSV file beside a word list could hold anything, so only KLV files are picked up automatically.
+        let kind = DataKind { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
+        let own = kind
             .places(&beside, &settings.folders)
             .into_iter()
             .find(|path| path.extension().is_some() && path.is_file());
@@ -122,37 +118,43 @@ impl Kit {
         )
     }
 
-    /// `context` is whatever else its reading depends on.
+    /// `depends_on` is any other input of `read`, and becomes part of the cache key.
     fn load<T: Send + Sync + 'static>(
         &mut self,
-        shelf: DataKind,
+        kind: DataKind,
         name: &str,
         settings: &Settings,
-        context: &str,
+        depends_on: &str,
         read: impl FnOnce(&[u8]) -> Result<T, String>,
         built_in: impl FnOnce() -> Option<T>,
     ) -> Result<Arc<T>, String> {
-        let file = find(shelf, name, settings);
+        let file = find(kind, name, settings);
         let stamp = file
             .as_ref()
             .and_then(|file| file.metadata().ok())
             .map(|file| (file.len(), file.modified().ok()));
-        let key = format!("{:?}", (shelf.noun, name, &file, stamp, context));
-        let kept = self.kept.iter().position(|(known, _)| *known == key).and_then(|at| self.kept.remove(at));
-        let loaded = match (kept.and_then(|(_, kept)| kept.downcast().ok()), file) {
-            (Some(kept), _) => kept,
-            (None, Some(file)) => Arc::new(
-                read(&read_bytes(&file, shelf.limit_mib)?)
-                    .map_err(|why| format!("{}: {why}", file.display()))?,
-            ),
-            (None, None) => Arc::new(built_in().ok_or_else(|| shelf.missing(name, &settings.folders))?),
+        let key = format!("{:?}", (kind.noun, name, &file, stamp, depends_on));
+        let cached =
+            self.cached.iter().position(|(known, _)| *known == key).and_then(|at| self.cached.remove(at));
+        let loaded = match (cached.and_then(|(_, cached)| cached.downcast().ok()), file) {
+            (Some(cached), _) => cached,
+            (None, Some(file)) => Arc::new(read_file(&file, kind, read)?),
+            (None, None) => Arc::new(built_in().ok_or_else(|| kind.missing(name, &settings.folders))?),
         };
-        self.kept.push_back((key, loaded.clone()));
-        self.kept.drain(..self.kept.len().saturating_sub(KEPT_LIMIT));
+        self.cached.push_back((key, loaded.clone()));
+        self.cached.drain(..self.cached.len().saturating_sub(CACHE_LIMIT));
         Ok(loaded)
     }
 }
 
-pub fn find(shelf: DataKind, name: &str, settings: &Settings) -> Option<PathBuf> {
-    shelf.places(name, &settings.folders).into_iter().find(|path| path.is_file())
+pub fn read_file<T>(
+    file: &Path,
+    kind: DataKind,
+    read: impl FnOnce(&[u8]) -> Result<T, String>,
+) -> Result<T, String> {
+    read(&read_bytes(file, kind.limit_mib)?).map_err(|why| format!("{}: {why}", file.display()))
+}
+
+pub fn find(kind: DataKind, name: &str, settings: &Settings) -> Option<PathBuf> {
+    kind.places(name, &settings.folders).into_iter().find(|path| path.is_file())
 }

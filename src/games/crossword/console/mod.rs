@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use self::input::{Input, Stops};
+use self::input::{Input, StopFlags};
 pub use self::request::HELP;
 use self::request::{Command, Request};
 use self::settings::Mode;
@@ -37,11 +37,11 @@ pub struct Args {
     words: Vec<String>,
 }
 
-/// Ctrl-C stops the command that is running. If there is none, or it does not heed that, it ends the program.
+/// Ctrl-C stops the command that is running. If none is running, or on a second Ctrl-C, the program ends.
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let (mut signals, stops) = (StopSignals::listen()?, Stops::default());
+    let (mut signals, stops) = (StopSignals::listen()?, StopFlags::default());
     let interrupter = stops.clone();
-    let mut console = tokio::task::spawn_blocking(move || converse(args, &stops));
+    let mut console = tokio::task::spawn_blocking(move || read_commands(args, &stops));
     loop {
         tokio::select! {
             status = &mut console => return status?,
@@ -52,30 +52,29 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-fn converse(args: Args, stops: &Stops) -> Result<ExitCode> {
-    let (mut session, first) = (ConsoleState::default(), Request::of(args.words).map_err(Usage)?);
-    let is_all = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
+fn read_commands(args: Args, stops: &StopFlags) -> Result<ExitCode> {
+    let (mut state, first) = (ConsoleState::default(), Request::of(args.words).map_err(Usage)?);
+    let is_only_command = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
         && !first.sets("mode")
         && !first.sets("infile");
-    session.obey(first, &stops.watch(0)).map_err(Usage)?;
-    if is_all {
+    state.execute(first, &stops.watch(0)).map_err(Usage)?;
+    if is_only_command {
         return Ok(if stops.was_interrupted() { INTERRUPTED.into() } else { ExitCode::SUCCESS });
     }
     let (mut input, mut has_failed) = (None::<Input>, false);
-    while !session.has_quit {
-        let (file, mode) = (session.settings.infile.clone(), session.settings.mode);
+    while !state.has_quit {
+        let (file, mode) = (state.settings.infile.clone(), state.settings.mode);
         let source = match input.take().filter(|input| input.file == file) {
             Some(source) => input.insert(source),
             None => input.insert(Input::open(file, mode, stops).map_err(Usage)?),
         };
         let Some(line) = source.next(mode == Mode::Ucgi) else { break };
         let request = line.text.and_then(|text| Request::parse(&text));
-        if let Err(why) = request.and_then(|request| session.obey(request, &stops.watch(line.number))) {
+        if let Err(why) = request.and_then(|request| state.execute(request, &stops.watch(line.number))) {
             complain(
-                &source
-                    .file
-                    .as_ref()
-                    .map_or(why.clone(), |file| format!("{} line {}: {why}", file.display(), line.place)),
+                &source.file.as_ref().map_or(why.clone(), |file| {
+                    format!("{} line {}: {why}", file.display(), line.line_in_file)
+                }),
             );
             has_failed |= source.file.is_some();
         }

@@ -1,7 +1,6 @@
 //! The commands that set up a position and list its moves.
 
-use super::context;
-use super::context::{ConsoleTable, Job, points};
+use super::context::{self, Context, GameState, points};
 use super::settings::number;
 use crate::games::crossword::engine::notation::cgp::Cgp;
 use crate::games::crossword::engine::notation::{cgp, ucgi};
@@ -10,14 +9,14 @@ use crate::games::crossword::engine::{
 };
 use crate::util::text::quote;
 
-pub fn cgp(job: &mut Job<'_>, text: &str) -> Result<(), String> {
+pub fn cgp(context: &mut Context<'_>, text: &str) -> Result<(), String> {
     let (cgp, mut ignores_opponent) = (Cgp::split(text)?, false);
     for &(name, value) in &cgp.operations {
         let only = |usual: usize| {
             number(value, usual..=usual).map(drop).map_err(|_| format!("`{name}` can only be {usual} here"))
         };
         match name {
-            "lex" | "ld" | "bb" | "bdn" | "var" => job.settings.set(name, value)?,
+            "lex" | "ld" | "bb" | "bdn" | "var" => context.settings.set(name, value)?,
             "etl" => only(RACK_SIZE)?,
             "mcnz" => only(SCORELESS_LIMIT.into())?,
             "oru" => ignores_opponent = true,
@@ -26,13 +25,13 @@ pub fn cgp(job: &mut Job<'_>, text: &str) -> Result<(), String> {
             _ => return Err(format!("a CGP has no operation {}", quote(name))),
         }
     }
-    let players = job.players()?;
+    let players = context.players()?;
     let mut position = cgp.position(&players[0].rules)?;
     if ignores_opponent {
         position.set_rack(&players[0].rules, 1, Rack::default())?;
     }
-    job.table = Some(ConsoleTable::new(position, &players));
-    if job.settings.is_readable { show(job) } else { Ok(()) }
+    context.game = Some(GameState::new(position, &players));
+    if context.settings.is_human_readable { show(context) } else { Ok(()) }
 }
 
 pub fn player_number(text: &str) -> Result<usize, String> {
@@ -41,23 +40,23 @@ pub fn player_number(text: &str) -> Result<usize, String> {
         .map_err(|_| format!("expected player 1 or 2, not {}", quote(text)))
 }
 
-pub fn rack(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
+pub fn rack(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
     let (player, tiles) = match *arguments {
         [player, tiles] => (player_number(player)?, tiles.trim_matches('-')),
         _ => return Err("expected rack PLAYER TILES, such as rack 1 AEINRS?; - is an empty rack".to_owned()),
     };
-    let (_, ConsoleTable { mut position, rules, .. }) = job.sit_down()?;
+    let (_, GameState { mut position, rules, .. }) = context.load_game()?;
     position.set_rack(&rules, player, Rack::parse(tiles, &rules.alphabet)?)?;
-    job.table = Some(ConsoleTable { position, rules, moves: Vec::new() });
+    context.game = Some(GameState { position, rules, moves: Vec::new() });
     Ok(())
 }
 
-pub fn show(job: &mut Job<'_>) -> Result<(), String> {
-    let (_, ConsoleTable { position, rules, .. }) = job.sit_down()?;
+pub fn show(context: &mut Context<'_>) -> Result<(), String> {
+    let (_, GameState { position, rules, .. }) = context.load_game()?;
     let line = |player: usize| {
         let mark = if player == position.mover { "to move" } else { "" };
         vec![
-            job.settings.sides[player].name.clone(),
+            context.settings.sides[player].name.clone(),
             rules.alphabet.spell(&position.racks[player]),
             mark.to_owned(),
             position.scores[player].to_string(),
@@ -65,36 +64,32 @@ pub fn show(job: &mut Job<'_>) -> Result<(), String> {
     };
     let (board, players) = (
         diagram::draw(&position.board, &rules),
-        context::table(&["", "rack", "", "score"], 3, (0..2).map(line)),
+        context::render_table(&["", "rack", "", "score"], 3, (0..2).map(line)),
     );
-    job.say(&format!(
+    context.print(&format!(
         "{board}\n{players}{} in the bag\ncgp {}\n",
         position.in_bag(),
         cgp::write(&position, &rules, true)
     ))
 }
 
-/// The best moves, as many as the settings keep.
-pub fn best(job: &Job<'_>, players: &[Player; 2], table: &ConsoleTable) -> Result<Vec<Move>, String> {
-    let (position, mover) = (&table.position, table.position.mover);
-    if position.is_over {
-        return Err("the game is over".to_owned());
-    } else if position.rack().is_empty() {
-        return Err(format!("the mover has no tiles; give them with cgp, or with rack {} TILES", mover + 1));
-    }
-    let count = if job.settings.sides[mover].keeps_all { job.settings.plays } else { 1 };
+/// Returns as many of the best moves as the settings ask for.
+pub fn best(context: &Context<'_>, players: &[Player; 2], game: &GameState) -> Result<Vec<Move>, String> {
+    let (position, mover) = (&game.position, game.position.mover);
+    position.check_can_move()?;
+    let count = if context.settings.sides[mover].keeps_all { context.settings.plays } else { 1 };
     Ok(Generator::default().top(&players[mover].turn(position), count))
 }
 
-pub fn generate(job: &mut Job<'_>) -> Result<(), String> {
-    let (players, mut table) = job.sit_down()?;
-    table.moves = best(job, &players, &table)?;
-    list(job, table)
+pub fn generate(context: &mut Context<'_>) -> Result<(), String> {
+    let (players, mut game) = context.load_game()?;
+    game.moves = best(context, &players, &game)?;
+    list(context, game)
 }
 
-pub fn add(job: &mut Job<'_>, texts: &str) -> Result<(), String> {
-    let (players, mut table) = job.sit_down()?;
-    let (position, rules) = (&table.position, &table.rules);
+pub fn add(context: &mut Context<'_>, texts: &str) -> Result<(), String> {
+    let (players, mut game) = context.load_game()?;
+    let (position, rules) = (&game.position, &game.rules);
     if texts.trim_matches(',').is_empty() {
         return Err("expected addmoves MOVE,MOVE, such as addmoves 8d.WORD,ex.ABC".to_owned());
     }
@@ -107,51 +102,49 @@ pub fn add(job: &mut Job<'_>, texts: &str) -> Result<(), String> {
                 tracing::warn!("{} is not in the lexicon", rules.alphabet.spell(&word));
             }
         }
-        table.moves.push(players[position.mover].turn(position).value(action));
+        game.moves.push(players[position.mover].turn(position).value(action));
     }
-    table.moves.sort_by(|a, b| b.cmp(a));
-    table.moves.dedup();
-    list(job, table)
+    game.moves.sort_by(|a, b| b.cmp(a));
+    game.moves.dedup();
+    list(context, game)
 }
 
-impl ConsoleTable {
+impl GameState {
     pub fn write(&self, played: &Move) -> String {
         ucgi::write(&played.action, &self.position.board, &self.rules)
     }
 
-    /// A move's first cells in a table: itself, its leave and its score.
+    /// Returns the first cells of a move's row in a table: the move, its leave and its score.
     pub fn cells(&self, played: &Move) -> [String; 3] {
         let leave = self.position.rack().without(played.action.used()).unwrap_or_default();
         [self.write(played), self.rules.alphabet.spell(&leave), played.score.to_string()]
     }
 }
 
-fn list(job: &mut Job<'_>, table: ConsoleTable) -> Result<(), String> {
-    let text = if job.settings.is_readable {
+fn list(context: &mut Context<'_>, game: GameState) -> Result<(), String> {
+    let text = if context.settings.is_human_readable {
         let row = |played: &Move| {
-            table
-                .cells(played)
+            game.cells(played)
                 .into_iter()
                 .chain([if *played == Move::PASS { "-".to_owned() } else { points(played.equity) }])
                 .collect()
         };
-        context::table(&["move", "leave", "score", "equity"], 2, table.moves.iter().map(row))
+        context::render_table(&["move", "leave", "score", "equity"], 2, game.moves.iter().map(row))
     } else {
         let line = |played: &Move| {
             format!(
                 "info currmove {} sc {} eq {} it 0\n",
-                table.write(played),
+                game.write(played),
                 played.score,
                 points(played.equity)
             )
         };
-        table
-            .moves
+        game.moves
             .iter()
             .map(line)
-            .chain(table.moves.first().map(|best| format!("bestmove {}\n", table.write(best))))
+            .chain(game.moves.first().map(|best| format!("bestmove {}\n", game.write(best))))
             .collect()
     };
-    job.table = Some(table);
-    job.say(&text)
+    context.game = Some(game);
+    context.print(&text)
 }

@@ -1,4 +1,4 @@
-//! One line of the console: a command, its arguments and its options, each of which may be cut short.
+//! Parses one line of the console into a command, its arguments and its options.
 
 use super::abbreviation::complete;
 use super::settings::OPTIONS;
@@ -25,7 +25,7 @@ pub enum Command {
     Help,
 }
 
-/// MAGPIE's, and then ours. What is short for one of MAGPIE's stays so, whatever we add.
+/// MAGPIE's commands come first, so that adding one of ours never makes their abbreviations ambiguous.
 const COMMANDS: [&[(&str, Command)]; 2] = [
     &[
         ("cgp", Command::Cgp),
@@ -52,7 +52,7 @@ const COMMANDS: [&[(&str, Command)]; 2] = [
 pub struct Request {
     pub command: Command,
     pub arguments: Vec<String>,
-    /// Each by its whole name.
+    /// Each option has its full name here, even if it was abbreviated.
     pub options: Vec<(&'static str, String)>,
 }
 
@@ -92,7 +92,7 @@ impl Request {
             let value = words
                 .next_if(|word| option_in(word).is_none())
                 .ok_or_else(|| format!("-{name} needs a value"))?;
-            // In a CGP, a semicolon ends each.
+            // An option that was pasted from a CGP ends with a semicolon.
             request
                 .options
                 .push((name, if name == "cgp" { value } else { value.trim_end_matches(';').to_owned() }));

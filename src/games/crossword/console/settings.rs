@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::abbreviation::complete;
-use crate::games::crossword::engine::library::{BUILT_IN_WORDS, USUAL_LAYOUT, USUAL_WINS};
+use crate::games::crossword::engine::library::{BUILT_IN_WORDS, DEFAULT_WIN_TABLE, USUAL_LAYOUT};
 use crate::games::crossword::engine::{Equity, POINT, USUAL_BINGO, Variant};
 use crate::util::os::core_count;
 use crate::util::text::{clean_name, quote};
 
-/// How often a simulation looks whether it can stop, if only `-scondition` says that it should.
-const USUAL_CHECKS: u64 = 100;
+/// If `-scondition` is given without `-cfrequency`, a simulation checks it after this many iterations.
+const DEFAULT_CHECK_EVERY: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -21,10 +21,10 @@ pub enum Mode {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Side {
+pub struct PlayerSettings {
     pub name: String,
     pub lexicon: String,
-    /// If not given, those that go with the lexicon.
+    /// `None` means those that go with the lexicon.
     pub leaves: Option<String>,
     pub uses_equity: bool,
     pub keeps_all: bool,
@@ -32,11 +32,11 @@ pub struct Side {
 
 #[derive(Clone)]
 pub struct Settings {
-    pub sides: [Side; 2],
-    /// If not given, those that go with the lexicon.
+    pub sides: [PlayerSettings; 2],
+    /// `None` means those that go with the lexicon.
     pub tiles: Option<String>,
     pub layout: String,
-    pub wins: String,
+    pub win_table: String,
     pub variant: Variant,
     pub bingo: i32,
     pub folders: Vec<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Settings {
     pub iterations: u64,
     pub confidence: Option<f64>,
     check_every: Option<u64>,
-    /// 0 is never.
+    /// The value 0 means never.
     pub print_every: u64,
     pub margin: Equity,
     pub endgame_plies: Option<u32>,
@@ -56,12 +56,12 @@ pub struct Settings {
     pub mode: Mode,
     pub infile: Option<PathBuf>,
     pub outfile: Option<PathBuf>,
-    pub is_readable: bool,
+    pub is_human_readable: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let side = |name: &str| Side {
+        let side = |name: &str| PlayerSettings {
             name: name.to_owned(),
             lexicon: BUILT_IN_WORDS.to_owned(),
             leaves: None,
@@ -72,7 +72,7 @@ impl Default for Settings {
             sides: ["player 1", "player 2"].map(side),
             tiles: None,
             layout: USUAL_LAYOUT.to_owned(),
-            wins: USUAL_WINS.to_owned(),
+            win_table: DEFAULT_WIN_TABLE.to_owned(),
             variant: Variant::Classic,
             bingo: USUAL_BINGO,
             folders: vec!["data".into()],
@@ -91,14 +91,14 @@ impl Default for Settings {
             mode: Mode::Console,
             infile: None,
             outfile: None,
-            is_readable: false,
+            is_human_readable: false,
         }
     }
 }
 
 type Setter = fn(&mut Settings, &str) -> Result<(), String>;
 
-/// MAGPIE's, and then ours.
+/// MAGPIE's options come first, so that adding one of ours never makes their abbreviations ambiguous.
 pub const OPTIONS: [&[(&str, Setter)]; 2] = [
     &[
         ("bb", |own, text| number(text, 0..=1000).map(|points| own.bingo = points)),
@@ -122,7 +122,7 @@ pub const OPTIONS: [&[(&str, Setter)]; 2] = [
         ("s2", |own, text| either(text, "equity", "score").map(|is| own.sides[1].uses_equity = is)),
         ("r1", |own, text| either(text, "all", "best").map(|is| own.sides[0].keeps_all = is)),
         ("r2", |own, text| either(text, "all", "best").map(|is| own.sides[1].keeps_all = is)),
-        ("winpct", |own, text| name(text).map(|name| own.wins = name)),
+        ("winpct", |own, text| name(text).map(|name| own.win_table = name)),
         ("plies", |own, text| number(text, 0..=100).map(|plies| own.plies = plies)),
         ("numplays", |own, text| number(text, 1..=10_000_000).map(|plays| own.plays = plays)),
         ("iterations", |own, text| number(text, 1..=1 << 50).map(|cap| own.iterations = cap)),
@@ -141,7 +141,7 @@ pub const OPTIONS: [&[(&str, Setter)]; 2] = [
         ("mode", |own, text| {
             choice(text, [("console", Mode::Console), ("ucgi", Mode::Ucgi)]).map(|mode| own.mode = mode)
         }),
-        ("hr", |own, text| flag(text).map(|is| own.is_readable = is)),
+        ("hr", |own, text| flag(text).map(|is| own.is_human_readable = is)),
         ("wmp", |own, text| flag(text).map(|is| own.caches = is)),
     ],
     &[
@@ -149,7 +149,7 @@ pub const OPTIONS: [&[(&str, Setter)]; 2] = [
             number(text, 0..=100).map(|plies| own.endgame_plies = (plies > 0).then_some(plies))
         }),
         ("path", |own, text| name(text).map(|list| own.folders = std::env::split_paths(&list).collect())),
-        // The session reads it, since a position is no setting.
+        // A position is not a setting, so `ConsoleState::execute` reads this option.
         ("cgp", |_, _| Ok(())),
     ],
 ];
@@ -160,7 +160,7 @@ impl Settings {
         set(self, value).map_err(|why| format!("-{name} cannot be {}: {why}", quote(value)))
     }
 
-    /// 0 is never.
+    /// The value 0 means never.
     pub fn check_every(&self) -> u64 {
         self.check_every.filter(|_| self.confidence.is_some()).unwrap_or(0)
     }
@@ -172,7 +172,7 @@ impl Settings {
     fn set_confidence(&mut self, text: &str) -> Result<(), String> {
         let percent = (!text.eq_ignore_ascii_case("none")).then(|| number(text, 1.0..=99.9999));
         self.confidence = percent.transpose().map_err(|why| format!("{why}, or none"))?;
-        self.check_every.get_or_insert(USUAL_CHECKS);
+        self.check_every.get_or_insert(DEFAULT_CHECK_EVERY);
         Ok(())
     }
 }
@@ -182,6 +182,15 @@ pub fn number<T: FromStr + PartialOrd + Display>(text: &str, range: RangeInclusi
         .ok()
         .filter(|number| range.contains(number))
         .ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+/// Reads a number that was given to a command. An error calls it `what`.
+pub fn argument<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    what: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    number(text, range).map_err(|why| format!("{} cannot be {what}: {why}", quote(text)))
 }
 
 fn name(text: &str) -> Result<String, String> {

@@ -1,87 +1,88 @@
-//! `simulate`: plays the listed moves out.
+//! `simulate` runs a Monte Carlo simulation of the listed moves.
 
 use std::time::Instant;
 
-use super::context::{ConsoleTable, Job, points};
+use super::context::{Context, GameState, points};
 use super::{context, moves};
 use crate::games::crossword::engine::Rack;
-use crate::games::crossword::engine::analysis::Crew;
-use crate::games::crossword::engine::analysis::simulate::{CERTAIN, Candidate, Simulation, z_of};
+use crate::games::crossword::engine::analysis::Workers;
+use crate::games::crossword::engine::analysis::simulate::{Candidate, Simulation, WIN_SCALE, z_score};
 
-/// Each has a board of its own.
+/// Each candidate needs a copy of the board, so their number is limited.
 const CANDIDATE_LIMIT: usize = 10_000;
-const USUAL_CONFIDENCE: f64 = 99.0;
+const DEFAULT_CONFIDENCE: f64 = 99.0;
 
-pub fn run(job: &mut Job<'_>, arguments: &[&str]) -> Result<(), String> {
-    let ((players, mut table), wins) = (job.sit_down()?, job.kit.wins(&job.settings)?);
+pub fn run(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
+    let ((players, mut game), win_table) =
+        (context.load_game()?, context.loader.win_table(&context.settings)?);
     let known = match *arguments {
         [] => Rack::default(),
-        [tiles] => Rack::parse(tiles.trim_matches('-'), &table.rules.alphabet)?,
+        [tiles] => Rack::parse(tiles.trim_matches('-'), &game.rules.alphabet)?,
         _ => {
             return Err(
                 "expected simulate, or simulate TILES with what is known of the opponent's rack".to_owned()
             );
         }
     };
-    if table.moves.is_empty() {
-        table.moves = moves::best(job, &players, &table)?;
+    if game.moves.is_empty() {
+        game.moves = moves::best(context, &players, &game)?;
     }
-    if table.moves.len() > CANDIDATE_LIMIT {
+    if game.moves.len() > CANDIDATE_LIMIT {
         return Err(format!(
             "{} moves are listed, and a simulation takes {CANDIDATE_LIMIT}; lower -numplays",
-            table.moves.len()
+            game.moves.len()
         ));
     }
-    let (mut position, settings, began) = (table.position.clone(), &job.settings, Instant::now());
-    position.set_rack(&table.rules, 1 - position.mover, known)?;
-    let mut simulation =
-        Simulation::new(position, players.each_ref(), &wins, &table.moves, settings.plies, job.seed());
-    let z = z_of(settings.confidence.unwrap_or(USUAL_CONFIDENCE));
+    let (mut position, settings, began) = (game.position.clone(), &context.settings, Instant::now());
+    position.set_rack(&game.rules, 1 - position.mover, known)?;
+    let (players, seed) = (players.each_ref(), context.seed());
+    let mut simulation = Simulation::new(position, players, &win_table, &game.moves, settings.plies, seed);
+    let z = z_score(settings.confidence.unwrap_or(DEFAULT_CONFIDENCE));
     let report = |simulation: &Simulation<'_>| {
-        if settings.is_readable { readable(&table, simulation, z) } else { lines(&table, simulation, z) }
+        if settings.is_human_readable { readable(&game, simulation, z) } else { lines(&game, simulation, z) }
     };
-    job.in_batches(
+    context.in_batches(
         settings.iterations,
         "iterations",
         &[settings.check_every(), settings.print_every],
         |batch| {
-            simulation.run(batch.end - batch.start, job.crew());
+            simulation.run(batch.end - batch.start, context.workers());
             let is_checked = simulation.iterations.checked_rem(settings.check_every()) == Some(0);
             if is_checked {
                 simulation.prune(z);
             }
-            let goes_on = !is_checked || simulation.survivors() > 1;
-            if goes_on && job.is_report_due(batch.end, settings.iterations) {
-                job.say(&report(&simulation))?;
+            let goes_on = !is_checked || simulation.remaining() > 1;
+            if goes_on && context.is_report_due(batch.end, settings.iterations) {
+                context.print(&report(&simulation))?;
             }
             Ok(goes_on)
         },
     )?;
     if simulation.iterations == 0 {
-        // However soon it is stopped, its figures are figures of something.
-        simulation.run(1, Crew { threads: 1, should_stop: &|| false });
+        // A simulation that was stopped at once still needs one iteration to have figures to print.
+        simulation.run(1, Workers { threads: 1, should_stop: &|| false });
     }
     let rollouts: u64 = simulation.candidates.iter().map(|candidate| candidate.wins.count).sum();
     let (rate, best) =
-        (rollouts as f64 / began.elapsed().as_secs_f64(), table.write(&simulation.candidates[0].played));
-    job.say(
+        (rollouts as f64 / began.elapsed().as_secs_f64(), game.write(&simulation.candidates[0].played));
+    context.print(
         &(report(&simulation)
-            + &match settings.is_readable {
+            + &match settings.is_human_readable {
                 true => format!("{} iterations, {rate:.0} rollouts a second\n", simulation.iterations),
                 false => format!("info nps {:.0}\nbestmove {best}\n", rate * (settings.plies + 1) as f64),
             }),
     )?;
-    job.table = Some(table);
+    context.game = Some(game);
     Ok(())
 }
 
-/// The win percentage and the equity, each with its margin.
+/// Returns the win percentage and the equity, each followed by its margin of error.
 fn figures(Candidate { wins, equity, .. }: &Candidate, z: f64) -> [String; 4] {
-    let percent = |share: f64| format!("{:.3}", 100.0 * share / CERTAIN);
+    let percent = |share: f64| format!("{:.3}", 100.0 * share / WIN_SCALE);
     [percent(wins.mean()), percent(z * wins.error()), points(equity.mean()), points(z * equity.error())]
 }
 
-fn lines(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
+fn lines(game: &GameState, simulation: &Simulation<'_>, z: f64) -> String {
     let line = |candidate: &Candidate| {
         let ([wp, wpe, eq, eqe], Candidate { played, wins, is_dropped, plies, .. }) =
             (figures(candidate, z), candidate);
@@ -93,7 +94,7 @@ fn lines(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
                 100.0 * bingos.mean()
             )
         });
-        let (text, plies) = (table.write(played), plies.collect::<String>());
+        let (text, plies) = (game.write(played), plies.collect::<String>());
         format!(
             "info currmove {text} sc {} wp {wp} wpe {wpe} eq {eq} eqe {eqe} it {} ig {}{plies}\n",
             played.score,
@@ -104,15 +105,14 @@ fn lines(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
     simulation.candidates.iter().map(line).collect()
 }
 
-fn readable(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String {
+fn readable(game: &GameState, simulation: &Simulation<'_>, z: f64) -> String {
     let row = |candidate: &Candidate| {
         let replies = candidate.plies.first().map_or(["-".into(), "-".into()], |[scores, bingos]| {
             [scores.mean(), 100.0 * bingos.mean()].map(|mean| format!("{mean:.1}"))
         });
         let count =
             format!("{}{}", if candidate.is_dropped { "dropped at " } else { "" }, candidate.wins.count);
-        table
-            .cells(&candidate.played)
+        game.cells(&candidate.played)
             .into_iter()
             .chain(figures(candidate, z))
             .chain(replies)
@@ -121,5 +121,5 @@ fn readable(table: &ConsoleTable, simulation: &Simulation<'_>, z: f64) -> String
     };
     let headings =
         ["move", "leave", "score", "win %", "+/-", "equity", "+/-", "reply", "bingo %", "iterations"];
-    context::table(&headings, 2, simulation.candidates.iter().map(row))
+    context::render_table(&headings, 2, simulation.candidates.iter().map(row))
 }

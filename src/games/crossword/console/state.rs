@@ -3,25 +3,26 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::context::{ConsoleTable, Job};
-use super::loader::Kit;
+use super::context::{Context, GameState};
+use super::loader::Loader;
 use super::request::{Command, HELP, Request};
 use super::settings::Settings;
 use super::{autoplay, convert, endgame, gcg, infer, leavegen, moves, simulate};
+use crate::games::crossword::engine::analysis::StopCheck;
 use crate::util::text::quote;
 
 #[derive(Default)]
 pub struct ConsoleState {
     pub settings: Settings,
     pub has_quit: bool,
-    table: Option<ConsoleTable>,
-    kit: Kit,
-    /// If not standard output.
+    game: Option<GameState>,
+    loader: Loader,
+    /// `None` is standard output.
     outfile: Option<Arc<File>>,
 }
 
 impl ConsoleState {
-    pub fn obey(&mut self, request: Request, should_stop: &(dyn Fn() -> bool + Sync)) -> Result<(), String> {
+    pub fn execute(&mut self, request: Request, should_stop: StopCheck<'_>) -> Result<(), String> {
         let mut settings = self.settings.clone();
         request.options.iter().try_for_each(|(name, value)| settings.set(name, value))?;
         if let Some(file) = settings.infile.as_ref().filter(|file| request.sets("infile") && !file.exists()) {
@@ -34,36 +35,37 @@ impl ConsoleState {
             )),
             None => None,
         };
-        let mut job = Job { settings, table: self.table.clone(), kit: &mut self.kit, outfile, should_stop };
+        let mut context =
+            Context { settings, game: self.game.clone(), loader: &mut self.loader, outfile, should_stop };
         for (_, position) in request.options.iter().filter(|(name, _)| *name == "cgp") {
-            moves::cgp(&mut job, position)?;
+            moves::cgp(&mut context, position)?;
         }
         let arguments: Vec<_> = request.arguments.iter().map(String::as_str).collect();
         match (request.command, &arguments[..]) {
-            (Command::Cgp, words) => moves::cgp(&mut job, &words.join(" "))?,
-            (Command::Rack, words) => moves::rack(&mut job, words)?,
-            (Command::AddMoves, words) => moves::add(&mut job, &words.join(","))?,
-            (Command::Simulate, words) => simulate::run(&mut job, words)?,
-            (Command::Infer, words) => infer::run(&mut job, words)?,
-            (Command::Autoplay, words) => autoplay::run(&mut job, words)?,
-            (Command::Convert, words) => convert::run(&mut job, words)?,
-            (Command::Leavegen, words) => leavegen::run(&mut job, words)?,
-            (Command::Load, words) => gcg::load(&mut job, words, &|option| request.sets(option))?,
-            (Command::Help, _) => job.say(HELP)?,
+            (Command::Cgp, words) => moves::cgp(&mut context, &words.join(" "))?,
+            (Command::Rack, words) => moves::rack(&mut context, words)?,
+            (Command::AddMoves, words) => moves::add(&mut context, &words.join(","))?,
+            (Command::Simulate, words) => simulate::run(&mut context, words)?,
+            (Command::Infer, words) => infer::run(&mut context, words)?,
+            (Command::Autoplay, words) => autoplay::run(&mut context, words)?,
+            (Command::Convert, words) => convert::run(&mut context, words)?,
+            (Command::Leavegen, words) => leavegen::run(&mut context, words)?,
+            (Command::Load, words) => gcg::load(&mut context, words, &|option| request.sets(option))?,
+            (Command::Help, _) => context.print(HELP)?,
             (_, [extra, ..]) => {
                 return Err(format!("{} is one word too many; an option starts with a dash", quote(extra)));
             }
-            (Command::Generate, []) => moves::generate(&mut job)?,
-            (Command::Endgame, []) => endgame::run(&mut job)?,
-            (Command::Show, []) => moves::show(&mut job)?,
+            (Command::Generate, []) => moves::generate(&mut context)?,
+            (Command::Endgame, []) => endgame::run(&mut context)?,
+            (Command::Show, []) => moves::show(&mut context)?,
             (Command::SetOptions, []) if !request.options.is_empty() => {
-                job.players()?;
-                request.sets("winpct").then(|| job.kit.wins(&job.settings)).transpose()?;
+                context.players()?;
+                request.sets("winpct").then(|| context.loader.win_table(&context.settings)).transpose()?;
             }
             (Command::SetOptions | Command::Stop, []) => {}
             (Command::Quit, []) => self.has_quit = true,
         }
-        (self.settings, self.table, self.outfile) = (job.settings, job.table, job.outfile);
+        (self.settings, self.game, self.outfile) = (context.settings, context.game, context.outfile);
         Ok(())
     }
 }

@@ -1,13 +1,12 @@
 //! A letter distribution: which tiles there are, how many, what they score and how they are written.
 
-use super::sheet;
-use super::sheet::Row;
+use super::sheet::{self, Row};
 use crate::util::text::quote;
 
-/// A letter's place in its distribution. On a rack, 0 is a blank.
+/// A letter's index in its distribution. On a rack, 0 is a blank.
 pub type Letter = u8;
 pub const BLANK: Letter = 0;
-/// With the blank. A set of letters fits a `u64`, and a table of all leaves fits in memory.
+/// This counts the blank. With so few letters, a set of them fits a `u64`, and all leaves fit in memory.
 pub(super) const LETTER_LIMIT: usize = 50;
 const TILE_LIMIT: usize = 1000;
 const VALUE_LIMIT: i32 = 100;
@@ -33,7 +32,7 @@ impl Tile {
         Self(letter | Self::BLANK_BIT)
     }
 
-    /// What it reads as.
+    /// The letter that it stands for on the board.
     pub fn letter(self) -> Letter {
         self.0 & (Self::BLANK_BIT - 1)
     }
@@ -42,7 +41,7 @@ impl Tile {
         self.0 & Self::BLANK_BIT != 0
     }
 
-    /// What it was on the rack.
+    /// The letter that it was on the rack, which is `BLANK` for a blank.
     pub fn origin(self) -> Letter {
         if self.is_blank() { BLANK } else { self.letter() }
     }
@@ -60,7 +59,7 @@ struct Face {
 pub struct Alphabet {
     faces: Vec<Face>,
     values: [i32; 64],
-    /// Each ASCII character's tile, unless some tile takes several characters.
+    /// A quick way from an ASCII character to its tile. It is `None` if any tile takes several characters.
     ascii: Option<[Option<Tile>; 128]>,
 }
 
@@ -142,7 +141,7 @@ impl Alphabet {
         Ok(())
     }
 
-    /// The text that `parse` reads.
+    /// Returns text that `parse` reads back.
     pub fn to_csv(&self) -> String {
         let row = |(face, value): (&Face, i32)| {
             format!("{},{},{},{value},{}\n", face.upper, face.lower, face.count, u8::from(face.is_vowel))
@@ -150,7 +149,7 @@ impl Alphabet {
         self.faces.iter().zip(self.values).map(row).collect()
     }
 
-    /// The kinds of tile, with the blank.
+    /// Counts the kinds of tile, including the blank.
     pub fn len(&self) -> usize {
         self.faces.len()
     }
@@ -160,7 +159,6 @@ impl Alphabet {
         self.faces[1..].iter().map(|face| face.upper.clone()).eq(('A'..='Z').map(String::from))
     }
 
-    /// The blank first.
     pub fn letters(&self) -> std::ops::Range<Letter> {
         0..self.len() as Letter
     }
@@ -192,17 +190,17 @@ impl Alphabet {
         text
     }
 
-    /// A rack or a word.
+    /// Writes a rack or a word.
     pub fn spell(&self, letters: &[Letter]) -> String {
         self.write(letters.iter().copied().map(Tile::real))
     }
 
-    /// Tiles as on a board or in a move. One of several characters needs brackets only if it could be read as several.
+    /// Reads the tiles of a board or a move. A tile of several characters needs brackets only where it is ambiguous.
     pub fn read(&self, text: &str) -> Result<Vec<Tile>, String> {
         self.split(text, false)
     }
 
-    /// A word from a list, in either case, where the longest tile that fits is meant.
+    /// Reads a word of a word list, in either case. Where there is a choice, it takes the longest tile.
     pub fn read_word(&self, text: &str) -> Result<Vec<Letter>, String> {
         let letters: Vec<_> = self.split(text, true)?.into_iter().map(Tile::letter).collect();
         if letters.contains(&BLANK) { Err(format!("{} has a blank", quote(text))) } else { Ok(letters) }
@@ -221,7 +219,7 @@ impl Alphabet {
         if let Some(tiles) = self.ascii.as_ref().and_then(quickly) {
             return Ok(tiles);
         }
-        // From the end: at each place, a tile there after which the rest can be read too, and where that ends.
+        // Working backwards, find at each offset a tile after which the rest is readable, and where it ends.
         let mut steps: Vec<Option<(Tile, usize)>> = vec![None; text.len()];
         for (at, _) in text.char_indices().rev() {
             let ends = (at + 1..=text.len().min(at + FACE_LIMIT + 2))

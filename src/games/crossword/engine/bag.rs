@@ -1,5 +1,5 @@
-//! The tiles that have not been drawn, in a row. Each player draws from an end of its own, so that what one
-//! draws hardly depends on how many the other has played.
+//! The tiles that have not been drawn, in a row. Each player draws from its own end, so what one draws hardly depends
+//! on how many tiles the other has played.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,6 @@ use crate::util::random::Random;
 pub struct Bag(VecDeque<Letter>);
 
 impl Bag {
-    /// Every tile, in order.
     pub fn full(alphabet: &Alphabet) -> Self {
         Self(
             alphabet
@@ -32,17 +31,17 @@ impl Bag {
         random.shuffle(self.0.make_contiguous());
     }
 
-    /// Whether there was one to take.
+    /// Removes one such tile, and returns whether there was one.
     pub fn take(&mut self, letter: Letter) -> bool {
         self.0.iter().position(|&held| held == letter).and_then(|at| self.0.remove(at)).is_some()
     }
 
-    /// At an end, so it is to be shuffled before the next draw.
+    /// The tiles go at one end, so shuffle the bag before the next draw.
     pub fn put_back(&mut self, tiles: Rack) {
         self.0.extend(tiles.iter());
     }
 
-    /// Each in a place of its own by chance, leaving the rest in their order.
+    /// Inserts each tile at a random place, and leaves the others in their order.
     pub fn mix_in(&mut self, tiles: Rack, random: &mut Random) {
         tiles.iter().for_each(|&letter| self.0.insert(random.below(self.0.len() + 1), letter));
     }

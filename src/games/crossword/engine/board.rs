@@ -1,5 +1,5 @@
-//! The tiles in play. Each row and each column is kept as a line of its own, with what the words across it
-//! allow on each empty square, so that finding moves reads one line at a time.
+//! The tiles on the board. Each row and each column is stored as a line with its own cross sets, so the move generator
+//! reads one line at a time.
 
 use std::ops::Range;
 
@@ -11,8 +11,8 @@ const ANY: u64 = !1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Line {
-    /// The set of letters that each square takes: its own, once it has a tile.
-    pub allowed: [u64; SIDE_LIMIT],
+    /// The letters that the word across each square allows there. A square with a tile allows only its letter.
+    pub cross_sets: [u64; SIDE_LIMIT],
     /// For each `crossed` square, the value of the tiles that a word across it would join.
     pub cross_scores: [i16; SIDE_LIMIT],
     pub tiles: [Tile; SIDE_LIMIT],
@@ -31,7 +31,7 @@ impl Line {
     }
 }
 
-/// The square `at`, with the `occupied` squares that touch it on each side.
+/// Returns the square `at`, extended over the `occupied` squares on each side of it.
 #[inline]
 pub(super) fn run_through(occupied: u32, at: usize) -> Range<usize> {
     let before = (u64::from(occupied) << 32 << (32 - at)).leading_ones() as usize;
@@ -49,7 +49,7 @@ pub struct Board {
 impl Board {
     pub fn new(layout: &Layout) -> Self {
         let line = |(direction, line)| Line {
-            allowed: layout
+            cross_sets: layout
                 .line(direction, line)
                 .map(|square| if square == Premium::BLOCKED { 0 } else { ANY }),
             cross_scores: [0; SIDE_LIMIT],
@@ -64,21 +64,21 @@ impl Board {
         Self { lines: lines.map(line).collect(), rows: layout.size[0], is_empty: true }
     }
 
-    /// With these tiles, each at an open row and column.
+    /// Makes a board with these tiles, none of which may be on a blocked square.
     pub fn with_tiles(rules: &Ruleset, tiles: impl IntoIterator<Item = ([usize; 2], Tile)>) -> Self {
         let mut board = Self::new(&rules.layout);
         tiles.into_iter().for_each(|(square, tile)| board.set(square, tile));
-        board.recheck(rules);
+        board.update_cross_sets(rules);
         board
     }
 
-    /// Works out again what each square allows, as another lexicon needs.
-    pub fn recheck(&mut self, rules: &Ruleset) {
+    /// Recomputes every cross set, which is necessary after a change of lexicon.
+    pub fn update_cross_sets(&mut self, rules: &Ruleset) {
         for direction in Direction::BOTH {
             for line in 0..rules.layout.size[direction as usize] {
                 let occupied = self.line(direction, line).occupied;
-                let beside = super::lexicon::ones(((occupied << 1 | occupied >> 1) & !occupied).into());
-                beside.for_each(|at| self.check_square(rules, direction, line, at));
+                let beside = super::lexicon::set_bits(((occupied << 1 | occupied >> 1) & !occupied).into());
+                beside.for_each(|at| self.update_cross_set(rules, direction, line, at));
             }
         }
     }
@@ -94,10 +94,11 @@ impl Board {
             .map(|row| row.tiles[column])
     }
 
-    /// Each with its row and column.
+    /// Returns each tile with its row and column.
     pub fn tiles(&self) -> impl Iterator<Item = ([usize; 2], Tile)> {
         self.lines[..self.rows].iter().enumerate().flat_map(|(row, line)| {
-            super::lexicon::ones(line.occupied.into()).map(move |column| ([row, column], line.tiles[column]))
+            super::lexicon::set_bits(line.occupied.into())
+                .map(move |column| ([row, column], line.tiles[column]))
         })
     }
 
@@ -109,7 +110,7 @@ impl Board {
         &mut self.lines[direction as usize * self.rows + line]
     }
 
-    /// Each square of a word that has yet to be played, with its tile and whether that is new.
+    /// Returns each square of a word that is about to be played, with its tile and whether the tile is new.
     pub fn spell_out(&self, placement: &Placement) -> impl Iterator<Item = ([usize; 2], Tile, bool)> {
         let mut new = placement.tiles.into_iter();
         placement.squares().map(move |square| match self.tile(square) {
@@ -126,8 +127,8 @@ impl Board {
         for (at, &tile) in empty.clone().zip(placement.tiles()) {
             self.set(direction.orient([line, at]), tile);
         }
-        self.check_ends(rules, direction, line, placement.start.into());
-        empty.for_each(|at| self.check_ends(rules, direction.other(), at, line));
+        self.update_ends(rules, direction, line, placement.start.into());
+        empty.for_each(|at| self.update_ends(rules, direction.other(), at, line));
     }
 
     fn set(&mut self, square: [usize; 2], tile: Tile) {
@@ -135,20 +136,20 @@ impl Board {
         for direction in Direction::BOTH {
             let [line, at] = direction.orient(square);
             let line = self.line_mut(direction, line);
-            (line.tiles[at], line.allowed[at], line.cross_scores[at]) = (tile, 1 << tile.letter(), 0);
+            (line.tiles[at], line.cross_sets[at], line.cross_scores[at]) = (tile, 1 << tile.letter(), 0);
             (line.occupied, line.crossed) = (line.occupied | 1 << at, line.crossed & !(1 << at));
         }
     }
 
-    fn check_ends(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
+    fn update_ends(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
         let run = self.line(direction, line).run_through(at);
         for end in run.start.checked_sub(1).into_iter().chain([run.end]) {
-            self.check_square(rules, direction, line, end);
+            self.update_cross_set(rules, direction, line, end);
         }
     }
 
-    /// Tells the line that crosses this one at `at` what the word along this one allows there.
-    fn check_square(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
+    /// Computes what the word along this line allows at `at`, and stores that in the line that crosses it there.
+    fn update_cross_set(&mut self, rules: &Ruleset, direction: Direction, line: usize, at: usize) {
         if !rules.layout.is_open(direction.orient([line, at])) {
             return;
         }
@@ -161,7 +162,7 @@ impl Board {
             .sum();
         let allowed = rules.lexicon.hooks(&letters[run.clone()], at - run.start, rules.variant);
         let across = self.line_mut(direction.other(), at);
-        (across.allowed[line], across.cross_scores[line]) = (allowed, score as i16);
+        (across.cross_sets[line], across.cross_scores[line]) = (allowed, score as i16);
         across.crossed |= 1 << line;
     }
 

@@ -1,10 +1,10 @@
-//! A board drawn in text.
+//! Draws a board as text.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::{Board, Ruleset};
 
-/// Empty squares have the marks of a layout file, and a plain one a dot.
+/// A premium square shows its mark from the layout file, and any other empty square shows a dot.
 pub fn draw(board: &Board, rules: &Ruleset) -> String {
     let [rows, columns] = rules.layout.size;
     let width = board.tiles().map(|(_, tile)| rules.alphabet.face(tile).width()).max().unwrap_or(1);

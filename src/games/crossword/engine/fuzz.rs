@@ -1,11 +1,11 @@
-//! The crossword engine's notations and files. What is accepted is also played with.
+//! Fuzzes the engine's notations and files. Whatever a parser accepts is then used to play a move.
 
 use std::sync::Arc;
 
 use super::formats::{klv, kwg, word_map};
 use super::notation::cgp::Cgp;
 use super::notation::{cgp, gcg, ucgi};
-use super::testing::{english, odd_leaves, position};
+use super::testing::{english, position, random_leaves};
 use super::{Alphabet, Generator, Layout, Lexicon, Position, Ruleset, Words, library};
 use crate::util::fuzz::{fuzz, fuzz_text};
 use crate::util::random::Random;
@@ -53,7 +53,7 @@ fn gcg() {
 #[test]
 fn kwg_word_maps_and_lists() {
     let (alphabet, words) = (Alphabet::english(), words());
-    let graphs = [kwg::GameSpec::Both, kwg::GameSpec::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
+    let graphs = [kwg::GraphKind::Both, kwg::GraphKind::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
     let samples =
         [&graphs[..], &[word_map::write(&Lexicon::new(&words), &alphabet), b"at\nCAT a pet\n".to_vec()]]
             .concat();
@@ -67,10 +67,10 @@ fn kwg_word_maps_and_lists() {
 #[test]
 fn klv_and_leave_tables() {
     let alphabet = Alphabet::parse(TILES).unwrap();
-    let leaves = odd_leaves(&alphabet, &mut Random::new(1));
+    let leaves = random_leaves(&alphabet, &mut Random::new(1));
     let samples = [
         klv::write(&leaves, &alphabet, klv::Version::Klv),
-        library::write_leaves(&leaves, &alphabet),
+        klv::write(&leaves, &alphabet, klv::Version::Klv2),
         b"?A,27.5\n[CH],-1\n".to_vec(),
     ];
     fuzz(&samples, move |bytes| library::read_leaves(bytes, &alphabet).is_ok());

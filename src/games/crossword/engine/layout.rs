@@ -14,7 +14,7 @@ const MARKS: [(char, Premium); 8] = [
     ('~', Premium { letter: 1, word: 4 }),
     ('#', Premium::BLOCKED),
 ];
-/// The top left quarters, with the middle row and column.
+/// Each built-in layout is given by its top left quarter, including the middle row and column.
 const STANDARD: [&str; 8] =
     ["=  '   =", " -   \"  ", "  -   ' ", "'  -   '", "    -   ", " \"   \"  ", "  '   ' ", "=  '   -"];
 const LARGE: [&str; 11] = [
@@ -71,7 +71,7 @@ pub struct Layout {
     pub size: [usize; 2],
     /// The row and column that the first word covers.
     pub start: [usize; 2],
-    /// Each row, and again each column. All beyond the edges is blocked.
+    /// The premiums by row, and again by column. Squares beyond the edges are blocked.
     lines: [[[Premium; SIDE_LIMIT]; SIDE_LIMIT]; 2],
 }
 
@@ -106,13 +106,13 @@ impl Layout {
         let start = start
             .ok_or_else(|| format!("line {number}: expected the start, such as 7, 7, not {}", quote(head)))?;
         let mut rows: Vec<_> = lines.collect();
-        // Spaces that end the first line and every other were added by an editor.
+        // If the first line and all the others end in the same spaces, an editor added them.
         let padding = &head[head.trim_end().len()..];
         if rows.iter().all(|(_, row)| row.is_empty() || row.ends_with(padding)) {
             rows.iter_mut().for_each(|(_, row)| *row = row.strip_suffix(padding).unwrap_or(row));
         }
         let columns = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
-        // A last row without premiums has a space for each square.
+        // Trailing blank lines are dropped, unless they have a space for each square and so are rows.
         while rows.pop_if(|(_, row)| row.trim().is_empty() && row.len() < columns.max(1)).is_some() {}
         let size = [rows.len(), columns];
         if !size.iter().all(|side| (2..=SIDE_LIMIT).contains(side)) {
@@ -140,7 +140,7 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The text that `parse` reads.
+    /// Returns text that `parse` reads back.
     pub fn to_text(&self) -> String {
         let row = |row: &[Premium; SIDE_LIMIT]| {
             row[..self.size[1]].iter().map(|square| square.mark()).chain(['\n']).collect::<String>()
@@ -165,7 +165,7 @@ impl Layout {
         &self.lines[direction as usize][line]
     }
 
-    /// Whether an opening down is just an opening across, turned.
+    /// Whether the board is symmetric about its diagonal, so that an opening down equals one across.
     pub fn is_symmetric(&self) -> bool {
         self.start[0] == self.start[1] && self.lines[0] == self.lines[1]
     }

@@ -1,4 +1,4 @@
-//! What the tiles that stay on a rack are worth.
+//! Leave values, which say what the tiles that stay on a rack are worth.
 
 use super::alphabet::LETTER_LIMIT;
 use super::{Alphabet, Equity, Letter, POINT, RACK_SIZE, Rack};
@@ -6,11 +6,11 @@ use super::{Alphabet, Equity, Letter, POINT, RACK_SIZE, Rack};
 /// A leave is worth no more than this either way, so that no sum overflows and a pass stays last.
 const VALUE_LIMIT: Equity = 2000 * POINT;
 
-/// Numbers all racks without gaps between their kinds, the shorter first, by the combinatorial number system.
-/// A rack's number is a sum with a term for each tile, so its parts' numbers come almost free.
+/// Gives every rack a number by the combinatorial number system, with shorter racks first. The number is a sum with one
+/// term for each tile, so the numbers of a rack's subracks are cheap to compute.
 #[derive(Clone)]
 pub struct Ranks {
-    /// For the tile at each place of a sorted rack.
+    /// The term for each letter at each place of a sorted rack.
     terms: [[u32; 64]; RACK_SIZE],
     /// Where the racks of each size begin.
     starts: [u32; RACK_SIZE + 2],
@@ -18,7 +18,7 @@ pub struct Ranks {
 
 impl Ranks {
     pub fn new(alphabet: &Alphabet) -> Self {
-        // How many sorted racks of `place + 1` tiles have only letters before `letter`.
+        // A term counts the sorted racks of `place + 1` tiles that have only letters before `letter`.
         let (mut terms, mut starts) = ([[0; 64]; RACK_SIZE], [1; RACK_SIZE + 2]);
         starts[0] = 0;
         for place in 0..RACK_SIZE {
@@ -53,7 +53,7 @@ pub struct Leaves {
 }
 
 impl Leaves {
-    /// All worth 0.
+    /// Makes a table in which every leave is worth 0.
     pub fn new(alphabet: &Alphabet) -> Self {
         let ranks = Ranks::new(alphabet);
         Self { values: vec![0; ranks.of_size(RACK_SIZE).start], ranks }
@@ -80,7 +80,7 @@ impl Leaves {
 }
 
 impl Alphabet {
-    /// Visits every rack of one to `most` tiles that the set allows, in the order of a dictionary.
+    /// Visits every rack of one to `most` tiles that the distribution allows, in alphabetical order.
     pub fn each_rack(&self, most: usize, visit: &mut impl FnMut(Rack)) {
         self.each_rack_from(Rack::default(), most.min(RACK_SIZE), visit);
     }
@@ -101,12 +101,12 @@ impl Alphabet {
 const PACKED_STEP: Equity = POINT / 8;
 
 impl Leaves {
-    /// Those that come with the program, for the English tiles.
+    /// The built-in values are for the English tiles.
     pub fn built_in() -> Self {
         Self::unpack(include_bytes!("data/leaves.packed"), &Alphabet::english())
     }
 
-    /// The compact form in which the built-in values are kept: each as the step from the leave that lacks its
+    /// Writes the compact form of the built-in values. Each is stored as its difference from the same leave without the
     /// last tile, which is small and so compresses well.
     pub fn pack(&self, alphabet: &Alphabet) -> Vec<u8> {
         let (steps, mut bytes) =
@@ -123,7 +123,7 @@ impl Leaves {
             .expect("the built-in leaves are sound")
             .into_iter();
         let (mut leaves, mut next) = (Self::new(alphabet), || bytes.next().unwrap_or(0));
-        // The values of the leave's own beginnings, by their length.
+        // This holds the value of each prefix of the current leave, by its length.
         let mut path = [0; RACK_SIZE];
         alphabet.each_rack(RACK_SIZE - 1, &mut |leave| {
             let steps = match next() as i8 {
@@ -144,7 +144,7 @@ fn all_but_last(leave: Rack) -> Rack {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::crossword::engine::testing::odd_leaves;
+    use crate::games::crossword::engine::testing::random_leaves;
     use crate::util::random::Random;
 
     #[test]
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn packing_keeps_each_value_to_a_sixteenth_of_a_point() {
         let alphabet = Alphabet::parse("?,?,2,0,0\nA,a,9,1,1\nB,b,3,3,0").unwrap();
-        let leaves = odd_leaves(&alphabet, &mut Random::new(1));
+        let leaves = random_leaves(&alphabet, &mut Random::new(1));
         let unpacked = Leaves::unpack(&leaves.pack(&alphabet), &alphabet);
         alphabet
             .each_rack(6, &mut |leave| assert!((leaves.value(leave) - unpacked.value(leave)).abs() <= 63));

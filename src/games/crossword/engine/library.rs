@@ -4,13 +4,13 @@
 use std::path::{Path, PathBuf};
 
 use super::formats::{klv, kwg, leave_csv, word_map};
-use super::{Alphabet, Layout, Leaves, Wins, Words, formats};
+use super::{Alphabet, Layout, Leaves, WinTable, Words, formats};
 use crate::util::text::{decode, quote};
 
 pub const BUILT_IN_WORDS: &str = "WORDNIK";
 pub const ENGLISH: &str = "english";
 pub const USUAL_LAYOUT: &str = "standard15";
-pub const USUAL_WINS: &str = "winpct";
+pub const DEFAULT_WIN_TABLE: &str = "winpct";
 /// The letter distribution that goes with a lexicon, by the start of its name.
 const LANGUAGES: [(&str, &str); 6] = [
     ("RD", "german"),
@@ -26,7 +26,7 @@ const LANGUAGES: [(&str, &str); 6] = [
 pub struct DataKind {
     pub noun: &'static str,
     pub folder: &'static str,
-    /// In order of preference.
+    /// The preferred extension comes first.
     pub extensions: &'static [&'static str],
     pub limit_mib: u64,
 }
@@ -51,7 +51,7 @@ pub const WIN_TABLES: DataKind =
     DataKind { noun: "win table", folder: "strategy", extensions: &["csv"], limit_mib: 16 };
 
 impl DataKind {
-    /// Where `name` may be, in order: it is a path, or lacks its extension, or lies in one of the data `folders`.
+    /// Lists the paths to try for `name`: as it is, with each extension, and then the same in each data folder.
     pub fn places(&self, name: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
         let homes = [PathBuf::new()].into_iter().chain(folders.iter().map(|folder| folder.join(self.folder)));
         let in_home = |home: PathBuf| {
@@ -86,7 +86,7 @@ pub fn language(lexicon: &str) -> &'static str {
         .map_or(ENGLISH, |(_, language)| language)
 }
 
-/// From a word list, a KWG or a word map, whatever the file is called.
+/// Reads a word list, a KWG or a word map, which it tells apart by their contents.
 pub fn read_words(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     if word_map::is_one(bytes) {
         word_map::read(bytes, alphabet)
@@ -98,7 +98,7 @@ pub fn read_words(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     }
 }
 
-/// From a KLV, a KLV2 or a CSV, whatever the file is called.
+/// Reads a KLV, a KLV2 or a CSV, which it tells apart by their contents.
 pub fn read_leaves(bytes: &[u8], alphabet: &Alphabet) -> Result<Leaves, String> {
     if formats::is_graph(bytes) {
         klv::read(bytes, alphabet)
@@ -115,16 +115,11 @@ pub fn read_layout(bytes: &[u8]) -> Result<Layout, String> {
     parse_text(bytes, "layout", Layout::parse)
 }
 
-pub fn read_wins(bytes: &[u8]) -> Result<Wins, String> {
-    parse_text(bytes, "win table", Wins::parse)
+pub fn read_win_table(bytes: &[u8]) -> Result<WinTable, String> {
+    parse_text(bytes, "win table", WinTable::parse)
 }
 
-/// As KLV2.
-pub fn write_leaves(leaves: &Leaves, alphabet: &Alphabet) -> Vec<u8> {
-    klv::write(leaves, alphabet, klv::Version::Klv2)
-}
-
-/// Stray bytes may stand in what `parse` skips, such as comments and the meanings of words.
+/// Bytes that are not UTF-8 are allowed in what `parse` skips, such as comments and definitions.
 fn parse_text<T>(
     bytes: &[u8],
     expected: &str,

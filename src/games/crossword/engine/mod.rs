@@ -27,14 +27,14 @@ use std::sync::Arc;
 pub use self::alphabet::{Alphabet, BLANK, Letter, Tile};
 pub use self::bag::Bag;
 pub use self::board::Board;
-pub use self::generate::{Generator, Sink, Turn, Valuation};
+pub use self::generate::{Generator, MoveRecorder, Turn, Valuation};
 pub use self::layout::{Direction, Layout, SIDE_LIMIT};
 pub use self::leaves::{Leaves, Ranks};
 pub use self::lexicon::{Lexicon, Words};
 pub use self::moves::{Action, Equity, Move, POINT, Placement};
 pub use self::position::{Position, SCORELESS_LIMIT};
 pub use self::rack::{RACK_SIZE, Rack};
-pub use self::win_table::Wins;
+pub use self::win_table::WinTable;
 use crate::util::random::Random;
 
 pub const USUAL_BINGO: i32 = 50;
@@ -74,12 +74,12 @@ impl Ruleset {
     }
 }
 
-/// One who always makes the move that is best at first sight.
+/// A static player, which always makes the move with the best equity or score, without looking ahead.
 #[derive(Clone)]
 pub struct Player {
     pub rules: Ruleset,
     pub leaves: Arc<Leaves>,
-    /// If not, it goes by score.
+    /// If this is false, moves are ranked by score.
     pub uses_equity: bool,
 }
 
@@ -88,11 +88,11 @@ impl Player {
         position.turn(&self.rules, Some(&*self.leaves).filter(|_| self.uses_equity))
     }
 
-    /// Plays a move, and leaves the board ready for the `next` player, whose words may be others.
-    fn hand_over(&self, next: &Self, game: &mut Position, played: &Move, random: &mut Random) {
+    /// Plays a move, and updates the cross sets if the `next` player has another lexicon.
+    fn play_for_next(&self, next: &Self, game: &mut Position, played: &Move, random: &mut Random) {
         game.play(&self.rules, played, random);
         if !Arc::ptr_eq(&self.rules.lexicon, &next.rules.lexicon) {
-            game.board.recheck(&next.rules);
+            game.board.update_cross_sets(&next.rules);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use super::{Direction, RACK_SIZE, Rack, Tile};
 
-/// In thousandths of a point.
+/// Equity is counted in thousandths of a point.
 pub type Equity = i32;
 pub const POINT: Equity = 1000;
 
@@ -14,11 +14,11 @@ pub struct Placement {
     pub direction: Direction,
     /// The row of a word across, or the column of one down.
     pub line: u8,
-    /// Where the word starts along its line, and its length, both with the tiles that were there.
+    /// The word's start along its line and its length. Both include the tiles that are played through.
     pub start: u8,
     pub len: u8,
     pub(super) count: u8,
-    /// The unused places are 0.
+    /// Unused entries are 0, so that equal placements compare equal.
     pub(super) tiles: [Tile; RACK_SIZE],
 }
 
@@ -67,7 +67,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// It ranks last.
+    /// A pass ranks below every other move.
     pub const PASS: Self = Self { action: Action::Pass, score: 0, equity: -10_000 * POINT };
 }
 

@@ -3,7 +3,7 @@
 use super::{Action, Bag, Board, Leaves, Move, RACK_SIZE, Rack, Ruleset, Turn, Valuation};
 use crate::util::random::Random;
 
-/// So many scoreless turns in a row end a game.
+/// This many scoreless turns in a row end a game.
 pub const SCORELESS_LIMIT: u8 = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,6 @@ pub struct Position {
     pub bag: Bag,
     pub racks: [Rack; 2],
     pub scores: [i32; 2],
-    /// 0 or 1.
     pub mover: usize,
     /// How many scoreless turns have just been played.
     pub zeros: u8,
@@ -22,25 +21,19 @@ pub struct Position {
 }
 
 impl Position {
-    /// An empty board, with every tile in the bag.
     pub fn new(rules: &Ruleset) -> Self {
         let (board, bag) = (Board::new(&rules.layout), Bag::full(&rules.alphabet));
         Self { board, bag, racks: Default::default(), scores: [0; 2], mover: 0, zeros: 0, is_over: false }
     }
 
-    /// A new game, with the racks drawn.
+    /// Starts a game with both racks drawn.
     pub fn dealt(rules: &Ruleset, random: &mut Random) -> Self {
         let mut position = Self::new(rules);
-        position.deal(random);
-        position
-    }
-
-    /// Shuffles the bag, and fills the opponent's rack and then the mover's.
-    pub fn deal(&mut self, random: &mut Random) {
-        self.bag.shuffle(random);
-        for player in [1 - self.mover, self.mover] {
-            self.bag.refill(&mut self.racks[player], player);
+        position.bag.shuffle(random);
+        for player in [1, 0] {
+            position.bag.refill(&mut position.racks[player], player);
         }
+        position
     }
 
     /// Returns a player's tiles to the bag and gives it these, or says which the bag lacks and changes nothing.
@@ -69,16 +62,27 @@ impl Position {
         self.bag.len() + self.racks[1 - self.mover].len()
     }
 
-    /// How many are truly in the bag: the opponent's rack is full unless the bag is empty.
+    /// Counts the tiles that are really in the bag. The opponent's rack is full unless the bag is empty.
     pub fn in_bag(&self) -> usize {
         self.unseen().saturating_sub(RACK_SIZE)
+    }
+
+    pub fn check_can_move(&self) -> Result<(), String> {
+        if self.is_over {
+            Err("the game is over".to_owned())
+        } else if self.rack().is_empty() {
+            Err(format!("the mover has no tiles; give them with cgp, or with rack {} TILES", self.mover + 1))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn can_exchange(&self) -> bool {
         self.in_bag() >= RACK_SIZE
     }
 
-    /// The mover's turn, by equity with `leaves` and by score without. It uses only what the mover may know.
+    /// Prepares the generator's input from what the mover may know. Moves rank by equity with `leaves`, or else by
+    /// score.
     pub fn turn<'a>(&'a self, rules: &'a Ruleset, leaves: Option<&'a Leaves>) -> Turn<'a> {
         let valuation = match leaves {
             None => Valuation::Score,
@@ -91,7 +95,7 @@ impl Position {
         Turn { rules, board: &self.board, rack: self.rack(), valuation, can_exchange: self.can_exchange() }
     }
 
-    /// Plays a move that the mover's rack allows, in a position that has been dealt. Only an exchange takes chance.
+    /// Plays a move that the mover's rack allows, in a position that has been dealt. Only an exchange uses `random`.
     pub fn play(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
         if let Action::Place(placement) = &played.action {
             self.board.place(rules, placement);
@@ -99,7 +103,7 @@ impl Position {
         self.settle(rules, played, random);
     }
 
-    /// All that a move does but lay its tiles, for a board that has them already or is not needed again.
+    /// Applies a move without placing its tiles, for a board that already has them or is not needed again.
     pub fn settle(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
         let (mover, used) = (self.mover, played.action.used());
         self.racks[mover] = self.rack().without(used).unwrap_or(self.rack());

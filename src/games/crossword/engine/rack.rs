@@ -7,7 +7,7 @@ use crate::util::text::quote;
 
 pub const RACK_SIZE: usize = 7;
 
-/// Sorted, with blanks first. The unused places are 0.
+/// The letters are sorted, with blanks first, and unused entries are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rack {
     letters: [Letter; RACK_SIZE],
@@ -15,7 +15,7 @@ pub struct Rack {
 }
 
 impl Rack {
-    /// In either case, with `?` for a blank.
+    /// Reads letters in either case, with `?` for a blank.
     pub fn parse(text: &str, alphabet: &Alphabet) -> Result<Self, String> {
         match alphabet.read(text)? {
             tiles if tiles.len() > RACK_SIZE => {
@@ -41,7 +41,7 @@ impl Rack {
         }
     }
 
-    /// What is left of it, if it holds all of `taken`.
+    /// Returns the rest of the rack, or `None` if it lacks any tile of `taken`.
     pub fn without(self, taken: Self) -> Option<Self> {
         let mut taken = taken.iter().peekable();
         let left = self.iter().copied().filter(|letter| taken.next_if_eq(&letter).is_none()).collect();

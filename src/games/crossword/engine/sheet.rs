@@ -1,4 +1,4 @@
-//! Rows of short cells, as a program writes them or as a spreadsheet saves them again.
+//! Reads CSV rows, both as a program writes them and as a spreadsheet saves them again.
 
 use std::str::FromStr;
 
@@ -6,11 +6,11 @@ pub struct Row<'a> {
     /// Its line in the file, from 1.
     pub number: usize,
     pub text: &'a str,
-    /// Without quotes, or empty cells at either end.
+    /// Quotes are removed, and so are empty cells at either end.
     pub cells: Vec<&'a str>,
 }
 
-/// More than any of our tables has.
+/// None of our tables has this many cells in a row.
 const CELL_LIMIT: usize = 2000;
 
 /// Leaves out empty rows, `#` comments and a spreadsheet's `sep=` line.
@@ -22,7 +22,7 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
 }
 
 fn cells(line: &str) -> Vec<&str> {
-    // Where semicolons or tabs part the cells, a comma is a decimal mark.
+    // Where semicolons or tabs separate the cells, a comma is a decimal mark.
     let separator = [';', '\t', '|'].into_iter().find(|&mark| line.trim().contains(mark)).unwrap_or(',');
     let mut is_quoted = false;
     let parts = line.split(|c| {
@@ -35,7 +35,7 @@ fn cells(line: &str) -> Vec<&str> {
     cells
 }
 
-/// With a decimal point or comma, and a hyphen or a true minus sign.
+/// Accepts a decimal point or comma, and a hyphen or a Unicode minus sign.
 pub fn number<T: FromStr>(cell: &str) -> Option<T> {
     cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }

@@ -2,21 +2,20 @@
 
 use std::fmt::Write;
 
-use super::sheet;
-use super::sheet::Row;
+use super::sheet::{self, Row};
 use crate::util::text::quote;
 
 const SPREAD_LIMIT: i32 = 300;
 const ROWS: usize = 2 * SPREAD_LIMIT as usize + 1;
 const COLUMN_LIMIT: usize = 1000;
 
-pub struct Wins {
+pub struct WinTable {
     columns: usize,
-    /// From the greatest lead down.
+    /// The rows go from the greatest lead down.
     chances: Vec<f32>,
 }
 
-impl Wins {
+impl WinTable {
     pub fn built_in() -> Self {
         Self::parse(include_str!("data/winpct.csv")).expect("the built-in table is sound")
     }
@@ -30,7 +29,7 @@ impl Wins {
         }
     }
 
-    /// A heading `,0,1,...`, and a row for each lead from 300 down to -300.
+    /// Reads a heading `,0,1,...`, and then a row for each lead from 300 down to -300.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut rows = sheet::rows(text);
         let Row { number, text: heading, cells } = rows.next().ok_or("it is empty")?;

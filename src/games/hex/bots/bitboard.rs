@@ -2,9 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-/// Bit `row * size + column` stands for a cell. That number is the cell's spot.
+/// Bit `row * size + column` stands for a cell. That number is the cell's index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Bits<const W: usize>([u64; W]);
+pub struct Bitboard<const W: usize>([u64; W]);
 
 /// Evaluates `$body` with the constant `$words` set to enough words for a board of `$size`.
 macro_rules! with_words {
@@ -23,21 +23,21 @@ macro_rules! with_words {
 }
 pub(crate) use with_words;
 
-impl<const W: usize> Bits<W> {
+impl<const W: usize> Bitboard<W> {
     pub const NONE: Self = Self([0; W]);
 
-    pub fn with(mut self, spot: usize) -> Self {
-        self.0[spot / 64] |= 1 << (spot % 64);
+    pub fn with(mut self, index: usize) -> Self {
+        self.0[index / 64] |= 1 << (index % 64);
         self
     }
 
-    pub fn without(mut self, spot: usize) -> Self {
-        self.0[spot / 64] &= !(1 << (spot % 64));
+    pub fn without(mut self, index: usize) -> Self {
+        self.0[index / 64] &= !(1 << (index % 64));
         self
     }
 
-    pub fn contains(self, spot: usize) -> bool {
-        self.0[spot / 64] >> (spot % 64) & 1 == 1
+    pub fn contains(self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
     }
 
     #[inline]
@@ -46,7 +46,7 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline]
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
@@ -59,26 +59,26 @@ impl<const W: usize> Bits<W> {
         Some(word * 64 + self.0[word].trailing_zeros() as usize)
     }
 
-    /// The spots in rising order.
-    pub fn spots(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || self.first().inspect(|&spot| self = self.without(spot)))
+    /// Returns the indices in ascending order.
+    pub fn indices(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || self.first().inspect(|&index| self = self.without(index)))
     }
 
-    /// Adds `step`, which is from 1 to 63, to every spot.
+    /// Adds `step`, which is from 1 to 63, to every index.
     #[inline]
-    pub fn raised(self, step: usize) -> Self {
+    pub fn shifted_up(self, step: usize) -> Self {
         let carry = |word: usize| if word > 0 { self.0[word - 1] >> (64 - step) } else { 0 };
         Self::from_words(|word| self.0[word] << step | carry(word))
     }
 
-    /// Takes `step`, which is from 1 to 63, from every spot.
+    /// Subtracts `step`, which is from 1 to 63, from every index.
     #[inline]
-    pub fn lowered(self, step: usize) -> Self {
+    pub fn shifted_down(self, step: usize) -> Self {
         let carry = |word: usize| if word + 1 < W { self.0[word + 1] << (64 - step) } else { 0 };
         Self::from_words(|word| self.0[word] >> step | carry(word))
     }
 
-    /// A bare loop, since `array::from_fn` makes a debug build's searches several times slower.
+    /// This is a plain loop, since `array::from_fn` makes a debug build's searches several times slower.
     #[inline]
     pub fn from_words(word_at: impl Fn(usize) -> u64) -> Self {
         let (mut words, mut word) = ([0; W], 0);
@@ -90,13 +90,13 @@ impl<const W: usize> Bits<W> {
     }
 }
 
-impl<const W: usize> FromIterator<usize> for Bits<W> {
-    fn from_iter<I: IntoIterator<Item = usize>>(spots: I) -> Self {
-        spots.into_iter().fold(Self::NONE, Self::with)
+impl<const W: usize> FromIterator<usize> for Bitboard<W> {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        indices.into_iter().fold(Self::NONE, Self::with)
     }
 }
 
-impl<const W: usize> BitAnd for Bits<W> {
+impl<const W: usize> BitAnd for Bitboard<W> {
     type Output = Self;
 
     #[inline]
@@ -105,7 +105,7 @@ impl<const W: usize> BitAnd for Bits<W> {
     }
 }
 
-impl<const W: usize> BitOr for Bits<W> {
+impl<const W: usize> BitOr for Bitboard<W> {
     type Output = Self;
 
     #[inline]
@@ -114,14 +114,14 @@ impl<const W: usize> BitOr for Bits<W> {
     }
 }
 
-impl<const W: usize> BitOrAssign for Bits<W> {
+impl<const W: usize> BitOrAssign for Bitboard<W> {
     #[inline]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
-impl<const W: usize> Sub for Bits<W> {
+impl<const W: usize> Sub for Bitboard<W> {
     type Output = Self;
 
     #[inline]

@@ -1,19 +1,19 @@
 //! A board's shape as bit masks: which cells touch, and which stones join their sides.
 
-use super::bitboard::Bits;
+use super::bitboard::Bitboard;
 use crate::game::Seat;
 use crate::games::hex::board::{Board, Cell, Size};
 
 /// Each seat's stones.
-pub type Position<const W: usize> = [Bits<W>; 2];
+pub type Position<const W: usize> = [Bitboard<W>; 2];
 
 #[derive(Clone, Copy)]
 pub struct Grid<const W: usize> {
     pub size: Size,
-    pub all: Bits<W>,
-    /// The side from which each seat sets out: the top row, and the left column.
-    pub start: [Bits<W>; 2],
-    pub goal: [Bits<W>; 2],
+    pub all: Bitboard<W>,
+    /// The side at which each seat starts: the top row for Black, and the left column for White.
+    pub start: [Bitboard<W>; 2],
+    pub goal: [Bitboard<W>; 2],
 }
 
 impl<const W: usize> Grid<W> {
@@ -33,25 +33,25 @@ impl<const W: usize> Grid<W> {
         Seat::BOTH.map(|seat| select(self.size, |cell| board.owner(cell) == Some(seat)))
     }
 
-    pub fn cell(&self, spot: usize) -> Option<Cell> {
-        self.size.cells().nth(spot)
+    pub fn cell(&self, index: usize) -> Option<Cell> {
+        self.size.cells().nth(index)
     }
 
-    pub fn empty(&self, [black, white]: Position<W>) -> Bits<W> {
+    pub fn empty(&self, [black, white]: Position<W>) -> Bitboard<W> {
         self.all - black - white
     }
 
     /// `cells` and their neighbours. Bits past the last cell may be set, so mask the result.
     #[inline]
-    pub fn around(&self, cells: Bits<W>) -> Bits<W> {
-        let and_left = cells | (cells - self.start[Seat::Second]).lowered(1);
-        let and_right = cells | (cells - self.goal[Seat::Second]).raised(1);
-        and_left | and_right | and_left.raised(self.size.get()) | and_right.lowered(self.size.get())
+    pub fn around(&self, cells: Bitboard<W>) -> Bitboard<W> {
+        let and_left = cells | (cells - self.start[Seat::Second]).shifted_down(1);
+        let and_right = cells | (cells - self.goal[Seat::Second]).shifted_up(1);
+        and_left | and_right | and_left.shifted_up(self.size.get()) | and_right.shifted_down(self.size.get())
     }
 
     /// Grows `reached` over `stones`. Returns all that is reached, and what lies `around` it.
     #[inline]
-    pub fn flood(&self, mut reached: Bits<W>, stones: Bits<W>) -> (Bits<W>, Bits<W>) {
+    pub fn flood(&self, mut reached: Bitboard<W>, stones: Bitboard<W>) -> (Bitboard<W>, Bitboard<W>) {
         loop {
             let around = self.around(reached);
             let more = (around & stones) - reached;
@@ -62,29 +62,29 @@ impl<const W: usize> Grid<W> {
         }
     }
 
-    pub fn joins(&self, seat: Seat, stones: Bits<W>) -> bool {
-        self.flood(stones & self.start[seat], stones).0.meets(self.goal[seat])
+    pub fn joins(&self, seat: Seat, stones: Bitboard<W>) -> bool {
+        self.flood(stones & self.start[seat], stones).0.intersects(self.goal[seat])
     }
 
     /// The empty cells with which `seat` would win at once.
-    pub fn winning_cells(&self, seat: Seat, position: Position<W>) -> Bits<W> {
-        let touching = |side: Bits<W>| self.flood(position[seat] & side, position[seat]).1 | side;
+    pub fn winning_cells(&self, seat: Seat, position: Position<W>) -> Bitboard<W> {
+        let touching = |side: Bitboard<W>| self.flood(position[seat] & side, position[seat]).1 | side;
         touching(self.start[seat]) & touching(self.goal[seat]) & self.empty(position)
     }
 
-    /// Rises with the square of the distance from the centre, as a rhombus is drawn.
-    pub fn remoteness(&self, spot: usize) -> usize {
+    /// This is proportional to the squared distance from the centre, on a board that is drawn as a rhombus.
+    pub fn centre_distance(&self, index: usize) -> usize {
         let size = self.size.get();
-        let [x, y] = [spot % size, spot / size].map(|place| 2 * place as isize - (size as isize - 1));
+        let [x, y] = [index % size, index / size].map(|place| 2 * place as isize - (size as isize - 1));
         (x * x + x * y + y * y).unsigned_abs()
     }
 }
 
-fn select<const W: usize>(size: Size, is_wanted: impl Fn(Cell) -> bool) -> Bits<W> {
-    size.cells().enumerate().filter(|&(_, cell)| is_wanted(cell)).map(|(spot, _)| spot).collect()
+fn select<const W: usize>(size: Size, is_wanted: impl Fn(Cell) -> bool) -> Bitboard<W> {
+    size.cells().enumerate().filter(|&(_, cell)| is_wanted(cell)).map(|(index, _)| index).collect()
 }
 
-pub fn after<const W: usize>(mut position: Position<W>, seat: Seat, spot: usize) -> Position<W> {
-    position[seat] = position[seat].with(spot);
+pub fn after<const W: usize>(mut position: Position<W>, seat: Seat, index: usize) -> Position<W> {
+    position[seat] = position[seat].with(index);
     position
 }

@@ -8,8 +8,8 @@ use crate::game::{BotSpec, Seat, clock};
 use crate::games::hex::board::{Board, Cell, Size};
 use crate::util::random::Random;
 
-/// What every bot has before it.
-pub struct GtpSettings {
+/// The state that the common GTP commands change.
+pub struct GtpState {
     /// The stones that it knows of.
     pub board: Board,
     /// The time for a move.
@@ -17,8 +17,8 @@ pub struct GtpSettings {
     pub random: Random,
 }
 
-impl GtpSettings {
-    /// `None` on a full board.
+impl GtpState {
+    /// Returns `None` on a full board.
     pub fn any_empty_cell(&mut self) -> Option<Cell> {
         self.random.pick(&self.board.empty_cells().collect::<Vec<_>>()).copied()
     }
@@ -29,21 +29,21 @@ pub type Reply = Result<String, String>;
 
 pub enum Step {
     Done,
-    /// The reply is for `Player::answer` to give, and takes no time.
+    /// `Player::answer` gives the reply at once.
     Answer,
-    /// The reply is for `Player::answer` to give, and takes work.
+    /// `Player::answer` gives the reply, and must search for it.
     Think,
 }
 
 /// The part of a bot that differs between kinds of Hex.
 pub trait Player: Send + Sync {
-    /// The board has been cleared.
+    /// This is called after the board has been cleared.
     fn start_game(&mut self);
 
-    /// Takes a command of this kind of Hex, in lower case.
-    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String>;
+    /// Executes a command that only this kind of Hex has. The words are in lower case.
+    fn execute(&mut self, state: &mut GtpState, command: &str, arguments: &[&str]) -> Result<Step, String>;
 
-    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply;
+    fn answer(&mut self, state: &mut GtpState, timer: &dyn Timer) -> Reply;
 }
 
 pub const UNKNOWN_COMMAND: &str = "unknown command";
@@ -62,25 +62,25 @@ pub fn cell_or_resign(cell: Option<Cell>) -> String {
 
 pub struct GtpBot<P> {
     name: String,
-    handle: GtpSettings,
+    state: GtpState,
     player: P,
 }
 
 impl<P: Player + 'static> GtpBot<P> {
     pub fn boxed(player: P, spec: &BotSpec, random: Random, limit: Limit) -> Box<dyn Bot> {
-        let handle = GtpSettings { board: Board::new(Size::default()), time: limit.share(60), random };
-        Box::new(Self { name: spec.name.clone(), handle, player })
+        let state = GtpState { board: Board::new(Size::default()), time: limit.share(60), random };
+        Box::new(Self { name: spec.name.clone(), state, player })
     }
 
-    fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<Response, String> {
+    fn execute(&mut self, command: &str, arguments: &[&str]) -> Result<Response, String> {
         let argument = arguments.first().copied().unwrap_or_default();
         match command {
             "name" => return Ok(Response::Say(write(Ok(self.name.clone())))),
             "boardsize" => self.start_game(argument.parse()?),
-            "clear_board" => self.start_game(self.handle.board.size()),
-            "set_time" => self.handle.time = clock::parse_positive(argument)?,
+            "clear_board" => self.start_game(self.state.board.size()),
+            "set_time" => self.state.time = clock::parse_positive(argument)?,
             "quit" => {}
-            _ => match self.player.obey(&mut self.handle, command, arguments)? {
+            _ => match self.player.execute(&mut self.state, command, arguments)? {
                 Step::Done => {}
                 Step::Answer => return Ok(Response::Say(self.think(&Duration::ZERO))),
                 Step::Think => return Ok(Response::Think),
@@ -90,7 +90,7 @@ impl<P: Player + 'static> GtpBot<P> {
     }
 
     fn start_game(&mut self, size: Size) {
-        self.handle.board = Board::new(size);
+        self.state.board = Board::new(size);
         self.player.start_game();
     }
 }
@@ -108,10 +108,10 @@ impl<P: Player + 'static> Bot for GtpBot<P> {
         let text = text.to_ascii_lowercase();
         let words: Vec<_> = text.split_whitespace().collect();
         let Some((command, arguments)) = words.split_first() else { return Response::Silence };
-        self.obey(command, arguments).unwrap_or_else(|why| Response::Say(write(Err(why))))
+        self.execute(command, arguments).unwrap_or_else(|why| Response::Say(write(Err(why))))
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {
-        write(self.player.answer(&mut self.handle, timer))
+        write(self.player.answer(&mut self.state, timer))
     }
 }

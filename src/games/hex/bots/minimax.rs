@@ -1,15 +1,15 @@
 //! The minimax player: alpha-beta with cuts that leave the value exactly that of a plain minimax.
 
-use super::bitboard::{Bits, with_words};
+use super::bitboard::{Bitboard, with_words};
 use super::grid::{Grid, Position, after};
-use super::routes::{Routes, Surveyor};
+use super::routes::{RouteFinder, Routes};
 use crate::game::Seat;
 use crate::games::hex::board::{Board, Cell};
 use crate::util::random::Random;
 
 /// The value of a game that is won, less one for each ply that it takes. No rating comes near.
 pub const WIN: i32 = 10_000;
-const NODES_BETWEEN_LOOKS_AT_THE_TIME: u32 = 64;
+const NODES_PER_TIME_CHECK: u32 = 64;
 
 /// The position's value for `seat`, who is to move, or `None` if `stop` came first.
 pub fn value(board: &Board, seat: Seat, depth: usize, stop: &dyn Fn() -> bool) -> Option<i32> {
@@ -33,7 +33,7 @@ pub fn best_move(
     })
 }
 
-/// Where a search stands. A value outside `alpha..beta` need only be told as a bound.
+/// The depth and bounds of a node. For a value outside `alpha..beta`, a bound is enough.
 #[derive(Clone, Copy)]
 struct Window {
     ply: usize,
@@ -57,16 +57,21 @@ impl Window {
 }
 
 struct Search<'a, const W: usize> {
-    surveyor: Surveyor<W>,
+    finder: RouteFinder<W>,
     /// For each ply, the move that last caused a cut.
-    killers: Vec<Bits<W>>,
+    killers: Vec<Bitboard<W>>,
     nodes: u32,
     stop: &'a dyn Fn() -> bool,
 }
 
 impl<'a, const W: usize> Search<'a, W> {
     fn new(grid: Grid<W>, stop: &'a dyn Fn() -> bool) -> Self {
-        Self { surveyor: Surveyor::new(grid), killers: vec![Bits::NONE; grid.size.area()], nodes: 0, stop }
+        Self {
+            finder: RouteFinder::new(grid),
+            killers: vec![Bitboard::NONE; grid.size.area()],
+            nodes: 0,
+            stop,
+        }
     }
 
     fn deepen(
@@ -79,12 +84,12 @@ impl<'a, const W: usize> Search<'a, W> {
         let moves = self.moves_by_preference(position, seat, random)?;
         let mut best = *moves.first()?;
         for depth in 1..=depth.clamp(1, moves.len()) {
-            let Some((spot, value)) = self.first_best(position, seat, &moves, depth) else { break };
-            // Every move loses: the shallower search's choice at least makes the rival find the win.
+            let Some((index, value)) = self.first_best(position, seat, &moves, depth) else { break };
+            // Every move loses, so keep the shallower search's choice, which makes the opponent find the win.
             if value < -WIN / 2 {
                 break;
             }
-            best = spot;
+            best = index;
             if value > WIN / 2 {
                 break;
             }
@@ -100,12 +105,12 @@ impl<'a, const W: usize> Search<'a, W> {
         seat: Seat,
         random: &mut Random,
     ) -> Option<Vec<usize>> {
-        let both = [self.surveyor.routes(seat, position)?, self.surveyor.routes(seat.other(), position)?];
-        let grid = self.surveyor.grid;
-        let mut moves: Vec<_> = grid.empty(position).spots().collect();
+        let both = [self.finder.routes(seat, position)?, self.finder.routes(seat.other(), position)?];
+        let grid = self.finder.grid;
+        let mut moves: Vec<_> = grid.empty(position).indices().collect();
         random.shuffle(&mut moves);
-        moves.sort_by_cached_key(|&spot| {
-            (both.iter().filter(|routes| !routes.cells.contains(spot)).count(), grid.remoteness(spot))
+        moves.sort_by_cached_key(|&index| {
+            (both.iter().filter(|routes| !routes.cells.contains(index)).count(), grid.centre_distance(index))
         });
         Some(moves)
     }
@@ -118,10 +123,10 @@ impl<'a, const W: usize> Search<'a, W> {
         depth: usize,
     ) -> Option<(usize, i32)> {
         let (mut window, mut best) = (Window::whole(depth), None);
-        for &spot in moves {
-            let value = -self.value(after(position, seat, spot), seat.other(), window.for_reply())?;
+        for &index in moves {
+            let value = -self.value(after(position, seat, index), seat.other(), window.for_reply())?;
             if value > window.alpha {
-                (window.alpha, best) = (value, Some((spot, value)));
+                (window.alpha, best) = (value, Some((index, value)));
             }
         }
         best
@@ -130,11 +135,11 @@ impl<'a, const W: usize> Search<'a, W> {
     /// The value for `seat`, who is to move, or `None` if the search must stop.
     fn value(&mut self, position: Position<W>, seat: Seat, mut window: Window) -> Option<i32> {
         self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS_AT_THE_TIME) && (self.stop)() {
+        if self.nodes.is_multiple_of(NODES_PER_TIME_CHECK) && (self.stop)() {
             return None;
         }
-        let Some(mine) = self.surveyor.routes(seat, position) else { return Some(-window.win_in(0)) };
-        let Some(theirs) = self.surveyor.routes(seat.other(), position) else {
+        let Some(mine) = self.finder.routes(seat, position) else { return Some(-window.win_in(0)) };
+        let Some(theirs) = self.finder.routes(seat.other(), position) else {
             return Some(window.win_in(0));
         };
         let rating = theirs.length as i32 - mine.length as i32;
@@ -147,22 +152,25 @@ impl<'a, const W: usize> Search<'a, W> {
         // No move does worse than to lose to the reply, or better than to win with the next.
         window.alpha = window.alpha.max(-window.win_in(2));
         window.beta = window.beta.min(window.win_in(3));
-        let mut untried = if theirs.length == 1 { theirs.gates } else { self.surveyor.grid.empty(position) };
+        let mut untried =
+            if theirs.length == 1 { theirs.bottlenecks } else { self.finder.grid.empty(position) };
         let killer = self.killers[window.ply];
-        for class in [killer, theirs.gates, mine.cells & theirs.cells, mine.cells, theirs.cells, untried] {
-            for spot in (class & untried).spots() {
+        for class in
+            [killer, theirs.bottlenecks, mine.cells & theirs.cells, mine.cells, theirs.cells, untried]
+        {
+            for index in (class & untried).indices() {
                 if window.alpha >= window.beta {
                     return Some(window.alpha);
                 }
-                // Unless this move shuts a gate, the last reply gains a cell whatever else it does.
-                let at_most = rating - 1 + i32::from(mine.cells.contains(spot));
-                if window.plies_left == 2 && at_most <= window.alpha && !theirs.gates.contains(spot) {
+                // Unless this move takes a bottleneck, the opponent's last reply shortens its route by one.
+                let at_most = rating - 1 + i32::from(mine.cells.contains(index));
+                if window.plies_left == 2 && at_most <= window.alpha && !theirs.bottlenecks.contains(index) {
                     continue;
                 }
-                let value = -self.value(after(position, seat, spot), seat.other(), window.for_reply())?;
+                let value = -self.value(after(position, seat, index), seat.other(), window.for_reply())?;
                 window.alpha = window.alpha.max(value);
                 if value >= window.beta {
-                    self.killers[window.ply] = Bits::NONE.with(spot);
+                    self.killers[window.ply] = Bitboard::NONE.with(index);
                 }
             }
             untried = untried - class;
@@ -170,12 +178,12 @@ impl<'a, const W: usize> Search<'a, W> {
         Some(window.alpha)
     }
 
-    /// The best rating after one more move that cannot win. A move on a shortest route gains exactly
-    /// one, and only the rival's gates can gain more.
+    /// Returns the best rating after one more move that cannot win. A move on a shortest route gains exactly one, and
+    /// only a move on one of the opponent's bottlenecks can gain more.
     fn last_ply(&mut self, position: Position<W>, seat: Seat, mine: &Routes<W>, theirs: &Routes<W>) -> i32 {
-        let shut = theirs.gates.spots().filter_map(|gate| {
-            let detour = self.surveyor.distance(seat.other(), after(position, seat, gate))?;
-            Some(detour + usize::from(mine.cells.contains(gate)))
+        let shut = theirs.bottlenecks.indices().filter_map(|bottleneck| {
+            let detour = self.finder.distance(seat.other(), after(position, seat, bottleneck))?;
+            Some(detour + usize::from(mine.cells.contains(bottleneck)))
         });
         shut.fold(theirs.length + 1, usize::max) as i32 - mine.length as i32
     }

@@ -1,6 +1,6 @@
 //! A player of plain Hex: its commands, and how each strategy is asked for a move.
 
-use super::gtp::{GtpSettings, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
+use super::gtp::{GtpState, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour};
 use super::mcts::Mcts;
 use super::{minimax, swap};
 use crate::game::Seat;
@@ -67,14 +67,14 @@ impl HexPlayer {
         Ok(())
     }
 
-    fn choose(&mut self, handle: &mut GtpSettings, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
-        let offer = self.rule.zip(self.swappable(&handle.board, seat));
-        let GtpSettings { board, random, .. } = handle;
+    fn choose(&mut self, state: &mut GtpState, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
+        let offer = self.rule.zip(self.swappable(&state.board, seat));
+        let GtpState { board, random, .. } = state;
         let (size, empty) = (board.size(), board.empty_cells().count());
         let may_be_swapped = self.rule.is_some() && seat == Seat::First && empty == size.area();
         if may_be_swapped
             && !matches!(self.strategy, Strategy::Random)
-            && let Some(cell) = swap::modest_opening(size, random)
+            && let Some(cell) = swap::weak_opening(size, random)
         {
             return Choice::Place(Some(cell));
         }
@@ -88,13 +88,13 @@ impl HexPlayer {
             Strategy::Mcts { engine, playouts } => {
                 // By default a small board is played quickly, and a large one takes all the time.
                 let playouts = playouts.unwrap_or(4 * (empty as u64).pow(3));
-                let advice = engine.search(board, seat, playouts, random, stop);
-                (advice.map(|advice| advice.cell), advice.is_some_and(|advice| advice.win_rate < 0.5))
+                let result = engine.search(board, seat, playouts, random, stop);
+                (result.map(|result| result.cell), result.is_some_and(|result| result.win_rate < 0.5))
             }
         };
         match offer {
             Some((swap, stone)) if wants_swap => Choice::Swap(swap, stone),
-            _ => Choice::Place(cell.or_else(|| handle.any_empty_cell())),
+            _ => Choice::Place(cell.or_else(|| state.any_empty_cell())),
         }
     }
 }
@@ -104,11 +104,11 @@ impl Player for HexPlayer {
         self.has_seen_swap = false;
     }
 
-    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String> {
+    fn execute(&mut self, state: &mut GtpState, command: &str, arguments: &[&str]) -> Result<Step, String> {
         let seat = parse_colour(arguments.first());
         self.question = match (command, &self.strategy) {
             ("play", _) => {
-                self.play(&mut handle.board, seat?, arguments.get(1).copied().unwrap_or_default())?;
+                self.play(&mut state.board, seat?, arguments.get(1).copied().unwrap_or_default())?;
                 return Ok(Step::Done);
             }
             ("genmove", _) => Question::Move(seat?),
@@ -118,20 +118,20 @@ impl Player for HexPlayer {
         Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
     }
 
-    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply {
-        // The rest is for winding up and for the reply's journey.
-        let allowed = handle.time / 10 * 9;
+    fn answer(&mut self, state: &mut GtpState, timer: &dyn Timer) -> Reply {
+        // The last tenth is left for ending the search and sending the reply.
+        let allowed = state.time / 10 * 9;
         let stop = || timer.spent() >= allowed;
         match self.question {
-            Question::Value { seat, depth } => minimax::value(&handle.board, seat, depth, &stop)
+            Question::Value { seat, depth } => minimax::value(&state.board, seat, depth, &stop)
                 .map(|value| value.to_string())
                 .ok_or_else(|| format!("no time to look {depth} plies ahead; give more with set_time")),
-            Question::Move(seat) => Ok(match self.choose(handle, seat, &stop) {
+            Question::Move(seat) => Ok(match self.choose(state, seat, &stop) {
                 Choice::Swap(swap, stone) => {
-                    self.swap(&mut handle.board, swap, stone);
+                    self.swap(&mut state.board, swap, stone);
                     swap.word().to_owned()
                 }
-                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| handle.board.place(cell, seat))),
+                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| state.board.place(cell, seat))),
             }),
         }
     }

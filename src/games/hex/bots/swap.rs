@@ -19,15 +19,15 @@ pub fn lone_black_stone(board: &Board) -> Option<Cell> {
     stones.next().filter(|&stone| board.owner(stone) == Some(Seat::First) && stones.next().is_none())
 }
 
-/// A rule of thumb for first stones: strong ones are off the rim, or on the short diagonal.
+/// As a rule of thumb, a first stone is strong if it is off the edge or on the short diagonal.
 pub fn looks_strong(size: Size, stone: Cell) -> bool {
     let inner = 1..size.get() - 1;
     inner.contains(&stone.column()) && inner.contains(&stone.row())
         || stone.column() + stone.row() == inner.end
 }
 
-/// A first stone that is no gift if it is swapped: one on a side of White's, off the corners.
-pub fn modest_opening(size: Size, random: &mut Random) -> Option<Cell> {
-    let is_modest = |&cell: &Cell| (1..size.get() - 1).contains(&cell.row()) && !looks_strong(size, cell);
-    random.pick(&size.cells().filter(is_modest).collect::<Vec<_>>()).copied()
+/// Picks a first stone that is not worth swapping: one on a side of White's, but not in a corner.
+pub fn weak_opening(size: Size, random: &mut Random) -> Option<Cell> {
+    let is_weak = |&cell: &Cell| (1..size.get() - 1).contains(&cell.row()) && !looks_strong(size, cell);
+    random.pick(&size.cells().filter(is_weak).collect::<Vec<_>>()).copied()
 }

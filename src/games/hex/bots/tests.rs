@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::mcts::{Bridges, Mcts};
-use super::minimax;
-use super::minimax::WIN;
+use super::minimax::{self, WIN};
 use crate::game::bot::{Bot, Response, Timer};
 use crate::game::clock::Limit;
 use crate::game::{BotSpec, BotType, Seat};
@@ -119,7 +118,7 @@ fn wins_moving_first(board: &Board, seat: Seat) -> bool {
 #[test]
 fn minimax_has_the_value_of_a_plain_minimax_and_plays_a_move_that_keeps_it() {
     let mut random = Random::new(1);
-    // Size, empty cells, depth and boards. The larger sizes take each width of bitboard.
+    // Each case is a size, empty cells, depth and number of boards. The large ones cover each bitboard width.
     let small = [(1, 1, 4, 1), (2, 4, 9, 1), (3, 9, 4, 1), (3, 6, 5, 20), (4, 9, 4, 12), (5, 14, 3, 12)];
     let large =
         [(5, 16, 2, 60), (6, 22, 1, 100), (8, 26, 2, 5), (11, 60, 1, 8), (16, 110, 1, 2), (26, 300, 0, 5)];
@@ -177,14 +176,14 @@ fn what_mcts_proves_is_what_trying_every_game_shows() {
     let mut random = Random::new(2);
     for _ in 0..150 {
         let (board, seat) = (random_board(4, 8, &mut random), Seat::BOTH[random.below(2)]);
-        let Some(advice) =
+        let Some(result) =
             Mcts::new(1, Bridges::Saved).search(&board, seat, u64::MAX, &mut random, &|| false)
         else {
             continue;
         };
-        assert!(advice.is_proven);
-        assert_eq!(advice.win_rate == 1.0, wins_moving_first(&board, seat), "{seat:?}\n{board}");
-        assert_eq!(advice.win_rate == 0.0, wins_moving_first(&with(&board, advice.cell, seat), seat.other()));
+        assert!([0.0, 1.0].contains(&result.win_rate));
+        assert_eq!(result.win_rate == 1.0, wins_moving_first(&board, seat), "{seat:?}\n{board}");
+        assert_eq!(result.win_rate == 0.0, wins_moving_first(&with(&board, result.cell, seat), seat.other()));
     }
 }
 
@@ -263,7 +262,7 @@ fn swapping_pieces_mirrors_the_stone_and_gives_it_to_white() {
 }
 
 #[test]
-fn a_first_stone_that_may_be_swapped_is_a_modest_one() {
+fn a_first_stone_that_may_be_swapped_is_a_weak_one() {
     for spec in ["minimax,swap=1", "mcts,swap=2"] {
         assert!(last_reply(spec, 7, "genmove black").starts_with(['a', 'g']), "{spec}");
     }

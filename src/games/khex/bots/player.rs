@@ -7,7 +7,7 @@ use crate::game::Seat;
 use crate::game::bot::Timer;
 use crate::games::hex::board::Cell;
 use crate::games::hex::bots::gtp::{
-    GtpSettings, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour,
+    GtpState, Player, Reply, Step, UNKNOWN_COMMAND, cell_or_resign, parse_colour,
 };
 use crate::games::hex::bots::mcts::Mcts;
 
@@ -20,7 +20,7 @@ pub enum Strategy {
     Belief,
 }
 
-/// Its desk's board holds its own stones and the ones it ran into.
+/// The board of its `GtpState` holds its own stones, and the opponent's stones that it ran into.
 pub struct KhexPlayer {
     strategy: Strategy,
     playouts: Option<u64>,
@@ -35,8 +35,8 @@ impl KhexPlayer {
         Self { strategy, playouts, seat: Seat::First, tried: None, left: Duration::ZERO }
     }
 
-    fn settle(&mut self, handle: &mut GtpSettings, owner: Seat) -> Result<(), &'static str> {
-        handle.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
+    fn record_try(&mut self, state: &mut GtpState, owner: Seat) -> Result<(), &'static str> {
+        state.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
         Ok(())
     }
 }
@@ -46,12 +46,12 @@ impl Player for KhexPlayer {
         self.tried = None;
     }
 
-    fn obey(&mut self, handle: &mut GtpSettings, command: &str, arguments: &[&str]) -> Result<Step, String> {
+    fn execute(&mut self, state: &mut GtpState, command: &str, arguments: &[&str]) -> Result<Step, String> {
         match command {
-            "genmove" => (self.seat, self.left) = (parse_colour(arguments.first())?, handle.time),
-            "occupied" => self.settle(handle, self.seat.other())?,
+            "genmove" => (self.seat, self.left) = (parse_colour(arguments.first())?, state.time),
+            "occupied" => self.record_try(state, self.seat.other())?,
             "valid" => {
-                self.settle(handle, self.seat)?;
+                self.record_try(state, self.seat)?;
                 return Ok(Step::Done);
             }
             _ => return Err(UNKNOWN_COMMAND.to_owned()),
@@ -59,22 +59,22 @@ impl Player for KhexPlayer {
         Ok(if matches!(self.strategy, Strategy::Random) { Step::Answer } else { Step::Think })
     }
 
-    fn answer(&mut self, handle: &mut GtpSettings, timer: &dyn Timer) -> Reply {
-        let GtpSettings { board, random, .. } = handle;
+    fn answer(&mut self, state: &mut GtpState, timer: &dyn Timer) -> Reply {
+        let GtpState { board, random, .. } = state;
         let playouts = self.playouts.unwrap_or(PLAYOUTS_PER_CELL * board.empty_cells().count() as u64);
-        // Half of what is left, because any try may collide and need another search.
+        // A search gets half of the time left, because any try may hit a stone and need another search.
         let time = self.left / 2;
         let cell = match &mut self.strategy {
             Strategy::Random => None,
             Strategy::Mcts(engine) => {
-                let advice = engine.search(board, self.seat, playouts, random, &|| timer.spent() >= time);
-                advice.map(|advice| advice.cell)
+                let result = engine.search(board, self.seat, playouts, random, &|| timer.spent() >= time);
+                result.map(|result| result.cell)
             }
             Strategy::Belief => {
                 belief::best_try(board, self.seat, random, &belief::Budget { playouts, time, timer })
             }
         };
-        self.tried = cell.or_else(|| handle.any_empty_cell());
+        self.tried = cell.or_else(|| state.any_empty_cell());
         self.left = self.left.saturating_sub(timer.spent());
         Ok(cell_or_resign(self.tried))
     }

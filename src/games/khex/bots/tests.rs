@@ -54,7 +54,7 @@ fn commands_out_of_place_are_refused() {
 /// way that White can. Returns the number of games.
 fn exhaust_white(spec: &str, choices: &[usize]) -> usize {
     let (mut bot, mut board) = (make(BOTS, spec, 3), Board::new("3".parse().unwrap()));
-    // The time is always up, so no machine is too slow for what this shows.
+    // The time is always up, so the result does not depend on the machine's speed.
     make_move(&mut *bot, &mut board, Seat::First, &Duration::MAX);
     for &choice in choices {
         let cell = board.empty_cells().nth(choice).unwrap();

@@ -1,16 +1,16 @@
-//! Guesses at the whole board that fit what a seat knows, and blind games played on from them.
+//! Samples whole boards that fit what a seat knows, and plays Kriegspiel games on from them.
 
 use crate::game::Seat;
-use crate::games::hex::bots::bitboard::Bits;
-use crate::games::hex::bots::fast_random::Dice;
+use crate::games::hex::bots::bitboard::Bitboard;
+use crate::games::hex::bots::fast_random::FastRandom;
 use crate::games::hex::bots::grid::{Grid, Position};
-use crate::games::hex::bots::routes::Surveyor;
+use crate::games::hex::bots::routes::RouteFinder;
 
-/// How often a guess is started afresh because its rival had already won.
-const GUESSES: usize = 8;
-/// An imagined rival makes up to this share of its moves off its shortest routes, in percent.
-const MOST_STRAYING: usize = 70;
-/// An imagined player takes the most central of this many cells, drawn from those it would play.
+/// A sample in which the opponent has already won is started again, up to this many times.
+const SAMPLE_TRIES: usize = 8;
+/// A simulated opponent makes up to this percentage of its moves at random, off its shortest routes.
+const RANDOM_PERCENT_LIMIT: usize = 70;
+/// A simulated player draws this many of its candidate cells, and takes the most central.
 const DRAWS: usize = 2;
 
 /// What the seat that is to move knows.
@@ -19,14 +19,14 @@ pub struct Knowledge<const W: usize> {
     pub seat: Seat,
     /// Its own stones, and the ones it ran into.
     pub stones: Position<W>,
-    /// How many more the rival has.
+    /// How many more the opponent has.
     pub hidden: usize,
 }
 
 impl<const W: usize> Knowledge<W> {
     pub fn new(seat: Seat, stones: Position<W>) -> Self {
-        let rival_moves = stones[seat].len() + usize::from(seat == Seat::Second);
-        Self { seat, stones, hidden: rival_moves.saturating_sub(stones[seat.other()].len()) }
+        let opponent_moves = stones[seat].len() + usize::from(seat == Seat::Second);
+        Self { seat, stones, hidden: opponent_moves.saturating_sub(stones[seat.other()].len()) }
     }
 }
 
@@ -35,9 +35,9 @@ impl<const W: usize> Knowledge<W> {
 pub struct World<const W: usize> {
     pub stones: Position<W>,
     /// For each seat, the other's stones that it has run into.
-    seen: [Bits<W>; 2],
-    /// For each seat, the percentage of its moves that stray.
-    straying: [usize; 2],
+    seen: [Bitboard<W>; 2],
+    /// For each seat, the percentage of its moves that are random.
+    random_percent: [usize; 2],
 }
 
 impl<const W: usize> World<W> {
@@ -48,90 +48,95 @@ impl<const W: usize> World<W> {
     }
 
     /// Tries a cell, and returns whether it was free.
-    fn attempt(&mut self, seat: Seat, spot: usize) -> bool {
-        let is_free = !self.stones[seat.other()].contains(spot);
+    fn attempt(&mut self, seat: Seat, index: usize) -> bool {
+        let is_free = !self.stones[seat.other()].contains(index);
         let learnt = if is_free { &mut self.stones[seat] } else { &mut self.seen[seat] };
-        *learnt = learnt.with(spot);
+        *learnt = learnt.with(index);
         is_free
     }
 }
 
-/// How a blind game ended.
-pub struct Finish {
+pub struct Ending {
     pub winner: Seat,
     pub moves: usize,
 }
 
-/// Plays both seats as racers: each follows a shortest route past the stones that it has seen.
-pub struct Imagination<const W: usize> {
-    surveyor: Surveyor<W>,
-    remoteness: Vec<usize>,
+/// Simulates both seats. Each follows a shortest route around the stones that it has seen.
+pub struct Simulator<const W: usize> {
+    finder: RouteFinder<W>,
+    centre_distance: Vec<usize>,
 }
 
-impl<const W: usize> Imagination<W> {
+impl<const W: usize> Simulator<W> {
     pub fn new(grid: Grid<W>) -> Self {
-        let remoteness = grid.all.spots().map(|spot| grid.remoteness(spot)).collect();
-        Self { surveyor: Surveyor::new(grid), remoteness }
+        let centre_distance = grid.all.indices().map(|index| grid.centre_distance(index)).collect();
+        Self { finder: RouteFinder::new(grid), centre_distance }
     }
 
-    /// Lets an imagined rival place the hidden stones, without winning.
-    pub fn guess(&mut self, knowledge: Knowledge<W>, dice: &mut Dice) -> World<W> {
-        let (seat, rival) = (knowledge.seat, knowledge.seat.other());
-        let mut known = World { stones: knowledge.stones, seen: [Bits::NONE; 2], straying: [0; 2] };
-        known.seen[seat] = knowledge.stones[rival];
-        // Starting afresh, and not just taking the move back, is what makes a long game count as
-        // evidence of a rival that strays or was held up.
-        for _ in 0..GUESSES {
+    /// Lets a simulated opponent place the hidden stones, without winning.
+    pub fn sample(&mut self, knowledge: Knowledge<W>, rng: &mut FastRandom) -> World<W> {
+        let (seat, opponent) = (knowledge.seat, knowledge.seat.other());
+        let mut known = World { stones: knowledge.stones, seen: [Bitboard::NONE; 2], random_percent: [0; 2] };
+        known.seen[seat] = knowledge.stones[opponent];
+        // Starting again, and not just undoing the last move, makes a long game count as evidence that the opponent
+        // plays badly or was blocked.
+        for _ in 0..SAMPLE_TRIES {
             let mut world = known;
-            world.straying[rival] = dice.below(MOST_STRAYING);
-            if (0..knowledge.hidden).all(|_| !self.moves_and_wins(&mut world, rival, dice)) {
+            world.random_percent[opponent] = rng.below(RANDOM_PERCENT_LIMIT);
+            if (0..knowledge.hidden).all(|_| !self.moves_and_wins(&mut world, opponent, rng)) {
                 return world;
             }
         }
-        known.straying[rival] = MOST_STRAYING;
+        known.random_percent[opponent] = RANDOM_PERCENT_LIMIT;
         for _ in 0..knowledge.hidden {
-            let grid = &self.surveyor.grid;
-            let harmless = grid.empty(known.stones) - grid.winning_cells(rival, known.stones);
-            let Some(spot) = self.draw(harmless, dice) else { break };
-            known.attempt(rival, spot);
+            let grid = &self.finder.grid;
+            let harmless = grid.empty(known.stones) - grid.winning_cells(opponent, known.stones);
+            let Some(index) = self.draw(harmless, rng) else { break };
+            known.attempt(opponent, index);
         }
         known
     }
 
-    /// Plays `world` to its end, starting with `seat`'s try at `spot`.
-    pub fn play_out(&mut self, mut world: World<W>, seat: Seat, spot: usize, dice: &mut Dice) -> Finish {
-        let mut has_won = match world.attempt(seat, spot) {
-            true => self.surveyor.grid.joins(seat, world.stones[seat]),
-            false => self.moves_and_wins(&mut world, seat, dice),
+    /// Plays `world` to its end, starting with `seat`'s try at `index`.
+    pub fn play_out(
+        &mut self,
+        mut world: World<W>,
+        seat: Seat,
+        index: usize,
+        rng: &mut FastRandom,
+    ) -> Ending {
+        let mut has_won = match world.attempt(seat, index) {
+            true => self.finder.grid.joins(seat, world.stones[seat]),
+            false => self.moves_and_wins(&mut world, seat, rng),
         };
         let (mut mover, mut moves) = (seat, 1);
         while !has_won {
             (mover, moves) = (mover.other(), moves + 1);
-            has_won = self.moves_and_wins(&mut world, mover, dice);
+            has_won = self.moves_and_wins(&mut world, mover, rng);
         }
-        Finish { winner: mover, moves }
+        Ending { winner: mover, moves }
     }
 
     /// Makes one move for `seat`, with as many tries as it takes.
-    fn moves_and_wins(&mut self, world: &mut World<W>, seat: Seat, dice: &mut Dice) -> bool {
-        let strays = dice.below(100) < world.straying[seat];
+    fn moves_and_wins(&mut self, world: &mut World<W>, seat: Seat, rng: &mut FastRandom) -> bool {
+        let is_random = rng.below(100) < world.random_percent[seat];
         loop {
             let view = world.view(seat);
-            let Some(routes) = self.surveyor.routes(seat, view) else { return false };
+            let Some(routes) = self.finder.routes(seat, view) else { return false };
             let cells =
-                if strays && routes.length > 1 { self.surveyor.grid.empty(view) } else { routes.cells };
+                if is_random && routes.length > 1 { self.finder.grid.empty(view) } else { routes.cells };
             // Routes with no empty cell are complete.
-            let Some(spot) = self.draw(cells, dice) else { return true };
-            if world.attempt(seat, spot) {
+            let Some(index) = self.draw(cells, rng) else { return true };
+            if world.attempt(seat, index) {
                 return routes.length == 1;
             }
         }
     }
 
-    fn draw(&self, cells: Bits<W>, dice: &mut Dice) -> Option<usize> {
+    fn draw(&self, cells: Bitboard<W>, rng: &mut FastRandom) -> Option<usize> {
         let count = cells.len();
         (0..DRAWS)
-            .filter_map(|_| cells.spots().nth(dice.below(count)))
-            .min_by_key(|&spot| self.remoteness[spot])
+            .filter_map(|_| cells.indices().nth(rng.below(count)))
+            .min_by_key(|&index| self.centre_distance[index])
     }
 }

@@ -1,8 +1,8 @@
-//! Judges a position by its bottlenecks.
+//! Estimates the cost of a position from its bottlenecks.
 //!
-//! The edges between the nodes `k + 1` and `k` hops from the goal are a ring that the player must
-//! cross. The nearer the ring is to the goal, the more turns the adversary has before then, and it
-//! does best to spend each on the ring's cheapest crossing. The dearest ring gives the estimate.
+//! The edges between the nodes `k + 1` and `k` hops from the goal form a ring that the player must cross. The nearer
+//! the ring is to the goal, the more turns the adversary has to raise its cheapest crossing. The ring that then costs
+//! the most gives the estimate.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,23 +10,23 @@ use std::collections::BinaryHeap;
 use super::position::Position;
 use crate::games::path::rules::{DEAREST, Edge, Routes};
 
-/// The most turns that are imagined for one ring.
+/// At most this many turns are simulated for one ring.
 const HORIZON: u32 = 64;
 
-pub struct Outlook {
+pub struct Estimate {
     /// What the player can be expected to pay from here.
     pub cost: f64,
-    /// The cheapest crossing of each ring, the dearest ring first, and then the other edges that
-    /// the adversary would raise in that ring.
+    /// The cheapest crossing of each ring, with the costliest ring first, and then the other edges that the adversary
+    /// would raise in that ring.
     pub targets: Vec<Edge>,
 }
 
-impl Outlook {
-    /// With the adversary to move. `ahead` holds the position's routes.
+impl Estimate {
+    /// The adversary must be to move, and `ahead` must hold the position's routes.
     pub fn of(position: &Position, ahead: &Routes) -> Self {
         let (graph, back) = (&position.graph, position.routes_back());
         let distance = graph.hops_to_end(position.at);
-        // A node that is best reached from nearer the goal is no way into its ring.
+        // A node whose cheapest route passes nearer the goal is not counted as a way into its ring.
         let mut nearest = vec![distance; graph.node_count()];
         let mut rings = vec![Vec::new(); distance as usize];
         for &node in back.nearest_first() {
@@ -46,27 +46,27 @@ impl Outlook {
                 }
             }
         }
-        let mut sieges: Vec<_> = (0..distance)
+        let mut ring_costs: Vec<_> = (0..distance)
             .zip(rings)
-            .filter_map(|(hops, ring)| besiege(position, ring.into(), distance - hops))
+            .filter_map(|(hops, ring)| raise_ring(position, ring.into(), distance - hops))
             .collect();
-        sieges.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let cost = sieges.first().map_or(0.0, |siege| siege.0).max(ahead.cost(position.at));
-        let firsts = sieges.iter().map(|(_, raised)| raised[0]);
+        ring_costs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let cost = ring_costs.first().map_or(0.0, |ring| ring.0).max(ahead.cost(position.at));
+        let firsts = ring_costs.iter().map(|(_, raised)| raised[0]);
         Self {
             cost,
             targets: firsts
-                .chain(sieges.first().into_iter().flat_map(|(_, raised)| raised.clone()))
+                .chain(ring_costs.first().into_iter().flat_map(|(_, raised)| raised.clone()))
                 .collect(),
         }
     }
 }
 
-/// Each crossing as the cost of the whole way over it, its edge and its price, with floats as bits.
+/// A crossing is the cost of the whole route over it, its edge and its price. Floats are stored as bits to be `Ord`.
 type Ring = BinaryHeap<Reverse<(u64, Edge, u64)>>;
 
 /// The cost of getting through after `turns` raises, and the edges raised.
-fn besiege(position: &Position, mut ring: Ring, turns: u32) -> Option<(f64, Vec<Edge>)> {
+fn raise_ring(position: &Position, mut ring: Ring, turns: u32) -> Option<(f64, Vec<Edge>)> {
     let mut raised = Vec::new();
     for _ in 0..turns.min(HORIZON) {
         let Reverse((whole_way, edge, price)) = ring.pop()?;
@@ -79,7 +79,7 @@ fn besiege(position: &Position, mut ring: Ring, turns: u32) -> Option<(f64, Vec<
         raised.push(edge);
     }
     let Reverse((cheapest, ..)) = ring.pop()?;
-    // Of two rings that come out alike, the one with less choice left is the tighter.
+    // Of two rings with the same cost, the one with fewer cheapest crossings is harder to get through.
     let ties = ring.iter().filter(|Reverse((whole_way, ..))| *whole_way == cheapest).count();
     Some((f64::from_bits(cheapest) + 0.5 / (ties + 1) as f64, raised))
 }

@@ -12,7 +12,7 @@ pub fn step(position: &Position) -> Option<Node> {
     position.routes().next(position.at).map(|(node, _)| node)
 }
 
-/// An edge whose raising makes the cheapest path dearest. Chance settles ties.
+/// Picks an edge whose raising makes the cheapest path cost the most. Ties are broken at random.
 pub fn edge(position: &Position, random: &mut Random) -> Option<Edge> {
     let gains = gains(position);
     let most = gains.iter().map(|&(_, gain)| gain).fold(0.0, f64::max);
@@ -81,8 +81,8 @@ mod tests {
                     position.raise(edge);
                     position.routes().cost(position.at)
                 };
-                let dearest = (0..position.graph.edges().len() as Edge).map(cost_after).fold(0.0, f64::max);
-                assert_eq!(cost_after(edge(&position, &mut random).unwrap()), dearest, "seed {seed}");
+                let costliest = (0..position.graph.edges().len() as Edge).map(cost_after).fold(0.0, f64::max);
+                assert_eq!(cost_after(edge(&position, &mut random).unwrap()), costliest, "seed {seed}");
                 position.raise(random.below(position.graph.edges().len()) as Edge);
             }
         }

@@ -12,7 +12,7 @@ use crate::games::path::{options, rules};
 use crate::util::random::Random;
 
 const MOST_FOR_A_MOVE: Duration = Duration::from_secs(1);
-/// Allowed for the way to the referee and back, which a bot cannot time.
+/// This allows for the trip to the referee and back, which a bot cannot measure.
 const OVERHEAD: Duration = Duration::from_micros(500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Leg {
     limit: Limit,
     clock: Clock,
     turns: u64,
-    /// After so many turns the player is wandering, and the search is cut back to keep the leg short.
+    /// After this many turns the search is reduced, so that a wandering player does not make the leg slow.
     full_turns: u64,
     turns_left: u64,
     visits: Vec<u8>,
@@ -54,9 +54,9 @@ impl Leg {
         }
     }
 
-    pub fn take_in(&mut self, news: &str) {
+    pub fn apply_opponent_move(&mut self, opponent_move: &str) {
         let graph = &self.position.graph;
-        match (self.seat, &rules::words(news).collect::<Vec<_>>()[..]) {
+        match (self.seat, &rules::words(opponent_move).collect::<Vec<_>>()[..]) {
             (ADVERSARY, [node]) => self.position.at = graph.node(node).unwrap_or(self.position.at),
             (PLAYER, [a, b, cost]) => {
                 let edge = graph.node(a).zip(graph.node(b)).and_then(|(a, b)| graph.edge(a, b));
@@ -91,7 +91,7 @@ impl Leg {
         Some(reply)
     }
 
-    /// The time for this move, allowing for a walk of several times the way that is left.
+    /// Returns the time for this move, allowing for a walk several times as long as the distance that is left.
     fn share(&self) -> Duration {
         let hops = self.position.graph.hops_to_end(self.position.at).min(1 << 20);
         let moves = if matches!(self.limit, Limit::PerMove { .. }) { 2 } else { 3 * hops + 20 };
@@ -118,12 +118,12 @@ impl Leg {
         }
     }
 
-    /// A way to the end, if it is time to stop choosing.
+    /// Returns a fixed route to the end, if it is time to stop choosing.
     fn final_plan(&mut self, strategy: Strategy) -> Option<Routes> {
         let Position { graph, at, .. } = &self.position;
         let visits = &mut self.visits[*at as usize];
         *visits = visits.saturating_add(1);
-        // The best play never returns to a node, so by a third visit it is being strung along.
+        // The best play never returns to a node, so a third visit means that the adversary is leading it in circles.
         let is_circling = *visits >= 3;
         let is_short_of_turns = u64::from(graph.hops_to_end(*at)) + 2 > self.turns_left;
         match strategy {

@@ -12,7 +12,7 @@ use self::leg::{Leg, Strategy};
 use self::position::Position;
 use super::protocol::{GAME_OVER, GraphText};
 use super::rules::{PLAYER, Rule};
-use super::{protocol as dialect, rules};
+use super::{protocol, rules};
 use crate::game::bot::{Bot, Response, Timer};
 use crate::game::clock::Limit;
 use crate::game::{BotSpec, BotType, Seat};
@@ -27,7 +27,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "greedy",
-        about: "follows the cheapest path, and raises the edge that makes it dearest",
+        about: "follows the cheapest path, and raises the edge that makes it costliest",
         settings: &["sqrt"],
         make: |spec, random, limit| Box::new(PathBot::new(spec, Strategy::Greedy, random, limit)),
     },
@@ -48,17 +48,17 @@ struct PathBot {
     limit: Limit,
     rule: Rule,
     max_turns: Option<u64>,
-    stage: BotPhase,
+    phase: BotPhase,
 }
 
 enum BotPhase {
     BetweenLegs,
-    Listening(Seat, GraphText),
+    ReceivingGraph(Seat, GraphText),
     /// The graph has come. It is read when there is time to think.
-    Briefed {
+    GraphReceived {
         seat: Seat,
         graph: String,
-        news: Option<String>,
+        opponent_move: Option<String>,
     },
     Playing(Box<Leg>),
 }
@@ -72,36 +72,36 @@ impl PathBot {
             limit,
             rule,
             max_turns: spec.setting("max_turns"),
-            stage: BotPhase::BetweenLegs,
+            phase: BotPhase::BetweenLegs,
         }
     }
 
-    fn begin(&self, seat: Seat, graph: &str, news: Option<&str>) -> Option<Leg> {
+    fn begin(&self, seat: Seat, graph: &str, opponent_move: Option<&str>) -> Option<Leg> {
         let position = Position::new(rules::read_graph(graph).ok()?, self.rule);
         let mut leg = Leg::new(seat, position, self.limit, self.max_turns);
-        leg.take_in(news.unwrap_or_default());
+        leg.apply_opponent_move(opponent_move.unwrap_or_default());
         Some(leg)
     }
 }
 
 impl Bot for PathBot {
     fn hear(&mut self, text: &str) -> Response {
-        match (&mut self.stage, dialect::role(text)) {
-            (_, Some(seat)) => self.stage = BotPhase::Listening(seat, GraphText::default()),
-            _ if text == GAME_OVER => self.stage = BotPhase::BetweenLegs,
+        match (&mut self.phase, protocol::role(text)) {
+            (_, Some(seat)) => self.phase = BotPhase::ReceivingGraph(seat, GraphText::default()),
+            _ if text == GAME_OVER => self.phase = BotPhase::BetweenLegs,
             (BotPhase::BetweenLegs, _) => {}
-            (&mut BotPhase::Listening(seat, ref mut graph), _) => {
+            (&mut BotPhase::ReceivingGraph(seat, ref mut graph), _) => {
                 if let Some(graph) = graph.push(text) {
-                    self.stage = BotPhase::Briefed { seat, graph, news: None };
+                    self.phase = BotPhase::GraphReceived { seat, graph, opponent_move: None };
                     return if seat == PLAYER { Response::Think } else { Response::Silence };
                 }
             }
-            (BotPhase::Briefed { news, .. }, _) => {
-                *news = Some(text.to_owned());
+            (BotPhase::GraphReceived { opponent_move, .. }, _) => {
+                *opponent_move = Some(text.to_owned());
                 return Response::Think;
             }
             (BotPhase::Playing(leg), _) => {
-                leg.take_in(text);
+                leg.apply_opponent_move(text);
                 let is_instant = self.strategy == Strategy::Random;
                 return if is_instant { Response::Say(self.think(&Duration::ZERO)) } else { Response::Think };
             }
@@ -110,12 +110,12 @@ impl Bot for PathBot {
     }
 
     fn think(&mut self, timer: &dyn Timer) -> String {
-        if let BotPhase::Briefed { seat, graph, news } = &self.stage
-            && let Some(leg) = self.begin(*seat, graph, news.as_deref())
+        if let BotPhase::GraphReceived { seat, graph, opponent_move } = &self.phase
+            && let Some(leg) = self.begin(*seat, graph, opponent_move.as_deref())
         {
-            self.stage = BotPhase::Playing(Box::new(leg));
+            self.phase = BotPhase::Playing(Box::new(leg));
         }
-        let reply = match &mut self.stage {
+        let reply = match &mut self.phase {
             BotPhase::Playing(leg) => leg.reply(self.strategy, &mut self.random, timer),
             _ => None,
         };

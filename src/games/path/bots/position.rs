@@ -1,4 +1,4 @@
-//! A leg as a bot pictures it, with prices as floats.
+//! The state of a leg as a bot keeps it, with prices as floats.
 
 use std::sync::Arc;
 

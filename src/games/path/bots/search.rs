@@ -3,7 +3,8 @@
 //! Prices only rise, so the best player never returns to a node, and no line here does. That makes
 //! the tree finite: on a small graph every move is tried, and the result is exact.
 
-use super::estimate::Outlook;
+use super::estimate::Estimate;
+use super::greedy;
 use super::position::Position;
 use crate::games::path::rules::{Edge, Node, Routes};
 
@@ -16,28 +17,24 @@ const DEPTH_LIMIT: u32 = 64;
 
 /// The player's best step.
 pub fn step(position: &Position, positions: u64, stop: &dyn Fn() -> bool) -> Option<Node> {
-    let cheapest = position.routes().next(position.at).map(|(node, _)| node);
-    Search::new(position, positions, stop).deepen(cheapest, Search::best_step).1
+    Search::new(position, positions, stop).deepen(greedy::step(position), Search::best_step).1
 }
 
 /// The adversary's best edge.
 pub fn edge(position: &Position, positions: u64, stop: &dyn Fn() -> bool) -> Option<Edge> {
-    let tightest = Outlook::of(position, &position.routes()).targets.first().copied();
+    let tightest = Estimate::of(position, &position.routes()).targets.first().copied();
     Search::new(position, positions, stop).deepen(tightest, Search::best_edge).1
 }
 
-/// The costs that still matter: the adversary is sure of `low`, and the player of `high`.
+/// The alpha-beta window. The adversary can force at least `low`, and the player at most `high`.
 #[derive(Clone, Copy)]
 struct Window {
     low: f64,
     high: f64,
 }
 
-/// The budget ran out.
-struct Stopped;
-
-/// What the player pays from here, and the move that leads to it.
-type Found<M> = Result<(f64, Option<M>), Stopped>;
+/// What the player pays from here, and the move that leads to it. It is `None` if the budget ran out.
+type Found<M> = Option<(f64, Option<M>)>;
 
 struct Search<'a> {
     position: Position,
@@ -66,17 +63,16 @@ impl<'a> Search<'a> {
             if !std::mem::take(&mut self.was_cut_short) {
                 break;
             }
-            match search(&mut self, depth, Window { low: 0.0, high: f64::INFINITY }, best.1) {
-                Ok((cost, found)) => best = (cost, found.or(best.1)),
-                Err(Stopped) => break,
-            }
+            let window = Window { low: 0.0, high: f64::INFINITY };
+            let Some((cost, found)) = search(&mut self, depth, window, best.1) else { break };
+            best = (cost, found.or(best.1));
         }
         best
     }
 
-    fn spend(&mut self) -> Result<(), Stopped> {
-        self.positions_left = self.positions_left.checked_sub(1).filter(|_| !(self.stop)()).ok_or(Stopped)?;
-        Ok(())
+    fn spend(&mut self) -> Option<()> {
+        self.positions_left = self.positions_left.checked_sub(1).filter(|_| !(self.stop)())?;
+        Some(())
     }
 
     fn best_step(&mut self, depth: u32, window: Window, first: Option<Node>) -> Found<Node> {
@@ -94,7 +90,7 @@ impl<'a> Search<'a> {
         let mut best = (f64::INFINITY, None);
         for step @ (node, price) in steps {
             let high = window.high.min(best.0);
-            // No play of the adversary's makes a way cheaper than it is now.
+            // The adversary can never make a route cheaper than it is now.
             let cost = if least(&step) >= high || node == self.position.graph.end {
                 least(&step)
             } else {
@@ -113,12 +109,11 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        Ok(best)
+        Some(best)
     }
 
     fn best_edge(&mut self, depth: u32, window: Window, first: Option<Edge>) -> Found<Edge> {
-        let ahead = self.position.routes();
-        self.best_edge_given(&ahead, depth, window, first)
+        self.best_edge_given(&self.position.routes(), depth, window, first)
     }
 
     fn best_edge_given(
@@ -129,13 +124,13 @@ impl<'a> Search<'a> {
         first: Option<Edge>,
     ) -> Found<Edge> {
         self.spend()?;
-        let outlook = Outlook::of(&self.position, ahead);
+        let estimate = Estimate::of(&self.position, ahead);
         if depth == 0 {
             self.was_cut_short = true;
-            return Ok((outlook.cost, None));
+            return Some((estimate.cost, None));
         }
         let mut best = (f64::NEG_INFINITY, None);
-        for edge in self.edges_to_try(first, outlook, ahead) {
+        for edge in self.edges_to_try(first, estimate, ahead) {
             let price = self.position.price(edge);
             self.position.raise(edge);
             let cost = self.best_step(depth, Window { low: window.low.max(best.0), ..window }, None)?.0;
@@ -147,12 +142,12 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        Ok(best)
+        Some(best)
     }
 
-    fn edges_to_try(&self, first: Option<Edge>, outlook: Outlook, ahead: &Routes) -> Vec<Edge> {
+    fn edges_to_try(&self, first: Option<Edge>, estimate: Estimate, ahead: &Routes) -> Vec<Edge> {
         let next = ahead.next(self.position.at).map(|(_, edge)| edge);
-        let (tightest, others) = outlook.targets.split_at(outlook.targets.len().min(2));
+        let (tightest, others) = estimate.targets.split_at(estimate.targets.len().min(2));
         let promising =
             first.into_iter().chain(tightest.iter().copied()).chain(next).chain(others.iter().copied());
         let everything = 0..if self.is_small { self.position.graph.edges().len() as Edge } else { 0 };

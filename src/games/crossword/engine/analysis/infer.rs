@@ -1,15 +1,15 @@
-//! What a player may have kept, if the move that it made was about its best.
+//! Infers which tiles a player may have kept, assuming that its move was close to the best.
 
-use super::Crew;
+use super::Workers;
 use crate::games::crossword::engine::{
-    Action, Equity, Generator, Letter, Move, POINT, Player, Position, RACK_SIZE, Rack, Sink, Turn,
+    Action, Equity, Generator, Letter, Move, MoveRecorder, POINT, Player, Position, RACK_SIZE, Rack, Turn,
 };
 
-/// A job is all the racks that start with the same so many unknown tiles.
+/// One job covers all the racks whose first unknown tiles are the same. This is the number of those tiles.
 const JOB_TILES: usize = 2;
 
 #[derive(Clone, Copy)]
-pub enum Seen {
+pub enum ObservedMove {
     Played { tiles: Rack, score: i32 },
     Exchanged(usize),
 }
@@ -19,12 +19,12 @@ pub enum Seen {
 pub struct Explanation {
     pub leave: Rack,
     pub exchanged: Rack,
-    /// The ways in which its unknown tiles can be drawn.
+    /// The number of ways in which its unknown tiles can be drawn.
     pub draws: u64,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Findings {
+pub struct InferenceResults {
     pub explanations: Vec<Explanation>,
     /// How many racks were tried, and their draws.
     pub racks: u64,
@@ -33,25 +33,25 @@ pub struct Findings {
 
 pub struct Inference<'a> {
     player: &'a Player,
-    /// With the player to move, and holding all that it is known to have held.
+    /// The player is to move, and holds the tiles that it is known to have held.
     position: Position,
-    seen: Seen,
+    seen: ObservedMove,
     margin: Equity,
-    /// How many of each letter it may have drawn, and how many tiles that was.
+    /// `pool` counts the tiles of each letter that it may have drawn, and `unknown` is how many it drew.
     pool: Vec<u64>,
     unknown: usize,
     jobs: Vec<(Rack, u64)>,
 }
 
-/// Learns whether any move reaches a mark, and wants nothing once one has.
-struct Beaten(Equity);
+/// Finds out whether any move reaches an equity. Once one has, it asks for no more moves.
+struct BetterMoveFound(Equity);
 
-impl Sink for Beaten {
-    fn floor(&self) -> Equity {
+impl MoveRecorder for BetterMoveFound {
+    fn min_equity(&self) -> Equity {
         self.0
     }
 
-    fn take(&mut self, _found: Move) {
+    fn record(&mut self, _found: Move) {
         self.0 = Equity::MAX;
     }
 }
@@ -62,11 +62,11 @@ impl<'a> Inference<'a> {
     pub fn new(
         mut position: Position,
         player: &'a Player,
-        seen: Seen,
+        seen: ObservedMove,
         margin: Equity,
     ) -> Result<Self, String> {
         let (rules, mover) = (&player.rules, position.mover);
-        if let Seen::Played { tiles, .. } = seen {
+        if let ObservedMove::Played { tiles, .. } = seen {
             let kept = tiles.iter().fold(position.rack(), |rack, &letter| {
                 rack.without(Rack::from_iter([letter])).unwrap_or(rack)
             });
@@ -84,7 +84,7 @@ impl<'a> Inference<'a> {
         // Which tiles these are does not matter, but the bag must be as large as it was.
         let mut full = position.rack();
         position.bag.refill(&mut full, mover);
-        if matches!(seen, Seen::Exchanged(_)) && !position.can_exchange() {
+        if matches!(seen, ObservedMove::Exchanged(_)) && !position.can_exchange() {
             return Err(format!(
                 "an exchange needs {RACK_SIZE} tiles in the bag, which had {}",
                 position.in_bag()
@@ -102,9 +102,8 @@ impl<'a> Inference<'a> {
         self.jobs.len() as u64
     }
 
-    /// Adds what these jobs find.
-    pub fn run(&self, jobs: std::ops::Range<u64>, crew: Crew<'_>, findings: &mut Findings) {
-        let shares = crew.share(jobs, Findings::default, |job, generator, found| {
+    pub fn run(&self, jobs: std::ops::Range<u64>, workers: Workers<'_>, results: &mut InferenceResults) {
+        let partials = workers.run_jobs(jobs, InferenceResults::default, |job, generator, found| {
             let (drawn, draws) = self.jobs[job as usize];
             self.draw(drawn, draws, self.unknown, &mut |drawn, draws| {
                 (found.racks, found.draws) = (found.racks + 1, found.draws + draws);
@@ -116,13 +115,13 @@ impl<'a> Inference<'a> {
                 }));
             });
         });
-        for share in shares {
-            (findings.racks, findings.draws) = (findings.racks + share.racks, findings.draws + share.draws);
-            findings.explanations.extend(share.explanations);
+        for partial in partials {
+            (results.racks, results.draws) = (results.racks + partial.racks, results.draws + partial.draws);
+            results.explanations.extend(partial.explanations);
         }
     }
 
-    /// Visits each way of going on from `drawn` to `size` tiles, in order, with its number of draws.
+    /// Visits each sorted way of extending `drawn` to `size` tiles, with its number of draws.
     fn draw(&self, drawn: Rack, draws: u64, size: usize, visit: &mut impl FnMut(Rack, u64)) {
         if drawn.len() == size {
             return visit(drawn, draws);
@@ -137,14 +136,16 @@ impl<'a> Inference<'a> {
         }
     }
 
-    /// The leave and the tiles exchanged, if no move with this rack was better by more than the margin.
+    /// Returns the leave and the exchanged tiles, unless some move with this rack was better by more than the margin.
     fn explain(&self, drawn: Rack, generator: &mut Generator) -> Option<[Rack; 2]> {
         let rack = self.position.rack().iter().chain(drawn.iter()).copied().collect();
         let turn = Turn { rack, ..self.player.turn(&self.position) };
         let keeping = |used| turn.value(Action::Exchange(used));
         let (used, exchanged, equity) = match self.seen {
-            Seen::Played { tiles, score } => (tiles, Rack::default(), score * POINT + keeping(tiles).equity),
-            Seen::Exchanged(count) => {
+            ObservedMove::Played { tiles, score } => {
+                (tiles, Rack::default(), score * POINT + keeping(tiles).equity)
+            }
+            ObservedMove::Exchanged(count) => {
                 let sets = (0u32..1 << rack.len()).filter(|set| set.count_ones() as usize == count);
                 let best = sets
                     .map(|set| {
@@ -154,7 +155,7 @@ impl<'a> Inference<'a> {
                 (best.action.used(), best.action.used(), best.equity)
             }
         };
-        let mut better = Beaten(equity + self.margin + 1);
+        let mut better = BetterMoveFound(equity + self.margin + 1);
         generator.generate(&turn, &mut better);
         (better.0 != Equity::MAX).then_some([rack.without(used)?, exchanged])
     }

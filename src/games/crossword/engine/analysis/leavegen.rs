@@ -4,26 +4,26 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicUsize};
 
-use super::Crew;
+use super::Workers;
 use super::autoplay::play_game;
 use crate::games::crossword::engine::{Equity, Leaves, Move, Player, RACK_SIZE, Rack, Ranks, Turn};
 use crate::util::random::{Random, derive_seed};
 
-/// The most numbers for full racks, which bounds the memory that their tallies take.
+/// This limits the number of full racks, and so the memory that their sums take.
 const RACK_LIMIT: usize = 100_000_000;
 /// How many rare racks are tried on each live board.
 const FORCED_A_TURN: usize = 8;
 
-/// One generation: the best equity that each full rack has had, under the values of the generation before.
+/// A generation averages the best equity of each full rack, under the leave values of the generation before.
 pub struct Generation {
     player: Player,
     ranks: Ranks,
     target: u32,
     seed: u64,
-    /// Both by a rack's number among the full ones.
+    /// Both are indexed by a rack's number among the full racks.
     sums: Vec<AtomicI64>,
     counts: Vec<AtomicU32>,
-    /// The racks that were short of the target at the last look, by chance, and whose turn it is.
+    /// The racks that were short of the target when last checked, in random order. `next_rare` is the next to try.
     rare: Vec<Rack>,
     next_rare: AtomicUsize,
     short: AtomicUsize,
@@ -77,14 +77,14 @@ impl Generation {
         self.counts[self.number(rack)].load(Relaxed) < self.target
     }
 
-    /// Plays up to so many more games. From game `force_from` on, rare racks are tried on their boards too.
-    pub fn play(&mut self, games: u64, force_from: u64, crew: Crew<'_>) {
+    /// Plays up to `games` more games. From game `force_from` on, rare racks are also tried on their boards.
+    pub fn play(&mut self, games: u64, force_from: u64, workers: Workers<'_>) {
         if self.short() < self.rare.len() / 2 {
             self.rare = self.rare.iter().copied().filter(|&rack| self.is_short(rack)).collect();
         }
-        let should_stop = || self.short() == 0 || (crew.should_stop)();
+        let should_stop = || self.short() == 0 || (workers.should_stop)();
         let numbers = self.games..self.games + games;
-        let played = Crew { should_stop: &should_stop, ..crew }.share(
+        let played = Workers { should_stop: &should_stop, ..workers }.run_jobs(
             numbers,
             || 0,
             |number, generator, played| {
@@ -97,11 +97,10 @@ impl Generation {
                     // A rack that can only pass has gained nothing, however a pass is ranked.
                     let worth = |best: Move| if best == Move::PASS { 0 } else { best.equity };
                     self.record(game.rack(), worth(*best));
-                    let first = if number < force_from {
+                    if number < force_from {
                         return;
-                    } else {
-                        self.next_rare.fetch_add(FORCED_A_TURN, Relaxed)
-                    };
+                    }
+                    let first = self.next_rare.fetch_add(FORCED_A_TURN, Relaxed);
                     let rare = (first..first + FORCED_A_TURN)
                         .filter_map(|at| self.rare.get(at.checked_rem(self.rare.len())?));
                     for &rack in rare.filter(|&&rack| self.is_short(rack)) {
@@ -113,21 +112,21 @@ impl Generation {
         self.games += played.iter().sum::<u64>();
     }
 
-    /// Each leave's mean over the racks that it can be drawn up to, less the mean of all.
+    /// A leave's value is the mean equity of the racks that can be drawn to it, less the mean of all racks.
     pub fn leaves(&self) -> Leaves {
         let alphabet = &self.player.rules.alphabet;
         let (tiles, full) = (
             alphabet.letters().map(|letter| alphabet.count(letter)).sum::<usize>(),
             self.ranks.of_size(RACK_SIZE),
         );
-        let tallies = self
+        let rack_means = self
             .sums
             .iter()
             .zip(&self.counts)
             .map(|(sum, count)| sum.load(Relaxed) as f64 / f64::from(count.load(Relaxed).max(1)));
         let mut means: Vec<f32> =
-            std::iter::repeat_n(0.0, full.start).chain(tallies.map(|mean| mean as f32)).collect();
-        // One draw at a time: a leave's mean is that of the leaves one tile longer, each by the chance of that tile.
+            std::iter::repeat_n(0.0, full.start).chain(rack_means.map(|mean| mean as f32)).collect();
+        // A leave's mean is the mean of the leaves that are one tile longer, weighted by the chance of that tile.
         let mut work_out = |leave: Rack| {
             let after = |letter| {
                 let (left, mut longer) =
@@ -153,7 +152,7 @@ impl Generation {
         leaves
     }
 
-    /// The generation that plays with these `leaves`.
+    /// Starts the next generation, which plays with these `leaves`.
     pub fn next(&self, leaves: Leaves, target: u32) -> Result<Self, String> {
         Self::new(
             Player { leaves: Arc::new(leaves), ..self.player.clone() },
@@ -162,7 +161,7 @@ impl Generation {
         )
     }
 
-    /// All that has been learnt, from which `resume` goes on: the seed, the games, the values in use, the tallies.
+    /// Writes what `resume` needs: the seed, the number of games, the leave values in use, and the sums.
     pub fn save(&self) -> Vec<u8> {
         let mut bytes: Vec<_> = [self.seed, self.games].into_iter().flat_map(u64::to_le_bytes).collect();
         self.player.rules.alphabet.each_rack(RACK_SIZE - 1, &mut |leave| {
@@ -175,7 +174,7 @@ impl Generation {
         bytes
     }
 
-    /// `None` if the bytes are not what `save` gave for these tiles.
+    /// Returns `None` if the bytes are not what `save` gave for these tiles.
     pub fn resume(player: Player, target: u32, mut bytes: &[u8]) -> Option<Self> {
         fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
             bytes.split_off(..N)?.try_into().ok()

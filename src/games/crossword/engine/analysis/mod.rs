@@ -1,4 +1,4 @@
-//! Long work on a position or on many games. Each kind shares its work among threads, and can be stopped.
+//! Long computations on a position or on many games. Each runs on several threads, and can be stopped.
 
 pub mod autoplay;
 pub mod endgame;
@@ -10,20 +10,23 @@ mod tests;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::ScopedJoinHandle;
 
 use super::Generator;
 
+/// Says whether the work must stop. It is called often, so it must be cheap.
+pub type StopCheck<'a> = &'a (dyn Fn() -> bool + Sync);
+
 #[derive(Clone, Copy)]
-pub struct Crew<'a> {
+pub struct Workers<'a> {
     pub threads: usize,
-    /// It is asked often, so it must be cheap.
-    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+    pub should_stop: StopCheck<'a>,
 }
 
-impl Crew<'_> {
-    /// Does the `jobs` in any order, or a first part of them if it is stopped, and returns what each thread has
-    /// gathered.
-    pub fn share<T: Send>(
+impl Workers<'_> {
+    /// Runs the `jobs` in parallel, and returns each thread's partial result. If it is stopped, the jobs that were done
+    /// are the first ones of the range.
+    pub fn run_jobs<T: Send>(
         &self,
         jobs: Range<u64>,
         start: impl Fn() -> T + Sync,
@@ -41,23 +44,24 @@ impl Crew<'_> {
         };
         std::thread::scope(|scope| {
             let others: Vec<_> = (1..self.threads).map(|_| scope.spawn(worker)).collect();
-            let joined = others
-                .into_iter()
-                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            [worker()].into_iter().chain(joined).collect()
+            [worker()].into_iter().chain(others.into_iter().map(join)).collect()
         })
     }
 }
 
-/// Sums of whole numbers, which come out the same in whatever order the threads add them.
+fn join<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// A running mean and deviation. The sums are integers, so the order in which threads add does not matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Stats {
     pub count: u64,
     sum: i128,
     squares: i128,
 }
 
-impl Tally {
+impl Stats {
     pub fn add(&mut self, value: impl Into<i64>) {
         let value = i128::from(value.into());
         self.merge(Self { count: 1, sum: value, squares: value * value });

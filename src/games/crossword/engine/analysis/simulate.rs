@@ -1,24 +1,24 @@
-//! Monte Carlo: each candidate is followed by a few best moves, against many racks that the opponent may hold.
+//! Monte Carlo simulation. Each candidate move is followed by a few static moves, against many random racks.
 
-use super::{Crew, Tally};
+use super::{Stats, Workers};
 use crate::games::crossword::engine::{
-    Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Valuation, Wins,
+    Action, Generator, Move, POINT, Player, Position, RACK_SIZE, Valuation, WinTable,
 };
 use crate::util::random::{Random, derive_seed};
 
-/// A sure win, as it is tallied.
-pub const CERTAIN: f64 = 1e6;
-/// After so many iterations, a play on the same squares as the leader is dropped.
-const LOOKALIKE_ITERATIONS: u64 = 1000;
+/// Chances to win are summed as integers, in which a certain win is this much.
+pub const WIN_SCALE: f64 = 1e6;
+/// After this many iterations, a play on the same squares as the leader is dropped.
+const SIMILAR_PLAY_ITERATIONS: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Candidate {
     pub played: Move,
-    pub wins: Tally,
-    /// The mover's gain in spread, with the last two leaves.
-    pub equity: Tally,
-    /// For each ply: its scores, and whether it was a bingo.
-    pub plies: Vec<[Tally; 2]>,
+    pub wins: Stats,
+    /// The mover's gain in spread, including the value of each player's last leave.
+    pub equity: Stats,
+    /// For each ply, the statistics of its score and of whether it was a bingo.
+    pub plies: Vec<[Stats; 2]>,
     pub is_dropped: bool,
 }
 
@@ -26,8 +26,8 @@ impl Candidate {
     fn new(played: Move, plies: usize) -> Self {
         Self {
             played,
-            wins: Tally::default(),
-            equity: Tally::default(),
+            wins: Stats::default(),
+            equity: Stats::default(),
             plies: vec![Default::default(); plies],
             is_dropped: false,
         }
@@ -43,20 +43,20 @@ impl Candidate {
             .for_each(|(own, more)| own.merge(*more));
     }
 
-    fn lies_like(&self, other: &Self) -> bool {
+    fn is_similar_to(&self, other: &Self) -> bool {
         matches!((self.played.action, other.played.action), (Action::Place(a), Action::Place(b))
             if (a.direction, a.line, a.span()) == (b.direction, b.line, b.span()))
     }
 }
 
 pub struct Simulation<'a> {
-    /// By the position's numbering.
+    /// These are indexed by the position's player numbers.
     players: [&'a Player; 2],
-    wins: &'a Wins,
+    win_table: &'a WinTable,
     seed: u64,
-    /// With only what is known of the opponent's rack.
+    /// The opponent's rack holds only the tiles that are known.
     position: Position,
-    /// Best first.
+    /// The best candidate is first.
     pub candidates: Vec<Candidate>,
     pub iterations: u64,
 }
@@ -66,29 +66,29 @@ impl<'a> Simulation<'a> {
     pub fn new(
         position: Position,
         players: [&'a Player; 2],
-        wins: &'a Wins,
+        win_table: &'a WinTable,
         moves: &[Move],
         plies: usize,
         seed: u64,
     ) -> Self {
         let candidates = moves.iter().map(|&played| Candidate::new(played, plies)).collect();
-        Self { players, wins, seed, position, candidates, iterations: 0 }
+        Self { players, win_table, seed, position, candidates, iterations: 0 }
     }
 
-    pub fn survivors(&self) -> usize {
+    pub fn remaining(&self) -> usize {
         self.candidates.iter().filter(|candidate| !candidate.is_dropped).count()
     }
 
-    /// Runs so many more iterations. The result does not depend on the number of threads.
-    pub fn run(&mut self, iterations: u64, crew: Crew<'_>) {
-        let live = &self.candidates[..self.survivors()];
+    /// Runs more iterations. The result does not depend on the number of threads.
+    pub fn run(&mut self, iterations: u64, workers: Workers<'_>) {
+        let live = &self.candidates[..self.remaining()];
         let (mover, other) = (self.position.mover, 1 - self.position.mover);
         let lay = |candidate: &Candidate| {
             let mut board = self.position.board.clone();
             if let Action::Place(placement) = &candidate.played.action {
                 board.place(&self.players[mover].rules, placement);
             }
-            board.recheck(&self.players[other].rules);
+            board.update_cross_sets(&self.players[other].rules);
             board
         };
         let boards: Vec<_> = live.iter().map(lay).collect();
@@ -97,23 +97,23 @@ impl<'a> Simulation<'a> {
                 live.iter().map(|candidate| Candidate::new(candidate.played, candidate.plies.len())),
             )
         };
-        let shares = crew.share(
+        let partials = workers.run_jobs(
             self.iterations..self.iterations + iterations,
             start,
-            |iteration, generator, share| {
+            |iteration, generator, partial| {
                 let (mut random, mut dealt) =
                     (Random::new(derive_seed(&[self.seed, iteration])), self.position.clone());
                 dealt.bag.shuffle(&mut random);
                 dealt.bag.refill(&mut dealt.racks[other], other);
-                for (candidate, board) in share.iter_mut().zip(&boards) {
+                for (candidate, board) in partial.iter_mut().zip(&boards) {
                     let game = Position { board: board.clone(), bag: dealt.bag.clone(), ..dealt };
                     self.roll_out(game, candidate, generator, &mut random.clone());
                 }
             },
         );
-        for share in shares {
-            self.iterations += share.first().map_or(0, |candidate| candidate.wins.count);
-            self.candidates.iter_mut().zip(&share).for_each(|(candidate, more)| candidate.merge(more));
+        for partial in partials {
+            self.iterations += partial.first().map_or(0, |candidate| candidate.wins.count);
+            self.candidates.iter_mut().zip(&partial).for_each(|(candidate, more)| candidate.merge(more));
         }
         self.sort();
     }
@@ -127,7 +127,7 @@ impl<'a> Simulation<'a> {
         random: &mut Random,
     ) {
         let (mover, last) = (game.mover, candidate.plies.len());
-        // What each kept at its last move.
+        // This holds the value of each player's last leave.
         let mut kept = [0; 2];
         let mut keep = |game: &Position, played: &Move| {
             kept[game.mover] = match self.players[game.mover].turn(game).valuation {
@@ -152,7 +152,7 @@ impl<'a> Simulation<'a> {
             if ply == last {
                 game.settle(&player.rules, &best, random);
             } else {
-                player.hand_over(next, &mut game, &best, random);
+                player.play_for_next(next, &mut game, &best, random);
             }
         }
         let leaves = if game.is_over { 0 } else { i64::from(kept[mover] - kept[1 - mover]) };
@@ -160,10 +160,10 @@ impl<'a> Simulation<'a> {
         let points = (lead as f64 / f64::from(POINT)).round() as i32;
         let win = match game.mover == mover {
             _ if game.is_over => (lead.signum() + 1) as f32 / 2.0,
-            true => self.wins.chance(points, game.unseen()),
-            false => 1.0 - self.wins.chance(-points, game.unseen()),
+            true => self.win_table.chance(points, game.unseen()),
+            false => 1.0 - self.win_table.chance(-points, game.unseen()),
         };
-        candidate.wins.add((f64::from(win) * CERTAIN).round() as i64);
+        candidate.wins.add((f64::from(win) * WIN_SCALE).round() as i64);
         candidate.equity.add(lead - i64::from(self.position.spread()) * i64::from(POINT));
     }
 
@@ -174,7 +174,7 @@ impl<'a> Simulation<'a> {
             let is_behind =
                 leader.wins.mean() - other.wins.mean() > z * leader.wins.error().hypot(other.wins.error());
             other.is_dropped |= self.iterations > 1 && is_behind
-                || self.iterations >= LOOKALIKE_ITERATIONS && other.lies_like(leader);
+                || self.iterations >= SIMILAR_PLAY_ITERATIONS && other.is_similar_to(leader);
         }
         self.sort();
     }
@@ -187,8 +187,8 @@ impl<'a> Simulation<'a> {
     }
 }
 
-/// The two-sided z of a confidence in percent.
-pub fn z_of(confidence: f64) -> f64 {
+/// Returns the two-sided z-score of a confidence that is given in percent.
+pub fn z_score(confidence: f64) -> f64 {
     let (mut low, mut high) = (0.0, 10.0);
     for _ in 0..60 {
         let middle = (low + high) / 2.0;

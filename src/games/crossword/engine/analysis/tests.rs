@@ -1,14 +1,16 @@
-//! The studies, on small positions.
+//! Tests of autoplay, simulation, inference and leavegen on small positions.
 
 use std::sync::Arc;
 
-use super::autoplay::{Series, Swings};
-use super::infer::{Findings, Inference, Seen};
+use super::autoplay::{Autoplay, Swings};
+use super::infer::{Inference, InferenceResults, ObservedMove};
 use super::leavegen::Generation;
-use super::simulate::{CERTAIN, Simulation, z_of};
-use crate::games::crossword::engine::testing::{SMALL, crew, odd_leaves, position};
+use super::simulate::{Simulation, WIN_SCALE, z_score};
+use crate::games::crossword::engine::notation::ucgi;
+use crate::games::crossword::engine::testing::{SMALL, position, random_leaves, workers};
 use crate::games::crossword::engine::{
-    Action, Alphabet, Bag, Generator, Leaves, Lexicon, POINT, Player, Position, Rack, Ruleset, Wins, Words,
+    Action, Alphabet, Bag, Generator, Leaves, Lexicon, POINT, Player, Position, Rack, Ruleset, WinTable,
+    Words,
 };
 use crate::util::random::Random;
 
@@ -17,7 +19,7 @@ const CAT: &str = "15/15/15/15/15/15/15/7CAT5/15/15/15/15/15/15/15";
 fn player(uses_equity: bool) -> Player {
     Player {
         rules: SMALL.clone(),
-        leaves: Arc::new(odd_leaves(&SMALL.alphabet, &mut Random::new(1))),
+        leaves: Arc::new(random_leaves(&SMALL.alphabet, &mut Random::new(1))),
         uses_equity,
     }
 }
@@ -31,7 +33,7 @@ fn autoplay_gives_the_same_on_any_number_of_threads_and_equals_never_diverge() {
     let (by_equity, by_score) = (player(true), player(false));
     let play = |players, threads| {
         let mut results = Default::default();
-        Series { players, seed: 1, in_pairs: true }.play(0..4, crew(threads), &mut results);
+        Autoplay { players, seed: 1, in_pairs: true }.play(0..4, workers(threads), &mut results);
         results
     };
     let [all, divergent] = play([&by_equity, &by_score], 1);
@@ -46,8 +48,8 @@ fn autoplay_gives_the_same_on_any_number_of_threads_and_equals_never_diverge() {
 #[test]
 fn a_win_table_rises_with_the_lead_and_reads_back() {
     let (player, mut swings) = (player(false), Swings::default());
-    Series { players: [&player; 2], seed: 1, in_pairs: false }.watch_swings(0..6, crew(2), &mut swings);
-    for wins in [Wins::parse(&swings.wins().to_csv()).unwrap(), Wins::built_in()] {
+    Autoplay { players: [&player; 2], seed: 1, in_pairs: false }.count_swings(0..6, workers(2), &mut swings);
+    for wins in [WinTable::parse(&swings.wins().to_csv()).unwrap(), WinTable::built_in()] {
         assert!((-300..300).all(|spread| wins.chance(spread, 50) <= wins.chance(spread + 1, 50)));
         assert!(wins.chance(-300, 93) < 0.05 && wins.chance(300, 1) > 0.95);
     }
@@ -56,35 +58,33 @@ fn a_win_table_rises_with_the_lead_and_reads_back() {
 #[test]
 fn a_simulation_gives_the_same_on_any_number_of_threads_and_drops_what_is_clearly_worse() {
     let (player, wins, game) =
-        (player(false), Wins::built_in(), position(&format!("{CAT} AEHJSTZ/Q 0/10 0"), &SMALL));
+        (player(false), WinTable::built_in(), position(&format!("{CAT} AEHJSTZ/Q 0/10 0"), &SMALL));
     let all = Generator::default().top(&player.turn(&game), usize::MAX);
     let simulate = |threads| {
         let mut simulation =
             Simulation::new(game.clone(), [&player; 2], &wins, &[all[all.len() - 1], all[0]], 2, 7);
-        (0..2).for_each(|_| simulation.run(30, crew(threads)));
-        simulation.prune(z_of(95.0));
+        (0..2).for_each(|_| simulation.run(30, workers(threads)));
+        simulation.prune(z_score(95.0));
         assert_eq!(
-            (simulation.iterations, simulation.survivors(), simulation.candidates[0].played),
+            (simulation.iterations, simulation.remaining(), simulation.candidates[0].played),
             (60, 1, all[0])
         );
         simulation.candidates
     };
     assert_eq!(simulate(1), simulate(3));
-    assert_eq!([95.0, 98.0, 99.0].map(|percent| (z_of(percent) * 100.0).round()), [196.0, 233.0, 258.0]);
+    assert_eq!([95.0, 98.0, 99.0].map(|percent| (z_score(percent) * 100.0).round()), [196.0, 233.0, 258.0]);
 }
 
 #[test]
 fn a_finished_game_counts_as_what_it_is() {
-    let (player, wins) = (player(true), Wins::built_in());
+    let (player, wins) = (player(true), WinTable::built_in());
     for (theirs, win) in [(25, 1.0), (26, 0.5), (27, 0.0)] {
         let game = Position { bag: Bag::default(), ..position(&format!("{CAT} S/Q 0/{theirs} 0"), &SMALL) };
-        let out = player
-            .turn(&game)
-            .value(crate::games::crossword::engine::notation::ucgi::read("8h.CATS", &game, &SMALL).unwrap());
+        let out = player.turn(&game).value(ucgi::read("8h.CATS", &game, &SMALL).unwrap());
         let mut simulation = Simulation::new(game, [&player; 2], &wins, &[out], 2, 0);
-        simulation.run(3, crew(1));
+        simulation.run(3, workers(1));
         assert_eq!(
-            (simulation.candidates[0].wins.mean() / CERTAIN, simulation.candidates[0].equity.mean()),
+            (simulation.candidates[0].wins.mean() / WIN_SCALE, simulation.candidates[0].equity.mean()),
             (win, 26_000.0)
         );
     }
@@ -93,38 +93,39 @@ fn a_finished_game_counts_as_what_it_is() {
 #[test]
 fn inference_keeps_just_the_racks_whose_best_move_is_within_the_margin() {
     let (player, mut generator) = (player(true), Generator::default());
-    for (known, seen, margin) in
-        [("EI", Seen::Played { tiles: rack("AHT"), score: 24 }, 3 * POINT), ("QUUVV", Seen::Exchanged(4), 0)]
-    {
-        let (game, mut findings) =
-            (position(&format!("{CAT} {known}/Z 0/10 0"), &SMALL), Findings::default());
+    for (known, seen, margin) in [
+        ("EI", ObservedMove::Played { tiles: rack("AHT"), score: 24 }, 3 * POINT),
+        ("QUUVV", ObservedMove::Exchanged(4), 0),
+    ] {
+        let (game, mut results) =
+            (position(&format!("{CAT} {known}/Z 0/10 0"), &SMALL), InferenceResults::default());
         let inference = Inference::new(game.clone(), &player, seen, margin).unwrap();
-        inference.run(0..inference.jobs(), crew(2), &mut findings);
+        inference.run(0..inference.jobs(), workers(2), &mut results);
         // 91 tiles are left, and two of them are drawn.
-        assert_eq!(findings.draws, 91 * 90 / 2);
+        assert_eq!(results.draws, 91 * 90 / 2);
         let mut expected = Vec::new();
         let mut held = game.clone();
         SMALL.alphabet.each_rack(2, &mut |drawn| {
-            let played = if let Seen::Played { tiles, .. } = seen { tiles } else { Rack::default() };
+            let played = if let ObservedMove::Played { tiles, .. } = seen { tiles } else { Rack::default() };
             let whole: Rack =
                 [rack(known), played, drawn].iter().flat_map(|part| part.iter().copied()).collect();
             if drawn.len() == 2 && held.set_rack(&SMALL, 0, whole).is_ok() {
                 let (best, leave) = (generator.best(&player.turn(&held)), whole.without(played).unwrap());
                 expected.extend(match seen {
-                    Seen::Played { score, .. } => {
+                    ObservedMove::Played { score, .. } => {
                         (score * POINT + player.leaves.value(leave) + margin >= best.equity).then_some(leave)
                     }
-                    Seen::Exchanged(count) => whole
+                    ObservedMove::Exchanged(count) => whole
                         .without(best.action.used())
                         .filter(|kept| matches!(best.action, Action::Exchange(_)) && kept.len() == 7 - count),
                 });
             }
         });
-        let mut found: Vec<_> = findings.explanations.iter().map(|found| found.leave).collect();
+        let mut found: Vec<_> = results.explanations.iter().map(|found| found.leave).collect();
         found.sort();
         expected.sort();
         assert!(
-            found == expected && !found.is_empty() && (found.len() as u64) < findings.racks,
+            found == expected && !found.is_empty() && (found.len() as u64) < results.racks,
             "{found:?} {expected:?}"
         );
     }
@@ -142,12 +143,12 @@ fn leavegen_reaches_every_rack_survives_a_stop_and_learns_what_a_tile_is_worth()
         uses_equity: true,
     };
     let mut first = Generation::new(player.clone(), 8, 1).unwrap();
-    first.play(3, 2, crew(2));
+    first.play(3, 2, workers(2));
     let (saved, short) = (first.save(), first.short());
     assert!(short > 0 && Generation::resume(player.clone(), 8, &saved[1..]).is_none());
     let mut resumed = Generation::resume(player.clone(), 8, &saved).unwrap();
     assert_eq!((resumed.games, resumed.short()), (3, short));
-    (0..100).for_each(|_| resumed.play(5, 2, crew(2)));
+    (0..100).for_each(|_| resumed.play(5, 2, workers(2)));
     let leaves = resumed.leaves();
     let value = |text| leaves.value(Rack::parse(text, &alphabet).unwrap());
     assert!(

@@ -1,4 +1,4 @@
-//! Makes the smallest graph of some words, as they come, without ever holding their whole trie.
+//! Builds a minimal word graph one word at a time, without ever holding the whole trie.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::games::crossword::engine::Letter;
 /// A list of siblings, by the number of its first entry. 0 is the empty list.
 type List = u32;
 
-/// Equal lists, and equal tails of lists, are the same entry.
+/// Equal lists share one entry, and so do equal tails of lists.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Entry {
     tile: Letter,
@@ -20,7 +20,7 @@ struct Entry {
 pub struct Builder {
     entries: Vec<Entry>,
     known: HashMap<Entry, List>,
-    /// For each tile of the last word, that tile's entry after its elder siblings. These may still grow.
+    /// For each depth of the last word, the siblings so far. These lists may still grow.
     open: Vec<Vec<Entry>>,
     last: Vec<Letter>,
     roots: Vec<List>,
@@ -32,7 +32,7 @@ impl Builder {
         Self { entries, known: HashMap::new(), open: Vec::new(), last: Vec::new(), roots: Vec::new() }
     }
 
-    /// The words of a graph come in the order of a dictionary, each once.
+    /// Words must be added in alphabetical order, without repeats.
     pub fn add(&mut self, word: &[Letter]) {
         let shared = word.iter().zip(&self.last).take_while(|(a, b)| a == b).count();
         self.close_below(shared);
@@ -43,7 +43,7 @@ impl Builder {
         word.clone_into(&mut self.last);
     }
 
-    /// The words since the last call are those of the next root.
+    /// Makes the next root from the words that were added since the last call.
     pub fn end_graph(&mut self) {
         self.close_below(0);
         let root = self.close(0);
@@ -75,7 +75,7 @@ impl Builder {
         rest
     }
 
-    /// The roots and then the lists. One that is the tail of another takes no room of its own.
+    /// Writes the roots and then the lists. A list that is the tail of another is not written again.
     pub fn finish(self) -> Result<Vec<u8>, String> {
         let mut is_tail = vec![false; self.entries.len()];
         self.entries.iter().for_each(|entry| is_tail[entry.rest as usize] = true);

@@ -1,13 +1,13 @@
-//! Reads the graph of 32-bit nodes that KWG and KLV files share, trusting nothing in it.
+//! Reads and validates the graph of 32-bit nodes that KWG and KLV files share.
 
 use crate::games::crossword::engine::{Alphabet, Letter};
 
 pub const NODE_LIMIT: usize = 1 << 22;
 /// A few hundred nodes can spell more words than any memory holds. The largest real lexicon has 3 million.
 const WORD_LIMIT: u32 = 1 << 23;
-/// The same for paths that end in no word.
+/// This limits the steps of a walk too, since a path need not end in a word.
 const STEP_LIMIT: u32 = 1 << 27;
-/// Longer than any word, and short enough for the stack.
+/// This is longer than any word, and small enough for recursion.
 const DEPTH_LIMIT: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl Node {
         Self(u32::from(tile) << 24 | flags | children)
     }
 
-    /// One that only points to the first tiles of a graph.
+    /// A root has no tile, and only points to the first list of a graph.
     pub fn root(children: u32) -> Self {
         Self::new(0, false, true, children)
     }
@@ -49,7 +49,7 @@ impl Node {
     }
 }
 
-/// Every list of siblings in it ends, and every node points to one.
+/// `read` has checked that every list of siblings ends, and that every node points inside the graph.
 pub struct Graph(Vec<Node>);
 
 /// How much lies below a node. The counts saturate.
@@ -61,8 +61,8 @@ struct Size {
 
 #[derive(Clone, Copy)]
 enum Visit {
-    Due,
-    Begun,
+    Unvisited,
+    InProgress,
     Done(Size),
 }
 
@@ -100,7 +100,7 @@ impl Graph {
         self.size_below(root, 0).map(drop)
     }
 
-    /// Visits the words below `root` in the order of a dictionary, but for those with a tile before `lowest`.
+    /// Visits the words below `root` in alphabetical order, skipping any that has a tile less than `lowest`.
     pub fn each_word(
         &self,
         root: usize,
@@ -125,7 +125,7 @@ impl Graph {
     }
 
     fn size_below(&self, root: usize, lowest: Letter) -> Result<Size, String> {
-        self.measure(self.first_child(root), lowest, 0, &mut vec![Visit::Due; self.0.len()])
+        self.measure(self.first_child(root), lowest, 0, &mut vec![Visit::Unvisited; self.0.len()])
     }
 
     /// Each list is measured once, so this is quick however many words there are.
@@ -138,11 +138,11 @@ impl Graph {
     ) -> Result<Size, String> {
         match visits[list] {
             Visit::Done(size) => return Ok(size),
-            Visit::Begun => return Err(format!("it is damaged: it loops back to node {list}")),
-            Visit::Due if depth > DEPTH_LIMIT => return Err(too_deep()),
-            Visit::Due => visits[list] = Visit::Begun,
+            Visit::InProgress => return Err(format!("it is damaged: it loops back to node {list}")),
+            Visit::Unvisited if depth > DEPTH_LIMIT => return Err(too_deep()),
+            Visit::Unvisited => visits[list] = Visit::InProgress,
         }
-        // Not in `read`, since some programs pad between the lists with nodes that nothing points to.
+        // `read` cannot check this, since some programs pad between the lists with unused nodes.
         if !self.list(list, 0).is_sorted_by(|a, b| a.tile() < b.tile()) {
             return Err(format!("it is damaged: the tiles from node {list} on are out of order"));
         }
@@ -163,7 +163,7 @@ impl Graph {
         word: &mut Vec<Letter>,
         visit: &mut impl FnMut(&[Letter]) -> Result<(), String>,
     ) -> Result<(), String> {
-        // `measure` may have met this list only by a shorter way.
+        // `measure` may have reached this list only by a shorter path, so the depth is checked again.
         if word.len() > DEPTH_LIMIT {
             return Err(too_deep());
         }

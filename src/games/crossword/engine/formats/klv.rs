@@ -1,10 +1,9 @@
-//! KLV and KLV2: a DAWG of leaves, and then their values in the order of a dictionary.
+//! KLV and KLV2 files, which hold a DAWG of leaves and then their values in alphabetical order.
 
 use super::builder::Builder;
 use super::graph::Graph;
 use crate::games::crossword::engine::{Alphabet, Equity, Leaves, POINT, RACK_SIZE};
 
-/// How a value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
     /// An `i16`, in 256ths of a point.
@@ -53,7 +52,7 @@ fn counted(bytes: &[u8]) -> Option<(usize, &[u8])> {
     bytes.split_first_chunk().map(|(count, rest)| (u32::from_le_bytes(*count) as usize, rest))
 }
 
-/// With every leave that the tiles allow. A KLV cuts values off at 128 points either way.
+/// Writes every leave that the tiles allow. A KLV clamps values to 128 points either way.
 pub fn write(leaves: &Leaves, alphabet: &Alphabet, version: Version) -> Vec<u8> {
     let (mut builder, mut values) = (Builder::new(), Vec::new());
     alphabet.each_rack(RACK_SIZE - 1, &mut |leave| {

@@ -6,25 +6,25 @@ use crate::games::crossword::engine::{Alphabet, Letter, Words};
 
 const DAWG: usize = 0;
 const GADDAG: usize = 1;
-/// In a GADDAG, between the start of a word, reversed, and the rest of it.
+/// A GADDAG path is the reversed start of a word, then this separator, then the rest of the word.
 const SEPARATOR: Letter = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameSpec {
+pub enum GraphKind {
     Both,
     Dawg,
     Gaddag,
-    /// A DAWG of each word's letters in order, for wordsmog.
+    /// A DAWG of each word's sorted letters, for wordsmog.
     Anagrams,
 }
 
-/// Whether it starts as one does.
+/// Whether the file starts like a KWG.
 pub fn is_one(bytes: &[u8]) -> bool {
     bytes.first_chunk().is_some_and(|&node| Node(u32::from_le_bytes(node)).is_root())
         && super::is_graph(bytes)
 }
 
-/// The words of the DAWG, or of the GADDAG if there is none.
+/// Reads the words of the DAWG, or those of the GADDAG if the file has no DAWG.
 pub fn read(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     let (graph, mut words) = (Graph::read(bytes, alphabet)?, Words::default());
     graph.check(GADDAG)?;
@@ -46,22 +46,22 @@ pub fn read(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     words.unless_empty()
 }
 
-pub fn write(words: &Words, kind: GameSpec) -> Result<Vec<u8>, String> {
+pub fn write(words: &Words, kind: GraphKind) -> Result<Vec<u8>, String> {
     let mut builder = Builder::new();
     match kind {
-        GameSpec::Both | GameSpec::Dawg => words.sorted().into_iter().for_each(|word| builder.add(word)),
-        GameSpec::Anagrams => words.alphabetised().sorted().into_iter().for_each(|word| builder.add(word)),
-        GameSpec::Gaddag => {}
+        GraphKind::Both | GraphKind::Dawg => words.sorted().into_iter().for_each(|word| builder.add(word)),
+        GraphKind::Anagrams => words.alphabetised().sorted().into_iter().for_each(|word| builder.add(word)),
+        GraphKind::Gaddag => {}
     }
     builder.end_graph();
-    if matches!(kind, GameSpec::Both | GameSpec::Gaddag) {
+    if matches!(kind, GraphKind::Both | GraphKind::Gaddag) {
         add_gaddag(&mut builder, &words.sorted());
     }
     builder.end_graph();
     builder.finish()
 }
 
-/// One first tile at a time, since all the paths together are ten times the size of the words.
+/// Adds the paths for one first tile at a time, since all paths together are ten times the size of the words.
 fn add_gaddag(builder: &mut Builder, words: &[&[Letter]]) {
     for first in 1..=words.iter().copied().flatten().copied().max().unwrap_or(0) {
         let (mut tiles, mut spans) = (Vec::new(), Vec::new());

@@ -6,7 +6,7 @@ use crate::games::crossword::engine::sheet::Row;
 use crate::games::crossword::engine::{Alphabet, Equity, Leaves, POINT, RACK_SIZE, Rack, sheet};
 use crate::util::text::quote;
 
-/// As much as `Leaves` keeps.
+/// `Leaves` clamps values to this.
 const POINT_LIMIT: f64 = 2000.0;
 
 pub fn read(text: &str, alphabet: &Alphabet) -> Result<Leaves, String> {
@@ -15,7 +15,7 @@ pub fn read(text: &str, alphabet: &Alphabet) -> Result<Leaves, String> {
     if rows.peek().is_none() {
         return Err("it holds no leave; expected lines such as ?AE,27.5".to_owned());
     }
-    // Where each leave was first given, or 0.
+    // This holds the line on which each leave was first given, or 0.
     let mut lines = vec![0_u32; leaves.ranks().of_size(RACK_SIZE).start];
     for row in rows {
         let at = |why| format!("line {}: {why}", row.number);
@@ -57,7 +57,7 @@ fn entry(row: &Row<'_>, alphabet: &Alphabet) -> Result<(Rack, Equity), String> {
     Ok((leave, (points * f64::from(POINT)).round() as Equity))
 }
 
-/// Every leave that the tiles allow, in the order of a dictionary.
+/// Writes every leave that the tiles allow, in alphabetical order.
 pub fn write(leaves: &Leaves, alphabet: &Alphabet) -> String {
     let mut text = String::new();
     alphabet.each_rack(RACK_SIZE - 1, &mut |leave| {

@@ -1,4 +1,4 @@
-//! Words and leave values as files: those of other crossword programs, and our own word map.
+//! File formats for words and leave values: those of other crossword programs, and our own word map.
 
 mod builder;
 mod graph;
@@ -11,7 +11,7 @@ pub mod word_map;
 
 use crate::util::text::decode;
 
-/// Enough of a file to tell what kind it is.
+/// This many bytes are enough to tell what kind a file is.
 const HEAD: usize = 4096;
 
 /// Whether it is a KWG or a KLV rather than text. Their fourth byte is 0, but so is that of UTF-16.

@@ -1,10 +1,10 @@
 //! Each format reads back what was written, and refuses what is damaged.
 
 use super::graph::Node;
-use super::kwg::GameSpec;
+use super::kwg::GraphKind;
 use super::*;
 use crate::games::crossword::engine::library::{read_leaves, read_words};
-use crate::games::crossword::engine::testing::odd_leaves;
+use crate::games::crossword::engine::testing::random_leaves;
 use crate::games::crossword::engine::{Alphabet, Leaves, Lexicon, Rack, Words};
 use crate::util::random::Random;
 
@@ -38,19 +38,19 @@ fn bytes_of(nodes: impl IntoIterator<Item = Node>) -> Vec<u8> {
 fn words_come_back_from_each_kind_of_file() {
     for seed in 0..20 {
         let words = seeded_words(&mut Random::new(seed));
-        let graphs =
-            [GameSpec::Both, GameSpec::Dawg, GameSpec::Gaddag].map(|kind| kwg::write(&words, kind).unwrap());
+        let graphs = [GraphKind::Both, GraphKind::Dawg, GraphKind::Gaddag]
+            .map(|kind| kwg::write(&words, kind).unwrap());
         for bytes in graphs.into_iter().chain([word_map::write(&Lexicon::new(&words), &alphabet())]) {
             assert_eq!(read_words(&bytes, &alphabet()).unwrap().sorted(), words.sorted());
         }
     }
-    let anagrams = kwg::write(&words("TAB BAT AT"), GameSpec::Anagrams).unwrap();
+    let anagrams = kwg::write(&words("TAB BAT AT"), GraphKind::Anagrams).unwrap();
     assert_eq!(read_words(&anagrams, &alphabet()).unwrap(), words("AT ABT"));
 }
 
 #[test]
 fn a_gaddag_holds_each_reversed_start_and_then_the_rest() {
-    let (bytes, mut paths) = (kwg::write(&words("BAT"), GameSpec::Gaddag).unwrap(), Vec::new());
+    let (bytes, mut paths) = (kwg::write(&words("BAT"), GraphKind::Gaddag).unwrap(), Vec::new());
     let mut keep = |path: &[u8]| {
         paths.push(alphabet().spell(path));
         Ok(())
@@ -61,13 +61,13 @@ fn a_gaddag_holds_each_reversed_start_and_then_the_rest() {
 
 #[test]
 fn equal_lists_and_tails_of_lists_are_written_once() {
-    // Two roots, the first tiles A B T, and B T, whose tail is what follows a T.
-    assert_eq!(kwg::write(&words("AB AT BB BT TT"), GameSpec::Dawg).unwrap().len(), 4 * 7);
+    // The nodes are two roots, the list A B T, and the list B T, whose tail also serves after a T.
+    assert_eq!(kwg::write(&words("AB AT BB BT TT"), GraphKind::Dawg).unwrap().len(), 4 * 7);
 }
 
 #[test]
 fn leaves_come_back_from_each_kind_of_file() {
-    let (alphabet, leaves) = (alphabet(), odd_leaves(&alphabet(), &mut Random::new(1)));
+    let (alphabet, leaves) = (alphabet(), random_leaves(&alphabet(), &mut Random::new(1)));
     let read = |bytes: &[u8]| values(&read_leaves(bytes, &alphabet).unwrap());
     assert_eq!(read(&klv::write(&leaves, &alphabet, klv::Version::Klv2)), values(&leaves));
     assert_eq!(read(leave_csv::write(&leaves, &alphabet).as_bytes()), values(&leaves));
@@ -107,19 +107,20 @@ fn text_in_utf_16_is_not_taken_for_a_graph() {
 
 #[test]
 fn a_looping_exploding_or_foreign_graph_is_refused_with_its_reason() {
-    // Each rung doubles the number of paths.
-    let ladder = |rungs: u32, ends_word: bool| {
-        let next = move |rung| if rung == rungs { 0 } else { 2 + 2 * rung };
-        (1..=rungs).flat_map(move |rung| [1, 2].map(|tile| Node::new(tile, ends_word, tile == 2, next(rung))))
+    // Each layer doubles the number of paths.
+    let layered = |layers: u32, ends_word: bool| {
+        let next = move |layer| if layer == layers { 0 } else { 2 + 2 * layer };
+        (1..=layers)
+            .flat_map(move |layer| [1, 2].map(|tile| Node::new(tile, ends_word, tile == 2, next(layer))))
     };
     let dawg = |nodes: Vec<Node>| bytes_of([Node::root(2), Node::root(0)].into_iter().chain(nodes));
     let (last, looping) = (Node::new(1, true, true, 0), Node::new(1, true, true, 3));
     for (bytes, reason) in [
         (dawg(vec![looping, looping]), "loops"),
         (bytes_of([Node::root(2), Node::root(3), last, looping]), "loops"),
-        (dawg(ladder(60, true).collect()), "more than the limit"),
-        (dawg(ladder(60, false).collect()), "more than the limit"),
-        (dawg(ladder(100_000, true).collect()), "more than 64 tiles"),
+        (dawg(layered(60, true).collect()), "more than the limit"),
+        (dawg(layered(60, false).collect()), "more than the limit"),
+        (dawg(layered(100_000, true).collect()), "more than 64 tiles"),
         (dawg(vec![Node::new(5, true, true, 0)]), "has tile 5"),
         (dawg(vec![Node::new(2, true, false, 0), last]), "out of order"),
         (dawg(vec![Node::new(0, true, true, 0)]), "has a blank"),
@@ -147,7 +148,7 @@ fn a_word_map_knows_its_letters_and_its_version() {
 #[test]
 fn a_file_that_is_cut_short_is_refused_and_a_mangled_one_never_panics() {
     let (alphabet, mut random) = (alphabet(), Random::new(3));
-    let (words, leaves) = (seeded_words(&mut random), odd_leaves(&alphabet, &mut random));
+    let (words, leaves) = (seeded_words(&mut random), random_leaves(&alphabet, &mut random));
     let as_words = |bytes: &[u8]| read_words(bytes, &alphabet).map(|words| drop(Lexicon::new(&words)));
     let as_leaves = |bytes: &[u8]| read_leaves(bytes, &alphabet).map(drop);
     let mut try_out = |bytes: Vec<u8>, read: &dyn Fn(&[u8]) -> Result<(), String>| {
@@ -162,8 +163,8 @@ fn a_file_that_is_cut_short_is_refused_and_a_mangled_one_never_panics() {
         }
         assert!(refused > 50, "{refused}");
     };
-    try_out(kwg::write(&words, GameSpec::Both).unwrap(), &as_words);
-    try_out(kwg::write(&words, GameSpec::Gaddag).unwrap(), &as_words);
+    try_out(kwg::write(&words, GraphKind::Both).unwrap(), &as_words);
+    try_out(kwg::write(&words, GraphKind::Gaddag).unwrap(), &as_words);
     try_out(word_map::write(&Lexicon::new(&words), &alphabet), &as_words);
     try_out(klv::write(&leaves, &alphabet, klv::Version::Klv), &as_leaves);
 }

@@ -1,18 +1,18 @@
-//! Our own lexicon file: the words as tile numbers, in the order in which the word map keeps them, so that it is
-//! rebuilt without parsing or sorting. Any other order is only slower. docs/crossword-files.md has the layout.
+//! Our own lexicon file. It holds the words as tile numbers in the word map's order, so loading needs no parsing and
+//! little sorting. docs/reference/crossword-files.md has the layout.
 
 use crate::games::crossword::engine::{Alphabet, Letter, Lexicon, SIDE_LIMIT, Words};
 use crate::util::digest;
 use crate::util::text::quote;
 
-const MARK: &str = "matchhall wordmap ";
+const MAGIC: &str = "matchhall wordmap ";
 const VERSION: &str = "1";
 
 pub fn is_one(bytes: &[u8]) -> bool {
-    bytes.starts_with(MARK.as_bytes())
+    bytes.starts_with(MAGIC.as_bytes())
 }
 
-/// What the tile numbers mean. Counts and values do not matter to the words.
+/// The letters that the tile numbers stand for. Their counts and values do not affect the words.
 fn letters(alphabet: &Alphabet) -> String {
     alphabet.spell(&Vec::from_iter(alphabet.letters().skip(1)))
 }
@@ -26,12 +26,13 @@ pub fn write(lexicon: &Lexicon, alphabet: &Alphabet) -> Vec<u8> {
         body.extend(((words.len() / len) as u32).to_le_bytes());
         body.extend(words);
     }
-    [format!("{MARK}{VERSION}\n{}\n{}\n", letters(alphabet), digest(&body)).into_bytes(), body].concat()
+    [format!("{MAGIC}{VERSION}\n{}\n{}\n", letters(alphabet), digest(&body)).into_bytes(), body].concat()
 }
 
 pub fn read(bytes: &[u8], alphabet: &Alphabet) -> Result<Words, String> {
     let damaged = || "it is cut short or damaged; make it again with convert text2wordmap".to_owned();
-    let mut parts = bytes.strip_prefix(MARK.as_bytes()).ok_or_else(damaged)?.splitn(4, |&byte| byte == b'\n');
+    let mut parts =
+        bytes.strip_prefix(MAGIC.as_bytes()).ok_or_else(damaged)?.splitn(4, |&byte| byte == b'\n');
     let mut line = || parts.next().map(String::from_utf8_lossy).ok_or_else(damaged);
     let version = line()?;
     if version != VERSION {

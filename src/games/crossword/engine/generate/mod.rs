@@ -1,8 +1,8 @@
-//! Finds moves, without walking a word graph.
+//! The move generator, which uses a word map in place of a word graph.
 //!
-//! Each slot, which is a run of empty squares that a word could fill, gets a bound on its equity from the
-//! premiums and the rack alone. The slots are then tried from the most promising down, until none can beat what
-//! has been found. To try one is to ask the word map about each part of the rack, with the tiles in between.
+//! A slot is a run of empty squares that a word could fill. Each slot gets an upper bound on its equity, like MAGPIE's
+//! shadow, from the premiums and the rack alone. The slots are tried from the highest bound down, until none can beat
+//! the moves found so far. Trying a slot means looking up each subrack, with the tiles played through.
 
 mod fill;
 mod queue;
@@ -21,36 +21,37 @@ use self::subracks::Subracks;
 use super::{Action, Board, Direction, Equity, Leaves, Move, POINT, Placement, Rack, Ruleset};
 
 /// What an opening vowel costs for each step of premium on the squares beside it.
-const OPENING_VOWEL: Equity = 350;
+const OPENING_VOWEL_PENALTY: Equity = 350;
 
 /// What it costs to be left with tiles once the bag is empty, besides twice their value.
-const STUCK: Equity = 10 * POINT;
+const NON_OUTPLAY_PENALTY: Equity = 10 * POINT;
 
 /// How a move's equity comes from its score.
 #[derive(Clone, Copy)]
 pub enum Valuation<'a> {
     Score,
     Leaves(&'a Leaves),
-    /// With the value of the opponent's tiles.
+    /// The bag is empty, and the `opponent` holds tiles of this value.
     EmptyBag {
         opponent: i32,
     },
 }
 
 impl Valuation<'_> {
-    /// What it is worth to keep no tiles, or tiles of this `value`, which `look_up` finds among the leaves.
+    /// Returns the value of a leave. `value` is the sum of its tiles' scores, and `look_up` finds it in the leave
+    /// table.
     #[inline]
     fn of(self, keeps_none: bool, value: i32, look_up: impl FnOnce(&Leaves) -> Equity) -> Equity {
         match self {
             Self::Score => 0,
             Self::Leaves(leaves) => look_up(leaves),
             Self::EmptyBag { opponent } if keeps_none => 2 * opponent * POINT,
-            Self::EmptyBag { .. } => -STUCK - 2 * value * POINT,
+            Self::EmptyBag { .. } => -NON_OUTPLAY_PENALTY - 2 * value * POINT,
         }
     }
 }
 
-/// A rack to be played on a board, which was checked under these rules.
+/// The input of the generator. The board's cross sets must have been computed under these rules.
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
     pub rules: &'a Ruleset,
@@ -61,7 +62,7 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    /// Any one action as the generator would give it. Its tiles are taken to be on the rack.
+    /// Gives one action the score and equity that the generator would. It assumes that the rack has the tiles.
     pub fn value(&self, action: Action) -> Move {
         let kept = self.rack.without(action.used()).unwrap_or_default();
         let leave =
@@ -86,55 +87,56 @@ impl Turn<'_> {
             .span()
             .zip(placement.tiles())
             .filter(|(_, tile)| self.rules.alphabet.is_vowel(tile.letter()));
-        let flanks = vowels.flat_map(|(at, _)| {
+        let neighbours = vowels.flat_map(|(at, _)| {
             [line.wrapping_sub(1), line + 1].map(|beside| direction.orient([beside, at]))
         });
-        let premiums = flanks.map(|square| self.rules.layout.premium(square));
+        let premiums = neighbours.map(|square| self.rules.layout.premium(square));
         premiums
-            .map(|premium| OPENING_VOWEL * Equity::from((premium.letter + premium.word).saturating_sub(2)))
+            .map(|premium| {
+                OPENING_VOWEL_PENALTY * Equity::from((premium.letter + premium.word).saturating_sub(2))
+            })
             .sum()
     }
 }
 
-/// Takes moves as they are found, in no order.
-pub trait Sink {
-    /// A move with less equity is of no interest. It must never fall.
-    fn floor(&self) -> Equity;
+/// Receives moves as they are found, in no particular order.
+pub trait MoveRecorder {
+    /// The generator skips moves with less equity than this. It must never decrease.
+    fn min_equity(&self) -> Equity;
 
-    fn take(&mut self, found: Move);
+    fn record(&mut self, found: Move);
 }
 
-/// Keeps them all.
-impl Sink for Vec<Move> {
-    fn floor(&self) -> Equity {
+impl MoveRecorder for Vec<Move> {
+    fn min_equity(&self) -> Equity {
         Equity::MIN
     }
 
-    fn take(&mut self, found: Move) {
+    fn record(&mut self, found: Move) {
         self.push(found);
     }
 }
 
-/// Keeps the best.
-impl Sink for Move {
-    fn floor(&self) -> Equity {
+/// A single move records only the best.
+impl MoveRecorder for Move {
+    fn min_equity(&self) -> Equity {
         self.equity
     }
 
-    fn take(&mut self, found: Move) {
+    fn record(&mut self, found: Move) {
         *self = found.max(*self);
     }
 }
 
-/// Keeps the best so many.
-struct Top(usize, BinaryHeap<Reverse<Move>>);
+/// Records the given number of best moves.
+struct TopMoves(usize, BinaryHeap<Reverse<Move>>);
 
-impl Sink for Top {
-    fn floor(&self) -> Equity {
+impl MoveRecorder for TopMoves {
+    fn min_equity(&self) -> Equity {
         self.1.peek().filter(|_| self.1.len() >= self.0).map_or(Equity::MIN, |worst| worst.0.equity)
     }
 
-    fn take(&mut self, found: Move) {
+    fn record(&mut self, found: Move) {
         self.1.push(Reverse(found));
         if self.1.len() > self.0 {
             self.1.pop();
@@ -142,7 +144,7 @@ impl Sink for Top {
     }
 }
 
-/// Room to work in, which is worth keeping from turn to turn.
+/// The generator's buffers. Reusing one from turn to turn saves allocations.
 #[derive(Default)]
 pub struct Generator {
     subracks: Subracks,
@@ -157,50 +159,51 @@ impl Generator {
         best
     }
 
-    /// The best so many, best first. With `usize::MAX`, all.
+    /// Returns the `count` best moves, the best first.
     pub fn top(&mut self, turn: &Turn<'_>, count: usize) -> Vec<Move> {
-        let mut top = Top(count, BinaryHeap::new());
+        let mut top = TopMoves(count, BinaryHeap::new());
         self.generate(turn, &mut top);
         top.1.into_sorted_vec().into_iter().map(|Reverse(found)| found).collect()
     }
 
-    /// Gives the sink every placement, exchange and pass that reaches its floor.
-    pub fn generate(&mut self, turn: &Turn<'_>, sink: &mut impl Sink) {
+    /// Gives the recorder every placement, exchange and pass that has at least its minimum equity.
+    pub fn generate(&mut self, turn: &Turn<'_>, recorder: &mut impl MoveRecorder) {
         self.subracks.fill(turn);
-        if Move::PASS.equity >= sink.floor() {
-            sink.take(Move::PASS);
+        if Move::PASS.equity >= recorder.min_equity() {
+            recorder.record(Move::PASS);
         }
         if turn.can_exchange {
-            self.exchanges(sink);
+            self.exchanges(recorder);
         }
         self.gaps.list(turn, &self.subracks);
-        self.queue_slots(turn, sink.floor());
+        self.queue_slots(turn, recorder.min_equity());
         for entry in self.queue.sorted() {
-            if entry.bound >= sink.floor() {
-                self.fill(turn, entry, sink);
-            } else if queue::is_past(entry, sink.floor()) {
+            if entry.bound >= recorder.min_equity() {
+                self.fill(turn, entry, recorder);
+            } else if queue::is_past(entry, recorder.min_equity()) {
                 break;
             }
         }
     }
 
-    fn exchanges(&self, sink: &mut impl Sink) {
-        let parts = self.subracks.choices.iter().fold(0, |parts, [_, all]| parts | all.parts);
-        subracks::each(parts, |places| {
+    fn exchanges(&self, recorder: &mut impl MoveRecorder) {
+        let parts = self.subracks.sets.iter().fold(0, |parts, [_, all]| parts | all.parts);
+        subracks::for_each(parts, |places| {
             let equity = self.subracks.parts[places % 128].leave;
-            if equity >= sink.floor() {
-                sink.take(Move { action: Action::Exchange(self.subracks.tiles(places)), score: 0, equity });
+            if equity >= recorder.min_equity() {
+                let action = Action::Exchange(self.subracks.tiles(places));
+                recorder.record(Move { action, score: 0, equity });
             }
         });
     }
 
-    fn queue_slots(&mut self, turn: &Turn<'_>, floor: Equity) {
+    fn queue_slots(&mut self, turn: &Turn<'_>, min_equity: Equity) {
         let (tiles, bingo, all) = (turn.rack.len(), turn.rules.bingo, &self.gaps);
         self.queue.reset(all.gaps.len() * tiles);
         for (place, first) in all.gaps.iter().enumerate().filter(|(_, gap)| usize::from(gap.reach) <= tiles) {
-            // One tile that makes a word both ways counts once, as the play across.
-            let is_twin = first.direction == Direction::Down && first.cross_multiplier > 0;
-            let least = usize::from(first.reach).max(1 + usize::from(is_twin));
+            // A single tile that makes a word both ways is generated only once, as the play across.
+            let is_duplicate = first.direction == Direction::Down && first.cross_multiplier > 0;
+            let least = usize::from(first.reach).max(1 + usize::from(is_duplicate));
             let mut slot = Slot::starting_at(first, all);
             for gap in all.gaps[place..].iter().take(tiles).take_while(|gap| gap.fitting != 0) {
                 slot.extend(gap, all);
@@ -208,17 +211,17 @@ impl Generator {
                 let is_open = (slot.size >= least) & slot.can_be_a_word() & (slot.parts(&self.subracks) != 0);
                 self.queue.offer(
                     Entry { bound, first: place as u16, size: slot.size as u8 },
-                    is_open & (bound >= floor),
+                    is_open & (bound >= min_equity),
                 );
             }
         }
         self.queue.sort();
     }
 
-    fn fill(&self, turn: &Turn<'_>, entry: &Entry, sink: &mut impl Sink) {
+    fn fill(&self, turn: &Turn<'_>, entry: &Entry, recorder: &mut impl MoveRecorder) {
         let gaps = &self.gaps.gaps[entry.first.into()..][..entry.size.into()];
         let mut slot = Slot::starting_at(&gaps[0], &self.gaps);
         gaps.iter().for_each(|gap| slot.extend(gap, &self.gaps));
-        Filler::fill(turn, &self.subracks, &slot, gaps, sink);
+        Filler::fill(turn, &self.subracks, &slot, gaps, recorder);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::games::crossword::engine::{Equity, POINT};
 
-/// A rough order is as good as an exact one, and needs no comparisons.
+/// A rough order works as well as an exact one, so a bucket sort is used.
 const BUCKETS: usize = 128;
 const BUCKET_WIDTH: Equity = 2048;
 const LEAST: Equity = -20 * POINT;
@@ -23,13 +23,13 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Empties it, and makes room for so many offers.
+    /// Empties the queue, and makes room for this many offers.
     pub fn reset(&mut self, offers: usize) {
         self.len = 0;
         self.entries.resize(self.entries.len().max(offers + 1), Entry::default());
     }
 
-    /// Without a branch, since nobody could predict it.
+    /// This avoids a branch, which the processor could not predict.
     #[inline]
     pub fn offer(&mut self, entry: Entry, is_taken: bool) {
         self.entries[self.len] = entry;
@@ -53,10 +53,10 @@ impl Queue {
     }
 }
 
-/// Whether nothing after this entry can reach `floor`.
+/// Whether nothing after this entry can reach `min_equity`.
 #[inline]
-pub fn is_past(entry: &Entry, floor: Equity) -> bool {
-    bucket(entry.bound) > bucket(floor)
+pub fn is_past(entry: &Entry, min_equity: Equity) -> bool {
+    bucket(entry.bound) > bucket(min_equity)
 }
 
 #[inline]

@@ -1,9 +1,9 @@
-//! Where a word can go: the empty squares of each line, and a run of them with a bound on what it can bring.
+//! Finds where a word can go. A gap is an empty square, and a slot is a run of gaps with a bound on its equity.
 
 use super::Turn;
-use super::subracks::{Choice, Subracks, TOUCHING};
+use super::subracks::{SubrackSet, Subracks, TOUCHING};
 use crate::games::crossword::engine::board::Line;
-use crate::games::crossword::engine::lexicon::{Extension, key, ones};
+use crate::games::crossword::engine::lexicon::{Extension, key, set_bits};
 use crate::games::crossword::engine::{Direction, POINT, RACK_SIZE, Variant};
 
 /// Tiles that lie side by side on the board.
@@ -12,36 +12,35 @@ pub struct Block {
     pub key: u64,
     value: i32,
     pub len: u8,
-    /// Its place among the `extensions`.
+    /// An index into `Gaps::extensions`.
     extension: u16,
 }
 
-/// The gaps of all lines, with one that nothing fits between those that no word can join.
+/// The gaps of all lines. Where no word can join two gaps, a dummy that no tile fits separates them.
 #[derive(Default)]
 pub struct Gaps {
     pub gaps: Vec<Gap>,
-    /// The first rules nothing out.
+    /// The first entry allows everything.
     extensions: Vec<Extension>,
 }
 
-/// An empty square.
 #[derive(Clone, Copy, Default)]
 pub struct Gap {
-    /// What lies just before it, and just after.
+    /// The tiles just before this square, and just after it.
     pub before: Block,
     pub after: Block,
     pub direction: Direction,
     pub line: u8,
     pub at: u8,
-    /// The places of the rack whose tile can go here. With none, no word gets past.
+    /// The set of rack places whose tile fits here. If it is empty, no word can cover this square.
     pub fitting: u8,
-    /// The highest value among those.
+    /// The highest score of a tile that fits here.
     top: u8,
     pub letter_multiplier: u8,
     word_multiplier: u8,
     /// What a tile's value here is multiplied by in the word across it, or 0 if there is none.
     pub cross_multiplier: u8,
-    /// What the tiles already in that word bring.
+    /// The score of the tiles that are already in the word across.
     cross_score: i32,
     /// How many tiles a word that starts here needs to touch the rest.
     pub reach: u8,
@@ -72,11 +71,11 @@ impl Gaps {
             [start_line, at] if turn.board.is_empty() => u32::from(start_line == number) << at,
             _ => line.crossed | beside,
         };
-        // Only squares that the rack can bridge to from an anchor matter.
+        // Only squares within a rack's length of an anchor matter.
         let near = (1..subracks.rack.len()).fold(anchors, |near, _| near | near << 1 | near >> 1);
         let (premiums, everything) = (layout.line(direction, number), subracks.fitting(u64::MAX));
         let (mut next, mut before) = (usize::MAX, Block::default());
-        for at in ones((near & empty).into()) {
+        for at in set_bits((near & empty).into()) {
             if at != next {
                 self.gaps.push(Gap::default());
                 before = self.block(turn, line, line.run_through(at).start..at);
@@ -84,8 +83,9 @@ impl Gaps {
             let (premium, mut after, mut fitting) = (premiums[at], Block::default(), everything);
             if anchors >> at & 1 == 1 || premium.word == 0 {
                 after = self.block(turn, line, at + 1..line.run_through(at).end);
-                fitting = subracks
-                    .fitting(line.allowed[at] & self.extension(before).after & self.extension(after).before);
+                fitting = subracks.fitting(
+                    line.cross_sets[at] & self.extension(before).after & self.extension(after).before,
+                );
             }
             self.gaps.push(Gap {
                 before,
@@ -127,10 +127,9 @@ pub struct Slot {
     pub size: usize,
     pub multiplier: i32,
     cross_score: i32,
-    /// The parts of the rack that have a tile for each gap.
+    /// The set of subracks that have a tile for each gap.
     fitting: u128,
-    /// What letter premiums would add to the word, and new tiles to the words across, if each gap got the best
-    /// tile that fits it.
+    /// The most that letter premiums can add to the word, and that new tiles can add to the words across.
     most_premium: i32,
     most_across: i32,
     /// The set of lengths that a word through these tiles can have.
@@ -181,14 +180,14 @@ impl Slot {
     }
 
     #[inline]
-    fn choice<'a>(&self, subracks: &'a Subracks) -> &'a Choice {
-        &subracks.choices[self.size % (RACK_SIZE + 1)][usize::from(self.through.len > 0)]
+    fn subrack_set<'a>(&self, subracks: &'a Subracks) -> &'a SubrackSet {
+        &subracks.sets[self.size % (RACK_SIZE + 1)][usize::from(self.through.len > 0)]
     }
 
-    /// The parts of the rack that are worth trying here.
+    /// Returns the set of subracks that are worth trying here.
     #[inline]
     pub fn parts(&self, subracks: &Subracks) -> u128 {
-        self.fitting & self.choice(subracks).parts
+        self.fitting & self.subrack_set(subracks).parts
     }
 
     /// What any word here scores, whatever its new tiles are.
@@ -205,10 +204,10 @@ impl Slot {
         self.most_premium * self.multiplier + self.most_across
     }
 
-    /// The shadow: no move here has more equity.
+    /// No move in this slot has more equity than this. MAGPIE calls such a bound a shadow.
     #[inline]
     pub fn bound(&self, subracks: &Subracks, bingo: i32) -> i64 {
         i64::from(self.base(bingo) + self.most_extra()) * i64::from(POINT)
-            + self.choice(subracks).best(self.multiplier)
+            + self.subrack_set(subracks).best(self.multiplier)
     }
 }

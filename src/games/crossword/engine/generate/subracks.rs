@@ -1,16 +1,16 @@
-//! All that a turn needs to know of each part of the rack, worked out once.
+//! Computes once for each turn what the generator needs to know about each subrack.
 //!
-//! A part is a set of places on the rack, as seven bits, and so a set of parts is a `u128`.
+//! A subrack, or part, is a set of the rack's seven places. It fits in seven bits, so a set of subracks is a `u128`.
 
 use super::{Turn, Valuation};
-use crate::games::crossword::engine::lexicon::{key, ones};
+use crate::games::crossword::engine::lexicon::{key, set_bits};
 use crate::games::crossword::engine::{BLANK, Equity, POINT, RACK_SIZE, Rack};
 
 const PARTS: usize = 1 << RACK_SIZE;
 /// No move is worth so little, and adding a score to it cannot overflow.
 pub const NONE: Equity = Equity::MIN / 2;
 
-/// For each set of places, the parts that have one of them.
+/// For each set of places, the subracks that use at least one of them.
 pub static TOUCHING: [u128; PARTS] = {
     let (mut table, mut at) = ([0; PARTS], 0);
     while at < PARTS * PARTS {
@@ -21,30 +21,30 @@ pub static TOUCHING: [u128; PARTS] = {
 };
 
 #[derive(Clone, Copy, Default)]
-pub struct Part {
+pub struct Subrack {
     pub key: u64,
     /// What the rest of the rack is worth.
     pub leave: Equity,
-    /// The sum of its tiles' values, the highest of them, and the next.
+    /// The sum of its tiles' scores. `top` holds the two highest.
     pub value: u16,
     pub top: [u8; 2],
     pub size: u8,
     pub blanks: u8,
 }
 
-/// Some of the parts of one size, and the most that any of them brings.
+/// A set of subracks of one size, with the most that any of them is worth.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct SubrackSet {
     pub parts: u128,
-    /// Value and leave, where the word is multiplied by 1, 2 and 3.
+    /// The best sum of score and leave, for word multipliers of 1, 2 and 3.
     best: [Equity; 3],
     most_value: i32,
 }
 
-impl Choice {
+impl SubrackSet {
     const EMPTY: Self = Self { parts: 0, best: [NONE; 3], most_value: 0 };
 
-    fn add(&mut self, places: usize, part: &Part) {
+    fn add(&mut self, places: usize, part: &Subrack) {
         self.parts |= 1 << places;
         self.most_value = self.most_value.max(part.value.into());
         for (multiplier, best) in (1..).zip(&mut self.best) {
@@ -62,17 +62,17 @@ impl Choice {
 
 pub struct Subracks {
     pub rack: Rack,
-    pub parts: [Part; PARTS],
-    /// By size: the parts that may be a word by themselves, and all. Of parts with the same letters, only one counts.
-    pub choices: [[Choice; 2]; RACK_SIZE + 1],
+    pub parts: [Subrack; PARTS],
+    /// For each size, the subracks that may be a word by themselves, and all subracks. Duplicates are left out.
+    pub sets: [[SubrackSet; 2]; RACK_SIZE + 1],
 }
 
 impl Default for Subracks {
     fn default() -> Self {
         Self {
             rack: Rack::default(),
-            parts: [Part::default(); PARTS],
-            choices: [[Choice::EMPTY; 2]; RACK_SIZE + 1],
+            parts: [Subrack::default(); PARTS],
+            sets: [[SubrackSet::EMPTY; 2]; RACK_SIZE + 1],
         }
     }
 }
@@ -85,9 +85,9 @@ impl Subracks {
             let value = alphabet.value(letter) as u8;
             repeats |= usize::from(place > 0 && rack[place - 1] == letter) << place;
             for before in 0..1 << place {
-                let Part { key: sum, value: total, top: [first, second], size, blanks, .. } =
+                let Subrack { key: sum, value: total, top: [first, second], size, blanks, .. } =
                     self.parts[before % PARTS];
-                self.parts[(before | 1 << place) % PARTS] = Part {
+                self.parts[(before | 1 << place) % PARTS] = Subrack {
                     key: sum.wrapping_add(key(letter)),
                     leave: 0,
                     value: total + u16::from(value),
@@ -101,25 +101,25 @@ impl Subracks {
                 }
             }
         }
-        // A loop of its own, so that its trips to memory overlap.
+        // This is a separate loop so that the processor can overlap its cache misses.
         for places in 1..=whole {
             let rest = (whole ^ places) % PARTS;
             self.parts[places % PARTS].leave =
                 turn.valuation
                     .of(rest == 0, self.parts[rest].value.into(), |leaves| leaves.at(ranks[rest] as usize));
         }
-        (self.rack, self.choices) = (rack, [[Choice::EMPTY; 2]; RACK_SIZE + 1]);
-        // Of equal tiles, a part takes the first.
-        let twins = ones(repeats as u64)
-            .fold(0, |twins, place| twins | TOUCHING[1 << place] & !TOUCHING[1 << (place - 1)]);
-        let all = u128::MAX >> (PARTS - 1 - whole) & !1 & !twins;
-        let words = those(all, |places| {
+        (self.rack, self.sets) = (rack, [[SubrackSet::EMPTY; 2]; RACK_SIZE + 1]);
+        // Among equal tiles a subrack must take the first ones, or it is a duplicate.
+        let duplicates = set_bits(repeats as u64)
+            .fold(0, |duplicates, place| duplicates | TOUCHING[1 << place] & !TOUCHING[1 << (place - 1)]);
+        let all = u128::MAX >> (PARTS - 1 - whole) & !1 & !duplicates;
+        let words = filter(all, |places| {
             let part = &self.parts[places];
-            turn.rules.lexicon.shelf(part.size.into()).may_hold(part.key, part.blanks.into())
+            turn.rules.lexicon.table(part.size.into()).may_hold(part.key, part.blanks.into())
         });
         for (kind, parts) in [words, all].into_iter().enumerate() {
-            each(parts, |places| {
-                self.choices[usize::from(self.parts[places].size)][kind].add(places, &self.parts[places])
+            for_each(parts, |places| {
+                self.sets[usize::from(self.parts[places].size)][kind].add(places, &self.parts[places])
             });
         }
     }
@@ -135,23 +135,22 @@ impl Subracks {
     }
 
     pub fn tiles(&self, places: usize) -> Rack {
-        ones(places as u64).map(|place| self.rack[place]).collect()
+        set_bits(places as u64).map(|place| self.rack[place]).collect()
     }
 }
 
-/// Visits each of a set of parts.
 #[inline]
-pub fn each(mut parts: u128, mut visit: impl FnMut(usize)) {
+pub fn for_each(mut parts: u128, mut visit: impl FnMut(usize)) {
     while parts != 0 {
         visit(parts.trailing_zeros() as usize % PARTS);
         parts &= parts - 1;
     }
 }
 
-/// Those of a set of parts that pass a test. Nothing here waits for a test's answer, so their trips to memory overlap.
+/// Returns the subracks that pass a test. Nothing branches on the result, so the tests' cache misses overlap.
 #[inline]
-pub fn those(parts: u128, test: impl Fn(usize) -> bool) -> u128 {
+pub fn filter(parts: u128, test: impl Fn(usize) -> bool) -> u128 {
     let mut passed = [0u64; 2];
-    each(parts, |places| passed[places / 64] |= u64::from(test(places)) << (places % 64));
+    for_each(parts, |places| passed[places / 64] |= u64::from(test(places)) << (places % 64));
     u128::from(passed[0]) | u128::from(passed[1]) << 64
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::*;
 use crate::games::crossword::engine::notation::ucgi;
-use crate::games::crossword::engine::testing::{ENABLE, SMALL, odd_leaves, position, shared};
+use crate::games::crossword::engine::testing::{ENABLE, SMALL, position, random_leaves, shared};
 use crate::games::crossword::engine::{
-    Alphabet, BLANK, Layout, Letter, Lexicon, Position, Tile, Variant, Words,
+    Alphabet, BLANK, Bag, Layout, Letter, Lexicon, Position, Tile, Variant, Words,
 };
 use crate::util::random::Random;
 
@@ -36,19 +36,19 @@ fn every_reference_position_has_its_placements() {
 }
 
 /// Tries every order of tiles from every square, and knows the words only as sets.
-struct Obvious<'a> {
+struct NaiveGenerator<'a> {
     rules: &'a Ruleset,
     words: HashSet<Vec<Letter>>,
     prefixes: HashSet<&'a [Letter]>,
 }
 
-impl<'a> Obvious<'a> {
+impl<'a> NaiveGenerator<'a> {
     fn new(rules: &'a Ruleset) -> Self {
         let prefixes =
             rules.lexicon.words().flat_map(|word| (0..=word.len()).map(|len| &word[..len])).collect();
-        let mut obvious = Self { rules, words: HashSet::new(), prefixes };
-        obvious.words = rules.lexicon.words().map(|word| obvious.as_judged(word.to_vec())).collect();
-        obvious
+        let mut naive = Self { rules, words: HashSet::new(), prefixes };
+        naive.words = rules.lexicon.words().map(|word| naive.as_judged(word.to_vec())).collect();
+        naive
     }
 
     fn as_judged(&self, mut word: Vec<Letter>) -> Vec<Letter> {
@@ -58,7 +58,6 @@ impl<'a> Obvious<'a> {
         word
     }
 
-    /// Each placement with its score.
     fn placements(&self, position: &Position) -> BTreeSet<(Placement, i32)> {
         let ([rows, columns], mut found) = (self.rules.layout.size, BTreeSet::new());
         let is_one_way = position.board.is_empty() && self.rules.layout.is_symmetric();
@@ -125,7 +124,7 @@ impl<'a> Obvious<'a> {
         }
     }
 
-    /// `None` if it makes a word that is none.
+    /// Returns `None` if the placement makes a phony.
     fn score(&self, board: &Board, placement: &Placement) -> Option<i32> {
         let new: Vec<_> = board
             .spell_out(placement)
@@ -161,11 +160,12 @@ impl<'a> Obvious<'a> {
     }
 }
 
-/// Plays a game by chance, with only so many `tiles` of each rack in use, and compares at every turn.
+/// Plays a random game with only `tiles` tiles of each rack, and compares the two generators at every turn.
 fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
-    let (obvious, mut random, mut generator) = (Obvious::new(rules), Random::new(seed), Generator::default());
+    let (naive, mut random, mut generator) =
+        (NaiveGenerator::new(rules), Random::new(seed), Generator::default());
     let (leaves, mut game, mut seen) =
-        (odd_leaves(&rules.alphabet, &mut random), Position::dealt(rules, &mut random), 0);
+        (random_leaves(&rules.alphabet, &mut random), Position::dealt(rules, &mut random), 0);
     while !game.is_over {
         let mut position = game.clone();
         position.racks[game.mover] = game.rack().iter().copied().take(tiles).collect();
@@ -176,7 +176,7 @@ fn compare(rules: &Ruleset, seed: u64, tiles: usize) {
         });
         let mut placements: Vec<_> = placements.collect();
         placements.sort();
-        assert_eq!(placements, Vec::from_iter(obvious.placements(&position)), "seed {seed}");
+        assert_eq!(placements, Vec::from_iter(naive.placements(&position)), "seed {seed}");
         assert!(all.iter().all(|found| turn.value(found.action) == *found));
         assert_eq!((generator.best(&turn), &generator.top(&turn, 5)[..]), (all[0], &all[..all.len().min(5)]));
         assert_eq!(game.board, Board::with_tiles(rules, game.board.tiles()));
@@ -194,7 +194,7 @@ fn a_slow_and_obvious_generator_agrees_and_the_best_is_the_best_of_all() {
 }
 
 #[test]
-fn so_it_does_with_many_blanks_tiles_of_several_letters_and_an_odd_board() {
+fn the_generators_agree_with_many_blanks_tiles_of_several_letters_and_an_odd_board() {
     let alphabet =
         Alphabet::parse("?,?,9,0,0\nA,a,12,1,1\nC,c,6,3,0\n[CH],[ch],6,8,0\nH,h,6,4,0\nÑ,ñ,6,5,0").unwrap();
     let (mut words, mut random) = (Words::default(), Random::new(1));
@@ -214,7 +214,7 @@ fn so_it_does_with_many_blanks_tiles_of_several_letters_and_an_odd_board() {
 }
 
 #[test]
-fn so_it_does_on_the_large_board() {
+fn the_generators_agree_on_the_large_board() {
     compare(&Ruleset { layout: Arc::new(Layout::named("standard21").unwrap()), ..SMALL.clone() }, 3, 5);
 }
 
@@ -228,6 +228,6 @@ fn equity_follows_the_opening_the_bag_and_the_leave() {
     };
     let mut game = position(&format!("{} ACTS/QZ 0/0 0", ["15"; 15].join("/")), rules);
     assert_eq!(["8g.CAT", "8h.CAT", "ex.ACT"].map(|text| equity(&game, text)), [18_250, 17_550, 8_250]);
-    game.bag = crate::games::crossword::engine::Bag::default();
+    game.bag = Bag::default();
     assert_eq!(["8g.CAT", "8g.CATS"].map(|text| equity(&game, text)), [-2_000, 52_000]);
 }

@@ -1,12 +1,12 @@
-//! What can grow round a word that is on the board. Few words extend far, so this rules out most slots through one.
+//! Records how each word on the board can be extended. Few words extend far, so this rules out most slots.
 
-use super::{DataKind, key};
+use super::{WordTable, key};
 use crate::games::crossword::engine::Letter;
 
-/// Places from this one on count as one.
+/// All start positions from this one on share one entry.
 const FAR: usize = 7;
 
-/// Holds for every order of the word's letters, so for a phony too.
+/// An entry covers every order of the word's letters, so it is valid for a phony too.
 #[derive(Clone, Copy, Default)]
 pub struct Extension {
     /// The sets of letters that can come just before it, and just after.
@@ -26,34 +26,34 @@ impl Extension {
 }
 
 pub struct Extensions {
-    /// For each place in each shelf's table, a place in `found`.
+    /// For each entry of each word table, an index into `found`.
     numbers: Vec<Vec<u32>>,
-    /// The first is that of all words that are part of no other.
+    /// The first entry is shared by all words that are not part of a longer word.
     found: Vec<Extension>,
 }
 
 impl Extensions {
-    pub(super) fn of(shelves: &[DataKind]) -> Self {
-        let numbers = shelves.iter().map(|shelf| vec![0; shelf.table.len()]).collect();
+    pub(super) fn of(tables: &[WordTable]) -> Self {
+        let numbers = tables.iter().map(|table| vec![0; table.entries.len()]).collect();
         let (mut extensions, mut parts) = (Self { numbers, found: vec![Extension::default()] }, Vec::new());
-        // A length at a time, so that its filter stays in the cache.
-        for shelf in shelves.iter().filter(|shelf| !shelf.words.is_empty()) {
-            for word in shelves[shelf.len + 1..].iter().flat_map(DataKind::words) {
-                let mut heap = super::key_of(&word[..shelf.len - 1]);
-                for (start, part) in word.windows(shelf.len).enumerate() {
-                    heap = heap.wrapping_add(key(part[shelf.len - 1]));
-                    parts.extend(shelf.exact.may_hold(heap).then_some((heap, start)));
-                    heap = heap.wrapping_sub(key(part[0]));
+        // One length is done at a time, so that its filter stays in the processor's cache.
+        for table in tables.iter().filter(|table| !table.words.is_empty()) {
+            for word in tables[table.len + 1..].iter().flat_map(WordTable::words) {
+                let mut word_key = super::key_of(&word[..table.len - 1]);
+                for (start, part) in word.windows(table.len).enumerate() {
+                    word_key = word_key.wrapping_add(key(part[table.len - 1]));
+                    parts.extend(table.exact.may_hold(word_key).then_some((word_key, start)));
+                    word_key = word_key.wrapping_sub(key(part[0]));
                 }
-                parts.drain(..).for_each(|(heap, start)| extensions.note(shelf, heap, word, start));
+                parts.drain(..).for_each(|(word_key, start)| extensions.note(table, word_key, word, start));
             }
         }
         extensions
     }
 
-    fn note(&mut self, shelf: &DataKind, heap: u64, word: &[Letter], start: usize) {
-        let Some(place) = shelf.find(heap) else { return };
-        let number = &mut self.numbers[shelf.len][place];
+    fn note(&mut self, table: &WordTable, word_key: u64, word: &[Letter], start: usize) {
+        let Some(place) = table.find(word_key) else { return };
+        let number = &mut self.numbers[table.len][place];
         if *number == 0 {
             *number = self.found.len() as u32;
             self.found.push(Extension::default());
@@ -61,13 +61,15 @@ impl Extensions {
         let (extension, set_of) =
             (&mut self.found[*number as usize], |at: usize| word.get(at).map_or(0, |letter| 1 << letter));
         extension.before |= set_of(start.wrapping_sub(1));
-        extension.after |= set_of(start + shelf.len);
+        extension.after |= set_of(start + table.len);
         extension.lengths[start.min(FAR)] |= 1 << word.len();
     }
 
-    /// Of tiles that spell no word in any order, nothing is known.
+    /// Tiles that spell no word in any order have no entry, so they allow any extension.
     #[inline]
-    pub(super) fn get(&self, shelf: &DataKind, heap: u64) -> &Extension {
-        shelf.find(heap).map_or(&Extension::ANY, |place| &self.found[self.numbers[shelf.len][place] as usize])
+    pub(super) fn get(&self, table: &WordTable, word_key: u64) -> &Extension {
+        table
+            .find(word_key)
+            .map_or(&Extension::ANY, |place| &self.found[self.numbers[table.len][place] as usize])
     }
 }

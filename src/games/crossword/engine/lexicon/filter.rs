@@ -1,6 +1,6 @@
 //! A Bloom filter that answers from one word of memory.
 
-/// With three bits set for each key, about one stranger in a hundred gets through.
+/// With three bits set for each key, about one lookup in a hundred is a false positive.
 const KEYS_A_WORD: usize = 4;
 
 #[derive(Clone, Default)]

@@ -1,8 +1,8 @@
-//! The word map: from a heap of letters, in any order, to the words that use exactly those.
+//! The word map, which finds the words that use exactly a given multiset of letters.
 //!
-//! A heap's key is the sum of a random number for each letter, so a part of a rack and the tiles on the board
-//! are joined by one addition. Nearly every question has the answer no. That comes from small filters, one
-//! for each length and number of blanks, which stay in the processor's cache where a table would not.
+//! The key of a multiset is the sum of a random number for each letter, so one addition joins a subrack and the tiles
+//! on the board. Nearly every lookup finds nothing. Bloom filters, one for each length and number of blanks, answer
+//! those lookups, because they stay in the processor's cache where a table would not.
 
 mod extensions;
 mod filter;
@@ -16,7 +16,7 @@ use self::filter::Filter;
 pub use self::words::Words;
 use super::{Letter, SIDE_LIMIT, Variant};
 
-/// SplitMix64's first outputs. The blank's is 0.
+/// The letters' keys are the first outputs of SplitMix64. The blank's key is 0.
 const KEYS: [u64; 64] = {
     let (mut keys, mut letter) = ([0; 64], 1);
     while letter < 64 {
@@ -38,23 +38,23 @@ fn key_of(letters: &[Letter]) -> u64 {
 }
 
 pub struct Lexicon {
-    shelves: Vec<DataKind>,
+    tables: Vec<WordTable>,
     extensions: OnceLock<Extensions>,
 }
 
 /// The words of one length.
 #[derive(Default)]
-pub(super) struct DataKind {
+pub(super) struct WordTable {
     len: usize,
     /// One more than the highest letter.
     letters: Letter,
-    /// End to end, with anagrams side by side.
+    /// The words are stored end to end, with anagrams next to each other.
     words: Vec<Letter>,
-    /// Open addressing, with room to spare at the end in place of wrapping round.
-    table: Vec<Anagrams>,
+    /// A hash table with open addressing. It has extra entries at the end, so a probe never wraps around.
+    entries: Vec<Anagrams>,
     places: u64,
     exact: Filter,
-    /// For heaps that lack one letter, and two. A referee never needs them.
+    /// Filters for words that lack one letter, and two. They are built lazily, since a referee never needs them.
     lacking: [OnceLock<Filter>; 2],
 }
 
@@ -62,80 +62,80 @@ pub(super) struct DataKind {
 struct Anagrams {
     key: u64,
     start: u32,
-    /// 0 in an empty place.
+    /// This is 0 in an unused entry.
     end: u32,
 }
 
 impl Lexicon {
     pub fn new(words: &Words) -> Self {
         Self {
-            shelves: (0..=SIDE_LIMIT).map(|len| DataKind::new(len, words)).collect(),
+            tables: (0..=SIDE_LIMIT).map(|len| WordTable::new(len, words)).collect(),
             extensions: OnceLock::new(),
         }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &[Letter]> {
-        self.shelves.iter().flat_map(DataKind::words)
+        self.tables.iter().flat_map(WordTable::words)
     }
 
     pub fn allows(&self, word: &[Letter], variant: Variant) -> bool {
         let mut anagrams =
-            self.shelves.get(word.len()).into_iter().flat_map(|shelf| shelf.anagrams(key_of(word)));
+            self.tables.get(word.len()).into_iter().flat_map(|table| table.anagrams(key_of(word)));
         anagrams.any(|known| variant == Variant::Wordsmog || known == word)
     }
 
     /// The set of letters that make `word` valid at the place `hole`, where it has a blank.
     pub(super) fn hooks(&self, word: &[Letter], hole: usize, variant: Variant) -> u64 {
-        let (shelf, known) = (self.shelf(word.len()), key_of(word));
+        let (table, known) = (self.table(word.len()), key_of(word));
         let fits = |found: &[Letter]| {
             variant == Variant::Wordsmog
                 || found.iter().zip(word).enumerate().all(|(at, (a, b))| a == b || at == hole)
         };
-        let hooks = ones(shelf.completions(known))
-            .filter(|&letter| shelf.anagrams(known.wrapping_add(key(letter as Letter))).any(fits));
+        let hooks = set_bits(table.completions(known))
+            .filter(|&letter| table.anagrams(known.wrapping_add(key(letter as Letter))).any(fits));
         hooks.fold(0, |set, letter| set | 1 << letter)
     }
 
-    /// Builds now what would be built at its first use, so that no move pays for it.
+    /// Builds the lazy tables now, so that no move pays for them.
     pub fn warm_up(&self) {
         self.extension(0, 0);
-        for shelf in &self.shelves {
-            shelf.filter(1);
-            shelf.filter(2);
+        for table in &self.tables {
+            table.filter(1);
+            table.filter(2);
         }
     }
 
-    /// What can grow round `len` tiles with this key, in the classic game.
+    /// Returns how `len` tiles with this key can be extended, in the classic game.
     #[inline]
     pub(super) fn extension(&self, key: u64, len: usize) -> &Extension {
-        self.extensions.get_or_init(|| Extensions::of(&self.shelves)).get(self.shelf(len), key)
+        self.extensions.get_or_init(|| Extensions::of(&self.tables)).get(self.table(len), key)
     }
 
     #[inline]
-    pub(super) fn shelf(&self, len: usize) -> &DataKind {
-        &self.shelves[len]
+    pub(super) fn table(&self, len: usize) -> &WordTable {
+        &self.tables[len]
     }
 }
 
-impl DataKind {
+impl WordTable {
     fn new(len: usize, words: &Words) -> Self {
         let mut keyed: Vec<_> = words.of_length(len).map(|word| (key_of(word), word)).collect();
         keyed.sort_unstable();
         keyed.dedup();
-        let mut shelf = Self { len, places: keyed.len() as u64 * 3 / 2, ..Self::default() };
+        let mut table = Self { len, places: keyed.len() as u64 * 3 / 2, ..Self::default() };
         let mut keys = Vec::new();
         // The keys come in order, so each goes to its own place or straight after the last.
         for anagrams in keyed.chunk_by(|a, b| a.0 == b.0) {
-            let (key, start) = (anagrams[0].0, shelf.words.len() as u32);
-            anagrams.iter().for_each(|(_, word)| shelf.words.extend_from_slice(word));
-            shelf.table.resize(shelf.table.len().max(shelf.place(key)), Anagrams::default());
-            shelf.table.push(Anagrams { key, start, end: shelf.words.len() as u32 });
+            let (key, start) = (anagrams[0].0, table.words.len() as u32);
+            anagrams.iter().for_each(|(_, word)| table.words.extend_from_slice(word));
+            table.entries.resize(table.entries.len().max(table.place(key)), Anagrams::default());
+            table.entries.push(Anagrams { key, start, end: table.words.len() as u32 });
             keys.push(key);
         }
         Self {
-            letters: shelf.words.iter().max().map_or(0, |last| last + 1),
+            letters: table.words.iter().max().map_or(0, |last| last + 1),
             exact: Filter::of(&keys),
-            ..shelf
+            ..table
         }
     }
 
@@ -152,19 +152,19 @@ impl DataKind {
     fn find(&self, key: u64) -> Option<usize> {
         let first = self.place(key);
         let place =
-            first + self.table.get(first..)?.iter().position(|entry| entry.key >= key || entry.end == 0)?;
-        (self.table[place].key == key).then_some(place)
+            first + self.entries.get(first..)?.iter().position(|entry| entry.key >= key || entry.end == 0)?;
+        (self.entries[place].key == key).then_some(place)
     }
 
     #[inline]
     pub fn anagrams(&self, key: u64) -> std::slice::ChunksExact<'_, Letter> {
         self.find(key)
-            .map(|place| &self.table[place])
+            .map(|place| &self.entries[place])
             .map_or(&[][..], |entry| &self.words[entry.start as usize..entry.end as usize])
             .chunks_exact(self.len.max(1))
     }
 
-    /// The set of letters with which the heap `known` is probably a word.
+    /// Returns the set of letters that probably complete a word with the key `known`.
     #[inline]
     pub fn completions(&self, known: u64) -> u64 {
         (1..self.letters).fold(0, |set, letter| {
@@ -176,7 +176,7 @@ impl DataKind {
         1..self.letters
     }
 
-    /// Whether a heap, with so many blanks added, may be a word. There is no filter for more than two.
+    /// Whether the letters of `key` and this many blanks may make a word. There is no filter for more than two blanks.
     #[inline]
     pub fn may_hold(&self, key: u64, blanks: usize) -> bool {
         blanks > 2 || self.filter(blanks).may_hold(key)
@@ -193,7 +193,7 @@ impl DataKind {
     #[cold]
     fn filter_lacking(&self, blanks: usize) -> Filter {
         let (mut keys, mut letters) = (Vec::new(), Vec::new());
-        for entry in self.table.iter().filter(|entry| entry.end > 0) {
+        for entry in self.entries.iter().filter(|entry| entry.end > 0) {
             letters.clear();
             letters.extend_from_slice(&self.words[entry.start as usize..][..self.len]);
             letters.sort_unstable();
@@ -203,19 +203,19 @@ impl DataKind {
     }
 }
 
-/// Each way of taking `blanks` of the sorted `letters` from a heap.
-fn push_lacking(heap: u64, letters: &[Letter], blanks: usize, keys: &mut Vec<u64>) {
+/// Adds the key that is left after each way of removing `blanks` of the sorted `letters`.
+fn push_lacking(word_key: u64, letters: &[Letter], blanks: usize, keys: &mut Vec<u64>) {
     for at in (0..letters.len()).filter(|&at| at == 0 || letters[at] != letters[at - 1]) {
-        match (heap.wrapping_sub(key(letters[at])), blanks) {
+        match (word_key.wrapping_sub(key(letters[at])), blanks) {
             (rest, 1) => keys.push(rest),
             (rest, _) => push_lacking(rest, &letters[at + 1..], blanks - 1, keys),
         }
     }
 }
 
-/// The places of the bits that are set, the lowest first.
+/// Returns the indices of the bits that are set, the lowest first.
 #[inline]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -2,7 +2,7 @@
 
 use crate::games::crossword::engine::{Alphabet, Letter, SIDE_LIMIT};
 
-/// In no order, and perhaps with repeats.
+/// The words are in no particular order, and may repeat.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Words {
     /// For each length, the words end to end.
@@ -21,7 +21,7 @@ impl Words {
         words
     }
 
-    /// One word on each line, in either case. What follows it there, such as its meaning, is ignored.
+    /// Reads one word from each line, in either case. The rest of the line, such as a definition, is ignored.
     pub fn parse(text: &str, alphabet: &Alphabet) -> Result<Self, String> {
         let mut words = Self::default();
         for (number, line) in (1..).zip(text.lines()) {
@@ -43,7 +43,7 @@ impl Words {
         Ok(self)
     }
 
-    /// A word that could never be played, for its length, is left out.
+    /// A word that is too short or too long to be played is left out.
     pub fn push(&mut self, word: &[Letter]) {
         if let Some(words) = self.by_length.get_mut(word.len()).filter(|_| word.len() > 1) {
             words.extend_from_slice(word);
@@ -58,7 +58,7 @@ impl Words {
         (2..=SIDE_LIMIT).flat_map(|len| self.of_length(len))
     }
 
-    /// Each word with its letters in order, which is all that wordsmog needs.
+    /// Sorts the letters of each word, which is all that wordsmog needs.
     pub fn alphabetised(&self) -> Self {
         let mut words = self.clone();
         for (len, letters) in words.by_length.iter_mut().enumerate().skip(2) {
@@ -67,7 +67,7 @@ impl Words {
         words
     }
 
-    /// In the order of a dictionary, each once.
+    /// Returns the words in alphabetical order, without repeats.
     pub fn sorted(&self) -> Vec<&[Letter]> {
         let mut words: Vec<_> = self.iter().collect();
         words.sort_unstable();

@@ -9,7 +9,7 @@ const SCORE_LIMIT: i32 = 1_000_000;
 /// A CGP cut into its parts. The operations may change the rules by which the rest is to be read.
 pub struct Cgp<'a> {
     fields: [&'a str; 4],
-    /// Each name, without any dash, and its value.
+    /// The name of each operation, without any leading dash, and its value.
     pub operations: Vec<(&'a str, &'a str)>,
 }
 
@@ -91,7 +91,7 @@ fn read_board(text: &str, rules: &Ruleset) -> Result<Board, String> {
     Ok(Board::with_tiles(rules, tiles))
 }
 
-/// With the mover first, and no operations. The opponent's rack is left empty unless it `is_open`.
+/// Writes the mover first, and no operations. The opponent's rack is left empty unless it `is_open`.
 pub fn write(position: &Position, rules: &Ruleset, is_open: bool) -> String {
     let row = |row: usize| {
         let squares: Vec<Option<Tile>> =

@@ -6,7 +6,7 @@ pub mod gcg;
 mod tests;
 pub mod ucgi;
 
-/// What comes before the first space, and the rest without the space around it.
+/// Splits off the first word, and trims the rest.
 fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }

@@ -3,7 +3,7 @@
 use super::cgp::Cgp;
 use super::{cgp, ucgi};
 use crate::games::crossword::engine::testing::{SMALL, position};
-use crate::games::crossword::engine::{Alphabet, Layout, Move};
+use crate::games::crossword::engine::{Alphabet, Bag, Layout, Move};
 use crate::util::random::Random;
 
 const CAT: &str = "15/15/15/15/15/15/15/7CaT5/15/15/15/15/15/15/15";
@@ -86,7 +86,7 @@ fn the_standard_board_has_its_premiums() {
 #[test]
 fn six_scoreless_turns_cost_each_its_rack_and_going_out_gains_twice_the_other() {
     let (mut stalled, mut random) = (position(&format!("{CAT} S/QZ 10/20 5"), &SMALL), Random::new(0));
-    stalled.bag = crate::games::crossword::engine::Bag::default();
+    stalled.bag = Bag::default();
     let mut out = stalled.clone();
     stalled.play(&SMALL, &Move::PASS, &mut random);
     let last = out.turn(&SMALL, None).value(ucgi::read("8h.CATS", &out, &SMALL).unwrap());

@@ -11,7 +11,7 @@ pub enum Misplay {
     /// It cannot be read as a move.
     #[error("{0}")]
     Garbled(String),
-    /// It can, and the rules refuse it.
+    /// It can be read, but the rules do not allow it.
     #[error("{0}")]
     Illegal(String),
 }
@@ -37,7 +37,7 @@ pub fn coordinate(placement: &Placement) -> String {
     if placement.direction == Direction::Across { format!("{row}{column}") } else { format!("{column}{row}") }
 }
 
-/// A move that the mover can make, though its words may be phonies. A rack or a challenge after it is only checked.
+/// Reads a move that the mover can make, though its words may be phonies. Fields after the move are only validated.
 pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, Misplay> {
     let action = read_for_any_rack(text, &position.board, rules)?;
     check_tail(text, &action, rules).map_err(Misplay::Garbled)?;
@@ -88,7 +88,7 @@ pub fn read_for_any_rack(text: &str, board: &Board, rules: &Ruleset) -> Result<A
     }
 }
 
-/// The placement of `word` at a coordinate, where `None` stands for whatever tile is there.
+/// Makes the placement of `word` at a coordinate. `None` stands for the tile that is already on its square.
 pub fn place(
     coordinate: &str,
     word: &[Option<Tile>],
@@ -138,7 +138,7 @@ pub fn place(
         _ if !board.is_empty() && new.len() == word.len() && !(start..start + word.len()).any(is_crossed) => {
             return illegal("it touches no tile on the board");
         }
-        // One tile is the play across if it makes a word that way, however it was written.
+        // A single tile counts as a play across if it makes a word that way, however it was written.
         [(square, _)] => {
             let run = |direction: Direction| {
                 let [line, at] = direction.orient(square);

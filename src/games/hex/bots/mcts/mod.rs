@@ -14,39 +14,36 @@ use self::node::Proof;
 use self::playout::Playout;
 use self::tree::Tree;
 use super::bitboard::with_words;
-use super::fast_random::Dice;
+use super::fast_random::FastRandom;
 use super::grid::Grid;
 use crate::game::Seat;
 use crate::games::hex::board::{Board, Cell, Size};
 use crate::util::random::Random;
 
-/// For all of one bot's trees together.
+/// This limits all of one bot's trees together.
 const TREE_BYTES: usize = 64 << 20;
 const MOST_THREADS: u64 = 64;
 
-/// What a search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Advice {
+pub struct SearchResult {
     pub cell: Cell,
-    /// The share of games that the move won.
+    /// The share of games that the move won. It is exactly 0 or 1 only if that is proven.
     pub win_rate: f32,
-    /// Whether the rate is a proven 0 or 1.
-    pub is_proven: bool,
 }
 
 pub struct Mcts {
     threads: usize,
     bridges: Bridges,
-    /// What is left of the last search.
-    forest: Option<(Size, Box<dyn Search>)>,
+    /// The trees of the last search, which the next one reuses.
+    tree_set: Option<(Size, Box<dyn AnyTreeSet>)>,
 }
 
 impl Mcts {
     pub fn new(threads: u64, bridges: Bridges) -> Self {
-        Self { threads: threads.clamp(1, MOST_THREADS) as usize, bridges, forest: None }
+        Self { threads: threads.clamp(1, MOST_THREADS) as usize, bridges, tree_set: None }
     }
 
-    /// `None` if the game is over. Only the calling thread asks `stop`.
+    /// Returns `None` if the game is over. Only the calling thread calls `stop`.
     pub fn search(
         &mut self,
         board: &Board,
@@ -54,40 +51,44 @@ impl Mcts {
         playouts: u64,
         random: &mut Random,
         stop: &dyn Fn() -> bool,
-    ) -> Option<Advice> {
+    ) -> Option<SearchResult> {
         if Seat::BOTH.into_iter().any(|seat| board.is_won_by(seat)) {
             return None;
         }
         let size = board.size();
-        self.forest.take_if(|forest| forest.0 != size);
-        let (_, forest) = self.forest.get_or_insert_with(|| {
-            (size, with_words!(size, W => Box::new(Forest::<W> { grid: Grid::new(size), trees: Vec::new() })))
+        self.tree_set.take_if(|tree_set| tree_set.0 != size);
+        let (_, tree_set) = self.tree_set.get_or_insert_with(|| {
+            (
+                size,
+                with_words!(size, W => Box::new(TreeSet::<W> { grid: Grid::new(size), trees: Vec::new() })),
+            )
         });
-        forest.plant(board, seat, self.threads, self.bridges, random);
-        forest.grow(playouts, stop);
-        forest.advice()
+        tree_set.set_root(board, seat, self.threads, self.bridges, random);
+        tree_set.grow(playouts, stop);
+        tree_set.result()
     }
 }
 
-/// A `Forest` of any width.
-trait Search: Send + Sync {
-    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random);
+/// Hides the width of a `TreeSet`'s bitboards, which depends on the board's size.
+trait AnyTreeSet: Send + Sync {
+    fn set_root(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random);
     fn grow(&mut self, playouts: u64, stop: &dyn Fn() -> bool);
-    fn advice(&self) -> Option<Advice>;
+    fn result(&self) -> Option<SearchResult>;
 }
 
-struct Forest<const W: usize> {
+struct TreeSet<const W: usize> {
     grid: Grid<W>,
     trees: Vec<Tree<W>>,
 }
 
-impl<const W: usize> Search for Forest<W> {
-    fn plant(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random) {
+impl<const W: usize> AnyTreeSet for TreeSet<W> {
+    fn set_root(&mut self, board: &Board, seat: Seat, trees: usize, bridges: Bridges, random: &mut Random) {
         let (mut old, position) = (std::mem::take(&mut self.trees), self.grid.position(board));
-        let plant = |_| {
-            Tree::new(old.pop(), Playout::new(self.grid, position, seat, bridges, Dice::new(random.seed())))
+        let set_root = |_| {
+            let rng = FastRandom::new(random.seed());
+            Tree::new(old.pop(), Playout::new(self.grid, position, seat, bridges, rng))
         };
-        self.trees = (0..trees).map(plant).collect();
+        self.trees = (0..trees).map(set_root).collect();
     }
 
     fn grow(&mut self, playouts: u64, stop: &dyn Fn() -> bool) {
@@ -104,17 +105,17 @@ impl<const W: usize> Search for Forest<W> {
                 });
             }
             own.grow(playouts, bytes, &|| is_over() || stop());
-            // Nobody else can tell the time, so the others end with this thread.
+            // Only this thread watches the time, so the others end when it does.
             over.store(true, Ordering::Relaxed);
         });
     }
 
-    fn advice(&self) -> Option<Advice> {
+    fn result(&self) -> Option<SearchResult> {
         let roots = || self.trees.iter().map(|tree| &tree.root);
-        let proven = |spot, win_rate| Some(Advice { cell: self.grid.cell(spot)?, win_rate, is_proven: true });
+        let proven = |index, win_rate| Some(SearchResult { cell: self.grid.cell(index)?, win_rate });
         match roots().find_map(|root| root.proof) {
-            Some(Proof::WinsWith(spot)) => return proven(spot, 1.0),
-            Some(Proof::LosesEvenWith(spot)) => return proven(spot, 0.0),
+            Some(Proof::WinsWith(index)) => return proven(index, 1.0),
+            Some(Proof::LosesEvenWith(index)) => return proven(index, 0.0),
             None => {}
         }
         let open = roots().fold(self.grid.all, |open, root| open & root.open);
@@ -122,13 +123,14 @@ impl<const W: usize> Search for Forest<W> {
             // Between them, the trees have refuted every move.
             return proven(roots().next()?.open.first()?, 0.0);
         }
-        let games = |spot| roots().map(|root| root.tallies.games_of(spot)).sum::<f32>();
-        let wins = |spot| roots().map(|root| root.tallies.wins_of(spot)).sum::<f32>();
-        // Games and wins together, so that of two moves tried as often the better is taken.
-        let merit = |spot| (games(spot) + wins(spot)) as u64;
-        let spot =
-            open.spots().max_by_key(|&spot| (merit(spot), std::cmp::Reverse(self.grid.remoteness(spot))))?;
-        let win_rate = (wins(spot) + 0.5) / (games(spot) + 1.0);
-        Some(Advice { cell: self.grid.cell(spot)?, win_rate, is_proven: false })
+        let games = |index| roots().map(|root| root.stats.games_of(index)).sum::<f32>();
+        let wins = |index| roots().map(|root| root.stats.wins_of(index)).sum::<f32>();
+        // Wins are added to games, so that the better of two equally visited moves is chosen.
+        let score = |index| (games(index) + wins(index)) as u64;
+        let index = open
+            .indices()
+            .max_by_key(|&index| (score(index), std::cmp::Reverse(self.grid.centre_distance(index))))?;
+        let win_rate = (wins(index) + 0.5) / (games(index) + 1.0);
+        Some(SearchResult { cell: self.grid.cell(index)?, win_rate })
     }
 }

@@ -2,10 +2,10 @@
 
 use super::node::Node;
 use super::playout::Playout;
-use super::stats::Tallies;
+use super::stats::MoveStats;
 use crate::games::hex::bots::grid::after;
 
-const PLAYOUTS_BETWEEN_LOOKS_AT_THE_TIME: u64 = 16;
+const PLAYOUTS_PER_TIME_CHECK: u64 = 16;
 
 pub struct Tree<const W: usize> {
     pub root: Node<W>,
@@ -13,7 +13,7 @@ pub struct Tree<const W: usize> {
 }
 
 impl<const W: usize> Tree<W> {
-    /// A tree for where `playout` stands, with all that `old` knew of it. The game must not be over.
+    /// Makes a tree for the playout's position, reusing the matching subtree of `old`. The game must not be over.
     pub fn new(old: Option<Self>, playout: Playout<W>) -> Self {
         let root = old.and_then(|old| old.descend(&playout)).unwrap_or_else(|| Node::new(&playout));
         Self { root, playout }
@@ -23,24 +23,25 @@ impl<const W: usize> Tree<W> {
         let (wanted, wanted_mover) = (to.position(), to.mover());
         let (mut node, mut position, mut mover) = (self.root, self.playout.position(), self.playout.mover());
         while (position, mover) != (wanted, wanted_mover) {
-            let (spot, child) = node.children.into_iter().find(|(spot, _)| wanted[mover].contains(*spot))?;
-            (node, position, mover) = (child, after(position, mover, spot), mover.other());
+            let (index, child) =
+                node.children.into_iter().find(|(index, _)| wanted[mover].contains(*index))?;
+            (node, position, mover) = (child, after(position, mover, index), mover.other());
         }
         Some(node)
     }
 
     /// Searches until the root is proven, `playouts` are done or `stop` says so.
     pub fn grow(&mut self, playouts: u64, bytes: usize, stop: &dyn Fn() -> bool) {
-        let node_bytes = size_of::<Node<W>>() + Tallies::BYTES_PER_CELL * self.playout.grid().size.area();
+        let node_bytes = size_of::<Node<W>>() + MoveStats::BYTES_PER_CELL * self.playout.grid().size.area();
         let most_nodes = (bytes / node_bytes).max(2);
         let mut nodes = self.root.prune(0.0);
         for done in 0..playouts {
-            let looks = done % PLAYOUTS_BETWEEN_LOOKS_AT_THE_TIME == PLAYOUTS_BETWEEN_LOOKS_AT_THE_TIME - 1;
-            if self.root.proof.is_some() || looks && stop() {
+            let checks_time = done % PLAYOUTS_PER_TIME_CHECK == PLAYOUTS_PER_TIME_CHECK - 1;
+            if self.root.proof.is_some() || checks_time && stop() {
                 break;
             }
             if nodes >= most_nodes {
-                nodes = self.thin_to(most_nodes / 2);
+                nodes = self.prune_to(most_nodes / 2);
             }
             self.root.visit(&mut self.playout, &mut nodes);
             self.playout.rewind();
@@ -48,7 +49,7 @@ impl<const W: usize> Tree<W> {
     }
 
     /// Drops the least visited nodes until at most `most` are left, and returns their number.
-    fn thin_to(&mut self, most: usize) -> usize {
+    fn prune_to(&mut self, most: usize) -> usize {
         let mut games = 8.0;
         loop {
             match self.root.prune(games) {
@@ -63,23 +64,23 @@ impl<const W: usize> Tree<W> {
 mod tests {
     use super::*;
     use crate::game::Seat;
-    use crate::games::hex::bots::bitboard::Bits;
-    use crate::games::hex::bots::fast_random::Dice;
+    use crate::games::hex::bots::bitboard::Bitboard;
+    use crate::games::hex::bots::fast_random::FastRandom;
     use crate::games::hex::bots::grid::{Grid, Position};
     use crate::games::hex::bots::mcts::Bridges;
 
     fn at(position: Position<1>, mover: Seat) -> Playout<1> {
-        Playout::new(Grid::new("7".parse().unwrap()), position, mover, Bridges::Saved, Dice::new(1))
+        Playout::new(Grid::new("7".parse().unwrap()), position, mover, Bridges::Saved, FastRandom::new(1))
     }
 
     fn grown(bytes: usize) -> Tree<1> {
-        let mut tree = Tree::new(None, at([Bits::NONE; 2], Seat::First));
+        let mut tree = Tree::new(None, at([Bitboard::NONE; 2], Seat::First));
         tree.grow(5000, bytes, &|| false);
         tree
     }
 
     fn favourite(node: &Node<1>) -> &(usize, Node<1>) {
-        node.children.iter().max_by_key(|(_, child)| child.tallies.games as u32).unwrap()
+        node.children.iter().max_by_key(|(_, child)| child.stats.games as u32).unwrap()
     }
 
     #[test]
@@ -88,19 +89,19 @@ mod tests {
         let (black, child) = favourite(&tree.root);
         let (white, grandchild) = favourite(child);
         let (position, games) =
-            ([*black, *white].map(|spot| Bits::NONE.with(spot)), grandchild.tallies.games);
+            ([*black, *white].map(|index| Bitboard::NONE.with(index)), grandchild.stats.games);
         assert!(games > 0.0);
         let tree = Tree::new(Some(tree), at(position, Seat::First));
-        assert_eq!(tree.root.tallies.games, games);
+        assert_eq!(tree.root.stats.games, games);
         let other_mover = Tree::new(Some(tree), at(position, Seat::Second));
-        assert_eq!(other_mover.root.tallies.games, 0.0);
+        assert_eq!(other_mover.root.stats.games, 0.0);
     }
 
     #[test]
-    fn a_full_tree_is_thinned_and_the_search_goes_on() {
+    fn a_full_tree_is_pruned_and_the_search_goes_on() {
         assert!(grown(usize::MAX).root.prune(0.0) > 40);
         let mut small = grown(16 << 10);
         assert!(small.root.prune(0.0) <= 20);
-        assert_eq!(small.root.tallies.games, 5000.0);
+        assert_eq!(small.root.stats.games, 5000.0);
     }
 }

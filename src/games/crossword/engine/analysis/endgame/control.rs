@@ -1,41 +1,30 @@
-//! What the threads have in common while they run.
+//! The state that the threads share during one search.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::table::TranspositionTable;
-use crate::games::crossword::engine::analysis::Crew;
+use crate::games::crossword::engine::analysis::StopCheck;
 
-pub struct Round<'a> {
+pub struct SearchControl<'a> {
     pub table: &'a TranspositionTable,
     pub is_shared: bool,
-    nodes: AtomicU64,
-    node_limit: u64,
-    is_won: AtomicBool,
-    should_stop: &'a (dyn Fn() -> bool + Sync),
+    /// This includes the nodes of earlier searches.
+    pub nodes: AtomicU64,
+    pub node_limit: u64,
+    pub is_finished: AtomicBool,
+    pub should_stop: StopCheck<'a>,
 }
 
-impl<'a> Round<'a> {
-    /// `nodes` have been searched in earlier rounds.
-    pub fn new(
-        table: &'a TranspositionTable,
-        is_shared: bool,
-        nodes: u64,
-        node_limit: u64,
-        crew: Crew<'a>,
-    ) -> Self {
-        let (nodes, is_won, should_stop) = (nodes.into(), false.into(), crew.should_stop);
-        Self { table, is_shared, nodes, node_limit, is_won, should_stop }
-    }
-
+impl SearchControl<'_> {
     /// One thread has finished, so the others can stop.
-    pub fn win(&self) {
-        self.is_won.store(true, Relaxed);
+    pub fn finish(&self) {
+        self.is_finished.store(true, Relaxed);
     }
 
     pub fn is_over_after(&self, more_nodes: u64) -> bool {
         self.nodes.fetch_add(more_nodes, Relaxed) + more_nodes >= self.node_limit
-            || self.is_won.load(Relaxed)
+            || self.is_finished.load(Relaxed)
             || (self.should_stop)()
     }
 }

@@ -1,11 +1,10 @@
-//! Finds the plays along one line, by asking the word map about each run of empty squares.
+//! Finds the plays along one line, by looking up each run of empty squares in the word map.
 
-use super::grid::{Grid, Line, Play, name};
+use super::grid::{Grid, Line, Play, split_line_number};
 use super::hand::{Hand, Places};
-use crate::games::crossword::engine::lexicon::{DataKind, key, ones};
+use crate::games::crossword::engine::lexicon::{WordTable, key, set_bits};
 use crate::games::crossword::engine::{Direction, Letter, RACK_SIZE, Tile, Variant};
 
-/// An empty square of the run.
 #[derive(Clone, Copy, Default)]
 struct Gap {
     at: usize,
@@ -24,18 +23,19 @@ struct Finder<'a> {
     /// Where the word starts, and what it is multiplied by.
     start: usize,
     multiplier: i32,
-    /// The part of the rack that is being tried, blanks first.
+    /// The subrack that is being tried, with blanks first.
     tiles: [Tile; RACK_SIZE],
-    /// Its score is what any word here gets, whatever the new tiles are.
+    /// Its score holds the points that any word here gets, whatever the new tiles are.
     play: Play,
 }
 
-/// Adds them to `found`, always in the same order.
+/// Adds the plays on line `number` to `found`, always in the same order.
 pub fn find(grid: &Grid<'_>, player: usize, rack: Places, number: usize, found: &mut Vec<Play>) {
-    let (hand, line, (direction, place)) = (&grid.hands[player], &grid.lines[number], name(number));
+    let (hand, line, (direction, place)) =
+        (&grid.hands[player], &grid.lines[number], split_line_number(number));
     let (rules, held) = (hand.rules, hand.part(rack));
     let (mut usable, mut crossed) = (0, 0);
-    for at in ones((grid.open[number] & !line.occupied).into()) {
+    for at in set_bits((grid.open[number] & !line.occupied).into()) {
         usable |= u32::from(line.crosses[at].allowed[player] & held.letters != 0) << at;
         crossed |= u32::from(line.crosses[at].score.is_some()) << at;
     }
@@ -47,21 +47,21 @@ pub fn find(grid: &Grid<'_>, player: usize, rack: Places, number: usize, found: 
     let premiums = rules.layout.line(direction, place);
     let (gaps, tiles, play) = (Default::default(), Default::default(), Play::default());
     let mut finder = Finder { hand, line, found, gaps, size: 0, start: 0, multiplier: 1, tiles, play };
-    for first in ones(starts.into()) {
+    for first in set_bits(starts.into()) {
         (finder.start, finder.multiplier) = (line.run_through(first).start, 1);
-        let (mut at, mut squares, mut heap, mut through, mut across) = (finder.start, 0, 0u64, 0, 0);
+        let (mut at, mut squares, mut word_key, mut through, mut across) = (finder.start, 0, 0u64, 0, 0);
         for size in 0..=held.tiles.len() {
             while line.occupied >> at & 1 == 1 {
-                heap = heap.wrapping_add(key(line.tiles[at].letter()));
+                word_key = word_key.wrapping_add(key(line.tiles[at].letter()));
                 through += rules.alphabet.value(line.tiles[at].origin());
                 at += 1;
             }
-            // One tile that makes a word both ways counts once, as the play across.
-            let is_twin = size == 1 && direction == Direction::Down && squares & crossed != 0;
-            if squares & anchors != 0 && at - finder.start > 1 && !is_twin {
+            // A single tile that makes a word both ways is generated only once, as the play across.
+            let is_duplicate = size == 1 && direction == Direction::Down && squares & crossed != 0;
+            if squares & anchors != 0 && at - finder.start > 1 && !is_duplicate {
                 let score = through * finder.multiplier + across + rules.bingo * i32::from(size == RACK_SIZE);
                 (finder.size, finder.play) = (size, Play { score, squares, line: number as u8, ..play });
-                finder.fill(rules.lexicon.shelf(at - finder.start), heap, hand.choices(rack, size));
+                finder.fill(rules.lexicon.table(at - finder.start), word_key, hand.choices(rack, size));
             }
             if size == held.tiles.len() || usable >> at & 1 == 0 {
                 break;
@@ -80,11 +80,11 @@ pub fn find(grid: &Grid<'_>, player: usize, rack: Places, number: usize, found: 
 
 impl Finder<'_> {
     #[inline]
-    fn fill(&mut self, shelf: &DataKind, through: u64, choices: &[Places]) {
+    fn fill(&mut self, table: &WordTable, through: u64, choices: &[Places]) {
         for &used in choices {
             let part = self.hand.part(used);
-            let heap = part.key.wrapping_add(through);
-            if shelf.may_hold(heap, part.blanks)
+            let word_key = part.key.wrapping_add(through);
+            if table.may_hold(word_key, part.blanks)
                 && self.gaps[..self.size].iter().all(|gap| gap.allowed & part.letters != 0)
             {
                 self.tiles
@@ -92,31 +92,31 @@ impl Finder<'_> {
                     .zip(part.tiles.iter())
                     .for_each(|(tile, &letter)| *tile = Tile::real(letter));
                 self.play.used = used;
-                self.name_blanks(shelf, heap, part.blanks, shelf.letters().start);
+                self.designate_blanks(table, word_key, part.blanks, table.letters().start);
             }
         }
     }
 
-    /// Gives each of the blanks a letter, from `least` on, with which the heap is a word.
-    fn name_blanks(&mut self, shelf: &DataKind, heap: u64, blanks: usize, least: Letter) {
+    /// Tries each letter from `least` on for each blank, where that may complete a word.
+    fn designate_blanks(&mut self, table: &WordTable, word_key: u64, blanks: usize, least: Letter) {
         if blanks == 0 {
-            return self.try_words(shelf, heap);
+            return self.try_words(table, word_key);
         }
-        for letter in least..shelf.letters().end {
-            let heap = heap.wrapping_add(key(letter));
-            if shelf.may_hold(heap, blanks - 1) {
+        for letter in least..table.letters().end {
+            let word_key = word_key.wrapping_add(key(letter));
+            if table.may_hold(word_key, blanks - 1) {
                 self.tiles[blanks - 1] = Tile::blank(letter);
-                self.name_blanks(shelf, heap, blanks - 1, letter);
+                self.designate_blanks(table, word_key, blanks - 1, letter);
             }
         }
     }
 
-    fn try_words(&mut self, shelf: &DataKind, heap: u64) {
-        let (mut words, line, start) = (shelf.anagrams(heap), self.line, self.start);
+    fn try_words(&mut self, table: &WordTable, word_key: u64) {
+        let (mut words, line, start) = (table.anagrams(word_key), self.line, self.start);
         match self.hand.rules.variant {
             Variant::Classic => {
                 for word in words {
-                    let mut old = ones((line.occupied >> start & ((1 << word.len()) - 1)).into());
+                    let mut old = set_bits((line.occupied >> start & ((1 << word.len()) - 1)).into());
                     if old.all(|at| word[at] == line.tiles[start + at].letter()) {
                         self.arrange(&|gap| gap.allowed & 1 << word[gap.at - start], 0, 0, self.play.score);
                     }
@@ -137,9 +137,9 @@ impl Finder<'_> {
         let gap = &self.gaps[depth];
         let (letters, weight) = (takes(gap), self.multiplier * gap.letter_multiplier + gap.cross_multiplier);
         let mut tried = None;
-        for place in ones(u64::from(!used) & ((1 << self.size) - 1)) {
+        for place in set_bits(u64::from(!used) & ((1 << self.size) - 1)) {
             let tile = self.tiles[place];
-            // Equal tiles lie side by side, and to swap them makes no other play.
+            // Equal tiles are adjacent, and swapping them would only repeat a play.
             if letters >> tile.letter() & 1 == 1 && tried.replace(tile) != Some(tile) {
                 self.play.tiles[depth] = tile;
                 let value = self.hand.rules.alphabet.value(tile.origin());

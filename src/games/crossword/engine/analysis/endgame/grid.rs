@@ -1,11 +1,11 @@
-//! The board as a search needs it: a play can be taken back, what a square allows is remembered, and each line
-//! has a hash of all that decides a player's plays there.
+//! The board that the endgame search uses. A play can be undone, cross sets are cached, and each line has a hash of
+//! everything that decides a player's plays on it.
 
 use std::ops::Range;
 
 use super::hand::{Hand, Places};
 use crate::games::crossword::engine::board::run_through;
-use crate::games::crossword::engine::lexicon::ones;
+use crate::games::crossword::engine::lexicon::set_bits;
 use crate::games::crossword::engine::{BLANK, Board, Direction, Placement, RACK_SIZE, SIDE_LIMIT, Tile};
 use crate::util::random::mix;
 
@@ -25,10 +25,10 @@ pub struct Play {
 }
 
 impl Play {
-    /// What it changes in the hash of a position.
+    /// The value to XOR into the hash of a position.
     #[inline]
     pub fn hash(&self) -> u64 {
-        ones(self.squares.into()).zip(self.tiles).fold(0, |hash, (at, tile)| {
+        set_bits(self.squares.into()).zip(self.tiles).fold(0, |hash, (at, tile)| {
             let (line, other) = (usize::from(self.line), crossing(self.line.into(), at).0);
             hash ^ mix(((line.min(other) * LINES + line.max(other)) as u64) << 8 | code(tile))
         })
@@ -38,7 +38,7 @@ impl Play {
 /// What the word across an empty square means for a tile there.
 #[derive(Clone, Copy, Default)]
 pub struct Cross {
-    /// For each player, the letters that fit, of those that it has.
+    /// The cross set for each player, limited to the letters that the player has.
     pub allowed: [u64; 2],
     /// The value of the tiles that are there already, if there are any.
     pub score: Option<i32>,
@@ -77,9 +77,9 @@ pub struct Grid<'a> {
     /// For each line, its squares that are on the board and not blocked.
     pub open: [u32; LINES],
     tiles: usize,
-    /// Each line and square that has been changed, with what it was.
+    /// The undo log: the line and square of each change, with the old value.
     changes: Vec<(u8, u8, Cross)>,
-    /// By a hash of the tiles on each side.
+    /// A cache of cross sets, keyed by a hash of the tiles on each side of the square.
     known: Vec<(u64, Cross)>,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Grid<'a> {
         let mut grid = Self { hands, lines, open: [0; LINES], tiles: 0, changes: Vec::new(), known };
         let allowed = hands.each_ref().map(|hand| hand.part(hand.whole).letters);
         for (line, at) in (0..LINES).flat_map(|line| (0..SIDE_LIMIT).map(move |at| (line, at))) {
-            let (direction, number) = name(line);
+            let (direction, number) = split_line_number(line);
             if hands[0].rules.layout.is_open(direction.orient([number, at])) {
                 grid.open[line] |= 1 << at;
                 grid.lines[line].crosses[at].allowed = allowed;
@@ -98,7 +98,7 @@ impl<'a> Grid<'a> {
         board.tiles().for_each(|([row, column], tile)| grid.set(row, column, tile));
         for line in 0..LINES {
             let occupied = grid.lines[line].occupied;
-            ones(((occupied << 1 | occupied >> 1) & !occupied & grid.open[line]).into())
+            set_bits(((occupied << 1 | occupied >> 1) & !occupied & grid.open[line]).into())
                 .for_each(|at| grid.check(line, at));
         }
         grid.changes.clear();
@@ -109,22 +109,22 @@ impl<'a> Grid<'a> {
         self.tiles == 0
     }
 
-    /// Returns what `take_back` needs.
-    pub fn lay(&mut self, play: &Play) -> usize {
+    /// Returns what `unmake_move` needs.
+    pub fn make_move(&mut self, play: &Play) -> usize {
         let (mark, line) = (self.changes.len(), usize::from(play.line));
-        ones(play.squares.into()).zip(play.tiles).for_each(|(at, tile)| self.set(line, at, tile));
+        set_bits(play.squares.into()).zip(play.tiles).for_each(|(at, tile)| self.set(line, at, tile));
         for (line, at) in words(play) {
-            ones(self.ends(line, at).into()).for_each(|end| self.check(line, end));
+            set_bits(self.ends(line, at).into()).for_each(|end| self.check(line, end));
         }
         mark
     }
 
-    pub fn take_back(&mut self, play: &Play, mark: usize) {
+    pub fn unmake_move(&mut self, play: &Play, mark: usize) {
         for (line, at, cross) in self.changes.drain(mark..).rev() {
             self.lines[usize::from(line)].replace(at.into(), cross);
         }
         self.lines[usize::from(play.line)].occupied ^= play.squares;
-        for (line, at) in ones(play.squares.into()).map(|at| crossing(play.line.into(), at)) {
+        for (line, at) in set_bits(play.squares.into()).map(|at| crossing(play.line.into(), at)) {
             self.lines[line].occupied ^= 1 << at;
             self.tiles -= 1;
         }
@@ -135,11 +135,11 @@ impl<'a> Grid<'a> {
         let (mut footprint, line) = ([0; LINES], usize::from(play.line));
         let mut add = |line: usize, squares: u32| {
             footprint[line] |= squares;
-            ones(squares.into())
+            set_bits(squares.into())
                 .map(|at| crossing(line, at))
                 .for_each(|(line, at)| footprint[line] |= 1 << at);
         };
-        for at in ones(play.squares.into()) {
+        for at in set_bits(play.squares.into()) {
             add(line, 1 << at | self.ends(line, at));
             let (line, at) = crossing(line, at);
             add(line, self.ends(line, at));
@@ -147,9 +147,9 @@ impl<'a> Grid<'a> {
         footprint
     }
 
-    /// For a play that has been laid.
+    /// The play must already be on the board.
     pub fn placement(&self, play: &Play) -> Placement {
-        let (direction, number) = name(play.line.into());
+        let (direction, number) = split_line_number(play.line.into());
         let word = self.lines[usize::from(play.line)].run_through(play.squares.trailing_zeros() as usize);
         Placement {
             direction,
@@ -184,7 +184,7 @@ impl<'a> Grid<'a> {
         self.changes.push((line as u8, at as u8, old));
     }
 
-    /// Tells the line that crosses this one at `at` what the word along this one allows there.
+    /// Computes what the word along this line allows at `at`, and stores that in the line that crosses it there.
     fn check(&mut self, line: usize, at: usize) {
         let along = &self.lines[line];
         let run = along.run_through(at);
@@ -204,7 +204,7 @@ impl<'a> Grid<'a> {
                     hand.rules.lexicon.hooks(&letters[run.clone()], at - run.start, hand.rules.variant);
                 hooks & hand.part(hand.whole).letters
             });
-            // Squares that take nothing are all alike.
+            // All squares that allow no letter hash alike, whatever their cross score.
             let marks = allowed.map(|set| mix(!mix(set) ^ if set == 0 { 0 } else { score as u64 }));
             *known = (hash, Cross { allowed, score: Some(score), marks });
         }
@@ -215,21 +215,24 @@ impl<'a> Grid<'a> {
 
 /// A line's direction, and its number among those that have it.
 #[inline]
-pub fn name(line: usize) -> (Direction, usize) {
+pub fn split_line_number(line: usize) -> (Direction, usize) {
     line.checked_sub(SIDE_LIMIT).map_or((Direction::Across, line), |number| (Direction::Down, number))
 }
 
-/// The same square, as the other line through it knows it.
+/// Returns the other line through a square, and the square's place along it.
 #[inline]
 fn crossing(line: usize, at: usize) -> (usize, usize) {
     line.checked_sub(SIDE_LIMIT).map_or((SIDE_LIMIT + at, line), |number| (at, number))
 }
 
-/// A square of the play's own word, and one of each word across it.
+/// Returns one square of the play's main word, and one of each word across it.
 #[inline]
 fn words(play: &Play) -> impl Iterator<Item = (usize, usize)> {
     let (line, squares) = (usize::from(play.line), u64::from(play.squares));
-    ones(squares).take(1).map(move |at| (line, at)).chain(ones(squares).map(move |at| crossing(line, at)))
+    set_bits(squares)
+        .take(1)
+        .map(move |at| (line, at))
+        .chain(set_bits(squares).map(move |at| crossing(line, at)))
 }
 
 #[inline]

@@ -1,6 +1,6 @@
-//! A player's tiles. A rack only shrinks, so each that it can become is a set of the first rack's places.
+//! A player's tiles in an endgame. A rack only shrinks, so every later rack is a set of the first rack's places.
 
-use crate::games::crossword::engine::lexicon::{key, ones};
+use crate::games::crossword::engine::lexicon::{key, set_bits};
 use crate::games::crossword::engine::{BLANK, RACK_SIZE, Rack, Ruleset};
 
 /// A set of places on the first rack. Of equal tiles the last is played first, so equal racks are equal sets.
@@ -15,7 +15,7 @@ pub struct Part {
     pub letters: u64,
     pub value: i32,
     pub blanks: usize,
-    /// The same tiles, as the rack that has only them.
+    /// The places that these tiles have when they are the whole rack.
     as_rack: Places,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Hand<'a> {
         let is_rack = |places: Places| (places & repeats) >> 1 & !places == 0;
         let (mut parts, mut choices) = ([Part::default(); PARTS], Vec::new());
         for places in 0..=whole {
-            let tiles: Rack = ones(places.into()).map(|at| rack[at]).collect();
+            let tiles: Rack = set_bits(places.into()).map(|at| rack[at]).collect();
             let part = &mut parts[usize::from(places)];
             (part.tiles, part.value) = (tiles, tiles.value(&rules.alphabet));
             for &letter in tiles.iter() {

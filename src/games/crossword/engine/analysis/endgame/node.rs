@@ -2,7 +2,7 @@
 
 use super::grid::Play;
 use super::hand::Places;
-use super::table::{Hint, Key};
+use super::table::{HashMove, Key};
 use crate::util::random::mix;
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub struct Node {
     pub pass_ends: bool,
     /// How many plies are left before the horizon.
     pub depth: u8,
-    /// Of the tiles that have been laid.
+    /// A hash of the tiles that the search has placed.
     pub hash: u64,
 }
 
@@ -38,44 +38,43 @@ impl Node {
 
 /// A value, or a bound on it if it lies outside the window that was asked about.
 #[derive(Clone, Copy)]
-pub struct CorrectedResult {
+pub struct Evaluation {
     pub value: i32,
-    /// No deeper search can overturn it.
+    /// No deeper search can change it.
     pub is_proven: bool,
 }
 
-/// The state of the search of one node.
-pub struct Window {
+pub struct NodeState {
     pub alpha: i32,
     pub beta: i32,
-    pub best: CorrectedResult,
-    pub hint: Hint,
-    /// Whether a play has been searched, so that the next must prove itself against it.
+    pub best: Evaluation,
+    pub hash_move: HashMove,
+    /// Whether a play has been searched. Later plays are then tried with a null window first.
     pub has_searched: bool,
     /// On the principal variation, the best line so far, backwards.
     pub line: Option<Vec<Play>>,
 }
 
-impl Window {
-    /// Takes a play's verdict and the line after it, and tells whether that settles the node.
+impl NodeState {
+    /// Records a play's evaluation and the line after it, and returns whether it causes a cutoff.
     #[inline]
     pub fn take(
         &mut self,
-        verdict: CorrectedResult,
+        evaluation: Evaluation,
         play: &Play,
-        hint: Hint,
+        hash_move: HashMove,
         line: Option<Vec<Play>>,
     ) -> bool {
-        let is_settled = verdict.value >= self.beta;
-        self.best.is_proven = verdict.is_proven && (is_settled || self.best.is_proven);
-        self.best.value = self.best.value.max(verdict.value);
-        if verdict.value > self.alpha {
-            (self.alpha, self.hint) = (verdict.value, hint);
+        let is_cutoff = evaluation.value >= self.beta;
+        self.best.is_proven = evaluation.is_proven && (is_cutoff || self.best.is_proven);
+        self.best.value = self.best.value.max(evaluation.value);
+        if evaluation.value > self.alpha {
+            (self.alpha, self.hash_move) = (evaluation.value, hash_move);
             if let Some(best) = &mut self.line {
                 *best = line.unwrap_or_default();
                 best.push(*play);
             }
         }
-        is_settled
+        is_cutoff
     }
 }

@@ -4,27 +4,27 @@
 use std::cmp::Reverse;
 
 use super::NONE;
-use super::control::Round;
+use super::control::SearchControl;
 use super::grid::{Grid, LINES, Play};
-use super::lists::{List, Lists};
-use super::node::{CorrectedResult, Node, Window};
-use super::ordering::{Candidate, Sorter};
-use super::table::{Entry, Hint, PROVEN};
-use crate::games::crossword::engine::lexicon::ones;
+use super::lists::{MoveList, MoveListCache};
+use super::node::{Evaluation, Node, NodeState};
+use super::ordering::{Candidate, MoveOrderer};
+use super::table::{Entry, HashMove, PROVEN};
+use crate::games::crossword::engine::lexicon::set_bits;
 use crate::games::crossword::engine::{Action, Move, POINT};
 
-/// How many nodes pass between two questions whether to stop.
+/// The search checks whether it must stop once in this many nodes.
 const POLL: u64 = 32;
-/// With fewer tiles left, a position is too little work to keep other threads away from.
+/// A position with fewer tiles is too little work to be worth marking as busy for other threads.
 const SHARED_TILES: u32 = 6;
 
 pub struct Searcher<'a> {
     grid: Grid<'a>,
-    lists: Lists,
-    sorter: Sorter,
+    lists: MoveListCache,
+    orderer: MoveOrderer,
     /// The numbers of the lines that the layout has.
     lines: Vec<usize>,
-    own: Vec<(usize, List)>,
+    own: Vec<(usize, MoveList)>,
     spare: Vec<Vec<Candidate>>,
 
     pub nodes: u64,
@@ -35,8 +35,8 @@ impl<'a> Searcher<'a> {
         Self {
             lines: (0..LINES).filter(|&line| grid.open[line] != 0).collect(),
             grid,
-            lists: Lists::new(),
-            sorter: Sorter::new(),
+            lists: MoveListCache::new(),
+            orderer: MoveOrderer::new(),
             own: Vec::new(),
             spare: Vec::new(),
 
@@ -44,23 +44,23 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// The value and the best line, unless the round ends first.
-    pub fn solve(&mut self, round: &Round<'_>, root: &Node) -> Option<(CorrectedResult, Vec<Move>)> {
+    /// Returns the value and the best line, or `None` if the search is stopped first.
+    pub fn solve(&mut self, control: &SearchControl<'_>, root: &Node) -> Option<(Evaluation, Vec<Move>)> {
         let mut line = Some(Vec::new());
-        let verdict = self.search(round, root, &Play::default(), [NONE, -NONE], &mut line)?;
-        Some((verdict, self.moves(&mut line?)))
+        let evaluation = self.search(control, root, &Play::default(), [NONE, -NONE], &mut line)?;
+        Some((evaluation, self.moves(&mut line?)))
     }
 
-    /// Of a line that is given backwards.
+    /// Converts a line, which is stored backwards, into moves.
     fn moves(&mut self, line: &mut Vec<Play>) -> Vec<Move> {
         let Some(play) = line.pop() else { return Vec::new() };
-        let (mark, mut first) = (self.grid.lay(&play), Move::PASS);
+        let (mark, mut first) = (self.grid.make_move(&play), Move::PASS);
         if play.used != 0 {
             let action = Action::Place(self.grid.placement(&play));
             first = Move { action, score: play.score, equity: play.score.saturating_mul(POINT) };
         }
         let moves = [first].into_iter().chain(self.moves(line)).collect();
-        self.grid.take_back(&play, mark);
+        self.grid.unmake_move(&play, mark);
         moves
     }
 
@@ -68,58 +68,59 @@ impl<'a> Searcher<'a> {
     /// the table does not have the answer.
     fn search(
         &mut self,
-        round: &Round<'_>,
+        control: &SearchControl<'_>,
         node: &Node,
         last: &Play,
         [alpha, beta]: [i32; 2],
         line: &mut Option<Vec<Play>>,
-    ) -> Option<CorrectedResult> {
+    ) -> Option<Evaluation> {
         if node.depth == 0 {
-            return Some(CorrectedResult { value: self.standstill(node), is_proven: false });
+            return Some(Evaluation { value: self.static_value(node), is_proven: false });
         }
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL) && round.is_over_after(POLL) {
+        if self.nodes.is_multiple_of(POLL) && control.is_over_after(POLL) {
             return None;
         }
-        let (key, mut hint) = (node.key(), Hint::NONE);
-        if let Some(Entry { value, is_floor, is_ceiling, depth, best }) = round.table.get(key) {
-            let is_enough = is_floor && value >= beta || is_ceiling && value <= alpha;
+        let (key, mut hash_move) = (node.key(), HashMove::NONE);
+        if let Some(Entry { value, is_lower_bound, is_upper_bound, depth, best }) = control.table.get(key) {
+            let is_enough = is_lower_bound && value >= beta || is_upper_bound && value <= alpha;
             if is_enough && depth >= node.depth && line.is_none() {
-                return Some(CorrectedResult { value, is_proven: depth == PROVEN });
+                return Some(Evaluation { value, is_proven: depth == PROVEN });
             }
-            hint = best;
+            hash_move = best;
         }
-        let best = CorrectedResult { value: NONE, is_proven: true };
-        let mut window = Window { alpha, beta, best, hint, has_searched: false, line: line.take() };
-        let mark = self.grid.lay(last);
-        let finished = self.expand(round, node, &mut window);
-        self.grid.take_back(last, mark);
+        let best = Evaluation { value: NONE, is_proven: true };
+        let mut window = NodeState { alpha, beta, best, hash_move, has_searched: false, line: line.take() };
+        let mark = self.grid.make_move(last);
+        let finished = self.expand(control, node, &mut window);
+        self.grid.unmake_move(last, mark);
         finished?;
-        let Window { best: CorrectedResult { value, is_proven }, hint: best, .. } = window;
+        let NodeState { best: Evaluation { value, is_proven }, hash_move: best, .. } = window;
         let depth = if is_proven { PROVEN } else { node.depth };
-        round.table.put(key, Entry { value, is_floor: value > alpha, is_ceiling: value < beta, depth, best });
+        let entry = Entry { value, is_lower_bound: value > alpha, is_upper_bound: value < beta, depth, best };
+        control.table.put(key, entry);
         *line = window.line;
         Some(window.best)
     }
 
     /// What the mover gains if the game ends with no more plays. It also stands for a line cut off at the horizon.
-    fn standstill(&self, node: &Node) -> i32 {
+    fn static_value(&self, node: &Node) -> i32 {
         let value = |player: usize| self.grid.hands[player].value(node.racks[player]);
         value(1 - node.mover) - value(node.mover)
     }
 
-    fn expand(&mut self, round: &Round<'_>, node: &Node, window: &mut Window) -> Option<()> {
-        let (first, pass) = (window.hint, Play::default());
-        let ending = CorrectedResult { value: self.standstill(node), is_proven: true };
-        if node.pass_ends && window.take(ending, &pass, Hint::NONE, None) {
+    fn expand(&mut self, control: &SearchControl<'_>, node: &Node, window: &mut NodeState) -> Option<()> {
+        let (first, pass) = (window.hash_move, Play::default());
+        let ending = Evaluation { value: self.static_value(node), is_proven: true };
+        if node.pass_ends && window.take(ending, &pass, HashMove::NONE, None) {
             return Some(());
         }
         self.lists.make_room();
-        // What was best before is likely to settle the node again, with no need to list the rest.
-        if let Some(play) = self.recall(node, first) {
-            let (verdict, line) = self.try_play(round, &node.after(&play), &play, window)?;
+        // The hash move often causes a cutoff, which saves listing the other plays.
+        if let Some(play) = self.find_hash_move(node, first) {
+            let (evaluation, line) = self.try_play(control, &node.after(&play), &play, window)?;
             window.has_searched = true;
-            if window.take(verdict, &play, first, line) {
+            if window.take(evaluation, &play, first, line) {
                 return Some(());
             }
         }
@@ -132,99 +133,99 @@ impl<'a> Searcher<'a> {
             return Some(());
         }
         let mut candidates = self.spare.pop().unwrap_or_default();
-        self.sorter.look_ahead(&self.grid, &mut self.lists, &self.lines, node);
-        let rest = self.sorter.list(&self.grid, &self.lists, &self.own, node, window.alpha, &mut candidates);
+        self.orderer.find_threats(&self.grid, &mut self.lists, &self.lines, node);
+        let rest = self.orderer.list(&self.grid, &self.lists, &self.own, node, window.alpha, &mut candidates);
         window.best.value = window.best.value.max(rest);
         if window.has_searched {
-            candidates.retain(|candidate| candidate.hint != first);
+            candidates.retain(|candidate| candidate.hash_move != first);
         }
-        let finished = self.try_each(round, node, window, &mut candidates);
+        let finished = self.try_each(control, node, window, &mut candidates);
         candidates.clear();
         self.spare.push(candidates);
         finished
     }
 
-    fn recall(&mut self, node: &Node, hint: Hint) -> Option<Play> {
-        if hint.line() >= LINES {
-            return (hint == Hint::PASS && !node.pass_ends).then(Play::default);
+    fn find_hash_move(&mut self, node: &Node, hash_move: HashMove) -> Option<Play> {
+        if hash_move.line() >= LINES {
+            return (hash_move == HashMove::PASS && !node.pass_ends).then(Play::default);
         }
-        let list = self.lists.get(&self.grid, node.mover, node.racks[node.mover], hint.line());
-        self.lists.split(&list).1.get(hint.place()).copied()
+        let list = self.lists.get(&self.grid, node.mover, node.racks[node.mover], hash_move.line());
+        self.lists.split(&list).1.get(hash_move.place()).copied()
     }
 
-    /// The last ply needs only the best merit of each line.
-    fn estimate(&self, node: &Node, window: &mut Window) {
-        let merit = self.own.iter().map(|(_, list)| list.merit).max().unwrap_or(NONE);
-        if merit > NONE || !node.pass_ends {
-            let value = window.best.value.max(self.standstill(node) + merit.max(0));
-            window.best = CorrectedResult { value, is_proven: false };
+    /// The last ply needs only the best gain of each line.
+    fn estimate(&self, node: &Node, window: &mut NodeState) {
+        let best_gain = self.own.iter().map(|(_, list)| list.best_gain).max().unwrap_or(NONE);
+        if best_gain > NONE || !node.pass_ends {
+            let value = window.best.value.max(self.static_value(node) + best_gain.max(0));
+            window.best = Evaluation { value, is_proven: false };
         }
     }
 
-    /// Gathers the mover's lists, unless a play that goes out settles the node first.
-    fn go_out(&mut self, node: &Node, window: &mut Window) -> bool {
+    /// Gathers the mover's lists. Returns true as soon as a play that goes out causes a cutoff.
+    fn go_out(&mut self, node: &Node, window: &mut NodeState) -> bool {
         let (mover, rack) = (node.mover, node.racks[node.mover]);
         let bonus = 2 * self.grid.hands[1 - mover].value(node.racks[1 - mover]);
-        let mut settles = |lists: &Lists, list: &List| {
-            let verdict = CorrectedResult { value: list.best_out + bonus, is_proven: true };
-            list.best_out > NONE && window.take(verdict, &lists.all(list)[0], Hint::NONE, None)
+        let mut causes_cutoff = |lists: &MoveListCache, list: &MoveList| {
+            let evaluation = Evaluation { value: list.best_out + bonus, is_proven: true };
+            list.best_out > NONE && window.take(evaluation, &lists.all(list)[0], HashMove::NONE, None)
         };
         self.own.clear();
-        // The lists that are known come first, since they may spare making the others.
+        // Cached lists are tried first, since a cutoff saves making the others.
         let mut unknown = 0u64;
         for &line in &self.lines {
             match self.lists.known(&self.grid, mover, rack, line) {
-                Some(list) if settles(&self.lists, list) => return true,
-                Some(list) if list.merit > NONE => self.own.push((line, *list)),
+                Some(list) if causes_cutoff(&self.lists, list) => return true,
+                Some(list) if list.best_gain > NONE => self.own.push((line, *list)),
                 Some(_) => {}
                 None => unknown |= 1 << line,
             }
         }
-        ones(unknown).any(|line| {
+        set_bits(unknown).any(|line| {
             let list = self.lists.get(&self.grid, mover, rack, line);
             self.own.push((line, list));
-            settles(&self.lists, &list)
+            causes_cutoff(&self.lists, &list)
         })
     }
 
     fn try_each(
         &mut self,
-        round: &Round<'_>,
+        control: &SearchControl<'_>,
         node: &Node,
-        window: &mut Window,
+        window: &mut NodeState,
         candidates: &mut Vec<Candidate>,
     ) -> Option<()> {
-        // Most nodes are settled by their first play, so the rest are not sorted until that has failed.
-        if let Some(best) = (0..candidates.len()).max_by_key(|&at| candidates[at].promise) {
+        // The first play causes a cutoff at most nodes, so the rest are sorted only after it has failed.
+        if let Some(best) = (0..candidates.len()).max_by_key(|&at| candidates[at].priority) {
             candidates.swap(0, best);
         }
         let (fresh, mut next) = (candidates.len(), 0);
         while next < candidates.len() {
             if next == 1 {
-                candidates[1..].sort_unstable_by_key(|candidate| Reverse(candidate.promise));
+                candidates[1..].sort_unstable_by_key(|candidate| Reverse(candidate.priority));
             }
-            let candidate @ Candidate { play, hint, ceiling, .. } = candidates[next];
+            let candidate @ Candidate { play, hash_move, upper_bound, .. } = candidates[next];
             next += 1;
-            if ceiling <= window.alpha {
-                window.best.value = window.best.value.max(ceiling);
+            if upper_bound <= window.alpha {
+                window.best.value = window.best.value.max(upper_bound);
                 continue;
             }
             let child = node.after(&play);
             let is_shared =
-                round.is_shared && window.has_searched && child.depth > 1 && child.tiles() >= SHARED_TILES;
-            if is_shared && next <= fresh && round.table.is_busy(child.key()) {
-                // Another thread is at it, and will have the answer in the table by the time that this one is back.
+                control.is_shared && window.has_searched && child.depth > 1 && child.tiles() >= SHARED_TILES;
+            if is_shared && next <= fresh && control.table.is_busy(child.key()) {
+                // Another thread is searching it. Try it last, when its result should be in the table.
                 candidates.push(candidate);
                 continue;
             }
-            is_shared.then(|| round.table.set_busy(child.key(), true));
-            let tried = self.try_play(round, &child, &play, window);
-            is_shared.then(|| round.table.set_busy(child.key(), false));
-            let (verdict, line) = tried?;
+            is_shared.then(|| control.table.set_busy(child.key(), true));
+            let tried = self.try_play(control, &child, &play, window);
+            is_shared.then(|| control.table.set_busy(child.key(), false));
+            let (evaluation, line) = tried?;
             window.has_searched = true;
-            let is_settled = window.take(verdict, &play, hint, line);
-            self.sorter.learn(node, &play, is_settled);
-            if is_settled {
+            let is_cutoff = window.take(evaluation, &play, hash_move, line);
+            self.orderer.update_history(node, &play, is_cutoff);
+            if is_cutoff {
                 break;
             }
         }
@@ -233,15 +234,15 @@ impl<'a> Searcher<'a> {
 
     fn try_play(
         &mut self,
-        round: &Round<'_>,
+        control: &SearchControl<'_>,
         child: &Node,
         play: &Play,
-        window: &Window,
-    ) -> Option<(CorrectedResult, Option<Vec<Play>>)> {
+        window: &NodeState,
+    ) -> Option<(Evaluation, Option<Vec<Play>>)> {
         let mut ask = |beta: i32, mut line| {
             let reply =
-                self.search(round, child, play, [play.score - beta, play.score - window.alpha], &mut line)?;
-            Some((CorrectedResult { value: play.score - reply.value, ..reply }, line))
+                self.search(control, child, play, [play.score - beta, play.score - window.alpha], &mut line)?;
+            Some((Evaluation { value: play.score - reply.value, ..reply }, line))
         };
         if window.line.is_none() || window.has_searched {
             let scouted = ask(window.alpha + 1, None)?;

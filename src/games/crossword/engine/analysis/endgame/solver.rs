@@ -1,23 +1,23 @@
-//! The threads. All search the same tree with one table, keeping out of each other's way, until one has finished.
+//! Runs the search on several threads. They search the same tree with one table, until one of them finishes.
 
 use super::Solution;
-use super::control::Round;
+use super::control::SearchControl;
 use super::grid::Grid;
 use super::node::Node;
 use super::search::Searcher;
 use super::table::TranspositionTable;
-use crate::games::crossword::engine::analysis::Crew;
+use crate::games::crossword::engine::analysis::{Workers, join};
 
-/// Each has lists of its own, and more would only be in each other's way.
+/// Each thread has its own move lists, and more threads than this would only repeat each other's work.
 const THREAD_LIMIT: usize = 16;
 
-pub struct Team<'a> {
+pub struct Solver<'a> {
     grid: Grid<'a>,
     searchers: Vec<Searcher<'a>>,
     table: TranspositionTable,
 }
 
-impl<'a> Team<'a> {
+impl<'a> Solver<'a> {
     /// It starts with one thread and a small table, which is all that most endgames need.
     pub fn new(grid: Grid<'a>) -> Self {
         Self { searchers: vec![Searcher::new(grid.clone())], grid, table: TranspositionTable::new() }
@@ -27,33 +27,37 @@ impl<'a> Team<'a> {
         self.searchers.iter().map(|searcher| searcher.nodes).sum()
     }
 
-    /// Gives up if it is stopped, or when its count of nodes reaches the limit. The table keeps what has been
-    /// found, so to begin again costs little.
-    pub fn search(&mut self, root: &Node, crew: Crew<'_>, node_limit: u64) -> Option<Solution> {
-        while self.nodes() < node_limit && !(crew.should_stop)() {
-            if self.nodes() >= self.table.room() {
+    /// Returns `None` if it is stopped or reaches the node limit. The table is kept, so starting again costs little.
+    pub fn search(&mut self, root: &Node, workers: Workers<'_>, node_limit: u64) -> Option<Solution> {
+        while self.nodes() < node_limit && !(workers.should_stop)() {
+            if self.nodes() >= self.table.capacity() {
                 self.table.grow();
-                let threads = crew.threads.clamp(1, THREAD_LIMIT);
+                let threads = workers.threads.clamp(1, THREAD_LIMIT);
                 self.searchers.resize_with(threads, || Searcher::new(self.grid.clone()));
             }
-            if let Some(solution) = self.race(root, crew, node_limit.min(self.table.room())) {
+            if let Some(solution) = self.run_threads(root, workers, node_limit.min(self.table.capacity())) {
                 return Some(solution);
             }
         }
         None
     }
 
-    fn race(&mut self, root: &Node, crew: Crew<'_>, node_limit: u64) -> Option<Solution> {
-        let round = Round::new(&self.table, self.searchers.len() > 1, self.nodes(), node_limit, crew);
-        let run = |searcher: &mut Searcher<'_>| searcher.solve(&round, root).inspect(|_| round.win());
+    fn run_threads(&mut self, root: &Node, workers: Workers<'_>, node_limit: u64) -> Option<Solution> {
+        let control = SearchControl {
+            table: &self.table,
+            is_shared: self.searchers.len() > 1,
+            nodes: self.nodes().into(),
+            node_limit,
+            is_finished: false.into(),
+            should_stop: workers.should_stop,
+        };
+        let run = |searcher: &mut Searcher<'_>| searcher.solve(&control, root).inspect(|_| control.finish());
         let (first, others) = self.searchers.split_first_mut()?;
-        let (verdict, line) = std::thread::scope(|scope| {
+        let (evaluation, line) = std::thread::scope(|scope| {
             let others: Vec<_> = others.iter_mut().map(|other| scope.spawn(|| run(other))).collect();
-            others.into_iter().fold(run(first), |found, other| {
-                found.or(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
+            others.into_iter().fold(run(first), |found, other| found.or(join(other)))
         })?;
-        let (gain, is_exact) = (verdict.value, verdict.is_proven);
+        let (gain, is_exact) = (evaluation.value, evaluation.is_proven);
         Some(Solution { gain, line, depth: root.depth.into(), nodes: self.nodes(), is_exact })
     }
 }

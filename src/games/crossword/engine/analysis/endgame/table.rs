@@ -1,15 +1,15 @@
-//! What the threads know of positions that they have searched. It takes no lock: an entry that two of them wrote
-//! at once fails its check.
+//! The transposition table that all threads share. It needs no lock, because an entry that two threads wrote at once
+//! fails its checksum.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Of 16 bytes each.
+/// The sizes count entries, which take 16 bytes each.
 const FIRST_SIZE: usize = 1 << 12;
 const SIZE_LIMIT: usize = 1 << 22;
 const WAYS: usize = 4;
 const BUSY: usize = 1 << 10;
-/// The depth of a result that no horizon had a part in. No endgame is so long.
+/// This depth marks a result that never reached the depth limit. No endgame is this long.
 pub const PROVEN: u8 = 63;
 
 /// A position's hash, with the number of tiles left in its lowest four bits.
@@ -26,11 +26,11 @@ impl Key {
     }
 }
 
-/// A play, by its line and its place in that line's list. It is only ever a hint.
+/// A play, named by its line and its index in that line's list. It only guides the move order.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Hint(u32);
+pub struct HashMove(u32);
 
-impl Hint {
+impl HashMove {
     pub const NONE: Self = Self(63);
     pub const PASS: Self = Self(62);
 
@@ -51,25 +51,25 @@ impl Hint {
 pub struct Entry {
     pub value: i32,
     /// Whether the true value is at least that, and whether it is at most that.
-    pub is_floor: bool,
-    pub is_ceiling: bool,
+    pub is_lower_bound: bool,
+    pub is_upper_bound: bool,
     pub depth: u8,
-    pub best: Hint,
+    pub best: HashMove,
 }
 
 impl Entry {
     fn pack(self) -> u64 {
-        let flags = self.depth << 2 | u8::from(self.is_floor) << 1 | u8::from(self.is_ceiling);
+        let flags = self.depth << 2 | u8::from(self.is_lower_bound) << 1 | u8::from(self.is_upper_bound);
         (self.value as u64) << 32 | u64::from(self.best.0) << 8 | u64::from(flags)
     }
 
     fn unpack(bits: u64) -> Self {
         Self {
             value: (bits >> 32) as i32,
-            is_floor: bits & 2 != 0,
-            is_ceiling: bits & 1 != 0,
+            is_lower_bound: bits & 2 != 0,
+            is_upper_bound: bits & 1 != 0,
             depth: bits as u8 >> 2,
-            best: Hint(bits as u32 >> 8),
+            best: HashMove(bits as u32 >> 8),
         }
     }
 }
@@ -104,8 +104,8 @@ impl TranspositionTable {
         Self { buckets: zeros(FIRST_SIZE / WAYS), busy: zeros(BUSY) }
     }
 
-    /// How many positions may be searched in all before it should grow.
-    pub fn room(&self) -> u64 {
+    /// Returns how many positions may be searched in all before the table should grow.
+    pub fn capacity(&self) -> u64 {
         Some(self.buckets.len() * WAYS).filter(|&size| size < SIZE_LIMIT).map_or(u64::MAX, |size| size as u64)
     }
 
@@ -127,7 +127,7 @@ impl TranspositionTable {
             .map(|(_, bits)| Entry::unpack(bits))
     }
 
-    /// In place of the same position, or else of the one with the fewest tiles, which is the cheapest to redo.
+    /// Replaces the same position, or else the one with the fewest tiles, which is the cheapest to search again.
     #[inline]
     pub fn put(&self, key: Key, entry: Entry) {
         let worth = |slot: &&Slot| Some(slot.read().0).filter(|&held| held != key).map(Key::tiles);

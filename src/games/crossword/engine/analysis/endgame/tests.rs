@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{Solution, solve};
-use crate::games::crossword::engine::analysis::Crew;
-use crate::games::crossword::engine::testing::{ENABLE, SMALL, crew, english, position, shared};
+use crate::games::crossword::engine::analysis::Workers;
+use crate::games::crossword::engine::testing::{ENABLE, SMALL, english, position, shared, workers};
 use crate::games::crossword::engine::{
     Action, Alphabet, Generator, Layout, Move, Position, Ruleset, Variant, Words,
 };
@@ -26,7 +26,7 @@ fn after(position: &Position, rules: [&Ruleset; 2], played: &Move) -> (Position,
     }
     next.play(rules[position.mover], played, &mut Random::new(0));
     if !Arc::ptr_eq(&rules[0].lexicon, &rules[1].lexicon) {
-        next.board.recheck(rules[next.mover]);
+        next.board.update_cross_sets(rules[next.mover]);
     }
     let gain = -next.spread() - position.spread();
     (next, gain)
@@ -47,7 +47,7 @@ fn endgame(rules: [&Ruleset; 2], seed: u64, tiles: usize) -> Option<Position> {
     while !game.is_over && (game.bag.len() > 0 || game.racks[0].len() + game.racks[1].len() > tiles) {
         let best = generator.best(&game.turn(rules[game.mover], None));
         game.play(rules[game.mover], &best, &mut random);
-        game.board.recheck(rules[game.mover]);
+        game.board.update_cross_sets(rules[game.mover]);
     }
     (!game.is_over).then_some(game)
 }
@@ -67,14 +67,14 @@ fn assert_agrees_with_minimax(rules: [&Ruleset; 2], tiles: usize, games: usize) 
     let endgames: Vec<_> = (0..1000).filter_map(|seed| endgame(rules, seed, tiles)).take(games).collect();
     assert_eq!(endgames.len(), games);
     for (number, game) in endgames.iter().enumerate() {
-        let solution = solve(game, rules, None, crew(1 + number % 2), |_| {}).unwrap();
+        let solution = solve(game, rules, None, workers(1 + number % 2), |_| {}).unwrap();
         assert_eq!(solution.gain, minimax(game, rules), "game {number}");
         assert_line_is_legal_and_ends_with_its_gain(game, rules, &solution);
     }
 }
 
 /// Few tiles on a small board that is not square and has blocked squares, so that minimax is quick.
-fn cramped(counts: [usize; 8]) -> Ruleset {
+fn small_rules(counts: [usize; 8]) -> Ruleset {
     let row = |letter: char| {
         let count = "?AEINQST".find(letter).map_or(0, |at| counts[at]);
         let value = if letter == '?' { 0 } else { 1 + letter as u32 % 5 };
@@ -85,7 +85,7 @@ fn cramped(counts: [usize; 8]) -> Ruleset {
     Ruleset { alphabet: Arc::new(alphabet.unwrap()), layout: Arc::new(layout.unwrap()), ..SMALL.clone() }
 }
 
-/// More than one thread searches by itself.
+/// A search of more nodes than this outgrows the first table, and so starts the other threads.
 const SOLO_NODES: u64 = 5000;
 const FEW: [usize; 8] = [1, 3, 3, 2, 2, 1, 2, 2];
 
@@ -95,18 +95,18 @@ fn small_endgames_have_the_value_that_minimax_gives() {
 }
 
 #[test]
-fn so_do_those_on_another_layout_with_other_tiles() {
-    assert_agrees_with_minimax([&cramped(FEW); 2], 5, 20);
+fn endgames_on_another_layout_with_other_tiles_agree_with_minimax() {
+    assert_agrees_with_minimax([&small_rules(FEW); 2], 5, 20);
 }
 
 #[test]
-fn so_do_those_of_wordsmog() {
-    assert_agrees_with_minimax([&Ruleset { variant: Variant::Wordsmog, ..cramped(FEW) }; 2], 4, 10);
+fn wordsmog_endgames_agree_with_minimax() {
+    assert_agrees_with_minimax([&Ruleset { variant: Variant::Wordsmog, ..small_rules(FEW) }; 2], 4, 10);
 }
 
 #[test]
-fn so_do_those_where_each_player_has_its_own_words() {
-    let (rules, mut some) = (cramped(FEW), Words::default());
+fn endgames_where_each_player_has_its_own_words_agree_with_minimax() {
+    let (rules, mut some) = (small_rules(FEW), Words::default());
     rules.lexicon.words().step_by(2).for_each(|word| some.push(word));
     assert_agrees_with_minimax(
         [&rules, &Ruleset { lexicon: english(&some).lexicon, ..rules.clone() }],
@@ -117,9 +117,9 @@ fn so_do_those_where_each_player_has_its_own_words() {
 
 #[test]
 fn an_endgame_can_start_on_the_empty_board() {
-    let rules = cramped([0, 2, 0, 0, 0, 10, 0, 2]);
+    let rules = small_rules([0, 2, 0, 0, 0, 10, 0, 2]);
     let game = position("7/7/7/7/7 AQQQQQT/AQQQQQT 0/0 0", &rules);
-    let solution = solve(&game, [&rules; 2], None, crew(1), |_| {}).unwrap();
+    let solution = solve(&game, [&rules; 2], None, workers(1), |_| {}).unwrap();
     assert_eq!(solution.gain, minimax(&game, [&rules; 2]));
     assert_line_is_legal_and_ends_with_its_gain(&game, [&rules; 2], &solution);
 }
@@ -127,7 +127,7 @@ fn an_endgame_can_start_on_the_empty_board() {
 #[test]
 fn threads_find_the_same_value_in_endgames_large_enough_to_share() {
     let rules = [&*SMALL; 2];
-    let solved = |game: &Position, threads| solve(game, rules, None, crew(threads), |_| {}).unwrap();
+    let solved = |game: &Position, threads| solve(game, rules, None, workers(threads), |_| {}).unwrap();
     let mut games = (0..50).filter_map(|seed| endgame(rules, seed, 10)).map(|game| (solved(&game, 1), game));
     let (alone, game) = games.find(|(alone, _)| alone.nodes > SOLO_NODES).unwrap();
     let together = solved(&game, 3);
@@ -139,12 +139,13 @@ fn threads_find_the_same_value_in_endgames_large_enough_to_share() {
 fn a_search_that_is_limited_or_stopped_gives_its_last_depth() {
     let rules = [&*SMALL; 2];
     let (game, mut depths) = ((0..).find_map(|seed| endgame(rules, seed, 14)).unwrap(), Vec::new());
-    let limited = solve(&game, rules, Some(2), crew(1), |found| depths.push(found.depth)).unwrap();
+    let limited = solve(&game, rules, Some(2), workers(1), |found| depths.push(found.depth)).unwrap();
     assert_eq!((depths, limited.depth, limited.is_exact), (vec![1, 2], 2, false));
-    for patience in [0, 5] {
+    for checks in [0, 5] {
         let (asked, mut last) = (AtomicU32::new(0), Vec::new());
-        let crew = Crew { threads: 2, should_stop: &|| asked.fetch_add(1, Ordering::Relaxed) >= patience };
-        let stopped = solve(&game, rules, None, crew, |found| last.clone_from(&found.line)).unwrap();
+        let workers =
+            Workers { threads: 2, should_stop: &|| asked.fetch_add(1, Ordering::Relaxed) >= checks };
+        let stopped = solve(&game, rules, None, workers, |found| last.clone_from(&found.line)).unwrap();
         assert!(!stopped.is_exact && stopped.line == last && moves(&game, rules).contains(&last[0]));
     }
 }
@@ -157,7 +158,7 @@ fn the_reference_endgames_have_their_values() {
     assert!(!rows.is_empty());
     for row in rows {
         let game = position(row[1], &ENABLE);
-        let solution = solve(&game, rules, None, crew(1), |_| {}).unwrap();
+        let solution = solve(&game, rules, None, workers(1), |_| {}).unwrap();
         assert_eq!([solution.gain, solution.gain + game.spread()].map(|value| value.to_string()), row[2..4]);
         assert_line_is_legal_and_ends_with_its_gain(&game, rules, &solution);
     }

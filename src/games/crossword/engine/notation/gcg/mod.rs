@@ -6,42 +6,41 @@ mod replay;
 mod tests;
 mod write;
 
-pub use self::replay::Played;
+pub use self::replay::ReplayedTurn;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
-    pub players: [Person; 2],
-    /// Such as `title` and `lexicon`, each with its value, in order.
+    pub players: [GcgPlayer; 2],
+    /// The name and value of each pragma, such as `title` or `lexicon`, in order.
     pub pragmas: Vec<(String, String)>,
     pub events: Vec<Event>,
-    /// As far as they are known, at the end of a game that is not over.
+    /// The known tiles of each rack at the end of an unfinished game.
     pub last_racks: [String; 2],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Person {
-    /// One word, which stands for them in the events.
+pub struct GcgPlayer {
+    /// The single word that names this player in the events.
     pub nickname: String,
     pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
-    /// Where it was read, or 0.
+    /// Its line in the file, or 0 if it was not read from one.
     pub line: usize,
-    /// 0 or 1.
     pub player: usize,
-    /// As far as it is known.
+    /// The rack may be incomplete or empty.
     pub rack: String,
-    pub deed: Deed,
+    pub kind: EventKind,
     pub score: i32,
-    /// The player's, afterwards.
+    /// The player's score after this event.
     pub total: i32,
     pub note: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum EventKind {
     /// In the word, a dot is a tile that was on the board.
     Place {
         square: String,
@@ -52,19 +51,13 @@ pub enum Deed {
     Pass,
     /// The placement just before was a phony, and is taken back.
     Withdrawal,
-    /// The placement just before was challenged in vain.
+    /// The placement just before was challenged, and was valid.
     ChallengeBonus,
-    /// With the opponent's tiles.
+    /// The player went out, and the opponent was left with these tiles.
     WentOut(String),
-    /// With the player's own tiles, after six scoreless turns.
+    /// Six scoreless turns ended the game, and the player was left with these tiles.
     RackPenalty(String),
     Overtime,
-}
-
-impl Deed {
-    fn is_turn(&self) -> bool {
-        matches!(self, Self::Place { .. } | Self::Exchange(_) | Self::Pass)
-    }
 }
 
 impl Record {

@@ -1,22 +1,22 @@
-//! Reads a GCG's lines. Whether its moves can be played is for the replay to say.
+//! Parses the lines of a GCG. The replay checks whether its moves can be played.
 
 use encoding_rs::Encoding;
 
-use super::{Deed, Event, Person, Record};
+use super::{Event, EventKind, GcgPlayer, Record};
 use crate::games::crossword::engine::notation::first_word;
 use crate::util::text::{NOT_UTF_8, decode, decode_as, quote};
 
-/// Of events and pragmas together. A real game has fewer than a hundred.
+/// This limits events and pragmas together. A real game has fewer than a hundred.
 const ENTRY_LIMIT: usize = 2000;
 const SCORE_LIMIT: i32 = 1_000_000;
-/// Those that may come after a note. There, any other `#` is part of the note.
+/// Only these pragmas end a note. Any other line that starts with `#` is part of it.
 const AMONG_EVENTS: [&str; 4] = ["note", "rack1", "rack2", "incomplete"];
-/// The other pragmas that we use. The rest may hold stray bytes.
+/// We use these pragmas too. Those that we ignore may hold bytes that are not UTF-8.
 const RULES: [&str; 5] = ["lexicon", "tile-distribution", "board-layout", "game-type", "bingo-bonus"];
 const ENCODING: &str = "character-encoding";
 
 impl Record {
-    /// It is UTF-8, unless a byte-order mark or its own `#character-encoding` line says otherwise.
+    /// The file is read as UTF-8, unless a byte-order mark or a `#character-encoding` line says otherwise.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let (mut decoded, mut record, mut is_in_note) = (decode(bytes), Self::default(), false);
         if let Some(encoding) = declared_encoding(&decoded.text)? {
@@ -43,7 +43,7 @@ impl Record {
         Ok(record)
     }
 
-    /// The free text that is shown or acted on, as far as the last line can have added to it.
+    /// Returns the texts that we show or use, and that the latest line may have changed.
     fn used(&self) -> impl Iterator<Item = &String> {
         let names = self.players.iter().flat_map(|player| [&player.nickname, &player.name]);
         let rule = self.pragmas.last().filter(|(name, _)| RULES.contains(&&**name)).map(|(_, value)| value);
@@ -98,7 +98,7 @@ impl Record {
                     return Err(format!("expected a nickname of the player's own after #{name}"));
                 }
                 let name = if full_name.is_empty() { nickname } else { full_name };
-                self.players[player] = Person { nickname: nickname.to_owned(), name: name.to_owned() };
+                self.players[player] = GcgPlayer { nickname: nickname.to_owned(), name: name.to_owned() };
             }
             "rack1" | "rack2" => self.last_racks[player] = value.to_owned(),
             _ => self.pragmas.push((name, value.to_owned())),
@@ -117,16 +117,16 @@ impl Record {
         })?;
         let expected =
             || format!("expected an event such as RACK 8D WORD +24 24, not {}", quote(rest.trim()));
-        // One more than an event has.
+        // An event has at most five words, so a sixth is enough to refuse it.
         let words: Vec<_> = rest.split_whitespace().take(6).collect();
         let [ref words @ .., score, total] = words[..] else { return Err(expected()) };
-        let (rack, deed) = read_deed(words).ok_or_else(expected)?;
+        let (rack, kind) = read_kind(words).ok_or_else(expected)?;
         let (score, total) = read_points(score).zip(read_points(total)).ok_or_else(expected)?;
-        Ok(Event { line, player, rack: rack.to_owned(), deed, score, total, note: String::new() })
+        Ok(Event { line, player, rack: rack.to_owned(), kind, score, total, note: String::new() })
     }
 }
 
-/// What the `#character-encoding` line before the first event names.
+/// Returns the encoding that a `#character-encoding` line before the first event names.
 fn declared_encoding(text: &str) -> Result<Option<&'static Encoding>, String> {
     let head = (1..).zip(text.lines().map(str::trim)).take_while(|(_, line)| !line.starts_with('>'));
     let mut pragmas = head.filter_map(|(number, line)| Some((number, first_word(line.strip_prefix('#')?))));
@@ -142,23 +142,23 @@ fn declared_encoding(text: &str) -> Result<Option<&'static Encoding>, String> {
     Ok(Some(encoding.ok_or_else(unknown)?.output_encoding()))
 }
 
-/// The rack, which may be left out, and what was done with it.
-fn read_deed<'a>(words: &[&'a str]) -> Option<(&'a str, Deed)> {
+/// Reads the rack, which may be left out, and what was done with it.
+fn read_kind<'a>(words: &[&'a str]) -> Option<(&'a str, EventKind)> {
     let (&last, before) = words.split_last()?;
     let bracketed = last.strip_prefix('(').and_then(|last| last.strip_suffix(')'));
-    let (before, deed) = match (before, bracketed.map(str::to_lowercase).as_deref()) {
+    let (before, kind) = match (before, bracketed.map(str::to_lowercase).as_deref()) {
         ([before @ .., square], _) if square.contains(|c: char| c.is_ascii_digit()) => {
-            (before, Deed::Place { square: square.to_uppercase(), word: last.to_owned() })
+            (before, EventKind::Place { square: square.to_uppercase(), word: last.to_owned() })
         }
-        (_, Some("challenge")) => (before, Deed::ChallengeBonus),
-        (_, Some("time")) => (before, Deed::Overtime),
-        ([], Some(_)) => (before, Deed::WentOut(bracketed?.to_owned())),
-        (_, Some(_)) => (before, Deed::RackPenalty(bracketed?.to_owned())),
-        _ if last == "-" => (before, Deed::Pass),
-        _ if last == "--" => (before, Deed::Withdrawal),
-        _ => (before, Deed::Exchange(last.strip_prefix('-')?.to_owned())),
+        (_, Some("challenge")) => (before, EventKind::ChallengeBonus),
+        (_, Some("time")) => (before, EventKind::Overtime),
+        ([], Some(_)) => (before, EventKind::WentOut(bracketed?.to_owned())),
+        (_, Some(_)) => (before, EventKind::RackPenalty(bracketed?.to_owned())),
+        _ if last == "-" => (before, EventKind::Pass),
+        _ if last == "--" => (before, EventKind::Withdrawal),
+        _ => (before, EventKind::Exchange(last.strip_prefix('-')?.to_owned())),
     };
-    (before.len() < 2).then(|| (before.first().copied().unwrap_or_default(), deed))
+    (before.len() < 2).then(|| (before.first().copied().unwrap_or_default(), kind))
 }
 
 /// Some programs write a loss as `+-9`.

@@ -1,9 +1,9 @@
 //! Game records are read, replayed and written.
 
-use super::replay::Replay;
+use super::replay::ReplayedGame;
 use super::*;
 use crate::games::crossword::engine::testing::SMALL;
-use crate::games::crossword::engine::{Generator, Move, Position};
+use crate::games::crossword::engine::{Action, Generator, Move, Position};
 use crate::util::random::Random;
 
 const GAME: &str = "#player1 zoë Zoë Ann\n#player2 bo\n#lexicon ANY\n\
@@ -15,10 +15,10 @@ const GAME: &str = "#player1 zoë Zoë Ann\n#player2 bo\n#lexicon ANY\n\
 #[test]
 fn every_kind_of_event_is_replayed() {
     let record = Record::parse(GAME.as_bytes()).unwrap();
-    let Replay { turns, end, doubts } = record.replay(&SMALL).unwrap();
+    let ReplayedGame { turns, end, warnings } = record.replay(&SMALL).unwrap();
     let state = |at: &Position| (at.board.tiles().count(), at.scores, at.mover, at.zeros, at.rack().len());
     assert_eq!((&*record.events[0].note, record.pragma("lexicon")), ("first\n#tag\n\nlast", Some("ANY")));
-    assert_eq!((turns.len(), turns[1].is_withdrawn, turns[3].action, doubts), (6, true, None, vec![]));
+    assert_eq!((turns.len(), turns[1].is_withdrawn, turns[3].action, warnings), (6, true, None, vec![]));
     assert_eq!(state(&turns[2].before), (3, [10, 0], 0, 1, 7));
     assert_eq!(state(&turns[4].before), (3, [10, 0], 0, 3, 1));
     assert_eq!((state(&end), end.bag.len()), ((4, [21, -10], 0, 1, 4), 92));
@@ -68,28 +68,26 @@ fn names_and_notes_stay_text() {
     assert_eq!((read.pragma("title"), read.last_racks.concat()), (Some("one #player1 x"), String::new()));
 }
 
-/// With exchanges, passes, withdrawals and bonuses. In every third, the players soon do nothing but pass.
+/// Plays a game with exchanges, passes, withdrawals and bonuses. With every third seed, both players soon only pass.
 fn seeded_game(seed: u64) -> (Record, Vec<Position>) {
     let (rules, mut random, mut record) =
         (&*SMALL, Random::new(seed), Record::new(["Zoë Ann", "bot:equity"]));
     let (mut game, mut positions) = (Position::dealt(rules, &mut random), Vec::new());
     while !game.is_over {
         let moves = Generator::default().top(&game.turn(rules, None), 1);
-        let (mover, bot_seed) = (game.mover, random.below(10));
-        let played = match bot_seed {
+        let (mover, choice) = (game.mover, random.below(10));
+        let played = match choice {
             _ if seed.is_multiple_of(3) && positions.len() > 4 => Move::PASS,
-            0 if game.can_exchange() => {
-                Move { action: crate::games::crossword::engine::Action::Exchange(game.rack()), ..Move::PASS }
-            }
+            0 if game.can_exchange() => Move { action: Action::Exchange(game.rack()), ..Move::PASS },
             _ => moves[0],
         };
         record.play(&game, &played.action, played.score, rules);
         positions.push(game.clone());
-        let is_withdrawn = bot_seed == 1 && played.score > 0;
+        let is_withdrawn = choice == 1 && played.score > 0;
         game.play(rules, if is_withdrawn { &Move::PASS } else { &played }, &mut random);
         if is_withdrawn {
             record.withdraw();
-        } else if bot_seed == 2 && played.score > 0 {
+        } else if choice == 2 && played.score > 0 {
             game.scores[mover] += 5;
             record.challenge_bonus(game.racks[mover], 5, rules);
         }
@@ -105,12 +103,12 @@ fn a_written_game_replays_to_the_positions_that_were_played() {
     for seed in 0..3 {
         let (record, positions) = seeded_game(seed);
         let read = Record::parse(record.to_string().as_bytes()).unwrap();
-        let Replay { turns, end, doubts } = read.replay(&SMALL).unwrap();
+        let ReplayedGame { turns, end, warnings } = read.replay(&SMALL).unwrap();
         assert_eq!(
-            (read.to_string(), turns.len() + 1, doubts),
+            (read.to_string(), turns.len() + 1, warnings),
             (record.to_string(), positions.len(), vec![])
         );
-        for (Played { before, .. }, played) in turns.iter().zip(&positions) {
+        for (ReplayedTurn { before, .. }, played) in turns.iter().zip(&positions) {
             assert_eq!(
                 (state(before), before.rack(), before.unseen()),
                 (state(played), played.rack(), played.unseen())

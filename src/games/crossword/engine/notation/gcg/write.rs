@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Deed, Event, Person, Record};
+use super::{Event, EventKind, GcgPlayer, Record};
 use crate::games::crossword::engine::notation::ucgi;
 use crate::games::crossword::engine::{Action, Position, Rack, Ruleset, SCORELESS_LIMIT};
 use crate::util::text::{clean_name, one_line, printable};
@@ -14,9 +14,9 @@ impl Record {
     pub fn new(names: [&str; 2]) -> Self {
         let mut players = names.map(|name| {
             let name = clean_name(name).unwrap_or("player".to_owned());
-            Person { nickname: name.replace([' ', ':'], "_"), name }
+            GcgPlayer { nickname: name.replace([' ', ':'], "_"), name }
         });
-        // Other programs refuse a game in which either is the same for both.
+        // Other programs refuse a game whose players share a name or a nickname.
         if players[0].nickname == players[1].nickname {
             for (number, player) in (1..).zip(&mut players) {
                 player.nickname += &format!("_{number}");
@@ -26,37 +26,36 @@ impl Record {
         Self { players, ..Self::default() }
     }
 
-    /// Such as `lexicon`, `title` or `id`.
     pub fn add_pragma(&mut self, name: &str, value: &str) {
         self.pragmas.push((name.to_owned(), value.to_owned()));
     }
 
-    /// The mover's turn, from the position `before` it.
+    /// Records the mover's turn, given the position `before` it.
     pub fn play(&mut self, before: &Position, action: &Action, score: i32, rules: &Ruleset) {
-        let deed = match action {
+        let kind = match action {
             Action::Place(placement) => {
                 let face =
                     |(_, tile, is_new)| if is_new { rules.alphabet.write([tile]) } else { ".".to_owned() };
                 let word = before.board.spell_out(placement).map(face).collect();
-                Deed::Place { square: ucgi::coordinate(placement).to_uppercase(), word }
+                EventKind::Place { square: ucgi::coordinate(placement).to_uppercase(), word }
             }
-            Action::Exchange(tiles) => Deed::Exchange(rules.alphabet.spell(tiles)),
-            Action::Pass => Deed::Pass,
+            Action::Exchange(tiles) => EventKind::Exchange(rules.alphabet.spell(tiles)),
+            Action::Pass => EventKind::Pass,
         };
-        self.push(before.mover, rules.alphabet.spell(&before.rack()), deed, score);
+        self.push(before.mover, rules.alphabet.spell(&before.rack()), kind, score);
     }
 
     /// Takes back the placement that has just been recorded.
     pub fn withdraw(&mut self) {
         if let Some(Event { player, rack, score, .. }) = self.events.last().cloned() {
-            self.push(player, rack, Deed::Withdrawal, -score);
+            self.push(player, rack, EventKind::Withdrawal, -score);
         }
     }
 
-    /// Rewards the placement that has just been recorded for standing a challenge. `rack` is as it is after the draw.
+    /// Records the bonus for a valid placement that was challenged. `rack` is the rack after the draw.
     pub fn challenge_bonus(&mut self, rack: Rack, points: i32, rules: &Ruleset) {
         if let Some(player) = self.events.last().map(|event| event.player) {
-            self.push(player, rules.alphabet.spell(&rack), Deed::ChallengeBonus, points);
+            self.push(player, rules.alphabet.spell(&rack), EventKind::ChallengeBonus, points);
         }
     }
 
@@ -69,18 +68,18 @@ impl Record {
                 self.push(
                     player,
                     tiles[player].clone(),
-                    Deed::RackPenalty(tiles[player].clone()),
+                    EventKind::RackPenalty(tiles[player].clone()),
                     -values[player],
                 );
             }
         } else if let Some(out) = end.racks.iter().position(|rack| rack.is_empty()).filter(|_| end.is_over) {
-            self.push(out, String::new(), Deed::WentOut(tiles[1 - out].clone()), 2 * values[1 - out]);
+            self.push(out, String::new(), EventKind::WentOut(tiles[1 - out].clone()), 2 * values[1 - out]);
         } else {
             self.last_racks[end.mover].clone_from(&tiles[end.mover]);
         }
     }
 
-    /// On the last event. Before the first, it goes into the description.
+    /// Adds a note to the last event, or to the description if there is no event yet.
     pub fn note(&mut self, text: &str) {
         match self.events.last_mut() {
             Some(event) => event.note = format!("{}\n{text}", event.note).trim().to_owned(),
@@ -88,14 +87,14 @@ impl Record {
         }
     }
 
-    fn push(&mut self, player: usize, rack: String, deed: Deed, score: i32) {
+    fn push(&mut self, player: usize, rack: String, kind: EventKind, score: i32) {
         let before = self.events.iter().rfind(|event| event.player == player).map_or(0, |event| event.total);
         let total = before + score;
-        self.events.push(Event { line: 0, player, rack, deed, score, total, note: String::new() });
+        self.events.push(Event { line: 0, player, rack, kind, score, total, note: String::new() });
     }
 }
 
-impl Display for Deed {
+impl Display for EventKind {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Place { square, word } => write!(out, "{square} {word}"),
@@ -115,16 +114,17 @@ impl Display for Record {
         for (name, value) in &self.pragmas {
             writeln!(out, "#{name} {}", one_line(value, PRAGMA_LIMIT))?;
         }
-        for (number, Person { nickname, name }) in (1..).zip(&self.players) {
+        for (number, GcgPlayer { nickname, name }) in (1..).zip(&self.players) {
             writeln!(out, "#player{number} {nickname} {name}")?;
         }
-        for Event { player, rack, deed, score, total, note, .. } in &self.events {
+        for Event { player, rack, kind, score, total, note, .. } in &self.events {
             // Readers know a loss by its minus sign, even a loss of nothing.
-            let is_loss = matches!(deed, Deed::Withdrawal | Deed::RackPenalty(_) | Deed::Overtime);
+            let is_loss =
+                matches!(kind, EventKind::Withdrawal | EventKind::RackPenalty(_) | EventKind::Overtime);
             let sign = if *score < 0 || (*score == 0 && is_loss) { '-' } else { '+' };
             writeln!(
                 out,
-                ">{}: {rack} {deed} {sign}{} {total}",
+                ">{}: {rack} {kind} {sign}{} {total}",
                 self.players[*player].nickname,
                 score.abs()
             )?;
