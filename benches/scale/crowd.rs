@@ -17,7 +17,7 @@ pub struct Client {
 
 impl Client {
     pub async fn play(self, port: u16) -> io::Result<()> {
-        // The hall keeps only so many connections that have yet to greet it.
+        // The hall limits the connections that have yet to greet it, so clients arrive one by one.
         tokio::time::sleep(BETWEEN_ARRIVALS * self.number as u32).await;
         let stream = TcpStream::connect(("127.0.0.1", port)).await?;
         stream.set_nodelay(true)?;

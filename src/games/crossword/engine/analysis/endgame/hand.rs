@@ -23,7 +23,7 @@ pub struct Hand<'a> {
     pub rules: &'a Ruleset,
     pub whole: Places,
     parts: [Part; PARTS],
-    /// For each rack and each number of tiles, the different ways to take so many from it.
+    /// For each rack and each number of tiles, the different ways to take that number from it.
     choices: Vec<[Vec<Places>; RACK_SIZE + 1]>,
 }
 

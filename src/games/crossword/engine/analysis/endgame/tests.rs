@@ -40,7 +40,7 @@ fn minimax(position: &Position, rules: [&Ruleset; 2]) -> i32 {
     moves(position, rules).iter().map(value).max().unwrap()
 }
 
-/// Greedy play, until the bag is empty and at most so many tiles are left.
+/// Plays greedily until the bag is empty and at most `tiles` tiles are left.
 fn endgame(rules: [&Ruleset; 2], seed: u64, tiles: usize) -> Option<Position> {
     let (mut random, mut generator) = (Random::new(seed), Generator::default());
     let mut game = Position::dealt(rules[0], &mut random);
