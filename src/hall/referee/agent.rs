@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::blame::{blame, name_of};
-use super::running::Running;
+use super::fault::{blame, name_of};
+use super::running_agent::Running;
 use super::{Choice, Fault, Player, Transcript, Void};
 use crate::agent::connection::{AgentFactory, AgentReport, Heard, Phase};
 use crate::game::clock::{Clock, TimeControl};

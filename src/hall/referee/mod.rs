@@ -1,10 +1,10 @@
 //! One game between two seats, whatever is behind each.
 
 mod agent;
-mod blame;
+mod fault;
 mod program;
 mod program_failure;
-mod running;
+mod running_agent;
 mod transcript;
 mod turns;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::blame::{Silence, blame, name_of};
+use super::fault::{Silence, blame, name_of};
 use super::{Fault, Transcript};
 use crate::agent::connection::{AgentConnection, AgentError, Heard};
 use crate::game::Reason;
