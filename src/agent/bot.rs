@@ -39,7 +39,7 @@ pub struct BotPipe {
     bot: Option<Box<dyn Bot>>,
     thinking: Option<Thinking>,
     lines: VecDeque<String>,
-    /// It thinks only with what everything else leaves of the CPU.
+    /// It thinks at the lowest priority.
     is_modest: bool,
 }
 
@@ -62,7 +62,7 @@ impl BotPipe {
 }
 
 /// A thread cannot get its priority back, so the work gets one of its own.
-fn modestly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let thread = std::thread::spawn(|| {
         os::give_way(19);
         work()
@@ -88,8 +88,11 @@ impl Pipe for BotPipe {
                     let reply = bot.think(&stopwatch);
                     (bot, reply)
                 };
-                let thread =
-                    if self.is_modest { spawn_blocking(|| modestly(think)) } else { spawn_blocking(think) };
+                let thread = if self.is_modest {
+                    spawn_blocking(|| at_low_priority(think))
+                } else {
+                    spawn_blocking(think)
+                };
                 self.thinking = Some(Thinking { thread, _stop_when_dropped });
                 return Ok(());
             }

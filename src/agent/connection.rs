@@ -1,4 +1,4 @@
-//! A running agent as lines in and timed lines out, whether it is a process, a bot or far away.
+//! A running agent as lines in and timed lines out, whether it is a process, a bot or behind a client.
 
 use std::time::Duration;
 
@@ -14,23 +14,24 @@ pub const AGENT_LINE_LIMIT: usize = 8 * 1024;
 /// The most bytes kept of an agent's standard error in one game.
 pub const STDERR_LIMIT: usize = 16 * 1024;
 
-/// Dropping a link stops its agent.
+/// Dropping a connection stops its agent.
 #[async_trait]
 pub trait AgentConnection: Send + Sync {
     /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError>;
 
-    /// Whether `foretell` spares a round trip.
+    /// Whether `send_ahead` spares a round trip.
     fn takes_next(&self) -> bool {
         false
     }
 
-    /// Says what will be sent after the coming text, once the agent has answered that with a line that starts with
-    /// `sign`. It must still be sent in its turn.
-    fn foretell(&mut self, _sign: char, _next: &str) {}
+    /// Lets a client give the agent `next` by itself, as soon as the reply to the coming text starts with `sign`.
+    /// `send` must still be called with `next` afterwards.
+    fn send_ahead(&mut self, _sign: char, _next: &str) {}
 
-    /// The agent's next line, if it comes within `allowed` on the stopwatch. Cancel safe.
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError>;
+    /// Returns the agent's next line, or decides that it has run out of time because its stopwatch has passed
+    /// `allowed`. Cancel safe.
+    async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError>;
 
     /// The stopwatch's reading.
     fn spent(&self) -> Duration;
@@ -41,10 +42,10 @@ pub trait AgentConnection: Send + Sync {
     /// Takes the lines that the agent has said and nobody has received.
     fn take_early_lines(&mut self) -> Vec<String>;
 
-    /// What has gathered since the last call. It ends the link's account of a game.
+    /// Takes the standard error, notes and resource usage since the last call. It is called when a game ends.
     async fn take_report(&mut self) -> AgentReport;
 
-    /// Says what the agent has to do from now on, so that it can be held to that.
+    /// Says what the agent does from now on, so that its process can be paused or resumed.
     fn enter(&mut self, _phase: Phase) {}
 
     /// Whether the agent may run during its opponent's turn.
@@ -53,9 +54,9 @@ pub trait AgentConnection: Send + Sync {
     }
 
     /// Sends a last line if that takes no waiting.
-    fn say_farewell(&mut self, _text: &str) {}
+    fn send_last_line(&mut self, _text: &str) {}
 
-    /// False for an agent that goes on running when its link is dropped.
+    /// False for an agent that goes on running when its connection is dropped.
     fn is_restartable(&self) -> bool {
         true
     }
@@ -72,7 +73,7 @@ pub enum Phase {
 }
 
 #[derive(Debug)]
-pub struct Heard {
+pub struct TimedLine {
     pub text: String,
     /// What the agent is charged: its time since the last send.
     pub spent: Duration,
@@ -83,7 +84,7 @@ pub struct Heard {
 pub enum AgentError {
     /// Time ran out. The agent may have left a line unfinished.
     #[error("ran out of time")]
-    Silent { unfinished: Option<String> },
+    Timeout { unfinished: Option<String> },
     /// The agent is running, but does not take what it is sent.
     #[error("{0}")]
     Stuck(String),

@@ -18,7 +18,7 @@ use crate::game::{AgentSettings, Hints};
 use crate::util::lock;
 use crate::util::random::BotSeed;
 
-const REMARK_LIMIT: usize = 128;
+const WARNING_LIMIT: usize = 128;
 
 pub struct LocalAgents {
     launcher: Launcher,
@@ -26,11 +26,11 @@ pub struct LocalAgents {
     limit: Limit,
     adapter: Option<&'static Adapter>,
     /// The warnings that have been given, so that each is given once.
-    remarks: Mutex<HashSet<String>>,
+    warnings: Mutex<HashSet<String>>,
 }
 
 impl Launcher {
-    /// The entrant of `spec`, in an event with this limit, these hints and perhaps a `dialect` of its own.
+    /// Makes the factory of `spec`'s agents for an event. `dialect` is the protocol that the event names, if any.
     pub fn source(
         &self,
         mut spec: AgentSpec,
@@ -43,7 +43,7 @@ impl Launcher {
         if let Runner::Bot(bot) = &mut spec.runner {
             bot.take_hints(hints);
         }
-        LocalAgents { launcher: self.of_agent(&spec), spec, limit, adapter, remarks: Mutex::default() }
+        LocalAgents { launcher: self.of_agent(&spec), spec, limit, adapter, warnings: Mutex::default() }
     }
 
     pub fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn AgentConnection> {
@@ -75,10 +75,10 @@ impl AgentFactory for LocalAgents {
         self.spec.agent_settings.clone()
     }
 
-    fn warn(&self, remark: String) {
-        let mut given = lock(&self.remarks);
-        if given.len() < REMARK_LIMIT && given.insert(remark.clone()) {
-            tracing::warn!("{} {remark}", self.spec.name.as_ref().unwrap_or(&self.spec.label));
+    fn warn(&self, warning: String) {
+        let mut given = lock(&self.warnings);
+        if given.len() < WARNING_LIMIT && given.insert(warning.clone()) {
+            tracing::warn!("{} {warning}", self.spec.name.as_ref().unwrap_or(&self.spec.label));
         }
     }
 

@@ -24,17 +24,17 @@ use crate::util::capped_log::CappedLog;
 use crate::util::lines::LineCodec;
 use crate::util::{lock, os};
 
-/// How long an agent has to leave once its input is closed, and then once it is asked to.
-const PATIENCE: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
-/// How long to wait for the rest of a story: the exit after a closed pipe, the last output after an exit.
-const AFTERMATH: Duration = Duration::from_millis(250);
-/// A log is read at most so often in this time. An agent that floods it then waits, and the hall does not spin.
-const LOG_PACE: (u32, Duration) = (64, Duration::from_millis(10));
+/// How long an agent has to exit after its input is closed, and then after it is asked to stop.
+const EXIT_WAITS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
+/// How long to wait for the exit after a pipe has closed, or for the last output after an exit.
+const CLOSING_WAIT: Duration = Duration::from_millis(250);
+/// A log is read at most this many times in this period, so an agent that floods it cannot keep the hall busy.
+const LOG_READ_LIMIT: (u32, Duration) = (64, Duration::from_millis(10));
 
 /// Kills the whole group however its owner ends, even by a panic or the runtime's shutdown.
-struct Group(Box<dyn ChildWrapper>, Registered);
+struct ProcessGroup(Box<dyn ChildWrapper>, Registered);
 
-impl Group {
+impl ProcessGroup {
     async fn leader_exit(&mut self) -> Exit {
         let status = self.0.inner_mut().wait().await;
         self.1.set_leader(None);
@@ -42,15 +42,15 @@ impl Group {
         Exit { how: status.map_or_else(|error| format!("was lost: {error}"), os::describe_exit), is_success }
     }
 
-    async fn wind_down(&mut self) {
-        if timeout(PATIENCE[0], self.leader_exit()).await.is_err() {
+    async fn stop_gently(&mut self) {
+        if timeout(EXIT_WAITS[0], self.leader_exit()).await.is_err() {
             os::ask_to_stop(&*self.0);
-            let _killed_next = timeout(PATIENCE[1], self.leader_exit()).await;
+            let _killed_next = timeout(EXIT_WAITS[1], self.leader_exit()).await;
         }
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         let _already_gone = self.0.start_kill();
     }
@@ -86,9 +86,9 @@ impl Log {
             buffer.clear();
             buffer.reserve(64 * 1024);
             reads += 1;
-            if reads == LOG_PACE.0 {
-                if began.elapsed() < LOG_PACE.1 {
-                    sleep_until(began + LOG_PACE.1).await;
+            if reads == LOG_READ_LIMIT.0 {
+                if began.elapsed() < LOG_READ_LIMIT.1 {
+                    sleep_until(began + LOG_READ_LIMIT.1).await;
                 }
                 (reads, began) = (0, Instant::now());
             }
@@ -121,26 +121,26 @@ impl Child {
         let child = command.spawn()?;
         registered.set_leader(child.id());
         let process_control = ProcessControl::new(&registered);
-        let mut group = Group(child, registered);
+        let mut group = ProcessGroup(child, registered);
         let streams = (group.0.stdin().take(), group.0.stdout().take(), group.0.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its pipes are missing"));
         };
         let ((exited, exit), is_gone) = (oneshot::channel(), CancellationToken::new());
-        let going = is_gone.clone().drop_guard();
+        let gone_when_dropped = is_gone.clone().drop_guard();
         let (_stop_when_dropped, stop) = oneshot::channel();
         let mut logging = tokio::spawn(log.clone().copy_from(stderr));
         tasks.spawn(async move {
             tokio::select! {
                 how = group.leader_exit() => {
                     drop(group);
-                    let _a_daemon_may_hold_the_pipe = timeout(AFTERMATH, &mut logging).await;
+                    let _a_daemon_may_hold_the_pipe = timeout(CLOSING_WAIT, &mut logging).await;
                     let _unless_dropped = exited.send(how);
                 }
-                _ = stop => group.wind_down().await,
+                _ = stop => group.stop_gently().await,
             }
             logging.abort();
-            drop(going);
+            drop(gone_when_dropped);
         });
         let (log, exit) = (log.clone(), maybe_done(exit));
         Ok((Self { process_control, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
@@ -161,8 +161,8 @@ impl Child {
 
     /// Explains a closed stream by the exit that usually follows it, or else by `symptom`.
     pub async fn explain(&mut self, symptom: &str) -> AgentError {
-        // Boxed, or it would swell the future of every line that is sent and received.
-        Box::pin(timeout(2 * AFTERMATH, self.exited()))
+        // Without the box, this would enlarge the future of every line that is sent and received.
+        Box::pin(timeout(2 * CLOSING_WAIT, self.exited()))
             .await
             .unwrap_or_else(|_| AgentError::Exited(symptom.to_owned()))
     }
@@ -182,7 +182,7 @@ pub struct ProcessPipe {
     stdout: FramedRead<ChildStdout, LineCodec>,
     child: Child,
     outgoing: Vec<u8>,
-    /// Dropped at the first sign of life, to let the next process start.
+    /// Dropped when the agent first reads or writes, to let the next process start.
     starting: Option<oneshot::Sender<()>>,
 }
 
@@ -223,7 +223,7 @@ impl Pipe for ProcessPipe {
     }
 
     async fn ready(&mut self) -> Result<(), AgentError> {
-        // No event tells that a pipe has emptied, so this looks. It is used only between games.
+        // No event tells that a pipe has emptied, so this polls. It is used only between games.
         let mut pause = Duration::from_millis(1);
         while os::has_unread_input(&self.stdin) {
             tokio::select! { () = sleep(pause) => {}, exit = self.child.exited() => return Err(exit) }
@@ -233,7 +233,7 @@ impl Pipe for ProcessPipe {
         Ok(())
     }
 
-    fn say_farewell(&mut self, text: &str) {
+    fn send_last_line(&mut self, text: &str) {
         let _its_input_is_closed_next = self.stdin.write(format!("{text}\n").as_bytes()).now_or_never();
     }
 

@@ -11,7 +11,6 @@ use tokio_util::codec::FramedRead;
 use tokio_util::task::TaskTracker;
 
 use super::command::{Places, command_line};
-use super::connection::AgentError;
 use super::process::{Child, Log};
 use super::program::Program;
 use crate::util::lines::LineCodec;
@@ -57,29 +56,22 @@ impl RefereeProcess {
             return Err(format!("said {} unasked; expected one line for each", quote(&line.text)));
         }
         if self.stdin.write_all(format!("{question}\n").as_bytes()).await.is_err() {
-            return Err(words(self.child.explain("closed its standard input").await));
+            return Err(self.child.explain("closed its standard input").await.to_string());
         }
         let line = tokio::select! {
             biased;
             line = self.stdout.next() => line,
-            exit = self.child.exited() => return Err(words(exit)),
+            exit = self.child.exited() => return Err(exit.to_string()),
         };
         match line {
             Some(Ok(line)) if line.cut => Err(format!("wrote a line of more than {LINE_LIMIT_KIB} KiB")),
             Some(Ok(line)) => Ok(line.text),
-            _ => Err(words(self.child.explain("closed its standard output").await)),
+            _ => Err(self.child.explain("closed its standard output").await.to_string()),
         }
     }
 
-    /// What it has written there since the last call.
+    /// What it has written to standard error since the last call.
     pub async fn take_stderr(&self) -> String {
         self.log.take().await
-    }
-}
-
-fn words(error: AgentError) -> String {
-    match error {
-        AgentError::Exited(how) => how,
-        _ => "was lost".to_owned(),
     }
 }

@@ -1,4 +1,4 @@
-//! Puts a stopwatch on an agent that runs on this machine.
+//! Times an agent that runs on this machine, and decides when it has run out of time.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,15 +7,15 @@ use async_trait::async_trait;
 use futures::FutureExt;
 
 use super::confine::{Confinement, Core, ProcessControl};
-use super::connection::{AgentConnection, AgentError, AgentReport, Heard, Phase};
+use super::connection::{AgentConnection, AgentError, AgentReport, Phase, TimedLine};
 use crate::util::hall_clock::{Alarm, HallClock, Moment};
 use crate::util::resource_usage::ResourceUsage;
 
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
 const EARLY_LINE_LIMIT: usize = 8 * 1024;
 const EARLY_BYTE_LIMIT: usize = 128 * 1024;
-/// An agent is excused for waiting for a core, up to this many times its limit.
-const EXCUSE_LIMIT: u32 = 20;
+/// An agent is not charged for waiting for a core, up to this many times its limit.
+const CORE_WAIT_LIMIT: u32 = 20;
 
 /// An agent's input and output, without any limit on time.
 pub trait Pipe: Send + Sync {
@@ -29,10 +29,10 @@ pub trait Pipe: Send + Sync {
         async { Ok(()) }
     }
 
-    fn say_farewell(&mut self, _text: &str) {}
+    fn send_last_line(&mut self, _text: &str) {}
 
     /// What the agent has failed to do while `send` or `ready` wait.
-    fn holdup(&self) -> String {
+    fn describe_stall(&self) -> String {
         "did not read its input".to_owned()
     }
 
@@ -51,7 +51,7 @@ pub trait Pipe: Send + Sync {
         Duration::ZERO
     }
 
-    /// The hold on its process, while it has one.
+    /// Pauses and resumes the agent's process, if it has one.
     fn process_control(&mut self) -> Option<&mut ProcessControl> {
         None
     }
@@ -71,7 +71,7 @@ pub struct Timed<P> {
     alarm: Alarm,
     sent_at: Moment,
     confinement: Arc<Confinement>,
-    /// Its own while it is in a game, if agents are pinned.
+    /// The core that it has to itself during a game, if agents are pinned.
     core: Option<Core>,
     /// It has been sent nothing since it was stopped between games.
     was_idle: bool,
@@ -102,10 +102,10 @@ impl<P: Pipe> Timed<P> {
     }
 
     /// The part of its time in which other programs kept the agent from a core.
-    fn excused(&mut self, allowed: Duration) -> Duration {
+    fn core_wait(&mut self, allowed: Duration) -> Duration {
         let delay =
             self.pipe.process_control().map(|process_control| process_control.delay()).unwrap_or_default();
-        delay.min(allowed.saturating_mul(EXCUSE_LIMIT))
+        delay.min(allowed.saturating_mul(CORE_WAIT_LIMIT))
     }
 }
 
@@ -120,25 +120,27 @@ impl<P: Pipe> AgentConnection for Timed<P> {
         }
         let sent = self.hall_clock.within(allowed, self.pipe.send(text)).await;
         self.sent_at = self.hall_clock.now();
-        sent.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.holdup())))
+        sent.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.describe_stall())))
     }
 
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
+    async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
         // An agent that floods must not keep other games from their turn on this thread.
         tokio::task::consume_budget().await;
-        let mut excused = Duration::ZERO;
+        let mut core_wait = Duration::ZERO;
         let line = loop {
-            let deadline = self.sent_at + allowed + excused;
+            let deadline = self.sent_at + allowed + core_wait;
             let line = self.alarm.until(&self.hall_clock, deadline, self.pipe.receive()).await.transpose()?;
-            let before = std::mem::replace(&mut excused, self.excused(allowed));
-            if line.is_some() || excused <= before {
+            let before = std::mem::replace(&mut core_wait, self.core_wait(allowed));
+            if line.is_some() || core_wait <= before {
                 break line;
             }
         };
-        let heard =
-            line.map(|text| Heard { text, spent: self.spent().saturating_sub(self.pipe.waited() + excused) });
-        let in_time = heard.filter(|heard| heard.spent <= allowed);
-        in_time.ok_or_else(|| AgentError::Silent { unfinished: self.pipe.unfinished_line() })
+        let reply = line.map(|text| TimedLine {
+            text,
+            spent: self.spent().saturating_sub(self.pipe.waited() + core_wait),
+        });
+        let in_time = reply.filter(|reply| reply.spent <= allowed);
+        in_time.ok_or_else(|| AgentError::Timeout { unfinished: self.pipe.unfinished_line() })
     }
 
     fn spent(&self) -> Duration {
@@ -147,7 +149,7 @@ impl<P: Pipe> AgentConnection for Timed<P> {
 
     async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
         let ready = self.hall_clock.within(allowed, self.pipe.ready()).await;
-        ready.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.holdup())))
+        ready.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.describe_stall())))
     }
 
     fn take_early_lines(&mut self) -> Vec<String> {
@@ -162,18 +164,15 @@ impl<P: Pipe> AgentConnection for Timed<P> {
         lines
     }
 
-    fn say_farewell(&mut self, text: &str) {
-        self.pipe.say_farewell(text);
+    fn send_last_line(&mut self, text: &str) {
+        self.pipe.send_last_line(text);
     }
 
     async fn take_report(&mut self) -> AgentReport {
         let mut stderr = self.pipe.take_stderr().await;
-        stderr.extend(
-            self.pipe
-                .process_control()
-                .and_then(|process_control| process_control.excess())
-                .map(|excess| format!("\n[the agent {excess}]\n")),
-        );
+        if let Some(excess) = self.pipe.process_control().and_then(|control| control.excess()) {
+            stderr += &format!("\n[the agent {excess}]\n");
+        }
         AgentReport { stderr, usage: self.pipe.take_usage(), ..AgentReport::default() }
     }
 
@@ -187,11 +186,11 @@ impl<P: Pipe> AgentConnection for Timed<P> {
             Phase::Waiting => {}
             Phase::Idle => (self.core, self.was_idle) = (None, true),
         }
-        let grace = self.pipe.time_to_read();
+        let time_to_read = self.pipe.time_to_read();
         let Some(process_control) = self.pipe.process_control() else { return };
         match phase {
             Phase::Seated => process_control.work(),
-            Phase::Waiting => process_control.wait(grace),
+            Phase::Waiting => process_control.wait(time_to_read),
             Phase::Idle => process_control.rest(),
         }
     }

@@ -1,4 +1,4 @@
-//! Built-in players. A bot speaks its game's dialect like any agent, so it knows no more than one.
+//! Built-in players. A bot speaks its game's protocol like any agent, so it knows no more than one.
 
 use std::time::Duration;
 
@@ -18,13 +18,13 @@ pub enum Response {
     Think,
 }
 
-/// A bot's only sense of time.
+/// Bots read no clock themselves, so that tests can control their time.
 pub trait Timer: Sync {
     /// The time since the bot was asked. It jumps to `Duration::MAX` once the reply is not wanted.
     fn spent(&self) -> Duration;
 }
 
-/// A timer that stands still.
+/// A timer that always shows the same time.
 impl Timer for Duration {
     fn spent(&self) -> Duration {
         *self

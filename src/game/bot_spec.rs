@@ -21,33 +21,37 @@ pub struct BotType {
 /// A bot and its settings.
 #[derive(Clone)]
 pub struct BotSpec {
-    kind: &'static BotType,
+    bot_type: &'static BotType,
     settings: BTreeMap<String, u64>,
     pub name: String,
 }
 
 impl BotSpec {
     /// Reads what follows `bot:`.
-    pub fn parse(text: &str, kinds: &'static [BotType]) -> Result<Self, String> {
+    pub fn parse(text: &str, bot_types: &'static [BotType]) -> Result<Self, String> {
         let mut parts = text.split(',').map(str::trim);
         let wanted = parts.next().unwrap_or_default();
-        let kind = kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
-            let names: Vec<_> = kinds.iter().map(|kind| format!("bot:{}", kind.name)).collect();
-            format!("this game has no bot {}; it has {}", quote(wanted), names.join(", "))
-        })?;
-        let mut spec = Self { kind, settings: BTreeMap::new(), name: format!("bot:{}", kind.name) };
+        let bot_type = bot_types
+            .iter()
+            .find(|bot_type| bot_type.name.eq_ignore_ascii_case(wanted))
+            .ok_or_else(|| {
+                let names: Vec<_> =
+                    bot_types.iter().map(|bot_type| format!("bot:{}", bot_type.name)).collect();
+                format!("this game has no bot {}; it has {}", quote(wanted), names.join(", "))
+            })?;
+        let mut spec = Self { bot_type, settings: BTreeMap::new(), name: format!("bot:{}", bot_type.name) };
         let mut given_name = None;
         for part in parts {
             match part.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
                 Some(("name", name)) => given_name = Some(name.to_owned()),
-                Some((key, value)) if key == "seed" || kind.settings.contains(&key) => {
+                Some((key, value)) if key == "seed" || bot_type.settings.contains(&key) => {
                     spec.set(key, value)?
                 }
                 _ => {
-                    let keys = [kind.settings, &["seed", "name"]].concat().join("=..., ");
+                    let keys = [bot_type.settings, &["seed", "name"]].concat().join("=..., ");
                     return Err(format!(
                         "bot:{} has no setting {}; it takes {keys}=...",
-                        kind.name,
+                        bot_type.name,
                         quote(part)
                     ));
                 }
@@ -59,7 +63,7 @@ impl BotSpec {
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let number = u64::from_str(value).map_err(|_| {
-            format!("bot:{}: {key} must be a whole number, not {}", self.kind.name, quote(value))
+            format!("bot:{}: {key} must be a whole number, not {}", self.bot_type.name, quote(value))
         })?;
         self.settings.insert(key.to_owned(), number);
         self.name += &format!(",{key}={number}");
@@ -80,6 +84,6 @@ impl BotSpec {
     /// Makes the bot. Its own `seed` replaces the event's.
     pub fn make(&self, bot_seed: BotSeed, limit: Limit) -> Box<dyn Bot> {
         let seed = derive_seed(&[self.setting("seed").unwrap_or(bot_seed.event), bot_seed.game]);
-        (self.kind.make)(self, Random::new(seed), limit)
+        (self.bot_type.make)(self, Random::new(seed), limit)
     }
 }

@@ -1,25 +1,26 @@
-//! The chance that a game starts from.
+//! The random seeds that a game starts from.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// It follows from the event's seed, its secret, the fixture and how often that has been dealt.
+/// A deal is computed from the event's seed and secret, the fixture, and how often the fixture was dealt before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deal {
     pub round: u32,
-    /// This game's own.
+    /// Differs for every game.
     pub seed: u64,
     /// The same in both games of a pair, so that each entrant can have the other's luck.
     pub pair_seed: u64,
 }
 
 impl Deal {
-    /// Another, in which no game tells anything of the `secret` or of another game. It is pinned, as chance is.
+    /// Hashes the seeds with `secret`, so that one game's deal reveals nothing about another's. Stored games are
+    /// replayed from the result, so the hash must never change.
     pub fn sealed(self, secret: &str) -> Self {
         Self { seed: seal(self.seed, secret), pair_seed: seal(self.pair_seed, secret), ..self }
     }
 
-    /// The deal after so many of this game's `own`, and so many of its `pair`. `self` is the first.
+    /// The new deal for a game that was dealt `own` times before, in a pair that was dealt `pair` times before.
     pub fn after(self, own: u32, pair: u32) -> Self {
         let again =
             |seed, number: u32| if number == 0 { seed } else { seal(seed, &format!("deal {number}")) };

@@ -8,7 +8,7 @@ pub trait Drawing {
     /// The game as `viewer` may see it, drawn for a person.
     fn view(&self, viewer: Viewer) -> String;
 
-    /// What a page draws that never changes. Its `board` says which kind of drawing.
+    /// The part of the page's drawing that never changes. Its key `board` names the script that draws it.
     fn board_layout(&self) -> Value {
         json!({"board": "text"})
     }
@@ -18,12 +18,12 @@ pub trait Drawing {
         json!({"text": self.view(viewer)})
     }
 
-    /// What anyone may see of a hidden game while it is live. Both seats know all of it.
+    /// What anyone may see of a hidden game while it is played. It must hold only what both seats know.
     fn public_picture(&self) -> Value {
         Value::Null
     }
 
-    /// The best moves for the seat to move, for a page to list once the game is over. The work is brief.
+    /// The best moves for the seat to move, for a page to list once the game is over. This must be quick.
     fn best_moves(&self) -> Vec<Value> {
         Vec::new()
     }

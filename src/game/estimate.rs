@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Estimate {
     #[serde(flatten)]
-    pub worth: Worth,
+    pub score: Score,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u16>,
 }
@@ -13,14 +13,14 @@ pub struct Estimate {
 /// More is better for the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Worth {
+pub enum Score {
     /// Hundredths of a pawn.
     Cp(i32),
-    /// It mates in so many moves, or if that is not above zero, it is mated.
+    /// The engine mates in this many moves. If the number is zero or less, the engine is mated.
     Mate(i32),
 }
 
-impl Worth {
+impl Score {
     /// A mate lies beyond every other score.
     pub fn centipawns(self) -> i64 {
         match self {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// What both games of a pair begin with.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Opening {
-    /// In the game's own notation, unless it is the usual start.
+    /// In the game's own notation. `None` is the usual start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -21,14 +21,14 @@ pub trait Books: Sync {
         None
     }
 
-    /// Each opening's part of the text. This is quick, and leaves the checking to `read`. It stops at `most`.
+    /// Splits a book into at most `most` entries. This is quick, because it leaves the checking to `read`.
     fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str>;
 
-    /// Reads at most so many `plies`, which must leave a game to be played.
+    /// Reads at most `plies` moves of an entry. It is an error if they end the game.
     fn read<'a>(&self, entry: &'a str, plies: usize) -> Result<Opening, BookError<'a>>;
 }
 
-/// What is around an opening on its line without meaning anything, as a spreadsheet leaves it.
+/// Spreadsheets leave these characters around the text of a line.
 fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | ',' | '\u{feff}')
 }

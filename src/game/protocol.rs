@@ -1,4 +1,4 @@
-//! The languages that agents speak: what to say at each point of a game, and how to read the answer.
+//! The protocols that agents speak: what to say at each point of a game, and how to read the answer.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -37,8 +37,8 @@ pub enum Expect {
     Success,
     /// Success or refusal: neither is a fault.
     AnyReply,
-    /// The same, but the entrant is warned of a refusal.
-    Consent,
+    /// Success or refusal, but the entrant is warned of a refusal.
+    WarnIfRefused,
 }
 
 /// Text for an agent: mostly a fixed word, at times a whole graph that many games share.
@@ -94,29 +94,52 @@ impl Prompt {
 
 /// What a line from an agent means.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum ParsedLine {
     Success(String),
     Refusal,
-    Chatter,
-    /// A report on a search, which the next one makes stale. Only the last is worth keeping.
+    /// A line that is no reply. It is kept in the transcript.
+    Other,
+    /// A report on a search. Only the last one of a move is kept in the transcript.
     Progress,
-    /// One that is not worth keeping at all.
-    Noise,
+    /// A line that is not kept.
+    Ignored,
 }
 
 pub struct Protocol {
     pub name: &'static str,
     /// Whether an agent can be asked its name.
     pub tells_name: bool,
-    /// Whether replies show that an agent is in step. If not, it is waited for before a game, and
-    /// what it says out of turn is dropped.
+    /// Whether the agent answers every command. If it does not, the hall waits before each game until the agent
+    /// has read its input, and drops what it says out of turn.
     pub confirms_commands: bool,
     /// Whether one process can play game after game.
     pub plays_again: bool,
-    pub open: fn(&AgentSettings, Limit) -> Box<dyn Conversation>,
+    /// The character that starts every successful reply, if there is one.
+    pub success_sign: Option<char>,
+    /// The command that asks the agent to exit.
+    pub quit_command: Option<&'static str>,
+    pub open: Open,
 }
 
-/// The hall's side of all that is said in one life of an agent.
+pub type Open = fn(&AgentSettings, Limit) -> Box<dyn Conversation>;
+
+impl Protocol {
+    /// A protocol in which the agent answers only with its moves.
+    pub const fn new(name: &'static str, open: Open) -> Self {
+        let (tells_name, confirms_commands, plays_again) = (false, false, true);
+        Self {
+            name,
+            tells_name,
+            confirms_commands,
+            plays_again,
+            success_sign: None,
+            quit_command: None,
+            open,
+        }
+    }
+}
+
+/// The hall's side of a protocol, from an agent's start until it is stopped.
 pub trait Conversation: Send + Sync {
     /// The command whose reply is the agent's name.
     fn ask_name(&mut self) -> Option<Prompt> {
@@ -125,11 +148,12 @@ pub trait Conversation: Send + Sync {
 
     fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt>;
 
-    fn read(&mut self, line: &str) -> Reading;
-
-    /// How every successful reply starts, in a dialect that has one such sign.
-    fn sign_of_success(&self) -> Option<char> {
-        None
+    /// By default, every line that is not blank is the reply.
+    fn read(&mut self, line: &str) -> ParsedLine {
+        match line.trim_start_matches('\u{feff}').trim() {
+            "" => ParsedLine::Other,
+            text => ParsedLine::Success(text.to_owned()),
+        }
     }
 
     /// Whether an agent is told how long it may think.
@@ -137,7 +161,7 @@ pub trait Conversation: Send + Sync {
         true
     }
 
-    /// Other words for a command that the agent was free to refuse, and did.
+    /// Another command to try after the agent has refused an optional one.
     fn rephrase(&self, _refused: &Prompt) -> Option<Prompt> {
         None
     }
@@ -148,7 +172,7 @@ pub trait Conversation: Send + Sync {
     }
 
     /// What the entrant should be warned of. The words follow its name.
-    fn take_remarks(&mut self) -> Vec<String> {
+    fn take_warnings(&mut self) -> Vec<String> {
         Vec::new()
     }
 
@@ -160,18 +184,13 @@ pub trait Conversation: Send + Sync {
         FLUSH
     }
 
-    /// A command that cannot wait for the reply, after what has just been read.
+    /// A command to send at once because of the last line, while the reply is still awaited.
     fn take_interruption(&mut self) -> Option<&'static str> {
         None
     }
 
-    /// A sentence for an agent that failed at `prompt`, if what it `said` last suggests another dialect.
+    /// Advice for an agent that failed at `prompt`, if what it `said` last suggests that it speaks another protocol.
     fn advice(&self, _prompt: &Prompt, _said: &str) -> Option<&'static str> {
-        None
-    }
-
-    /// The command that asks the agent to exit.
-    fn farewell(&self) -> Option<&'static str> {
         None
     }
 }

@@ -12,8 +12,8 @@ pub const HELLO: &str = r#"{"type":"hello","version":1}"#;
 pub const WHY_LIMIT: usize = 200;
 
 pub trait RefereedByProgram {
-    /// The line that the program must answer before `text` is played, or without a text, before the first move.
-    /// There is none for a move that is refused without asking.
+    /// The line to send the program before the move `text` is played, or before the first move if `text` is `None`.
+    /// A move that is refused without asking the program has no question.
     fn question(&self, text: Option<&str>) -> Option<String>;
 
     /// Takes the answer to a `question`, or says what is wrong with it.
@@ -36,7 +36,7 @@ impl dyn Game + '_ {
 #[serde(deny_unknown_fields)]
 pub struct Greeting {
     pub title: String,
-    /// Unless the referee says that there is nothing to hide.
+    /// A game is hidden unless its referee says otherwise.
     #[serde(rename = "hidden", default = "yes")]
     pub is_hidden: bool,
 }

@@ -1,4 +1,4 @@
-//! How a game ends.
+//! A game's result as it is stored: the winner, the reason, a sentence and perhaps a cost.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -18,7 +18,7 @@ pub enum Reason {
     Timeout,
     /// A well-formed move that the rules refuse.
     Illegal,
-    /// Anything else said wrongly.
+    /// A reply that the protocol does not allow, or that is no move at all.
     Protocol,
     Crash,
     Disconnect,
@@ -77,44 +77,6 @@ impl Ord for Cost {
 impl PartialOrd for Cost {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-/// An ending in terms of seats. Each variant's words follow the name of the seat that it is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Won {
-        winner: Seat,
-        how: String,
-    },
-    Lost {
-        loser: Seat,
-        reason: Reason,
-        why: String,
-    },
-    /// Without a seat, the words follow "drawn".
-    Drawn {
-        seat: Option<Seat>,
-        reason: Reason,
-        why: String,
-    },
-    /// The first seat has finished, and its cost is judged against the other game of the pair.
-    Scored {
-        how: String,
-    },
-}
-
-impl Ending {
-    pub fn outcome(self, names: [&str; 2], cost: Option<Cost>) -> Outcome {
-        let (subject, winner, reason, words) = match self {
-            Self::Won { winner, how } => (names[winner], Some(winner), Reason::Rules, how),
-            Self::Lost { loser, reason, why } => (names[loser], Some(loser.other()), reason, why),
-            Self::Drawn { seat, reason, why } => {
-                (seat.map_or("drawn", |seat| names[seat]), None, reason, why)
-            }
-            Self::Scored { how } => (names[Seat::First], None, Reason::Rules, how),
-        };
-        Outcome { winner, reason, detail: format!("{subject} {words}"), cost }
     }
 }
 

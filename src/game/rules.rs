@@ -1,23 +1,25 @@
 //! The rules of a game: whose turn it is, which moves stand, and how it ends.
 
-use super::{Books, Cost, Deal, Drawing, Ending, Estimate, Knowledge, Reason, RefereedByProgram, Seat};
+use super::{
+    Books, Cause, Cost, Deal, Drawing, Ending, Estimate, Knowledge, Reason, RefereedByProgram, Seat,
+};
 
 /// A setup that has been read, and starts any number of games.
 pub trait Rules: Send + Sync {
     fn start(&self) -> Box<dyn Game>;
 
-    /// The same for a fixture. A game of chance takes all of its chance from `deal`.
+    /// Starts a game of chance, which must take all its randomness from `deal`.
     fn deal(&self, _deal: Deal) -> Box<dyn Game> {
         self.start()
     }
 
-    /// A game from an opening's position, in a game whose books have positions.
+    /// Starts a game at an opening's position, if the game's books hold positions.
     fn start_at(&self, _position: &str) -> Option<Box<dyn Game>> {
         None
     }
 
-    /// A game that is rigged so that the second seat's first try collides, in a game with collisions.
-    fn start_with_ambush(&self) -> Option<Box<dyn Game>> {
+    /// Starts a game in which the second seat's first try collides, so that `check` can test collisions.
+    fn start_with_collision(&self) -> Option<Box<dyn Game>> {
         None
     }
 
@@ -51,22 +53,17 @@ pub trait Game: Knowledge + Drawing + Send + Sync {
     /// Takes the move of the seat whose turn it is, as that seat wrote it.
     fn play(&mut self, text: &str) -> Ruling;
 
-    /// Takes the score, or the lack of one, that came with the move that has just stood.
-    fn weigh(&mut self, _estimate: Option<Estimate>) {}
+    /// Takes the engine's own score for the move that was just played, which may end the game by adjudication.
+    fn take_estimate(&mut self, _estimate: Option<Estimate>) {}
 
     /// Whether `seat` could still win. If not, its opponent's loss on time is a draw.
     fn can_win(&self, _seat: Seat) -> bool {
         true
     }
 
-    /// A person's move as an agent would write it, or what is wrong with it, judging only by what
-    /// its seat may know.
+    /// Rewrites a person's move as an agent would write it, or says what is wrong with it. It must use only
+    /// what the seat to move may know.
     fn validate_move(&self, text: &str) -> Result<String, String>;
-
-    /// The moves that are offered to the seat to move, where its view cannot tell them.
-    fn choices(&self) -> Vec<String> {
-        Vec::new()
-    }
 
     /// What the first seat has paid, in a game that is judged by cost.
     fn cost(&self) -> Option<Cost> {
@@ -79,28 +76,28 @@ pub trait Game: Knowledge + Drawing + Send + Sync {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Status {
     ToMove(Seat),
     Over(Ending),
 }
 
 /// What became of a move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
-    /// It was played, and reads so in the game's own notation.
+    /// It was played. The text is the move in the game's own notation.
     Stood(String),
-    /// It was not played and the same seat tries again. A try that revealed something is named.
+    /// It was not played, and the same seat tries again. The try is given if it belongs in the record.
     Again(Option<String>),
     /// It was ignored, and the turn passes.
     Passed,
-    /// It lost the game. The words follow the loser's name.
-    Lost(Reason, String),
+    /// It lost the game.
+    Lost(Reason, Cause),
 }
 
 impl Ruling {
     pub fn resigned() -> Self {
-        Self::Lost(Reason::Resign, "resigned".to_owned())
+        Self::Lost(Reason::Resign, "resigned".into())
     }
 }
 

@@ -19,7 +19,12 @@ pub trait Knowledge {
         None
     }
 
-    /// Why the seat to move is trying again, in a game that has words for it.
+    /// The moves that are offered to the seat to move, if its view does not show them.
+    fn choices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Why the last try of the seat to move was refused, if the game can say.
     fn refusal(&self) -> Option<&str> {
         None
     }

@@ -22,7 +22,7 @@ impl Files {
         Self { bytes: |path, _| Err(format!("{} does not exist", path.display())), is_file: |_| false };
 }
 
-/// An event's settings that its dialect cannot convey, as default settings for its bots.
+/// Settings of an event that its protocol has no command for. Bots take them as their default settings.
 pub type Hints = BTreeMap<String, u64>;
 
 /// What a game starts from, in the form that is stored: a board's size, a graph.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::tests::rules_of;
 use super::{GameSpec, chess, crossword, custom, hex, khex, path};
-use crate::game::protocol::{Expect, GameStep, Reading};
+use crate::game::protocol::{Expect, GameStep, ParsedLine};
 use crate::game::{AgentSettings, Game, Greeting, Rules, Ruling, Seat, SeatView, Status, Viewer};
 use crate::util::fuzz::fuzz_text;
 
@@ -14,7 +14,7 @@ fn rules(game_spec: &GameSpec) -> Arc<dyn Rules> {
 }
 
 /// Each line is read as an agent's while a game is played, and whatever passes for a move is played and drawn.
-fn converse(game_spec: &'static GameSpec, dialect: usize, samples: &[&str]) {
+fn converse(game_spec: &'static GameSpec, protocol: usize, samples: &[&str]) {
     let (rules, agent_settings) = (
         rules(game_spec),
         AgentSettings {
@@ -25,17 +25,17 @@ fn converse(game_spec: &'static GameSpec, dialect: usize, samples: &[&str]) {
     );
     fuzz_text(samples, move |text| {
         let (mut game, mut conversation) =
-            (rules.start(), (game_spec.agents.protocols[dialect].open)(&agent_settings, game_spec.limit));
-        let (mut cues, mut has_moved) = (vec![GameStep::NewGame, GameStep::Boot, GameStep::Greet], false);
+            (rules.start(), (game_spec.agents.protocols[protocol].open)(&agent_settings, game_spec.limit));
+        let (mut steps, mut has_moved) = (vec![GameStep::NewGame, GameStep::Boot, GameStep::Greet], false);
         let mut is_due = true;
         for line in text.lines() {
             let Status::ToMove(seat) = game.status() else { break };
             while std::mem::take(&mut is_due) {
-                let step = cues.pop().unwrap_or(GameStep::Turn { clocks: [Duration::from_secs(1); 2] });
+                let step = steps.pop().unwrap_or(GameStep::Turn { clocks: [Duration::from_secs(1); 2] });
                 let prompts = conversation.prompts(step, SeatView::new(&*game, seat));
-                is_due = !cues.is_empty() && prompts.iter().all(|prompt| prompt.expect == Expect::Nothing);
+                is_due = !steps.is_empty() && prompts.iter().all(|prompt| prompt.expect == Expect::Nothing);
             }
-            if let Reading::Success(reply) = conversation.read(line) {
+            if let ParsedLine::Success(reply) = conversation.read(line) {
                 is_due = true;
                 has_moved |= attempt(&mut *game, &reply);
             }

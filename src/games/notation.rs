@@ -24,7 +24,7 @@ pub struct Scoresheet<'a> {
     pub plays: &'a [Play],
     pub setup: &'a Setup,
     pub opening: Option<&'a Opening>,
-    /// As the game got it, so that it can be replayed.
+    /// The deal that the game started from, so that it can be replayed.
     pub deal: Deal,
     pub control: TimeControl,
     /// Whether the time limit was only there to catch an agent that hangs.

@@ -33,7 +33,7 @@ pub struct Plan {
     pub games: u32,
     pub control: TimeControl,
     pub seed: u64,
-    /// It goes into every deal. A seed is short enough for a player to find by trying them all against its own rack.
+    /// It is mixed into every deal. Without it, a player could find the seed by trying every seed against its own rack.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret: Option<String>,
     #[serde(default, skip_serializing_if = "Hints::is_empty")]
@@ -45,12 +45,12 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<Book>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub referee: Option<Referee>,
+    pub referee: Option<StoredReferee>,
 }
 
 /// The program that decides a custom game.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Referee {
+pub struct StoredReferee {
     game: Greeting,
     /// It is never stored, so that no data folder can cause a command to be run.
     #[serde(skip)]
@@ -58,9 +58,9 @@ pub struct Referee {
 }
 
 impl Plan {
-    /// A plan with no secret, hints, wishes, book or referee.
-    pub fn plain(game_spec: &'static GameSpec, setups: Vec<Setup>, draft: PlanSettings) -> Self {
-        let PlanSettings { games, control, seed, format } = draft;
+    /// A plan with no secret, hints, agent settings, book or referee.
+    pub fn plain(game_spec: &'static GameSpec, setups: Vec<Setup>, settings: PlanSettings) -> Self {
+        let PlanSettings { games, control, seed, format } = settings;
         let (secret, hints, agent_settings, book, referee) = Default::default();
         Self { game_spec, setups, games, control, seed, secret, hints, agent_settings, format, book, referee }
     }
@@ -70,7 +70,7 @@ impl Plan {
         game_spec: &'static GameSpec,
         options: &GameOptions,
         files: Files,
-        draft: PlanSettings,
+        settings: PlanSettings,
     ) -> Result<Self, String> {
         game_spec.check_flags(options.flags())?;
         game_spec.check(&options.agent_settings)?;
@@ -79,7 +79,7 @@ impl Plan {
             secret: game_spec.deals_secrets.then(secret),
             hints: own.hints(),
             agent_settings: options.agent_settings.clone(),
-            ..Self::plain(game_spec, own.setups(options.context(files))?, draft)
+            ..Self::plain(game_spec, own.setups(options.context(files))?, settings)
         };
         if options.book.openings.is_some()
             && let Some(books) = (game_spec.load)(&plan.setups[0].definition)?.books()
@@ -93,10 +93,10 @@ impl Plan {
     /// Completes the plan with what the referee program that `options` name says of its game.
     pub fn appoint(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
         self.setups = options.own.of(self.game_spec).setups_with_referee(&game);
-        self.referee = Some(Referee { game, launch: Some(launch) });
+        self.referee = Some(StoredReferee { game, launch: Some(launch) });
     }
 
-    /// Gives a stored plan the program that the organiser has `named` today, if it is for this game.
+    /// A stored plan holds no command, so this takes the one from today's plan, if that is for the same game.
     pub fn reappoint(&mut self, named: &Self) {
         if let (Some(stored), Some(named)) = (&mut self.referee, &named.referee)
             && stored.game == named.game
@@ -119,7 +119,7 @@ impl Plan {
         self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden)
     }
 
-    /// The same for the next of a series of events.
+    /// Gives the plan a new seed, for the next event of a series.
     pub fn reseed(&mut self, seed: u64) {
         self.seed = seed;
         self.book.iter_mut().for_each(|book| book.reseed(seed));
@@ -135,14 +135,14 @@ impl Plan {
         self.book.as_ref()?.opening(round)
     }
 
-    /// A game of the deal's round at its opening's position. The opening's moves are its first plays.
+    /// Starts a game at the position of its round's opening. The opening's moves are not played yet.
     pub fn start(&self, rules: &dyn Rules, deal: Deal) -> Box<dyn Game> {
         let position = self.opening(deal.round).and_then(|opening| opening.position.as_deref());
-        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.deal(self.seal(deal)))
+        position.and_then(|position| rules.start_at(position)).unwrap_or_else(|| rules.deal(deal))
     }
 
-    /// The deal that a game gets, which nobody can work out without the secret, if there is one.
-    pub(super) fn seal(&self, deal: Deal) -> Deal {
+    /// Mixes the event's secret into `deal`, so that nobody can work it out from the seed.
+    pub fn seal(&self, deal: Deal) -> Deal {
         self.secret.as_deref().map_or(deal, |secret| deal.sealed(secret))
     }
 
@@ -160,7 +160,7 @@ impl Plan {
         self.setups.iter().map(|setup| (self.game_spec.load)(&setup.definition)).collect()
     }
 
-    /// The same, ready for games. It may take a while, so it is not for the thread that referees.
+    /// Reads each setup and prepares it for games. It may take a while, so it is not for the thread that referees.
     pub fn warm_rules(&self) -> Result<Vec<Arc<dyn Rules>>, String> {
         self.rules().inspect(|all| all.iter().for_each(|rules| rules.warm_up()))
     }

@@ -21,9 +21,7 @@ impl Plan {
         fixture: Fixture,
         plays: &'a [Play],
     ) -> (Box<dyn Game>, &'a [Play]) {
-        let position = self.opening(fixture.round).and_then(|opening| opening.position.as_deref());
-        let from_book = position.and_then(|position| rules.start_at(position));
-        let mut game = from_book.unwrap_or_else(|| rules.deal(self.deal(fixture, plays)));
+        let mut game = self.start(rules, self.deal(fixture, plays));
         let rest = Play::repeat_start(plays, &mut *game);
         (game, rest)
     }

@@ -1,4 +1,4 @@
-//! What every game must do, tried with its own random bot speaking its own dialect.
+//! What every game must do, tried with its own random bot speaking its own protocol.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::game::bot::{Bot, Response};
-use crate::game::protocol::{Conversation, GameStep, Reading};
+use crate::game::protocol::{Conversation, GameStep, ParsedLine};
 use crate::game::{
     AgentSettings, BotSpec, Files, Game, Purpose, ReadBytes, Rules, Ruling, Seat, SeatView, SetupContext,
     Status, Viewer,
@@ -52,7 +52,7 @@ impl Player {
         Self { bot, conversation: (game_spec.agents.protocols[0].open)(&agent_settings, game_spec.limit) }
     }
 
-    /// The reply to the cue's last prompt.
+    /// The reply to the step's last prompt.
     fn step(&mut self, step: GameStep, seat_view: SeatView<'_>) -> String {
         let mut reply = String::new();
         for prompt in self.conversation.prompts(step, seat_view) {
@@ -62,7 +62,7 @@ impl Player {
                 Response::Think => self.bot.think(&Duration::ZERO),
             };
             for line in said.lines() {
-                if let Reading::Success(text) = self.conversation.read(line) {
+                if let ParsedLine::Success(text) = self.conversation.read(line) {
                     reply = text;
                 }
             }
@@ -89,7 +89,7 @@ fn random_game(game_spec: &GameSpec, rules: &dyn Rules, seed: u64) -> (Box<dyn G
         assert!(game.validate_move(&text).is_ok(), "{}: a person could not play {text}", game_spec.name);
         let ruling = game.play(&text);
         match &ruling {
-            Ruling::Lost(_, why) => panic!("{}: the random bot {why}", game_spec.name),
+            Ruling::Lost(_, cause) => panic!("{}: the random bot {cause:?}", game_spec.name),
             Ruling::Again(_) => {}
             _ => drop(players[seat].step(GameStep::Moved, SeatView::new(&*game, seat))),
         }
@@ -99,12 +99,12 @@ fn random_game(game_spec: &GameSpec, rules: &dyn Rules, seed: u64) -> (Box<dyn G
 }
 
 /// A custom game needs its program, so `games::custom` and `tests/hall` try that.
-fn kinds() -> impl Iterator<Item = &'static GameSpec> {
+fn built_in_games() -> impl Iterator<Item = &'static GameSpec> {
     GAMES.iter().copied().filter(|game_spec| game_spec.has_own_rules())
 }
 
 fn each_game(mut check: impl FnMut(&GameSpec, &dyn Rules, u64)) {
-    for game_spec in kinds() {
+    for game_spec in built_in_games() {
         for rules in rules_of(game_spec) {
             (0..SEEDS).for_each(|seed| check(game_spec, &*rules, seed));
         }
@@ -140,7 +140,12 @@ fn no_text_breaks_a_game() {
 }
 
 /// All that reaches `seat` after each try, or `None` if some try is not ruled as it was.
-fn experience(game_spec: &GameSpec, rules: &dyn Rules, tries: &[Try], seat: Seat) -> Option<Vec<String>> {
+fn everything_seen(
+    game_spec: &GameSpec,
+    rules: &dyn Rules,
+    tries: &[Try],
+    seat: Seat,
+) -> Option<Vec<String>> {
     let (mut game, mut conversation) = (rules.start(), Player::new(game_spec, 0, seat).conversation);
     let step = |(mover, text, ruling): &Try| {
         let was_due = game.status() == Status::ToMove(*mover);
@@ -187,8 +192,8 @@ fn no_view_shows_what_its_viewer_may_not_know() {
             };
             let mut changed = tries.to_vec();
             changed[place].1.clone_from(other);
-            if let Some(seen) = experience(game_spec, rules, &changed, mover.other()) {
-                let is_the_same = Some(seen) == experience(game_spec, rules, tries, mover.other());
+            if let Some(seen) = everything_seen(game_spec, rules, &changed, mover.other()) {
+                let is_the_same = Some(seen) == everything_seen(game_spec, rules, tries, mover.other());
                 assert_eq!(
                     is_the_same, game_spec.is_hidden,
                     "{} with seed {seed}: {text} or {other}",
@@ -198,5 +203,5 @@ fn no_view_shows_what_its_viewer_may_not_know() {
             }
         }
     });
-    assert_eq!(compared.len(), kinds().filter(|game_spec| !game_spec.deals_secrets).count());
+    assert_eq!(compared.len(), built_in_games().filter(|game_spec| !game_spec.deals_secrets).count());
 }

@@ -26,7 +26,7 @@ pub struct LiveGame {
 #[derive(Clone)]
 pub struct Progress {
     pub plays: Vec<Play>,
-    /// A refused try does not move this, since it would tell of the try.
+    /// A refused try does not change this, because that would reveal the try.
     pub turn_began: Instant,
 }
 
@@ -62,15 +62,15 @@ impl LiveGame {
     }
 }
 
-/// A game's place in the gallery. Dropping it takes the game out, unless it is left for the store.
+/// Dropping this removes the game from the live games, unless `keep_until_stored` was called.
 pub struct LiveGameGuard {
     pub game: Arc<LiveGame>,
     live_games: Option<LiveGames>,
 }
 
 impl LiveGameGuard {
-    /// Leaves a finished game on show until `LiveGames::remove`, so that it never goes missing before it is stored.
-    pub fn leave_on_show(mut self) {
+    /// Keeps a finished game listed until `LiveGames::remove`, so that it never goes missing before it is stored.
+    pub fn keep_until_stored(mut self) {
         self.live_games = None;
     }
 }

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::lag::Account;
 use super::session::{MAILBOX_LIMIT, RELAYED_STDERR_LIMIT, Session, SessionCommand};
 use super::wire::{LINE_LIMIT, Message, Next, RunId};
-use crate::agent::connection::{AgentConnection, AgentError, AgentReport, Heard, Phase};
+use crate::agent::connection::{AgentConnection, AgentError, AgentReport, Phase, TimedLine};
 use crate::util::capped_log::CappedLog;
 use crate::util::hall_clock::{Alarm, Moment};
 use crate::util::lock;
@@ -19,19 +19,19 @@ use crate::util::text::one_line;
 /// The most text in one message, which leaves room for JSON's escapes.
 const CHUNK: usize = LINE_LIMIT / 8;
 /// How long a finished game waits for an agent's standard error.
-const LONGEST_REPORT: Duration = Duration::from_secs(1);
+const REPORT_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct RemoteAgent {
     session: Arc<Session>,
     run: RunId,
     mailbox: mpsc::Receiver<Message>,
-    /// A place kept in the session's queue, so that dropping the link can always stop the agent.
+    /// A place kept in the session's queue, so that dropping the connection can always stop the agent.
     close: Option<mpsc::OwnedPermit<SessionCommand>>,
     sent: u64,
-    /// To go with the coming line.
+    /// The line that is sent ahead, together with the coming one.
     next: Option<Next>,
-    /// The coming line went with the last, so the client gives it to the agent by itself.
-    is_foretold: bool,
+    /// The coming line was sent ahead, so the client gives it to the agent by itself.
+    was_sent_ahead: bool,
     alarm: Alarm,
     sent_at: Moment,
     outages_at_send: Duration,
@@ -48,22 +48,16 @@ pub struct RemoteAgent {
     reported_at: Moment,
 }
 
-/// What a client says of its agent.
-enum Word {
-    Line(String),
-    Status,
-}
-
 fn disconnected() -> AgentError {
     AgentError::Disconnected("lost its connection".to_owned())
 }
 
 impl RemoteAgent {
     pub async fn open(session: Arc<Session>) -> Result<Self, AgentError> {
-        let (run, (mail, mailbox)) = (session.next_run(), mpsc::channel(MAILBOX_LIMIT));
+        let (run, (incoming, mailbox)) = (session.next_run(), mpsc::channel(MAILBOX_LIMIT));
         let opening = async {
             let close = session.orders.clone().reserve_owned().await.ok()?;
-            session.orders.send(SessionCommand::Open(run, mail)).await.ok().map(|()| close)
+            session.orders.send(SessionCommand::Open(run, incoming)).await.ok().map(|()| close)
         };
         let close = session
             .hall_clock
@@ -78,7 +72,7 @@ impl RemoteAgent {
             close: Some(close),
             sent: 0,
             next: None,
-            is_foretold: false,
+            was_sent_ahead: false,
             alarm: Alarm::new(),
             sent_at: now,
             outages_at_send: Duration::ZERO,
@@ -111,7 +105,7 @@ impl RemoteAgent {
             self.post(Message::line(Some(self.run), &text[..end])).await?;
             (self.sent, text) = (self.sent + 1, &text[end + 1..]);
         }
-        self.is_foretold = self.next.is_some();
+        self.was_sent_ahead = self.next.is_some();
         let (run, next) = (Some(self.run), self.next.take());
         self.post(Message::Line { run, text: text.to_owned(), after: None, us: None, next }).await
     }
@@ -122,15 +116,16 @@ impl RemoteAgent {
         Ok(())
     }
 
-    /// The client's next word with the time that it claims, or `None` at `deadline`.
-    async fn next_word(&mut self, deadline: Moment) -> Result<Option<(Word, Option<Duration>)>, AgentError> {
+    /// The client's next `Line` or `Status`, or `None` at `deadline`.
+    async fn next_message(&mut self, deadline: Moment) -> Result<Option<Message>, AgentError> {
         while self.ended.is_none() {
-            let Some(mail) = self.alarm.until(&self.session.hall_clock, deadline, self.mailbox.recv()).await
+            let Some(message) =
+                self.alarm.until(&self.session.hall_clock, deadline, self.mailbox.recv()).await
             else {
                 return Ok(None);
             };
-            if let Some(word) = self.open_mail(mail) {
-                return Ok(Some(word));
+            if self.note_message(message.as_ref()) {
+                return Ok(message);
             }
             if self.session.hall_clock.now() > deadline {
                 break;
@@ -139,38 +134,37 @@ impl RemoteAgent {
         self.ended.clone().map_or(Ok(None), Err)
     }
 
-    fn open_mail(&mut self, mail: Option<Message>) -> Option<(Word, Option<Duration>)> {
-        match mail {
-            Some(Message::Line { text, after, us, .. }) => {
-                let after = after.unwrap_or(self.sent);
-                let us = us.map(|us| if after < self.sent { 0 } else { us });
-                return (after >= self.in_turn_after)
-                    .then(|| (Word::Line(text), us.map(Duration::from_micros)));
-            }
-            Some(Message::Status { us, stderr, .. }) => {
+    /// Returns whether `message` is a line or a status that answers the last send. `None` means that the session has ended.
+    fn note_message(&mut self, message: Option<&Message>) -> bool {
+        match message {
+            Some(Message::Line { after, .. }) => return after.unwrap_or(self.sent) >= self.in_turn_after,
+            Some(Message::Status { stderr, .. }) => {
                 self.stderr.push(stderr.as_bytes());
-                if self.stale_probes > 0 {
-                    self.stale_probes -= 1;
-                    return None;
+                if self.stale_probes == 0 {
+                    self.unanswered_probes = self.unanswered_probes.saturating_sub(1);
+                    return true;
                 }
-                self.unanswered_probes = self.unanswered_probes.saturating_sub(1);
-                return Some((Word::Status, Some(Duration::from_micros(us))));
+                self.stale_probes -= 1;
             }
             Some(Message::Exited { detail, stuck, stderr, .. }) => {
                 self.stderr.push(stderr.as_bytes());
-                let detail = if detail.is_empty() { "exited".to_owned() } else { one_line(&detail, 200) };
-                self.ended = Some(if stuck { AgentError::Stuck(detail) } else { AgentError::Exited(detail) });
+                let detail = if detail.is_empty() { "exited".to_owned() } else { one_line(detail, 200) };
+                self.ended =
+                    Some(if *stuck { AgentError::Stuck(detail) } else { AgentError::Exited(detail) });
             }
             Some(_) => {}
             None => self.ended = Some(disconnected()),
         }
-        None
+        false
     }
 
-    fn charge(&mut self, claimed: Option<Duration>) -> Duration {
+    /// The time that the agent is charged, given the microseconds that its client says it has had.
+    fn charge(&mut self, claimed_us: Option<u64>) -> Duration {
         let now = self.session.hall_clock.now();
         let elapsed = now - self.sent_at;
-        let Some(claimed) = claimed.filter(|_| self.session.is_relay) else { return elapsed };
+        let Some(claimed) = claimed_us.filter(|_| self.session.is_relay).map(Duration::from_micros) else {
+            return elapsed;
+        };
         if std::mem::take(&mut self.starting) {
             self.sent_at = self.sent_at + elapsed.saturating_sub(claimed);
             return claimed;
@@ -181,25 +175,25 @@ impl RemoteAgent {
     }
 
     /// Waits for the answers to all probes. Lines that come meanwhile are out of turn.
-    async fn hear_probes_out(&mut self, time: Duration) -> Result<(), AgentError> {
+    async fn await_probe_answers(&mut self, time: Duration) -> Result<(), AgentError> {
         let deadline = self.session.hall_clock.now() + time;
         while self.unanswered_probes > 0 {
-            if self.next_word(deadline).await?.is_none() || self.session.hall_clock.now() > deadline {
-                return Err(self.silence());
+            if self.next_message(deadline).await?.is_none() || self.session.hall_clock.now() > deadline {
+                return Err(self.timeout_or_disconnect());
             }
         }
         Ok(())
     }
 
-    fn silence(&self) -> AgentError {
-        if self.session.is_in_outage() { disconnected() } else { AgentError::Silent { unfinished: None } }
+    fn timeout_or_disconnect(&self) -> AgentError {
+        if self.session.is_in_outage() { disconnected() } else { AgentError::Timeout { unfinished: None } }
     }
 }
 
 #[async_trait]
 impl AgentConnection for RemoteAgent {
     async fn send(&mut self, text: &str, _allowed: Duration) -> Result<(), AgentError> {
-        if !std::mem::take(&mut self.is_foretold) {
+        if !std::mem::take(&mut self.was_sent_ahead) {
             self.post_lines(text).await?;
         }
         self.sent += 1;
@@ -214,28 +208,37 @@ impl AgentConnection for RemoteAgent {
         self.session.takes_next
     }
 
-    fn foretell(&mut self, sign: char, next: &str) {
+    fn send_ahead(&mut self, sign: char, next: &str) {
         self.next = self.takes_next().then(|| Next { sign, text: next.to_owned() });
     }
 
     /// When the time seems to be up, asks the client how much of it the agent has really had.
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
-        let last_chance = self.sent_at + allowed + self.account.most();
+    async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
+        let final_deadline = self.sent_at + allowed + self.account.most();
         let mut ask_at = self.sent_at + allowed;
         loop {
-            let deadline = if self.unanswered_probes > 0 { last_chance } else { ask_at };
-            let Some((word, claimed)) = self.next_word(deadline).await? else {
+            let deadline = if self.unanswered_probes > 0 { final_deadline } else { ask_at };
+            let Some(message) = self.next_message(deadline).await? else {
                 if self.unanswered_probes > 0 || !self.session.is_relay {
-                    return Err(self.silence());
+                    return Err(self.timeout_or_disconnect());
                 }
                 Box::pin(self.probe(false)).await?;
                 continue;
             };
-            let spent = self.charge(claimed);
-            match word {
-                _ if spent > allowed => return Err(AgentError::Silent { unfinished: None }),
-                Word::Line(text) => return Ok(Heard { text, spent }),
-                Word::Status => ask_at = self.session.hall_clock.now() + (allowed - spent),
+            let (text, claimed_us) = match message {
+                // A line that the agent wrote before the last send took none of this turn's time.
+                Message::Line { text, after: Some(after), us, .. } if after < self.sent => {
+                    (Some(text), us.map(|_| 0))
+                }
+                Message::Line { text, us, .. } => (Some(text), us),
+                Message::Status { us, .. } => (None, Some(us)),
+                _ => continue,
+            };
+            let spent = self.charge(claimed_us);
+            match text {
+                _ if spent > allowed => return Err(AgentError::Timeout { unfinished: None }),
+                Some(text) => return Ok(TimedLine { text, spent }),
+                None => ask_at = self.session.hall_clock.now() + (allowed - spent),
             }
         }
     }
@@ -247,7 +250,7 @@ impl AgentConnection for RemoteAgent {
     async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
         if self.session.is_relay {
             self.probe(true).await?;
-            self.hear_probes_out(allowed + self.account.most()).await?;
+            self.await_probe_answers(allowed + self.account.most()).await?;
             self.starting = false;
         }
         Ok(())
@@ -255,8 +258,10 @@ impl AgentConnection for RemoteAgent {
 
     fn take_early_lines(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
-        while let Ok(mail) = self.mailbox.try_recv() {
-            if let Some((Word::Line(text), _)) = self.open_mail(Some(mail)) {
+        while let Ok(message) = self.mailbox.try_recv() {
+            if self.note_message(Some(&message))
+                && let Message::Line { text, .. } = message
+            {
                 lines.push(text);
             }
         }
@@ -269,9 +274,9 @@ impl AgentConnection for RemoteAgent {
         let mut flag = None;
         if self.session.is_relay {
             if self.ended.is_none() && !self.session.is_in_outage() && self.probe(false).await.is_ok() {
-                // In real time, or an outage would keep a finished game from being stored.
+                // This waits in real time, because the session's clock stops in an outage, which would keep a finished game from being stored.
                 let _it_comes_with_the_next_game =
-                    timeout(LONGEST_REPORT, self.hear_probes_out(Duration::MAX)).await;
+                    timeout(REPORT_TIMEOUT, self.await_probe_answers(Duration::MAX)).await;
             }
             let (summary, is_suspicious) = self.account.close(&lock(&self.session.health));
             flag = is_suspicious.then(|| summary.clone());

@@ -14,7 +14,7 @@ use crate::util::random::BotSeed;
 
 #[async_trait]
 impl AgentFactory for Arc<Session> {
-    async fn start(&self, _luck: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
+    async fn start(&self, _bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
         Ok(Box::new(RemoteAgent::open(self.clone()).await?))
     }
 
@@ -22,7 +22,7 @@ impl AgentFactory for Arc<Session> {
         self.agent_settings.clone()
     }
 
-    fn warn(&self, remark: String) {
-        self.tell(Message::Notice { text: format!("your agent {remark}") });
+    fn warn(&self, warning: String) {
+        self.tell(Message::Notice { text: format!("your agent {warning}") });
     }
 }

@@ -36,14 +36,14 @@ impl Fixture {
         Self { players: [self.players[1], self.players[0]], ..self }
     }
 
-    /// The chance of the game itself, in an event with this seed.
+    /// The random seeds of this game, in an event with this seed.
     pub fn deal(self, seed: u64) -> Deal {
         let ([first, second], round) = (self.players.map(|id| id as u64), self.round);
         let pair_seed = derive_seed(&[seed, first.min(second), first.max(second), round.into()]);
         Deal { round, seed: derive_seed(&[pair_seed, first]), pair_seed }
     }
 
-    /// The chance of a bot in `seat`, which does not depend on when the game is played.
+    /// The random seed of a bot in `seat`, which does not depend on when the game is played.
     pub fn bot_seed(self, seed: u64, seat: Seat) -> BotSeed {
         let [first, second] = self.players.map(|id| id as u64);
         BotSeed { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
@@ -53,9 +53,9 @@ impl Fixture {
 /// Counts the deals that came before, for a game that is played again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DealNumber {
-    /// Those of this game.
+    /// How often this game was dealt.
     pub own: u32,
-    /// Those of its pair, whose two games still share a deal if neither has been played.
+    /// How often its pair was dealt. The two games still share a deal if neither has been played.
     pub pair: u32,
 }
 
@@ -95,7 +95,7 @@ pub struct Summary {
     pub fixture: Fixture,
     pub outcome: Outcome,
     pub efforts: [Effort; 2],
-    /// A hash of its plays, by which the two games of a pair are seen to diverge. A walkover has none.
+    /// A hash of its plays, which shows whether the two games of a pair were played alike. A walkover has none.
     pub line: Option<u64>,
 }
 
@@ -139,7 +139,7 @@ pub struct Play {
     pub us: u64,
     #[serde(default, skip_serializing_if = "PlayKind::stood")]
     pub kind: PlayKind,
-    /// It is the opening's, and was nobody's choice.
+    /// It comes from the opening book, so no player chose it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub book: bool,
     /// The engine's own score, from its side.
@@ -197,9 +197,9 @@ impl PlayKind {
 /// One seat's side of a game, kept for disputes. Only its owner and the organiser may see it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
-    /// Every line to and from the agent, and what happened to its link, each with its time.
+    /// Every line to and from the agent, and what happened to its connection, each with its time.
     pub transcript: String,
     pub stderr: String,
-    /// Why the client's account of its thinking time deserves a look.
+    /// Why the thinking times that the client reported look suspicious.
     pub flag: Option<String>,
 }

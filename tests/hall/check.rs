@@ -4,27 +4,27 @@ use serde_json::Value;
 
 use crate::support::{EXAMPLES, Process, Room, agent_text, assert_says};
 
-/// The one verdict of a check, whose exit status must agree with it.
+/// The one report of a check, whose exit status must agree with it.
 #[track_caller]
-fn verdict(room: &Room, arguments: &str) -> Value {
+fn report(room: &Room, arguments: &str) -> Value {
     let ended = room.run(&format!("check {arguments} --json"));
-    let [verdict] = ended.events("check").try_into().unwrap_or_else(|_| panic!("{ended:?}"));
-    assert_eq!(ended.status, Some(i32::from(verdict["ok"] == false)), "{ended:?}");
-    verdict
+    let [report] = ended.events("check").try_into().unwrap_or_else(|_| panic!("{ended:?}"));
+    assert_eq!(ended.status, Some(i32::from(report["ok"] == false)), "{ended:?}");
+    report
 }
 
 #[track_caller]
 fn fit(room: &Room, arguments: &str) -> Value {
-    let verdict = verdict(room, arguments);
-    let checks = verdict["checks"].as_array().unwrap();
-    assert!(checks.iter().all(|check| check["result"] == "passed"), "{verdict}");
-    verdict
+    let report = report(room, arguments);
+    let checks = report["checks"].as_array().unwrap();
+    assert!(checks.iter().all(|check| check["result"] == "passed"), "{report}");
+    report
 }
 
 /// Expects the `check` to fail, for a fault that says each of `parts`.
 #[track_caller]
 fn fault(room: &Room, arguments: &str, check: &str, parts: &[&str]) -> Value {
-    let fault = verdict(room, arguments)["fault"].take();
+    let fault = report(room, arguments)["fault"].take();
     assert_eq!(fault["check"], check, "{fault}");
     assert_says(&fault, parts);
     fault
@@ -46,8 +46,8 @@ fn a_sound_agent_hears_every_command_in_one_process_and_nothing_is_stored() {
 #[test]
 fn every_games_random_bot_is_fit_and_only_one_game_has_collisions() {
     for (game, checks) in [("khex", 7), ("hex --swap sides", 6), ("path", 6), ("chess", 6)] {
-        let verdict = fit(&Room::new(), &format!("bot:random --game {game}"));
-        assert_eq!(verdict["checks"].as_array().unwrap().len(), checks, "{game}");
+        let report = fit(&Room::new(), &format!("bot:random --game {game}"));
+        assert_eq!(report["checks"].as_array().unwrap().len(), checks, "{game}");
     }
 }
 
@@ -55,8 +55,8 @@ fn every_games_random_bot_is_fit_and_only_one_game_has_collisions() {
 fn an_agent_that_uses_all_its_time_is_fit_after_a_few_moves_and_still_collides() {
     let room = Room::new();
     room.agent_on_genmove("ann", "sleep 1");
-    let verdict = fit(&room, "./ann --grace 30");
-    assert!(verdict["moves"].as_u64().unwrap() <= 6, "{verdict}");
+    let report = fit(&room, "./ann --grace 30");
+    assert!(report["moves"].as_u64().unwrap() <= 6, "{report}");
 }
 
 #[test]
@@ -121,6 +121,46 @@ fn an_agent_that_exits_between_games_is_fit_with_a_note() {
     assert_says(&fit(&room, "./ann")["notes"], &["exits between games"]);
 }
 
+/// Nim with five sticks, whose referee lists no moves, and `./ann`, who takes one stick after running `on_go`.
+fn room_with_unlisted_moves(on_go: &str) -> Room {
+    let room = Room::new();
+    let referee = r#"#!/bin/sh
+while read -r line; do case $line in
+    *hello*) echo '{"title":"Nim","hidden":false}' ;;
+    *start*) taken=0; echo '{"turn":0,"view":"0"}' ;;
+    *) taken=$((taken + 1))
+       [ $taken = 5 ] && echo '{"winner":0}' || echo "{\"turn\":$((taken % 2)),\"view\":\"$taken\"}" ;;
+esac; done
+"#;
+    room.script("referee", referee);
+    let cases = format!("new) seat=$rest ;; go) {on_go}; echo 1 ;;");
+    room.script("ann", &format!("#!/bin/sh\nwhile read -r word rest; do case $word in {cases} esac; done\n"));
+    room
+}
+
+#[test]
+fn an_agent_plays_itself_from_both_seats_if_the_referee_lists_no_moves() {
+    let report = fit(&room_with_unlisted_moves("true"), "./ann --game custom --referee ./referee");
+    assert_eq!(report["notes"], Value::Array(Vec::new()));
+    let room = room_with_unlisted_moves("[ $seat = 1 ] && { echo 'KeyError: 1' >&2; exit 3; }");
+    fault(&room, "./ann --game custom --referee ./referee", "second_seat", &["KeyError: 1", "go 1.000"]);
+}
+
+#[test]
+fn an_agent_that_the_hall_restarts_is_not_said_to_exit() {
+    // The first seat wins with its first move, so the hall restarts an agent that was never asked in the second.
+    let room = room_with_unlisted_moves("true");
+    room.script(
+        "referee",
+        &room
+            .read("referee")
+            .replace("$taken = 5", "$taken = 1")
+            .replace(r#""view":"0""#, r#""view":"0","legal":["1"]"#),
+    );
+    let report = report(&room, "./ann --game custom --referee ./referee");
+    assert_eq!((&report["ok"], &report["notes"]), (&Value::Bool(true), &Value::Array(Vec::new())));
+}
+
 #[test]
 fn a_refused_command_and_a_repeated_collision_are_faults() {
     let room = Room::new();
@@ -140,7 +180,7 @@ fn a_late_move_is_told_from_one_that_never_comes() {
 }
 
 #[test]
-fn the_checks_own_haste_fails_no_agent_that_refuses_to_be_told_its_time() {
+fn the_checks_own_short_limit_fails_no_agent_that_refuses_to_be_told_its_time() {
     let room = Room::new();
     let refuses = "[ $command = set_time ] && { echo '? unknown'; continue; }";
     room.agent("ann", &format!("{refuses}; [ $command = genmove ] && sleep 1.6"));

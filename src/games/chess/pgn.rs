@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::rules::Position;
 use crate::game::clock::{Clock, Limit};
-use crate::game::{Estimate, Reason, Seat, Worth};
+use crate::game::{Estimate, Reason, Score, Seat};
 use crate::games::notation::{Notation, Scoresheet, wrap};
 
 pub static PGN: Notation = Notation { name: "pgn", about: "Chess games", write };
@@ -78,11 +78,11 @@ fn termination(reason: Reason) -> &'static str {
 }
 
 /// From White's side, as readers expect.
-fn evaluation(Estimate { worth, depth }: Estimate, seat: Seat) -> String {
+fn evaluation(Estimate { score, depth }: Estimate, seat: Seat) -> String {
     let (sign, depth) = ([1, -1][seat], depth.map(|depth| format!(",{depth}")).unwrap_or_default());
-    match worth {
-        Worth::Cp(cp) => format!("[%eval {:.2}{depth}]", (sign * i64::from(cp)) as f64 / 100.0),
-        Worth::Mate(moves) => format!("[%eval #{}{depth}]", sign * i64::from(moves)),
+    match score {
+        Score::Cp(cp) => format!("[%eval {:.2}{depth}]", (sign * i64::from(cp)) as f64 / 100.0),
+        Score::Mate(moves) => format!("[%eval #{}{depth}]", sign * i64::from(moves)),
     }
 }
 

@@ -1,12 +1,12 @@
-//! The crossword game's dialect, which is MAGPIE's: `cgp POSITION` and `generate`, answered by `bestmove MOVE`.
+//! The crossword game's protocol, which is MAGPIE's: `cgp POSITION` and `generate`, answered by `bestmove MOVE`.
 //!
-//! No command of it tells an agent the rules, which it is to know from its own settings. A built-in bot has none,
-//! so it alone is sent `rules`: with the digest of the event's setup, and if that is `unknown`, with the setup.
+//! An agent must know the rules from its own settings. A built-in bot has no settings, so it alone is sent `rules`
+//! and the digest of the event's setup. If it answers `unknown`, it is sent the whole setup.
 
 use std::sync::Arc;
 
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
 use crate::game::{AgentSettings, SeatView};
 
 pub const RULES: &str = "rules";
@@ -16,19 +16,16 @@ pub const UNKNOWN: &str = "unknown";
 const USUAL_MOVES: u32 = 16;
 
 pub static UCGI: Protocol = Protocol {
-    name: "ucgi",
-    tells_name: false,
-    confirms_commands: false,
-    plays_again: true,
-    open: |agent_settings, limit| {
+    quit_command: Some("quit"),
+    ..Protocol::new("ucgi", |agent_settings, limit| {
         Box::new(Ucgi { agent_settings: agent_settings.clone(), limit, briefing: Arc::default(), awaited: 0 })
-    },
+    })
 };
 
 struct Ucgi {
     agent_settings: AgentSettings,
     limit: Limit,
-    /// A line each: a CGP to practise on, the setup's digest, and the setup.
+    /// Three lines: a position in CGP to practise on, the setup's digest, and the setup.
     briefing: Arc<str>,
     /// How many answers are still to come. The last is the move.
     awaited: usize,
@@ -62,7 +59,7 @@ impl Ucgi {
         prompts
     }
 
-    /// A `search` works on the moves that `generate` has listed. All go as one, and so on the agent's clock.
+    /// A `search` works on the moves that `generate` has listed. The commands are sent together, so all count on the agent's clock.
     fn ask(&mut self, cgp: &str, search: Option<String>) -> Prompt {
         self.awaited = 1 + usize::from(search.is_some());
         let search = search.map(|command| format!("\n{command}")).unwrap_or_default();
@@ -85,20 +82,20 @@ impl Conversation for Ucgi {
         }
     }
 
-    fn read(&mut self, line: &str) -> Reading {
+    fn read(&mut self, line: &str) -> ParsedLine {
         // MAGPIE's prompt has no line end, so it comes in front of what follows.
         let line = line.trim_start_matches('\u{feff}').trim().trim_start_matches("magpie>").trim_start();
         match (line, answer(line)) {
-            (KNOWN, _) if self.is_for_a_bot() => Reading::Success(String::new()),
-            (UNKNOWN, _) if self.is_for_a_bot() => Reading::Refusal,
-            _ if line.starts_with("info ") && !line.starts_with("info string") => Reading::Noise,
+            (KNOWN, _) if self.is_for_a_bot() => ParsedLine::Success(String::new()),
+            (UNKNOWN, _) if self.is_for_a_bot() => ParsedLine::Refusal,
+            _ if line.starts_with("info ") && !line.starts_with("info string") => ParsedLine::Ignored,
             (_, Some(text)) if self.awaited == 1 => {
                 self.awaited = 0;
-                Reading::Success(text)
+                ParsedLine::Success(text)
             }
             (_, answer) => {
                 self.awaited = self.awaited.saturating_sub(answer.is_some().into());
-                Reading::Chatter
+                ParsedLine::Other
             }
         }
     }
@@ -117,10 +114,6 @@ impl Conversation for Ucgi {
 
     fn advice(&self, _prompt: &Prompt, said: &str) -> Option<&'static str> {
         said.starts_with(['=', '?']).then_some("It talks GTP, like a Hex agent, and the dialect here is UCGI")
-    }
-
-    fn farewell(&self) -> Option<&'static str> {
-        Some("quit")
     }
 }
 
@@ -157,7 +150,7 @@ fn is_square(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn read(line: &str) -> Reading {
+    fn read(line: &str) -> ParsedLine {
         let limit = Limit::PerMove { time: std::time::Duration::ZERO };
         Ucgi { agent_settings: AgentSettings::default(), limit, briefing: Arc::default(), awaited: 1 }
             .read(line)
@@ -174,11 +167,11 @@ mod tests {
             ("1:  (exch CCQ)   0 0.00", "ex.CCQ"),
             ("1:  pass V  0", "pass"),
         ] {
-            assert_eq!(read(line), Reading::Success(text.to_owned()));
+            assert_eq!(read(line), ParsedLine::Success(text.to_owned()));
         }
         for line in ["2:  I5 VIV(a)   IQUU 13 6.48", "step 1: load words", "1:", "thinking...", "0.5", KNOWN]
         {
-            assert_eq!(read(line), Reading::Chatter, "{line}");
+            assert_eq!(read(line), ParsedLine::Other, "{line}");
         }
     }
 }

@@ -1,20 +1,14 @@
-//! The dialect of a custom game: each line is a word and the rest, and only `go` is answered.
+//! The protocol of a custom game: each line is a word and the rest, and only `go` is answered.
 
 use std::time::Duration;
 
 use crate::game::SeatView;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol};
 
 pub const LEGAL: &str = "legal";
 pub const GO: &str = "go";
 
-pub static LINES: Protocol = Protocol {
-    name: "custom",
-    tells_name: false,
-    confirms_commands: false,
-    plays_again: true,
-    open: |_, _| Box::new(Lines::default()),
-};
+pub static LINES: Protocol = Protocol::new("custom", |_, _| Box::new(Lines::default()));
 
 #[derive(Default)]
 struct Lines {
@@ -27,15 +21,15 @@ fn position(seat_view: SeatView<'_>, legal: &[String]) -> Option<Prompt> {
     let view = seat_view.view();
     let view = view.lines().map(|line| format!("view {line}"));
     let lines: Vec<_> = view.chain(legal.iter().map(|text| format!("{LEGAL} {text}"))).collect();
-    (!lines.is_empty()).then(|| news(lines.join("\n")))
+    (!lines.is_empty()).then(|| notice(lines.join("\n")))
 }
 
-fn news(text: String) -> Prompt {
+fn notice(text: String) -> Prompt {
     Prompt::new(text, Expect::Nothing)
 }
 
 fn ask(seat_view: SeatView<'_>, time: Duration) -> Vec<Prompt> {
-    let retry = seat_view.refusal().map(|why| news(format!("retry {why}")));
+    let retry = seat_view.refusal().map(|why| notice(format!("retry {why}")));
     let go = Prompt::new(format!("{GO} {:.3}", time.as_secs_f64()), Expect::Success);
     retry.into_iter().chain(position(seat_view, &seat_view.choices())).chain([go]).collect()
 }
@@ -43,7 +37,7 @@ fn ask(seat_view: SeatView<'_>, time: Duration) -> Vec<Prompt> {
 impl Conversation for Lines {
     fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
         match step {
-            GameStep::NewGame => vec![news(format!("new {}", seat_view.seat() as u8))],
+            GameStep::NewGame => vec![notice(format!("new {}", seat_view.seat() as u8))],
             GameStep::Turn { clocks } => {
                 self.time = clocks[seat_view.seat()];
                 ask(seat_view, self.time)
@@ -52,16 +46,9 @@ impl Conversation for Lines {
             GameStep::GameOver { winner } => {
                 let result =
                     winner.map_or("draw", |seat| if seat == seat_view.seat() { "win" } else { "loss" });
-                position(seat_view, &[]).into_iter().chain([news(format!("over {result}"))]).collect()
+                position(seat_view, &[]).into_iter().chain([notice(format!("over {result}"))]).collect()
             }
             GameStep::Greet | GameStep::Boot | GameStep::Moved => Vec::new(),
-        }
-    }
-
-    fn read(&mut self, line: &str) -> Reading {
-        match line.trim_start_matches('\u{feff}').trim() {
-            "" => Reading::Chatter,
-            text => Reading::Success(text.to_owned()),
         }
     }
 

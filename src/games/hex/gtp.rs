@@ -1,19 +1,28 @@
-//! The Go Text as the agents of both kinds of Hex speak it.
+//! The Go Text Protocol, as the agents of both kinds of Hex speak it.
 
 use std::time::Duration;
 
 use crate::game::AgentSettings;
 use crate::game::clock::Limit;
-use crate::game::protocol::{Expect, FLUSH, Prompt, Reading};
+use crate::game::protocol::{Expect, FLUSH, Open, ParsedLine, Prompt, Protocol};
 
 pub const REPLY_FORM: &str = "a line that starts with `=`";
 
-pub fn read(line: &str) -> Reading {
+pub const fn protocol(open: Open) -> Protocol {
+    Protocol {
+        tells_name: true,
+        confirms_commands: true,
+        success_sign: Some('='),
+        ..Protocol::new("gtp", open)
+    }
+}
+
+pub fn read(line: &str) -> ParsedLine {
     // Some Windows runtimes open their output with a byte-order mark.
     match line.trim_start_matches('\u{feff}').split_at_checked(1) {
-        Some(("=", text)) => Reading::Success(text.trim().to_owned()),
-        Some(("?", _)) => Reading::Refusal,
-        _ => Reading::Chatter,
+        Some(("=", text)) => ParsedLine::Success(text.trim().to_owned()),
+        Some(("?", _)) => ParsedLine::Refusal,
+        _ => ParsedLine::Other,
     }
 }
 
@@ -45,7 +54,8 @@ pub fn boot(size: &str, limit: Limit, agent_settings: &AgentSettings) -> Vec<Pro
         Prompt::new(format!("boardsize {size}"), Expect::Success),
         Prompt::new(format!("set_time {seconds}"), Expect::AnyReply),
     ];
-    let own = agent_settings.commands(seconds).map(|command| Prompt::new(command, Expect::Consent).slow());
+    let own =
+        agent_settings.commands(seconds).map(|command| Prompt::new(command, Expect::WarnIfRefused).slow());
     usual.into_iter().chain(own).collect()
 }
 
@@ -55,11 +65,11 @@ mod tests {
 
     #[test]
     fn replies_are_read_with_or_without_a_space() {
-        assert_eq!(read("=a1"), Reading::Success("a1".into()));
-        assert_eq!(read("\u{feff}=  A1 "), Reading::Success("A1".into()));
-        assert_eq!(read("? no"), Reading::Refusal);
-        for chatter in ["", "é", "x = 1"] {
-            assert_eq!(read(chatter), Reading::Chatter);
+        assert_eq!(read("=a1"), ParsedLine::Success("a1".into()));
+        assert_eq!(read("\u{feff}=  A1 "), ParsedLine::Success("A1".into()));
+        assert_eq!(read("? no"), ParsedLine::Refusal);
+        for line in ["", "é", "x = 1"] {
+            assert_eq!(read(line), ParsedLine::Other);
         }
     }
 

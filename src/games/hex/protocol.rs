@@ -1,26 +1,20 @@
 //! GTP for plain Hex. Agents disagree on what a swap does, so after one each is told the board anew.
 
-use super::gtp::{REPLY_FORM, advice, boot, read, remedy};
+use super::gtp::{REPLY_FORM, advice, boot, protocol, read, remedy};
 use super::rules::{Position, Swap};
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
 use crate::game::{AgentSettings, SeatView};
 
-pub static HEX_GTP: Protocol = Protocol {
-    name: "gtp",
-    tells_name: true,
-    confirms_commands: true,
-    plays_again: true,
-    open: |agent_settings, limit| {
-        Box::new(Hex {
-            agent_settings: agent_settings.clone(),
-            limit,
-            position: Position::default(),
-            moves: 0,
-            told: None,
-        })
-    },
-};
+pub static HEX_GTP: Protocol = protocol(|agent_settings, limit| {
+    Box::new(Hex {
+        agent_settings: agent_settings.clone(),
+        limit,
+        position: Position::default(),
+        moves: 0,
+        told: None,
+    })
+});
 
 const COLOURS: [&str; 2] = ["black", "white"];
 const SWAP_SIDES: &str = "play white swap-sides";
@@ -31,7 +25,7 @@ struct Hex {
     /// The game after so many `moves`.
     position: Position,
     moves: usize,
-    /// How many of its stones the agent has on its board, or `None` if that board is in doubt.
+    /// How many of its stones the agent has on its board, or `None` if its board must be set up again.
     told: Option<usize>,
 }
 
@@ -91,17 +85,13 @@ impl Conversation for Hex {
         }
     }
 
-    fn read(&mut self, line: &str) -> Reading {
+    fn read(&mut self, line: &str) -> ParsedLine {
         read(line)
     }
 
     /// MoHex knows only `swap-pieces`, by which it means sides.
     fn rephrase(&self, refused: &Prompt) -> Option<Prompt> {
         (&*refused.text == SWAP_SIDES).then(|| Prompt::new("play white swap-pieces", Expect::AnyReply))
-    }
-
-    fn sign_of_success(&self) -> Option<char> {
-        Some('=')
     }
 
     fn reply_form(&self) -> &'static str {

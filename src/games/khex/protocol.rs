@@ -1,17 +1,12 @@
 //! GTP for Kriegspiel Hex, with the two commands that tell an agent whether its stone was placed.
 
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
 use crate::game::{AgentSettings, SeatView};
-use crate::games::hex::gtp::{REPLY_FORM, advice, boot, read, remedy};
+use crate::games::hex::gtp::{REPLY_FORM, advice, boot, protocol, read, remedy};
 
-pub static KRIEGSPIEL_GTP: Protocol = Protocol {
-    name: "gtp",
-    tells_name: true,
-    confirms_commands: true,
-    plays_again: true,
-    open: |agent_settings, limit| Box::new(Kriegspiel { agent_settings: agent_settings.clone(), limit }),
-};
+pub static KRIEGSPIEL_GTP: Protocol =
+    protocol(|agent_settings, limit| Box::new(Kriegspiel { agent_settings: agent_settings.clone(), limit }));
 
 struct Kriegspiel {
     agent_settings: AgentSettings,
@@ -35,12 +30,8 @@ impl Conversation for Kriegspiel {
         vec![Prompt::new(command, Expect::Success)]
     }
 
-    fn read(&mut self, line: &str) -> Reading {
+    fn read(&mut self, line: &str) -> ParsedLine {
         read(line)
-    }
-
-    fn sign_of_success(&self) -> Option<char> {
-        Some('=')
     }
 
     fn reply_form(&self) -> &'static str {
@@ -52,7 +43,8 @@ impl Conversation for Kriegspiel {
     }
 
     fn advice(&self, prompt: &Prompt, said: &str) -> Option<&'static str> {
-        let plays_plain_hex = matches!(&*prompt.text, "valid" | "occupied") && read(said) == Reading::Refusal;
+        let plays_plain_hex =
+            matches!(&*prompt.text, "valid" | "occupied") && read(said) == ParsedLine::Refusal;
         if plays_plain_hex { Some("If it plays plain Hex, give --game hex") } else { advice(said) }
     }
 }

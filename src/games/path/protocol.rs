@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::rules;
 use super::rules::{ADVERSARY, Graph, Label, Node, PLAYER};
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading, Text};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Text};
 use crate::game::{Seat, SeatView};
 
 /// The first line that a program reads in each leg.
@@ -27,7 +27,7 @@ pub struct GraphText(String);
 impl GraphText {
     /// Returns the whole text once its closing `#` has come.
     pub fn push(&mut self, text: &str) -> Option<String> {
-        // Beyond the limit the text is spoilt, and reading it fails.
+        // Beyond the limit the text is left incomplete, so reading it fails.
         if self.0.len() <= (rules::FILE_LIMIT_MIB as usize) << 20 {
             self.0.push_str(text);
             self.0.push('\n');
@@ -39,13 +39,7 @@ impl GraphText {
     }
 }
 
-pub static PATH: Protocol = Protocol {
-    name: "path",
-    tells_name: false,
-    confirms_commands: false,
-    plays_again: true,
-    open: |_, _| Box::new(Path),
-};
+pub static PATH: Protocol = Protocol::new("path", |_, _| Box::new(Path));
 
 struct Path;
 
@@ -62,13 +56,6 @@ impl Conversation for Path {
             }
             (GameStep::GameOver { .. }, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
             (GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved, _) => Vec::new(),
-        }
-    }
-
-    fn read(&mut self, line: &str) -> Reading {
-        match line.trim_start_matches('\u{feff}').trim() {
-            "" => Reading::Chatter,
-            text => Reading::Success(text.to_owned()),
         }
     }
 
@@ -94,7 +81,7 @@ impl MoveEnds {
     }
 
     /// How long a silence must be to end `text`. It is zero if no more can usefully follow.
-    pub fn patience(&self, text: &str) -> Duration {
+    pub fn silence_to_end(&self, text: &str) -> Duration {
         let words: Vec<_> = rules::words(text).take(3).collect();
         let is_open = text.ends_with(|c: char| c.is_ascii_digit());
         let (from, last) = match (self.seat, &words[..]) {
@@ -147,7 +134,7 @@ mod tests {
     #[test]
     fn a_move_ends_at_once_unless_it_can_grow_into_another() {
         let graph = Arc::new(Graph::new(5, 163, &[[5, 8], [5, 84], [5, 163], [84, 163], [8, 9]]).unwrap());
-        let patience = |seat, text| MoveEnds::new(graph.clone(), seat).patience(text);
+        let silence_to_end = |seat, text| MoveEnds::new(graph.clone(), seat).silence_to_end(text);
         for (seat, text) in [
             (PLAYER, "84"),
             (PLAYER, "8 "),
@@ -156,9 +143,12 @@ mod tests {
             (ADVERSARY, "84 163"),
             (ADVERSARY, "7"),
         ] {
-            assert_eq!(patience(seat, text), Duration::ZERO, "{text}");
+            assert_eq!(silence_to_end(seat, text), Duration::ZERO, "{text}");
         }
-        assert_eq!((patience(PLAYER, "8"), patience(ADVERSARY, "5 8")), (AFTER_A_MOVE, AFTER_A_MOVE));
+        assert_eq!(
+            (silence_to_end(PLAYER, "8"), silence_to_end(ADVERSARY, "5 8")),
+            (AFTER_A_MOVE, AFTER_A_MOVE)
+        );
         for (seat, text) in [
             (PLAYER, "1"),
             (PLAYER, "16"),
@@ -167,10 +157,10 @@ mod tests {
             (ADVERSARY, "84 "),
             (ADVERSARY, "84 1"),
         ] {
-            assert_eq!(patience(seat, text), AFTER_A_START, "{text}");
+            assert_eq!(silence_to_end(seat, text), AFTER_A_START, "{text}");
         }
         let mut ends = MoveEnds::new(graph, PLAYER);
         ends.follow("163");
-        assert_eq!((ends.patience("16"), ends.patience("8")), (Duration::ZERO, AFTER_A_START));
+        assert_eq!((ends.silence_to_end("16"), ends.silence_to_end("8")), (Duration::ZERO, AFTER_A_START));
     }
 }

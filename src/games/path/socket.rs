@@ -21,9 +21,9 @@ use crate::game::Seat;
 
 /// The most out-of-turn bytes that are thrown away before one turn.
 const DISCARD_LIMIT: usize = 4 << 20;
-const LONGEST_GOODBYE: Duration = Duration::from_secs(10);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The sending half, which the graph borrows for a while, so that nobody waits for a slow reader.
+/// The sending half. A task takes it to send the graph, so that nobody waits for a slow reader.
 enum Writer {
     Free(OwnedWriteHalf),
     Busy(AbortOnDropHandle<io::Result<OwnedWriteHalf>>),
@@ -61,7 +61,7 @@ pub struct SocketPipe {
     ends: Option<MoveEnds>,
     is_turn: bool,
     received: Vec<u8>,
-    /// When the text so far counts as a move, and the silence that this takes.
+    /// The text so far counts as a move at this moment, after a silence of this length.
     silence: Option<(Instant, Duration)>,
     waited: Duration,
 }
@@ -118,12 +118,12 @@ impl SocketPipe {
     }
 
     /// Sends `$` and closes, in the background. The peer closes first: a reset could destroy the `$`.
-    fn say_goodbye(&mut self) {
+    fn send_game_over(&mut self) {
         let (Some(mut reader), Ok(runtime)) = (self.reader.take(), Handle::try_current()) else { return };
-        let (mut writer, goodbye) =
+        let (mut writer, game_over) =
             (std::mem::replace(&mut self.writer, Writer::Closed), self.message(GAME_OVER));
-        runtime.spawn(timeout(LONGEST_GOODBYE, async move {
-            writer.write(&goodbye).await?;
+        runtime.spawn(timeout(CLOSE_TIMEOUT, async move {
+            writer.write(&game_over).await?;
             drop(writer);
             tokio::io::copy(&mut (&mut reader).take(DISCARD_LIMIT as u64), &mut tokio::io::sink()).await
         }));
@@ -162,7 +162,7 @@ impl SocketPipe {
 impl Pipe for SocketPipe {
     async fn send(&mut self, text: &str) -> Result<(), AgentError> {
         if text == GAME_OVER {
-            self.say_goodbye();
+            self.send_game_over();
         } else if self.ends.is_some() {
             self.settle().await?;
             self.begin_turn();
@@ -193,14 +193,14 @@ impl Pipe for SocketPipe {
                 self.received.clear();
                 return Ok(out_of_turn);
             }
-            let patience = match &self.ends {
+            let silence_to_end = match &self.ends {
                 Some(ends) if has_more && !has_ended && self.received.len() < AGENT_LINE_LIMIT => {
-                    ends.patience(line)
+                    ends.silence_to_end(line)
                 }
                 _ => Duration::ZERO,
             };
-            if !patience.is_zero() {
-                self.silence = Some((Instant::now() + patience, patience));
+            if !silence_to_end.is_zero() {
+                self.silence = Some((Instant::now() + silence_to_end, silence_to_end));
                 continue;
             }
             let line = line.to_owned();
@@ -215,7 +215,7 @@ impl Pipe for SocketPipe {
         }
     }
 
-    fn holdup(&self) -> String {
+    fn describe_stall(&self) -> String {
         "did not read from its connection".to_owned()
     }
 
@@ -227,6 +227,6 @@ impl Pipe for SocketPipe {
 /// A side that has forfeited is told that the game is over too.
 impl Drop for SocketPipe {
     fn drop(&mut self) {
-        self.say_goodbye();
+        self.send_game_over();
     }
 }

@@ -24,7 +24,7 @@ pub struct TeamPipe {
     launcher: Launcher,
     log: Log,
     leg: Option<Leg>,
-    /// Of the legs that have ended.
+    /// What the legs that have ended took of the machine.
     usage: ResourceUsage,
 }
 
@@ -56,11 +56,15 @@ impl TeamPipe {
         let port = listener.local_addr().map_err(no_port)?.port();
         let mut program = self.team.program(seat).clone();
         program.arguments.push(port.to_string().into());
-        let door = self.launcher.sandbox().map(|_| SandboxPort::new()).transpose().map_err(no_port)?;
-        let needs = Needs { port: door.as_ref().map(|door| (port, door.path())), ..Needs::default() };
+        let sandbox_port =
+            self.launcher.sandbox().map(|_| SandboxPort::new()).transpose().map_err(no_port)?;
+        let needs = Needs {
+            port: sandbox_port.as_ref().map(|sandbox_port| (port, sandbox_port.path())),
+            ..Needs::default()
+        };
         let (child, _, stdout) = self.launcher.start(&program, &needs, &self.log)?;
         child.log_too(stdout);
-        let connection = door.map_or(Connection::Awaited(listener), Connection::Behind);
+        let connection = sandbox_port.map_or(Connection::Awaited(listener), Connection::Behind);
         self.leg = Some(Leg { seat, child, port, connection, turn });
         Ok(())
     }
@@ -72,19 +76,19 @@ impl Leg {
         &mut self,
         socket_options: SocketOptions,
     ) -> Result<(&mut SocketPipe, &mut Child), AgentError> {
-        let shut_out = |error| AgentError::Hall(format!("could not be let in: {error}"));
+        let cannot_accept = |error| AgentError::Hall(format!("could not be let in: {error}"));
         loop {
             match self.connection {
                 Connection::Made(ref mut socket) => return Ok((socket, &mut self.child)),
-                Connection::Behind(ref mut door) => tokio::select! {
+                Connection::Behind(ref mut sandbox_port) => tokio::select! {
                     biased;
-                    listener = door.take_port() => self.connection = Connection::Awaited(listener.map_err(shut_out)?),
+                    listener = sandbox_port.take_port() => self.connection = Connection::Awaited(listener.map_err(cannot_accept)?),
                     exit = self.child.exited() => return Err(exit),
                 },
                 Connection::Awaited(ref listener) => tokio::select! {
                     biased;
                     accepted = listener.accept() => {
-                        let (stream, _) = accepted.map_err(shut_out)?;
+                        let (stream, _) = accepted.map_err(cannot_accept)?;
                         self.turn = None;
                         self.connection = Connection::Made(Box::new(SocketPipe::new(stream, self.seat, socket_options)));
                     }
@@ -132,9 +136,9 @@ impl Pipe for TeamPipe {
         leg.socket(self.launcher.socket_options).await.map(drop)
     }
 
-    fn holdup(&self) -> String {
+    fn describe_stall(&self) -> String {
         match &self.leg {
-            Some(Leg { connection: Connection::Made(socket), .. }) => socket.holdup(),
+            Some(Leg { connection: Connection::Made(socket), .. }) => socket.describe_stall(),
             Some(Leg { port, .. }) => {
                 format!("did not connect to localhost on the port in its first argument ({port})")
             }

@@ -1,6 +1,6 @@
 //! Tells from the way in which an agent failed which trial that was, and what to change.
 
-use super::candidate::{Conduct, Task};
+use super::candidate::{Behaviour, Task};
 use super::findings::{Finding, Trial};
 use crate::game::{Reason, Seat};
 use crate::util::text::seconds;
@@ -13,12 +13,12 @@ const PROMPT: &str = "Keep prompts and debugging text off standard output, and w
     error. A reply has a line to itself, in the form that is expected";
 const LINE_END: &str = "End every reply with a line end, and then flush. If that text is a prompt, remove \
     it from standard output";
-const DEAF: &str = "Start listening sooner, and read all that is sent";
+const NOT_READING: &str = "Start listening sooner, and read all that is sent";
 const CRASH: &str = "Mend what its standard error shows, and keep it running until its input ends. To see it fail, run it by hand and type what was sent";
 const CONFINED: &str = "Take less of the machine. In a sandbox, `--memory`, `--processes` and `--files` are its limits, \
     the files that it came with are read-only, and only the system's libraries are there";
-/// What the hall or a runtime says when an agent meets its sandbox.
-const WALLS: [&str; 5] =
+/// What the hall or a runtime says when an agent reaches a limit of its sandbox.
+const SANDBOX_ERRORS: [&str; 5] =
     ["its limit of", "Read-only file", "No space left", "File too large", "File size limit"];
 const REFUSAL: &str = "Obey this command: the game needs it, and a refusal loses";
 const COORDINATES: &str = "Check its coordinates: their order, where they start counting, and that it \
@@ -31,41 +31,41 @@ pub const LEFTOVER: &str = "A new process plays this game without a fault, so st
 
 /// The finding for a game that the agent in `seat` has lost by its own fault.
 pub fn diagnose(
-    conduct: Conduct,
+    behaviour: Behaviour,
     seat: Seat,
     reason: Reason,
     detail: String,
     stderr: Vec<String>,
 ) -> Finding {
-    let Conduct { task, has_answered, has_refused, .. } = conduct;
+    let Behaviour { task, has_answered, has_refused, .. } = behaviour;
     let is_late = reason == Reason::Timeout && !has_answered;
     let trial = match task {
         Task::Start => Trial::Startup,
-        Task::Chore => Trial::Commands,
-        Task::Retry if conduct.came_after.is_none() && reason != Reason::Illegal => Trial::Collisions,
+        Task::Command => Trial::Commands,
+        Task::Retry if behaviour.came_after.is_none() && reason != Reason::Illegal => Trial::Collisions,
         _ if is_late => Trial::TimeLimit,
         _ if reason == Reason::Protocol && !has_answered => Trial::Commands,
         _ => Trial::of_seat(seat),
     };
-    let met_a_wall = reason == Reason::Crash
-        && stderr.iter().chain([&detail]).any(|line| WALLS.iter().any(|wall| line.contains(wall)));
+    let hit_sandbox_limit = reason == Reason::Crash
+        && stderr.iter().chain([&detail]).any(|line| SANDBOX_ERRORS.iter().any(|error| line.contains(error)));
     Finding {
         trial: Some(trial),
         reason: Some(reason),
         detail,
-        advice: if met_a_wall { CONFINED.to_owned() } else { advise(&conduct, reason) },
-        sent: conduct.exchange.sent,
-        received: conduct.exchange.received,
-        unfinished: conduct.exchange.unfinished,
+        advice: if hit_sandbox_limit { CONFINED.to_owned() } else { advise(&behaviour, reason) },
+        sent: behaviour.exchange.sent,
+        received: behaviour.exchange.received,
+        unfinished: behaviour.exchange.unfinished,
         stderr,
-        position: has_answered.then_some(conduct.position),
-        is_excusable: is_late && (task == Task::Chore || has_refused && task != Task::Start),
+        position: has_answered.then_some(behaviour.position),
+        was_not_told_time: is_late && (task == Task::Command || has_refused && task != Task::Start),
     }
 }
 
-fn advise(conduct: &Conduct, reason: Reason) -> String {
-    let Conduct { task, has_answered, exchange, .. } = conduct;
-    if let Some(time) = conduct.came_after {
+fn advise(behaviour: &Behaviour, reason: Reason) -> String {
+    let Behaviour { task, has_answered, exchange, .. } = behaviour;
+    if let Some(time) = behaviour.came_after {
         return format!(
             "The move came after {}. Stop thinking before the time is up: the limit covers a whole move, with \
              all of its tries. If your event allows more time, give its -t or --clock",
@@ -79,11 +79,11 @@ fn advise(conduct: &Conduct, reason: Reason) -> String {
         (Reason::Protocol, true) => NOTATION,
         (Reason::Illegal, _) => return format!("{COORDINATES}. Debugging text belongs on standard error"),
         (_, true) => "Make progress towards the end of the game",
-        _ if !conduct.is_awaited => DEAF,
+        _ if !behaviour.is_awaited => NOT_READING,
         _ if exchange.received.is_empty() && exchange.unfinished.is_some() => LINE_END,
-        _ if exchange.received.is_empty() && matches!(task, Task::Start | Task::Chore) => FLUSH,
+        _ if exchange.received.is_empty() && matches!(task, Task::Start | Task::Command) => FLUSH,
         _ if exchange.received.is_empty() => STUCK,
-        _ if matches!(task, Task::Start | Task::Chore) => PROMPT,
+        _ if matches!(task, Task::Start | Task::Command) => PROMPT,
         // What it said may have been a report on a search that never ended.
         _ => return format!("{PROMPT}. {STUCK}"),
     };

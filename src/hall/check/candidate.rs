@@ -1,4 +1,4 @@
-//! The agent under examination, in its seat for one game: notes how far it gets, and keeps the game short.
+//! The agent that is checked, in its seat for one game. This notes how far it gets, and keeps the game short.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use super::recorder::{Exchange, Recorder};
 use crate::agent::connection::AgentReport;
 use crate::game::clock::Clock;
-use crate::game::protocol::{Conversation, GameStep, Reading};
+use crate::game::protocol::{Conversation, GameStep, ParsedLine};
 use crate::game::{Reason, SeatView};
 use crate::hall::live_games::LiveGame;
 use crate::hall::referee::{Agent, Choice, Fault, Player, Transcript};
@@ -21,29 +21,29 @@ use crate::util::text::quote;
 const GAME_TIME: Duration = Duration::from_millis(1500);
 const GAME_MOVES: u32 = 80;
 /// How long a late move is awaited, to tell an agent that is slow from one that will never answer.
-const LINGER: Duration = Duration::from_secs(2);
+const LATE_MOVE_WAIT: Duration = Duration::from_secs(2);
 
 /// What the agent was last asked to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Task {
-    /// Show its first sign of life.
+    /// Give its first reply.
     #[default]
     Start,
     /// Obey a command that needs no thought.
-    Chore,
+    Command,
     Move,
     /// Try again after a collision.
     Retry,
 }
 
-/// How the agent has fared in one game.
+/// What the agent has done in one game.
 #[derive(Debug, Default)]
-pub struct Conduct {
+pub struct Behaviour {
     pub task: Task,
     pub exchange: Exchange,
-    /// It did its last task as the dialect asks, so any fault lies in the move itself.
+    /// It did its last task as the protocol asks, so any fault lies in the move itself.
     pub has_answered: bool,
-    /// It was a reply that was awaited in vain, and not its readiness to listen.
+    /// The hall was waiting for its reply, and not for it to read its input.
     pub is_awaited: bool,
     /// How long a move had taken when it came after all.
     pub came_after: Option<Duration>,
@@ -53,11 +53,13 @@ pub struct Conduct {
     pub moves: u32,
     pub slowest_move: Duration,
     pub has_survived_collision: bool,
+    /// The check has ended the game, by resigning for the opponent.
+    pub was_cut_short: bool,
 }
 
 pub struct Candidate<'a> {
     agent: &'a mut Agent,
-    tap: &'a Recorder,
+    recorder: &'a Recorder,
     /// Tells a refusal from a reply.
     reader: Box<dyn Conversation>,
     live: Arc<LiveGame>,
@@ -66,40 +68,40 @@ pub struct Candidate<'a> {
     move_time: Duration,
     /// Why the rules would not take its last move, in case they ignore it and go on.
     objection: Option<String>,
-    pub conduct: Conduct,
+    pub behaviour: Behaviour,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(
         agent: &'a mut Agent,
-        tap: &'a Recorder,
-        reader: Box<dyn Conversation>,
+        recorder: &'a Recorder,
         live: Arc<LiveGame>,
         hall_clock: HallClock,
     ) -> Self {
-        let (first_asked, move_time, objection, conduct) = Default::default();
-        Self { agent, tap, reader, live, hall_clock, first_asked, move_time, objection, conduct }
+        let (first_asked, move_time, objection, behaviour) = Default::default();
+        let reader = agent.new_conversation();
+        Self { agent, recorder, reader, live, hall_clock, first_asked, move_time, objection, behaviour }
     }
 
     fn note<T>(&mut self, task: Task, result: Result<T, Fault>) -> Result<T, Fault> {
-        (self.conduct.task, self.conduct.has_answered) = (task, result.is_ok());
-        (self.conduct.exchange, self.conduct.is_awaited) =
-            self.tap.with(|recording| (recording.last.clone(), !recording.is_broken));
+        (self.behaviour.task, self.behaviour.has_answered) = (task, result.is_ok());
+        (self.behaviour.exchange, self.behaviour.is_awaited) =
+            self.recorder.with(|recording| (recording.last.clone(), !recording.is_broken));
         result
     }
 
     fn has_had_enough(&mut self) -> bool {
         let now = self.hall_clock.now();
-        now - *self.first_asked.get_or_insert(now) >= GAME_TIME || self.conduct.moves >= GAME_MOVES
+        now - *self.first_asked.get_or_insert(now) >= GAME_TIME || self.behaviour.moves >= GAME_MOVES
     }
 
     async fn await_late_move(&mut self, asked: Moment) {
         let has_ended = self.agent.owes_a_reply()
-            && self.hall_clock.within(LINGER, self.agent.catch_up()).await.is_some();
-        if has_ended && !self.tap.with(|recording| recording.is_broken) {
-            self.conduct.came_after = Some(self.move_time + (self.hall_clock.now() - asked));
-            self.conduct.exchange =
-                self.tap.with(|recording| Exchange { unfinished: None, ..recording.last.clone() });
+            && self.hall_clock.within(LATE_MOVE_WAIT, self.agent.catch_up()).await.is_some();
+        if has_ended && !self.recorder.with(|recording| recording.is_broken) {
+            self.behaviour.came_after = Some(self.move_time + (self.hall_clock.now() - asked));
+            self.behaviour.exchange =
+                self.recorder.with(|recording| Exchange { unfinished: None, ..recording.last.clone() });
         }
     }
 
@@ -116,23 +118,23 @@ impl Player for Candidate<'_> {
         bot_seed: BotSeed,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        let is_new = self.tap.with(|recording| {
+        let is_new = self.recorder.with(|recording| {
             recording.stderr.clear();
-            recording.lives == 0
+            recording.starts == 0
         });
-        let mut task = Task::Chore;
+        let mut task = Task::Command;
         if is_new {
             let name = self.agent.introduce(transcript).await;
             self.note(Task::Start, name)?;
             // A refusal to give its name excuses nothing.
-            if self.tap.with(|recording| std::mem::take(&mut recording.said)).is_empty() {
+            if self.recorder.with(|recording| std::mem::take(&mut recording.said)).is_empty() {
                 task = Task::Start;
             }
         }
         let prepared = self.agent.prepare(seat_view, bot_seed, transcript).await;
-        let said = self.tap.with(|recording| recording.said.clone());
-        self.conduct.has_refused =
-            is_new && said.iter().any(|line| self.reader.read(line) == Reading::Refusal);
+        let said = self.recorder.with(|recording| recording.said.clone());
+        self.behaviour.has_refused =
+            is_new && said.iter().any(|line| self.reader.read(line) == ParsedLine::Refusal);
         self.note(task, prepared)
     }
 
@@ -145,6 +147,7 @@ impl Player for Candidate<'_> {
     ) -> Result<Choice, Fault> {
         let task = if step == GameStep::Again { Task::Retry } else { Task::Move };
         if task == Task::Move && self.has_had_enough() {
+            self.behaviour.was_cut_short = true;
             return Err(Fault::OpponentResigned);
         }
         let asked = self.hall_clock.now();
@@ -169,19 +172,19 @@ impl Player for Candidate<'_> {
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
         if step != GameStep::Moved {
-            self.conduct.position = seat_view.view();
+            self.behaviour.position = seat_view.view();
             return self.agent.inform(step, seat_view, transcript).await;
         }
         if let Some(why) = self.objection.take().filter(|_| self.was_ignored()) {
-            return Err(Fault::Player(Reason::Illegal, why));
+            return Err(Fault::player(Reason::Illegal, why));
         }
-        self.conduct.moves += 1;
-        self.conduct.slowest_move = self.conduct.slowest_move.max(std::mem::take(&mut self.move_time));
-        self.conduct.has_survived_collision |= self.conduct.task == Task::Retry;
+        self.behaviour.moves += 1;
+        self.behaviour.slowest_move = self.behaviour.slowest_move.max(std::mem::take(&mut self.move_time));
+        self.behaviour.has_survived_collision |= self.behaviour.task == Task::Retry;
         self.agent
             .inform(step, seat_view, transcript)
             .await
-            .or_else(|fault| self.note(Task::Chore, Err(fault)))
+            .or_else(|fault| self.note(Task::Command, Err(fault)))
     }
 
     async fn leave(&mut self, forfeited: bool) -> AgentReport {

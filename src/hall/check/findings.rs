@@ -65,7 +65,7 @@ pub struct Finding {
     pub advice: String,
     /// It was late with something for which it had been told no time.
     #[serde(skip)]
-    pub(super) is_excusable: bool,
+    pub(super) was_not_told_time: bool,
 }
 
 impl Finding {
@@ -83,11 +83,11 @@ impl Finding {
 #[derive(Clone, Debug, Default)]
 pub struct CheckReport {
     pub name: String,
-    /// The first fault. What follows one is mostly its echo, so a check ends there.
+    /// The first fault. Later faults mostly follow from it, so a check ends there.
     pub fault: Option<Finding>,
     /// Sentences on what costs no game, but is worth knowing.
     pub notes: Vec<String>,
-    /// `None` if it never sat down.
+    /// `None` if it could not be built or found.
     pub limit: Option<Limit>,
     pub games: u32,
     pub moves: u32,

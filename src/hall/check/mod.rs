@@ -1,4 +1,5 @@
-//! Tries whether an agent is fit to play, in a few short games against the game's `random` bot.
+//! Tries whether an agent is fit to play, in a few short games against the game's `random` bot, or against itself
+//! if the bot cannot play the game.
 
 mod advice;
 mod candidate;
@@ -22,9 +23,9 @@ use crate::games::{Plan, resolve_agent};
 use crate::util::hall_clock::HallClock;
 
 /// The limit for an agent that can be told it. Many take whole seconds only.
-const BRISK: Limit = Limit::PerMove { time: Duration::from_secs(1) };
+const SHORT_LIMIT: Limit = Limit::PerMove { time: Duration::from_secs(1) };
 /// The limit for one that cannot.
-const PATIENT: Limit = Limit::PerMove { time: Duration::from_secs(10) };
+const LONG_LIMIT: Limit = Limit::PerMove { time: Duration::from_secs(10) };
 
 /// A name, and its agent or why it has none that can play.
 pub type Entry = (String, Result<AgentSpec, String>);
@@ -32,11 +33,11 @@ pub type Entry = (String, Result<AgentSpec, String>);
 pub struct Checker {
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
-    bench: RefereePool,
+    referee_pool: RefereePool,
     opponent: AgentSpec,
     launcher: Launcher,
     hall_clock: HallClock,
-    /// The plan's limit is the user's. If not, a short one takes its place.
+    /// Whether the user chose the plan's limit. If not, a short one takes its place.
     pub keeps_limit: bool,
     /// Who is shown every line and position.
     pub verbose_output: Option<VerboseOutput>,
@@ -49,7 +50,7 @@ impl Checker {
         Ok(Self {
             rules: plan.warm_rules()?,
             plan,
-            bench: RefereePool::default(),
+            referee_pool: RefereePool::default(),
             opponent,
             launcher,
             hall_clock,
@@ -58,33 +59,35 @@ impl Checker {
         })
     }
 
-    /// Examines `jobs` entries at a time. The verdicts come as they are reached.
+    /// Checks `jobs` entries at a time. Each report comes as soon as it is ready.
     pub fn examine_all(&self, entries: Vec<Entry>, jobs: usize) -> impl Stream<Item = CheckReport> {
-        let verdicts = stream::iter(entries).map(async |(name, spec)| match spec {
-            Ok(spec) => self.examine(name, &spec).await,
-            Err(why) => CheckReport { name, fault: Some(Finding::unplayable(why)), ..self.blank_verdict() },
+        let reports = stream::iter(entries).map(async |(name, spec)| match spec {
+            Ok(spec) => self.check(name, &spec).await,
+            Err(why) => CheckReport { name, fault: Some(Finding::unplayable(why)), ..self.blank_report() },
         });
-        verdicts.buffer_unordered(jobs)
+        reports.buffer_unordered(jobs)
     }
 
-    async fn examine(&self, name: String, spec: &AgentSpec) -> CheckReport {
+    async fn check(&self, name: String, spec: &AgentSpec) -> CheckReport {
         let limit = if self.keeps_limit { self.plan.control.limit } else { self.short_limit(spec) };
-        let mut verdict = TrialGames::new(self, spec, limit).hold().await;
-        // Haste that was our own choice must fail nobody who had no way to keep up with it.
-        let was_rushed = verdict.fault.as_ref().is_some_and(|fault| fault.is_excusable);
-        if was_rushed && !self.keeps_limit && limit == BRISK {
-            verdict = TrialGames::new(self, spec, PATIENT).hold().await;
-            verdict.notes.push(format!("It did not keep to {BRISK}, and was tried again with {PATIENT}"));
+        let mut report = TrialGames::new(self, spec, limit).play_all().await;
+        // The short limit was our own choice, so it must not fail an agent that did not know of it.
+        let was_not_told_time = report.fault.as_ref().is_some_and(|fault| fault.was_not_told_time);
+        if was_not_told_time && !self.keeps_limit && limit == SHORT_LIMIT {
+            report = TrialGames::new(self, spec, LONG_LIMIT).play_all().await;
+            report
+                .notes
+                .push(format!("It did not keep to {SHORT_LIMIT}, and was tried again with {LONG_LIMIT}"));
         }
-        CheckReport { name, ..verdict }
+        CheckReport { name, ..report }
     }
 
     fn short_limit(&self, spec: &AgentSpec) -> Limit {
         let agent_settings = spec.agent_settings.clone().over(&self.plan.agent_settings);
-        if (self.plan.game_spec.protocol(&agent_settings).open)(&agent_settings, BRISK).tells_time() {
-            BRISK
+        if (self.plan.game_spec.protocol(&agent_settings).open)(&agent_settings, SHORT_LIMIT).tells_time() {
+            SHORT_LIMIT
         } else {
-            PATIENT
+            LONG_LIMIT
         }
     }
 
@@ -92,12 +95,12 @@ impl Checker {
         TimeControl { limit, ..self.plan.control }
     }
 
-    fn source(&self, spec: &AgentSpec, limit: Limit) -> Arc<dyn AgentFactory> {
+    fn factory(&self, spec: &AgentSpec, limit: Limit) -> Arc<dyn AgentFactory> {
         let dialect = self.plan.agent_settings.dialect.as_deref();
         Arc::new(self.launcher.source(spec.clone(), limit, &self.plan.hints, dialect))
     }
 
-    fn blank_verdict(&self) -> CheckReport {
-        CheckReport::blank(self.rules.iter().any(|rules| rules.start_with_ambush().is_some()))
+    fn blank_report(&self) -> CheckReport {
+        CheckReport::blank(self.rules.iter().any(|rules| rules.start_with_collision().is_some()))
     }
 }

@@ -1,11 +1,11 @@
-//! Listens in on an agent's link, to tell afterwards what was last sent and what came back.
+//! Records an agent's connection, to tell afterwards what was last sent and what came back.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, AgentReport, Heard, Phase};
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, AgentReport, Phase, TimedLine};
 use crate::game::AgentSettings;
 use crate::util::lock;
 use crate::util::random::BotSeed;
@@ -14,7 +14,7 @@ use crate::util::text::{count, one_line};
 /// The most lines kept of a command, of what came back, and of standard error.
 const LINE_LIMIT: usize = 8;
 const LINE_WIDTH: usize = 200;
-const REMARK_LIMIT: usize = 16;
+const WARNING_LIMIT: usize = 16;
 
 /// A command and the last lines that followed it, all made safe to show.
 #[derive(Clone, Debug, Default)]
@@ -31,22 +31,24 @@ pub struct Recording {
     pub said: Vec<String>,
     /// The last lines of standard error in this game.
     pub stderr: Vec<String>,
-    pub remarks: Vec<String>,
+    pub warnings: Vec<String>,
     /// How often the agent has been started.
-    pub lives: u32,
-    /// The link has failed for another reason than silence.
+    pub starts: u32,
+    /// One of its processes has exited without being stopped by the hall.
+    pub has_exited: bool,
+    /// The connection has failed for another reason than a timeout.
     pub is_broken: bool,
 }
 
-/// A source whose links are recorded.
+/// A factory whose connections are recorded.
 pub struct Recorder {
-    source: Arc<dyn AgentFactory>,
+    factory: Arc<dyn AgentFactory>,
     recording: Arc<Mutex<Recording>>,
 }
 
 impl Recorder {
-    pub fn new(source: Arc<dyn AgentFactory>) -> Self {
-        Self { source, recording: Arc::default() }
+    pub fn new(factory: Arc<dyn AgentFactory>) -> Self {
+        Self { factory, recording: Arc::default() }
     }
 
     pub fn with<T>(&self, look: impl FnOnce(&mut Recording) -> T) -> T {
@@ -58,44 +60,45 @@ impl Recorder {
 impl AgentFactory for Recorder {
     async fn start(&self, bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
         self.with(|recording| {
-            let (lives, remarks) = (recording.lives + 1, std::mem::take(&mut recording.remarks));
-            *recording = Recording { lives, remarks, ..Recording::default() };
+            let Recording { starts, warnings, has_exited, .. } = std::mem::take(recording);
+            *recording = Recording { starts: starts + 1, warnings, has_exited, ..Recording::default() };
         });
         Ok(Box::new(RecordedConnection {
-            link: self.source.start(bot_seed).await?,
+            connection: self.factory.start(bot_seed).await?,
             recording: self.recording.clone(),
         }))
     }
 
     fn agent_settings(&self) -> AgentSettings {
-        self.source.agent_settings()
+        self.factory.agent_settings()
     }
 
-    fn warn(&self, remark: String) {
-        let remarks = &mut lock(&self.recording).remarks;
-        if remarks.len() < REMARK_LIMIT && !remarks.contains(&remark) {
-            remarks.push(remark);
+    fn warn(&self, warning: String) {
+        let warnings = &mut lock(&self.recording).warnings;
+        if warnings.len() < WARNING_LIMIT && !warnings.contains(&warning) {
+            warnings.push(warning);
         }
     }
 
     fn reuses_agents(&self) -> bool {
-        self.source.reuses_agents()
+        self.factory.reuses_agents()
     }
 }
 
 struct RecordedConnection {
-    link: Box<dyn AgentConnection>,
+    connection: Box<dyn AgentConnection>,
     recording: Arc<Mutex<Recording>>,
 }
 
 impl RecordedConnection {
-    /// A link that fails may be dropped at once, so its standard error is saved here.
+    /// A connection that fails may be dropped at once, so its standard error is saved here.
     async fn watch<T>(&mut self, result: Result<T, AgentError>) -> Result<T, AgentError> {
         if let Err(error) = &result {
             self.take_report().await;
             let mut recording = lock(&self.recording);
+            recording.has_exited |= matches!(error, AgentError::Exited(_) | AgentError::Disconnected(_));
             match error {
-                AgentError::Silent { unfinished } => {
+                AgentError::Timeout { unfinished } => {
                     recording.last.unfinished = unfinished.as_ref().map(|text| one_line(text, LINE_WIDTH));
                 }
                 _ => recording.is_broken = true,
@@ -109,49 +112,49 @@ impl RecordedConnection {
 impl AgentConnection for RecordedConnection {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
         lock(&self.recording).last = Exchange { sent: first_lines(text), ..Exchange::default() };
-        let sent = self.link.send(text, allowed).await;
+        let sent = self.connection.send(text, allowed).await;
         self.watch(sent).await
     }
 
-    async fn receive(&mut self, allowed: Duration) -> Result<Heard, AgentError> {
-        let heard = self.link.receive(allowed).await;
-        if let Ok(heard) = &heard {
+    async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
+        let line = self.connection.receive_or_time_out(allowed).await;
+        if let Ok(line) = &line {
             let recording = &mut *lock(&self.recording);
-            keep_last(&mut recording.last.received, &heard.text);
-            keep_last(&mut recording.said, &heard.text);
+            keep_last(&mut recording.last.received, &line.text);
+            keep_last(&mut recording.said, &line.text);
         }
-        self.watch(heard).await
+        self.watch(line).await
     }
 
     fn spent(&self) -> Duration {
-        self.link.spent()
+        self.connection.spent()
     }
 
     async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError> {
-        let ready = self.link.ready(allowed).await;
+        let ready = self.connection.ready(allowed).await;
         self.watch(ready).await
     }
 
     fn take_early_lines(&mut self) -> Vec<String> {
-        self.link.take_early_lines()
+        self.connection.take_early_lines()
     }
 
     async fn take_report(&mut self) -> AgentReport {
-        let report = self.link.take_report().await;
+        let report = self.connection.take_report().await;
         keep_last(&mut lock(&self.recording).stderr, &report.stderr);
         report
     }
 
     fn enter(&mut self, phase: Phase) {
-        self.link.enter(phase);
+        self.connection.enter(phase);
     }
 
-    fn say_farewell(&mut self, text: &str) {
-        self.link.say_farewell(text);
+    fn send_last_line(&mut self, text: &str) {
+        self.connection.send_last_line(text);
     }
 
     fn is_restartable(&self) -> bool {
-        self.link.is_restartable()
+        self.connection.is_restartable()
     }
 }
 

@@ -1,10 +1,12 @@
-//! One game between two seats, whatever is behind each.
+//! Plays one game between two players, whether each is a program or a person.
 
 mod agent;
+mod exchange;
 mod fault;
 mod program;
 mod program_failure;
 mod running_agent;
+mod timeout;
 mod transcript;
 mod turns;
 
@@ -14,7 +16,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 pub use self::agent::Agent;
+pub use self::fault::{Fault, Void};
 pub use self::program::{Proof, RefereePool, RefereeProgram, appoint};
+use self::timeout::ending_after_timeout;
 pub use self::transcript::{Transcript, VerboseOutput};
 use super::live_games::LiveGameGuard;
 use crate::agent::connection::AgentReport;
@@ -26,7 +30,7 @@ use crate::tournament::{DealNumber, Effort, Play, PlayKind, Record, Summary};
 use crate::util::hall_clock::HallClock;
 use crate::util::random::{BotSeed, hash_of};
 
-/// Whoever sits in a seat.
+/// An agent or a person in a seat.
 #[async_trait]
 pub trait Player: Send {
     async fn prepare(
@@ -58,7 +62,7 @@ pub trait Player: Send {
         false
     }
 
-    /// Gets up from the game, having forfeited it or not.
+    /// Ends its part in the game.
     async fn leave(&mut self, forfeited: bool) -> AgentReport;
 }
 
@@ -67,31 +71,6 @@ pub struct Choice {
     pub text: String,
     pub spent: Duration,
     pub estimate: Option<Estimate>,
-}
-
-#[derive(Debug)]
-pub enum Fault {
-    /// It costs the player the game. The words follow the player's name.
-    Player(Reason, String),
-    /// The other seat's person has given up out of turn.
-    OpponentResigned,
-    Hall(Void),
-}
-
-/// The hall itself failed, so the game has no result. Any lines after the first are a log.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Void(pub String);
-
-impl Void {
-    /// How often one game may be void and played again.
-    pub const LIMIT: u32 = 3;
-
-    /// Tells the organiser, and says what comes `next` for the game.
-    pub fn notice(&self, [first, second]: [&str; 2], next: &str) -> String {
-        let (why, log) = self.0.split_at(self.0.find('\n').unwrap_or(self.0.len()));
-        format!("{first} against {second} is void and {next}: {why}.{log}")
-    }
 }
 
 /// A game that is ready to be played.
@@ -120,23 +99,24 @@ struct Side<'a> {
 }
 
 impl Referee {
-    /// Lays the table for `live`'s fixture. `rules` are those of each of the plan's setups.
+    /// Sets up the game of `live`'s fixture. `rules` has an item for each of the plan's setups.
     pub fn new(
         live: LiveGameGuard,
         plan: &Plan,
         rules: &[Arc<dyn Rules>],
-        bench: &RefereePool,
+        pool: &RefereePool,
         hall_clock: &HallClock,
     ) -> Self {
         let fixture = live.game.fixture;
         let rules = rules[fixture.setup(rules.len())].clone();
+        let deal = plan.deal(fixture, &[]);
         Self {
             live,
             seed: plan.seed,
-            game: plan.start(&*rules, fixture.deal(plan.seed)),
+            game: plan.start(&*rules, deal),
             rules,
-            deal: plan.deal(fixture, &[]),
-            referee_program: RefereeProgram::new(plan, bench.clone(), hall_clock.clone()),
+            deal,
+            referee_program: RefereeProgram::new(plan, pool.clone(), hall_clock.clone()),
             opening: plan.opening(fixture.round).map(|opening| opening.moves.clone()).unwrap_or_default(),
             control: plan.control,
             hall_clock: hall_clock.clone(),
@@ -144,7 +124,8 @@ impl Referee {
         }
     }
 
-    /// Deals a game of chance anew. The deal goes into its record, unless a referee program's answers will.
+    /// Deals a game of chance again, and records the deal. A custom game needs no such record, because its
+    /// referee program's answers are recorded.
     pub fn deal(&mut self, number: DealNumber) {
         self.deal = self.deal.after(number.own, number.pair);
         self.game = self.rules.deal(self.deal);
@@ -170,20 +151,15 @@ impl Referee {
         let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
         let ending = match self.run(&mut sides).await {
             Ok(ending) => ending,
-            Err((loser, Fault::Player(reason @ Reason::Timeout, why)))
-                if !self.game.can_win(loser.other()) =>
-            {
-                let why = format!("ran out of time against an opponent who could not win. It {why}");
-                Ending::Drawn { seat: Some(loser), reason, why }
+            Err((seat, Fault::Player(Reason::Timeout, cause))) => {
+                ending_after_timeout(&*self.game, seat, cause.into())
             }
-            Err((loser, Fault::Player(reason, why))) => Ending::Lost { loser, reason, why },
-            Err((seat, Fault::OpponentResigned)) => {
-                Ending::Lost { loser: seat.other(), reason: Reason::Resign, why: "resigned".to_owned() }
-            }
+            Err((seat, Fault::Player(reason, cause))) => Ending::lost(seat, reason, cause),
+            Err((seat, Fault::OpponentResigned)) => Ending::lost(seat.other(), Reason::Resign, "resigned"),
             Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", live.names[seat]))),
         };
         let outcome = ending.outcome(live.names.each_ref().map(String::as_str), self.game.cost());
-        let see_off = async |seat, mut side: Side<'_>| {
+        let finish_side = async |seat, mut side: Side<'_>| {
             let forfeited = outcome.forfeited_by() == Some(seat);
             let seat_view = SeatView::new(&*self.game, seat);
             let over = GameStep::GameOver { winner: outcome.winner };
@@ -193,9 +169,10 @@ impl Referee {
         };
 
         let [first, second] = sides;
-        let (first, second) = tokio::join!(see_off(Seat::First, first), see_off(Seat::Second, second));
+        let (first, second) =
+            tokio::join!(finish_side(Seat::First, first), finish_side(Seat::Second, second));
         let (efforts, evidence) = ([first.0, second.0], [first.1, second.1]);
-        self.live.leave_on_show();
+        self.live.keep_until_stored();
         let plays = live.progress().plays;
         let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));
         let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts, line };
@@ -204,8 +181,8 @@ impl Referee {
 
     /// Who hears each line to and from `name`, and under what label.
     fn echo(&self, name: &str) -> Option<(VerboseOutput, String)> {
-        let listener = self.verbose_output.clone().filter(|to| to.wants_lines);
-        listener.map(|to| (to, format!("[{}] {name}", self.live.game.id)))
+        let output = self.verbose_output.clone().filter(|to| to.wants_lines);
+        output.map(|to| (to, format!("[{}] {name}", self.live.game.id)))
     }
 
     fn side<'a>(&self, seat: Seat, player: &'a mut dyn Player) -> Side<'a> {

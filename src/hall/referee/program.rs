@@ -1,4 +1,4 @@
-//! Consults the referee program of a custom game, which is called an arbiter here.
+//! Consults the referee program of a custom game.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -18,7 +18,7 @@ use crate::util::{lock, os};
 /// The most processes that are kept running between games.
 const IDLE_LIMIT: usize = 64;
 /// The least time for an answer, however short `--startup` is.
-const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+const LEAST_ANSWER_TIME: Duration = Duration::from_secs(1);
 /// How much of its standard error is shown with a fault: the last lines, and the start of each.
 const LINES_SHOWN: usize = 20;
 const WIDTH_SHOWN: usize = 300;
@@ -35,7 +35,7 @@ pub enum Proof {
 /// A question and its answer.
 type Exchange = (String, Arc<str>);
 
-/// Where an event's arbiters wait between games.
+/// Keeps an event's referee programs running between games.
 #[derive(Clone)]
 pub struct RefereePool {
     idle: Arc<Mutex<Vec<RefereeProcess>>>,
@@ -70,10 +70,10 @@ impl Default for RefereePool {
 /// An error is a line about the referee, and then its standard error, if it wrote any.
 pub struct RefereeProgram {
     launch: Option<Launch>,
-    bench: RefereePool,
+    pool: RefereePool,
     hall_clock: HallClock,
-    patience: Duration,
-    /// It is here only while it is in step, so that no other is ever used again.
+    answer_time: Duration,
+    /// It is taken out while it is asked, so a process that failed or was interrupted is never used again.
     process: Option<RefereeProcess>,
     /// All that it has answered in this game, which the limits on a game's length bound.
     history: Vec<Exchange>,
@@ -84,7 +84,7 @@ pub struct RefereeProgram {
 impl Drop for RefereeProgram {
     fn drop(&mut self) {
         if let Some(process) = self.process.take() {
-            let mut idle = lock(&self.bench.idle);
+            let mut idle = lock(&self.pool.idle);
             if idle.len() < IDLE_LIMIT {
                 idle.push(process);
             }
@@ -93,17 +93,17 @@ impl Drop for RefereeProgram {
 }
 
 impl RefereeProgram {
-    pub(super) fn new(plan: &Plan, bench: RefereePool, hall_clock: HallClock) -> Self {
+    pub(super) fn new(plan: &Plan, pool: RefereePool, hall_clock: HallClock) -> Self {
         let launch = plan.referee.as_ref().and_then(|referee| referee.launch.clone());
-        let patience = plan.control.startup.max(LEAST_PATIENCE);
-        Self { launch, bench, hall_clock, patience, process: None, history: Vec::new(), echo: None }
+        let answer_time = plan.control.startup.max(LEAST_ANSWER_TIME);
+        Self { launch, pool, hall_clock, answer_time, process: None, history: Vec::new(), echo: None }
     }
 
     /// Has the program start `game`, and returns what it said.
     pub(super) async fn start(&mut self, game: &mut dyn Game) -> Result<Option<Arc<str>>, String> {
         let Some(question) = game.question(None) else { return Ok(None) };
-        self.process = lock(&self.bench.idle).pop();
-        // Leaving between games is no fault.
+        self.process = lock(&self.pool.idle).pop();
+        // A process that has exited between games is replaced, which is no fault.
         if let Some(process) = &self.process {
             let _of_its_last_game = process.take_stderr().await;
             if let Ok(answer) = self.consult(&question, game).await {
@@ -114,7 +114,7 @@ impl RefereeProgram {
         self.consult(&question, game).await.map(Some)
     }
 
-    /// Puts one of `game`'s questions, and returns the answer that it has heard.
+    /// Asks one of `game`'s questions, gives the answer to the game, and returns it too.
     pub(super) async fn consult(&mut self, question: &str, game: &mut dyn Game) -> Result<Arc<str>, String> {
         let answer: Arc<str> = self.ask(question, |answer| game.hear(answer).map(|()| answer.into())).await?;
         self.history.push((question.to_owned(), answer.clone()));
@@ -123,18 +123,18 @@ impl RefereeProgram {
 
     pub(super) fn note_move_that_stood(&self) {
         if !self.history.is_empty() {
-            self.bench.raise_proof(Proof::RulesOnMoves);
+            self.pool.raise_proof(Proof::RulesOnMoves);
         }
     }
 
     pub(super) fn note_end_of_game(&self) {
         if self.history.len() > 1 {
-            self.bench.raise_proof(Proof::FinishesGames);
+            self.pool.raise_proof(Proof::FinishesGames);
         }
     }
 
     pub(super) fn proof(&self) -> Proof {
-        self.bench.proof()
+        self.pool.proof()
     }
 
     pub(super) fn take_history(&mut self) -> Vec<Exchange> {
@@ -164,7 +164,7 @@ impl RefereeProgram {
     }
 
     async fn greet(&mut self) -> Result<Greeting, String> {
-        let starts = self.bench.starts.clone();
+        let starts = self.pool.starts.clone();
         let _turn = starts.acquire().await;
         let gone = "this event began with a referee that is no longer named; name it again, or use --fresh";
         let process = RefereeProcess::start(self.launch.as_ref().ok_or(gone)?);
@@ -180,8 +180,8 @@ impl RefereeProgram {
         let mut process = self.process.take().ok_or("the referee is not running")?;
         self.show('>', question).await;
         let answer =
-            self.hall_clock.within(self.patience, process.ask(question)).await.unwrap_or_else(|| {
-                let time = seconds(self.patience);
+            self.hall_clock.within(self.answer_time, process.ask(question)).await.unwrap_or_else(|| {
+                let time = seconds(self.answer_time);
                 Err(format!("gave no answer within {time}; it must end each line and flush its output"))
             });
         if let Ok(answer) = &answer {
@@ -213,7 +213,7 @@ impl RefereeProgram {
     }
 }
 
-/// Indented, so that they cannot pass for ours.
+/// The lines are indented, so that nobody takes them for the hall's own.
 fn quote_stderr(stderr: &str) -> String {
     let last = last_lines(stderr, LINES_SHOWN);
     let shown: String = last.map(|line| format!("\n  {}", one_line(line, WIDTH_SHOWN))).collect();
@@ -225,18 +225,19 @@ fn quote_stderr(stderr: &str) -> String {
 pub fn appoint(options: &GameOptions, config: Option<&Path>, plan: &mut Plan) -> Result<(), String> {
     let Some(command) = options.referee() else { return Ok(()) };
     let launch = RefereeProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
-    let audition = async {
+    let trial_start = async {
         let mut referee_program = RefereeProgram::new(plan, RefereePool::default(), HallClock::start());
         referee_program.launch = Some(launch.clone());
         plan.appoint(options, referee_program.greet().await?, launch);
-        let mut game = plan.start(&*(plan.game_spec.load)(&plan.setup(0).definition)?, Deal::default());
+        let mut game =
+            plan.start(&*(plan.game_spec.load)(&plan.setup(0).definition)?, plan.seal(Deal::default()));
         let question = game.question(None).unwrap_or_default();
         referee_program.consult(&question, &mut *game).await.map(drop)
     };
     // The caller may be on a runtime's thread, where no other runtime can run.
     let run = || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime.map_err(|error| format!("the referee could not be tried: {error}"))?.block_on(audition)
+        runtime.map_err(|error| format!("the referee could not be tried: {error}"))?.block_on(trial_start)
     };
     std::thread::scope(|scope| scope.spawn(run).join())
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))

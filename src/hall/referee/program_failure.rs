@@ -1,28 +1,32 @@
 //! Decides who pays when a referee program fails on a move: the agent that made it, or nobody.
 
+use std::sync::Arc;
+
+use super::fault::AgentFault;
 use super::program::Proof;
 use super::{Fault, Referee, Void};
 use crate::game::{Reason, Ruling};
-use crate::util::text::quote;
 
 /// What a move looks like in most games. If one of them stands, the program can rule on moves.
 const LIKELY_MOVES: [&str; 6] = ["1", "0", "a1", "0 0", "1 1", "pass"];
 
 impl Referee {
-    /// `why` says how the program failed when it was sent `question`, about the move `text`.
-    pub(super) async fn blame_failure(&mut self, question: &str, text: &str, why: String) -> Fault {
-        let forfeit = match self.game.validate_move(text) {
-            // Or a losing agent could void its game with any move that the referee did not foresee.
-            Err(expected) => Some(expected),
-            Ok(_) if !self.game.choices().is_empty() => None,
-            Ok(_) => self.is_the_move_at_fault(question, text).await.then(|| {
-                "the referee failed on it, and again in a new process. If it is no move, print it to standard error"
-                    .to_owned()
-            }),
+    /// Has the referee program rule on the move `text`, and returns its answer.
+    pub(super) async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
+        let why = match self.referee_program.consult(question, &mut *self.game).await {
+            Ok(answer) => return Ok(answer),
+            Err(why) => why,
         };
-        let Some(words) = forfeit else { return Fault::Hall(Void(format!("moved, and {why}"))) };
+        let cause = match self.game.validate_move(text) {
+            // Otherwise a losing agent could void its game with any move that the referee did not foresee.
+            Err(expected) => AgentFault::UnlistedMove { text: text.to_owned(), expected },
+            Ok(_) if self.game.choices().is_empty() && self.is_the_move_at_fault(question, text).await => {
+                AgentFault::BrokeRefereeProgram(text.to_owned())
+            }
+            Ok(_) => return Err(Fault::Hall(Void(format!("moved, and {why}")))),
+        };
         tracing::warn!("game {} is forfeited by an unlisted move, but {why}", self.live.game.id);
-        Fault::Player(Reason::Illegal, format!("played {}; {words}", quote(text)))
+        Err(Fault::player(Reason::Illegal, cause))
     }
 
     /// The failure must come again, and the program must have shown that it works otherwise.
@@ -50,8 +54,8 @@ impl Referee {
             _ if !rules_on_moves => false,
             Some(false) => false,
             Some(true) if proof == Proof::FinishesGames => true,
-            // A program that has never finished a game may fail at some point of every game, and one that takes
-            // its chance from elsewhere cannot be led back here. A text that is no move fails as a first move too.
+            // A program that has never finished a game may fail in every game, and one with randomness of its own
+            // does not repeat this position. So the text is tried as a first move: if it is no move, it fails there too.
             _ => {
                 let first_move = at_start.question(Some(text)).unwrap_or_default();
                 self.referee_program.fails_at_start(start, &first_move, &mut *at_start).await

@@ -1,165 +1,219 @@
-//! One life of an agent: sends it a prompt and picks the reply out of all that it says.
+//! An agent from its start until it is stopped: sends it the prompts for each step of a game.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::fault::{Silence, blame, name_of};
-use super::{Fault, Transcript};
-use crate::agent::connection::{AgentConnection, AgentError, Heard};
-use crate::game::Reason;
-use crate::game::clock::TimeControl;
-use crate::game::protocol::{Conversation, Expect, Prompt, Reading};
-use crate::util::text::{one_line, quote};
+use super::fault::{When, name_of};
+use super::timeout::TimeAllowed;
+use super::{Choice, Fault, Transcript, Void};
+use crate::agent::connection::{AgentConnection, AgentFactory, Phase, TimedLine};
+use crate::game::SeatView;
+use crate::game::clock::{Clock, TimeControl};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol};
 
-/// Dropping what is said out of turn is on nobody's clock, so there is a limit to it in each game.
-const OUT_OF_TURN_LIMIT: usize = 4 << 20;
+/// After `FAST_TURNS` turns in a row that each took less than `FAST_TURN`, an agent has no time to think between its
+/// turns. The news of its own move can then be sent with its next turn, which saves a remote agent a round trip.
+const FAST_TURN: Duration = Duration::from_millis(10);
+const FAST_TURNS: u32 = 3;
 
-pub struct Running {
-    pub link: Box<dyn AgentConnection>,
+pub struct RunningAgent {
+    pub connection: Box<dyn AgentConnection>,
     pub conversation: Box<dyn Conversation>,
-    /// It has yet to show a sign of life, and gets time for that.
+    pub protocol: &'static Protocol,
+    pub control: TimeControl,
+    /// Passes warnings on to the entrant.
+    factory: Arc<dyn AgentFactory>,
+    /// It has not answered or read anything yet, so it gets the start-up time too.
     pub is_starting: bool,
-    pub is_booted: bool,
+    is_booted: bool,
     /// A command timed out, and its reply may yet come.
     pub owes_a_reply: bool,
-    /// It is no longer in step with the game.
+    /// A fault has left it in an unknown state.
     pub has_failed: bool,
     /// It has been asked for a move in this game.
     pub was_asked: bool,
-    /// It was running before this game, and has said nothing in it. An exit now is one that began between games.
-    pub may_be_leaving: bool,
-    /// The bytes that it has said out of turn in this game.
-    pub dropped: usize,
-    /// How many turns in a row have gone by in no time, each with the opponent's.
-    pub brisk_turns: u32,
-    /// What it is to be told along with its next turn.
-    pub deferred: Option<Prompt>,
-    /// A refusal that was no fault, but may explain one.
-    refused: Option<String>,
+    /// It was running before this game and has not replied in it, so an exit now began between games.
+    pub may_be_exiting: bool,
+    pub bytes_out_of_turn: usize,
+    fast_turns: u32,
+    /// A command that is held back and sent with the next turn, to save a round trip.
+    held_back: Option<Prompt>,
+    /// The last optional command that it refused, which may explain a later timeout.
+    pub refused_command: Option<String>,
 }
 
-impl Drop for Running {
+impl Drop for RunningAgent {
     fn drop(&mut self) {
-        if let Some(farewell) = self.conversation.farewell() {
-            self.link.say_farewell(farewell);
+        if let Some(command) = self.protocol.quit_command {
+            self.connection.send_last_line(command);
         }
     }
 }
 
-impl Running {
-    pub fn new(link: Box<dyn AgentConnection>, conversation: Box<dyn Conversation>) -> Self {
+impl RunningAgent {
+    pub fn new(
+        connection: Box<dyn AgentConnection>,
+        conversation: Box<dyn Conversation>,
+        protocol: &'static Protocol,
+        control: TimeControl,
+        factory: Arc<dyn AgentFactory>,
+    ) -> Self {
         Self {
-            link,
+            connection,
             conversation,
+            protocol,
+            control,
+            factory,
             is_starting: true,
             is_booted: false,
             owes_a_reply: false,
             has_failed: false,
             was_asked: false,
-            may_be_leaving: false,
-            dropped: 0,
-            brisk_turns: 0,
-            deferred: None,
-            refused: None,
+            may_be_exiting: false,
+            bytes_out_of_turn: 0,
+            fast_turns: 0,
+            held_back: None,
+            refused_command: None,
         }
     }
 
-    /// Waits for the reply that is owed, or for the link to end, and throws it away.
-    pub async fn catch_up(&mut self) {
-        while let Ok(heard) = self.link.receive(Duration::MAX).await
-            && !matches!(self.conversation.read(&heard.text), Reading::Success(_) | Reading::Refusal)
-        {
+    pub async fn start_game(
+        &mut self,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        self.connection.enter(Phase::Seated);
+        (self.bytes_out_of_turn, self.fast_turns) = (0, 0);
+        if self.may_be_exiting && !self.protocol.confirms_commands {
+            // Otherwise it could read the new game along with the end of the last, and seem ready while it exits.
+            self.wait_until_read(When::BetweenGames).await?;
         }
-        self.owes_a_reply = false;
+        if self.has_failed {
+            self.drop_early_lines(transcript).await?;
+        }
+        if !self.is_booted {
+            for step in [GameStep::Greet, GameStep::Boot] {
+                let prompts = self.conversation.prompts(step, seat_view);
+                self.commands(prompts, transcript).await?;
+            }
+            for warning in self.conversation.take_warnings() {
+                self.warn(warning, transcript).await;
+            }
+            self.is_booted = true;
+        }
+        let prompts = self.conversation.prompts(GameStep::NewGame, seat_view);
+        self.commands(prompts, transcript).await?;
+        if !self.protocol.confirms_commands {
+            self.wait_until_read(When::BeforeFirstMove).await?;
+            self.is_starting = false;
+        }
+        self.connection.enter(Phase::Waiting);
+        Ok(())
     }
 
-    pub async fn drop_early_lines(&mut self, transcript: &mut Transcript) -> Result<(), Fault> {
-        let lines = self.link.take_early_lines();
-        self.dropped += lines.iter().map(|line| line.len() + 1).sum::<usize>();
-        if let [first, rest @ ..] = &lines[..] {
-            let more = if rest.is_empty() { String::new() } else { format!(" [and {} more]", rest.len()) };
-            transcript.note(&format!("dropped, out of turn: {}{more}", one_line(first, 200))).await;
+    pub async fn ask_for_move(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        clock: &Clock,
+        transcript: &mut Transcript,
+    ) -> Result<Choice, Fault> {
+        let mut prompts = self.conversation.prompts(step, seat_view);
+        if self.connection.takes_next() && step != GameStep::Again {
+            self.fast_turns = if self.connection.spent() < FAST_TURN { self.fast_turns + 1 } else { 0 };
+            prompts.splice(..0, self.held_back.take());
         }
-        if self.dropped > OUT_OF_TURN_LIMIT {
-            let why = format!(
-                "said more than {} MiB out of turn; expected one move a turn",
-                OUT_OF_TURN_LIMIT >> 20
-            );
-            return Err(Fault::Player(Reason::Protocol, why));
+        let no_question = || Fault::Hall(Void("was asked for no move".to_owned()));
+        let question = prompts.pop().ok_or_else(no_question)?;
+        if !prompts.is_empty() {
+            Box::pin(self.commands_before(&question, prompts, transcript)).await?;
+        }
+        let allowed = TimeAllowed { left: clock.left(), control: Some(self.control) };
+        let reply = self.exchange(&question, allowed, transcript).await;
+        self.was_asked = true;
+        let TimedLine { text, spent } = reply?.ok_or_else(no_question)?;
+        if spent >= FAST_TURN {
+            self.fast_turns = 0;
+        }
+        Ok(Choice { text, spent, estimate: self.conversation.take_estimate() })
+    }
+
+    pub async fn inform(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let will_be_stopped = self.has_failed && self.connection.is_restartable();
+        if !will_be_stopped {
+            let mut prompts = self.conversation.prompts(step, seat_view);
+            prompts.splice(..0, self.held_back.take());
+            if step == GameStep::Moved && self.fast_turns >= FAST_TURNS {
+                self.held_back = prompts.pop();
+            }
+            if !prompts.is_empty() {
+                Box::pin(self.commands(prompts, transcript)).await?;
+            }
+        }
+        if step == GameStep::Moved {
+            self.connection.enter(Phase::Waiting);
         }
         Ok(())
     }
 
-    /// The reply's text, or `None` for a refusal that is no fault. The time is a move's if `limit` is given.
-    pub async fn await_reply(
+    /// Sends a prompt that needs no thought, so its time is not charged to the agent's clock.
+    pub async fn command(
         &mut self,
         prompt: &Prompt,
-        allowed: Duration,
-        limit: Option<TimeControl>,
         transcript: &mut Transcript,
-    ) -> Result<Option<Heard>, Fault> {
-        // An interruption starts the link's stopwatch again, so the time before it is kept here.
-        let (mut chatter, mut progress, mut before) = (None, None, Duration::ZERO);
-        let end = loop {
-            let Heard { text, spent } = match self.link.receive(allowed.saturating_sub(before)).await {
-                Ok(heard) if heard.text.is_empty() => continue,
-                Ok(heard) => heard,
-                Err(error) => break Err(error),
-            };
-            match self.conversation.read(&text) {
-                Reading::Success(reply) => {
-                    break Ok((text, Some(Heard { text: reply, spent: before + spent })));
-                }
-                Reading::Refusal => break Ok((text, None)),
-                Reading::Chatter => transcript.heard(chatter.insert(text)).await,
-                Reading::Progress => transcript.echo('<', progress.insert(text)).await,
-                Reading::Noise => transcript.echo('<', &text).await,
-            }
-            if let Some(command) = self.conversation.take_interruption() {
-                transcript.sent(command).await;
-                before += spent;
-                if let Err(error) = self.link.send(command, allowed).await {
-                    break Err(error);
-                }
-            }
-        };
-        if let Some(progress) = progress {
-            transcript.keep_heard(&progress);
-        }
-        if let Ok((line, _)) = &end {
-            transcript.heard(line).await;
-            (self.is_starting, self.may_be_leaving) = (false, false);
-        }
-        let form = self.conversation.reply_form();
-        let (fault, said) = match end {
-            Ok((line, None)) if prompt.expect == Expect::Success => {
-                let why = format!("refused {} with {}; expected {form}", name_of(prompt), quote(&line));
-                (Fault::Player(Reason::Protocol, why), Some(line))
-            }
-            Ok((_, None)) => {
-                self.refused = Some(name_of(prompt));
-                return Ok(None);
-            }
-            Ok((_, reply)) => return Ok(reply),
-            Err(AgentError::Silent { unfinished }) => {
-                self.owes_a_reply = true;
-                let silence = Silence { prompt, allowed, limit, chatter: chatter.clone(), unfinished };
-                (
-                    Fault::Player(
-                        Reason::Timeout,
-                        silence.explain(form, self.conversation.remedy(prompt), self.refused.as_deref()),
-                    ),
-                    chatter,
-                )
-            }
-            Err(error) => (blame(error, &format!(" while {} awaited a reply", name_of(prompt))), chatter),
-        };
-        Err(self.with_advice(fault, prompt, &said.unwrap_or_default()))
+    ) -> Result<Option<TimedLine>, Fault> {
+        let extra = if self.is_starting || prompt.is_slow { self.control.startup } else { Duration::ZERO };
+        let allowed = TimeAllowed { left: self.control.for_chores() + extra, control: None };
+        self.exchange(prompt, allowed, transcript).await
     }
 
-    pub fn with_advice(&self, fault: Fault, prompt: &Prompt, said: &str) -> Fault {
-        match (fault, self.conversation.advice(prompt, said)) {
-            (Fault::Player(reason, why), Some(advice)) => Fault::Player(reason, format!("{why}. {advice}")),
-            (fault, _) => fault,
+    async fn commands(&mut self, prompts: Vec<Prompt>, transcript: &mut Transcript) -> Result<(), Fault> {
+        for prompt in prompts {
+            let is_refused = self.command(&prompt, transcript).await?.is_none();
+            if is_refused && prompt.expect == Expect::WarnIfRefused {
+                let warning =
+                    format!("refused the set-up command {}, and plays without it", name_of(&prompt));
+                self.warn(warning, transcript).await;
+            } else if is_refused
+                && prompt.expect == Expect::AnyReply
+                && let Some(other) = self.conversation.rephrase(&prompt)
+            {
+                self.command(&other, transcript).await?;
+            }
         }
+        Ok(())
+    }
+
+    /// Sends the `prompts` that come before `question`. A client is sent the question with the last of them.
+    async fn commands_before(
+        &mut self,
+        question: &Prompt,
+        mut prompts: Vec<Prompt>,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let last = prompts.pop_if(|last| last.expect == Expect::Success);
+        self.commands(prompts, transcript).await?;
+        let Some(last) = last else { return Ok(()) };
+        if let Some(sign) = self.protocol.success_sign {
+            self.connection.send_ahead(sign, &question.text);
+        }
+        self.command(&last, transcript).await.map(drop)
+    }
+
+    async fn wait_until_read(&mut self, when: When) -> Result<(), Fault> {
+        self.connection
+            .ready(self.control.for_reading())
+            .await
+            .map_err(|error| Fault::of_connection(error, when))
+    }
+
+    async fn warn(&self, warning: String, transcript: &mut Transcript) {
+        transcript.note(&format!("the agent {warning}")).await;
+        self.factory.warn(warning);
     }
 }

@@ -18,24 +18,24 @@ const LINES_KEPT: usize = 3;
 /// The bytes kept at each end of a long line in such a prompt.
 const ENDS_KEPT: usize = 40;
 
-/// What is left to wait for, if the listener is behind.
+/// What is left to wait for, if the reader of the output is slow.
 type Delivery = Option<BoxFuture<'static, ()>>;
 
 /// Takes a running account of games, for `--verbose`.
 #[derive(Clone)]
 pub struct VerboseOutput {
-    listener: Arc<dyn Fn(String) -> Delivery + Send + Sync>,
+    output: Arc<dyn Fn(String) -> Delivery + Send + Sync>,
     /// It gets every line exchanged, besides each position.
     pub wants_lines: bool,
 }
 
 impl VerboseOutput {
-    pub fn new(listener: impl Fn(String) -> Delivery + Send + Sync + 'static) -> Self {
-        Self { listener: Arc::new(listener), wants_lines: true }
+    pub fn new(output: impl Fn(String) -> Delivery + Send + Sync + 'static) -> Self {
+        Self { output: Arc::new(output), wants_lines: true }
     }
 
     pub async fn say(&self, text: String) {
-        if let Some(delivery) = (self.listener)(text) {
+        if let Some(delivery) = (self.output)(text) {
             delivery.await;
         }
     }
@@ -114,7 +114,7 @@ impl Transcript {
     /// This runs several times for each move, so it does without `format!`.
     fn write(&mut self, at: Moment, mark: char, parts: &[&str]) {
         let time = at - self.started;
-        let digit = |worth: u32| b'0' + (time.subsec_millis() / worth % 10) as u8;
+        let digit = |unit: u32| b'0' + (time.subsec_millis() / unit % 10) as u8;
         self.line.clear();
         self.line.extend(itoa::Buffer::new().format(time.as_secs()).as_bytes());
         self.line.extend([b'.', digit(100), digit(10), digit(1), b' ', mark as u8, b' ']);

@@ -1,7 +1,5 @@
 //! The turns of one game, from both seats' preparation to its end or to somebody's fault.
 
-use std::sync::Arc;
-
 use super::{Choice, Fault, Referee, Side};
 use crate::game::protocol::GameStep;
 use crate::game::{Ending, Ruling, Seat, SeatView, Status, Viewer};
@@ -15,11 +13,11 @@ impl Referee {
             let prepared = side.player.prepare(seat_view, bot_seed, &mut side.transcript).await;
             prepared.map_err(|fault| (seat, fault))
         };
-        // Both finish, so that the one who is not at fault is left in step for its next game.
+        // Both are awaited even if one fails, so that the other is ready for its next game.
         let [first, second] = sides;
         let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
         first.and(second)?;
-        // To tell one seat that its move stood while the other is asked saves a round trip a turn.
+        // One seat is told that its move stood while the other is asked, which saves a round trip in each turn.
         let overlaps = self.verbose_output.is_none() && sides.iter().all(|side| side.player.can_overlap());
         let mut is_other_untold = false;
         loop {
@@ -44,7 +42,7 @@ impl Referee {
             };
             let (told, choice) =
                 tokio::join!(biased; telling, side.choose(step, SeatView::new(&*self.game, seat)));
-            // The turn is played out even after the other's fault, to leave this seat in step for its next game.
+            // The turn is played out even after the other's fault, so that this seat is ready for its next game.
             let mut turn = self.turn(choice, seat, side).await;
             is_other_untold = overlaps && told.is_ok() && self.game.status() == Status::ToMove(seat.other());
             if turn.is_ok() && !is_other_untold {
@@ -52,14 +50,6 @@ impl Referee {
             }
             told.map_err(|fault| (seat.other(), fault))?;
             turn.map_err(|fault| (seat, fault))?;
-        }
-    }
-
-    /// Has the referee program rule on the move `text`.
-    async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
-        match self.referee_program.consult(question, &mut *self.game).await {
-            Ok(answer) => Ok(answer),
-            Err(why) => Err(self.blame_failure(question, text, why).await),
         }
     }
 
@@ -94,14 +84,14 @@ impl Referee {
             };
             match self.game.play(&text) {
                 Ruling::Stood(text) => {
-                    self.game.weigh(estimate);
+                    self.game.take_estimate(estimate);
                     self.referee_program.note_move_that_stood();
                     break note(text, PlayKind::Stood);
                 }
                 Ruling::Passed => break note(String::new(), PlayKind::Passed),
                 Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
                 Ruling::Again(None) => {}
-                Ruling::Lost(reason, why) => return Err(Fault::Player(reason, why)),
+                Ruling::Lost(reason, cause) => return Err(Fault::player(reason, cause)),
             }
             choice = side.choose(GameStep::Again, SeatView::new(&*self.game, seat)).await;
         }

@@ -1,4 +1,4 @@
-//! One life of an agent behind the client, in a task of its own.
+//! Runs an agent behind the client, from its start until it is stopped, in a task of its own.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,9 +20,9 @@ const LONGEST_HOLD: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub struct Starter {
-    source: Arc<LocalAgents>,
+    factory: Arc<LocalAgents>,
     /// How long an agent may take to read what it is sent.
-    patience: Duration,
+    time_to_read: Duration,
     seed: u64,
     output: mpsc::Sender<Message>,
 }
@@ -34,7 +34,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Passes on a `Line`, a `Probe` or an `Idle`. Returns false if the agent is hopelessly behind.
+    /// Passes on a `Line`, a `Probe` or an `Idle`. Returns false if the agent's queue is full.
     pub fn give(&self, message: Message) -> bool {
         !matches!(self.input.try_send(message), Err(TrySendError::Full(_)))
     }
@@ -45,33 +45,28 @@ pub fn exited(run: RunId, detail: &str) -> Message {
 }
 
 impl Starter {
-    pub fn new(source: LocalAgents, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
-        Self { source: Arc::new(source), patience: control.for_reading(), seed, output }
+    pub fn new(factory: LocalAgents, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
+        Self { factory: Arc::new(factory), time_to_read: control.for_reading(), seed, output }
     }
 
     pub fn start(&self, run: RunId) -> Run {
         let (input, queue) = mpsc::channel(INPUT_LIMIT);
-        Run { input, _task: AbortOnDropHandle::new(tokio::spawn(self.clone().live(run, queue))) }
+        Run { input, _task: AbortOnDropHandle::new(tokio::spawn(self.clone().run_agent(run, queue))) }
     }
 
-    async fn live(self, run: RunId, input: mpsc::Receiver<Message>) {
-        let (error, stderr) = match self.source.start(BotSeed { event: self.seed, game: run }).await {
-            Ok(link) => {
-                let mut life = Life { starter: &self, run, link, lines_given: 0, next: None, held: None };
-                let Err(error) = life.relay(input).await else { return };
-                life.let_go().await;
-                (error, life.link.take_report().await.stderr)
+    async fn run_agent(self, run: RunId, input: mpsc::Receiver<Message>) {
+        let (error, stderr) = match self.factory.start(BotSeed { event: self.seed, game: run }).await {
+            Ok(connection) => {
+                let mut relay =
+                    Relay { starter: &self, run, connection, lines_given: 0, next: None, held: None };
+                let Err(error) = relay.relay(input).await else { return };
+                relay.send_held_line().await;
+                (error, relay.connection.take_report().await.stderr)
             }
             Err(error) => (error, String::new()),
         };
-        let (stuck, detail) = match error {
-            AgentError::Silent { .. } => (true, "ran out of time".to_owned()),
-            AgentError::Stuck(detail) => (true, detail),
-            AgentError::Exited(detail) | AgentError::Disconnected(detail) | AgentError::Hall(detail) => {
-                (false, detail)
-            }
-        };
-        self.emit(Message::Exited { run, detail, stuck, stderr }).await;
+        let stuck = matches!(error, AgentError::Timeout { .. } | AgentError::Stuck(_));
+        self.emit(Message::Exited { run, detail: error.to_string(), stuck, stderr }).await;
     }
 
     async fn emit(&self, message: Message) {
@@ -79,22 +74,22 @@ impl Starter {
     }
 }
 
-struct Life<'a> {
+struct Relay<'a> {
     starter: &'a Starter,
     run: RunId,
-    link: Box<dyn AgentConnection>,
+    connection: Box<dyn AgentConnection>,
     lines_given: u64,
     next: Option<Next>,
-    /// The answer on which `next` was given. It waits a moment for the answer to that, to travel with it.
+    /// The reply after which the agent was given `next`. It is held for a moment, so that both replies are sent together.
     held: Option<Message>,
 }
 
-impl Life<'_> {
+impl Relay<'_> {
     async fn relay(&mut self, mut input: mpsc::Receiver<Message>) -> Result<(), AgentError> {
         loop {
             tokio::select! {
-                heard = self.link.receive(Duration::MAX) => self.pass_on(heard?.text).await?,
-                () = sleep(LONGEST_HOLD), if self.held.is_some() => self.let_go().await,
+                line = self.connection.receive_or_time_out(Duration::MAX) => self.pass_on(line?.text).await?,
+                () = sleep(LONGEST_HOLD), if self.held.is_some() => self.send_held_line().await,
                 message = input.recv() => match message {
                     Some(message) => self.obey(message).await?,
                     None => return Ok(()),
@@ -105,10 +100,10 @@ impl Life<'_> {
 
     async fn obey(&mut self, message: Message) -> Result<(), AgentError> {
         // What the agent has already said must not seem to follow from this message.
-        for text in self.link.take_early_lines() {
+        for text in self.connection.take_early_lines() {
             self.pass_on(text).await?;
         }
-        self.let_go().await;
+        self.send_held_line().await;
         match message {
             Message::Line { text, next, .. } => {
                 self.give(&text).await?;
@@ -116,22 +111,22 @@ impl Life<'_> {
             }
             Message::Probe { run, ready } => {
                 if ready {
-                    // An agent that has stood still since its last game must run to read.
-                    self.link.enter(Phase::Seated);
-                    self.link.ready(self.starter.patience).await?;
+                    // An agent that was paused after its last game must run again in order to read.
+                    self.connection.enter(Phase::Seated);
+                    self.connection.ready(self.starter.time_to_read).await?;
                 }
-                let us = self.link.spent().as_micros() as u64;
-                let stderr = self.link.take_report().await.stderr;
+                let us = self.connection.spent().as_micros() as u64;
+                let stderr = self.connection.take_report().await.stderr;
                 self.starter.emit(Message::Status { run, us, stderr }).await;
             }
-            Message::Idle { .. } => self.link.enter(Phase::Idle),
+            Message::Idle { .. } => self.connection.enter(Phase::Idle),
             _ => {}
         }
         Ok(())
     }
 
     async fn give(&mut self, text: &str) -> Result<(), AgentError> {
-        self.link.send(text, self.starter.patience).await?;
+        self.connection.send(text, self.starter.time_to_read).await?;
         self.lines_given += 1;
         Ok(())
     }
@@ -141,17 +136,17 @@ impl Life<'_> {
             return Ok(());
         }
         let next = self.next.take_if(|next| text.trim_start_matches('\u{feff}').starts_with(next.sign));
-        let (after, us) = (Some(self.lines_given), Some(self.link.spent().as_micros() as u64));
-        self.let_go().await;
+        let (after, us) = (Some(self.lines_given), Some(self.connection.spent().as_micros() as u64));
+        self.send_held_line().await;
         self.held = Some(Message::Line { run: Some(self.run), text, after, us, next: None });
         match next {
             Some(next) => self.give(&next.text).await?,
-            None => self.let_go().await,
+            None => self.send_held_line().await,
         }
         Ok(())
     }
 
-    async fn let_go(&mut self) {
+    async fn send_held_line(&mut self) {
         if let Some(line) = self.held.take() {
             self.starter.emit(line).await;
         }

@@ -22,7 +22,7 @@ use crate::agent::program::{Belongings, Program};
 use crate::agent::timed::Pipe;
 use crate::util::os;
 
-const LOOK_AGAIN: Duration = Duration::from_millis(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// The least time for which a record stays the last line, as with the original server.
 const SHORTEST_SHOWING: Duration = Duration::from_millis(100);
 /// The time for which it stays if the file system cannot tell that it has been read.
@@ -105,7 +105,7 @@ pub struct PlaysPipe {
     layout: Layout,
     /// How much of `plays.txt` has been dealt with, and what lay beyond that at the last look.
     place: u64,
-    glimpsed: Vec<u8>,
+    last_read: Vec<u8>,
     records: VecDeque<String>,
     /// The `[NEW]` record, which waits for the program's `START`.
     side: Option<String>,
@@ -128,25 +128,25 @@ impl PlaysPipe {
         };
         let (child, _stdin, stdout) = launcher.start(program, &needs, &log)?;
         child.log_too(stdout);
-        let (place, glimpsed, records, side, shown_at) = Default::default();
-        Ok(Self { child, log, layout, place, glimpsed, records, side, shown_at, starting, _stdin })
+        let (place, last_read, records, side, shown_at) = Default::default();
+        Ok(Self { child, log, layout, place, last_read, records, side, shown_at, starting, _stdin })
     }
 
     async fn pause(&mut self) -> Result<(), AgentError> {
-        tokio::select! { biased; exit = self.child.exited() => Err(exit), () = sleep(LOOK_AGAIN) => Ok(()) }
+        tokio::select! { biased; exit = self.child.exited() => Err(exit), () = sleep(POLL_INTERVAL) => Ok(()) }
     }
 
     /// A record has no end mark, so it is whole once the file has stopped growing.
-    fn look(&mut self) -> io::Result<()> {
+    fn poll_file(&mut self) -> io::Result<()> {
         let bytes = self.layout.read_from(&mut self.place)?;
-        if bytes == self.glimpsed {
+        if bytes == self.last_read {
             self.place += bytes.len() as u64;
             let text = String::from_utf8_lossy(&bytes);
             self.records
                 .extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned));
-            self.glimpsed.clear();
+            self.last_read.clear();
         } else {
-            self.glimpsed = bytes;
+            self.last_read = bytes;
         }
         Ok(())
     }
@@ -156,12 +156,12 @@ impl PlaysPipe {
         STATE_FILES.iter().zip(state.lines()).try_for_each(|(name, line)| self.layout.replace(name, line))?;
         self.place = self.layout.append(record)?;
         self.records.clear();
-        self.glimpsed.clear();
+        self.last_read.clear();
         Ok(())
     }
 
     /// Waits until the program has read the record that was written at `shown_at`.
-    async fn let_it_see(&mut self, shown_at: Instant) -> Result<(), AgentError> {
+    async fn wait_until_read(&mut self, shown_at: Instant) -> Result<(), AgentError> {
         while shown_at.elapsed()
             < if self.layout.has_been_read() { SHORTEST_SHOWING } else { LONGEST_SHOWING }
         {
@@ -171,7 +171,7 @@ impl PlaysPipe {
     }
 }
 
-fn spoilt(error: io::Error) -> AgentError {
+fn file_error(error: io::Error) -> AgentError {
     match error.kind() {
         io::ErrorKind::StorageFull => AgentError::Hall(format!("could not be given its files: {error}")),
         _ => AgentError::Exited(format!("has spoilt its files ({error})")),
@@ -184,9 +184,9 @@ impl Pipe for PlaysPipe {
             self.side = Some(text.to_owned());
             return Ok(());
         }
-        self.write(text).map_err(spoilt)?;
+        self.write(text).map_err(file_error)?;
         // The program gets a moment to act on the result before its files go.
-        if text.starts_with(END) && self.let_it_see(Instant::now()).await.is_ok() {
+        if text.starts_with(END) && self.wait_until_read(Instant::now()).await.is_ok() {
             let _it_may_leave_now = timeout(SHORTEST_SHOWING, self.child.exited()).await;
         }
         Ok(())
@@ -195,7 +195,7 @@ impl Pipe for PlaysPipe {
     async fn receive(&mut self) -> Result<String, AgentError> {
         loop {
             if let Some(shown_at) = self.shown_at {
-                self.let_it_see(shown_at).await?;
+                self.wait_until_read(shown_at).await?;
                 self.shown_at = None;
                 return Ok(START.to_owned());
             }
@@ -204,7 +204,7 @@ impl Pipe for PlaysPipe {
             match self.records.pop_front_if(|_| !awaits_side) {
                 Some(record) => match self.side.take_if(|_| record == START) {
                     Some(side) => {
-                        self.write(&side).map_err(spoilt)?;
+                        self.write(&side).map_err(file_error)?;
                         (self.shown_at, self.starting) = (Some(Instant::now()), None);
                     }
                     None => return Ok(record),
@@ -213,7 +213,9 @@ impl Pipe for PlaysPipe {
                 None => {
                     let alive = self.pause().await;
                     // The last record of a program that has exited counts too, and takes two looks.
-                    (0..if alive.is_ok() { 1 } else { 2 }).try_for_each(|_| self.look()).map_err(spoilt)?;
+                    (0..if alive.is_ok() { 1 } else { 2 })
+                        .try_for_each(|_| self.poll_file())
+                        .map_err(file_error)?;
                     if self.records.is_empty() {
                         alive?;
                     }

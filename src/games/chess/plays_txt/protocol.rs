@@ -3,15 +3,13 @@
 use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
 use crate::game::SeatView;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Reading};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
 use crate::games::chess::rules::Position;
 
 pub static FILES: Protocol = Protocol {
-    name: "files",
-    tells_name: false,
     confirms_commands: true,
     plays_again: false,
-    open: |_, _| Box::new(Files { has_started: false }),
+    ..Protocol::new("files", |_, _| Box::new(Files { has_started: false }))
 };
 
 /// The program's first record. The adapter passes it on once the program has seen its side.
@@ -57,14 +55,14 @@ impl Conversation for Files {
         }]
     }
 
-    fn read(&mut self, line: &str) -> Reading {
+    fn read(&mut self, line: &str) -> ParsedLine {
         match (line.split_whitespace().collect::<Vec<_>>().as_slice(), self.has_started) {
             ([START], false) => {
                 self.has_started = true;
-                Reading::Success(String::new())
+                ParsedLine::Success(String::new())
             }
-            (["[PLAY]", .., text], true) => Reading::Success(from_french(text)),
-            _ => Reading::Chatter,
+            (["[PLAY]", .., text], true) => ParsedLine::Success(from_french(text)),
+            _ => ParsedLine::Other,
         }
     }
 

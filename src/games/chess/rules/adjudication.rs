@@ -1,10 +1,11 @@
-//! Ends a game early on the strength of the engines' own scores.
+//! Ends a game early based on the engines' own scores.
 
 use serde::{Deserialize, Serialize};
 
+use super::ChessEnd;
 use crate::game::{Ending, Estimate, Reason, Seat};
 
-/// As it is stored.
+/// This is stored as the definition of the event's setup.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Adjudication {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,7 +45,7 @@ pub fn parse_resign(text: &str) -> Result<ResignRule, &'static str> {
     }
 }
 
-/// Only an engine's own pessimism can lose it a game, so no engine gains by lying.
+/// An engine can lose only by its own scores, so no engine gains by lying.
 #[derive(Clone)]
 pub struct Adjudicator {
     rules: Adjudication,
@@ -59,8 +60,8 @@ impl Adjudicator {
     }
 
     /// Takes the score that came with `seat`'s move of this number. A move without one starts the counts again.
-    pub fn weigh(&mut self, seat: Seat, number: u32, estimate: Option<Estimate>) -> Option<Ending> {
-        let score = estimate.map(|estimate| estimate.worth.centipawns());
+    pub fn take_estimate(&mut self, seat: Seat, number: u32, estimate: Option<Estimate>) -> Option<Ending> {
+        let score = estimate.map(|estimate| estimate.score.centipawns());
         let extend = |run: &mut u32, holds: bool| {
             *run = if holds { *run + 1 } else { 0 };
             *run
@@ -68,15 +69,11 @@ impl Adjudicator {
         if let Some(ResignRule { count, cp }) = self.rules.resign
             && extend(&mut self.hopeless[seat], score.is_some_and(|score| score <= -i64::from(cp))) >= count
         {
-            let why = format!("lost by adjudication, {cp} centipawns down by its own score");
-            return Some(Ending::Lost { loser: seat, reason: Reason::Adjudicated, why });
+            return Some(Ending::lost(seat, Reason::Adjudicated, ChessEnd::AdjudicatedLoss { cp }));
         }
         let DrawRule { from_move, count, cp } = self.rules.draw?;
         extend(&mut self.level[seat], score.is_some_and(|score| score.abs() <= cp.into()));
-        (number >= from_move && self.level.iter().all(|&run| run >= count)).then(|| Ending::Drawn {
-            seat: None,
-            reason: Reason::Adjudicated,
-            why: format!("by adjudication, with both scores within {cp} centipawns"),
-        })
+        (number >= from_move && self.level.iter().all(|&run| run >= count))
+            .then(|| Ending::drawn(Reason::Adjudicated, ChessEnd::AdjudicatedDraw { cp }))
     }
 }

@@ -15,7 +15,7 @@ fn is_position(line: &str) -> bool {
 
 impl Books for ChessBooks {
     fn split<'a>(&self, text: &'a str, most: usize) -> Vec<&'a str> {
-        // A first line that is spoilt should be named as such, and not turn the book into the other kind.
+        // A first line with a mistake should be reported, and must not make an EPD book look like PGN.
         if opening::lines(text).take(3).any(is_position) && !text.trim_start().starts_with(['[', '{']) {
             return opening::lines(text).take(most).collect();
         }

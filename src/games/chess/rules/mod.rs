@@ -2,24 +2,23 @@
 
 mod adjudication;
 mod book;
+mod drawing;
+mod ending;
+mod knowledge;
 mod position;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use cozy_chess::util::display_san_move;
-use cozy_chess::{Board, Color, File, Move, Rank, Square};
-use serde_json::{Value, json};
+use cozy_chess::{Board, Move};
 
 use self::adjudication::Adjudicator;
 pub use self::adjudication::{Adjudication, DrawRule, ResignRule, parse_draw, parse_resign};
-use self::position::{Finish, MoveError};
+use self::ending::ChessEnd;
+use self::position::MoveError;
 pub use self::position::{Position, STARTPOS};
-use crate::game::{
-    Books, Drawing, Ending, Estimate, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
-};
-use crate::util::text::quote;
+use crate::game::{Books, Ending, Estimate, Game, Length, Reason, Rules, Ruling, Seat, Status};
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let options = serde_json::from_str(definition).map_err(|error| error.to_string())?;
@@ -49,23 +48,13 @@ impl Chess {
             adjudicator,
         })
     }
-
-    fn last_move(&self) -> Option<String> {
-        self.last.as_ref().map(|(before, step)| display_san_move(before, *step).to_string())
-    }
 }
 
 fn ending(position: &Position) -> Option<Ending> {
-    let why = match position.finish()? {
-        Finish::Checkmate => {
-            return Some(Ending::Won { winner: position.mover().other(), how: "gave checkmate".to_owned() });
-        }
-        Finish::Stalemate => "by stalemate",
-        Finish::InsufficientMaterial => "by insufficient material",
-        Finish::FiftyMoves => "by the fifty-move rule",
-        Finish::Repetition => "by threefold repetition",
-    };
-    Some(Ending::Drawn { seat: None, reason: Reason::Rules, why: why.to_owned() })
+    Some(match position.finish()? {
+        ChessEnd::Checkmate => Ending::won(position.mover().other(), ChessEnd::Checkmate),
+        draw => Ending::drawn(Reason::Rules, draw),
+    })
 }
 
 impl Rules for Chess {
@@ -94,28 +83,30 @@ impl Game for Chess {
     }
 
     fn play(&mut self, text: &str) -> Ruling {
-        let (reason, fault) = match self.position.read_uci(text) {
+        match self.position.read_uci(text) {
             Ok(step) => {
                 self.last = Some((self.position.board().clone(), step));
                 self.position.play(step);
                 self.ending = ending(&self.position);
                 self.moves.push(text.to_ascii_lowercase());
-                return Ruling::Stood(text.to_ascii_lowercase());
+                Ruling::Stood(text.to_ascii_lowercase())
             }
-            Err(_) if text.eq_ignore_ascii_case("resign") => return Ruling::resigned(),
-            Err(MoveError::Illegal) => (Reason::Illegal, format!("is illegal in {}", self.position.board())),
+            Err(_) if text.eq_ignore_ascii_case("resign") => Ruling::resigned(),
+            Err(MoveError::Illegal) => {
+                let board = Box::new(self.position.board().clone());
+                Ruling::Lost(Reason::Illegal, ChessEnd::IllegalMove { text: text.to_owned(), board }.into())
+            }
             Err(MoveError::Malformed) => {
-                (Reason::Protocol, "is no move; expected one such as e2e4, e1g1 or e7e8q".to_owned())
+                Ruling::Lost(Reason::Protocol, ChessEnd::NoMove(text.to_owned()).into())
             }
-        };
-        Ruling::Lost(reason, format!("answered {}, which {fault}", quote(text)))
+        }
     }
 
-    fn weigh(&mut self, estimate: Option<Estimate>) {
+    fn take_estimate(&mut self, estimate: Option<Estimate>) {
         let seat = self.position.mover().other();
         let number = u32::from(self.position.board().fullmove_number()) - seat as u32;
         if self.ending.is_none() {
-            self.ending = self.adjudicator.weigh(seat, number, estimate);
+            self.ending = self.adjudicator.take_estimate(seat, number, estimate);
         }
     }
 
@@ -131,52 +122,5 @@ impl Game for Chess {
                 self.position.legal_moves().into_iter().map(|step| self.position.san(step)).collect();
             format!("the legal moves are {}", legal.join(" "))
         })
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
-    }
-}
-
-impl Knowledge for Chess {
-    fn briefing(&self) -> Arc<str> {
-        self.start.clone()
-    }
-
-    fn moves(&self) -> &[String] {
-        &self.moves
-    }
-}
-
-impl Drawing for Chess {
-    fn view(&self, viewer: Viewer) -> String {
-        let (board, mut ranks, mut files) = (self.position.board(), Rank::ALL, File::ALL);
-        if viewer == Viewer::Seat(Seat::Second) {
-            files.reverse()
-        } else {
-            ranks.reverse()
-        }
-        let mut text = String::new();
-        for rank in ranks {
-            text += &rank.to_string();
-            for square in files.map(|file| Square::new(file, rank)) {
-                let letter = board.piece_on(square).map_or('.', char::from);
-                let is_white = board.color_on(square) == Some(Color::White);
-                text.extend([' ', if is_white { letter.to_ascii_uppercase() } else { letter }]);
-            }
-            text.push('\n');
-        }
-        let last = self.last_move().map(|last| format!("; the last move was {last}")).unwrap_or_default();
-        format!("{text}  {}\nWhite is in capitals{last}", files.map(|file| file.to_string()).join(" "))
-    }
-
-    fn board_layout(&self) -> Value {
-        json!({"board": "chess"})
-    }
-
-    fn picture(&self, _viewer: Viewer) -> Value {
-        let board = self.position.board();
-        let check = self.position.is_in_check().then(|| board.king(board.side_to_move()).to_string());
-        json!({"fen": board.to_string(), "check": check, "label": self.last_move()})
     }
 }

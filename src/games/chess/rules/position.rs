@@ -3,6 +3,7 @@
 use cozy_chess::util::{display_san_move, display_uci_move, parse_san_move};
 use cozy_chess::{BitBoard, Board, Color, File, Move, Piece, Rank, Square, get_pawn_attacks};
 
+use super::ChessEnd;
 use crate::game::Seat;
 
 /// The usual start, in place of a FEN.
@@ -11,18 +12,8 @@ pub const STARTPOS: &str = "startpos";
 #[derive(Clone, Debug, Default)]
 pub struct Position {
     board: Board,
-    /// Those since the last capture or pawn move, which alone can come again.
+    /// The boards since the last capture or pawn move. No earlier board can come again.
     earlier: Vec<Board>,
-}
-
-/// Why the rules end a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
-    Checkmate,
-    Stalemate,
-    InsufficientMaterial,
-    FiftyMoves,
-    Repetition,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,20 +125,20 @@ impl Position {
     }
 
     pub fn is_stalemate(&self) -> bool {
-        self.finish() == Some(Finish::Stalemate)
+        self.finish() == Some(ChessEnd::Stalemate)
     }
 
-    pub fn finish(&self) -> Option<Finish> {
+    pub fn finish(&self) -> Option<ChessEnd> {
         let repeats =
             || self.earlier.iter().rev().skip(1).step_by(2).filter(|old| is_repeated(old, &self.board));
         if !self.board.generate_moves(|_| true) {
-            Some(if self.is_in_check() { Finish::Checkmate } else { Finish::Stalemate })
+            Some(if self.is_in_check() { ChessEnd::Checkmate } else { ChessEnd::Stalemate })
         } else if !Seat::BOTH.into_iter().any(|seat| self.can_mate(seat)) {
-            Some(Finish::InsufficientMaterial)
+            Some(ChessEnd::InsufficientMaterial)
         } else if self.board.halfmove_clock() >= 100 {
-            Some(Finish::FiftyMoves)
+            Some(ChessEnd::FiftyMoves)
         } else {
-            repeats().nth(1).map(|_| Finish::Repetition)
+            repeats().nth(1).map(|_| ChessEnd::Repetition)
         }
     }
 

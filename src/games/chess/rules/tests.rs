@@ -1,7 +1,7 @@
 //! How a game of chess is played and ended.
 
 use super::*;
-use crate::game::Worth;
+use crate::game::Score;
 
 fn after(fen: &str, moves: &str) -> Chess {
     let mut game = Chess::new(fen, Adjudication::default()).unwrap();
@@ -15,14 +15,14 @@ fn after(fen: &str, moves: &str) -> Chess {
 #[test]
 fn each_ending_comes_with_the_move_that_makes_it() {
     for (fen, moves, finish) in [
-        (STARTPOS, "f2f3 e7e5 g2g4 d8h4", Finish::Checkmate),
-        ("7k/8/8/6Q1/8/8/8/K7 w - -", "g5g6", Finish::Stalemate),
-        ("7k/8/8/8/8/8/1q6/K7 w - -", "a1b2", Finish::InsufficientMaterial),
-        ("7k/8/8/8/8/8/R7/K7 w - - 99 80", "a2b2", Finish::FiftyMoves),
-        ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a8", Finish::Checkmate),
-        (STARTPOS, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8", Finish::Repetition),
+        (STARTPOS, "f2f3 e7e5 g2g4 d8h4", ChessEnd::Checkmate),
+        ("7k/8/8/6Q1/8/8/8/K7 w - -", "g5g6", ChessEnd::Stalemate),
+        ("7k/8/8/8/8/8/1q6/K7 w - -", "a1b2", ChessEnd::InsufficientMaterial),
+        ("7k/8/8/8/8/8/R7/K7 w - - 99 80", "a2b2", ChessEnd::FiftyMoves),
+        ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a8", ChessEnd::Checkmate),
+        (STARTPOS, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8", ChessEnd::Repetition),
         // No pawn can take en passant after e4, so that position is the first of the three.
-        (STARTPOS, "e2e4 g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8 f3g1", Finish::Repetition),
+        (STARTPOS, "e2e4 g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8 f3g1", ChessEnd::Repetition),
     ] {
         assert_eq!(after(fen, moves).position.finish(), Some(finish), "{moves}");
     }
@@ -64,22 +64,22 @@ fn a_lone_minor_piece_mates_only_with_help() {
 
 #[test]
 fn adjudication_needs_an_unbroken_run_of_scores() {
-    let verdict = |options: &str, scores: &[Option<i32>]| {
+    let winner = |options: &str, scores: &[Option<i32>]| {
         let mut game = Chess::new(STARTPOS, serde_json::from_str(options).unwrap()).unwrap();
         for (text, score) in "a2a3 a7a6 b2b3 b7b6 c2c3 c7c6 d2d3 d7d6".split(' ').zip(scores) {
             assert_eq!(game.ending, None, "over before {text}");
             game.play(text);
-            game.weigh(score.map(|cp| Estimate { worth: Worth::Cp(cp), depth: None }));
+            game.take_estimate(score.map(|cp| Estimate { score: Score::Cp(cp), depth: None }));
         }
         game.ending.map(|ending| ending.outcome(["", ""], None).winner)
     };
     let (down, up, level) = (Some(-500), Some(900), Some(3));
     let resign = r#"{"resign":{"count":2,"cp":500}}"#;
-    assert_eq!(verdict(resign, &[down, up, None, up, down, up, down]), Some(Some(Seat::Second)));
-    assert_eq!(verdict("{}", &[down; 8]), None);
+    assert_eq!(winner(resign, &[down, up, None, up, down, up, down]), Some(Some(Seat::Second)));
+    assert_eq!(winner("{}", &[down; 8]), None);
     let draw = r#"{"draw":{"from_move":3,"count":2,"cp":3}}"#;
-    assert_eq!(verdict(draw, &[level; 5]), Some(None));
-    assert_eq!(verdict(draw, &[level, level, level, up, level, level, level, level]), Some(None));
+    assert_eq!(winner(draw, &[level; 5]), Some(None));
+    assert_eq!(winner(draw, &[level, level, level, up, level, level, level, level]), Some(None));
 }
 
 #[test]

@@ -7,15 +7,14 @@ use std::time::Duration;
 use self::option::Offered;
 use super::rules::STARTPOS;
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, FLUSH, GameStep, Prompt, Protocol, Reading};
-use crate::game::{AgentSettings, Estimate, Seat, SeatView, Worth};
+use crate::game::protocol::{Conversation, Expect, FLUSH, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::{AgentSettings, Estimate, Score, Seat, SeatView};
 
 pub static UCI: Protocol = Protocol {
-    name: "uci",
     tells_name: true,
     confirms_commands: true,
-    plays_again: true,
-    open: |agent_settings, limit| Box::new(Uci::new(agent_settings.clone(), limit)),
+    quit_command: Some("quit"),
+    ..Protocol::new("uci", |agent_settings, limit| Box::new(Uci::new(agent_settings.clone(), limit)))
 };
 
 /// The most options that are remembered of one engine.
@@ -48,15 +47,15 @@ struct Uci {
     position: String,
     moves: usize,
     estimate: Option<Estimate>,
-    /// With a depth or nodes beside the time: how long this move may take before the engine is stopped.
-    patience_ms: Option<u64>,
+    /// If the engine was given a depth or nodes as well as a time, it is stopped after this long.
+    stop_after_ms: Option<u64>,
     stop: Stop,
-    remarks: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Uci {
     fn new(agent_settings: AgentSettings, limit: Limit) -> Self {
-        let (name, offered, position, moves, estimate, remarks) = Default::default();
+        let (name, offered, position, moves, estimate, warnings) = Default::default();
         Self {
             agent_settings,
             limit,
@@ -66,18 +65,18 @@ impl Uci {
             position,
             moves,
             estimate,
-            patience_ms: None,
+            stop_after_ms: None,
             stop: Stop::Needless,
-            remarks,
+            warnings,
         }
     }
 
     fn boot(&mut self) -> Vec<Prompt> {
         let mut commands = Vec::new();
-        for wish in &self.agent_settings.options {
-            match option::command(wish, &self.offered) {
+        for setting in &self.agent_settings.options {
+            match option::command(setting, &self.offered) {
                 Ok(command) => commands.push(command),
-                Err(remark) => self.remarks.push(remark),
+                Err(warning) => self.warnings.push(warning),
             }
         }
         commands.extend(self.agent_settings.commands(self.limit.share(USUAL_MOVES).as_secs_f64()));
@@ -126,7 +125,7 @@ impl Uci {
         let is_past = |key, limit: Option<u64>| {
             limit.is_some_and(|limit| reported(key).is_some_and(|count| count > limit))
         };
-        is_past("time", self.patience_ms)
+        is_past("time", self.stop_after_ms)
             || is_past("nodes", self.agent_settings.nodes.map(|nodes| nodes.saturating_mul(2).max(1000)))
     }
 }
@@ -151,7 +150,7 @@ impl Conversation for Uci {
             }
             GameStep::Turn { clocks } => {
                 (self.awaited, self.estimate, self.stop) = (Awaited::BestMove, None, Stop::Needless);
-                let patience = match self.limit {
+                let stop_after = match self.limit {
                     Limit::PerMove { time } => time,
                     Limit::PerGame { increment, .. } => {
                         (clocks[seat_view.seat()] / 20 + increment).min(clocks[seat_view.seat()] / 2)
@@ -159,36 +158,38 @@ impl Conversation for Uci {
                 };
                 let has_other_limit =
                     self.agent_settings.depth.is_some() || self.agent_settings.nodes.is_some();
-                self.patience_ms = has_other_limit.then_some(patience.as_millis() as u64);
+                self.stop_after_ms = has_other_limit.then_some(stop_after.as_millis() as u64);
                 vec![Prompt::new(self.turn(seat_view, clocks), Expect::Success)]
             }
             GameStep::Again | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
         }
     }
 
-    fn read(&mut self, line: &str) -> Reading {
+    fn read(&mut self, line: &str) -> ParsedLine {
         let line = line.trim_start_matches('\u{feff}').trim();
         if self.stop == Stop::Needless && line.starts_with("info") && self.has_overrun(line) {
             self.stop = Stop::Due;
         }
         let mut words = line.split_ascii_whitespace();
         match (words.next().unwrap_or_default(), self.awaited) {
-            ("bestmove", Awaited::BestMove) => Reading::Success(words.next().unwrap_or_default().to_owned()),
+            ("bestmove", Awaited::BestMove) => {
+                ParsedLine::Success(words.next().unwrap_or_default().to_owned())
+            }
             ("info", Awaited::BestMove) if !line.starts_with("info string") => match estimate(words) {
                 Some(estimate) => {
                     self.estimate = Some(estimate);
-                    Reading::Progress
+                    ParsedLine::Progress
                 }
-                None => Reading::Noise,
+                None => ParsedLine::Ignored,
             },
-            ("readyok", Awaited::ReadyOk) => Reading::Success(String::new()),
-            ("uciok", Awaited::UciOk) => Reading::Success(std::mem::take(&mut self.name)),
+            ("readyok", Awaited::ReadyOk) => ParsedLine::Success(String::new()),
+            ("uciok", Awaited::UciOk) => ParsedLine::Success(std::mem::take(&mut self.name)),
             ("id" | "option", Awaited::UciOk) => {
                 self.read_identity(line);
-                Reading::Chatter
+                ParsedLine::Other
             }
-            ("?", Awaited::UciOk) if line.to_lowercase().contains("unknown") => Reading::Refusal,
-            _ => Reading::Chatter,
+            ("?", Awaited::UciOk) if line.to_lowercase().contains("unknown") => ParsedLine::Refusal,
+            _ => ParsedLine::Other,
         }
     }
 
@@ -200,7 +201,8 @@ impl Conversation for Uci {
     }
 
     fn remedy(&self, _prompt: &Prompt) -> &'static str {
-        match self.patience_ms.filter(|_| self.awaited == Awaited::BestMove && !self.agent_settings.untimed) {
+        match self.stop_after_ms.filter(|_| self.awaited == Awaited::BestMove && !self.agent_settings.untimed)
+        {
             Some(_) => {
                 "Some engines ignore their time once they are given a depth or nodes; give only one kind of limit"
             }
@@ -212,8 +214,8 @@ impl Conversation for Uci {
         self.estimate.take()
     }
 
-    fn take_remarks(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.remarks)
+    fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     fn reply_form(&self) -> &'static str {
@@ -234,26 +236,22 @@ impl Conversation for Uci {
             _ => "The dialect here is UCI; a program that talks through plays.txt needs --dialect files",
         })
     }
-
-    fn farewell(&self) -> Option<&'static str> {
-        Some("quit")
-    }
 }
 
 /// The score on an `info` line, if it is that of the best move.
 fn estimate<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Estimate> {
-    let (mut worth, mut depth) = (None, None);
+    let (mut score, mut depth) = (None, None);
     while let Some(word) = words.next() {
         match word {
             "depth" => depth = words.next()?.parse().ok(),
             "multipv" if words.next()? != "1" => return None,
-            "cp" => worth = Some(Worth::Cp(words.next()?.parse().ok()?)),
-            "mate" => worth = Some(Worth::Mate(words.next()?.parse().ok()?)),
+            "cp" => score = Some(Score::Cp(words.next()?.parse().ok()?)),
+            "mate" => score = Some(Score::Mate(words.next()?.parse().ok()?)),
             "pv" | "string" => break,
             _ => {}
         }
     }
-    Some(Estimate { worth: worth?, depth })
+    Some(Estimate { score: score?, depth })
 }
 
 #[cfg(test)]
@@ -262,12 +260,12 @@ mod tests {
 
     #[test]
     fn only_the_best_lines_score_is_taken() {
-        let read = |line: &str| estimate(line.split(' ')).map(|estimate| (estimate.worth, estimate.depth));
+        let read = |line: &str| estimate(line.split(' ')).map(|estimate| (estimate.score, estimate.depth));
         assert_eq!(
             read("depth 9 seldepth 12 multipv 1 score cp -31 pv e2e4"),
-            Some((Worth::Cp(-31), Some(9)))
+            Some((Score::Cp(-31), Some(9)))
         );
-        assert_eq!(read("score mate -2"), Some((Worth::Mate(-2), None)));
+        assert_eq!(read("score mate -2"), Some((Score::Mate(-2), None)));
         for line in
             ["multipv 2 score cp 5", "depth 3 nodes 9", "string score cp 5", "score cp", "score cp 1e99"]
         {

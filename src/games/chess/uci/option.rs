@@ -37,15 +37,15 @@ impl Offered {
     }
 }
 
-/// The command for a wish of the form `NAME=VALUE`, or why there is none.
-pub fn command(wish: &str, offered: &[Offered]) -> Result<String, String> {
+/// The command for a setting of the form `NAME=VALUE`, or why there is none.
+pub fn command(setting: &str, offered: &[Offered]) -> Result<String, String> {
     let (wanted, value) =
-        wish.split_once('=').map_or((wish, None), |(name, value)| (name, Some(value.trim())));
+        setting.split_once('=').map_or((setting, None), |(name, value)| (name, Some(value.trim())));
     let option = offered.iter().find(|option| option.name.eq_ignore_ascii_case(wanted.trim()));
     let option = option.ok_or_else(|| format!("has no option {}, and plays without it", quote(wanted)))?;
     match option.objection(value.unwrap_or_default()) {
         Some(takes) => {
-            Err(format!("cannot take {}, and plays without it; it takes {}", quote(wish), quote(&takes)))
+            Err(format!("cannot take {}, and plays without it; it takes {}", quote(setting), quote(&takes)))
         }
         None => Ok(format!(
             "setoption name {}{}",
@@ -68,19 +68,19 @@ mod tests {
             "D type button",
         ];
         let offered = forms.map(|form| Offered::read(&format!("option name {form}")).unwrap());
-        for (wish, set) in
+        for (setting, set) in
             [("a=-2", "A value -2"), ("B = false", "B value false"), ("C=Y Z", "C value Y Z"), ("D", "D")]
         {
-            assert_eq!(command(wish, &offered), Ok(format!("setoption name {set}")));
+            assert_eq!(command(setting, &offered), Ok(format!("setoption name {set}")));
         }
-        for (wish, why) in [
+        for (setting, why) in [
             ("A=9", "-2 to 8"),
             ("A=x", "-2 to 8"),
             ("B=1", "true or false"),
             ("C=y", "x or y z"),
             ("E=1", "no option"),
         ] {
-            assert!(command(wish, &offered).unwrap_err().contains(why), "{wish}");
+            assert!(command(setting, &offered).unwrap_err().contains(why), "{setting}");
         }
     }
 }

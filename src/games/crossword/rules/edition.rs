@@ -12,7 +12,7 @@ use crate::util::{digest, lock};
 /// As many as a server can host events.
 const KEPT_LIMIT: usize = 64;
 
-/// The last used is last.
+/// The most recently used edition comes last.
 static KEPT: Mutex<VecDeque<Arc<Edition>>> = Mutex::new(VecDeque::new());
 static ENGLISH_LEAVES: LazyLock<Arc<Leaves>> = LazyLock::new(|| Arc::new(Leaves::built_in()));
 static BUILT_IN_LEXICON: LazyLock<Arc<Lexicon>> =
@@ -38,7 +38,7 @@ pub struct Edition {
     pub(super) definition: Definition,
     pub(super) alphabet: Arc<Alphabet>,
     layout: Arc<Layout>,
-    /// Three lines, as `dialects::ucgi` wants them: a CGP to practise on, the definition's digest, and itself.
+    /// Three lines, for the protocol: a position in CGP to practise on, the definition's digest, and the definition.
     pub(super) briefing: Arc<str>,
     rules: OnceLock<Ruleset>,
     leaves: OnceLock<Arc<Leaves>>,

@@ -3,6 +3,8 @@
 mod challenge;
 mod drawing;
 pub mod edition;
+mod ending;
+mod knowledge;
 pub mod packing;
 #[cfg(test)]
 mod tests;
@@ -11,21 +13,16 @@ mod typing;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 pub use self::challenge::Challenge;
 pub use self::edition::Edition;
-use super::engine::notation::ucgi::Misplay;
-use super::engine::notation::{cgp, ucgi};
+use self::ending::CrosswordEnd;
+use super::engine::notation::ucgi::{self, Misplay};
 use super::engine::{Action, Move, Position, Ruleset};
-use crate::game::{
-    Deal, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
-};
+use crate::game::{Deal, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status};
 use crate::util::random::Random;
-use crate::util::text::quote;
 
 pub const CHALLENGE: &str = "challenge";
-/// Under the void rule, the last of so many phonies in one turn loses the turn.
+/// Under the void rule, a player loses its turn after this many plays with words that the lexicon lacks.
 const TRY_LIMIT: u8 = 10;
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
@@ -64,7 +61,7 @@ pub struct Turn {
     /// What the action scored, or would have scored had it stayed on the board.
     pub score: i32,
     pub is_withdrawn: bool,
-    /// What it gained besides, by being challenged in vain.
+    /// What it gained besides, from a wrong challenge.
     pub bonus: i32,
 }
 
@@ -74,7 +71,7 @@ enum Event {
     Deal,
     Turn,
     Challenge,
-    /// The last play of the game was let stand.
+    /// The last play of the game was not challenged.
     Acceptance,
 }
 
@@ -131,7 +128,7 @@ impl Crossword {
             return Ruling::Stood(text);
         };
         match rule {
-            Challenge::Forfeit => Ruling::Lost(Reason::Illegal, format!("played {text}, but {why}")),
+            Challenge::Forfeit => Ruling::Lost(Reason::Illegal, CrosswordEnd::Phony { text, why }.into()),
             Challenge::Void if self.tries + 1 < TRY_LIMIT => {
                 (self.tries, self.refusal) = (self.tries + 1, Some(why));
                 Ruling::Again(Some(text))
@@ -149,7 +146,7 @@ impl Crossword {
         let Some(Turn { before, action, .. }) = self.open_turn().cloned() else {
             return Ruling::Lost(
                 Reason::Illegal,
-                format!("answered `{CHALLENGE}`, but {}", self.why_not_challenge()),
+                CrosswordEnd::ChallengeNotAllowed(self.why_not_challenge()).into(),
             );
         };
         if self.objection(&before, &action).is_some() {
@@ -180,18 +177,12 @@ impl Game for Crossword {
             return Status::ToMove(Seat::BOTH[self.position.mover]);
         }
         let scores = self.position.scores;
-        let won = |winner: Seat| Ending::Won {
-            winner,
-            how: format!("scored {} to {}", scores[winner], scores[winner.other()]),
-        };
+        let won =
+            |seat: Seat| Ending::won(seat, CrosswordEnd::HigherScore(scores[seat], scores[seat.other()]));
         Status::Over(match scores[0].cmp(&scores[1]) {
             Ordering::Greater => won(Seat::First),
             Ordering::Less => won(Seat::Second),
-            Ordering::Equal => Ending::Drawn {
-                seat: None,
-                reason: Reason::Rules,
-                why: format!("at {} points each", scores[0]),
-            },
+            Ordering::Equal => Ending::drawn(Reason::Rules, CrosswordEnd::EqualScores(scores[0])),
         })
     }
 
@@ -208,10 +199,10 @@ impl Game for Crossword {
         match ucgi::read(text, &self.position, self.rules()) {
             Ok(action) => self.attempt(action),
             Err(Misplay::Garbled(why)) => {
-                Ruling::Lost(Reason::Protocol, format!("answered {}: {why}", quote(text)))
+                Ruling::Lost(Reason::Protocol, CrosswordEnd::NoMove { text: text.to_owned(), why }.into())
             }
             Err(Misplay::Illegal(why)) => {
-                Ruling::Lost(Reason::Illegal, format!("played {}, but {why}", quote(text)))
+                Ruling::Lost(Reason::Illegal, CrosswordEnd::IllegalMove { text: text.to_owned(), why }.into())
             }
         }
     }
@@ -230,46 +221,5 @@ impl Game for Crossword {
             Some(why) => Err(why),
             None => Ok(ucgi::write(&action, &self.position.board, self.rules())),
         }
-    }
-
-    fn choices(&self) -> Vec<String> {
-        Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
-    }
-}
-
-impl Knowledge for Crossword {
-    fn briefing(&self) -> Arc<str> {
-        self.edition.briefing.clone()
-    }
-
-    /// The mover's CGP.
-    fn news(&self, seat: Seat) -> Option<String> {
-        (seat as usize == self.position.mover).then(|| cgp::write(&self.position, self.rules(), false))
-    }
-
-    fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
-    }
-}
-
-impl Drawing for Crossword {
-    fn view(&self, viewer: Viewer) -> String {
-        drawing::text(self, viewer)
-    }
-
-    fn board_layout(&self) -> Value {
-        drawing::board_layout(self.rules())
-    }
-
-    fn picture(&self, viewer: Viewer) -> Value {
-        drawing::picture(self, Some(viewer))
-    }
-
-    fn public_picture(&self) -> Value {
-        drawing::picture(self, None)
-    }
-
-    fn best_moves(&self) -> Vec<Value> {
-        drawing::best_moves(self)
     }
 }

@@ -1,7 +1,7 @@
-//! The challenge rules and the secrets, on racks that are rigged.
+//! The challenge rules and the secrets, on racks that the tests choose.
 
 use super::*;
-use crate::game::{Files, Purpose, SetupContext};
+use crate::game::{Drawing, Files, Knowledge, Purpose, SetupContext, Viewer};
 use crate::games::crossword::engine::{Alphabet, Rack, Words};
 use crate::games::crossword::options::CrosswordOptions;
 
@@ -37,7 +37,7 @@ fn packed_words_come_back_as_they_were() {
 
 #[test]
 fn the_hall_judges_a_phony_by_the_rule() {
-    let lost = Ruling::Lost(Reason::Illegal, "played 8h.VAT, but the lexicon does not have VAT".to_owned());
+    let lost = Ruling::Lost(Reason::Illegal, "played 8h.VAT, but the lexicon does not have VAT".into());
     assert_eq!(game(Challenge::Forfeit, RACKS).play("8H.VAT"), lost);
 
     let mut void = game(Challenge::Void, RACKS);

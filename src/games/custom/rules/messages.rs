@@ -1,4 +1,4 @@
-//! The JSON lines between the hall and a referee program, which docs/custom.md describes.
+//! The JSON lines between the hall and a referee program, which docs/games/custom.md describes.
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -38,7 +38,7 @@ impl Question<'_> {
 
 /// The answer to `start` or `move`.
 pub(super) struct Answer {
-    pub verdict: RefereeRuling,
+    pub ruling: RefereeRuling,
     pub views: Option<Views>,
     pub legal: Option<Vec<String>>,
 }
@@ -81,19 +81,17 @@ impl Answer {
         let Fields { turn, retry, illegal, winner, why, view, views, legal } = read_object(line)?;
         let words = |text: &str| one_line(text.trim(), WHY_LIMIT);
         let why_or = |usual| words(why.as_deref().unwrap_or(usual));
-        let verdict = match (turn, retry, illegal, winner) {
+        let ruling = match (turn, retry, illegal, winner) {
             (Some(_), None, None, None) if view.is_none() => return Err("a `turn` needs a `view`".into()),
             (Some(turn), None, None, None) => RefereeRuling::Turn(seat(turn)?),
             (None, Some(why), None, None) => RefereeRuling::Retry(words(&why)),
             (None, None, Some(why), None) => RefereeRuling::Illegal(words(&why)),
             (None, None, None, Some(Some(winner))) => {
-                RefereeRuling::Over(Ending::Won { winner: seat(winner)?, how: why_or("won by the rules") })
+                RefereeRuling::Over(Ending::won(seat(winner)?, why_or("won by the rules")))
             }
-            (None, None, None, Some(None)) => RefereeRuling::Over(Ending::Drawn {
-                seat: None,
-                reason: Reason::Rules,
-                why: why_or("by the rules"),
-            }),
+            (None, None, None, Some(None)) => {
+                RefereeRuling::Over(Ending::drawn(Reason::Rules, why_or("by the rules")))
+            }
             _ => return Err("expected exactly one of `turn`, `winner`, `retry` and `illegal`".into()),
         };
         let views = match (view, views) {
@@ -106,10 +104,10 @@ impl Answer {
                 Some(Views { whole: tidy(&whole), seats: seats.map(|seats| seats.map(|view| tidy(&view))) })
             }
         };
-        if let (RefereeRuling::Turn(_) | RefereeRuling::Retry(_), Some(legal)) = (&verdict, &legal) {
+        if let (RefereeRuling::Turn(_) | RefereeRuling::Retry(_), Some(legal)) = (&ruling, &legal) {
             check_moves(legal)?;
         }
-        Ok(Self { verdict, views, legal })
+        Ok(Self { ruling, views, legal })
     }
 }
 

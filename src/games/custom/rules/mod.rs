@@ -1,6 +1,10 @@
 //! A game of the organiser's own. A referee program decides it, and this follows what the program says.
 
+mod drawing;
+mod ending;
+mod knowledge;
 mod messages;
+mod program;
 #[cfg(test)]
 mod tests;
 
@@ -8,17 +12,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::messages::{Answer, MOVE_LIMIT, Question, RefereeRuling, Views};
+use self::ending::CustomEnd;
+use self::messages::{Answer, MOVE_LIMIT, RefereeRuling, Views};
 use crate::game::{
-    Deal, Drawing, Game, Greeting, Knowledge, Length, Reason, RefereedByProgram, Rules, Ruling, Seat, Setup,
-    Status, Viewer,
+    Deal, Game, Greeting, Length, Reason, RefereedByProgram, Rules, Ruling, Seat, Setup, Status,
 };
 use crate::util::digest;
-use crate::util::text::{one_line, quote};
+use crate::util::text::one_line;
 
-/// A game that needs more is the referee's fault.
-const GAME_ALLOWANCE: Allowance = Allowance { answers: 10_000, mib: 8 };
-/// Retries are on each seat's own account, so that nobody can void a game by trying for ever.
+/// Retries are counted for each seat, so that nobody can void a game by trying for ever.
 const RETRY_ALLOWANCE: Allowance = Allowance { answers: 1000, mib: 2 };
 /// A referee does not tell how long its games are.
 const GUESSED_TURNS: u32 = 100;
@@ -61,12 +63,12 @@ struct Allowance {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Account {
+struct Usage {
     answers: usize,
     bytes: usize,
 }
 
-impl Account {
+impl Usage {
     fn add(&mut self, answer: &str) {
         (self.answers, self.bytes) = (self.answers + 1, self.bytes + answer.len());
     }
@@ -89,8 +91,8 @@ struct Custom {
     refusal: Option<String>,
     /// The answer about the move that is played next.
     pending: Option<Answer>,
-    turns: Account,
-    retries: [Account; 2],
+    turns: Usage,
+    retries: [Usage; 2],
 }
 
 impl Custom {
@@ -105,9 +107,9 @@ impl Custom {
         self.legal.iter().any(|legal| legal == text)
     }
 
-    /// The ruling on a move that the referee is never shown. What is left needs no escape in JSON,
+    /// Rules on a move that must not reach the referee program. A move that passes needs no escape in JSON,
     /// and reads the same in every encoding.
-    fn screen(&self, text: &str) -> Option<Ruling> {
+    fn rule_without_program(&self, text: &str) -> Option<Ruling> {
         let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
         if self.lists(text) {
             None
@@ -116,8 +118,8 @@ impl Custom {
         } else if (1..=MOVE_LIMIT).contains(&text.len()) && text.bytes().all(is_plain) {
             None
         } else {
-            let why = format!("answered {}, which is no move; {}", quote(text), self.expected());
-            Some(Ruling::Lost(Reason::Protocol, why))
+            let cause = CustomEnd::NoMove { text: text.to_owned(), expected: self.expected() };
+            Some(Ruling::Lost(Reason::Protocol, cause.into()))
         }
     }
 
@@ -131,20 +133,23 @@ impl Custom {
         }
     }
 
-    fn follow(&mut self, Answer { verdict, views, legal }: Answer, text: &str) -> Ruling {
+    fn follow(&mut self, Answer { ruling, views, legal }: Answer, text: &str) -> Ruling {
         if let Some(views) = views {
             self.views = views;
         }
-        let status = match verdict {
+        let status = match ruling {
             RefereeRuling::Turn(seat) => Status::ToMove(seat),
             RefereeRuling::Over(ending) => Status::Over(ending),
             RefereeRuling::Illegal(why) => {
-                return Ruling::Lost(Reason::Illegal, format!("played {}: {why}", quote(text)));
+                return Ruling::Lost(
+                    Reason::Illegal,
+                    CustomEnd::IllegalMove { text: text.to_owned(), why }.into(),
+                );
             }
             RefereeRuling::Retry(why) if self.retries[self.mover()].exceeds(RETRY_ALLOWANCE) => {
                 let tries = self.retries[self.mover()].answers;
-                let why = format!("was refused {tries} times in one game, last at {}: {why}", quote(text));
-                return Ruling::Lost(Reason::Protocol, why);
+                let cause = CustomEnd::TooManyTries { tries, text: text.to_owned(), why };
+                return Ruling::Lost(Reason::Protocol, cause.into());
             }
             RefereeRuling::Retry(why) => {
                 self.refusal = Some(why);
@@ -167,73 +172,19 @@ impl Game for Custom {
     fn play(&mut self, text: &str) -> Ruling {
         match self.pending.take() {
             Some(answer) => self.follow(answer, text),
-            None => self.screen(text).unwrap_or_else(|| {
-                Ruling::Lost(Reason::Adjudicated, format!("played {}, on which nobody ruled", quote(text)))
+            None => self.rule_without_program(text).unwrap_or_else(|| {
+                Ruling::Lost(Reason::Adjudicated, CustomEnd::NoRuling(text.to_owned()).into())
             }),
         }
     }
 
     fn validate_move(&self, text: &str) -> Result<String, String> {
-        let may_stand = if self.legal.is_empty() { self.screen(text).is_none() } else { self.lists(text) };
+        let may_stand =
+            if self.legal.is_empty() { self.rule_without_program(text).is_none() } else { self.lists(text) };
         may_stand.then(|| text.to_owned()).ok_or_else(|| self.expected())
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.legal.clone()
     }
 
     fn refereed_by_program(&mut self) -> Option<&mut dyn RefereedByProgram> {
         Some(self)
-    }
-}
-
-impl RefereedByProgram for Custom {
-    fn question(&self, text: Option<&str>) -> Option<String> {
-        let question = match text {
-            None => Question::start(self.deal),
-            Some(text) if self.screen(text).is_some() => return None,
-            Some(text) => Question::Move { seat: self.mover(), text },
-        };
-        Some(question.encode())
-    }
-
-    fn hear(&mut self, line: &str) -> Result<(), String> {
-        let (answer, mover) = (Answer::read(line, self.is_hidden)?, self.mover());
-        match answer.verdict {
-            RefereeRuling::Retry(_) | RefereeRuling::Illegal(_) if self.status.is_none() => {
-                return Err("no move has been made; expected `turn`".to_owned());
-            }
-            RefereeRuling::Retry(_) => self.retries[mover].add(line),
-            RefereeRuling::Turn(_) => self.turns.add(line),
-            RefereeRuling::Illegal(_) | RefereeRuling::Over(_) => {}
-        }
-        if self.turns.exceeds(GAME_ALLOWANCE) {
-            let Allowance { answers, mib } = GAME_ALLOWANCE;
-            return Err(format!("a game must end within {answers} moves and {mib} MiB of answers"));
-        }
-        match self.status {
-            None => drop(self.follow(answer, "")),
-            Some(_) => self.pending = Some(answer),
-        }
-        Ok(())
-    }
-}
-
-impl Knowledge for Custom {
-    fn briefing(&self) -> Arc<str> {
-        Arc::default()
-    }
-
-    fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
-    }
-}
-
-impl Drawing for Custom {
-    fn view(&self, viewer: Viewer) -> String {
-        match (viewer, &self.views.seats) {
-            (Viewer::Seat(seat), Some(seats)) => seats[seat].clone(),
-            _ => self.views.whole.clone(),
-        }
     }
 }

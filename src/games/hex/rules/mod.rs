@@ -1,20 +1,19 @@
 //! Hex in the open, with or without the swap rule.
 
 mod book;
+mod drawing;
+mod ending;
+mod knowledge;
 mod position;
 
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use serde_json::Value;
 
+pub use self::ending::{HexEnd, MoveError};
 pub use self::position::{Position, Swap};
-use super::board;
-use super::board::{Cell, CellError, Size};
-use crate::game::{
-    Books, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
-};
-use crate::util::text::quote;
+use super::board::{Cell, Size};
+use crate::game::{Books, Ending, Game, Length, Rules, Ruling, Status};
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let (size, swap) =
@@ -26,7 +25,7 @@ pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
 #[derive(Clone)]
 struct Hex {
     position: Position,
-    /// The form that is allowed.
+    /// The kind of swap that the event allows.
     swap: Option<Swap>,
     moves: Vec<String>,
     is_over: bool,
@@ -42,25 +41,21 @@ impl Hex {
         self.position.board().size()
     }
 
-    /// The move, or the kind of fault and what is wrong with it.
-    fn read_move(&self, text: &str) -> Result<Move, (Reason, &'static str)> {
+    fn read_move(&self, text: &str) -> Result<Move, MoveError> {
         if ["swap", "swap-pieces", "swap-sides"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
-            return match self.swap {
-                Some(swap) if self.moves.len() == 1 => Ok(Move::Swap(swap)),
-                Some(_) => Err((Reason::Illegal, "is allowed only as the second move")),
-                None => Err((Reason::Illegal, "is not allowed without --swap")),
+            let swap = self.swap.ok_or(MoveError::NoSwapRule)?;
+            return if self.moves.len() == 1 {
+                Ok(Move::Swap(swap))
+            } else {
+                Err(MoveError::SwapAtWrongTime)
             };
         }
-        match self.size().parse_cell(text) {
-            Ok(cell) if self.position.board().owner(cell).is_some() => Err((Reason::Illegal, "is taken")),
-            Ok(cell) => Ok(Move::Place(cell)),
-            Err(CellError::OffBoard) => Err((Reason::Illegal, "is off the board")),
-            Err(CellError::Malformed) => Err((Reason::Protocol, "is no cell")),
+        let cell = self.size().parse_cell(text)?;
+        if self.position.board().owner(cell).is_some() {
+            Err(MoveError::Taken)
+        } else {
+            Ok(Move::Place(cell))
         }
-    }
-
-    fn expected(&self) -> String {
-        format!("expected an empty cell from a1 to {}", self.size().last_cell())
     }
 }
 
@@ -84,12 +79,11 @@ impl Game for Hex {
         if !self.is_over {
             return Status::ToMove(self.position.seat_of(colour));
         }
-        let (winner, mut how) =
-            (self.position.seat_of(colour.other()), board::JOINED[colour.other()].to_owned());
-        if self.position.swap() == Some(Swap::Sides) {
-            how += ", after the swap of sides";
-        }
-        Status::Over(Ending::Won { winner, how })
+        let cause = match self.position.swap() {
+            Some(Swap::Sides) => HexEnd::JoinedAfterSwap(colour.other()),
+            _ => HexEnd::Joined(colour.other()),
+        };
+        Status::Over(Ending::won(self.position.seat_of(colour.other()), cause))
     }
 
     fn play(&mut self, text: &str) -> Ruling {
@@ -105,11 +99,9 @@ impl Game for Hex {
                 swap.word().to_owned()
             }
             Err(_) if text.eq_ignore_ascii_case("resign") => return Ruling::resigned(),
-            Err((reason, fault)) => {
-                return Ruling::Lost(
-                    reason,
-                    format!("answered {}, which {fault}; {}", quote(text), self.expected()),
-                );
+            Err(error) => {
+                let cause = HexEnd::WrongMove { text: text.to_owned(), error, last: self.size().last_cell() };
+                return Ruling::Lost(error.reason(), cause.into());
             }
         };
         self.moves.push(stood.clone());
@@ -117,46 +109,8 @@ impl Game for Hex {
     }
 
     fn validate_move(&self, text: &str) -> Result<String, String> {
-        self.read_move(text)
-            .map(|_| text.to_owned())
-            .map_err(|(_, fault)| format!("it {fault}; {}", self.expected()))
-    }
-
-    fn choices(&self) -> Vec<String> {
-        self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
-    }
-}
-
-impl Knowledge for Hex {
-    fn briefing(&self) -> Arc<str> {
-        self.size().to_string().into()
-    }
-
-    fn moves(&self) -> &[String] {
-        &self.moves
-    }
-}
-
-impl Drawing for Hex {
-    fn view(&self, viewer: Viewer) -> String {
-        let mut text = format!("{}\n{}", self.position.board(), board::LEGEND);
-        if let (Viewer::Seat(seat), Some(last)) = (viewer, self.moves.last()) {
-            let colour = ["Black", "White"][self.position.seat_of(seat)];
-            text += &format!("\nThe last move was {last}. You are {colour}.");
-            if seat == Seat::Second && self.read_move("swap").is_ok() {
-                text += " You may answer swap.";
-            }
-        }
-        text
-    }
-
-    fn board_layout(&self) -> Value {
-        self.position.board().board_layout()
-    }
-
-    fn picture(&self, _viewer: Viewer) -> Value {
-        let mut picture = self.position.board().picture();
-        picture["has_changed_sides"] = (self.position.swap() == Some(Swap::Sides)).into();
-        picture
+        let explain =
+            |error| format!("it {error}; expected an empty cell from a1 to {}", self.size().last_cell());
+        self.read_move(text).map(|_| text.to_owned()).map_err(explain)
     }
 }

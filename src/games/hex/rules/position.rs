@@ -37,7 +37,7 @@ impl fmt::Display for Swap {
     }
 }
 
-/// A colour goes by the seat that starts with it.
+/// A colour is named by the seat that has it before any swap.
 pub type Colour = Seat;
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,17 @@
 //! Kriegspiel Hex: Hex in which a stone is seen only by its owner and by whoever runs into it.
 
+mod drawing;
+mod ending;
+mod knowledge;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use crate::game::{Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer};
-use crate::games::hex::board::{Board, Cell, CellError, JOINED, LEGEND, Size};
-use crate::util::text::quote;
+use self::ending::KhexEnd;
+use crate::game::{Ending, Game, Length, Reason, Rules, Ruling, Seat, Status};
+use crate::games::hex::board::{Board, Cell, Size};
+use crate::games::hex::rules::{HexEnd, MoveError};
 
 /// How many tries one move may take, for each cell of the board. Beginners guess at random.
 const TRIES_PER_CELL: usize = 20;
@@ -27,25 +29,14 @@ struct Khex {
     tries: usize,
     winner: Option<Seat>,
     /// Black's first stone will turn out to lie wherever White tries first.
-    has_ambush: bool,
+    forces_collision: bool,
 }
 
 impl Khex {
     fn new(size: Size) -> Self {
         let board = Board::new(size);
         let known = [board.clone(), board.clone()];
-        Self { known, board, mover: Seat::First, tries: 0, winner: None, has_ambush: false }
-    }
-
-    fn seen_by(&self, viewer: Viewer) -> &Board {
-        match viewer {
-            Viewer::Seat(seat) => &self.known[seat],
-            Viewer::Referee => &self.board,
-        }
-    }
-
-    fn expected(&self) -> String {
-        format!("expected a cell from a1 to {}", self.board.size().last_cell())
+        Self { known, board, mover: Seat::First, tries: 0, winner: None, forces_collision: false }
     }
 
     fn place(&mut self, cell: Cell) -> Ruling {
@@ -64,8 +55,8 @@ impl Khex {
         Ruling::Again(revealed.then(|| cell.to_string()))
     }
 
-    fn spring_ambush(&mut self, cell: Cell) -> Ruling {
-        self.has_ambush = false;
+    fn force_collision(&mut self, cell: Cell) -> Ruling {
+        self.forces_collision = false;
         self.board = Board::new(self.board.size());
         self.board.place(cell, Seat::First);
         self.known[Seat::First] = self.board.clone();
@@ -78,8 +69,8 @@ impl Rules for Khex {
         Box::new(self.clone())
     }
 
-    fn start_with_ambush(&self) -> Option<Box<dyn Game>> {
-        Some(Box::new(Self { has_ambush: true, ..self.clone() }))
+    fn start_with_collision(&self) -> Option<Box<dyn Game>> {
+        Some(Box::new(Self { forces_collision: true, ..self.clone() }))
     }
 
     fn length(&self) -> Length {
@@ -90,8 +81,7 @@ impl Rules for Khex {
 impl Game for Khex {
     fn status(&self) -> Status {
         let Some(winner) = self.winner else { return Status::ToMove(self.mover) };
-        let how = JOINED[winner].to_owned();
-        Status::Over(Ending::Won { winner, how })
+        Status::Over(Ending::won(winner, HexEnd::Joined(winner)))
     }
 
     fn play(&mut self, text: &str) -> Ruling {
@@ -101,46 +91,28 @@ impl Game for Khex {
         let most_tries = TRIES_PER_CELL * self.board.size().area();
         self.tries += 1;
         if self.tries > most_tries {
-            let why = format!("tried taken cells {most_tries} times in one move; expected an empty cell");
-            return Ruling::Lost(Reason::Protocol, why);
+            return Ruling::Lost(Reason::Protocol, KhexEnd::TooManyTries(most_tries).into());
         }
-        let (reason, fault) = match self.board.size().parse_cell(text) {
-            Ok(cell) if self.has_ambush && self.mover == Seat::Second => return self.spring_ambush(cell),
+        match self.board.size().parse_cell(text).map_err(MoveError::from) {
+            Ok(cell) if self.forces_collision && self.mover == Seat::Second => self.force_collision(cell),
             Ok(cell) => match self.board.owner(cell) {
-                Some(owner) => return self.collide(cell, owner),
-                None => return self.place(cell),
+                Some(owner) => self.collide(cell, owner),
+                None => self.place(cell),
             },
-            Err(CellError::OffBoard) => (Reason::Illegal, "is off the board"),
-            Err(CellError::Malformed) => (Reason::Protocol, "is no cell"),
-        };
-        Ruling::Lost(reason, format!("answered {}, which {fault}; {}", quote(text), self.expected()))
+            Err(error) => {
+                let last = self.board.size().last_cell();
+                Ruling::Lost(error.reason(), KhexEnd::WrongMove { text: text.to_owned(), error, last }.into())
+            }
+        }
     }
 
     fn validate_move(&self, text: &str) -> Result<String, String> {
         match self.board.size().parse_cell(text) {
             Ok(cell) if self.known[self.mover].owner(cell).is_some() => Err(format!("{cell} is taken")),
-            Err(_) if !text.eq_ignore_ascii_case("resign") => Err(format!("{}, or resign", self.expected())),
+            Err(_) if !text.eq_ignore_ascii_case("resign") => {
+                Err(format!("expected a cell from a1 to {}, or resign", self.board.size().last_cell()))
+            }
             _ => Ok(text.to_ascii_lowercase()),
         }
-    }
-}
-
-impl Knowledge for Khex {
-    fn briefing(&self) -> Arc<str> {
-        self.board.size().to_string().into()
-    }
-}
-
-impl Drawing for Khex {
-    fn view(&self, viewer: Viewer) -> String {
-        format!("{}\n{LEGEND}", self.seen_by(viewer))
-    }
-
-    fn board_layout(&self) -> Value {
-        self.board.board_layout()
-    }
-
-    fn picture(&self, viewer: Viewer) -> Value {
-        self.seen_by(viewer).picture()
     }
 }

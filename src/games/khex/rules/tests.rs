@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::game::{Drawing, Viewer};
 use crate::util::random::Random;
 
 fn game(size: i64, moves: &str) -> Khex {
@@ -42,12 +43,11 @@ proptest! {
                 let text = format!("{}{}", char::from(b'a' + x as u8), y + 1);
                 let ruling = game.play(&text);
                 let before = stones.len();
- stones.entry((x, y)).or_insert(seat);
- if stones.len() == before {
+                stones.entry((x, y)).or_insert(seat);
+                if stones.len() == before {
                     prop_assert!(matches!(ruling, Ruling::Again(_)));
                     prop_assert_eq!(game.status(), Status::ToMove(seat));
                 } else {
-
                     prop_assert_eq!(ruling, Ruling::Stood(text));
                     prop_assert_eq!(game.winner, connected(&stones, seat, size).then_some(seat));
                 }
@@ -66,7 +66,7 @@ fn a_seat_sees_its_own_stones_and_those_it_ran_into() {
 }
 
 #[test]
-fn vetting_a_move_reveals_no_hidden_stone() {
+fn validating_a_move_reveals_no_hidden_stone() {
     assert_eq!(game(3, "b2").validate_move("b2"), Ok("b2".to_owned()));
     assert_eq!(game(3, "b2 b2").validate_move("b2"), Err("b2 is taken".to_owned()));
 }

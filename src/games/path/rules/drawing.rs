@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{DEAREST, Edge, Graph, Leg, Node, PLAYER, Routes, Step};
+use super::{DEAREST, Edge, Leg, Node, PLAYER, Routes, Step};
+use crate::game::{Drawing, Viewer};
 
 /// The most neighbours, and steps of a path, that a person is shown.
 const SHOWN: usize = 20;
@@ -11,12 +12,41 @@ const DRAWN_EDGE_LIMIT: usize = 20_000;
 const DRAWN_COST_WIDTH: usize = 6;
 const COST_WIDTH: usize = 20;
 
+impl Drawing for Leg {
+    fn view(&self, viewer: Viewer) -> String {
+        if viewer == Viewer::Referee { last_step(self) } else { position(self) }
+    }
+
+    /// Edges and ends name nodes by their places in `nodes`.
+    fn board_layout(&self) -> Value {
+        let graph = &self.graph;
+        if graph.edges().len() > DRAWN_EDGE_LIMIT {
+            return json!({"board": "text"});
+        }
+        let labels: Vec<_> = graph.labels().iter().map(ToString::to_string).collect();
+        json!({"board": "graph", "nodes": labels, "edges": graph.edges(), "start": graph.start, "end": graph.end})
+    }
+
+    /// Only the last step, since all the costs for each turn would be too much. A page adds the steps up.
+    fn picture(&self, _viewer: Viewer) -> Value {
+        let (raised, label) = match &self.last {
+            Some(Step::Raised(edge, cost)) => {
+                let cost = cost.brief(DRAWN_COST_WIDTH);
+                let label = format!("{} → {cost}", edge.replace(' ', "–"));
+                (self.read_edge(edge).map(|(.., edge)| json!([edge, cost])), Some(label))
+            }
+            _ => (None, None),
+        };
+        json!({"label": label, "at": self.position, "raised": raised, "text": last_step(self)})
+    }
+}
+
 fn price(leg: &Leg, edge: Edge) -> String {
     leg.rule.cost(leg.amount(edge)).brief(COST_WIDTH)
 }
 
 /// What was done last. The final cost is given in full.
-pub fn last_step(leg: &Leg) -> String {
+fn last_step(leg: &Leg) -> String {
     let (turn, here) = (leg.turns, leg.graph.label(leg.position));
     match &leg.last {
         None => format!("The player starts at {here}"),
@@ -41,7 +71,7 @@ pub fn last_step(leg: &Leg) -> String {
 }
 
 /// What a person needs in order to choose a move.
-pub fn position(leg: &Leg) -> String {
+fn position(leg: &Leg) -> String {
     let graph = &leg.graph;
     let mut prices = vec![1.0; graph.edges().len()];
     for (&edge, amount) in &leg.raised {
@@ -66,30 +96,4 @@ pub fn position(leg: &Leg) -> String {
         list(&neighbours, ", "),
         list(&routes.from(leg.position).collect::<Vec<_>>(), " > "),
     )
-}
-
-/// Edges and ends name nodes by their places in `nodes`.
-pub fn board_layout(graph: &Graph) -> Value {
-    if graph.edges().len() > DRAWN_EDGE_LIMIT {
-        return json!({"board": "text"});
-    }
-    let labels: Vec<_> = graph.labels().iter().map(ToString::to_string).collect();
-    json!({"board": "graph", "nodes": labels, "edges": graph.edges(), "start": graph.start, "end": graph.end})
-}
-
-/// Only the last step, since all the costs for each turn would be too much. A page adds the steps up.
-pub fn picture(leg: &Leg) -> Value {
-    let raised = match &leg.last {
-        Some(Step::Raised(edge, cost)) => {
-            leg.read_edge(edge).map(|(.., edge)| json!([edge, cost.brief(DRAWN_COST_WIDTH)]))
-        }
-        _ => None,
-    };
-    let label = match &leg.last {
-        Some(Step::Raised(edge, cost)) => {
-            Some(format!("{} → {}", edge.replace(' ', "–"), cost.brief(DRAWN_COST_WIDTH)))
-        }
-        _ => None,
-    };
-    json!({"label": label, "at": leg.position, "raised": raised, "text": last_step(leg)})
 }

@@ -2,8 +2,10 @@
 //! one edge dearer.
 
 mod drawing;
+mod ending;
 pub mod generate;
 mod graph;
+mod knowledge;
 pub mod parse;
 mod routes;
 mod rule;
@@ -16,23 +18,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use serde_json::Value;
 
+use self::ending::LegEnd;
 pub use self::graph::{Edge, Graph, Node};
 pub use self::parse::{EDGE_LIMIT, FILE_LIMIT_MIB, read as read_graph};
 pub use self::routes::{DEAREST, Routes};
 pub use self::rule::Rule;
 use self::words::two_words;
 pub use self::words::{Label, label, words};
-use crate::game::{
-    Cost, Drawing, Ending, Game, Knowledge, Length, Reason, Rules, Ruling, Seat, Status, Viewer,
-};
-use crate::util::text::count;
+use crate::game::{Cost, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status};
 
 pub const PLAYER: Seat = Seat::First;
 pub const ADVERSARY: Seat = Seat::Second;
-/// What the player hears when the adversary's move was ignored.
-const NO_CHANGE: &str = "-1 -1 -1";
 
 /// One leg. Only the raised edges are kept, so it starts and steps in the same time on any graph.
 #[derive(Clone)]
@@ -111,17 +108,12 @@ impl Rules for Leg {
 
 impl Game for Leg {
     fn status(&self) -> Status {
-        let turns = || count(self.turns, "turn");
         if self.position == self.graph.end {
-            let how = format!("arrived after {} and paid {}", turns(), self.rule.cost(&self.paid).brief(40));
-            Status::Over(Ending::Scored { how })
+            let cause = LegEnd::Arrived { turns: self.turns, paid: self.rule.cost(&self.paid) };
+            Status::Over(Ending::without_winner(PLAYER, Reason::Rules, cause))
         } else if self.turns >= self.max_turns {
-            let why = format!(
-                "had not arrived after {}; expected it at node {}",
-                turns(),
-                self.graph.label(self.graph.end)
-            );
-            Status::Over(Ending::Lost { loser: PLAYER, reason: Reason::Timeout, why })
+            let cause = LegEnd::OutOfTurns { turns: self.turns, end: self.graph.label(self.graph.end) };
+            Status::Over(Ending::lost(PLAYER, Reason::Timeout, cause))
         } else {
             Status::ToMove(self.mover())
         }
@@ -151,36 +143,5 @@ impl Game for Leg {
 
     fn cost(&self) -> Option<Cost> {
         Some(self.rule.cost(&self.paid))
-    }
-}
-
-impl Knowledge for Leg {
-    fn briefing(&self) -> Arc<str> {
-        self.graph.text().clone()
-    }
-
-    fn news(&self, seat: Seat) -> Option<String> {
-        Some(match (seat, self.last.as_ref()?) {
-            (ADVERSARY, _) => self.graph.label(self.position).to_string(),
-            (PLAYER, Step::Raised(edge, Cost(cost))) => format!("{edge} {cost}"),
-            (PLAYER, _) => NO_CHANGE.to_owned(),
-        })
-    }
-}
-
-impl Drawing for Leg {
-    fn view(&self, viewer: Viewer) -> String {
-        match viewer {
-            Viewer::Seat(_) => drawing::position(self),
-            Viewer::Referee => drawing::last_step(self),
-        }
-    }
-
-    fn board_layout(&self) -> Value {
-        drawing::board_layout(&self.graph)
-    }
-
-    fn picture(&self, _viewer: Viewer) -> Value {
-        drawing::picture(self)
     }
 }

@@ -24,7 +24,7 @@ fn ten_to(power: u32) -> BigUint {
     BigUint::from(10u32).pow(power)
 }
 
-/// An edge that has no way to the goal is of no account, and stays as it is.
+/// An edge that has no way to the goal does not matter, so its cost stays as it is.
 fn reachable(hops: u32) -> u32 {
     if hops == UNREACHABLE { 0 } else { hops }
 }

@@ -15,7 +15,7 @@ pub struct Survey {
     /// The edges on a shortest path, and the nodes of one.
     pub distance: usize,
     pub shortest_path: Vec<Label>,
-    /// How few edges can part the start from the end, and the such cut that is nearest the end.
+    /// How few edges can part the start from the end, and the cut of that size that is nearest the end.
     pub smallest_cut: usize,
     pub cut_edges: Vec<[Label; 2]>,
 }

@@ -1,6 +1,14 @@
 //! The rules of one leg.
 
+use super::knowledge::NO_CHANGE;
 use super::*;
+use crate::game::Knowledge;
+
+fn ending(leg: &Leg) -> (Option<Seat>, Reason) {
+    let Status::Over(ending) = leg.status() else { panic!("the leg is not over") };
+    let outcome = ending.outcome(["", ""], None);
+    (outcome.winner, outcome.reason)
+}
 
 /// Nodes 0 to `edges` in a row.
 fn line(edges: Label, rule: Rule, max_turns: u32) -> Leg {
@@ -15,7 +23,7 @@ fn cost_with_the_last_edge_raised(edges: Label, rule: Rule) -> String {
         leg.play(&format!("{edges} {}", edges - 1));
     }
     leg.play(&edges.to_string());
-    assert!(matches!(leg.status(), Status::Over(Ending::Scored { .. })));
+    assert_eq!(ending(&leg), (None, Reason::Rules));
     leg.cost().unwrap().0
 }
 
@@ -54,13 +62,11 @@ fn what_is_no_move_is_ignored_and_the_turn_passes() {
 
 #[test]
 fn a_player_may_arrive_on_its_last_turn_and_no_later() {
-    for (last, has_arrived) in [("2", true), ("0", false)] {
+    for (last, expected) in [("2", (None, Reason::Rules)), ("0", (Some(ADVERSARY), Reason::Timeout))] {
         let mut leg = line(2, Rule::Double, 2);
         for text in ["1", "0 1", last] {
             leg.play(text);
         }
-        let forfeit =
-            matches!(leg.status(), Status::Over(Ending::Lost { loser: PLAYER, reason: Reason::Timeout, .. }));
-        assert_eq!(forfeit, !has_arrived);
+        assert_eq!(ending(&leg), expected);
     }
 }

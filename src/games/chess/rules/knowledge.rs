@@ -1,0 +1,20 @@
+//! What chess engines are told.
+
+use std::sync::Arc;
+
+use super::Chess;
+use crate::game::Knowledge;
+
+impl Knowledge for Chess {
+    fn briefing(&self) -> Arc<str> {
+        self.start.clone()
+    }
+
+    fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
+    }
+}

@@ -1,0 +1,26 @@
+//! What the agents of a crossword game are told.
+
+use std::sync::Arc;
+
+use super::{CHALLENGE, Crossword};
+use crate::game::{Knowledge, Seat};
+use crate::games::crossword::engine::notation::cgp;
+
+impl Knowledge for Crossword {
+    fn briefing(&self) -> Arc<str> {
+        self.edition.briefing.clone()
+    }
+
+    /// The position in CGP, for the seat to move.
+    fn news(&self, seat: Seat) -> Option<String> {
+        (seat as usize == self.position.mover).then(|| cgp::write(&self.position, self.rules(), false))
+    }
+
+    fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
+    fn choices(&self) -> Vec<String> {
+        Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
+    }
+}

@@ -1,0 +1,20 @@
+//! What the agents of a game of Hex are told.
+
+use std::sync::Arc;
+
+use super::Hex;
+use crate::game::Knowledge;
+
+impl Knowledge for Hex {
+    fn briefing(&self) -> Arc<str> {
+        self.size().to_string().into()
+    }
+
+    fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    fn choices(&self) -> Vec<String> {
+        self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
+    }
+}
