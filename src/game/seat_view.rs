@@ -7,7 +7,9 @@ use super::{Game, Seat, Status, Viewer};
 /// What a protocol needs in order to tell an agent where the game stands.
 pub trait Knowledge {
     /// What both seats are told before the first move.
-    fn briefing(&self) -> Arc<str>;
+    fn briefing(&self) -> Arc<str> {
+        Arc::default()
+    }
 
     /// The moves so far, in a game that hides none of them.
     fn moves(&self) -> &[String] {

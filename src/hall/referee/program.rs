@@ -70,13 +70,13 @@ impl Default for RefereePool {
 /// An error is a line about the referee, and then its standard error, if it wrote any.
 pub struct RefereeProgram {
     launch: Option<Launch>,
-    pool: RefereePool,
+    pub(super) pool: RefereePool,
     hall_clock: HallClock,
     answer_time: Duration,
     /// It is taken out while it is asked, so a process that failed or was interrupted is never used again.
     process: Option<RefereeProcess>,
     /// All that it has answered in this game, which the limits on a game's length bound.
-    history: Vec<Exchange>,
+    pub(super) history: Vec<Exchange>,
     /// Who hears each line, and under what name.
     pub(super) echo: Option<(VerboseOutput, String)>,
 }
@@ -131,14 +131,6 @@ impl RefereeProgram {
         if self.history.len() > 1 {
             self.pool.raise_proof(Proof::FinishesGames);
         }
-    }
-
-    pub(super) fn proof(&self) -> Proof {
-        self.pool.proof()
-    }
-
-    pub(super) fn take_history(&mut self) -> Vec<Exchange> {
-        std::mem::take(&mut self.history)
     }
 
     /// Leads a new process through `history`, and says whether it then fails on `question`. `None` if it does not

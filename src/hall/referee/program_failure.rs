@@ -31,7 +31,8 @@ impl Referee {
 
     /// The failure must come again, and the program must have shown that it works otherwise.
     async fn is_the_move_at_fault(&mut self, question: &str, text: &str) -> bool {
-        let (proof, history) = (self.referee_program.proof(), self.referee_program.take_history());
+        let proof = self.referee_program.pool.proof();
+        let history = std::mem::take(&mut self.referee_program.history);
         let Some((start, first_answer)) = history.first() else {
             return false;
         };

@@ -1,15 +1,9 @@
 //! What the agents of a custom game are told, besides their views.
 
-use std::sync::Arc;
-
 use super::Custom;
 use crate::game::Knowledge;
 
 impl Knowledge for Custom {
-    fn briefing(&self) -> Arc<str> {
-        Arc::default()
-    }
-
     fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
     }
