@@ -7,13 +7,12 @@ use crate::game::clock::parse_seconds;
 const USUAL_SETTLE: &str = "0.25";
 const LONGEST_SETTLE: Duration = Duration::from_secs(5);
 
-/// How the hall speaks to programs on sockets.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct SocketOptions {
-    /// Path sockets: end every message with a line end, for new clients
+    /// End every message on a socket with a line end, for new clients
     #[arg(long)]
     pub lines: bool,
-    /// Path sockets: seconds between the graph and the adversary's first message, charged to nobody
+    /// Seconds between the graph and the adversary's first message, charged to nobody
     #[arg(long, value_name = "S", default_value = USUAL_SETTLE, value_parser = parse_settle, allow_negative_numbers = true)]
     pub settle: Duration,
 }

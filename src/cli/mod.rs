@@ -3,6 +3,7 @@
 mod client;
 #[cfg(feature = "server")]
 mod commands;
+mod help;
 #[cfg(feature = "server")]
 mod shared;
 
@@ -57,15 +58,17 @@ impl LogArgs {
 /// Reads the command line. A wrong value gets one line, without the usage that clap would add.
 fn parse<T: Parser>() -> T {
     T::try_parse().unwrap_or_else(|error| {
-        if error.kind() != ErrorKind::ValueValidation {
-            error.exit();
+        match error.kind() {
+            ErrorKind::DisplayHelp => help::show(T::command()),
+            ErrorKind::ValueValidation => {}
+            _ => error.exit(),
         }
         complain(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
         std::process::exit(2)
     })
 }
 
-/// An error with its causes, less those that only repeat what has been said.
+/// An error with its causes, except those that repeat the text before them.
 fn explain(error: &anyhow::Error) -> String {
     error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |said, cause| {
         if said.ends_with(&cause) { said } else { format!("{said}: {cause}") }

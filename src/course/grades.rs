@@ -6,43 +6,57 @@ use std::path::PathBuf;
 use super::class::Class;
 use super::contender::{Contender, Results, Side};
 use super::matching::{Join, Key, Sought};
-use super::rule::{Judge, Rule, yardsticks};
+use super::rule::{Judge, Rule, reference_entrants};
+use crate::games::keys::{InRange, KeyError, Keys, Settings, parsed_type};
 use crate::report::csv;
 use crate::util::text::{count, one_line, quote};
 
 const USUAL_HIGHEST: f64 = 100.0;
 const REASON_LIMIT: usize = 500;
 
+parsed_type!(Mark(f64) = parse_mark);
+parsed_type!(Heading(String) = parse_heading);
+
 /// The `[grades]` table of an event file.
-#[derive(clap::Parser)]
+#[derive(clap::Args, serde::Deserialize)]
 pub struct Grading {
     #[arg(long, value_name = "FILE")]
     pub roster: PathBuf,
     #[arg(long)]
     key: Vec<String>,
-    #[arg(long, action = clap::ArgAction::Set)]
+    #[arg(long)]
     teams: Option<bool>,
     #[arg(long)]
     rule: Rule,
-    #[arg(long, required_if_eq("rule", "bots"))]
+    #[arg(long)]
     against: Vec<String>,
-    #[arg(long, default_value = "Grade", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    column: String,
+    #[arg(long, default_value = "Grade")]
+    column: Heading,
     /// Moodle's grading worksheet has a column of this name.
     #[arg(long, default_value = "Feedback comments")]
     comments: String,
-    #[arg(long, default_value = "0", value_parser = parse_mark)]
-    lowest: f64,
-    #[arg(long, value_parser = parse_mark)]
-    highest: Option<f64>,
-    #[arg(long, default_value = "0", value_parser = parse_mark)]
-    broken: f64,
-    #[arg(long, value_parser = parse_mark)]
-    missing: Option<f64>,
-    #[arg(long, default_value = "1", value_parser = clap::value_parser!(u8).range(0..=6))]
-    decimals: u8,
-    #[arg(long, action = clap::ArgAction::Set)]
+    #[arg(long, default_value = "0")]
+    lowest: Mark,
+    #[arg(long)]
+    highest: Option<Mark>,
+    #[arg(long, default_value = "0")]
+    broken: Mark,
+    #[arg(long)]
+    missing: Option<Mark>,
+    #[arg(long, default_value = "1")]
+    decimals: InRange<0, 6>,
+    #[arg(long)]
     decimal_comma: Option<bool>,
+}
+
+impl Settings for Grading {
+    fn check(&self, keys: &Keys<'_>) -> Result<(), KeyError> {
+        if self.rule == Rule::Bots { keys.check_needs(&["rule"], "against") } else { Ok(()) }
+    }
+}
+
+fn parse_heading(text: &str) -> Result<String, &'static str> {
+    (!text.is_empty()).then(|| text.to_owned()).ok_or("expected the heading of a column")
 }
 
 fn parse_mark(text: &str) -> Result<f64, &'static str> {
@@ -51,7 +65,7 @@ fn parse_mark(text: &str) -> Result<f64, &'static str> {
 
 pub struct Grades {
     pub csv: Vec<u8>,
-    /// Whatever the lecturer must look at, a line each.
+    /// One line for each thing that the lecturer must look at.
     pub warnings: Vec<String>,
     pub summary: String,
 }
@@ -72,7 +86,7 @@ impl Entry {
 impl Grading {
     pub fn apply(&self, results: &Results<'_>) -> Result<Grades, String> {
         let mut class = Class::read(&self.roster, self.key.first().map(String::as_str))?;
-        let bots = yardsticks(results, &self.against)?;
+        let bots = reference_entrants(results, &self.against)?;
         let may_have_row =
             |one: &&Contender| one.side != Side::Bot && one.entrant.is_none_or(|id| !bots.contains(&id));
         let contenders: Vec<_> = results.contenders.iter().filter(may_have_row).collect();
@@ -83,11 +97,13 @@ impl Grading {
         let students = with_rows().filter(|(one, rows)| one.side == Side::Class || !rows.is_empty());
         let students: HashSet<_> = students.filter_map(|(one, _)| one.entrant).collect();
         let judge = Judge::new(self.rule, results, &bots, |id| students.contains(&id));
+        let missing = self.missing.as_ref().map(|mark| mark.0);
         let entry = |&row: &usize| match join.claims.get(&row).map(Vec::as_slice) {
-            None => Entry::doubtful(self.missing, "No submission was found", "has no entrant".to_owned()),
+            None => Entry::doubtful(missing, "No submission was found", "has no entrant".to_owned()),
             Some(&[only]) if join.is_certain[only] => self.judge(contenders[only], &judge, highest, results),
-            Some(rivals) => {
-                let names: Vec<_> = rivals.iter().map(|&rival| quote(&contenders[rival].name)).collect();
+            Some(candidates) => {
+                let names: Vec<_> =
+                    candidates.iter().map(|&candidate| quote(&contenders[candidate].name)).collect();
                 let why = match &names[..] {
                     [name] => format!("{name} fits other rows too; for a team, set `teams = true`"),
                     _ => format!("it could be {}", one_line(&names.join(" or "), REASON_LIMIT)),
@@ -107,8 +123,8 @@ impl Grading {
             Some(class.sheet.at(row, &format!("{} {}", quote(&name), entry.warning.as_ref()?)))
         };
         let mut warnings: Vec<_> = class.students.iter().zip(&entries).filter_map(about_row).collect();
-        let strays = with_rows().filter(|(one, rows)| one.side == Side::Class && rows.is_empty());
-        warnings.extend(strays.map(|(one, _)| {
+        let without_row = with_rows().filter(|(one, rows)| one.side == Side::Class && rows.is_empty());
+        warnings.extend(without_row.map(|(one, _)| {
             let Entry { mark, comment, .. } = self.judge(one, &judge, highest, results);
             let mark = mark.map_or("no mark".to_owned(), |mark| self.show(mark, &class));
             format!(
@@ -160,31 +176,38 @@ impl Grading {
         // Canvas puts an assignment's number after its name.
         let is_numbered = |heading: &String| {
             let rest = heading
-                .strip_prefix(&self.column)
+                .strip_prefix(&self.column.0)
                 .and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
             rest.is_some_and(|number| number.parse::<u64>().is_ok())
         };
         let numbered = class.headings().cells.iter().position(is_numbered);
         let column = class
             .sheet
-            .column(&self.column)
+            .column(&self.column.0)
             .or(numbered)
-            .unwrap_or_else(|| class.sheet.provide(&self.column));
+            .unwrap_or_else(|| class.sheet.provide(&self.column.0));
         if key.uses(column) {
-            return Err(format!("`column` cannot be {}, which holds the names", quote(&self.column)));
+            return Err(format!("`column` cannot be {}, which holds the names", quote(&self.column.0)));
         }
         let sheet = &class.sheet;
         let of_moodle = || Some((*class.students.first()?, sheet.column("Maximum Grade")?));
         let stated = class.points_possible.map(|row| (row, column)).or_else(of_moodle);
         let stated =
             stated.and_then(|(row, column)| parse_mark(&sheet.rows[row].cell(column).replace(',', ".")).ok());
-        Ok((column, self.highest.or(stated.filter(|&most| most > 0.0)).unwrap_or(USUAL_HIGHEST)))
+        Ok((
+            column,
+            self.highest
+                .as_ref()
+                .map(|mark| mark.0)
+                .or(stated.filter(|&most| most > 0.0))
+                .unwrap_or(USUAL_HIGHEST),
+        ))
     }
 
     fn judge(&self, one: &Contender, judge: &Judge<'_>, highest: f64, results: &Results<'_>) -> Entry {
         if let Some(fault) = one.fault() {
             let comment = format!("The submission could not play: it {}", one_line(fault, REASON_LIMIT));
-            return Entry { mark: Some(self.broken), comment, warning: None };
+            return Entry { mark: Some(self.broken.0), comment, warning: None };
         }
         let Some((id, (share, mut comment))) = one.entrant.and_then(|id| Some((id, judge.share(id)?))) else {
             return Entry::doubtful(
@@ -202,7 +225,7 @@ impl Grading {
         } else {
             (!unmet.is_empty()).then(|| format!("is marked without a game against {}", unmet.join(", ")))
         };
-        Entry { mark: Some(self.lowest + share * (highest - self.lowest)), comment, warning }
+        Entry { mark: Some(self.lowest.0 + share * (highest - self.lowest.0)), comment, warning }
     }
 
     fn fill(
@@ -241,10 +264,10 @@ impl Grading {
         Ok(())
     }
 
-    /// Semicolons part the cells where a comma parts the decimals.
+    /// A gradebook that separates its cells with semicolons expects a decimal comma.
     fn show(&self, mark: f64, class: &Class) -> String {
-        let scale = 10f64.powi(self.decimals.into());
-        // A half goes up, also where binary fractions leave it a hair short.
+        let scale = 10f64.powi(self.decimals.get() as i32);
+        // A half is rounded up, even if floating-point error has left it slightly short.
         let text = ((mark * scale + 0.5 + 1e-9).floor() / scale).to_string();
         if self.decimal_comma.unwrap_or(class.sheet.delimiter == b';') {
             text.replace('.', ",")

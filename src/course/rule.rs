@@ -5,15 +5,16 @@ use crate::agent::BOT_PREFIX;
 use crate::tournament::{EntrantId, Score};
 use crate::util::text::{one_line, quote};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Rule {
     Rank,
     Score,
     Bots,
 }
 
-/// The entrants that `against` names, by name, by agent or else by kind of bot. No submission can be one.
-pub fn yardsticks(results: &Results<'_>, against: &[String]) -> Result<Vec<EntrantId>, String> {
+/// Finds the entrants that `against` names, by name, by agent or else by kind of bot. Submissions are left out.
+pub fn reference_entrants(results: &Results<'_>, against: &[String]) -> Result<Vec<EntrantId>, String> {
     let event = results.event;
     let own = || results.contenders.iter().filter(|contender| contender.submission.is_none());
     let mut found = Vec::new();
@@ -56,42 +57,43 @@ pub fn yardsticks(results: &Results<'_>, against: &[String]) -> Result<Vec<Entra
     Ok(found)
 }
 
-/// A rule, set to one event.
+/// Applies a rule to one event's results.
 pub struct Judge<'a> {
     rule: Rule,
     results: &'a Results<'a>,
-    yardsticks: &'a [EntrantId],
+    reference_entrants: &'a [EntrantId],
     /// The students who have a result, best first, each with its place among all entrants.
-    field: Vec<(EntrantId, usize)>,
+    students: Vec<(EntrantId, usize)>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(
         rule: Rule,
         results: &'a Results<'a>,
-        yardsticks: &'a [EntrantId],
+        reference_entrants: &'a [EntrantId],
         is_student: impl Fn(EntrantId) -> bool,
     ) -> Self {
         let places = results.ranking.places.iter().map(|place| (place.entrant, place.place));
-        let field = places.filter(|&(id, _)| is_student(id) && results.standings.total(id).played() > 0);
-        Self { rule, results, yardsticks, field: field.collect() }
+        let students = places.filter(|&(id, _)| is_student(id) && results.standings.total(id).played() > 0);
+        Self { rule, results, reference_entrants, students: students.collect() }
     }
 
-    /// From 0 to 1, with the grounds in words; `None` without a result that the rule counts.
+    /// A share of the marks from 0 to 1, with its reason. It is `None` if no result counts under the rule.
     pub fn share(&self, id: EntrantId) -> Option<(f64, String)> {
         let standings = &self.results.standings;
         let words = |Score { wins, draws, losses }| format!("Won {wins}, drew {draws} and lost {losses}");
         let total = standings.total(id);
         match self.rule {
             Rule::Rank => {
-                let (_, own) = self.field.iter().find(|(entrant, _)| *entrant == id)?;
-                let (better, all) = (self.field.partition_point(|(_, place)| place < own), self.field.len());
+                let (_, own) = self.students.iter().find(|(entrant, _)| *entrant == id)?;
+                let (better, all) =
+                    (self.students.partition_point(|(_, place)| place < own), self.students.len());
                 let share = 1.0 - better as f64 / (all - 1).max(1) as f64;
                 Some((share, format!("Rank {} of {all}. {}", better + 1, words(total))))
             }
             Rule::Score => Some((total.rate()?, words(total))),
             Rule::Bots => {
-                let scores = self.yardsticks.iter().map(|&bot| standings.against(id, bot));
+                let scores = self.reference_entrants.iter().map(|&bot| standings.against(id, bot));
                 let score = scores.fold(Score::default(), |sum, score| Score {
                     wins: sum.wins + score.wins,
                     draws: sum.draws + score.draws,
@@ -102,10 +104,11 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Those of the named bots that an entrant has no result against.
+    /// The bots in `against` that an entrant has not played.
     pub fn unmet(&self, id: EntrantId) -> impl Iterator<Item = &str> {
         let standings = &self.results.standings;
-        let unmet = self.yardsticks.iter().filter(move |&&bot| standings.against(id, bot).played() == 0);
+        let unmet =
+            self.reference_entrants.iter().filter(move |&&bot| standings.against(id, bot).played() == 0);
         unmet.filter(|_| self.rule == Rule::Bots).map(|&bot| standings.names()[bot].as_str())
     }
 }

@@ -1,4 +1,4 @@
-//! How an entrant wants its agents to be spoken to.
+//! An entrant's settings for its agent: the protocol, set-up commands and limits on a search.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,32 +8,32 @@ use crate::util::text::quote;
 const COUNT_LIMIT: usize = 64;
 const LENGTH_LIMIT: usize = 1000;
 
-// An event's wishes hold for every entrant that has none of its own.
+// An event's settings apply to every entrant that has none of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[serde(default)]
 pub struct AgentSettings {
-    /// Chess: how agents are spoken to, `uci` or `files` [default: uci]
+    /// How agents are spoken to, `uci` or `files` [default: uci]
     #[arg(long, value_name = "NAME")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialect: Option<String>,
-    /// A command to send after every start of an agent; {time} stands for the seconds a move
+    /// A command for each start of an agent; {time} is the seconds a move
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub setup: Vec<String>,
-    /// Crossword: a command to send after `generate`, such as simulate, whose answer is the move
+    /// A command that picks the move after `generate`, such as simulate
     #[arg(long, value_name = "COMMAND")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<String>,
-    /// Chess: a UCI option
+    /// A UCI option; may be repeated
     #[arg(long = "option", alias = "options", value_name = "NAME=VALUE")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
-    /// Chess: search so many plies for each move
+    /// Search this many plies for each move
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
-    /// Chess: search so many nodes for each move
+    /// Search this many nodes for each move
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
@@ -44,14 +44,14 @@ pub struct AgentSettings {
 }
 
 impl AgentSettings {
-    /// As a dialect: the game's own, whatever the event asks for.
+    /// This `dialect` means the game's usual protocol, whatever the event asks for.
     pub const USUAL: &str = "usual";
 
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
-    /// The flags that are given, besides the dialect, which every game has.
+    /// The flags that are given, apart from `--dialect`, which every game takes.
     pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
         let flags = [
             ("setup", !self.setup.is_empty()),
@@ -85,7 +85,7 @@ impl AgentSettings {
         Ok(())
     }
 
-    /// These wishes, with the event's filling the gaps. What is sent later wins.
+    /// Fills the gaps in these settings from the event's. The entrant's commands are sent last, so they win.
     pub fn over(self, event: &Self) -> Self {
         let has_own_search = self.depth.is_some() || self.nodes.is_some();
         let search = if has_own_search { &self } else { event };
@@ -105,7 +105,7 @@ impl AgentSettings {
         self.setup.iter().map(move |command| with_time(command, seconds))
     }
 
-    /// The same for the search command.
+    /// The search command, for moves of `seconds` each.
     pub fn search(&self, seconds: f64) -> Option<String> {
         self.search.as_ref().map(|command| with_time(command, seconds))
     }

@@ -1,4 +1,4 @@
-//! An event's openings: read from a book, all checked before any game, and put in order.
+//! Reads an event's openings from a book, checks all of them before any game, and puts them in order.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -14,28 +14,28 @@ use crate::util::text::{decode, line_number};
 
 const FILE_LIMIT_MIB: u64 = 1024;
 const OPENING_LIMIT: usize = 10_000_000;
-/// Of one opening's text, with its comments and variations.
+/// The limit on one opening's text, with its comments and variations.
 const ENTRY_LIMIT_MIB: usize = 1;
-/// An event keeps the openings that it needs, and at least so many if the book has them.
+/// An event keeps the openings that it needs, and at least this many if the book has them.
 const FEWEST_KEPT: usize = 1000;
-/// A thread is not worth starting for fewer.
+/// Fewer openings than this are not worth a thread.
 const ENTRIES_PER_THREAD: usize = 10_000;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
 pub struct BookOptions {
-    /// A book: EPD or PGN for chess; for Hex, a list of moves on each line, or the word first-cells
+    /// A book of openings: EPD, PGN, moves on each line, or first-cells, as the game allows
     #[arg(long, alias = "book", value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// Take the openings in an order drawn from the seed, instead of the book's
+    /// Take the openings in an order that the seed decides
     #[arg(long, requires = "openings")]
     shuffle: bool,
-    /// Play only the first so many plies of each opening
+    /// Play only the first N plies of each opening
     #[arg(long, value_name = "N", requires = "openings", allow_negative_numbers = true)]
     plies: Option<NonZero<usize>>,
 }
 
-/// It is stored with its event, which therefore resumes and replays without the file.
+/// A book is stored with its event, so that the event resumes and replays without the file.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Book {
     /// Tells this book and its settings from others, whatever the seed.
@@ -47,7 +47,7 @@ pub struct Book {
 }
 
 impl BookOptions {
-    /// The book, if one is given, for an event of so many `rounds`.
+    /// The book, if one is given, for an event with this many `rounds`.
     pub fn read(
         &self,
         books: &dyn Books,
@@ -91,7 +91,7 @@ impl BookOptions {
     }
 }
 
-/// The first misprint, looked for on every core.
+/// Checks the openings on every core, and returns the first error.
 fn check_all<'a>(books: &dyn Books, entries: &[&'a str], plies: usize) -> Result<(), BookError<'a>> {
     let check = |entries: &[&'a str]| entries.iter().try_for_each(|entry| books.read(entry, plies).map(drop));
     std::thread::scope(|scope| {

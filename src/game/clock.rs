@@ -1,4 +1,4 @@
-//! Time controls, and one seat's account of the time it has left.
+//! Time controls, and the clock of one seat.
 
 use std::fmt;
 use std::time::Duration;
@@ -76,7 +76,7 @@ impl TimeControl {
         (limit + self.grace).max(Duration::from_secs(1))
     }
 
-    /// The time for an agent to read what it is sent, which may be its first act.
+    /// The time for an agent to read what it is sent, even if it has only just started.
     pub fn for_reading(self) -> Duration {
         self.for_chores() + self.startup
     }
@@ -100,7 +100,7 @@ impl Clock {
         self.left
     }
 
-    /// The same without the grace, which is what an agent is told.
+    /// The time that an agent is told, which leaves out the grace.
     pub fn showing(&self) -> Duration {
         self.left.saturating_sub(self.control.grace)
     }

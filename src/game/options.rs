@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Files, Greeting, Hints, Setup};
 
-/// What the games are for. A game that needs a choice or a file makes its own unless they are for an event.
+/// What the games are for. Outside an event, a game that needs a file must supply one itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
@@ -37,7 +37,7 @@ pub trait Options: Send + Sync {
         Hints::new()
     }
 
-    /// A command that tells these options to a bot that runs outside the hall, if its protocol does not.
+    /// A command that passes these options to `matchhall bot`, for a game whose protocol does not pass them.
     fn command_for_bots(&self, _context: SetupContext<'_>) -> Result<Option<String>, String> {
         Ok(None)
     }
@@ -47,18 +47,18 @@ pub trait Options: Send + Sync {
         None
     }
 
-    /// The setups, once that program has said what its game is.
+    /// The setups, once that program has described its game.
     fn setups_with_referee(&self, _game: &Greeting) -> Vec<Setup> {
         Vec::new()
     }
 }
 
-/// How one game's type of options is read.
+/// Reads one game's struct of options, from flags or from keys.
 #[derive(Clone, Copy)]
 pub struct OptionsReader {
     pub add_flags: fn(Command) -> Command,
     pub from_flags: fn(&ArgMatches) -> Result<Arc<dyn Options>, clap::Error>,
-    /// Reads an object whose keys are the flags, with `_` for `-`.
+    /// Reads the object that `games::keys::Keys` makes of a table of keys.
     pub from_keys: fn(Value) -> serde_json::Result<Arc<dyn Options>>,
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 #[cfg(all(test, feature = "server"))]
 mod fuzz;
+pub mod keys;
 pub mod notation;
 #[cfg(feature = "server")]
 mod options;

@@ -19,16 +19,16 @@ pub enum System {
     RoundRobin,
     /// The first entrant, or those named with --top, meet everyone
     Gauntlet,
-    /// A few rounds, each between entrants with like scores
+    /// A few rounds, each between entrants with similar scores
     Swiss,
     /// A seeded bracket, in which the loser is out
     Knockout,
-    /// Endless meetings between whoever is there, mostly of like rating
+    /// Endless meetings between whoever is there, mostly of similar rating
     Ladder,
 }
 
 impl System {
-    /// What places go by, before any tie-break.
+    /// What decides the places, before any tie-break.
     pub fn order(self) -> &'static str {
         match self {
             Self::RoundRobin => "points",
@@ -46,41 +46,31 @@ impl fmt::Display for System {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "The format")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Format {
-    /// Who plays whom
-    #[arg(long = "format", value_name = "FORMAT", value_enum, default_value_t)]
     pub system: System,
-    /// Swiss: how many rounds [default: two more than a knockout would take, or fewer in a small field]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100), allow_negative_numbers = true)]
+    /// How many rounds a Swiss has.
     pub rounds: Option<u32>,
-    /// Knockout: the most further pairs after a tie, before the better seed goes on [default: 3]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=100), allow_negative_numbers = true)]
+    /// The most extra pairs after a tie in a knockout.
     pub tie_breaks: Option<u32>,
-    /// An entrant to put first: a gauntlet's challenger, a knockout's top seed, the one that --sprt tests. May be repeated
-    #[arg(long, value_name = "NAME")]
+    /// The names of the entrants that are put first.
     pub top: Vec<String>,
-    #[command(flatten)]
     pub anchor: Anchor,
-    #[command(flatten)]
     pub sprt: SprtOptions,
-    /// The only share of the games that is played here.
-    #[arg(skip)]
+    /// If this is set, only this share of the games is played here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// How many shards the event was merged from.
-    #[arg(skip)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged: Option<u32>,
 }
 
-/// One of the even shares into which an event's games are dealt.
+/// One of the equal shares into which an event's games are divided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Shard {
-    /// From 1.
+    /// Shards are numbered from 1.
     pub number: u32,
     pub of: u32,
 }
@@ -135,27 +125,21 @@ impl From<Shard> for String {
 pub struct Anchor {
     /// The entrant whose rating is fixed [default: the mean is]
     #[arg(id = "anchor", long, value_name = "NAME")]
+    #[serde(alias = "anchor")]
     pub name: Option<String>,
     /// The rating that it is fixed at [default: 0]
     #[arg(long = "anchor-elo", value_name = "ELO", allow_negative_numbers = true)]
     pub elo: Option<i16>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+/// The settings of a sequential test as they were given, without the defaults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SprtOptions {
-    /// Test whether the first of two is ELO1 stronger rather than ELO0; a match stops once that is decided
-    #[arg(id = "sprt", long, value_name = "ELO0,ELO1", value_parser = parse_hypotheses, allow_hyphen_values = true)]
-    hypotheses: Option<[f64; 2]>,
-    /// The risk of accepting ELO1 although ELO0 holds [default: 0.05]
-    #[arg(long, value_name = "P", value_parser = parse_risk, requires = "sprt", allow_negative_numbers = true)]
-    alpha: Option<f64>,
-    /// The risk of the opposite error [default: 0.05]
-    #[arg(long, value_name = "P", value_parser = parse_risk, requires = "sprt", allow_negative_numbers = true)]
-    beta: Option<f64>,
-    /// The kind of Elo in --sprt [default: normalised]
-    #[arg(long = "sprt-model", value_name = "MODEL", requires = "sprt")]
-    model: Option<Model>,
+    pub hypotheses: Option<[f64; 2]>,
+    pub alpha: Option<f64>,
+    pub beta: Option<f64>,
+    pub model: Option<Model>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -184,21 +168,6 @@ impl SprtOptions {
     }
 }
 
-fn parse_hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
-    let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 200.0);
-    match text.split_once(',').map(|(low, high)| (elo(low), elo(high))) {
-        Some((Some(low), Some(high))) if low < high => Ok([low, high]),
-        _ => Err("expected two numbers from -200 to 200, the lower first, such as 0,5"),
-    }
-}
-
-fn parse_risk(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&risk| risk > 0.0 && risk < 0.5)
-        .ok_or("expected a number between 0 and 0.5, such as 0.05")
-}
-
 impl Format {
     pub fn tie_breaks(&self) -> u32 {
         self.tie_breaks.unwrap_or(USUAL_TIE_BREAKS)
@@ -219,7 +188,7 @@ impl Format {
         self.system != System::Knockout && self.sprt.test().is_none()
     }
 
-    /// Says which of the names that it gives is none of the entrants'.
+    /// Refuses a name in `--top` or `--anchor` that no entrant has.
     pub fn check_names(&self, entrants: &[String]) -> Result<(), String> {
         let mut named = self
             .top
@@ -235,7 +204,7 @@ impl Format {
         })
     }
 
-    /// Says which setting does not go with the others, or with so many entrants.
+    /// Refuses a setting that does not fit the others, or the number of entrants.
     pub fn check(&self, entrants: Option<usize>) -> Result<(), String> {
         let (system, has_sprt) = (self.system, self.sprt.test().is_some());
         match entrants {

@@ -27,13 +27,13 @@ fn events_of_different_games_share_a_port_and_a_client_stays_for_the_next() {
     server.end().ok();
     assert_says(room.run("report --event walk").ok().stdout, &["(walk)", "Contests won"]);
 
-    // What has been played and does not repeat stays over.
+    // A finished event that does not repeat is not played again.
     let (_server, _) = room.serve("--config club/club.toml");
     assert_eq!(room.status()[1]["state"], "finished");
 }
 
 #[test]
-fn an_event_starts_at_its_time_or_on_the_organisers_word() {
+fn an_event_starts_at_its_time_or_when_the_organiser_says() {
     let room = Room::new();
     let soon = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(3);
     let event = |name, start| format!("[[event]]\nname = '{name}'\nboardsize = 2\n{start}\n");
@@ -59,7 +59,7 @@ fn an_event_starts_at_its_time_or_on_the_organisers_word() {
 }
 
 #[test]
-fn a_late_entrant_is_fitted_in_and_an_absent_one_is_waited_for_while_the_others_play() {
+fn a_late_entrant_is_added_and_an_absent_one_is_waited_for_while_the_others_play() {
     let room = Room::new();
     room.agent_that_waits("slow");
     room.write("c.toml", "[[event]]\nname = 'e'\nboardsize = 2\ntime = 600\nentrants = 2\nabsence = 600\n");
@@ -113,6 +113,17 @@ fn a_fault_in_the_config_names_its_line_and_the_key_that_was_meant() {
         (event("time = 1\nclock = 5"), "cannot be given together with"),
         (event("repeat = 'yes'"), "line 3: `repeat` must be true or false"),
         (event("start = 'soon'"), "line 3: `start` cannot be `soon`"),
+        (
+            event("games = 2\ngrace = 1\nbingo = 1001"),
+            "line 5: `bingo` cannot be `1001`: 1001 is not in 0..=1000",
+        ),
+        (event("rounds = 5\njobs = 0\ngames = 0"), "line 5: `games` cannot be `0`"),
+        (event("game = 'chess'\ndepth = 0"), "line 4: `depth` cannot be `0`"),
+        (event("format = 'cup'"), "line 3: `format` cannot be `cup`: expected one of round-robin, gauntlet"),
+        (event("time = [1, 2]"), "line 3: `time` takes one value, not several"),
+        (event("time = { a = 1 }"), "line 3: `time` must be a value, not a table"),
+        (event("every = '1 week'"), "line 1: `start` is missing, and `every` needs it"),
+        (event("swap = 'sides'"), "line 1: the game is khex, which takes no --swap"),
         (event("game = 'path'\ngraph = 'gone'"), "line 1: gone does not exist"),
         (event("games = "), "line 3: "),
         (event("") + &event(""), "line 4: there is already an event named a"),
@@ -122,6 +133,23 @@ fn a_fault_in_the_config_names_its_line_and_the_key_that_was_meant() {
         room.write("c.toml", text);
         room.run("serve --config c.toml --bind 127.0.0.1 -p 0").fails(2, &["c.toml", words]);
     }
+}
+
+#[test]
+fn a_key_may_have_an_alias_a_number_as_text_or_one_value_for_a_list() {
+    let room = Room::new();
+    room.write("club/book.txt", "a1\nb2\n");
+    let plan = |keys: &str| {
+        room.write("club/c.toml", format!("[[event]]\ngame = 'hex'\n{keys}"));
+        room.run("serve --config club/c.toml --dry-run").ok().stdout
+    };
+    let usual =
+        plan("name = '7'\nboardsize = 5\ntime = 1.5\ngames = 3\nopenings = 'book.txt'\nsetup = ['a']");
+    assert_says(&usual, &["7: Hex", "5x5", "1.5 s a move", "6 games"]);
+    assert_eq!(
+        plan("name = 7\nboardsize = '5'\ntime = '1.5'\ngames = [3]\nbook = 'book.txt'\nsetup = 'a'"),
+        usual
+    );
 }
 
 #[test]
@@ -147,7 +175,7 @@ fn the_example_config_serves_with_health_metrics_and_json_logs() {
 }
 
 #[test]
-fn clients_keep_their_event_when_a_second_is_added_and_a_start_just_missed_is_made_up_for() {
+fn clients_keep_their_event_when_a_second_is_added_and_a_start_just_missed_still_happens() {
     let (room, port) = (Room::new(), free_port());
     let weekly = |start: jiff::Timestamp| {
         format!("[[event]]\nname = 'a'\nboardsize = 2\nstart = {start}\nevery = '1 week'\n")
@@ -189,7 +217,7 @@ fn a_client_of_a_stopped_event_backs_off_while_another_event_drains() {
 
 #[test]
 #[ignore = "takes over a minute"]
-fn a_welcomed_client_outlasts_a_long_restart_and_one_that_was_never_welcomed_does_not() {
+fn a_welcomed_client_waits_through_a_long_restart_and_one_that_was_never_welcomed_does_not() {
     let (room, port) = (Room::new(), free_port());
     let (server, _) = room.serve_on(port, "2 1 -b 2");
     let mut patient = room.client(port, "bot:random");
@@ -207,7 +235,7 @@ fn a_welcomed_client_outlasts_a_long_restart_and_one_that_was_never_welcomed_doe
 }
 
 #[test]
-fn a_client_whose_server_has_gone_says_what_that_may_mean_and_heeds_a_given_wait() {
+fn a_client_whose_server_has_gone_says_what_that_may_mean_and_obeys_a_given_wait() {
     let (room, port) = (Room::new(), free_port());
     let (server, _) = room.serve_on(port, "9 1");
     let mut clients = ["", "--wait 2"].map(|wait| room.client(port, &format!("bot:random {wait}")));

@@ -18,7 +18,7 @@ fn the_demo_plays_over_sockets_and_prints_both_tables() {
 }
 
 #[test]
-fn an_agent_hears_exactly_the_seven_commands() {
+fn an_agent_is_sent_exactly_the_seven_commands() {
     let room = Room::new();
     room.agent("ann", "");
     room.agent("bob", "");

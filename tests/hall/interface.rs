@@ -1,4 +1,4 @@
-//! Holds the command line and the JSON output to what has been released, in tests/fixtures/interface.
+//! Checks that the command line and the JSON output keep all that tests/fixtures/interface lists as released.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ fn assert_pinned(found: &BTreeSet<String>, pinned: &str) {
     assert!(new.is_empty(), "add these lines:\n{new}");
 }
 
-/// Each flag or argument in a short help, with the words that describe it.
+/// Each flag or argument in a help text, with the words that describe it.
 fn entries(help: &str) -> Vec<Vec<&str>> {
     let mut entries: Vec<Vec<_>> = Vec::new();
     for line in help.lines() {
@@ -45,7 +45,7 @@ fn facts(entry: &[&str]) -> Vec<String> {
 
 /// Lines for the command, its arguments and its own flags, and the same for the commands within it.
 fn list_flags(room: &Room, program: &str, words: &str, label: &str, found: &mut BTreeSet<String>) {
-    let help = Process::start(room.command(program, &format!("{words} -h"))).end().ok().stdout;
+    let help = Process::start(room.command(program, &format!("{words} --help"))).end().ok().stdout;
     found.insert(label.to_owned());
     let (own, console) = help.split_once("\nCommands; ").unwrap_or((&help, ""));
     let entries = entries(own);
@@ -142,6 +142,14 @@ fn there_are_completions_man_pages_and_a_version() {
         room.read("man/matchhall-local.1"),
         &[".TH matchhall-local 1 \"\" \"matchhall 0.", "sandbox", ".SH EXAMPLE\n.nf\nmatchhall local"],
     );
+    let (page, script) =
+        (room.read("man/matchhall-local.1").replace('\\', ""), room.run("completions bash").stdout);
+    let flags = include_str!("../fixtures/interface/flags.txt")
+        .lines()
+        .filter_map(|line| line.strip_prefix("matchhall local "));
+    for flag in flags.filter(|flag| flag.starts_with("--") && !flag.contains(' ')) {
+        assert!(page.contains(flag) && script.contains(flag), "{flag}");
+    }
     assert_says(room.read("man/matchhall-client.1"), &["slots"]);
     assert_eq!(room.run("--version").ok().stdout, concat!("matchhall ", env!("CARGO_PKG_VERSION"), "\n"));
 }

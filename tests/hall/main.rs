@@ -17,6 +17,7 @@ mod crossword_hall;
 mod custom;
 mod formats;
 mod grades;
+mod help;
 mod hex;
 mod hex_bots;
 mod imports;

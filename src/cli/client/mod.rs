@@ -48,7 +48,7 @@ pub struct ClientArgs {
     /// to 6 hours after a drop]
     #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
     wait: Option<Duration>,
-    /// The token that the organiser gave you. With it, the link is encrypted
+    /// The token that the organiser gave you. With it, the connection is encrypted
     #[arg(long, env = "MATCHHALL_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// A file that holds the token, which keeps it out of the list of processes

@@ -31,7 +31,7 @@ impl Screen for Terminal {
                 format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
             }
             Message::Standings { rows, places, order } => standings(rows, places, order),
-            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", last_words(stderr)),
+            Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", stderr_ending(stderr)),
             Message::Line { text, next: Some(next), .. } if self.verbose => {
                 format!("> {text}\n> {}", next.text)
             }
@@ -50,7 +50,7 @@ impl Screen for Terminal {
     }
 }
 
-fn last_words(stderr: &str) -> String {
+fn stderr_ending(stderr: &str) -> String {
     let shown: String = last_lines(stderr, STDERR_LINES).map(|line| format!("\n  {line}")).collect();
     if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
 }

@@ -21,12 +21,12 @@ pub struct Args {
     /// The bot, with any settings after commas
     #[arg(required_unless_present = "list")]
     name: Option<String>,
-    // The time counts only where the game's dialect does not tell it.
+    // The time limit is used only if the game's protocol does not send one.
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
     options: OwnOptions<true>,
-    /// The seed of the bot's chance [default: a new one]
+    /// The seed of the bot's random choices [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// List every game's bots

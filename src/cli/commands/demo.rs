@@ -31,7 +31,7 @@ const ENTRANTS: [(&str, &str); 4] = [
     ("random", "bot:random"),
     ("random", "bot:random"),
 ];
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,27 +43,27 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let limit = Limit::PerMove { time: Duration::from_secs(1) };
-    let control = TimeControl { limit, grace: Duration::from_secs(1), startup: PATIENCE };
+    let control = TimeControl { limit, grace: Duration::from_secs(1), startup: TIMEOUT };
     let setups = vec![Setup { title: "5x5".to_owned(), definition: "5".to_owned() }];
     let plan = Plan::plain(
         &khex::SPEC,
         setups,
         PlanSettings { games: 3, control, seed: new_seed(), format: Format::default() },
     );
-    let terms = EventSettings {
+    let settings = EventSettings {
         fresh: true,
-        absence: PATIENCE,
+        absence: TIMEOUT,
         ..EventSettings::once("demo", "demo".to_owned(), plan, ENTRANTS.len())
     };
 
     let listener = listen(LOOPBACK, 0, "-p")?;
     let address = listener.local_addr()?;
-    let mut stage = CommandContext::open_beside_others(&args.output, SocketOptions::default())?;
+    let mut context = CommandContext::open_beside_others(&args.output, SocketOptions::default())?;
     let is_watched = std::io::stdout().is_terminal() && !args.output.json;
     let host = Host {
-        entrance: ServerPort { listener, tls: None },
-        web: WebArgs { stay: args.web.stay || is_watched, ..args.web }.open(LOOPBACK, true, &stage)?,
-        config: ServerConfig { events: vec![terms], roster: None },
+        port: ServerPort { listener, tls: None },
+        web: WebArgs { stay: args.web.stay || is_watched, ..args.web }.open(LOOPBACK, true, &context)?,
+        config: ServerConfig { events: vec![settings], roster: None },
         reread: Arc::new(|| bail!("the demo has no config file")),
         on_signal: Command::Stop,
     };
@@ -74,12 +74,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             dial: Box::new(TcpDial { host: address.ip().to_string(), port: address.port(), pin: None }),
             hello: Hello { version: VERSION, name: Some(name.to_owned()), relay: true, ..Hello::default() },
             agent: agent.to_owned(),
-            wait: PATIENCE,
+            wait: TIMEOUT,
         };
-        let mut relay = Relay::new(config, stage.launcher.clone(), Box::new(NoScreen), Journal::default());
+        let mut relay = Relay::new(config, context.launcher.clone(), Box::new(NoScreen), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
-    let close = host.run(&mut stage).await;
+    let end = host.run(&mut context).await;
     drop(clients);
-    stage.close(close).await
+    context.close(end).await
 }

@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {
-    parse_count(text, 1, EDGE_LIMIT as u64)
+    parse_count(text, 1, EDGE_LIMIT)
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {

@@ -10,12 +10,13 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::agent::{AgentSpec, ConfineOptions};
-use crate::cli::shared::args::{RunArgs, TableArgs, parse_games, parse_jobs};
-use crate::cli::shared::context::{CommandContext, Introduced};
-use crate::cli::shared::entrants::Field;
+use crate::cli::shared::args::{GameCount, RunArgs, TableArgs, parse_jobs};
+use crate::cli::shared::context::{CommandContext, NamedAgent};
+use crate::cli::shared::entrants::EntrantList;
+use crate::cli::shared::format_args::FormatArgs;
 use crate::cli::shared::ports::{LOOPBACK, parse_address};
 use crate::cli::shared::server::REQUEST_LIMIT;
-use crate::cli::shared::shard::ShareArgs;
+use crate::cli::shared::shard::ShardArgs;
 use crate::cli::shared::submissions::{BuildArgs, changed_submissions, playing};
 use crate::cli::shared::web::{Hosted, WebArgs};
 use crate::cli::shared::{dry_run, open_files};
@@ -32,12 +33,12 @@ const IDLE_LIMIT: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A list file with one agent on each line, a TOML file of [[entrant]] tables, or a folder of submissions
+    /// A file with one agent on each line, a TOML file, or a folder of submissions
     entrants: PathBuf,
-    /// How many games each agent plays from each seat against each opponent that it meets
-    #[arg(value_parser = parse_games, allow_negative_numbers = true)]
-    games: u32,
-    /// How many games to play at once [default: one for every two cores, as far as memory allows]
+    /// How many games each agent plays from each seat against each opponent
+    #[arg(allow_negative_numbers = true)]
+    games: GameCount,
+    /// Games to play at once [default: half the cores, if memory allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
     #[command(flatten)]
@@ -52,18 +53,19 @@ pub struct Args {
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
-    format: Format,
+    format: FormatArgs,
     #[command(flatten)]
-    share: ShareArgs,
+    share: ShardArgs,
     #[command(flatten)]
     confine: ConfineOptions,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = args.table.game.plan(args.games, args.format)?;
-    let Field { agents, folder, handed_in } = Field::read(&args.entrants, plan.game_spec).map_err(Usage)?;
+    let plan = args.table.game.plan(args.games.0, args.format.format())?;
+    let EntrantList { agents, folder, handed_in } =
+        EntrantList::read(&args.entrants, plan.game_spec).map_err(Usage)?;
     let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some()));
-    let terms_for = |commands: &[&str]| -> Result<EventSettings> {
+    let settings_for = |commands: &[&str]| -> Result<EventSettings> {
         plan.format.check(Some(commands.len())).map_err(Usage)?;
         let once = EventSettings::once(
             "local",
@@ -76,92 +78,96 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             &args.table.game,
         )
     };
-    let draft = terms_for(&vec![""; agents.len() + handed_in.len()])?;
+    let unnamed = settings_for(&vec![""; agents.len() + handed_in.len()])?;
     if args.run.dry_run {
-        return dry_run::describe(&draft, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
+        return dry_run::describe(&unnamed, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
     }
 
-    let mut stage = CommandContext::open(&args.table.output, args.table.socket_options)?;
-    stage.confine(&args.confine, &agents, jobs, folder)?;
-    let (launcher, data) = (stage.launcher.clone(), stage.folder.clone());
+    let mut context = CommandContext::open(&args.table.output, args.table.socket_options)?;
+    context.confine(&args.confine, &agents, jobs, folder)?;
+    let (launcher, data) = (context.launcher.clone(), context.folder.clone());
     let builds = args.build.prepare(&handed_in, plan.game_spec, &launcher, &data, args.run.fresh);
-    let Some(prepared) = stage.unless_stopped(builds).await.transpose()? else {
-        return stage.close(Ok(EventEnd::Aborted)).await;
+    let Some(prepared) = context.unless_stopped(builds).await.transpose()? else {
+        return context.close(Ok(EventEnd::Aborted)).await;
     };
     let (submissions, built): (Vec<_>, Vec<_>) =
         prepared.into_iter().map(|one| (one.submission, one.agent)).unzip();
     print(&machine::submissions(&submissions, args.table.output.json));
-    let terms_with = |class: &[&Submission]| {
-        terms_for(&Vec::from_iter(
+    let settings_with = |class: &[&Submission]| {
+        settings_for(&Vec::from_iter(
             agents.iter().map(|spec| &*spec.text).chain(class.iter().map(|one| &*one.origin)),
         ))
     };
     if let few @ ..2 = agents.len() + playing(&submissions).len() {
         bail!(Usage(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
-    let terms = terms_with(&playing(&submissions))?;
+    let settings = settings_with(&playing(&submissions))?;
     let mut programs = args.table.game.programs(&agents, &plan);
     programs.may_have_changed = args.run.accept_changes;
     if !args.run.fresh {
-        let fingerprint_with = |class: &[&Submission]| Some(terms_with(class).ok()?.fingerprint);
+        let fingerprint_with = |class: &[&Submission]| Some(settings_with(class).ok()?.fingerprint);
         programs.changed_submissions =
-            changed_submissions(&stage.contexts.archive, &submissions, fingerprint_with).await?;
+            changed_submissions(&context.contexts.archive, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
-    // As many again are being asked their names, or are on their way out.
+    // Half of the spare room is kept for agents that are starting or exiting.
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
     let idle_limit =
         IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room().saturating_sub(2 * jobs)).min(spare);
-    let terms = EventSettings { submissions, programs, idle_limit, ..terms };
-    let page = args.web.open(args.bind.or(LOOPBACK), false, &stage)?;
-    let context = stage.contexts.open(Style::Tournament, None);
-    let introduce =
-        |spec| stage.introduce(spec, &terms.plan, args.run.verbose.then(|| context.verbose_output()));
+    let settings = EventSettings { submissions, programs, idle_limit, ..settings };
+    let page = args.web.open(args.bind.or(LOOPBACK), false, &context)?;
+    let event_context = context.contexts.open(Style::Tournament, None);
+    let introduce = |spec| {
+        context.introduce(spec, &settings.plan, args.run.verbose.then(|| event_context.verbose_output()))
+    };
     let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
-    let format = terms.plan.format.clone();
-    let (runner, handle) = EventRunner::new(terms.clone(), context);
-    let (orders, (asking, requests)) = (handle.orders.clone(), mpsc::channel(REQUEST_LIMIT));
+    let format = settings.plan.format.clone();
+    let (runner, handle) = EventRunner::new(settings.clone(), event_context);
+    let (orders, (request_sender, requests)) = (handle.orders.clone(), mpsc::channel(REQUEST_LIMIT));
     if let Some(page) = page {
         let directory =
-            Directory { events: [(terms.title.clone(), handle.clone())].into(), ..Directory::default() };
-        let hosted =
-            Hosted { directory: Some(watch::channel(directory).1), control: Some(asking), invitation: None };
-        page.serve_alone(&mut stage, hosted)?;
+            Directory { events: [(settings.title.clone(), handle.clone())].into(), ..Directory::default() };
+        let hosted = Hosted {
+            directory: Some(watch::channel(directory).1),
+            control: Some(request_sender),
+            invitation: None,
+        };
+        page.serve_alone(&mut context, hosted)?;
     }
-    let _steering = AbortOnDropHandle::new(tokio::spawn(steer_alone(
-        terms,
+    let _commands = AbortOnDropHandle::new(tokio::spawn(steer_alone(
+        settings,
         handle,
-        stage.contexts.archive.clone(),
+        context.contexts.archive.clone(),
         requests,
     )));
-    let usher = AbortOnDropHandle::new(tokio::spawn(usher(
+    let entering = AbortOnDropHandle::new(tokio::spawn(enter_agents(
         introductions,
         spare.clamp(1, IDLE_LIMIT),
         format,
         orders.clone(),
     )));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
-    let close =
-        stage.run_until_stopped(runner.run(), async |_| drop(orders.send(EventCommand::Abort).await)).await;
-    usher.abort();
-    let close = match usher.await {
+    let end =
+        context.run_until_stopped(runner.run(), async |_| drop(orders.send(EventCommand::Abort).await)).await;
+    entering.abort();
+    let end = match entering.await {
         Ok(Err(why)) => Err(Usage(why).into()),
-        _ => close,
+        _ => end,
     };
-    stage.close(close).await
+    context.close(end).await
 }
 
-/// Enters the agents in the order of the list, each known again by its place there.
-async fn usher(
-    introductions: Vec<impl Future<Output = Introduced>>,
+/// Enters the agents in the order of the list. A resumed event recognises each by its place in the list.
+async fn enter_agents(
+    introductions: Vec<impl Future<Output = NamedAgent>>,
     at_once: usize,
     format: Format,
     orders: mpsc::Sender<EventCommand>,
 ) -> Result<(), String> {
     let (all, mut names) = (introductions.len(), Vec::new());
     let mut applicants = futures::stream::iter(introductions).buffered(at_once).enumerate();
-    while let Some((place, Introduced { name, origin, source, agent })) = applicants.next().await {
+    while let Some((place, NamedAgent { name, origin, source, agent })) = applicants.next().await {
         names.push(unique_name(&name, |name| names.iter().any(|taken| taken == name)));
         // The event starts with its last entrant, and only now are all the names known.
         if names.len() == all

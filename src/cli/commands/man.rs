@@ -11,6 +11,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::cli::client::ClientArgs;
+use crate::cli::help::group_by_game;
 use crate::report::print;
 use crate::util::exit::Usage;
 
@@ -45,6 +46,7 @@ pub fn man(ManArgs { output }: &ManArgs, hall: Command) -> Result<ExitCode> {
     };
     [hall, ClientArgs::command()]
         .into_iter()
+        .map(group_by_game)
         .try_for_each(write)
         .map_err(|error| Usage(format!("cannot write in {}: {error}", output.display())))?;
     Ok(ExitCode::SUCCESS)

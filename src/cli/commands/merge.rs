@@ -31,12 +31,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let data = args.output.folder();
     let folders = args.folders.iter().filter_map(|folder| open(folder, data).transpose());
     let merged = merge(folders.collect::<Result<_>>()?, data).map_err(blame_folder)?;
-    let account = Account::of(&merged);
+    let report = MergeReport::of(&merged);
     if args.output.json {
-        print(&format!("{}\n", serde_json::to_string(&account)?));
+        print(&format!("{}\n", serde_json::to_string(&report)?));
     } else {
         let headline = tables::headline(&merged.event.plan, merged.event.entrants.len());
-        print(&format!("Event {} in {}: {headline}\n{}", merged.event.id, data.display(), account.text()));
+        print(&format!("Event {} in {}: {headline}\n{}", merged.event.id, data.display(), report.text()));
     }
     Ok(if merged.event.is_finished { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -63,7 +63,7 @@ fn open(folder: &Path, data: &Path) -> Result<Option<ShardFolder>> {
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename = "merged")]
-struct Account<'a> {
+struct MergeReport<'a> {
     event_id: EventId,
     shards: u32,
     #[serde(flatten)]
@@ -85,11 +85,11 @@ struct MissingShard {
 struct MissingGame<'a> {
     shard: Shard,
     players: [&'a str; 2],
-    /// Which of the pairs of games between these two, from 1.
+    /// The number of the pair of games between these two, from 1.
     pair: u32,
 }
 
-impl<'a> Account<'a> {
+impl<'a> MergeReport<'a> {
     fn of(&Merged { ref event, shards, ref played, tally }: &'a Merged) -> Self {
         let (deal, entrants) = (event.plan.scheme().deal(), &event.entrants);
         let total = deal.size(entrants.len());

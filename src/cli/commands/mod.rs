@@ -41,24 +41,24 @@ enum Command {
     /// Play a short tournament between bots, with a real server and clients on loopback
     #[command(after_help = "Example:\n  matchhall demo")]
     Demo(demo::Args),
-    /// Referee one game between two agents, or one contest of the path game
+    /// Referee one game between two agents, or one pair where a game is scored in pairs
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
     Referee(referee::Args),
     /// Play against an agent in the terminal, or against the bots in a browser
     #[command(after_help = "Example:\n  matchhall play bot:mcts -b 5 --first\n  matchhall play --web")]
     Play(play::Args),
-    /// Try whether an agent is fit to play, or every submission in a folder
+    /// Check whether an agent is fit to play, or every submission in a folder
     #[command(after_help = "Examples:\n  matchhall check examples/agent.py\n  matchhall check submissions")]
     Check(check::Args),
     /// Play a tournament between agents on this machine
     #[command(after_help = "Example:\n  matchhall local examples/agents.txt 5 -b 7 -t 1 -j 2")]
     Local(local::Args),
-    /// Wait for clients on the network, and play a tournament between them, or stay on for many events
+    /// Play a tournament between clients on the network, or stay on for many events
     #[command(
         after_help = "Examples:\n  matchhall serve 8 5 -b 9 -t 2\n  matchhall serve --config examples/club.toml"
     )]
     Serve(serve::Args),
-    /// Host the path game's open table: the first to connect is the player, the second the adversary
+    /// Host the path game for any two programs that connect, the first as the player
     #[command(after_help = "Example:\n  matchhall path -f examples/graph.txt -p 5000")]
     Path(open_table::Args),
     /// Make a graph for the path game, or describe one
@@ -88,7 +88,7 @@ enum Command {
     /// Join the shards of an event into the data folder
     #[command(after_help = "Example:\n  matchhall merge shards/*")]
     Merge(merge::Args),
-    /// The crossword engine: find moves, simulate, infer, solve endgames, play itself and learn leaves
+    /// Use the crossword engine: find moves, simulate, solve endgames and learn leaves
     #[command(after_help = console::HELP)]
     Crossword(console::Args),
     /// Work out a match's Elo, and a sequential test, from its counts of pairs

@@ -47,11 +47,11 @@ pub struct Args {
 }
 
 async fn play_in_browser(args: Args) -> Result<ExitCode> {
-    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
-    let page = args.page.open(args.bind.or(LOOPBACK), true, &stage)?.context("the page is turned off")?;
+    let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
+    let page = args.page.open(args.bind.or(LOOPBACK), true, &context)?.context("the page is turned off")?;
     Page { allowance: Some(Allowance::ALONE), stays: true, ..page }
-        .serve_alone(&mut stage, Hosted::default())?;
-    stage.close(Ok(EventEnd::Finished)).await
+        .serve_alone(&mut context, Hosted::default())?;
+    context.close(Ok(EventEnd::Finished)).await
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
@@ -65,23 +65,23 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         None => args.first,
     };
     let spec = resolve_agent(agent, Some(plan.game_spec), None).map_err(Usage)?;
-    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
-    stage.confine(&args.confine, std::slice::from_ref(&spec), 1, None)?;
-    let context = stage.contexts.open(Style::SingleGames, None);
-    let (opponent, duel_venue) = (stage.introduce(spec, &plan, None), context.clone());
-    let duel = async move {
+    let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
+    context.confine(&args.confine, std::slice::from_ref(&spec), 1, None)?;
+    let event_context = context.contexts.open(Style::SingleGames, None);
+    let (opponent, games_context) = (context.introduce(spec, &plan, None), event_context.clone());
+    let games = async move {
         let mut opponent = opponent.await;
         let (mut person, rounds) =
             (Person::new(plan.game_spec, &opponent.name, args.table.output.json), plan.rounds());
         let entrants = [("human".to_owned(), "the terminal".to_owned()), opponent.entrant()];
-        let duel = SingleGames::open(duel_venue, "play", plan, entrants, None).await?;
+        let games = SingleGames::open(games_context, "play", plan, entrants, None).await?;
         for round in 0..rounds {
             let fixture = Fixture { players: if is_first { [0, 1] } else { [1, 0] }, round };
-            duel.play(fixture, [&mut person, &mut opponent.agent]).await?;
+            games.play(fixture, [&mut person, &mut opponent.agent]).await?;
         }
-        duel.finish().await
+        games.finish().await
     };
-    stage.run_duel(context, duel, EventEnd::Aborted).await
+    context.run_single_games(event_context, games, EventEnd::Aborted).await
 }
 
 fn seat_named(role: &str, game_spec: &GameSpec) -> Result<Seat, String> {

@@ -1,4 +1,4 @@
-//! `matchhall referee`: two agents, and no schedule to speak of.
+//! `matchhall referee`: plays two agents against each other, without a tournament.
 
 use std::process::ExitCode;
 
@@ -40,19 +40,20 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(1, Format::default())?;
     let resolve = |text| resolve_agent(text, Some(plan.game_spec), None).map_err(Usage);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
-    let mut stage = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
-    stage.confine(&args.confine, &specs, 1, None)?;
-    if let Some(page) = args.web.open(LOOPBACK, false, &stage)? {
-        page.serve_alone(&mut stage, Hosted::default())?;
+    let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
+    context.confine(&args.confine, &specs, 1, None)?;
+    if let Some(page) = args.web.open(LOOPBACK, false, &context)? {
+        page.serve_alone(&mut context, Hosted::default())?;
     }
-    let context = stage.contexts.open(Style::SingleGames, None);
-    let (duel_venue, verbose_output) = (context.clone(), args.verbose.then(|| context.verbose_output()));
-    let [first, second] = specs.map(|spec| stage.introduce(spec, &plan, verbose_output.clone()));
-    let duel = async move {
+    let event_context = context.contexts.open(Style::SingleGames, None);
+    let (games_context, verbose_output) =
+        (event_context.clone(), args.verbose.then(|| event_context.verbose_output()));
+    let [first, second] = specs.map(|spec| context.introduce(spec, &plan, verbose_output.clone()));
+    let games = async move {
         let (mut first, mut second) = tokio::join!(first, second);
         let (rounds, scoring) = (plan.rounds(), plan.game_spec.scoring);
-        let duel = SingleGames::open(
-            duel_venue,
+        let games = SingleGames::open(
+            games_context,
             "referee",
             plan,
             [first.entrant(), second.entrant()],
@@ -60,12 +61,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         )
         .await?;
         for fixture in (0..rounds).map(|round| Fixture { players: [0, 1], round }) {
-            duel.play(fixture, [&mut first.agent, &mut second.agent]).await?;
+            games.play(fixture, [&mut first.agent, &mut second.agent]).await?;
             if scoring == Scoring::LowerCostOfPair {
-                duel.play(fixture.other_leg(), [&mut first.agent, &mut second.agent]).await?;
+                games.play(fixture.other_leg(), [&mut first.agent, &mut second.agent]).await?;
             }
         }
-        duel.finish().await
+        games.finish().await
     };
-    stage.run_duel(context, duel, EventEnd::Aborted).await
+    context.run_single_games(event_context, games, EventEnd::Aborted).await
 }

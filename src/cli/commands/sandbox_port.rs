@@ -1,4 +1,4 @@
-//! The hidden command that starts a path team inside its sandbox, with a port that leads to its referee.
+//! The hidden command that starts a program inside its sandbox, with a port that leads to its referee.
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -7,17 +7,18 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::agent::SocketOptions;
-use crate::cli::shared::args::{GameArgs, OutputArgs, RunArgs, parse_games};
-use crate::cli::shared::config::{Config, PaceArgs, ServerArgs, parse_quorum};
+use crate::cli::shared::args::{GameArgs, GameCount, OutputArgs, RunArgs};
+use crate::cli::shared::config::{Config, PaceArgs, Quorum, ServerArgs};
 use crate::cli::shared::context::CommandContext;
+use crate::cli::shared::format_args::FormatArgs;
 use crate::cli::shared::ports::listen;
 use crate::cli::shared::server::Host;
 use crate::cli::shared::web::WebArgs;
 use crate::cli::shared::{dry_run, open_files};
+use crate::games::keys::flags_of;
 use crate::hall::event::{EventEnd, EventSettings};
 use crate::hall::server::control::Command;
 use crate::hall::server::{Roster, ServerConfig, ServerPort, Tls};
-use crate::tournament::format::Format;
 use crate::util::exit::Usage;
 
 const DEFAULT_PORT: u16 = 1235;
@@ -25,11 +26,11 @@ const DEFAULT_PORT: u16 = 1235;
 #[derive(clap::Args)]
 pub struct Args {
     /// How many agents to wait for
-    #[arg(value_parser = parse_quorum, allow_negative_numbers = true, required_unless_present = "config")]
-    clients: Option<usize>,
-    /// How many games each agent plays from each seat against each opponent that it meets
-    #[arg(value_parser = parse_games, allow_negative_numbers = true, required_unless_present = "config")]
-    games: Option<u32>,
+    #[arg(allow_negative_numbers = true, required_unless_present = "config")]
+    clients: Option<Quorum>,
+    /// How many games each agent plays from each seat against each opponent
+    #[arg(allow_negative_numbers = true, required_unless_present = "config")]
+    games: Option<GameCount>,
     /// Stay on, and run the events in this TOML file
     #[arg(long, value_name = "FILE", conflicts_with_all = event_flags())]
     config: Option<PathBuf>,
@@ -42,26 +43,21 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    format: Format,
+    format: FormatArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
 
-/// The flags that describe one event. With a config file, they belong in that.
+/// The flags that describe one event. With a config file, they belong in the file.
 fn event_flags() -> Vec<clap::Id> {
-    let flags = <PaceArgs as clap::Args>::augment_args(<GameArgs as clap::Args>::augment_args(
-        <Format as clap::Args>::augment_args(clap::Command::new("")),
-    ));
-    flags
-        .get_arguments()
-        .map(|flag| flag.get_id().clone())
-        .chain(["clients".into(), "games".into()])
-        .collect()
+    let groups = [flags_of::<FormatArgs>(), flags_of::<GameArgs>(), flags_of::<PaceArgs>()];
+    let flags = groups.iter().flat_map(clap::Command::get_arguments).map(|flag| flag.get_id().clone());
+    flags.chain(["clients".into(), "games".into()]).collect()
 }
 
 /// Where a server's settings come from.
 #[derive(Clone)]
-struct Sources {
+struct ConfigSources {
     config: Option<PathBuf>,
     flags: ServerArgs,
     /// The event that the command line describes, if there is no config file.
@@ -71,7 +67,7 @@ struct Sources {
     accepts_changes: bool,
 }
 
-impl Sources {
+impl ConfigSources {
     fn read(&self) -> Result<(Config, Option<Roster>), Usage> {
         let mut config = match &self.config {
             Some(file) => Config::read(file).map_err(Usage)?,
@@ -96,9 +92,9 @@ impl Sources {
                 aliases: flags.web.aliases.or(file.web.aliases),
             },
         };
-        for terms in &mut config.events {
-            (terms.verbose, terms.fresh) = (self.verbose, self.fresh);
-            terms.programs.may_have_changed = self.accepts_changes;
+        for settings in &mut config.events {
+            (settings.verbose, settings.fresh) = (self.verbose, self.fresh);
+            settings.programs.may_have_changed = self.accepts_changes;
         }
         let mut roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
         if let Some(roster) = &mut roster {
@@ -110,9 +106,10 @@ impl Sources {
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let event =
-        args.clients.zip(args.games).map(|(clients, games)| {
-            args.format.check(Some(clients)).map_err(Usage)?;
-            let plan = args.game.plan(games, args.format.clone())?;
+        args.clients.zip(args.games).map(|(Quorum(clients), GameCount(games))| {
+            let format = args.format.format();
+            format.check(Some(clients)).map_err(Usage)?;
+            let plan = args.game.plan(games, format)?;
             let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
             let programs = args.game.programs(&[], &plan);
             anyhow::Ok(args.pace.apply(EventSettings {
@@ -121,7 +118,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             }))
         });
     let (verbose, fresh, accepts_changes) = (args.run.verbose, args.run.fresh, args.run.accept_changes);
-    let sources = Sources {
+    let sources = ConfigSources {
         config: args.config,
         flags: args.server,
         event: event.transpose()?,
@@ -131,24 +128,25 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     let (Config { server, data, events }, roster) = sources.read()?;
     if args.run.dry_run {
-        events.iter().try_for_each(|terms| dry_run::describe(terms, 1, args.output.json))?;
+        events.iter().try_for_each(|settings| dry_run::describe(settings, 1, args.output.json))?;
         return Ok(ExitCode::SUCCESS);
     }
-    open_files::expect_clients(events.iter().filter_map(|terms| terms.start.quorum).sum());
-    let listener = listen(server.bind, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
+    open_files::expect_clients(events.iter().filter_map(|settings| settings.start.quorum).sum());
+    let address = server.bind.map(|address| address.0);
+    let listener = listen(address, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
     let output = OutputArgs { data: args.output.data.or(data), ..args.output };
-    let mut stage = CommandContext::open(&output, SocketOptions::default())?;
+    let mut context = CommandContext::open(&output, SocketOptions::default())?;
     let is_always_on = sources.config.is_some();
     let host = Host {
-        entrance: ServerPort { listener, tls: server.tls.then(|| Tls::open(&stage.folder)).transpose()? },
-        web: server.web.open(server.bind, true, &stage)?,
+        port: ServerPort { listener, tls: server.tls.then(|| Tls::open(&context.folder)).transpose()? },
+        web: server.web.open(address, true, &context)?,
         config: ServerConfig { events, roster },
         reread: Arc::new(move || {
             Ok(sources.read().map(|(config, roster)| ServerConfig { events: config.events, roster })?)
         }),
         on_signal: Command::Drain,
     };
-    // An always-on server has no end but to be stopped.
-    let close = host.run(&mut stage).await.map(|close| if is_always_on { EventEnd::Drained } else { close });
-    stage.close(close).await
+    // An always-on server ends only by being stopped, so that counts as success.
+    let end = host.run(&mut context).await.map(|end| if is_always_on { EventEnd::Drained } else { end });
+    context.close(end).await
 }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use crate::cli::shared::format_args::SprtArgs;
 use crate::report::{lead, print};
-use crate::tournament::format::SprtOptions;
 use crate::tournament::{Lead, Pairs, Trial};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Args {
     #[arg(long, value_name = "LL,LD,WL,WD,WW", allow_hyphen_values = true)]
     pairs: Pairs,
     #[command(flatten)]
-    sprt: SprtOptions,
+    sprt: SprtArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,8 +29,10 @@ struct Figures {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let figures =
-        Figures { lead: args.pairs.lead(), trial: args.sprt.test().map(|test| Trial::new(test, args.pairs)) };
+    let figures = Figures {
+        lead: args.pairs.lead(),
+        trial: args.sprt.options().test().map(|test| Trial::new(test, args.pairs)),
+    };
     let lines = if args.json {
         vec![serde_json::to_string(&figures)?]
     } else {

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use serde::{Deserialize, Deserializer, de};
 use serde_json::json;
 
 use crate::agent::{AgentSpec, SocketOptions};
 use crate::game::Files;
 use crate::game::clock::{Limit, TimeControl, parse_positive, parse_seconds};
+use crate::games::keys::parsed_type;
 use crate::games::{GAMES, GameOptions, GameSpec, Plan, PlanSettings, resolve_agent};
 use crate::hall::event::ProgramHashes;
 use crate::hall::referee::appoint;
@@ -23,29 +25,39 @@ pub const DEFAULT_DATA: &str = "matchhall-data";
 /// The limit that catches a hung agent when depth or nodes are to end each search.
 const UNTIMED: Limit = Limit::PerMove { time: Duration::from_secs(600) };
 pub const FILES: Files = Files { bytes: read_bytes, is_file: Path::is_file };
-const GAMES_LIMIT: u64 = 10_000_000;
 
-// Which game, and with how much time.
-#[derive(Args, Clone)]
+parsed_type!(pub GameCount(u32) = |text| parse_count(text, 1, 10_000_000).map(|games| games as u32));
+parsed_type!(pub Jobs(usize) = parse_jobs);
+parsed_type!(pub Seconds(Duration) = parse_seconds);
+parsed_type!(MoveLimit(Limit) = |text| parse_positive(text).map(|time| Limit::PerMove { time }));
+parsed_type!(GameLimit(Limit) = Limit::parse_clock);
+
+#[derive(Args, Clone, Deserialize)]
 pub struct GameChoice {
     #[arg(long = "game", value_name = "GAME", default_value = GAMES[0].name, value_parser = GameSpec::find)]
-    #[arg(help = list_games())]
+    #[arg(help = game_help())]
+    #[serde(deserialize_with = "game_by_name")]
     pub game_spec: &'static GameSpec,
-    /// Seconds a move; fractions are allowed [default: 10; for path, --clock 120]
-    #[arg(short, long, value_name = "S", value_parser = parse_positive, allow_negative_numbers = true)]
-    pub time: Option<Duration>,
-    /// Seconds a game, and seconds added after each move, instead of --time
-    #[arg(long, value_name = "BASE[+INCREMENT]", value_parser = Limit::parse_clock, conflicts_with = "time")]
-    #[arg(allow_negative_numbers = true)]
-    pub clock: Option<Limit>,
+    #[arg(short, long, value_name = "S", help = time_help(), allow_negative_numbers = true)]
+    time: Option<MoveLimit>,
+    /// Seconds a game, plus INC after each move, instead of --time
+    #[arg(long, value_name = "BASE[+INC]", conflicts_with = "time", allow_negative_numbers = true)]
+    clock: Option<GameLimit>,
 }
 
-fn list_games() -> String {
-    let name = |game_spec: &&GameSpec| match game_spec.has_own_rules() {
-        true => game_spec.name.to_owned(),
-        false => format!("or {} with --referee", game_spec.name),
-    };
-    format!("The game to play: {}", GAMES.iter().map(name).collect::<Vec<_>>().join(", "))
+fn game_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static GameSpec, D::Error> {
+    GameSpec::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+}
+
+fn game_help() -> String {
+    format!("One of {}", GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", "))
+}
+
+fn time_help() -> String {
+    let usual = GAMES[0].limit;
+    let others = GAMES.iter().filter(|game| game.limit != usual);
+    let others: String = others.map(|game| format!("; for {}, {}", game.name, game.limit)).collect();
+    format!("Seconds a move [default: {usual}{others}]")
 }
 
 impl GameChoice {
@@ -55,7 +67,10 @@ impl GameChoice {
     }
 
     pub fn limit(&self) -> Limit {
-        self.time.map(|time| Limit::PerMove { time }).or(self.clock).unwrap_or(self.game_spec.limit)
+        match (&self.time, &self.clock) {
+            (Some(MoveLimit(limit)), _) | (_, Some(GameLimit(limit))) => *limit,
+            (None, None) => self.game_spec.limit,
+        }
     }
 }
 
@@ -70,30 +85,34 @@ pub struct TableArgs {
     pub output: OutputArgs,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Deserialize)]
 #[command(next_help_heading = "The game")]
 pub struct GameArgs {
     #[command(flatten)]
+    #[serde(flatten)]
     pub choice: GameChoice,
     /// Seconds added to each limit
-    #[arg(long, value_name = "S", default_value = "0.5", value_parser = parse_seconds, allow_negative_numbers = true)]
-    pub grace: Duration,
+    #[arg(long, value_name = "S", default_value = "0.5", allow_negative_numbers = true)]
+    pub grace: Seconds,
     /// Seconds that a new process gets before its first command counts
-    #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds, allow_negative_numbers = true)]
-    pub startup: Duration,
-    /// The seed of all of the hall's chance [default: a new one]
+    #[arg(long, value_name = "S", default_value = "10", allow_negative_numbers = true)]
+    pub startup: Seconds,
+    /// The seed of every random choice [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
+    #[serde(flatten)]
     pub options: GameOptions,
-    /// The config file that these come from, beside which a referee is looked for.
+    /// The config file that these settings come from. A referee program is looked for beside it.
     #[arg(skip)]
+    #[serde(skip)]
     pub config_file: Option<PathBuf>,
 }
 
 impl GameArgs {
     pub fn plan(&self, games: u32, format: Format) -> Result<Plan> {
-        let control = TimeControl { limit: self.choice.limit(), grace: self.grace, startup: self.startup };
+        let control =
+            TimeControl { limit: self.choice.limit(), grace: self.grace.0, startup: self.startup.0 };
         let seed = self.seed.unwrap_or_else(new_seed);
         let mut plan = Plan::new(
             self.choice.game_spec,
@@ -102,7 +121,7 @@ impl GameArgs {
             PlanSettings { games, control, seed, format },
         )
         .map_err(Usage)?;
-        // A seed that is given is all of the chance, so that the event can be repeated.
+        // A given seed decides every random choice, so that the event can be repeated.
         plan.secret.take_if(|_| self.seed.is_some());
         if !self.choice.is_timed()
             && (plan.agent_settings.depth.is_some() || plan.agent_settings.nodes.is_some())
@@ -125,8 +144,8 @@ impl GameArgs {
         }
     }
 
-    /// What makes an event the same event when its command is given again. Stored events are found
-    /// by it, so what goes in must never change; later settings go in only when they are used.
+    /// Identifies an event when its command is given again. Stored events are found by their fingerprints,
+    /// so these parts must never change. A new setting is added to them only when it is used.
     pub fn fingerprint(&self, plan: &Plan, entrants: &[&str]) -> String {
         let setups: Vec<_> = plan.setups.iter().map(|setup| digest(&setup.definition)).collect();
         let parts = (
@@ -153,13 +172,13 @@ pub struct RunArgs {
     /// Show every line exchanged, and the board after each move
     #[arg(short, long)]
     pub verbose: bool,
-    /// Start anew although this event lies unfinished in the data folder
+    /// Start again, instead of resuming an unfinished event
     #[arg(long)]
     pub fresh: bool,
     /// Resume although a program or a file that it is given has changed; this is recorded
     #[arg(long, conflicts_with = "fresh")]
     pub accept_changes: bool,
-    /// Say how many games there would be and how long they can take, and play none
+    /// Only say how many games there are and how long they can take
     #[arg(long)]
     pub dry_run: bool,
 }
@@ -181,17 +200,11 @@ impl OutputArgs {
     }
 }
 
-pub fn parse_games(text: &str) -> Result<u32, String> {
-    parse_count(text, 1, GAMES_LIMIT).map(|games| games as u32)
-}
-
-pub fn parse_count(text: &str, least: u64, most: u64) -> Result<usize, String> {
-    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-    number
-        .map(|number| number as usize)
-        .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
-}
-
 pub fn parse_jobs(text: &str) -> Result<usize, String> {
     parse_count(text, 1, 10_000)
+}
+
+pub fn parse_count(text: &str, least: usize, most: usize) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
 }

@@ -1,38 +1,46 @@
-//! The config file of an always-on server. Its keys are the command line's flags, read by the same code.
+//! The config file of an always-on server, and the flags of `serve` that are also its keys.
 
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Parser;
+use clap::Args;
 use jiff::civil::{DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
+use serde::Deserialize;
 
-use super::args::{GameArgs, parse_count, parse_games, parse_jobs};
+use super::args::{GameArgs, GameCount, Jobs, Seconds, parse_count};
+use super::entrants::check_search_limits;
+use super::format_args::FormatArgs;
 use super::ports::parse_address;
 use super::toml_file::Document;
 use super::web::WebArgs;
-use crate::course::Grading;
-use crate::game::clock::parse_seconds;
+use crate::course::{AliasArgs, Grading};
+use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
 use crate::hall::event::{EventSettings, Standing, Start};
 use crate::tournament::ENTRANT_LIMIT;
-use crate::tournament::format::Format;
 use crate::util::files::read_text;
 use crate::util::text::NAME_LIMIT;
 
 const FILE_LIMIT_MIB: u64 = 1;
 const EVENT_LIMIT: usize = 64;
 
-#[derive(clap::Args, Clone)]
+parsed_type!(pub Quorum(usize) = |text| parse_count(text, 2, ENTRANT_LIMIT));
+parsed_type!(pub Address(IpAddr) = parse_address);
+parsed_type!(EventName(String) = parse_name);
+parsed_type!(StartTime(ZonedDateTime) = parse_time);
+parsed_type!(Period(Span) = parse_period);
+
+#[derive(Args, Clone, Deserialize)]
 pub struct ServerArgs {
     /// The port to listen on; 0 picks a free one [default: 1235]
     #[arg(short, long, allow_negative_numbers = true)]
     pub port: Option<u16>,
     /// The address to listen on [default: every interface]
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    pub bind: Option<IpAddr>,
-    /// Admit only the tokens in this CSV file, which has `name` and `token` columns
+    #[arg(long, value_name = "ADDR")]
+    pub bind: Option<Address>,
+    /// Admit only the tokens in this CSV file of `name` and `token`
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     /// With a roster, also admit clients that do not encrypt, whose tokens others on the network can read
@@ -42,62 +50,101 @@ pub struct ServerArgs {
     #[arg(long)]
     pub tls: bool,
     #[command(flatten)]
+    #[serde(flatten, with = "WebKeys")]
     pub web: WebArgs,
 }
 
-#[derive(clap::Args)]
+#[derive(Deserialize)]
+#[serde(remote = "WebArgs")]
+struct WebKeys {
+    web_port: Option<u16>,
+    no_web: bool,
+    no_web_play: bool,
+    stay: bool,
+    #[serde(flatten, with = "AliasKeys")]
+    aliases: AliasArgs,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "AliasArgs")]
+struct AliasKeys {
+    #[serde(rename = "aliases")]
+    file: Option<PathBuf>,
+    real_names: bool,
+}
+
+#[derive(Args, Deserialize)]
 pub struct PaceArgs {
     /// The most games to play at once [default: as many as the clients can]
-    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
-    jobs: Option<usize>,
-    /// Seconds in all that one game waits for a dropped link
-    #[arg(long, value_name = "S", default_value = "15", value_parser = parse_seconds, allow_negative_numbers = true)]
-    reconnect: Duration,
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    jobs: Option<Jobs>,
+    /// Seconds in all that one game waits for a dropped connection
+    #[arg(long, value_name = "S", default_value = "15", allow_negative_numbers = true)]
+    reconnect: Seconds,
     /// Seconds that an absent entrant is waited for, before it forfeits [default: 20, or 120 in a config file]
-    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_negative_numbers = true)]
-    absence: Option<Duration>,
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    absence: Option<Seconds>,
 }
 
 impl PaceArgs {
-    pub fn apply(&self, terms: EventSettings) -> EventSettings {
-        let absence =
-            self.absence.unwrap_or(Duration::from_secs(if terms.standing.is_some() { 120 } else { 20 }));
-        EventSettings { jobs: self.jobs.unwrap_or(usize::MAX), reconnect: self.reconnect, absence, ..terms }
+    pub fn apply(&self, settings: EventSettings) -> EventSettings {
+        let usual_absence = Duration::from_secs(if settings.standing.is_some() { 120 } else { 20 });
+        EventSettings {
+            jobs: self.jobs.as_ref().map_or(usize::MAX, |jobs| jobs.0),
+            reconnect: self.reconnect.0,
+            absence: self.absence.as_ref().map_or(usual_absence, |absence| absence.0),
+            ..settings
+        }
     }
 }
 
-#[derive(Parser)]
+#[derive(Args, Deserialize)]
 struct TopKeys {
     #[command(flatten)]
+    #[serde(flatten)]
     server: ServerArgs,
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
 }
 
-#[derive(Parser)]
+impl Settings for TopKeys {}
+
+#[derive(Args, Deserialize)]
 struct EventKeys {
-    #[arg(long, value_parser = parse_name)]
-    name: String,
-    #[arg(long, default_value = "1", value_parser = parse_games)]
-    games: u32,
-    #[arg(long, value_parser = parse_quorum)]
-    entrants: Option<usize>,
-    #[arg(long, value_parser = parse_time)]
-    start: Option<ZonedDateTime>,
-    #[arg(long, value_parser = parse_period, requires = "start")]
-    every: Option<Span>,
+    #[arg(long)]
+    name: EventName,
+    #[arg(long, default_value = "1")]
+    games: GameCount,
+    #[arg(long)]
+    entrants: Option<Quorum>,
+    #[arg(long)]
+    start: Option<StartTime>,
+    #[arg(long)]
+    every: Option<Period>,
     #[arg(long)]
     repeat: bool,
-    #[arg(long, default_value = "10", value_parser = parse_seconds)]
-    rest: Duration,
+    #[arg(long, default_value = "10")]
+    rest: Seconds,
     #[arg(long, default_value = "true", action = clap::ArgAction::Set)]
     late: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     pace: PaceArgs,
     #[command(flatten)]
+    #[serde(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    format: Format,
+    #[serde(flatten)]
+    format: FormatArgs,
+}
+
+impl Settings for EventKeys {
+    fn check(&self, keys: &Keys<'_>) -> Result<(), KeyError> {
+        keys.check_needs(&["every"], "start")?;
+        keys.check_needs(&["shuffle", "plies"], "openings")?;
+        keys.check_needs(&["alpha", "beta", "sprt_model"], "sprt")?;
+        check_search_limits(&self.game.options.agent_settings)
+    }
 }
 
 pub struct Config {
@@ -110,18 +157,18 @@ impl Config {
     pub fn read(file: &Path) -> Result<Self, String> {
         let text = read_text(file, FILE_LIMIT_MIB)?;
         let document = Document::parse(file, &text)?;
-        // `export grades` reads this table. A slip in it is better found before the games than after.
+        // `export grades` reads this table. It is checked here too, so that a mistake is found before the games.
         document.table::<Grading>("grades")?;
         let document = document.without("grades");
         let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
         let mut events = Vec::<EventSettings>::new();
         for (place, mut keys) in document.tables::<EventKeys>("event", EVENT_LIMIT)? {
-            if events.iter().any(|terms| terms.title == keys.name) {
-                return Err(format!("{place}: there is already an event named {}", keys.name));
+            if events.iter().any(|settings| settings.title == keys.name.0) {
+                return Err(format!("{place}: there is already an event named {}", keys.name.0));
             }
             keys.game.config_file = Some(file.to_owned());
             keys.game.options.home = file.with_file_name("");
-            events.push(keys.terms().map_err(|error| format!("{place}: {error}"))?);
+            events.push(keys.settings().map_err(|error| format!("{place}: {error}"))?);
         }
         if events.is_empty() {
             return Err(format!("{} must have from 1 to {EVENT_LIMIT} [[event]] tables", file.display()));
@@ -131,16 +178,15 @@ impl Config {
 }
 
 impl EventKeys {
-    fn terms(self) -> anyhow::Result<EventSettings> {
-        self.format.check(self.entrants).map_err(anyhow::Error::msg)?;
-        let once = EventSettings::once(
-            &self.name,
-            format!("event:{}", self.name),
-            self.game.plan(self.games, self.format)?,
-            2,
-        );
-        let rest = (self.repeat || self.every.is_some()).then_some(self.rest);
-        let start = Start { quorum: self.entrants, at: self.start, every: self.every };
+    fn settings(self) -> anyhow::Result<EventSettings> {
+        let (EventName(name), format, quorum) =
+            (self.name, self.format.format(), self.entrants.map(|count| count.0));
+        format.check(quorum).map_err(anyhow::Error::msg)?;
+        let once =
+            EventSettings::once(&name, format!("event:{name}"), self.game.plan(self.games.0, format)?, 2);
+        let rest = (self.repeat || self.every.is_some()).then_some(self.rest.0);
+        let start =
+            Start { quorum, at: self.start.map(|time| time.0), every: self.every.map(|period| period.0) };
         Ok(self.pace.apply(EventSettings {
             start,
             programs: self.game.programs(&[], &once.plan),
@@ -148,10 +194,6 @@ impl EventKeys {
             ..once
         }))
     }
-}
-
-pub fn parse_quorum(text: &str) -> Result<usize, String> {
-    parse_count(text, 2, ENTRANT_LIMIT as u64)
 }
 
 /// A name goes on command lines and into metrics, so it is kept plain.
@@ -176,4 +218,68 @@ fn parse_period(text: &str) -> Result<Span, &'static str> {
         now.checked_add(*span).is_ok_and(|later| later.duration_since(&now).as_secs() >= 1)
     };
     text.parse().ok().filter(is_long_enough).ok_or(r#"expected a period such as "1 week" or "30 minutes""#)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::games::keys::{find_flag, flags_of, key_of};
+
+    /// Serde ignores a field that it does not know, which happens if a flag's `id` is not the name of its field.
+    fn assert_every_key_is_read<T: Settings>(required: &str) {
+        let flags = flags_of::<T>();
+        let mut keys = Keys::new(&flags);
+        find_flag(&flags, required).into_iter().for_each(|flag| keys.add(flag, &json!("a")).unwrap());
+        assert!(keys.read(serde_json::from_value::<T>).is_ok());
+        for flag in flags.get_arguments() {
+            let read = keys.read(|mut fields| {
+                fields[flag.get_id().as_str()] = json!([[]]);
+                serde_json::from_value::<T>(fields)
+            });
+            assert!(read.is_err(), "`{}` is ignored", key_of(flag));
+        }
+    }
+
+    #[test]
+    fn no_key_is_ignored() {
+        assert_every_key_is_read::<TopKeys>("");
+        assert_every_key_is_read::<EventKeys>("name");
+    }
+
+    /// This fails if a flag of any game has a `value_parser`, since its key does not use that.
+    /// Give the field a type that makes the check instead, as `games::keys` describes.
+    #[test]
+    fn each_key_of_an_event_accepts_the_same_values_as_its_flag() {
+        let samples = "-1 0 1 +2 07 27 101 1001 70000 99999999999 0.01 2.0 nan x true 0,5 3,600 40,8,10 5+1 5pt normalized";
+        let flags = flags_of::<EventKeys>();
+        for flag in
+            flags.get_arguments().filter(|flag| flag.get_action().takes_values() && !flag.is_required_set())
+        {
+            let (key, choices) = (key_of(flag), flag.get_possible_values());
+            for value in samples.split(' ').chain(choices.iter().map(|choice| choice.get_name())) {
+                for others in
+                    [&[][..], &[("start", "19:00"), ("openings", "book"), ("sprt", "0,5"), ("time", "1")]]
+                {
+                    let given = [&[("name", "a"), (&key, value)], others].concat();
+                    let words =
+                        given.iter().map(|(key, value)| format!("--{}={value}", key.replace('_', "-")));
+                    let by_flags = flags.clone().no_binary_name(true).try_get_matches_from(words);
+                    let lines: String =
+                        given.iter().map(|(key, value)| format!("{key} = '{value}'\n")).collect();
+                    let text = format!("[event]\n{lines}");
+                    let by_keys = Document::parse(Path::new("c.toml"), &text)
+                        .and_then(|file| file.table::<EventKeys>("event"));
+                    assert_eq!(
+                        by_keys.is_ok(),
+                        by_flags.is_ok(),
+                        "{text}{:?}\n{:?}",
+                        by_keys.err(),
+                        by_flags.err()
+                    );
+                }
+            }
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What every command that plays games sets up first and clears away last.
+//! Sets up the store, the launcher and the signals for a command that plays games, and shuts them down.
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ use crate::web::Web;
 const SPARE_FOLDERS: usize = 64;
 
 pub struct CommandContext {
-    /// First, so that its connection to the store closes before the one that writes.
+    /// This field is first, so that its connection to the store closes before the one that writes.
     pub web: Option<Web>,
     /// The address of a page that is to stay up after the last game.
     pub stays_at: Option<SocketAddr>,
@@ -37,14 +37,14 @@ pub struct CommandContext {
 }
 
 /// An agent on this machine that has been asked its name.
-pub struct Introduced {
+pub struct NamedAgent {
     pub name: String,
     pub origin: String,
     pub source: Arc<dyn Contact>,
     pub agent: Agent,
 }
 
-impl Introduced {
+impl NamedAgent {
     pub fn entrant(&self) -> (String, String) {
         (self.name.clone(), self.origin.clone())
     }
@@ -55,7 +55,7 @@ impl CommandContext {
         Self::new(output.folder().to_owned(), Store::open(output.folder()), output.json, socket_options)
     }
 
-    /// For a command that has nothing to resume: it need not wait for the usual data folder.
+    /// For a command that has nothing to resume. If the usual data folder is in use, it takes a spare one.
     pub fn open_beside_others(output: &OutputArgs, socket_options: SocketOptions) -> Result<Self> {
         let (mut folder, mut store) = (output.folder().to_owned(), Store::open(output.folder()));
         for number in 2..SPARE_FOLDERS {
@@ -80,8 +80,8 @@ impl CommandContext {
         Ok(Self { web: None, stays_at: None, folder, contexts, launcher, signals: StopSignals::listen()? })
     }
 
-    /// Holds the agents of so many games at once to `options`. The data folder and the folder of the `class`, if there
-    /// is one, are out of sight in the sandbox.
+    /// Applies `options` to the agents of this many games at once. The sandbox hides the data folder and the
+    /// folder of the `class`.
     pub fn confine(
         &mut self,
         options: &ConfineOptions,
@@ -95,7 +95,7 @@ impl CommandContext {
         self.launcher.confine(options, agents, submissions, load, &private).map_err(|why| Usage(why).into())
     }
 
-    /// `None` if a signal comes first.
+    /// Returns `None` if a signal comes before `work` is done.
     pub async fn unless_stopped<T>(&mut self, work: impl Future<Output = T>) -> Option<T> {
         tokio::select! { done = work => Some(done), () = self.signals.next() => None }
     }
@@ -106,7 +106,7 @@ impl CommandContext {
         spec: AgentSpec,
         plan: &Plan,
         verbose_output: Option<VerboseOutput>,
-    ) -> impl Future<Output = Introduced> + use<> {
+    ) -> impl Future<Output = NamedAgent> + use<> {
         let (label, origin, name) = (spec.label.clone(), spec.text.clone(), spec.name.clone());
         let source: Arc<dyn Contact> = Arc::new(self.launcher.source(
             spec,
@@ -119,7 +119,7 @@ impl CommandContext {
         let mut transcript = Transcript::new(self.contexts.hall_clock.clone(), echo);
         async move {
             if let Some(name) = name {
-                return Introduced { name, origin, source, agent };
+                return NamedAgent { name, origin, source, agent };
             }
             let name = agent.introduce(&mut transcript).await.unwrap_or_else(|fault| {
                 if let Fault::Player(_, why) = fault {
@@ -127,12 +127,12 @@ impl CommandContext {
                 }
                 None
             });
-            Introduced { name: name.unwrap_or(label), origin, source, agent }
+            NamedAgent { name: name.unwrap_or(label), origin, source, agent }
         }
     }
 
-    /// Runs `work`, and calls `stop` at the first signal and with `true` at the second. A third
-    /// waits for nothing.
+    /// Runs `work`, and calls `stop(false)` at the first signal and `stop(true)` at the second. A third signal
+    /// returns at once.
     pub async fn run_until_stopped(
         &mut self,
         work: impl Future<Output = Result<EventEnd>>,
@@ -146,31 +146,31 @@ impl CommandContext {
             self.signals.next().await;
         };
         tokio::select! {
-            close = work => close,
+            end = work => end,
             () = relay_signals => Ok(EventEnd::Aborted),
         }
     }
 
-    /// Runs games that have no director, until they end or a signal ends them as `on_signal`.
-    pub async fn run_duel(
+    /// Runs games that have no `EventRunner`. If a signal interrupts them, their end is `on_signal`.
+    pub async fn run_single_games(
         mut self,
         context: EventContext,
         games: impl Future<Output = Result<()>>,
         on_signal: EventEnd,
     ) -> Result<ExitCode> {
-        let close = tokio::select! {
+        let end = tokio::select! {
             played = games => played.map(|()| EventEnd::Finished),
             () = self.signals.next() => Ok(on_signal),
         };
-        if let Ok(close) = &close {
-            context.announce(Announcement::Ended(close.clone())).await;
+        if let Ok(end) = &end {
+            context.announce(Announcement::Ended(end.clone())).await;
         }
         drop(context);
-        self.close(close).await
+        self.close(end).await
     }
 
-    /// Says its piece after all the tables, and keeps the page up until a signal if that is wanted.
-    async fn see_the_page_off(&mut self) {
+    /// Once the last tables are printed, keeps the page up until a signal, or says that it closes.
+    async fn keep_or_close_page(&mut self) {
         self.contexts.finish().await;
         if let Some(address) = self.stays_at {
             if !self.contexts.as_json {
@@ -187,17 +187,17 @@ impl CommandContext {
         }
     }
 
-    /// Sees the agents out and the last tables printed. Every venue must have been dropped.
-    pub async fn close(mut self, close: Result<EventEnd>) -> Result<ExitCode> {
-        if self.web.is_some() && matches!(close, Ok(EventEnd::Finished)) {
-            self.see_the_page_off().await;
+    /// Waits for the agents to exit and the last tables to be printed. Drop every `EventContext` first.
+    pub async fn close(mut self, end: Result<EventEnd>) -> Result<ExitCode> {
+        if self.web.is_some() && matches!(end, Ok(EventEnd::Finished)) {
+            self.keep_or_close_page().await;
         }
         let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
         tokio::select! {
             _ = futures::future::join3(self.contexts.finish(), self.launcher.see_out(), last_look) => {}
             () = self.signals.next() => {}
         }
-        match close? {
+        match end? {
             EventEnd::Finished | EventEnd::Drained => Ok(ExitCode::SUCCESS),
             EventEnd::Aborted => Ok(INTERRUPTED.into()),
             EventEnd::Failed(why) => bail!("{why}; the same command resumes the event"),

@@ -36,17 +36,17 @@ fn in_words(time: Duration) -> String {
 }
 
 /// `slots` is how many games one entrant plays at once.
-pub fn describe(terms: &EventSettings, slots: usize, as_json: bool) -> Result<()> {
-    let (plan, system) = (&terms.plan, terms.plan.format.system);
+pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result<()> {
+    let (plan, system) = (&settings.plan, settings.plan.format.system);
     let rules = plan.rules().map_err(|why| anyhow!(why))?;
     let length =
         rules.iter().map(|rules| rules.length()).max_by_key(|length| length.turns).unwrap_or_default();
-    let (entrants, game) = (terms.start.quorum.unwrap_or(2), longest_game(plan, length));
+    let (entrants, game) = (settings.start.quorum.unwrap_or(2), longest_game(plan, length));
     let Forecast { games, most_games, stages, at_once, longest } =
-        Forecast::new(&plan.scheme(), entrants, Capacity { jobs: terms.jobs, slots }, game);
+        Forecast::new(&plan.scheme(), entrants, Capacity { jobs: settings.jobs, slots }, game);
     if as_json {
         let line = json!({
-            "event": "plan", "event_name": terms.standing.map(|_| &terms.title), "format": system, "entrants": entrants,
+            "event": "plan", "event_name": settings.standing.map(|_| &settings.title), "format": system, "entrants": entrants,
             "shard": plan.format.shard,
             "games": games, "most_games": most_games, "rounds": stages, "at_once": at_once,
             "game_seconds": game.as_secs_f64(), "seconds": longest.as_secs_f64(), "is_endless": system == System::Ladder,
@@ -73,7 +73,7 @@ pub fn describe(terms: &EventSettings, slots: usize, as_json: bool) -> Result<()
             _ => "The event",
         },
     );
-    let name = terms.standing.map(|_| format!("{}: ", terms.title)).unwrap_or_default();
+    let name = settings.standing.map(|_| format!("{}: ", settings.title)).unwrap_or_default();
     let mut text =
         format!("{name}{}\n{size}, up to {at_once} at once.\n", tables::public_headline(plan, entrants));
     text += &format!(
@@ -82,7 +82,7 @@ pub fn describe(terms: &EventSettings, slots: usize, as_json: bool) -> Result<()
         count(length.turns, "move")
     );
     text += &format!("{whole} then takes about {}.\n", in_words(longest));
-    if terms.start.quorum.is_none() {
+    if settings.start.quorum.is_none() {
         text += "It names no number of `entrants`, so this is for two.\n";
     }
     print(&text);

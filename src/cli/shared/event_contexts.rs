@@ -1,4 +1,4 @@
-//! Opens a venue for each event, with a console of its own.
+//! Makes an `EventContext` for each event, with a console of its own.
 
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
@@ -34,7 +34,7 @@ impl EventContexts {
         EventContext { announcements, ..self.unheard() }
     }
 
-    /// A venue whose games are printed nowhere.
+    /// A context whose games are not printed.
     pub fn unheard(&self) -> EventContext {
         let Self { archive, hall_clock, metrics, live_games, .. } = self.clone();
         EventContext {
@@ -48,7 +48,7 @@ impl EventContexts {
         }
     }
 
-    /// Waits until every venue has been dropped, and its last tables printed.
+    /// Waits until every context has been dropped, and its last tables printed.
     pub async fn finish(&self) {
         self.consoles.close();
         self.consoles.wait().await;

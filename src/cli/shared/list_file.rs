@@ -38,18 +38,18 @@ pub fn read(list: &Path, game_spec: &GameSpec) -> Result<Vec<AgentSpec>, String>
     all_or_faults(entrants)
 }
 
-/// Every entrant, or a line for each that is broken, so that one run finds them all.
+/// Returns all the entrants, or else one line for each that is broken, so that one run finds every fault.
 pub fn all_or_faults(
     entrants: impl IntoIterator<Item = Result<AgentSpec, String>>,
 ) -> Result<Vec<AgentSpec>, String> {
     let mut faults = Vec::new();
-    let sound =
+    let entrants_found =
         entrants.into_iter().filter_map(|entrant| entrant.map_err(|why| faults.push(why)).ok()).collect();
     if faults.len() > FAULTS_SHOWN {
         let more = faults.split_off(FAULTS_SHOWN).len();
         faults.push(format!("and {more} more"));
     }
-    if faults.is_empty() { Ok(sound) } else { Err(faults.join("\n")) }
+    if faults.is_empty() { Ok(entrants_found) } else { Err(faults.join("\n")) }
 }
 
 /// The contents of a spreadsheet's quoted cell.

@@ -6,6 +6,7 @@ pub mod context;
 pub mod dry_run;
 pub mod entrants;
 pub mod event_contexts;
+pub mod format_args;
 pub mod list_file;
 pub mod open_files;
 pub mod ports;

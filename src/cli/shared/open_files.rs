@@ -2,9 +2,9 @@
 
 use crate::util::os::{MORE_FILES, open_file_limit};
 
-/// For the store, the page, the logs, and an agent that is being started.
+/// The files kept for the store, the page, the logs, and an agent that is being started.
 const OUR_OWN: usize = 32;
-/// Three pipes, a handle on the process, and a socket or a control group.
+/// An agent takes three pipes, a handle on the process, and a socket or a control group.
 const FOR_AN_AGENT: usize = 5;
 
 /// How many local agents can run at once. Warns if that is too few for `playing` of them.

@@ -19,7 +19,7 @@ pub const REQUEST_LIMIT: usize = 32;
 
 /// A server that is ready to run.
 pub struct Host {
-    pub entrance: ServerPort,
+    pub port: ServerPort,
     pub web: Option<Page>,
     pub config: ServerConfig,
     pub reread: Arc<dyn Fn() -> Result<ServerConfig> + Send + Sync>,
@@ -28,51 +28,55 @@ pub struct Host {
 }
 
 impl Host {
-    pub async fn run(self, stage: &mut CommandContext) -> Result<EventEnd> {
-        let (asking, requests) = mpsc::channel(REQUEST_LIMIT);
-        let control = Control::open(&stage.folder)
+    pub async fn run(self, context: &mut CommandContext) -> Result<EventEnd> {
+        let (request_sender, requests) = mpsc::channel(REQUEST_LIMIT);
+        let control = Control::open(&context.folder)
             .await
             .inspect_err(|error| tracing::warn!("ctl will not work: {error}"));
         let _control =
-            control.map(|control| AbortOnDropHandle::new(tokio::spawn(control.run(asking.clone()))));
-        let invitation = Some(self.say_where(stage)?);
-        let contexts = stage.contexts.clone();
+            control.map(|control| AbortOnDropHandle::new(tokio::spawn(control.run(request_sender.clone()))));
+        let invitation = Some(self.say_where(context)?);
+        let contexts = context.contexts.clone();
         let aliases = self.web.as_ref().and_then(|page| page.aliases.clone()).map(|aliases| -> AliasesOf {
             Arc::new(move |entrants| {
                 aliases.of_all(entrants.iter().map(|entrant| (&entrant.name, &entrant.origin)))
             })
         });
-        let premises = ServerContext {
+        let server_context = ServerContext {
             archive: contexts.archive.clone(),
             hall_clock: contexts.hall_clock.clone(),
             page: self.web.as_ref().map(|page| (page.address.port(), page.passes.clone())),
             reread: self.reread,
-            venue_for: Box::new(move |terms: &EventSettings| EventContext {
+            venue_for: Box::new(move |settings: &EventSettings| EventContext {
                 aliases: aliases.clone(),
-                ..contexts.open(Style::Server, terms.standing.map(|_| terms.title.clone()))
+                ..contexts.open(Style::Server, settings.standing.map(|_| settings.title.clone()))
             }),
         };
-        let server = Server::new(premises);
+        let server = Server::new(server_context);
         if let Some(page) = self.web {
             page.serve(
-                stage,
-                Hosted { directory: Some(server.directory()), control: Some(asking.clone()), invitation },
+                context,
+                Hosted {
+                    directory: Some(server.directory()),
+                    control: Some(request_sender.clone()),
+                    invitation,
+                },
             )?;
         }
-        let server = server.run(self.config, self.entrance, requests);
+        let server = server.run(self.config, self.port, requests);
         let stop = async |is_second| {
             let command = if is_second { Command::Stop } else { self.on_signal.clone() };
-            drop(asking.send((Request { event: None, command }, oneshot::channel().0)).await);
+            drop(request_sender.send((Request { event: None, command }, oneshot::channel().0)).await);
         };
-        stage.run_until_stopped(server, stop).await
+        context.run_until_stopped(server, stop).await
     }
 
-    fn say_where(&self, stage: &CommandContext) -> Result<Invitation> {
+    fn say_where(&self, context: &CommandContext) -> Result<Invitation> {
         let (address, web_port) =
-            (self.entrance.listener.local_addr()?, self.web.as_ref().map(|page| page.address.port()));
-        let (port, pin) = (address.port(), self.entrance.tls.as_ref().map(|tls| tls.pin.as_str()));
+            (self.port.listener.local_addr()?, self.web.as_ref().map(|page| page.address.port()));
+        let (port, pin) = (address.port(), self.port.tls.as_ref().map(|tls| tls.pin.as_str()));
         let invitation = Invitation { hosts: reachable_at(address), port, pin: pin.map(str::to_owned) };
-        if stage.contexts.as_json {
+        if context.contexts.as_json {
             print(&json::Line::Listening { port: Some(port), web_port, pin }.encode());
             return Ok(invitation);
         }
@@ -85,11 +89,13 @@ impl Host {
         };
         let token = if roster.is_some() { " --token TOKEN" } else { "" };
         let pin = pin.map(|pin| format!(" --pin {pin}")).unwrap_or_default();
-        for (terms, host) in events.iter().flat_map(|terms| hosts.iter().map(move |host| (terms, host))) {
-            let event = if events.len() > 1 { format!(" --event {}", terms.title) } else { String::new() };
+        for (settings, host) in
+            events.iter().flat_map(|settings| hosts.iter().map(move |host| (settings, host)))
+        {
+            let event = if events.len() > 1 { format!(" --event {}", settings.title) } else { String::new() };
             text += &format!("  matchhall-client {host} {port} ./agent{event}{token}{pin}\n");
         }
-        text.extend(self.web.as_ref().map(|page| page.directions(stage)));
+        text.extend(self.web.as_ref().map(|page| page.directions(context)));
         print(&text);
         Ok(invitation)
     }

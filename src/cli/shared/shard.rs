@@ -9,28 +9,28 @@ use crate::util::exit::Usage;
 use crate::util::random::hash_of;
 
 #[derive(clap::Args)]
-pub struct ShareArgs {
+pub struct ShardArgs {
     /// Play only share K of N of a round robin or a gauntlet; `matchhall merge` joins the shares
     #[arg(long, value_name = "K/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
 }
 
-impl ShareArgs {
-    /// Narrows the terms of the whole event, whose plan was made from `game`.
-    pub fn narrow(&self, mut terms: EventSettings, game: &GameArgs) -> Result<EventSettings> {
-        let Some(shard) = self.shard else { return Ok(terms) };
-        let plan = &mut terms.plan;
+impl ShardArgs {
+    /// Narrows the settings of a whole event to one shard. Their plan must have been made from `game`.
+    pub fn narrow(&self, mut settings: EventSettings, game: &GameArgs) -> Result<EventSettings> {
+        let Some(shard) = self.shard else { return Ok(settings) };
+        let plan = &mut settings.plan;
         plan.format.shard = Some(shard);
         plan.format.check(None).map_err(Usage)?;
         if game.seed.is_none() {
             // The command is all that shards have in common, so their seed comes from that.
-            plan.seed = hash_of([terms.fingerprint.as_str()].into_iter()) >> 32;
+            plan.seed = hash_of([settings.fingerprint.as_str()].into_iter()) >> 32;
             if plan.book.as_ref().is_some_and(|book| book.is_shuffled) {
                 let seeded = GameArgs { seed: Some(plan.seed), ..game.clone() };
                 plan.book = seeded.plan(plan.games, plan.format.clone())?.book;
             }
         }
-        terms.fingerprint = shard.mark(&terms.fingerprint);
-        Ok(terms)
+        settings.fingerprint = shard.mark(&settings.fingerprint);
+        Ok(settings)
     }
 }

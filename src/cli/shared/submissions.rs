@@ -25,7 +25,7 @@ pub struct BuildArgs {
 }
 
 impl BuildArgs {
-    /// Builds each of `paths` under `folder`, unless that was done before. `retries` tries failed builds again.
+    /// Builds each of `paths` under `folder`, unless that was done before. With `retries`, failed builds are tried again.
     pub async fn prepare(
         &self,
         paths: &[PathBuf],
@@ -42,7 +42,7 @@ impl BuildArgs {
             retries,
             expects_teams: has_teams(paths, game_spec),
         };
-        // Unordered, so that one slow build leaves no core idle.
+        // The builds may finish in any order, so that a slow one leaves no core idle.
         let builds =
             futures::stream::iter(paths).map(|path| builder.prepare(path)).buffer_unordered(core_count());
         let mut prepared: Vec<_> = builds
@@ -64,7 +64,7 @@ impl BuildArgs {
 }
 
 /// The submissions that have changed since an unfinished event began. It is an error if some have come or gone, since
-/// that would abandon the event. `fingerprint_with` gives this command's fingerprint, were it these that played.
+/// that would abandon the event. `fingerprint_with` gives this command's fingerprint for a set of submissions.
 pub async fn changed_submissions(
     archive: &SharedStore,
     now: &[Submission],
@@ -80,7 +80,7 @@ pub async fn changed_submissions(
     };
     let changed = before.iter().chain(&now).filter(|one| !is_in(&before, one) || !is_in(&now, one));
     let changed = Vec::from_iter(changed.map(|one| one.origin.as_str()).collect::<BTreeSet<_>>());
-    // Nothing in common is another class.
+    // If no submission is in both, this is another class.
     if changed.is_empty() || !before.iter().any(|old| now.iter().any(|new| new.origin == old.origin)) {
         return Ok(Vec::new());
     } else if before.iter().map(|one| &one.origin).eq(now.iter().map(|one| &one.origin)) {
@@ -93,7 +93,7 @@ pub async fn changed_submissions(
     .into())
 }
 
-/// In the order in which they enter.
+/// The submissions that can play, in the order in which they enter.
 pub fn playing(submissions: &[Submission]) -> Vec<&Submission> {
     let mut playing: Vec<_> = submissions.iter().filter(|one| one.fault.is_none()).collect();
     playing.sort_by_key(|one| Path::new(&one.origin));

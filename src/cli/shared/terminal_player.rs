@@ -1,4 +1,4 @@
-//! A person at the terminal, in a seat.
+//! Lets a person at the terminal play one seat.
 
 use std::io::Write;
 use std::time::Instant;
@@ -44,7 +44,7 @@ impl Player for Person {
     async fn prepare(
         &mut self,
         seat_view: SeatView<'_>,
-        _luck: BotSeed,
+        _seed: BotSeed,
         _transcript: &mut Transcript,
     ) -> Result<(), Fault> {
         let (game, seat, opponent) =
@@ -90,7 +90,7 @@ impl Player for Person {
     async fn inform(
         &mut self,
         step: GameStep,
-        _sight: SeatView<'_>,
+        _seat_view: SeatView<'_>,
         _transcript: &mut Transcript,
     ) -> Result<(), Fault> {
         match step {

@@ -1,12 +1,13 @@
-//! Reads the keys of a TOML table as the flags of a clap parser, with errors that name their line.
+//! Reads the tables of a TOML file into structs of settings, with errors that name their line.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Arg, Command, Parser};
+use clap::{Arg, Command};
+use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
+use crate::games::keys::{KeyError, Keys, Settings, find_flag, flags_of, key_of};
 use crate::util::text::{line_number, quote};
 
 /// How alike two keys must be for one to be suggested for the other.
@@ -17,26 +18,6 @@ pub struct Document<'a> {
     /// Where each line of the text ends.
     line_ends: Vec<usize>,
     root: DeTable<'a>,
-}
-
-fn key_of(flag: &Arg) -> String {
-    flag.get_long().unwrap_or_default().replace('-', "_")
-}
-
-fn is_called(flag: &Arg, key: &str) -> bool {
-    key_of(flag) == key || flag.get_all_aliases().is_some_and(|aliases| aliases.contains(&key))
-}
-
-/// A value as it would be typed.
-fn plain(value: &DeValue<'_>) -> Result<String, &'static str> {
-    Ok(match value {
-        DeValue::String(text) => text.to_string(),
-        DeValue::Integer(number) => number.to_string(),
-        DeValue::Float(number) => number.to_string(),
-        DeValue::Boolean(is_on) => is_on.to_string(),
-        DeValue::Datetime(time) => time.to_string(),
-        DeValue::Array(_) | DeValue::Table(_) => return Err("must be a value, not a table"),
-    })
 }
 
 impl<'a> Document<'a> {
@@ -61,7 +42,7 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    /// The same but for a table that another command reads.
+    /// Leaves out a table that another command reads.
     pub fn without(mut self, table: &str) -> Self {
         self.root.remove(table);
         self
@@ -73,7 +54,7 @@ impl<'a> Document<'a> {
     }
 
     /// The keys before any table. `tables` names the array of tables that may follow.
-    pub fn top<T: Parser, Table: Parser>(&self, tables: &str) -> Result<T, String> {
+    pub fn top<T: Settings, Table: Settings>(&self, tables: &str) -> Result<T, String> {
         self.refuse_misplaced::<Table>([&self.root], &format!("under [[{tables}]]"))?;
         let each = self.root.get(tables).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
         let home = format!("at the top of the file, before any [[{tables}]]");
@@ -81,13 +62,13 @@ impl<'a> Document<'a> {
         self.read(&self.root, 0..0, Some(tables))
     }
 
-    /// Refuses any key in `tables` that is one of `Other`'s, and says that it belongs `home`.
-    fn refuse_misplaced<'t, Other: Parser>(
+    /// Refuses any key in `tables` that is one of `Other`'s, and says where it belongs.
+    fn refuse_misplaced<'t, Other: Settings>(
         &self,
         tables: impl IntoIterator<Item = &'t DeTable<'t>>,
         home: &str,
     ) -> Result<(), String> {
-        let keys: Vec<_> = Other::command().get_arguments().map(key_of).collect();
+        let keys: Vec<_> = flags_of::<Other>().get_arguments().map(key_of).collect();
         let misplaced = tables
             .into_iter()
             .flat_map(|table| table.keys())
@@ -98,7 +79,7 @@ impl<'a> Document<'a> {
     }
 
     /// The `[name]` table, if there is one.
-    pub fn table<T: Parser>(&self, name: &str) -> Result<Option<T>, String> {
+    pub fn table<T: Settings>(&self, name: &str) -> Result<Option<T>, String> {
         let Some(table) = self.root.get(name) else { return Ok(None) };
         let expected =
             || format!("{}: expected [{name}], with one bracket on each side", self.place(table.span()));
@@ -117,7 +98,7 @@ impl<'a> Document<'a> {
     }
 
     /// Each `[[name]]` table, with its place in the file. More than `limit` are refused unread.
-    pub fn tables<T: Parser>(&self, name: &str, limit: usize) -> Result<Vec<(String, T)>, String> {
+    pub fn tables<T: Settings>(&self, name: &str, limit: usize) -> Result<Vec<(String, T)>, String> {
         let Some(array) = self.root.get(name) else { return Ok(Vec::new()) };
         let expected =
             || format!("{}: expected [[{name}]], with two brackets on each side", self.place(array.span()));
@@ -135,66 +116,66 @@ impl<'a> Document<'a> {
         tables.collect()
     }
 
-    fn read<T: Parser>(
+    fn read<T: Settings>(
         &self,
         table: &DeTable<'_>,
         span: Range<usize>,
         skipped: Option<&str>,
     ) -> Result<T, String> {
-        let (command, mut words) = (T::command(), vec![String::new()]);
+        let flags = flags_of::<T>();
+        let mut keys = Keys::new(&flags);
         for (key, value) in table.iter().filter(|(key, _)| Some(&**key.get_ref()) != skipped) {
             let at = |why: String| format!("{}: {why}", self.place(key.span()));
-            let flag = command.get_arguments().find(|flag| is_called(flag, key.get_ref()));
-            let flag = flag.ok_or_else(|| at(unknown(key.get_ref(), &command, skipped)))?;
-            self.push_words(flag, value.get_ref(), &mut words)
-                .map_err(|why| at(format!("`{}` {why}", key_of(flag))))?;
+            let flag = find_flag(&flags, key.get_ref())
+                .ok_or_else(|| at(unknown(key.get_ref(), &flags, skipped)))?;
+            keys.add(flag, &self.value_for(flag, value.get_ref())).map_err(|error| at(error.to_string()))?;
         }
-        T::try_parse_from(words).map_err(|error| {
-            let key = key_in(&error, ContextKind::InvalidArg);
-            let span = table.keys().find(|given| *given.get_ref() == key).map_or(span, |given| given.span());
-            format!("{}: `{key}` {}", self.place(span), complaint(&error))
+        let settings = keys.read(serde_json::from_value::<T>);
+        settings.and_then(|settings| settings.check(&keys).map(|()| settings)).map_err(|error: KeyError| {
+            let given =
+                table.keys().find(|key| find_flag(&flags, key.get_ref()) == find_flag(&flags, &error.key));
+            format!("{}: {error}", self.place(given.map_or(span, |key| key.span())))
         })
     }
 
-    fn push_words(
-        &self,
-        flag: &Arg,
-        value: &DeValue<'_>,
-        words: &mut Vec<String>,
-    ) -> Result<(), &'static str> {
-        let long = flag.get_long().unwrap_or_default();
+    /// Makes a path relative to this file, and turns a table of options into a list of `NAME=VALUE`.
+    fn value_for(&self, flag: &Arg, value: &DeValue<'_>) -> Value {
         let takes =
             |what: &str| flag.get_value_names().is_some_and(|names| names.iter().any(|name| name == what));
-        let text = match value {
-            DeValue::Boolean(is_on) if !flag.get_action().takes_values() => {
-                words.extend(is_on.then(|| format!("--{long}")));
-                return Ok(());
-            }
-            _ if !flag.get_action().takes_values() => return Err("must be true or false"),
-            DeValue::Array(items) => {
-                return items.iter().try_for_each(|item| self.push_words(flag, item.get_ref(), words));
-            }
+        match value {
+            DeValue::Boolean(is_on) => json!(is_on),
+            DeValue::Array(items) => items.iter().map(|item| self.value_for(flag, item.get_ref())).collect(),
             DeValue::String(path) if takes("FILE") || takes("DIR") => {
-                self.file.with_file_name("").join(&**path).to_string_lossy().into_owned()
+                self.file.with_file_name("").join(&**path).to_string_lossy().into()
             }
-            DeValue::Table(pairs) if takes("NAME=VALUE") => {
-                // In the file's order, since one option may depend on another.
-                let mut pairs: Vec<_> = pairs.iter().collect();
-                pairs.sort_by_key(|(name, _)| name.span().start);
-                for (name, value) in pairs {
-                    words.push(format!("--{long}={}={}", name.get_ref(), plain(value.get_ref())?));
-                }
-                return Ok(());
+            DeValue::Table(options) if takes("NAME=VALUE") => {
+                // The file's order is kept, since one option may depend on another.
+                let mut options: Vec<_> = options.iter().collect();
+                options.sort_by_key(|(name, _)| name.span().start);
+                let texts = options
+                    .iter()
+                    .map(|(name, value)| Some(format!("{}={}", name.get_ref(), as_text(value.get_ref())?)));
+                texts.collect::<Option<_>>().unwrap_or(json!({}))
             }
-            value => plain(value)?,
-        };
-        words.push(format!("--{long}={text}"));
-        Ok(())
+            value => as_text(value).map_or(json!({}), Value::String),
+        }
     }
 }
 
-fn unknown(key: &str, command: &Command, also: Option<&str>) -> String {
-    let keys: Vec<_> = command.get_arguments().map(key_of).chain(also.map(String::from)).collect();
+/// A value as it would be typed after a flag. An array or a table cannot be typed there.
+fn as_text(value: &DeValue<'_>) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) => number.to_string(),
+        DeValue::Float(number) => number.to_string(),
+        DeValue::Boolean(is_on) => is_on.to_string(),
+        DeValue::Datetime(time) => time.to_string(),
+        DeValue::Array(_) | DeValue::Table(_) => return None,
+    })
+}
+
+fn unknown(key: &str, flags: &Command, also: Option<&str>) -> String {
+    let keys: Vec<_> = flags.get_arguments().map(key_of).chain(also.map(String::from)).collect();
     let likeness = |known: &String| strsim::jaro_winkler(&key.to_lowercase(), known);
     match keys
         .iter()
@@ -203,31 +184,5 @@ fn unknown(key: &str, command: &Command, also: Option<&str>) -> String {
     {
         Some(known) => format!("there is no key {} here; did you mean `{known}`?", quote(key)),
         None => format!("there is no key {} here; the keys are {}", quote(key), keys.join(", ")),
-    }
-}
-
-/// The key behind a flag that an error names as `--max-turns <N>`.
-fn key_in(error: &clap::Error, context: ContextKind) -> String {
-    let flag = match error.get(context) {
-        Some(ContextValue::String(flag)) => Some(flag),
-        Some(ContextValue::Strings(flags)) => flags.first(),
-        _ => None,
-    };
-    flag.and_then(|flag| flag.trim_start_matches('-').split(' ').next()).unwrap_or_default().replace('-', "_")
-}
-
-fn complaint(error: &clap::Error) -> String {
-    let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
-    match (error.kind(), std::error::Error::source(error), error.get(ContextKind::ValidValue)) {
-        (ErrorKind::MissingRequiredArgument, ..) => "is missing from this table".to_owned(),
-        (ErrorKind::ArgumentConflict, ..) => match key_in(error, ContextKind::PriorArg) {
-            other if other == key_in(error, ContextKind::InvalidArg) => {
-                "takes one value, not several".to_owned()
-            }
-            other => format!("cannot be given together with `{other}`"),
-        },
-        (_, Some(cause), _) => format!("cannot be {}: {cause}", quote(&value)),
-        (_, _, Some(choices)) => format!("cannot be {}: expected one of {choices}", quote(&value)),
-        _ => format!("cannot be {}", quote(&value)),
     }
 }

@@ -1,4 +1,4 @@
-//! The organiser's choices, and the files that they name.
+//! The options of the crossword game, and the files that they name.
 
 use serde::Deserialize;
 
@@ -8,31 +8,31 @@ use super::protocol::RULES;
 use super::rules::edition::Definition;
 use super::rules::{Challenge, packing};
 use crate::game::{Options, Setup, SetupContext};
+use crate::games::keys::InRange;
 use crate::util::text::one_line;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-#[serde(default)]
 pub struct CrosswordOptions {
-    /// Crossword: a word list or a KWG, or the name of one in data/lexica [default: the built-in list]
+    /// A word list or a KWG, or its name in data/lexica [default: built in]
     #[arg(long, value_name = "NAME|FILE")]
     pub lexicon: Option<String>,
-    /// Crossword: the letter distribution [default: english, or the lexicon's language]
+    /// The letter distribution [default: english, or the lexicon's language]
     #[arg(long, value_name = "NAME|FILE")]
     tiles: Option<String>,
-    /// Crossword: the board, such as standard21 [default: standard15]
+    /// The board, such as standard21 [default: standard15]
     #[arg(long, value_name = "NAME|FILE")]
     layout: Option<String>,
-    /// Crossword: which strings are words [default: classic]
+    /// Which strings are words [default: classic]
     #[arg(long)]
     variant: Option<Variant>,
-    /// Crossword: the bonus for playing seven tiles [default: 50]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..=1000), allow_negative_numbers = true)]
-    bingo: Option<i32>,
-    /// Crossword: what becomes of a phony [default: forfeit]
+    /// The bonus for playing seven tiles [default: 50]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    bingo: Option<InRange<0, 1000>>,
+    /// What happens to a word that is not in the lexicon [default: forfeit]
     #[arg(long, value_name = "RULE")]
     pub challenge: Option<Challenge>,
-    /// Crossword: give both games of a pair one bag order, for engines that are trusted not to remember it
+    /// Give both games of a pair one bag order, for engines that are trusted not to remember it
     #[arg(long)]
     paired_bags: bool,
 }
@@ -48,7 +48,7 @@ impl Options for CrosswordOptions {
 }
 
 impl CrosswordOptions {
-    /// It holds all that the files say, so that its games replay without them.
+    /// The setup holds the contents of the files, so that games replay without them.
     pub fn setup(&self, context: SetupContext<'_>) -> Result<Setup, String> {
         let lexicon = self.lexicon.as_deref().unwrap_or(library::BUILT_IN_WORDS);
         let tiles = self.tiles.as_deref().unwrap_or(library::language(lexicon));
@@ -68,7 +68,7 @@ impl CrosswordOptions {
             tiles: alphabet.to_csv(),
             layout: layout.to_text(),
             variant: self.variant.unwrap_or_default(),
-            bingo: self.bingo.unwrap_or(USUAL_BINGO),
+            bingo: self.bingo.map_or(USUAL_BINGO, |bingo| bingo.get() as i32),
             challenge: self.challenge.unwrap_or_default(),
             has_paired_bags: self.paired_bags,
             words,
@@ -79,11 +79,11 @@ impl CrosswordOptions {
         Ok(Setup { title: one_line(library::stem(lexicon), 40) + smog, definition })
     }
 
-    /// What comes with the program goes first, so that a name means the same in any folder.
+    /// Built-in data is preferred to a file, so that a name means the same in any folder.
     fn find<T>(
         &self,
         SetupContext { files, home, .. }: SetupContext<'_>,
-        shelf: DataKind,
+        kind: DataKind,
         name: &str,
         built_in: Option<T>,
         read: impl FnOnce(&[u8]) -> Result<T, String>,
@@ -91,9 +91,9 @@ impl CrosswordOptions {
         if let Some(built_in) = built_in {
             return Ok(built_in);
         }
-        let mut places = shelf.places(name, &["data".into()]).into_iter().map(|place| home.join(place));
+        let mut places = kind.places(name, &["data".into()]).into_iter().map(|place| home.join(place));
         let file = places.find(|place| (files.is_file)(place));
-        let file = file.ok_or_else(|| shelf.missing(name, &[home.join("data")]))?;
-        read(&(files.bytes)(&file, shelf.limit_mib)?).map_err(|why| format!("{}: {why}", file.display()))
+        let file = file.ok_or_else(|| kind.missing(name, &[home.join("data")]))?;
+        read(&(files.bytes)(&file, kind.limit_mib)?).map_err(|why| format!("{}: {why}", file.display()))
     }
 }

@@ -7,15 +7,14 @@ use crate::game::{Greeting, Options, Setup, SetupContext};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-#[serde(default)]
 pub struct CustomOptions {
-    /// Custom: the program that decides the game, as a file, a folder or a quoted command line
+    /// The program that decides the game, as a file, a folder or a quoted command line
     #[arg(long, value_name = "PROGRAM")]
     referee: Option<String>,
 }
 
 impl Options for CustomOptions {
-    /// There are none until the referee has said what its game is.
+    /// There are no setups until the referee program has described its game.
     fn setups(&self, _context: SetupContext<'_>) -> Result<Vec<Setup>, String> {
         let missing = "a custom game needs --referee PROGRAM, such as examples/connect4/referee.py";
         self.referee.as_ref().map(|_| Vec::new()).ok_or_else(|| missing.to_owned())

@@ -5,22 +5,24 @@ use serde::Deserialize;
 use super::board::Size;
 use super::rules::Swap;
 use crate::game::{Hints, Options, Purpose, Setup, SetupContext};
+use crate::games::keys::parsed_type;
 
 const SIZE_FOR_CHECKS: i64 = 5;
 
+parsed_type!(BoardSize(Size) = str::parse::<Size>);
+
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-#[serde(default)]
 pub struct BoardOptions {
-    /// Hex: the board's side, 1 to 26 [default: 11]
+    /// The board's side, 1 to 26 [default: 11]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
-    pub boardsize: Option<Size>,
+    boardsize: Option<BoardSize>,
 }
 
 impl BoardOptions {
     pub fn setup(&self, purpose: Purpose) -> Setup {
         let for_checks = Size::try_from(SIZE_FOR_CHECKS).ok().filter(|_| purpose == Purpose::Check);
-        let size = self.boardsize.or(for_checks).unwrap_or_default();
+        let size = self.boardsize.as_ref().map(|size| size.0).or(for_checks).unwrap_or_default();
         Setup { title: format!("{size}x{size}"), definition: size.to_string() }
     }
 }
@@ -33,12 +35,11 @@ impl Options for BoardOptions {
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-#[serde(default)]
 pub struct HexOptions {
     #[command(flatten)]
     #[serde(flatten)]
     board: BoardOptions,
-    /// Hex: let the second player take over the first move [default: off]
+    /// Let the second player take over the first move [default: off]
     #[arg(long, value_name = "FORM")]
     swap: Option<Swap>,
 }
@@ -53,7 +54,7 @@ impl Options for HexOptions {
         Ok(vec![setup])
     }
 
-    /// GTP has no word for whether a swap is allowed.
+    /// GTP has no command that says whether a swap is allowed.
     fn hints(&self) -> Hints {
         self.swap.map(|swap| ("swap".to_owned(), swap as u64 + 1)).into_iter().collect()
     }

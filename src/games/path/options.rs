@@ -9,6 +9,7 @@ use super::rules::generate::{Recipe, generate};
 use super::rules::parse::FILE_LIMIT_MIB;
 use super::rules::{Graph, Leg, Rule, parse};
 use crate::game::{Hints, Options, Purpose, ReadBytes, Rules, Setup, SetupContext};
+use crate::games::keys::InRange;
 use crate::util::random::new_seed;
 use crate::util::text::{decode, one_line};
 
@@ -18,17 +19,14 @@ const TURN_LIMIT: u32 = 1_000_000;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
-#[serde(default)]
 pub struct PathOptions {
-    /// Path: a graph; with several, every two entrants play each
+    /// A graph; with several, every two entrants play each
     #[arg(short = 'f', long = "graph", value_name = "FILE")]
-    #[serde(rename = "graph")]
     pub graphs: Vec<PathBuf>,
-    /// Path: the player forfeits after so many turns [default: ten times the nodes, at least 1000]
+    /// The player forfeits after this many turns [default: ten times the nodes, at least 1000]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(TURN_LIMIT)))]
-    pub max_turns: Option<u32>,
-    /// Path: what the adversary does to an edge [default: double]
+    max_turns: Option<InRange<1, TURN_LIMIT>>,
+    /// What the adversary does to an edge [default: double]
     #[arg(long)]
     pub rule: Option<Rule>,
 }
@@ -52,11 +50,11 @@ pub fn read_graph_file(file: &Path, read: ReadBytes) -> Result<Arc<Graph>, Strin
 
 impl PathOptions {
     fn setup(&self, file: &Path, graph: &Graph) -> Setup {
-        let max_turns = self.max_turns.unwrap_or_else(|| default_max_turns(graph));
+        let max_turns = self.max_turns.map_or_else(|| default_max_turns(graph), InRange::get);
         let header = serde_json::json!(Header { rule: self.rule.unwrap_or_default(), max_turns });
-        let has_namesake =
+        let shares_file_name =
             self.graphs.iter().any(|other| other != file && other.file_name() == file.file_name());
-        let title = file.file_name().filter(|_| !has_namesake).unwrap_or(file.as_os_str());
+        let title = file.file_name().filter(|_| !shares_file_name).unwrap_or(file.as_os_str());
         let title = one_line(&title.to_string_lossy(), 200);
         Setup { title, definition: format!("{header}\n{}", graph.text()) }
     }
@@ -82,10 +80,10 @@ impl Options for PathOptions {
             .collect()
     }
 
-    /// The settings that the dialect has no word for.
+    /// The protocol has no message for these settings.
     fn hints(&self) -> Hints {
         let sqrt = (self.rule == Some(Rule::Sqrt)).then_some(("sqrt", 1));
-        let max_turns = self.max_turns.map(|turns| ("max_turns", turns.into()));
+        let max_turns = self.max_turns.map(|turns| ("max_turns", turns.get().into()));
         sqrt.into_iter().chain(max_turns).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 }
