@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::event_cache::{EventCache, Library};
 use super::state::WebState;
-use super::views::game::{live_row, row};
+use super::views::game::GameRow;
 use crate::course::Aliases;
 use crate::hall::live_games::LiveGame;
 use crate::store::{GameFilter, Store, StoreError};
@@ -16,17 +14,17 @@ use crate::tournament::{EntrantId, EventId};
 /// The most events that one list looks through under aliases.
 const EVENT_LIMIT: usize = 1000;
 
-type Rows = Result<Vec<Value>, StoreError>;
+type Rows = Result<Vec<GameRow>, StoreError>;
 
 /// The numbers and ids in the filter are the public ones.
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct ListFilter {
     pub filter: GameFilter,
-    /// Only games in play, only stored ones, or both.
+    /// `Some(true)` lists only games in play, `Some(false)` only stored ones, and `None` both.
     pub live: Option<bool>,
 }
 
-impl Wanted {
+impl ListFilter {
     fn has_players(&self, players: [EntrantId; 2]) -> bool {
         [self.filter.entrant, self.filter.opponent].iter().flatten().all(|id| players.contains(id))
     }
@@ -40,7 +38,7 @@ impl WebState {
     /// The games in play that the public may know of, oldest first.
     pub fn live_games(&self) -> Result<Vec<Arc<LiveGame>>, StoreError> {
         let mut shown = Vec::new();
-        for game in self.premises.live_games.games() {
+        for game in self.context.live_games.games() {
             if self.shown_so_far(game.event)?.is_none() {
                 shown.push(game);
             }
@@ -50,61 +48,59 @@ impl WebState {
 
     /// How many of an event's games the public has been shown, if others are held back.
     pub fn shown_so_far(&self, event: EventId) -> Result<Option<u64>, StoreError> {
-        if self.premises.aliases.is_none() {
+        if self.context.aliases.is_none() {
             return Ok(None);
         }
-        self.read(|library| {
-            let results = library.event_cache(event)?.map(|(_, event_cache)| &event_cache.results);
+        self.read(|caches| {
+            let results = caches.event_cache(event)?.map(|(_, cache)| &cache.results);
             Ok(results.filter(|results| results.holds_back()).map(|results| results.standings.games()))
         })
     }
 
-    /// At least as many rows as the filter's limit, if there are so many.
-    pub fn list(&self, wanted: Wanted) -> Rows {
+    /// Returns at least as many rows as the filter's limit, if that many games match.
+    pub fn list_games(&self, wanted: ListFilter) -> Rows {
         let mut live = if wanted.live == Some(false) || wanted.filter.forfeits {
             Vec::new()
         } else {
             self.live_games()?
         };
         live.retain(|game| wanted.filter.event.is_none_or(|id| id == game.event));
-        self.read(|library| match &self.premises.aliases {
-            Some(aliases) => by_event(library, aliases, wanted, &live),
-            None => newest_first(library, wanted, &live),
+        self.read(|caches| match &self.context.aliases {
+            Some(aliases) => by_event(caches, aliases, wanted, &live),
+            None => newest_first(caches, wanted, &live),
         })
     }
 }
 
 /// Here the filter has the stored numbers and ids.
-fn newest_first(library: &mut Library, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+fn newest_first(caches: &mut Library, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
     let (filter, mut rows) = (wanted.filter, BTreeMap::new());
     let is_wanted = |game: &&Arc<LiveGame>| {
         let is_early = filter.before.is_none_or(|before| game.id < before);
         is_early && filter.event.is_none_or(|id| id == game.event) && wanted.has_players(game.fixture.players)
     };
     for game in live.iter().rev().filter(is_wanted).take(filter.limit) {
-        rows.extend(
-            library.event_cache(game.event)?.map(|(_, event_cache)| (game.id, live_row(event_cache, game))),
-        );
+        rows.extend(caches.event_cache(game.event)?.map(|(_, cache)| (game.id, GameRow::live(cache, game))));
     }
-    for (event, game) in library.store.games(GameFilter { limit: wanted.stored_limit(), ..filter })? {
-        rows.extend(library.event_cache(event)?.map(|(_, event_cache)| (game.id, row(event_cache, &game))));
+    for (event, game) in caches.store.games(GameFilter { limit: wanted.stored_limit(), ..filter })? {
+        rows.extend(caches.event_cache(event)?.map(|(_, cache)| (game.id, GameRow::stored(cache, &game))));
     }
     Ok(rows.into_values().rev().collect())
 }
 
-/// The newest event's games first.
-fn by_event(library: &mut Library, aliases: &Aliases, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
+/// Lists games under aliases, starting with the newest event's.
+fn by_event(caches: &mut Library, aliases: &Aliases, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
     let (filter, mut rows) = (wanted.filter, Vec::new());
     let stored_before = filter.before.and_then(|id| aliases.stored_game_id(id));
     let event_of = |id| {
         let in_play = live.iter().find(|game| game.id == id).map(|game| game.event);
-        library.store.event_of(id).map(|stored| stored.or(in_play))
+        caches.store.event_of(id).map(|stored| stored.or(in_play))
     };
-    // A game that was broken off is in no event, so a page after it goes on in the newest.
+    // A game that was broken off is in no event, so the page after it starts at the newest event.
     let last = stored_before.map(event_of).transpose()?.flatten().or(filter.event);
     let mut events: BTreeSet<_> = live.iter().map(|game| game.event).chain(filter.event).collect();
     if filter.event.is_none() && wanted.stored_limit() > 0 {
-        events.extend(library.store.events_with_games(
+        events.extend(caches.store.events_with_games(
             last.unwrap_or(EventId::MAX),
             filter.forfeits,
             EVENT_LIMIT,
@@ -115,43 +111,43 @@ fn by_event(library: &mut Library, aliases: &Aliases, wanted: Wanted, live: &[Ar
         if limit == 0 {
             break;
         }
-        let Some((store, event_cache)) = library.event_cache(event)? else { continue };
+        let Some((store, cache)) = caches.event_cache(event)? else { continue };
         let before = filter.before.filter(|_| last.is_none_or(|last| event == last));
         let filter = GameFilter { event: Some(event), before, limit, ..filter };
-        if event_cache.cast.hides_list || event_cache.event.has_ended {
-            rows.extend(by_public_id(store, event_cache, Wanted { filter, ..wanted }, live)?);
+        if cache.cast.hides_list || cache.event.has_ended {
+            rows.extend(by_public_id(store, cache, ListFilter { filter, ..wanted }, live)?);
         } else {
             // Anyone can watch these games begin, and their order follows no list.
             let [entrant, opponent] =
-                [filter.entrant, filter.opponent].map(|id| id.map(|id| event_cache.cast.stored_number(id)));
+                [filter.entrant, filter.opponent].map(|id| id.map(|id| cache.cast.stored_number(id)));
             let filter = GameFilter {
                 entrant,
                 opponent,
                 before: before.map(|_| stored_before.unwrap_or(0)),
                 ..filter
             };
-            rows.extend(newest_first(library, Wanted { filter, ..wanted }, live)?);
+            rows.extend(newest_first(caches, ListFilter { filter, ..wanted }, live)?);
         }
     }
     Ok(rows)
 }
 
-fn by_public_id(store: &Store, event_cache: &EventCache, wanted: Wanted, live: &[Arc<LiveGame>]) -> Rows {
-    let (filter, cast, mut rows) = (wanted.filter, &event_cache.cast, BTreeMap::new());
+fn by_public_id(store: &Store, cache: &EventCache, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
+    let (filter, cast, mut rows) = (wanted.filter, &cache.cast, BTreeMap::new());
     let before = filter.before.unwrap_or(u64::MAX);
-    for game in live.iter().filter(|game| game.event == event_cache.event.id) {
+    for game in live.iter().filter(|game| game.event == cache.event.id) {
         let id = cast.game_id(game.id);
         if id < before && wanted.has_players(game.fixture.players.map(|id| cast.number(id))) {
-            rows.insert(id, live_row(event_cache, game));
+            rows.insert(id, GameRow::live(cache, game));
         }
     }
-    let stored = event_cache.results.games.range(..before).rev().filter(|(_, game)| {
+    let stored = cache.results.games.range(..before).rev().filter(|(_, game)| {
         let is_forfeit =
             game.forfeited_by.is_some_and(|id| filter.entrant.is_none_or(|entrant| entrant == id));
         wanted.has_players(game.players) && (is_forfeit || !filter.forfeits)
     });
     for (&id, game) in stored.take(wanted.stored_limit()) {
-        rows.extend(store.summary(game.stored_id)?.map(|game| (id, row(event_cache, &game))));
+        rows.extend(store.summary(game.stored_id)?.map(|game| (id, GameRow::stored(cache, &game))));
     }
     Ok(rows.into_values().rev().collect())
 }

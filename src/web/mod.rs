@@ -1,5 +1,5 @@
-//! The web page and its JSON API. They run on a thread of their own, below the games in priority,
-//! and read the store through a connection of their own, so no viewer can hold a game up.
+//! The web page and its JSON API. They have their own thread, with a lower priority than the games,
+//! and their own connection to the store, so that no viewer can delay a game.
 
 mod api;
 mod assets;
@@ -7,12 +7,12 @@ mod browser_play;
 mod event_cache;
 mod history;
 mod listing;
+mod publisher;
 mod replay;
 pub mod site;
 mod state;
 mod stream;
 mod views;
-mod watcher;
 
 use std::io;
 use std::net::IpAddr;
@@ -38,10 +38,10 @@ const USUAL_PORTS: std::ops::Range<u16> = 8080..8180;
 const CONNECTION_LIMIT: usize = 2048;
 const HEAD_LIMIT: usize = 16 * 1024;
 const LONGEST_HEAD: Duration = Duration::from_secs(10);
-/// A stream is then cut, and its browser opens another. So goes a viewer that has stopped reading.
+/// This frees the connection of a viewer that has stopped reading. A browser that still reads connects again.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(660);
-/// How long the page stays up after the end, so that those who are watching get the final tables.
-const LAST_LOOK: Duration = Duration::from_millis(1500);
+/// How long the page stays up after the end, so that its viewers get the final standings.
+const CLOSING_DELAY: Duration = Duration::from_millis(1500);
 
 /// Listens on the first free one of the usual ports, or else on any.
 pub fn listen_anywhere(address: Option<IpAddr>) -> io::Result<TcpListener> {
@@ -49,9 +49,9 @@ pub fn listen_anywhere(address: Option<IpAddr>) -> io::Result<TcpListener> {
     usual.map_or_else(|| listener::listen(address, 0), Ok)
 }
 
-/// The page is up for as long as this is kept.
+/// The page is served until this is dropped.
 pub struct Web {
-    hall: Arc<WebState>,
+    state: Arc<WebState>,
     thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -59,37 +59,37 @@ impl Drop for Web {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.thread.take() {
             drop(stop);
-            let _its_panic_has_been_shown = thread.join();
+            let _panic_was_already_printed = thread.join();
         }
     }
 }
 
 impl Web {
-    pub fn start(listener: TcpListener, premises: WebContext) -> anyhow::Result<Self> {
-        let (listener, hall) = (listener.into_std()?, Arc::new(WebState::open(premises)?));
+    pub fn start(listener: TcpListener, context: WebContext) -> anyhow::Result<Self> {
+        let (listener, web) = (listener.into_std()?, Arc::new(WebState::open(context)?));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = {
             let _inside = runtime.enter();
             TcpListener::from_std(listener)?
         };
-        let (stopper, stop) = oneshot::channel();
-        let (router, watched) = (api::router(hall.clone()), hall.clone());
+        let (stop_sender, stop) = oneshot::channel();
+        let (router, published) = (api::router(web.clone()), web.clone());
         let thread = std::thread::Builder::new().name("web".to_owned()).spawn(move || {
             give_way(10);
             runtime.block_on(async {
                 tokio::select! {
                     () = listener::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
-                    () = watcher::keep_watch(&watched) => {}
+                    () = publisher::publish_changes(&published) => {}
                     _ = stop => {}
                 }
             });
         })?;
-        Ok(Self { hall, thread: Some((stopper, thread)) })
+        Ok(Self { state: web, thread: Some((stop_sender, thread)) })
     }
 
     pub async fn last_look(&self) {
-        if self.hall.news.has_viewers() {
-            sleep(LAST_LOOK).await;
+        if self.state.stream.has_viewers() {
+            sleep(CLOSING_DELAY).await;
         }
     }
 }

@@ -1,61 +1,111 @@
-//! The one watcher, which describes the hall a few times a second for all viewers.
+//! Describes the hall a few times a second, and sends each change to every viewer of the stream.
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use tokio::time::sleep;
 
-use super::listing::Wanted;
+use super::listing::ListFilter;
 use super::state::WebState;
-use super::views::merged;
+use super::views::game::GameRow;
+use crate::game::Reason;
 use crate::hall::event::{State, Status};
-use crate::store::GameFilter;
+use crate::store::{EventId, GameFilter, StoreError};
+use crate::tournament::GameId;
 use crate::util::secret;
 
-const LOOK_AGAIN: Duration = Duration::from_millis(250);
+const INTERVAL: Duration = Duration::from_millis(250);
 /// The most games in play, and the most results, in one message.
-const LISTED: usize = 12;
+const LIST_LIMIT: usize = 12;
 
-pub async fn keep_watch(hall: &WebState) {
-    // Revisions start anew with each server, and must not be taken for those of the last.
-    let (server, mut last, mut count) = (secret()[..8].to_owned(), Value::Null, 0u64);
+#[derive(Serialize)]
+struct Message<'a> {
+    revision: String,
+    #[serde(flatten)]
+    description: &'a Description,
+}
+
+/// No part of this may change when a move is made in a hidden game.
+#[derive(PartialEq, Serialize)]
+#[serde(untagged)]
+enum Description {
+    Hall {
+        events: Vec<EventProgress>,
+        live: Vec<GameId>,
+        in_play: usize,
+        open_moves: usize,
+        results: Vec<BriefResult>,
+        /// It changes whenever the store does.
+        stored: i64,
+    },
+    Failure {
+        error: String,
+    },
+}
+
+#[derive(PartialEq, Serialize)]
+struct EventProgress {
+    id: Option<EventId>,
+    name: String,
+    state: State,
+    played: u64,
+    total: u64,
+    here: usize,
+    free: usize,
+    missing: Vec<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct BriefResult {
+    id: GameId,
+    players: [String; 2],
+    reason: Option<Reason>,
+    winner: Option<String>,
+}
+
+pub async fn publish_changes(web: &WebState) {
+    // Each server counts from 1, so a random prefix tells its revisions from those of an earlier server.
+    let (prefix, mut last, mut count) = (secret()[..8].to_owned(), None, 0u64);
     loop {
-        if hall.news.has_viewers() || count == 0 {
-            let now = describe(hall).await.unwrap_or_else(|error| json!({"error": error.to_string()}));
-            if now != last {
-                (last, count) = (now, count + 1);
-                hall.news.publish(&merged(json!({"revision": format!("{server}-{count}")}), last.clone()));
+        if web.stream.has_viewers() || last.is_none() {
+            let now =
+                describe(web).await.unwrap_or_else(|error| Description::Failure { error: error.to_string() });
+            if last.as_ref() != Some(&now) {
+                count += 1;
+                web.stream.publish(&Message { revision: format!("{prefix}-{count}"), description: &now });
+                last = Some(now);
             }
         }
-        hall.news.forget_answers();
-        sleep(LOOK_AGAIN).await;
+        web.stream.forget_answers();
+        sleep(INTERVAL).await;
     }
 }
 
-/// Nothing in this changes with a move of a hidden game.
-async fn describe(hall: &WebState) -> anyhow::Result<Value> {
-    let (statuses, live) = (hall.statuses().await, hall.live_games()?);
-    let statuses: Vec<_> =
-        statuses.iter().map(|status| hall.for_the_public(status)).collect::<Result<_, _>>()?;
-    let event = |status: &Status| {
-        let here = status.entrants.iter().filter(|entrant| entrant.presence == "here");
-        let free = status.entrants.iter().filter(|entrant| entrant.is_free).count();
-        json!({
-            "id": status.id, "name": status.name, "state": status.state, "played": status.played,
-            "total": status.total, "here": here.count(), "free": free, "missing": status.missing,
-        })
+async fn describe(web: &WebState) -> Result<Description, StoreError> {
+    let (statuses, live) = (web.statuses().await, web.live_games()?);
+    let progress = |Status { id, name, state, played, total, missing, entrants, .. }| {
+        let here = entrants.iter().filter(|entrant| entrant.presence == "here").count();
+        let free = entrants.iter().filter(|entrant| entrant.is_free).count();
+        EventProgress { id, name, state, played, total, here, free, missing }
     };
-    let results = hall
-        .list(Wanted { filter: GameFilter { limit: LISTED, ..GameFilter::default() }, live: Some(false) })?;
-    let brief = |row: &Value| json!({"id": row["id"], "players": row["players"], "winner": row["winner"], "reason": row["reason"]});
-    // The store's revision would tell when each game that is held back ends.
-    let is_held_back = hall.hides_list() && statuses.iter().any(|status| status.state == State::Running);
-    Ok(json!({
-        "events": statuses.iter().map(event).collect::<Vec<_>>(),
-        "live": live.iter().take(LISTED).map(|game| hall.public_game_id(game.id)).collect::<Vec<_>>(),
-        "in_play": live.len(),
-        "open_moves": live.iter().map(|game| game.public_plays()).sum::<usize>(),
-        "results": results.iter().map(brief).collect::<Vec<_>>(),
-        "stored": if is_held_back { 0 } else { hall.read(|library| library.store.revision())? },
-    }))
+    let events = statuses.iter().map(|status| web.public_status(status).map(progress));
+    let events: Vec<_> = events.collect::<Result<_, _>>()?;
+    let filter = GameFilter { limit: LIST_LIMIT, ..GameFilter::default() };
+    let results = web.list_games(ListFilter { filter, live: Some(false) })?;
+    let brief = |GameRow { id, players, winner, result, .. }| BriefResult {
+        id,
+        players,
+        winner,
+        reason: result.map(|result| result.reason),
+    };
+    // While results are held back, the store's revision would reveal when each game ends.
+    let is_held_back = web.hides_list() && events.iter().any(|event| event.state == State::Running);
+    Ok(Description::Hall {
+        events,
+        live: live.iter().take(LIST_LIMIT).map(|game| web.public_game_id(game.id)).collect(),
+        in_play: live.len(),
+        open_moves: live.iter().map(|game| game.public_plays()).sum(),
+        results: results.into_iter().map(brief).collect(),
+        stored: if is_held_back { 0 } else { web.read(|caches| caches.store.revision())? },
+    })
 }

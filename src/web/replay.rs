@@ -1,4 +1,4 @@
-//! A game as one viewer may see it, frame by frame. All that the page shows of a board comes from here.
+//! A game as one viewer may see it, frame by frame. The page draws its boards from this alone.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::game::clock::{Clock, Limit};
 use crate::game::{Estimate, Game, Seat, Status, Viewer};
 use crate::tournament::{Fixture, Play, PlayKind};
 
-/// A longer game is shown this far, and then at its end.
+/// A longer game gets this many frames, and then one for its end.
 const FRAME_LIMIT: usize = 4000;
 
 #[derive(Serialize)]
@@ -23,9 +23,10 @@ pub struct Replay {
     is_cut: bool,
     /// Whether the clocks count down. If not, they add up the time used.
     counts_down: bool,
-    pub to_move: Option<Seat>,
-    #[serde(skip)]
-    pub game: Box<dyn Game>,
+    to_move: Option<Seat>,
+    /// They are given only to the seat that is to move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choices: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -33,23 +34,23 @@ struct Frame {
     /// How many turns are over, which is the same in every view.
     turn: usize,
     #[serde(flatten)]
-    play: Option<Seen>,
+    play: Option<SeenPlay>,
     /// In milliseconds.
     clocks: [u64; 2],
     picture: Value,
-    /// For whoever is to move next.
+    /// The best moves for the seat that moves next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     best: Vec<Value>,
 }
 
-/// Whom a film is for.
+/// Who a replay is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
     Viewer(Viewer),
-    /// Anyone, of a hidden game that is live and has a public board.
+    /// Anyone who watches a live hidden game that has a public board.
     Public,
-    /// Anyone, of a game that is over: all is shown, with the best moves of each turn.
-    Students,
+    /// Anyone, once the game is over. Nothing is hidden, and each turn has its best moves.
+    Review,
 }
 
 impl Audience {
@@ -57,17 +58,17 @@ impl Audience {
         match self {
             Self::Viewer(viewer) => game.picture(viewer),
             Self::Public => game.public_picture(),
-            Self::Students => game.picture(Viewer::Referee),
+            Self::Review => game.picture(Viewer::Referee),
         }
     }
 
     fn best_moves(self, game: &dyn Game) -> Vec<Value> {
-        if self == Self::Students { game.best_moves() } else { Vec::new() }
+        if self == Self::Review { game.best_moves() } else { Vec::new() }
     }
 }
 
 #[derive(Serialize)]
-struct Seen {
+struct SeenPlay {
     seat: Seat,
     #[serde(rename = "move")]
     text: Option<String>,
@@ -80,20 +81,20 @@ struct Seen {
 }
 
 impl Replay {
-    pub fn new(event_cache: &EventCache, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
-        let plan = &event_cache.event.plan;
-        let (mut game, plays) = plan.restart(event_cache.rules(fixture.round), fixture, plays);
+    pub fn new(cache: &EventCache, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
+        let plan = &cache.event.plan;
+        let (mut game, plays) = plan.restart(cache.rules(fixture.round), fixture, plays);
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
-        let faces = |clocks: &[Clock; 2], used: [Duration; 2]| {
+        let readings = |clocks: &[Clock; 2], used: [Duration; 2]| {
             Seat::BOTH
                 .map(|seat| if counts_down { clocks[seat].showing() } else { used[seat] }.as_millis() as u64)
         };
         let mut frames = vec![Frame {
             turn,
             play: None,
-            clocks: faces(&clocks, used),
+            clocks: readings(&clocks, used),
             picture: audience.picture(&*game),
             best: audience.best_moves(&*game),
         }];
@@ -117,7 +118,7 @@ impl Replay {
             if place < FRAME_LIMIT || place + 1 == plays.len() {
                 let (text, score) =
                     if is_secret { (None, None) } else { (Some(play.text.clone()), play.score) };
-                let play = Some(Seen {
+                let play = Some(SeenPlay {
                     seat,
                     text,
                     kind: play.kind,
@@ -128,7 +129,7 @@ impl Replay {
                 frames.push(Frame {
                     turn,
                     play,
-                    clocks: faces(&clocks, used),
+                    clocks: readings(&clocks, used),
                     picture: audience.picture(&*game),
                     best: audience.best_moves(&*game),
                 });
@@ -138,13 +139,19 @@ impl Replay {
             Status::ToMove(seat) => Some(seat),
             Status::Over(_) => None,
         };
+        let is_viewers_turn = to_move.is_some_and(|seat| audience == Audience::Viewer(Viewer::Seat(seat)));
         Self {
             board_layout: game.board_layout(),
             frames,
             is_cut: plays.len() > FRAME_LIMIT + 1,
             counts_down,
             to_move,
-            game,
+            choices: is_viewers_turn.then(|| game.choices()),
         }
+    }
+
+    /// After a forfeit or a resignation the rules still name a seat to move, although the game is over.
+    pub fn ended(self) -> Self {
+        Self { to_move: None, choices: None, ..self }
     }
 }

@@ -1,4 +1,4 @@
-//! All that the web thread can reach of the running hall.
+//! The parts of the running hall that the web thread can use.
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use super::browser_play::BrowserPlay;
 use super::event_cache::Library;
-use super::stream::News;
+use super::stream::UpdateStream;
 use crate::course::Aliases;
 use crate::hall::event::{EventCommand, EventHandle, Status};
 use crate::hall::live_games::LiveGames;
@@ -23,12 +23,12 @@ use crate::store::{EventId, Store, StoreError};
 use crate::tournament::GameId;
 use crate::util::lock;
 
-/// The directors are asked no more often than this, however many watch.
-const STATUS_LIFE: Duration = Duration::from_millis(100);
-const LONGEST_STATUS: Duration = Duration::from_millis(500);
+/// Events are asked for their status no more often than this, however many people watch.
+const STATUS_MAX_AGE: Duration = Duration::from_millis(100);
+const LONGEST_STATUS_WAIT: Duration = Duration::from_millis(500);
 
-/// How a client joins.
-#[derive(Serialize)]
+/// The address at which a client joins.
+#[derive(Clone, Serialize)]
 pub struct Invitation {
     pub hosts: Vec<IpAddr>,
     pub port: u16,
@@ -48,55 +48,61 @@ pub struct WebContext {
 }
 
 pub(super) struct WebState {
-    pub premises: WebContext,
-    pub library: Mutex<Library>,
-    pub news: News,
+    pub context: WebContext,
+    pub caches: Mutex<Library>,
+    pub stream: UpdateStream,
     /// The newest event that was there before this command, or 0.
     newest_at_start: EventId,
     statuses: tokio::sync::Mutex<Option<(Instant, Arc<[Status]>)>>,
 }
 
 impl WebState {
-    pub fn open(premises: WebContext) -> anyhow::Result<Self> {
-        let mut library = Library::new(Store::open_to_read(&premises.folder)?, premises.aliases.clone());
-        // So that the first viewer does not wait for the likeliest event to be added up.
-        if let Some(latest) = library.store.latest_event().ok().flatten().filter(|event| event.is_finished) {
-            let _its_page_will_say_why = library.event_cache(latest.id);
+    pub fn open(context: WebContext) -> anyhow::Result<Self> {
+        let mut caches = Library::new(Store::open_to_read(&context.folder)?, context.aliases.clone());
+        // The first viewer will probably ask for the latest event, so it is added up in advance.
+        if let Some(latest) = caches.store.latest_event().ok().flatten().filter(|event| event.is_finished) {
+            let _its_page_reports_any_error = caches.event_cache(latest.id);
         }
-        let newest_at_start = library.store.events(None, 1)?.first().map_or(0, |event| event.id);
-        let library = Mutex::new(library);
-        Ok(Self { premises, library, newest_at_start, news: News::default(), statuses: Default::default() })
+        let newest_at_start = caches.store.events(None, 1)?.first().map_or(0, |event| event.id);
+        let caches = Mutex::new(caches);
+        Ok(Self {
+            context,
+            caches,
+            newest_at_start,
+            stream: UpdateStream::default(),
+            statuses: Default::default(),
+        })
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&mut Library) -> T) -> T {
-        read(&mut lock(&self.library))
+        read(&mut lock(&self.caches))
     }
 
     /// The event to show when none is named or hosted: this command's own, or else the latest tournament.
     pub fn default_event(&self) -> Result<Option<EventId>, StoreError> {
-        self.read(|library| match library.store.events(None, 1)?.pop() {
+        self.read(|caches| match caches.store.events(None, 1)?.pop() {
             Some(own) if own.id > self.newest_at_start => Ok(Some(own.id)),
-            Some(_) => library.store.latest_event_id(),
+            Some(_) => caches.store.latest_event_id(),
             None => Ok(None),
         })
     }
 
-    /// Of the events that are being hosted.
+    /// The statuses of the events that are being hosted.
     pub async fn statuses(&self) -> Arc<[Status]> {
         let mut known = self.statuses.lock().await;
-        if known.as_ref().is_none_or(|(asked, _)| asked.elapsed() > STATUS_LIFE) {
+        if known.as_ref().is_none_or(|(asked, _)| asked.elapsed() > STATUS_MAX_AGE) {
             let handles: Vec<EventHandle> =
-                self.premises.directory.borrow().events.values().cloned().collect();
-            // The server may be about to name its events, so having none is not remembered.
+                self.context.directory.borrow().events.values().cloned().collect();
+            // A server that is starting has no events yet, so an empty answer is not cached.
             if handles.is_empty() {
                 return Arc::default();
             }
             let answers = timeout(
-                LONGEST_STATUS,
+                LONGEST_STATUS_WAIT,
                 join_all(handles.iter().map(|handle| handle.ask(EventCommand::Report))),
             )
             .await;
-            // A director that is held up leaves its last word standing.
+            // If an event is too busy to answer, the previous statuses are used.
             let statuses = answers.ok().map(|answers| answers.into_iter().flatten().collect());
             *known = statuses.or(known.take().map(|(_, old)| old)).map(|statuses| (Instant::now(), statuses));
         }
@@ -106,17 +112,17 @@ impl WebState {
     /// The names under which the public knows a hosted event's entrants, if those are not their own.
     pub fn aliases_in(&self, status: &Status) -> Option<Vec<String>> {
         let entrants = status.entrants.iter().map(|entrant| (&entrant.name, &entrant.origin));
-        Some(self.premises.aliases.as_ref()?.of_all(entrants))
+        Some(self.context.aliases.as_ref()?.of_all(entrants))
     }
 
     /// Whether there are aliases, and the hosted entrants come from a list instead of joining by themselves.
     pub fn hides_list(&self) -> bool {
-        self.premises.aliases.is_some() && self.premises.invitation.is_none()
+        self.context.aliases.is_some() && self.context.invitation.is_none()
     }
 
-    /// A status with aliases for those who are missing, and without what
-    /// would tell in which order the entrants of a list come in, play and finish.
-    pub fn for_the_public(&self, status: &Status) -> Result<Status, StoreError> {
+    /// A status that the public may see. Missing entrants get their aliases, and nothing reveals
+    /// the order in which the entrants of a list arrive, play and finish.
+    pub fn public_status(&self, status: &Status) -> Result<Status, StoreError> {
         let mut status = status.clone();
         if let Some(aliases) = self.aliases_in(&status) {
             let missing = status
@@ -138,7 +144,7 @@ impl WebState {
     }
 
     pub fn public_game_id(&self, stored: GameId) -> GameId {
-        self.premises.aliases.as_ref().map_or(stored, |aliases| aliases.public_game_id(stored))
+        self.context.aliases.as_ref().map_or(stored, |aliases| aliases.public_game_id(stored))
     }
 
     pub async fn forget_statuses(&self) {

@@ -1,4 +1,4 @@
-//! Live updates. Every viewer is sent the latest message that it has room for, so a slow one skips ahead.
+//! Live updates. Only the latest message is kept, so a slow viewer skips some and nothing queues up.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use futures::Stream;
-use serde_json::Value;
+use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -18,13 +18,13 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 const ANSWER_BYTE_LIMIT: usize = 32 << 20;
 
 #[derive(Default)]
-pub struct News {
+pub struct UpdateStream {
     latest: watch::Sender<Bytes>,
-    /// Public answers to those who have heard the latest message. They share the work.
+    /// Public answers by address, and their total size. Viewers who react to the same message share them.
     answers: Mutex<(usize, HashMap<String, Bytes>)>,
 }
 
-impl News {
+impl UpdateStream {
     pub fn has_viewers(&self) -> bool {
         self.latest.receiver_count() > 0
     }
@@ -45,7 +45,8 @@ impl News {
         *lock(&self.answers) = Default::default();
     }
 
-    pub fn publish(&self, message: &Value) {
+    pub fn publish(&self, message: &impl Serialize) {
+        let message = serde_json::to_string(message).expect("messages have only string keys");
         self.latest.send_replace(format!("retry: 1000\nevent: hall\ndata: {message}\n\n").into());
     }
 

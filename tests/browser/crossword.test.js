@@ -11,27 +11,27 @@ function rackOf(page) {
 }
 
 /** Seats two people, of whom the first has a short word on the rack. */
-async function sitDown(room, url, options) {
+async function startGame(room, url, options) {
   const page = await room.open(`${url}#/play`, options);
   await page.getByLabel("Game").selectOption("crossword");
   await page.getByLabel("Opponent").selectOption("person");
   await page.getByRole("button", { name: "Start the game" }).click();
   await shows(page, "Send this link");
-  const rival = await room.open(page.url());
-  await rival.getByRole("button", { name: "Sit down" }).click();
+  const opponent = await room.open(page.url());
+  await opponent.getByRole("button", { name: "Sit down" }).click();
   await page.locator(".rack button").first().waitFor();
   const rack = await rackOf(page);
   const word = TWOS.split(" ").find((word) => [...word].every((letter) => rack.includes(letter)));
   // Racks are by chance, and a few have no such word.
-  if (word) return { page, rival, word };
+  if (word) return { page, opponent, word };
   await page.getByRole("button", { name: "Resign" }).click();
   await shows(page, "resigned");
-  return sitDown(room, url, options);
+  return startGame(room, url, options);
 }
 
 roomTest("a word is typed, watched without racks, and replayed with its best moves", async (room) => {
   const { url } = await room.host("play --web");
-  const { page, rival, word } = await sitDown(room, url);
+  const { page, opponent, word } = await startGame(room, url);
   const [watcher, answers] = [await room.open(url), []];
   watcher.on("response", (response) => {
     if (/api\/(games|tables)/.test(response.url())) answers.push(response.text().catch(() => ""));
@@ -46,9 +46,9 @@ roomTest("a word is typed, watched without racks, and replayed with its best mov
   await page.keyboard.press("Enter");
   await shows(watcher, `h8.${word} +${promised}`);
 
-  await rival.getByRole("button", { name: "Exchange" }).click();
-  for (const place of [0, 3]) await rival.locator(".rack button").nth(place).click();
-  await rival.getByRole("button", { name: "Exchange 2" }).click();
+  await opponent.getByRole("button", { name: "Exchange" }).click();
+  for (const place of [0, 3]) await opponent.locator(".rack button").nth(place).click();
+  await opponent.getByRole("button", { name: "Exchange 2" }).click();
   await shows(watcher, "ex.2");
   await shows(page, "ex.2");
   const { games } = await (await fetch(`${url}api/games?live=true`)).json();
@@ -79,7 +79,7 @@ roomTest("a word is typed, watched without racks, and replayed with its best mov
 });
 
 roomTest("a word is tapped on a phone, after one that is refused", async (room) => {
-  const { page, word } = await sitDown(room, (await room.host("play --web")).url, PHONE);
+  const { page, word } = await startGame(room, (await room.host("play --web")).url, PHONE);
   for (const [square, answer] of [
     ["a1", "must cover the start square"],
     ["h8", `8h.${word} +`],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { cell, roomTest, shows, stones } from "./support.js";
 
-async function sitDown(room, hall, settings) {
+async function startGame(room, hall, settings) {
   const page = await room.open(`${hall.url}#/play`);
   for (const [label, value] of Object.entries(settings))
     await page.getByLabel(label, { exact: true }).selectOption(value);
@@ -16,7 +16,7 @@ async function click(page, ...names) {
 
 roomTest("a person beats minimax at Hex by clicking, with a reload on the way", async (room) => {
   const hall = await room.host("play --web");
-  const page = await sitDown(room, hall, {
+  const page = await startGame(room, hall, {
     Game: "hex",
     Opponent: "bot:minimax",
     "Board size": "3",
@@ -46,7 +46,7 @@ roomTest("a person beats minimax at Hex by clicking, with a reload on the way", 
 
 roomTest("two people play chess, see each other's status, and promote a pawn", async (room) => {
   const hall = await room.host("play --web");
-  const white = await sitDown(room, hall, { Game: "chess", Opponent: "person" });
+  const white = await startGame(room, hall, { Game: "chess", Opponent: "person" });
   await white.locator(".seat.awaited").waitFor();
   const black = await room.open(await white.locator(".copyable code").textContent());
   await black.getByLabel("Name").fill("bob");
@@ -74,7 +74,7 @@ roomTest(
     room.write("go", "");
     const hall = await room.host("serve 2 1 -b 3 -p 0");
     await hall.client("ann.sh").line("Joined");
-    const page = await sitDown(room, hall, {
+    const page = await startGame(room, hall, {
       Game: "khex",
       Opponent: "ann (connected to serve)",
       "Your side": "1",
@@ -97,10 +97,10 @@ roomTest(
 
 roomTest("either role of the path game is played on the graph", async (room) => {
   const hall = await room.host("play --web");
-  const player = await sitDown(room, hall, { Game: "path", Opponent: "bot:greedy" });
+  const player = await startGame(room, hall, { Game: "path", Opponent: "bot:greedy" });
   await player.locator(".node.open").first().click();
   await shows(player, "the adversary raises");
-  const adversary = await sitDown(room, hall, { Game: "path", Opponent: "bot:greedy", "Your side": "1" });
+  const adversary = await startGame(room, hall, { Game: "path", Opponent: "bot:greedy", "Your side": "1" });
   await adversary.locator(".raisable").first().dispatchEvent("click");
   await adversary.locator("text.cost", { hasText: "2" }).waitFor();
 });

@@ -11,7 +11,7 @@ import { test } from "node:test";
 import { chromium } from "playwright-core";
 
 const PROGRAMS = resolve(process.env.MATCHHALL_BIN ?? join(import.meta.dirname, "../../target/debug"));
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 function findChromium() {
   const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
@@ -95,7 +95,7 @@ export class Room {
     ];
     this.browser ??= await chromium.launch({ executablePath: findChromium(), args });
     const page = await (await this.browser.newContext(options)).newPage();
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
     page.on("pageerror", (error) => this.errors.push(error.stack));
     page.on("dialog", (dialog) =>
@@ -115,7 +115,7 @@ export class Room {
 
 /** A test in a room of its own, which fails on any error in a browser's console. */
 export function roomTest(name, body) {
-  test(name, { timeout: 3 * PATIENCE_MS }, async (context) => {
+  test(name, { timeout: 3 * TIMEOUT_MS }, async (context) => {
     const room = new Room();
     context.after(() => room.close());
     await body(room);

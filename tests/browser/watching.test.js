@@ -66,7 +66,7 @@ roomTest(
           response.headers()["content-type"] === "application/json" &&
           bodies.push(response.text().catch(() => "")),
       );
-      const sights = {
+      const pages = {
         "": "2 connected",
         "event/1": "Crosstable",
         "event/1/entrant/0": "By opponent",
@@ -74,7 +74,7 @@ roomTest(
         "game/1/9/first": "hidden for now",
         "game/1": "hidden for now",
       };
-      for (const [address, text] of Object.entries(sights)) {
+      for (const [address, text] of Object.entries(pages)) {
         await page.goto(`${hall.url}#/${address}`);
         await shows(page, text);
         assert.equal(await page.locator(".stone").count(), 0);

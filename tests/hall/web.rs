@@ -84,7 +84,7 @@ fn nothing_public_changes_with_a_hidden_move_or_tells_the_seed() {
     ];
     let look = || routes.map(|route| web.get(route).to_string());
     room.await_file("at-1");
-    // What the director last said is kept for a moment.
+    // An event's status is cached for a moment.
     eventually("the game is seen in play", || web.get("hall")["hosting"][0]["in_play"] == 1);
     let before = look();
     room.write("go-1", "");
@@ -153,7 +153,7 @@ fn a_browser_game_has_limits_and_names_no_command() {
     let room = Room::new();
     room.run("referee bot:random bot:random -b 2").ok();
     let (_server, _, web) = room.host("serve 2 1 -p 0");
-    let wish = |size: u8, opponent: Value| {
+    let open_table = |size: u8, opponent: Value| {
         web.post("tables", json!({"game": "hex", "size": size, "opponent": opponent}))
     };
     for (size, opponent, words) in [
@@ -165,11 +165,11 @@ fn a_browser_game_has_limits_and_names_no_command() {
         (5, json!({"kind": "agent", "name": "touch made"}), "is not free"),
         (5, json!({"kind": "command", "name": "touch made"}), "unknown variant"),
     ] {
-        assert_says(&wish(size, opponent).1["error"], &[words]);
+        assert_says(&open_table(size, opponent).1["error"], &[words]);
     }
     let bot = json!({"kind": "bot", "name": "random"});
-    let tables: Vec<_> = (0..4).map(|_| wish(5, bot.clone()).1).collect();
-    assert_eq!(wish(5, bot.clone()).0, 429);
+    let tables: Vec<_> = (0..4).map(|_| open_table(5, bot.clone()).1).collect();
+    assert_eq!(open_table(5, bot.clone()).0, 429);
     let (route, seated) = (
         format!("tables/{}", tables[0]["table"].as_str().unwrap()),
         web.bearing(tables[0]["key"].as_str().unwrap()),
@@ -182,11 +182,39 @@ fn a_browser_game_has_limits_and_names_no_command() {
     assert_eq!(play(&seated, "a1").1["game"]["moves"][0], "a1");
     play(&seated, "resign");
     eventually("the end", || web.get(&route)["is_over"] == true);
-    assert_eq!((web.get(&route)["game"]["reason"].take(), wish(5, bot).0), (json!("resign"), 200));
+    assert_eq!((web.get(&route)["game"]["reason"].take(), open_table(5, bot).0), (json!("resign"), 200));
     assert_says(room.run("report").ok().stdout, &["Event 1 (referee)"]);
 
     let (_server, _, web) = room.host("serve 2 1 -p 0 --no-web-play --data other");
     assert_eq!(web.post("tables", json!({"opponent": {"kind": "person"}})).0, 403);
+}
+
+#[test]
+fn a_visitor_sets_only_the_options_that_the_game_offers() {
+    let room = Room::new();
+    let (_server, _, web) = room.host("play --web");
+    let games = web.get("hall")["play"]["games"].take();
+    let offered = |name: &str| {
+        let game = games.as_array().unwrap().iter().find(|game| game["name"] == name).unwrap();
+        let keys = Vec::from_iter(game["fields"].as_array().unwrap().iter().map(|field| &field["key"]));
+        json!([keys, game["has_size"], game["has_swap"]])
+    };
+    assert_eq!(offered("hex"), json!([["size", "swap"], true, true]));
+    assert_eq!(offered("khex"), json!([["size"], true, false]));
+    assert_eq!(offered("chess"), json!([[], false, false]));
+    for (game, key, value, status, words) in [
+        ("hex", "swap", json!("sides"), 200, "key"),
+        ("chess", "size", Value::Null, 200, "key"),
+        ("hex", "swap", json!("hats"), 400, "one of pieces, sides"),
+        ("hex", "size", json!("99"), 400, "whole number"),
+        ("chess", "size", json!(5), 400, "Chess takes no size"),
+        ("hex", "boardsize", json!(26), 422, "unknown field"),
+        ("path", "nodes", json!(1_000_000), 422, "unknown field"),
+    ] {
+        let answer = web.post("tables", json!({"game": game, key: value, "opponent": {"kind": "person"}}));
+        assert_eq!(answer.0, status, "{game} {key}");
+        assert_says(answer.1, &[words]);
+    }
 }
 
 #[test]

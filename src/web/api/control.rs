@@ -5,15 +5,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use clap::Parser;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 
-use super::{Answer, Refusal, Shared};
+use super::{ApiError, ApiResult, Shared};
 use crate::hall::server::Tls;
 use crate::hall::server::control::{Command, Reply, Request};
 use crate::store::Store;
-use crate::web::views::Reader;
+use crate::web::views::Caller;
 
 #[derive(Deserialize)]
 pub struct ControlBody {
@@ -29,38 +28,38 @@ struct Words {
     command: Command,
 }
 
-fn admit(reader: &Reader) -> Result<(), Refusal> {
+fn require_organiser(caller: &Caller) -> Result<(), ApiError> {
     let why = "this needs the organiser's token, which is in organiser.token in the data folder";
-    reader.is_organiser().then_some(()).ok_or_else(|| Refusal(StatusCode::UNAUTHORIZED, why.to_owned()))
+    caller.is_organiser().then_some(()).ok_or_else(|| ApiError(StatusCode::UNAUTHORIZED, why.to_owned()))
 }
 
 pub async fn command(
-    State(hall): Shared,
-    reader: Reader,
+    State(web): Shared,
+    caller: Caller,
     Json(ControlBody { words, event }): Json<ControlBody>,
-) -> Answer {
-    admit(&reader)?;
+) -> ApiResult<Reply> {
+    require_organiser(&caller)?;
     let Words { command } = Words::try_parse_from(words).map_err(|error| {
-        Refusal::wrong(
+        ApiError::bad_request(
             error.to_string().split("\n\n").next().unwrap_or_default().trim_start_matches("error: "),
         )
     })?;
-    let over = || Refusal(StatusCode::CONFLICT, "no event is being hosted".to_owned());
+    let not_hosting = || ApiError(StatusCode::CONFLICT, "no event is being hosted".to_owned());
     let (reply, replied) = oneshot::channel();
-    let control = hall.premises.control.as_ref().ok_or_else(over)?;
-    control.send((Request { event, command }, reply)).await.map_err(|_| over())?;
-    let reply = replied.await.map_err(|_| over())?;
-    hall.forget_statuses().await;
+    let control = web.context.control.as_ref().ok_or_else(not_hosting)?;
+    control.send((Request { event, command }, reply)).await.map_err(|_| not_hosting())?;
+    let reply = replied.await.map_err(|_| not_hosting())?;
+    web.forget_statuses().await;
     match reply {
-        Reply::Error(why) => Err(Refusal(StatusCode::CONFLICT, why)),
-        reply => Ok(Json(json!(reply))),
+        Reply::Error(why) => Err(ApiError(StatusCode::CONFLICT, why)),
+        reply => Ok(Json(reply)),
     }
 }
 
-/// The page chooses no path: a backup goes into the data folder, under its time.
-pub async fn backup(State(hall): Shared, reader: Reader) -> Answer {
-    admit(&reader)?;
-    let folder = hall.premises.folder.clone();
+/// A request cannot choose the path. The backup goes into the data folder, and is named by the time.
+pub async fn backup(State(web): Shared, caller: Caller) -> ApiResult<Reply> {
+    require_organiser(&caller)?;
+    let folder = web.context.folder.clone();
     let copy = folder.join("backups").join(jiff::Timestamp::now().strftime("%Y-%m-%dT%H-%M-%SZ").to_string());
     let done = format!("the backup is in {}; it can be given to --data", copy.display());
     let back_up = move || {
@@ -68,7 +67,7 @@ pub async fn backup(State(hall): Shared, reader: Reader) -> Answer {
         anyhow::Ok(Tls::back_up(&folder, &copy)?)
     };
     match spawn_blocking(back_up).await.map_err(anyhow::Error::from).flatten() {
-        Ok(()) => Ok(Json(json!({"done": done}))),
-        Err(error) => Err(Refusal(StatusCode::CONFLICT, error.to_string())),
+        Ok(()) => Ok(Json(Reply::Done(done))),
+        Err(error) => Err(ApiError(StatusCode::CONFLICT, error.to_string())),
     }
 }

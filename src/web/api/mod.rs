@@ -1,8 +1,8 @@
-//! The routes, and what holds for all of them.
+//! The routes, and the checks and headers that all of them share.
 
 mod control;
+mod playing;
 mod reading;
-mod tables;
 
 use std::sync::Arc;
 
@@ -14,11 +14,11 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::assets;
 use super::state::WebState;
-use super::views::Reader;
+use super::views::Caller;
 use crate::store::StoreError;
 
 const BODY_LIMIT: usize = 8 * 1024;
@@ -28,22 +28,22 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 type Shared = State<Arc<WebState>>;
-type Answer = Result<Json<Value>, Refusal>;
+type ApiResult<T> = Result<Json<T>, ApiError>;
 
-/// A status, and a sentence on why.
-pub struct Refusal(pub StatusCode, pub String);
+/// An HTTP status, and a sentence that says what is wrong.
+pub struct ApiError(pub StatusCode, pub String);
 
-impl Refusal {
-    pub fn missing(what: &str) -> Self {
+impl ApiError {
+    pub fn not_found(what: &str) -> Self {
         Self(StatusCode::NOT_FOUND, format!("there is no {what}"))
     }
 
-    pub fn wrong(why: impl ToString) -> Self {
+    pub fn bad_request(why: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, why.to_string())
     }
 }
 
-impl From<StoreError> for Refusal {
+impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         tracing::warn!("the page cannot read the store: {error}");
         Self(
@@ -53,9 +53,13 @@ impl From<StoreError> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({"error": self.1}))).into_response()
+        #[derive(Serialize)]
+        struct ErrorBody {
+            error: String,
+        }
+        (self.0, Json(ErrorBody { error: self.1 })).into_response()
     }
 }
 
@@ -64,15 +68,15 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     headers.get(header::AUTHORIZATION)?.to_str().ok()?.strip_prefix("Bearer ").map(str::trim)
 }
 
-impl FromRequestParts<Arc<WebState>> for Reader {
-    type Rejection = Refusal;
+impl FromRequestParts<Arc<WebState>> for Caller {
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, hall: &Arc<WebState>) -> Result<Self, Refusal> {
-        Ok(Self::new(&hall.premises.passes, bearer(&parts.headers)))
+    async fn from_request_parts(parts: &mut Parts, web: &Arc<WebState>) -> Result<Self, ApiError> {
+        Ok(Self::new(&web.context.passes, bearer(&parts.headers)))
     }
 }
 
-pub fn router(hall: Arc<WebState>) -> Router {
+pub fn router(web: Arc<WebState>) -> Router {
     let public = Router::new()
         .route("/api/hall", get(reading::hall))
         .route("/api/events", get(reading::events))
@@ -81,7 +85,7 @@ pub fn router(hall: Arc<WebState>) -> Router {
         .route("/api/events/{id}/entrants/{entrant}", get(reading::entrant))
         .route("/api/games", get(reading::games))
         .route("/api/games/{id}", get(reading::game))
-        .layer(from_fn_with_state(hall.clone(), share_answers));
+        .layer(from_fn_with_state(web.clone(), share_answers));
     let files = assets::files().into_iter().fold(Router::new(), |router, file| {
         router.route(
             &format!("/{}", file.name.replace("index.html", "")),
@@ -94,36 +98,36 @@ pub fn router(hall: Arc<WebState>) -> Router {
         .route("/api/stream", get(stream))
         .route("/api/control", post(control::command))
         .route("/api/backup", post(control::backup))
-        .route("/api/tables", post(tables::open))
-        .route("/api/tables/{id}", get(tables::look))
-        .route("/api/tables/{id}/join", post(tables::join))
-        .route("/api/tables/{id}/moves", post(tables::play))
+        .route("/api/tables", post(playing::open))
+        .route("/api/tables/{id}", get(playing::view))
+        .route("/api/tables/{id}/join", post(playing::join))
+        .route("/api/tables/{id}/moves", post(playing::play))
         .route("/health", get(health))
         .route("/healthz", get(health))
         .route(
             "/metrics",
-            get(async |State(hall): Shared| {
-                ([(header::CONTENT_TYPE, OPEN_METRICS)], hall.premises.metrics.render())
+            get(async |State(web): Shared| {
+                ([(header::CONTENT_TYPE, OPEN_METRICS)], web.context.metrics.render())
             }),
         )
-        .fallback(async || Refusal::missing("such page; Matchhall's own is at /"))
+        .fallback(async || ApiError::not_found("such page; Matchhall's own is at /"))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(axum::middleware::from_fn(guard))
-        .with_state(hall)
+        .with_state(web)
 }
 
-async fn health(State(hall): Shared) -> (StatusCode, &'static str) {
-    match hall.premises.metrics.is_healthy() {
+async fn health(State(web): Shared) -> (StatusCode, &'static str) {
+    match web.context.metrics.is_healthy() {
         true => (StatusCode::OK, "ok\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "games cannot be stored\n"),
     }
 }
 
-async fn stream(State(hall): Shared) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "text/event-stream")], Body::from_stream(hall.news.subscribe()))
+async fn stream(State(web): Shared) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "text/event-stream")], Body::from_stream(web.stream.subscribe()))
 }
 
-/// A browser says where a request comes from. Other programs do not, and nobody can make them send one.
+/// A browser says which site a request comes from. Other programs do not, but no site can make them send one.
 fn is_from_another_site(headers: &HeaderMap) -> bool {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     match (text("sec-fetch-site"), text("origin")) {
@@ -136,11 +140,11 @@ fn is_from_another_site(headers: &HeaderMap) -> bool {
 async fn guard(request: Request, next: Next) -> Response {
     let is_api = request.uri().path().starts_with("/api");
     let mut response = if request.method() == Method::POST && is_from_another_site(request.headers()) {
-        Refusal(StatusCode::FORBIDDEN, "this request comes from another site".to_owned()).into_response()
+        ApiError(StatusCode::FORBIDDEN, "this request comes from another site".to_owned()).into_response()
     } else {
         next.run(request).await
     };
-    // The framework words its own refusals as plain text.
+    // axum's own errors are plain text, and the API promises JSON.
     if is_api
         && response.status().is_client_error()
         && response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != JSON)
@@ -151,7 +155,7 @@ async fn guard(request: Request, next: Next) -> Response {
         );
         let why =
             if text.is_empty() { status.to_string() } else { String::from_utf8_lossy(&text).into_owned() };
-        response = Refusal(status, why).into_response();
+        response = ApiError(status, why).into_response();
     }
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -164,21 +168,21 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-/// Viewers who ask because of the same message, which they name with `at`, get the same answer.
-async fn share_answers(State(hall): Shared, request: Request, next: Next) -> Response {
+/// Requests that name the same message of the stream, with `at`, share one answer.
+async fn share_answers(State(web): Shared, request: Request, next: Next) -> Response {
     let names_message =
         request.uri().query().is_some_and(|query| query.split('&').any(|pair| pair.starts_with("at=")));
     if !names_message || request.method() != Method::GET || bearer(request.headers()).is_some() {
         return next.run(request).await;
     }
     let address = request.uri().to_string();
-    let answer = match hall.news.answer(&address) {
+    let answer = match web.stream.answer(&address) {
         Some(answer) => answer,
         None => match next.run(request).await {
             refusal if refusal.status() != StatusCode::OK => return refusal,
             response => {
                 let answer = axum::body::to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
-                hall.news.keep_answer(&address, &answer);
+                web.stream.keep_answer(&address, &answer);
                 answer
             }
         },

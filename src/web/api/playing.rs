@@ -1,4 +1,4 @@
-//! The routes for playing in a browser. A person's key to a seat comes as the bearer token.
+//! The routes for playing in a browser, which call each game a table. A seat's key is sent as the bearer token.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -6,29 +6,29 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::{Extension, Json};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Refusal, Shared, bearer};
-use crate::game::Viewer;
+use super::{ApiError, ApiResult, Shared, bearer};
+use crate::game::{Seat, Viewer};
 use crate::hall::event::{EventCommand, EventHandle};
 use crate::util::text::quote;
-use crate::web::browser_play::{BrowserGame, BrowserPlay, Opponent, Wish};
+use crate::web::browser_play::{BrowserGame, BrowserGameInfo, BrowserPlay, GameRequest, OpponentRequest};
 use crate::web::state::WebState;
-use crate::web::views::{Reader, merged};
+use crate::web::views::Caller;
+use crate::web::views::game::GameView;
 
 impl WebState {
-    fn browser_play(&self) -> Result<&BrowserPlay, Refusal> {
+    fn browser_play(&self) -> Result<&BrowserPlay, ApiError> {
         let why = "the organiser has turned off playing in the browser";
-        self.premises.browser_play.as_ref().ok_or_else(|| Refusal(StatusCode::FORBIDDEN, why.to_owned()))
+        self.context.browser_play.as_ref().ok_or_else(|| ApiError(StatusCode::FORBIDDEN, why.to_owned()))
     }
 
-    /// Under aliases, an entrant answers to its alias alone, and plays under it.
+    /// Under aliases, a visitor can name an entrant only by its alias.
     async fn real_name(&self, handle: &EventHandle, shown: &str) -> Option<String> {
-        if self.premises.aliases.is_none() {
+        if self.context.aliases.is_none() {
             return Some(shown.to_owned());
         } else if self.hides_list() {
-            // Who is free first would tell whose games came first.
+            // Seeing who is free first would reveal the entrants' order in the list.
             return None;
         }
         let status = handle.ask(EventCommand::Report).await?;
@@ -36,85 +36,114 @@ impl WebState {
         Some(status.entrants.get(id)?.name.clone())
     }
 
-    fn sitting(&self, id: &str) -> Result<Arc<BrowserGame>, Refusal> {
+    fn browser_game(&self, id: &str) -> Result<Arc<BrowserGame>, ApiError> {
         self.browser_play()?
             .find(id)
-            .ok_or_else(|| Refusal::missing("such table; the server may have been restarted"))
+            .ok_or_else(|| ApiError::not_found("such table; the server may have been restarted"))
     }
 }
 
-fn conflict(why: String) -> Refusal {
-    Refusal(StatusCode::CONFLICT, why)
+fn conflict(why: String) -> ApiError {
+    ApiError(StatusCode::CONFLICT, why)
+}
+
+#[derive(Serialize)]
+pub struct SeatTaken {
+    table: String,
+    key: String,
 }
 
 pub async fn open(
-    State(hall): Shared,
+    State(web): Shared,
     Extension(address): Extension<IpAddr>,
-    Json(wish): Json<Wish>,
-) -> Answer {
-    let (browser_play, crowded) = (hall.browser_play()?, |why| Refusal(StatusCode::TOO_MANY_REQUESTS, why));
-    browser_play.has_room_for(address).map_err(crowded)?;
-    let loan = match &wish.opponent {
-        Opponent::Agent { event, name } => {
-            let handle =
-                hall.premises.directory.borrow().event(event.as_deref()).cloned().map_err(Refusal::wrong)?;
-            let loan = match hall.real_name(&handle, name).await {
+    Json(request): Json<GameRequest>,
+) -> ApiResult<SeatTaken> {
+    let (browser_play, too_many) = (web.browser_play()?, |why| ApiError(StatusCode::TOO_MANY_REQUESTS, why));
+    browser_play.check_room_for(address).map_err(too_many)?;
+    let loan = match &request.opponent {
+        OpponentRequest::Agent { event, name } => {
+            let handle = web
+                .context
+                .directory
+                .borrow()
+                .event(event.as_deref())
+                .cloned()
+                .map_err(ApiError::bad_request)?;
+            let loan = match web.real_name(&handle, name).await {
                 Some(name) => handle.ask(|answer| EventCommand::Lend(name, answer)).await.flatten(),
                 None => None,
             };
-            hall.forget_statuses().await;
+            web.forget_statuses().await;
             Some(loan.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
         }
         _ => None,
     };
-    let game = browser_play.arrange(wish, loan).map_err(Refusal::wrong)?;
-    let (id, key) = browser_play.open(game, address).map_err(crowded)?;
-    Ok(Json(json!({"table": id, "key": key})))
+    let game = browser_play.new_game(request, loan).map_err(ApiError::bad_request)?;
+    let (id, key) = browser_play.open(game, address).map_err(too_many)?;
+    Ok(Json(SeatTaken { table: id, key }))
 }
 
-pub async fn look(State(hall): Shared, Path(id): Path<String>, headers: HeaderMap) -> Answer {
-    let sitting = hall.sitting(&id)?;
-    let seat = bearer(&headers).and_then(|key| sitting.recognise(key));
-    let mut look = sitting.look();
-    if hall.premises.aliases.is_some() && look.game_id.is_some() {
+#[derive(Serialize)]
+pub struct BrowserGameView {
+    #[serde(flatten)]
+    info: BrowserGameInfo,
+    you: Option<Seat>,
+    game: Option<GameView>,
+}
+
+pub async fn view(
+    State(web): Shared,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> ApiResult<BrowserGameView> {
+    let browser_game = web.browser_game(&id)?;
+    let seat = bearer(&headers).and_then(|key| browser_game.seat_with_key(key));
+    let mut info = browser_game.info();
+    if web.context.aliases.is_some() && info.game_id.is_some() {
         // The reason may hold the path of an agent.
-        look.failure = look.failure.map(|_| "the game was broken off".to_owned());
+        info.failure = info.failure.map(|_| "the game was broken off".to_owned());
     }
-    look.game_id = look.game_id.map(|id| hall.public_game_id(id));
-    let game = look.game_id.filter(|_| look.failure.is_none()).map(|id| {
-        hall.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Reader::Public).ok()
+    info.game_id = info.game_id.map(|id| web.public_game_id(id));
+    let game = info.game_id.filter(|_| info.failure.is_none()).and_then(|id| {
+        web.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Caller::Public).ok()
     });
-    Ok(Json(merged(json!(look), json!({"you": seat, "game": game}))))
+    Ok(Json(BrowserGameView { info, you: seat, game }))
 }
 
 #[derive(Deserialize)]
-pub struct Guest {
+pub struct JoinBody {
     #[serde(default)]
     name: String,
 }
 
-pub async fn join(State(hall): Shared, Path(id): Path<String>, Json(Guest { name }): Json<Guest>) -> Answer {
-    let key =
-        hall.sitting(&id)?.seat_guest(&name).ok_or_else(|| conflict("both seats are taken".to_owned()))?;
-    Ok(Json(json!({"table": id, "key": key})))
+pub async fn join(
+    State(web): Shared,
+    Path(id): Path<String>,
+    Json(JoinBody { name }): Json<JoinBody>,
+) -> ApiResult<SeatTaken> {
+    let key = web
+        .browser_game(&id)?
+        .take_open_seat(&name)
+        .ok_or_else(|| conflict("both seats are taken".to_owned()))?;
+    Ok(Json(SeatTaken { table: id, key }))
 }
 
 #[derive(Deserialize)]
-pub struct Move {
+pub struct MoveBody {
     #[serde(rename = "move")]
     text: String,
 }
 
 pub async fn play(
-    State(hall): Shared,
+    State(web): Shared,
     Path(id): Path<String>,
     headers: HeaderMap,
-    Json(Move { text }): Json<Move>,
-) -> Answer {
-    let sitting = hall.sitting(&id)?;
-    let seat = bearer(&headers).and_then(|key| sitting.recognise(key));
+    Json(MoveBody { text }): Json<MoveBody>,
+) -> ApiResult<BrowserGameView> {
+    let browser_game = web.browser_game(&id)?;
+    let seat = bearer(&headers).and_then(|key| browser_game.seat_with_key(key));
     let seat =
-        seat.ok_or_else(|| Refusal(StatusCode::UNAUTHORIZED, "you have no seat at this table".to_owned()))?;
-    sitting.offer(seat, &text).await.map_err(conflict)?;
-    look(State(hall), Path(id), headers).await
+        seat.ok_or_else(|| ApiError(StatusCode::UNAUTHORIZED, "you have no seat at this table".to_owned()))?;
+    browser_game.submit_move(seat, &text).await.map_err(conflict)?;
+    view(State(web), Path(id), headers).await
 }

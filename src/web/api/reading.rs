@@ -3,120 +3,88 @@
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::header;
-use axum::response::IntoResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Refusal, Shared};
+use super::{ApiError, ApiResult, Shared};
 use crate::game::{Seat, Viewer};
-use crate::games::GameSpec;
-use crate::hall::event::Status;
-use crate::store::{EventRow, GameFilter, Store, to_millis};
+use crate::store::{GameFilter, Store};
 use crate::tournament::{EntrantId, EventId, GameId};
 use crate::web::event_cache::EventCache;
-use crate::web::listing::Wanted;
+use crate::web::listing::ListFilter;
 use crate::web::state::WebState;
-use crate::web::views;
-use crate::web::views::{Reader, merged};
+use crate::web::views::Caller;
+use crate::web::views::event::{Crosstable, EntrantView, EventView, ListedEvent};
+use crate::web::views::game::{GameRow, GameView, RecordFile};
+use crate::web::views::hall::HallView;
 
-const USUAL_PAGE: usize = 50;
-const PAGE_LIMIT: usize = 500;
+const DEFAULT_PAGE_SIZE: usize = 50;
+const PAGE_SIZE_LIMIT: usize = 500;
 
 fn page_size(wanted: Option<usize>) -> usize {
-    wanted.unwrap_or(USUAL_PAGE).clamp(1, PAGE_LIMIT)
+    wanted.unwrap_or(DEFAULT_PAGE_SIZE).clamp(1, PAGE_SIZE_LIMIT)
 }
 
-/// Cuts `rows` to a page, and says what `before` the next page takes.
-fn page(name: &str, mut rows: Vec<Value>, size: usize) -> Json<Value> {
-    let next = (rows.len() > size).then(|| rows[size - 1]["id"].clone());
+/// Cuts `rows` to one page. Returns its last row if more follow, since the next page starts after that.
+fn cut_to_page<T>(rows: &mut Vec<T>, size: usize) -> Option<&T> {
+    let has_more = rows.len() > size;
     rows.truncate(size);
-    Json(json!({name: rows, "next": next}))
+    rows.last().filter(|_| has_more)
 }
 
 impl WebState {
     fn with_event<T>(
         &self,
         id: EventId,
-        view: impl FnOnce(&Store, &EventCache) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        self.read(|library| {
-            let (store, event_cache) =
-                library.event_cache(id)?.ok_or_else(|| Refusal::missing(&format!("event {id}")))?;
-            view(store, event_cache)
+        view: impl FnOnce(&Store, &EventCache) -> Result<T, ApiError>,
+    ) -> Result<T, ApiError> {
+        self.read(|caches| {
+            let (store, cache) =
+                caches.event_cache(id)?.ok_or_else(|| ApiError::not_found(&format!("event {id}")))?;
+            view(store, cache)
         })
     }
 
-    /// The game with this public id as `wanted`, if it is over or the reader `may_see_it_live` so.
+    /// The game with this public id, as `wanted` sees it. A live game is shown so only if `may_see_it_live`.
     pub(super) fn game(
         &self,
         asked: GameId,
         wanted: Viewer,
         may_see_it_live: bool,
-        reader: &Reader,
-    ) -> Result<Value, Refusal> {
-        let missing = || Refusal::missing(&format!("game {asked}"));
-        let id = match &self.premises.aliases {
+        caller: &Caller,
+    ) -> Result<GameView, ApiError> {
+        let missing = || ApiError::not_found(&format!("game {asked}"));
+        let id = match &self.context.aliases {
             // The organiser may also ask by the id that the terminal shows.
-            Some(aliases) => aliases.stored_game_id(asked).or(reader.is_organiser().then_some(asked)),
+            Some(aliases) => aliases.stored_game_id(asked).or(caller.is_organiser().then_some(asked)),
             None => Some(asked),
         };
         let id = id.ok_or_else(missing)?;
-        // A game leaves the gallery only once it is stored, so in this order it is never missed.
+        // A game stays among the live ones until it is stored, so asking in this order never misses it.
         let (live, stored) =
-            (self.premises.live_games.game(id), self.read(|library| library.store.event_of(id))?);
+            (self.context.live_games.game(id), self.read(|caches| caches.store.event_of(id))?);
         let event = stored.or(live.as_ref().map(|game| game.event)).ok_or_else(missing)?;
-        self.with_event(event, |store, event_cache| {
-            if event_cache.results.holds_back()
-                && !event_cache.results.games.contains_key(&asked)
-                && !reader.is_organiser()
+        self.with_event(event, |store, cache| {
+            if cache.results.holds_back()
+                && !cache.results.games.contains_key(&asked)
+                && !caller.is_organiser()
             {
                 return Err(missing());
             }
             let mut view = match live.filter(|_| stored.is_none()) {
-                Some(game) => {
-                    views::game::live(event_cache, &game, may_see_it_live.then_some(wanted), reader)
-                }
-                None => views::game::stored(store, event_cache, id, wanted, reader)?.ok_or_else(missing)?,
+                Some(game) => GameView::live(cache, &game, may_see_it_live.then_some(wanted), caller),
+                None => GameView::stored(store, cache, id, wanted, caller)?.ok_or_else(missing)?,
             };
-            if event_cache.cast.has_aliases && reader.is_organiser() {
-                view["stored_id"] = json!(id);
+            if cache.cast.has_aliases && caller.is_organiser() {
+                view.stored_id = Some(id);
             }
             Ok(view)
         })
     }
 }
 
-pub async fn hall(State(hall): Shared, reader: Reader) -> Answer {
-    let hosted = |status: &Status| {
-        let shown = if reader.is_organiser() { status.clone() } else { hall.for_the_public(status)? };
-        let mut view = merged(
-            json!(shown),
-            json!({"title": GameSpec::find(&status.game).ok().map(|game_spec| game_spec.title)}),
-        );
-        let mut aliases = hall.aliases_in(status).into_iter().flatten();
-        // The organiser steers by the real names.
-        let key = if reader.is_organiser() { "alias" } else { "name" };
-        if let Some(entrants) = view["entrants"].as_array_mut() {
-            for entrant in entrants.iter_mut().filter_map(Value::as_object_mut) {
-                entrant.extend(aliases.next().map(|alias| (key.to_owned(), json!(alias))));
-                entrant.retain(|key, _| key != "origin" || reader.is_organiser());
-            }
-            if hall.premises.aliases.is_some() {
-                entrants.sort_by(|a, b| a[key].as_str().cmp(&b[key].as_str()));
-            }
-        }
-        Ok::<_, Refusal>(view)
-    };
-    let (statuses, premises) = (hall.statuses().await, &hall.premises);
-    let needs_token = json!({"needs_token": premises.directory.borrow().roster.is_some()});
-    Ok(Json(json!({
-        "default_event": hall.default_event()?,
-        "hosting": statuses.iter().map(hosted).collect::<Result<Vec<_>, _>>()?,
-        "join": premises.invitation.as_ref().map(|invitation| merged(json!(invitation), needs_token)),
-        "play": premises.browser_play.as_ref().map(|browser_play| browser_play.offer()),
-        "is_organiser": reader.is_organiser(),
-        "can_steer": premises.control.is_some(),
-    })))
+pub async fn hall(State(web): Shared, caller: Caller) -> ApiResult<HallView> {
+    Ok(Json(HallView::new(&web, &web.statuses().await, &caller)?))
 }
 
 #[derive(Deserialize)]
@@ -125,39 +93,45 @@ pub struct EventQuery {
     limit: Option<usize>,
 }
 
-pub async fn events(State(hall): Shared, Query(query): Query<EventQuery>) -> Answer {
-    let row = |EventRow { id, name, game, is_finished, started, entrants }| {
-        let title = GameSpec::find(&game).ok().map(|game_spec| game_spec.title);
-        json!({
-            "id": id, "name": name, "game": game, "title": title, "is_finished": is_finished,
-            "started_ms": to_millis(started), "entrants": entrants,
-        })
-    };
+#[derive(Serialize)]
+pub struct EventList {
+    events: Vec<ListedEvent>,
+    next: Option<EventId>,
+}
+
+pub async fn events(State(web): Shared, Query(query): Query<EventQuery>) -> ApiResult<EventList> {
     let size = page_size(query.limit);
-    let rows = hall.read(|library| library.store.events(query.before, size + 1))?;
-    Ok(page("events", rows.into_iter().map(row).collect(), size))
+    let rows = web.read(|caches| caches.store.events(query.before, size + 1))?;
+    let mut events: Vec<_> = rows.into_iter().map(ListedEvent::new).collect();
+    let next = cut_to_page(&mut events, size).map(|event| event.id);
+    Ok(Json(EventList { events, next }))
 }
 
-pub async fn event(State(hall): Shared, Path(id): Path<EventId>, reader: Reader) -> Answer {
-    let statuses = hall.statuses().await;
+pub async fn event(
+    State(web): Shared,
+    Path(id): Path<EventId>,
+    caller: Caller,
+) -> Result<Response, ApiError> {
+    let statuses = web.statuses().await;
     let status = statuses.iter().find(|status| status.id == Some(id));
-    hall.with_event(id, |store, event_cache| {
-        Ok(Json(views::event::event(store, event_cache, status, &reader)?))
-    })
+    web.with_event(
+        id,
+        |store, cache| Ok(Json(EventView::new(store, cache, status, &caller)?).into_response()),
+    )
 }
 
-pub async fn crosstable(State(hall): Shared, Path(id): Path<EventId>) -> Answer {
-    hall.with_event(id, |_, event_cache| Ok(Json(views::event::crosstable(event_cache))))
+pub async fn crosstable(State(web): Shared, Path(id): Path<EventId>) -> Result<Response, ApiError> {
+    web.with_event(id, |_, cache| Ok(Json(Crosstable::new(cache)).into_response()))
 }
 
 pub async fn entrant(
-    State(hall): Shared,
+    State(web): Shared,
     Path((id, entrant)): Path<(EventId, EntrantId)>,
-    reader: Reader,
-) -> Answer {
-    let missing = || Refusal::missing(&format!("entrant {entrant} in event {id}"));
-    hall.with_event(id, |_, event_cache| {
-        views::event::entrant(event_cache, entrant, &reader).map(Json).ok_or_else(missing)
+    caller: Caller,
+) -> Result<Response, ApiError> {
+    let missing = || ApiError::not_found(&format!("entrant {entrant} in event {id}"));
+    web.with_event(id, |_, cache| {
+        Ok(Json(EntrantView::new(cache, entrant, &caller).ok_or_else(missing)?).into_response())
     })
 }
 
@@ -173,11 +147,19 @@ pub struct GameQuery {
     limit: Option<usize>,
 }
 
-pub async fn games(State(hall): Shared, Query(query): Query<GameQuery>) -> Answer {
+#[derive(Serialize)]
+pub struct GameList {
+    games: Vec<GameRow>,
+    next: Option<GameId>,
+}
+
+pub async fn games(State(web): Shared, Query(query): Query<GameQuery>) -> ApiResult<GameList> {
     let (GameQuery { event, entrant, opponent, forfeits, live, before, .. }, size) =
         (query, page_size(query.limit));
     let filter = GameFilter { event, entrant, opponent, forfeits, before, limit: size + 1 };
-    Ok(page("games", hall.list(Wanted { filter, live })?, size))
+    let mut games = web.list_games(ListFilter { filter, live })?;
+    let next = cut_to_page(&mut games, size).map(|game| game.id);
+    Ok(Json(GameList { games, next }))
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -196,27 +178,26 @@ pub struct ViewQuery {
 }
 
 pub async fn game(
-    State(hall): Shared,
+    State(web): Shared,
     Path(id): Path<GameId>,
     Query(query): Query<ViewQuery>,
-    reader: Reader,
-) -> Answer {
+    caller: Caller,
+) -> ApiResult<GameView> {
     let viewer = match query.view {
         View::First => Viewer::Seat(Seat::First),
         View::Second => Viewer::Seat(Seat::Second),
         View::Referee => Viewer::Referee,
     };
-    hall.game(id, viewer, reader.is_organiser(), &reader).map(Json)
+    web.game(id, viewer, caller.is_organiser(), &caller).map(Json)
 }
 
 pub async fn record(
-    State(hall): Shared,
+    State(web): Shared,
     Path(id): Path<GameId>,
-    reader: Reader,
-) -> Result<impl IntoResponse, Refusal> {
-    let game = hall.game(id, Viewer::Referee, false, &reader)?;
-    let (Some(name), Some(text)) = (game["record"]["name"].as_str(), game["record"]["text"].as_str()) else {
-        return Err(Refusal::missing(&format!("record of game {id} yet")));
-    };
-    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], text.to_owned()))
+    caller: Caller,
+) -> Result<impl IntoResponse, ApiError> {
+    let game = web.game(id, Viewer::Referee, false, &caller)?;
+    let RecordFile { name, text } =
+        game.record.ok_or_else(|| ApiError::not_found(&format!("record of game {id} yet")))?;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))], text))
 }

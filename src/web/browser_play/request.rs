@@ -1,4 +1,4 @@
-//! Turns a page's wish for a game into a plan. The page can name a bot or an entrant, never a command.
+//! Turns a page's request for a game into a plan. The page can name a bot or an entrant, never a command.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,11 +19,11 @@ use crate::util::random::new_seed;
 use crate::util::secret;
 use crate::util::text::quote;
 
-/// A bot gives way to every event, so it may be slow without losing for it.
+/// A bot gets only the CPU that events leave free, so it must not lose for being slow.
 const GRACE: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
-pub struct Wish {
+pub struct GameRequest {
     /// A game against an entrant ignores these two, and takes those of the entrant's event.
     game: Option<String>,
     #[serde(flatten)]
@@ -33,7 +33,7 @@ pub struct Wish {
     seat: u8,
     #[serde(default)]
     name: String,
-    pub opponent: Opponent,
+    pub opponent: OpponentRequest,
 }
 
 /// The values of the fields that games add to the form, by key.
@@ -55,26 +55,26 @@ impl TryFrom<Map<String, Value>> for FieldValues {
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
-pub enum Opponent {
+pub enum OpponentRequest {
     Bot { name: String, depth: Option<u64>, seconds: Option<f64> },
     Agent { name: String, event: Option<String> },
     Person,
 }
 
-pub struct Arrangement {
+pub struct NewGame {
     pub(super) plan: Plan,
     pub(super) seat: Seat,
     pub(super) name: String,
-    pub(super) rival: Rival,
+    pub(super) opponent: Opponent,
 }
 
-pub(super) enum Rival {
+pub(super) enum Opponent {
     Person,
     Bot(String, Arc<dyn AgentFactory>),
     Agent(String, Box<Loan>),
 }
 
-impl Rival {
+impl Opponent {
     pub fn name(&self) -> Option<String> {
         match self {
             Self::Person => None,
@@ -83,7 +83,7 @@ impl Rival {
     }
 }
 
-/// A visitor never causes the organiser's program to be run.
+/// A visitor must never be able to start the organiser's referee program.
 fn check_is_offered(game_spec: &GameSpec) -> Result<(), String> {
     if game_spec.has_own_rules() {
         Ok(())
@@ -93,11 +93,16 @@ fn check_is_offered(game_spec: &GameSpec) -> Result<(), String> {
 }
 
 impl BrowserPlay {
-    /// `loan` is that of the entrant that the wish names.
-    pub(in crate::web) fn arrange(&self, wish: Wish, loan: Option<Loan>) -> Result<Arrangement, String> {
-        let seat = *Seat::BOTH.get(usize::from(wish.seat)).ok_or("the seat is 0, which moves first, or 1")?;
-        let (plan, rival) = match (&wish.opponent, loan) {
-            (Opponent::Agent { name, .. }, Some(loan)) => {
+    /// `loan` is the borrowed agent, if the request names an entrant.
+    pub(in crate::web) fn new_game(
+        &self,
+        request: GameRequest,
+        loan: Option<Loan>,
+    ) -> Result<NewGame, String> {
+        let seat =
+            *Seat::BOTH.get(usize::from(request.seat)).ok_or("the seat is 0, which moves first, or 1")?;
+        let (plan, opponent) = match (&request.opponent, loan) {
+            (OpponentRequest::Agent { name, .. }, Some(loan)) => {
                 check_is_offered(loan.plan.game_spec)?;
                 let plan = Plan {
                     games: 1,
@@ -108,22 +113,23 @@ impl BrowserPlay {
                     book: None,
                     ..loan.plan.clone()
                 };
-                (plan, Rival::Agent(name.clone(), Box::new(loan)))
+                (plan, Opponent::Agent(name.clone(), Box::new(loan)))
             }
-            (Opponent::Bot { name, depth, seconds }, _) => {
-                let plan = self.plan(&wish, *seconds)?;
+            (OpponentRequest::Bot { name, depth, seconds }, _) => {
+                let plan = self.plan(&request, *seconds)?;
                 let spec = AgentSpec::of_bot(self.bot(plan.game_spec, name, *depth)?);
                 let (name, source) =
                     (spec.label.clone(), self.launcher.source(spec, plan.control.limit, &plan.hints, None));
-                (plan, Rival::Bot(name, Arc::new(source)))
+                (plan, Opponent::Bot(name, Arc::new(source)))
             }
-            _ => (self.plan(&wish, None)?, Rival::Person),
+            _ => (self.plan(&request, None)?, Opponent::Person),
         };
-        Ok(Arrangement { plan, seat, name: wish.name, rival })
+        Ok(NewGame { plan, seat, name: request.name, opponent })
     }
 
-    fn plan(&self, wish: &Wish, seconds: Option<f64>) -> Result<Plan, String> {
-        let (game_spec, most) = (wish.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?, self.allowance);
+    fn plan(&self, request: &GameRequest, seconds: Option<f64>) -> Result<Plan, String> {
+        let (game_spec, most) =
+            (request.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?, self.allowance);
         check_is_offered(game_spec)?;
         let seconds = seconds.unwrap_or(1.0);
         if !(0.01..=most.seconds).contains(&seconds) {
@@ -134,13 +140,13 @@ impl BrowserPlay {
             grace: GRACE,
             startup: GRACE,
         };
-        let draft = PlanSettings { games: 1, control, seed: new_seed(), format: Format::default() };
+        let settings = PlanSettings { games: 1, control, seed: new_seed(), format: Format::default() };
         let options = GameOptions {
-            own: OwnOptions::from_keys(game_spec, self.options(game_spec, &wish.fields)?)?,
+            own: OwnOptions::from_keys(game_spec, self.options(game_spec, &request.fields)?)?,
             purpose: Purpose::Browser,
             ..GameOptions::default()
         };
-        Plan::new(game_spec, &options, Files::NONE, draft)
+        Plan::new(game_spec, &options, Files::NONE, settings)
     }
 
     /// Turns the form's fields into the game's options. No other option can be set from the page.
@@ -154,7 +160,7 @@ impl BrowserPlay {
     }
 
     fn bot(&self, game_spec: &GameSpec, name: &str, depth: Option<u64>) -> Result<BotSpec, String> {
-        // Only a bare name passes, since settings such as `threads` are not the page's to choose.
+        // Only a bare name is accepted, because a visitor may not choose settings such as `threads`.
         let bot = game_spec
             .agents
             .bots

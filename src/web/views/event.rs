@@ -1,148 +1,272 @@
 //! An event, its crosstable and its entrants.
 
-use serde_json::{Value, json};
+use std::borrow::Cow;
+use std::mem::take;
 
-use super::{Reader, merged};
+use serde::Serialize;
+
+use super::Caller;
 use crate::game::{Scoring, Setup};
+use crate::games::GameSpec;
 use crate::hall::event::{State, Status};
 use crate::report::json::Analysis;
 use crate::report::{ranking, tables};
-use crate::store::{Store, StoreError};
+use crate::store::{EventId, EventRow, Store, StoreError, to_millis};
 use crate::tournament::format::System;
-use crate::tournament::{EntrantId, Place, Score};
+use crate::tournament::{EntrantId, Place, Score, Tie};
 use crate::web::event_cache::EventCache;
 use crate::web::history::elos;
 
-/// The pace of so many games tells how long the rest will take.
-const PACE_GAMES: usize = 200;
+/// The time that is left is estimated from this many recent games.
+const RECENT_GAMES: usize = 200;
 /// The most entrants in a crosstable, best first.
 const CROSSTABLE_LIMIT: usize = 200;
-/// Tables of costs are given for as many graphs as fit in so many cells.
+/// A table of costs is given for each setup, until the tables have this many cells in all.
 const COST_CELL_LIMIT: usize = CROSSTABLE_LIMIT * CROSSTABLE_LIMIT;
 const HISTORY_LINES: usize = 8;
 
-/// `status` is the event's own, while it is being played.
-pub fn event(
-    store: &Store,
-    event_cache: &EventCache,
-    status: Option<&Status>,
-    reader: &Reader,
-) -> Result<Value, StoreError> {
-    let (event, standings) = (&event_cache.event, &event_cache.results.standings);
-    let ranking = event_cache.ranking();
-    let row = |place: &Place| {
-        let id = event_cache.cast.stored_number(place.entrant);
-        let presence = status.and_then(|status| status.entrants.get(id)).map(|entrant| &entrant.presence);
-        let is_yours = reader.owns(&event.entrants[id]);
-        merged(json!(place), json!({"presence": presence, "is_yours": is_yours}))
-    };
-    let state = status
-        .map_or(json!(if event.is_finished { "finished" } else { "stopped" }), |status| json!(status.state));
-    // The pace would tell when each game ends.
-    let running = status.filter(|status| status.state == State::Running && !event_cache.results.holds_back());
-    let seconds_left = match running.filter(|status| status.total > 0) {
-        Some(status) => store.recent_games(event.id, PACE_GAMES)?.map(|(since, games)| {
-            let left = status.total.saturating_sub(standings.games());
-            (since.elapsed().unwrap_or_default().as_secs_f64() / f64::from(games) * left as f64).round()
-        }),
-        None => None,
-    };
-    let mut notes = ranking::notes(standings, ranking);
-    notes.extend(event_cache.results.note().map(String::from));
-    let view = json!({
-        "state": state,
-        "headline": tables::public_headline(&event.plan, event.entrants.len()),
-        "played": standings.games(),
-        "total": status.map(|status| status.total),
-        "seconds_left": seconds_left,
-        "standings": ranking.places.iter().map(row).collect::<Vec<_>>(),
-        "notes": notes,
-        "sprt_path": standings.as_match().map(|duel| &duel.path),
-        "history": (event.plan.format.system == System::Ladder).then(|| history(event_cache)),
-    });
-    let mut view = merged(merged(heading(event_cache), view), json!(Analysis::new(standings, ranking)));
-    if event_cache.cast.has_aliases {
-        let stages = view.get_mut("bracket").and_then(Value::as_array_mut).into_iter().flatten();
-        stages.filter_map(Value::as_array_mut).flatten().for_each(|tie| tie["hides_seeds"] = json!(true));
+/// An event in a list.
+#[derive(Serialize)]
+pub struct ListedEvent {
+    pub id: EventId,
+    name: String,
+    game: String,
+    title: Option<&'static str>,
+    is_finished: bool,
+    started_ms: i64,
+    entrants: u64,
+}
+
+impl ListedEvent {
+    pub fn new(EventRow { id, name, game, is_finished, started, entrants }: EventRow) -> Self {
+        let title = GameSpec::find(&game).ok().map(|game| game.title);
+        Self { id, name, game, title, is_finished, started_ms: to_millis(started), entrants }
     }
-    Ok(view)
 }
 
-/// For each of the best few, its rating after so many of the event's games.
-fn history(event_cache: &EventCache) -> Vec<Value> {
-    let now = (event_cache.results.standings.games(), elos(&event_cache.ranking().ratings));
-    let line = |place: &Place| {
-        let snapshots = event_cache.history.snapshots.iter().chain([&now]);
-        let points: Vec<_> =
-            snapshots.filter_map(|(games, elos)| Some((games, (*elos.get(place.entrant)?)?))).collect();
-        json!({"name": place.row.name, "points": points})
+#[derive(Serialize)]
+struct Heading<'a> {
+    id: EventId,
+    name: &'a str,
+    game: &'static str,
+    title: &'static str,
+    seats: [&'static str; 2],
+    counts_pairs: bool,
+}
+
+impl<'a> Heading<'a> {
+    fn new(EventCache { event, .. }: &'a EventCache) -> Self {
+        let &GameSpec { name: game, title, seats, scoring, .. } = event.plan.game_spec;
+        let counts_pairs = scoring == Scoring::LowerCostOfPair;
+        Self { id: event.id, name: &event.title, game, title, seats, counts_pairs }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EventView<'a> {
+    #[serde(flatten)]
+    heading: Heading<'a>,
+    state: EventState,
+    headline: String,
+    played: u64,
+    total: Option<u64>,
+    seconds_left: Option<f64>,
+    standings: Vec<Standing<'a>>,
+    notes: Vec<String>,
+    sprt_path: Option<&'a [(u64, f64)]>,
+    history: Option<Vec<RatingHistory<'a>>>,
+    #[serde(flatten)]
+    analysis: Analysis<'a>,
+    /// Under aliases, this replaces the bracket of the analysis.
+    #[serde(rename = "bracket", skip_serializing_if = "Vec::is_empty")]
+    unseeded_bracket: Vec<Vec<UnseededTie<'a>>>,
+}
+
+/// A tie whose entrants' numbers are shuffled, so that the page must not show them as seeds.
+#[derive(Serialize)]
+struct UnseededTie<'a> {
+    entrants: [Option<EntrantId>; 2],
+    players: [Option<&'a str>; 2],
+    points: [f64; 2],
+    winner: Option<&'a str>,
+    is_bye: bool,
+    hides_seeds: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum EventState {
+    /// It is unfinished, and this server is not hosting it.
+    Stopped,
+    #[serde(untagged)]
+    Known(State),
+}
+
+#[derive(Serialize)]
+struct Standing<'a> {
+    #[serde(flatten)]
+    place: &'a Place,
+    presence: Option<&'a str>,
+    is_yours: bool,
+}
+
+#[derive(Serialize)]
+struct RatingHistory<'a> {
+    name: &'a str,
+    /// Each point is a number of the event's games, and the rating after them.
+    points: Vec<(u64, f64)>,
+}
+
+impl<'a> EventView<'a> {
+    /// `status` is given while the event is being hosted.
+    pub fn new(
+        store: &Store,
+        cache: &'a EventCache,
+        status: Option<&'a Status>,
+        caller: &Caller,
+    ) -> Result<Self, StoreError> {
+        let (event, standings, ranking) = (&cache.event, &cache.results.standings, cache.ranking());
+        let standing = |place: &'a Place| {
+            let id = cache.cast.stored_number(place.entrant);
+            let presence = status.and_then(|status| Some(status.entrants.get(id)?.presence.as_str()));
+            Standing { place, presence, is_yours: caller.owns(&event.entrants[id]) }
+        };
+        let state = status.map(|status| status.state).or(event.is_finished.then_some(State::Finished));
+        let mut notes = ranking::notes(standings, ranking);
+        notes.extend(cache.results.note().map(String::from));
+        let name = |id: Option<EntrantId>| Some(standings.names()[id?].as_str());
+        let unseeded = |tie: Tie| UnseededTie {
+            entrants: tie.players,
+            players: tie.players.map(name),
+            points: tie.half_points.map(|halves| halves as f64 / 2.0),
+            winner: name(tie.winner),
+            is_bye: tie.is_bye,
+            hides_seeds: true,
+        };
+        let mut analysed = Cow::Borrowed(ranking);
+        let replaces_bracket = cache.cast.has_aliases && !ranking.bracket.is_empty();
+        let stages = if replaces_bracket { take(&mut analysed.to_mut().bracket) } else { Vec::new() };
+        Ok(Self {
+            heading: Heading::new(cache),
+            state: state.map_or(EventState::Stopped, EventState::Known),
+            headline: tables::public_headline(&event.plan, event.entrants.len()),
+            played: standings.games(),
+            total: status.map(|status| status.total),
+            seconds_left: status.map_or(Ok(None), |status| seconds_left(store, cache, status))?,
+            standings: ranking.places.iter().map(standing).collect(),
+            notes,
+            sprt_path: standings.as_match().map(|pair_match| &pair_match.path[..]),
+            history: (event.plan.format.system == System::Ladder).then(|| rating_histories(cache)),
+            analysis: Analysis::new(standings, &analysed),
+            unseeded_bracket: stages
+                .into_iter()
+                .map(|ties| ties.into_iter().map(unseeded).collect())
+                .collect(),
+        })
+    }
+}
+
+fn seconds_left(store: &Store, cache: &EventCache, status: &Status) -> Result<Option<f64>, StoreError> {
+    // While results are held back, the estimate would reveal when each game ends.
+    if status.state != State::Running || status.total == 0 || cache.results.holds_back() {
+        return Ok(None);
+    }
+    let left = status.total.saturating_sub(cache.results.standings.games());
+    Ok(store.recent_games(cache.event.id, RECENT_GAMES)?.map(|(since, games)| {
+        (since.elapsed().unwrap_or_default().as_secs_f64() / f64::from(games) * left as f64).round()
+    }))
+}
+
+fn rating_histories(cache: &EventCache) -> Vec<RatingHistory<'_>> {
+    let now = (cache.results.standings.games(), elos(&cache.ranking().ratings));
+    let points = |entrant: EntrantId| {
+        let snapshots = cache.history.snapshots.iter().chain([&now]);
+        snapshots.filter_map(|(games, elos)| Some((*games, (*elos.get(entrant)?)?))).collect()
     };
-    event_cache.ranking().places.iter().take(HISTORY_LINES).map(line).collect()
+    let best = cache.ranking().places.iter().take(HISTORY_LINES);
+    best.map(|place| RatingHistory { name: &place.row.name, points: points(place.entrant) }).collect()
 }
 
-fn heading(EventCache { event, .. }: &EventCache) -> Value {
-    let game_spec = event.plan.game_spec;
-    json!({
-        "id": event.id,
-        "name": event.title,
-        "game": game_spec.name,
-        "title": game_spec.title,
-        "seats": game_spec.seats,
-        "counts_pairs": game_spec.scoring == Scoring::LowerCostOfPair,
-    })
-}
+type WinsDrawsLosses = [u64; 3];
 
-fn triple(Score { wins, draws, losses }: Score) -> [u64; 3] {
+fn triple(Score { wins, draws, losses }: Score) -> WinsDrawsLosses {
     [wins, draws, losses]
 }
 
-pub fn crosstable(event_cache: &EventCache) -> Value {
-    let standings = &event_cache.results.standings;
-    let entrants: Vec<_> =
-        event_cache.ranking().places.iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
-    let row = |&down: &EntrantId| {
-        entrants.iter().map(|&across| triple(standings.against(down, across))).collect::<Vec<_>>()
-    };
-    let names: Vec<_> = entrants.iter().map(|&id| &standings.names()[id]).collect();
-    let costs = |(setup, Setup { title, .. }): (usize, &Setup)| {
-        let row = |&down: &EntrantId| {
-            entrants
-                .iter()
-                .map(|&across| tables::cost_cell(standings, setup, [down, across]))
-                .collect::<Vec<_>>()
-        };
-        json!({"title": title, "cells": entrants.iter().map(row).collect::<Vec<_>>()})
-    };
-    let plan = &event_cache.event.plan;
-    let costed = if plan.game_spec.scoring == Scoring::LowerCostOfPair {
-        COST_CELL_LIMIT / entrants.len().pow(2).max(1)
-    } else {
-        0
-    };
-    json!({
-        "entrants": entrants,
-        "names": names,
-        "cells": entrants.iter().map(row).collect::<Vec<_>>(),
-        "costs": plan.setups.iter().enumerate().take(costed).map(costs).collect::<Vec<_>>(),
-    })
+#[derive(Serialize)]
+pub struct Crosstable<'a> {
+    entrants: Vec<EntrantId>,
+    names: Vec<&'a str>,
+    cells: Vec<Vec<WinsDrawsLosses>>,
+    costs: Vec<CostTable<'a>>,
 }
 
-pub fn entrant(event_cache: &EventCache, id: EntrantId, reader: &Reader) -> Option<Value> {
-    let (standings, places) = (&event_cache.results.standings, &event_cache.ranking().places);
-    let against = |opponent: &Place| {
-        let other = opponent.entrant;
-        let seats = [standings.with_first_seat(id, other), standings.with_first_seat(other, id).reversed()];
-        let has_met = seats.iter().any(|score| score.rate().is_some());
-        has_met.then(|| json!({"entrant": other, "name": opponent.row.name, "seats": seats.map(triple)}))
-    };
-    let (place, effort) =
-        (places.iter().find(|place| place.entrant == id)?, event_cache.results.standings.effort(id));
-    let view = json!({
-        "event": heading(event_cache),
-        "opponents": places.iter().filter_map(against).collect::<Vec<_>>(),
-        "thinking_ms": effort.us / 1000,
-        "turns": effort.turns,
-        "may_read_logs": reader.may_read_logs_of(&event_cache.event.entrants[event_cache.cast.stored_number(id)]),
-    });
-    Some(merged(json!(place), view))
+#[derive(Serialize)]
+struct CostTable<'a> {
+    title: &'a str,
+    cells: Vec<Vec<String>>,
+}
+
+fn grid<T>(entrants: &[EntrantId], cell: impl Fn(EntrantId, EntrantId) -> T) -> Vec<Vec<T>> {
+    entrants.iter().map(|&row| entrants.iter().map(|&column| cell(row, column)).collect()).collect()
+}
+
+impl<'a> Crosstable<'a> {
+    pub fn new(cache: &'a EventCache) -> Self {
+        let (plan, standings) = (&cache.event.plan, &cache.results.standings);
+        let entrants: Vec<_> =
+            cache.ranking().places.iter().map(|place| place.entrant).take(CROSSTABLE_LIMIT).collect();
+        let cost_table = |(setup, Setup { title, .. }): (usize, &'a Setup)| CostTable {
+            title,
+            cells: grid(&entrants, |row, column| tables::cost_cell(standings, setup, [row, column])),
+        };
+        let has_costs = plan.game_spec.scoring == Scoring::LowerCostOfPair;
+        let cost_tables = if has_costs { COST_CELL_LIMIT / entrants.len().pow(2).max(1) } else { 0 };
+        Self {
+            names: entrants.iter().map(|&id| standings.names()[id].as_str()).collect(),
+            cells: grid(&entrants, |row, column| triple(standings.against(row, column))),
+            costs: plan.setups.iter().enumerate().take(cost_tables).map(cost_table).collect(),
+            entrants,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EntrantView<'a> {
+    #[serde(flatten)]
+    place: &'a Place,
+    event: Heading<'a>,
+    opponents: Vec<Opponent<'a>>,
+    thinking_ms: u64,
+    turns: u64,
+    may_read_logs: bool,
+}
+
+#[derive(Serialize)]
+struct Opponent<'a> {
+    entrant: EntrantId,
+    name: &'a str,
+    /// The score against this opponent from the first seat, and from the second.
+    seats: [WinsDrawsLosses; 2],
+}
+
+impl<'a> EntrantView<'a> {
+    pub fn new(cache: &'a EventCache, id: EntrantId, caller: &Caller) -> Option<Self> {
+        let (standings, places) = (&cache.results.standings, &cache.ranking().places);
+        let opponent = |&Place { entrant, ref row, .. }: &'a Place| {
+            let seats =
+                [standings.with_first_seat(id, entrant), standings.with_first_seat(entrant, id).reversed()];
+            let has_met = seats.iter().any(|score| score.rate().is_some());
+            has_met.then(|| Opponent { entrant, name: &row.name, seats: seats.map(triple) })
+        };
+        let (place, effort) = (places.iter().find(|place| place.entrant == id)?, standings.effort(id));
+        Some(Self {
+            place,
+            event: Heading::new(cache),
+            opponents: places.iter().filter_map(opponent).collect(),
+            thinking_ms: effort.us / 1000,
+            turns: effort.turns,
+            may_read_logs: caller.may_read_logs_of(&cache.event.entrants[cache.cast.stored_number(id)]),
+        })
+    }
 }

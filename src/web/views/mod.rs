@@ -1,28 +1,25 @@
-//! The JSON of each page, for the API and the exported site alike. docs/web.md describes it.
+//! The answers of the API, which an exported site holds too. docs/reference/web.md describes them.
 
 pub mod event;
 pub mod game;
-
-use serde_json::Value;
+pub mod hall;
 
 use crate::hall::server::{PageTokens, is_same_secret};
 use crate::store::Entrant;
 
-/// Who is asking.
-#[derive(Clone, Default)]
-pub enum Reader {
-    #[default]
+/// Who sent a request.
+pub enum Caller {
     Public,
     Organiser,
-    /// Someone with a token that may be an entrant's pass.
+    /// Someone with another token, which may be that of an entrant's owner.
     Bearer(PageTokens, String),
 }
 
-impl Reader {
-    pub fn new(passes: &PageTokens, token: Option<&str>) -> Self {
+impl Caller {
+    pub fn new(tokens: &PageTokens, token: Option<&str>) -> Self {
         match token {
-            Some(token) if is_same_secret(token, passes.organiser()) => Self::Organiser,
-            Some(token) => Self::Bearer(passes.clone(), token.to_owned()),
+            Some(token) if is_same_secret(token, tokens.organiser()) => Self::Organiser,
+            Some(token) => Self::Bearer(tokens.clone(), token.to_owned()),
             None => Self::Public,
         }
     }
@@ -32,18 +29,13 @@ impl Reader {
     }
 
     fn owns(&self, entrant: &Entrant) -> bool {
-        matches!((self, &entrant.key), (Self::Bearer(passes, token), Some(key)) if is_same_secret(token, &passes.of_entrant(key)))
+        match (self, &entrant.key) {
+            (Self::Bearer(tokens, token), Some(key)) => is_same_secret(token, &tokens.of_entrant(key)),
+            _ => false,
+        }
     }
 
     fn may_read_logs_of(&self, entrant: &Entrant) -> bool {
         self.is_organiser() || self.owns(entrant)
     }
-}
-
-/// One object with the fields of both.
-pub fn merged(mut first: Value, second: Value) -> Value {
-    if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {
-        first.extend(second);
-    }
-    first
 }
