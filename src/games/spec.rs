@@ -100,6 +100,7 @@ impl GameSpec {
 }
 
 /// What a game adds to the web page: its board, and its fields in the form that starts a game.
+#[derive(Clone, Copy)]
 pub struct GamePage {
     /// Plain scripts, which run in this order after the page's own. `web/page/games.js` has what they can use.
     pub scripts: &'static [&'static str],
