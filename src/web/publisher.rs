@@ -47,8 +47,8 @@ enum Description {
 struct EventProgress {
     id: Option<EventId>,
     name: String,
-    state: State,
     played: u64,
+    state: State,
     total: u64,
     here: usize,
     free: usize,
