@@ -7,7 +7,7 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::connection::AgentError;
-use super::timed::Pipe;
+use super::timeout::Pipe;
 use crate::game::bot::{Bot, Response, Timer};
 use crate::util::os;
 

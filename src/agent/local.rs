@@ -12,7 +12,7 @@ use super::launcher::Launcher;
 use super::process::{Log, ProcessPipe};
 use super::spec::{AgentSpec, Runner};
 use super::support::Adapter;
-use super::timed::{Pipe, Timed};
+use super::timeout::{Pipe, Timed};
 use crate::game::clock::Limit;
 use crate::game::{AgentSettings, Hints};
 use crate::util::lock;

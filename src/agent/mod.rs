@@ -16,7 +16,7 @@ mod socket_options;
 pub mod spec;
 mod support;
 pub mod team;
-pub mod timed;
+pub mod timeout;
 
 pub use self::bot::Stopwatch;
 pub use self::confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};

@@ -19,7 +19,7 @@ use tokio_util::task::TaskTracker;
 
 use super::confine::{ProcessControl, Registered};
 use super::connection::{AGENT_LINE_LIMIT, AgentError, STDERR_LIMIT};
-use super::timed::Pipe;
+use super::timeout::Pipe;
 use crate::util::capped_log::CappedLog;
 use crate::util::lines::LineCodec;
 use crate::util::{lock, os};

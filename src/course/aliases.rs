@@ -9,7 +9,7 @@ use super::class::Class;
 use super::contender::is_plain_bot;
 use super::matching::{Key, Sought};
 use crate::agent::BOT_PREFIX;
-use crate::game::{Outcome, Reason, Seat};
+use crate::game::{Outcome, Reason};
 use crate::store::{Entrant, Store, StoreError, StoredEvent};
 use crate::tournament::{EntrantId, GameId, Summary, unique_name};
 use crate::util::text::clean_name;
@@ -244,8 +244,7 @@ impl Cast {
     pub(super) fn public_detail(&self, game: &Summary, names: [&str; 2]) -> String {
         let Outcome { reason, detail, .. } = &game.outcome;
         let real = game.fixture.players.map(|id| self.real[id].as_str());
-        let words_after = |seat: Seat| Some((seat, detail.strip_prefix(real[seat])?.strip_prefix(' ')?));
-        let subject = Seat::BOTH.into_iter().filter_map(words_after).min_by_key(|(_, words)| words.len());
+        let subject = game.outcome.subject(real);
         let is_overruled = *reason == Reason::Adjudicated && detail.starts_with("overruled by the organiser");
         match (forfeit_words(*reason), game.outcome.forfeited_by().or(subject.map(|(seat, _)| seat)), subject)
         {

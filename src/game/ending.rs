@@ -35,40 +35,46 @@ impl PartialEq for Cause {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
-    Won { winner: Seat, how: String },
-    Lost { loser: Seat, reason: Reason, why: String },
-    Drawn { seat: Option<Seat>, reason: Reason, why: String },
+pub struct Ending {
+    /// The seat that the cause is about. A plain draw is about neither.
+    subject: Option<Seat>,
+    winner: Option<Seat>,
+    reason: Reason,
+    cause: Cause,
 }
 
 impl Ending {
     pub fn won(winner: Seat, cause: impl Into<Cause>) -> Self {
-        Self::Won { winner, how: cause.into().words() }
+        Self { winner: Some(winner), ..Self::without_winner(winner, Reason::Rules, cause) }
     }
 
     pub fn lost(loser: Seat, reason: Reason, cause: impl Into<Cause>) -> Self {
-        Self::Lost { loser, reason, why: cause.into().words() }
+        Self { winner: Some(loser.other()), ..Self::without_winner(loser, reason, cause) }
     }
 
     /// The words of the cause follow "drawn".
     pub fn drawn(reason: Reason, cause: impl Into<Cause>) -> Self {
-        Self::Drawn { seat: None, reason, why: cause.into().words() }
+        Self { subject: None, winner: None, reason, cause: cause.into() }
     }
 
     /// An ending that `seat` brought about and that nobody wins, such as arriving at the goal of the path game.
     pub fn without_winner(seat: Seat, reason: Reason, cause: impl Into<Cause>) -> Self {
-        Self::Drawn { seat: Some(seat), reason, why: cause.into().words() }
+        Self { subject: Some(seat), winner: None, reason, cause: cause.into() }
     }
 
     /// Puts the ending into words.
     pub fn outcome(self, names: [&str; 2], cost: Option<Cost>) -> Outcome {
-        let (subject, winner, reason, words) = match self {
-            Self::Won { winner, how } => (names[winner], Some(winner), Reason::Rules, how),
-            Self::Lost { loser, reason, why } => (names[loser], Some(loser.other()), reason, why),
-            Self::Drawn { seat, reason, why } => {
-                (seat.map_or("drawn", |seat| names[seat]), None, reason, why)
-            }
-        };
-        Outcome { winner, reason, detail: format!("{subject} {words}"), cost }
+        let detail = format!("{} {}", self.subject.map_or("drawn", |seat| names[seat]), self.cause.words());
+        Outcome { winner: self.winner, reason: self.reason, detail, cost }
+    }
+}
+
+impl Outcome {
+    /// The seat that `detail` is about, and the words after its name. Only the sentence is stored, so this looks
+    /// for the name. If one name begins with the other, the longer one counts.
+    pub fn subject(&self, names: [&str; 2]) -> Option<(Seat, &str)> {
+        let words_after =
+            |seat: Seat| Some((seat, self.detail.strip_prefix(names[seat])?.strip_prefix(' ')?));
+        Seat::BOTH.into_iter().filter_map(words_after).min_by_key(|(_, words)| words.len())
     }
 }

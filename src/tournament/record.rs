@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -154,6 +154,10 @@ pub struct Play {
 }
 
 impl Play {
+    pub fn new(text: String, spent: Duration) -> Self {
+        Self { text, us: spent.as_micros() as u64, ..Self::default() }
+    }
+
     /// Gives `game` the start that is recorded in `plays`, if one is, and returns the rest.
     pub fn repeat_start<'a>(plays: &'a [Self], game: &mut dyn Game) -> &'a [Self] {
         match plays {

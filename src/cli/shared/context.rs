@@ -122,8 +122,8 @@ impl CommandContext {
                 return NamedAgent { name, origin, source, agent };
             }
             let name = agent.introduce(&mut transcript).await.unwrap_or_else(|fault| {
-                if let Fault::Player(_, why) = fault {
-                    tracing::warn!("{label} {why}");
+                if let Fault::Player(_, cause) = fault {
+                    tracing::warn!("{label} {}", cause.words());
                 }
                 None
             });

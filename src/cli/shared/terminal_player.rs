@@ -13,8 +13,9 @@ use crate::game::clock::Clock;
 use crate::game::protocol::GameStep;
 use crate::game::{Reason, SeatView};
 use crate::games::GameSpec;
-use crate::hall::referee::{Choice, Fault, Player, Transcript};
+use crate::hall::referee::{Fault, Player, Transcript};
 use crate::report::print;
+use crate::tournament::Play;
 use crate::util::lines::LineCodec;
 use crate::util::random::BotSeed;
 use crate::util::text::quote;
@@ -61,7 +62,7 @@ impl Player for Person {
         seat_view: SeatView<'_>,
         _: &Clock,
         _: &mut Transcript,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Play, Fault> {
         if let Some(why) = seat_view.refusal() {
             self.say(&format!("That was refused: {why}. Try another.\n"));
         } else if step == GameStep::Again {
@@ -75,12 +76,12 @@ impl Player for Person {
             let text = line.as_ref().map_or("resign", |line| line.text.trim());
             if ["resign", "quit", "exit"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
                 self.say("\n");
-                return Err(Fault::Player(Reason::Resign, "resigned".to_owned()));
+                return Err(Fault::player(Reason::Resign, "resigned"));
             }
             match seat_view.validate_move(text) {
                 Ok(text) => {
                     self.last_try.clone_from(&text);
-                    return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
+                    return Ok(Play::new(text, asked.elapsed()));
                 }
                 Err(why) => self.say(&format!("{} cannot be played: {why}.\n", quote(text))),
             }

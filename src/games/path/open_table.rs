@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 use super::socket::SocketPipe;
 use crate::agent::SocketOptions;
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
-use crate::agent::timed::Timed;
+use crate::agent::timeout::Timed;
 use crate::game::Seat;
 use crate::util::hall_clock::HallClock;
 use crate::util::lock;

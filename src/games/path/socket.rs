@@ -16,7 +16,7 @@ use super::protocol::{GAME_OVER, GraphText, MoveEnds, role};
 use super::rules::{PLAYER, read_graph};
 use crate::agent::SocketOptions;
 use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
-use crate::agent::timed::Pipe;
+use crate::agent::timeout::Pipe;
 use crate::game::Seat;
 
 /// The most out-of-turn bytes that are thrown away before one turn.

@@ -12,7 +12,7 @@ use crate::agent::confine::{Needs, ProcessControl};
 use crate::agent::connection::AgentError;
 use crate::agent::process::{Child, Log};
 use crate::agent::team::Team;
-use crate::agent::timed::Pipe;
+use crate::agent::timeout::Pipe;
 use crate::agent::{Launcher, SocketOptions};
 use crate::game::Seat;
 use crate::util::os::SandboxPort;

@@ -11,8 +11,8 @@ use crate::game::clock::Clock;
 use crate::game::protocol::{Conversation, GameStep, ParsedLine};
 use crate::game::{Reason, SeatView};
 use crate::hall::live_games::LiveGame;
-use crate::hall::referee::{Agent, Choice, Fault, Player, Transcript};
-use crate::tournament::PlayKind;
+use crate::hall::referee::{Agent, Fault, Player, Transcript};
+use crate::tournament::{Play, PlayKind};
 use crate::util::hall_clock::{HallClock, Moment};
 use crate::util::random::BotSeed;
 use crate::util::text::quote;
@@ -144,7 +144,7 @@ impl Player for Candidate<'_> {
         seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Play, Fault> {
         let task = if step == GameStep::Again { Task::Retry } else { Task::Move };
         if task == Task::Move && self.has_had_enough() {
             self.behaviour.was_cut_short = true;
@@ -154,8 +154,8 @@ impl Player for Candidate<'_> {
         let choice = self.agent.choose(step, seat_view, clock, transcript).await;
         let choice = self.note(task, choice);
         match &choice {
-            Ok(Choice { text, spent, .. }) => {
-                self.move_time += *spent;
+            Ok(Play { text, us, .. }) => {
+                self.move_time += Duration::from_micros(*us);
                 let ignored = |why| format!("answered {}, which the rules ignore; {why}", quote(text));
                 self.objection = seat_view.validate_move(text).err().map(ignored);
             }

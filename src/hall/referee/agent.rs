@@ -6,12 +6,13 @@ use async_trait::async_trait;
 
 use super::fault::When;
 use super::running_agent::RunningAgent;
-use super::{Choice, Fault, Player, Transcript};
+use super::{Fault, Player, Transcript};
 use crate::agent::connection::{AgentFactory, AgentReport, Phase};
 use crate::game::clock::{Clock, TimeControl};
 use crate::game::protocol::{Conversation, GameStep, Protocol};
-use crate::game::{AgentSettings, Reason, SeatView};
+use crate::game::{AgentSettings, Cause, Reason, SeatView};
 use crate::games::GameSpec;
+use crate::tournament::Play;
 use crate::util::random::BotSeed;
 use crate::util::text::clean_name;
 
@@ -119,11 +120,11 @@ impl Agent {
     /// An exit between games is no fault, so the game is started again with a new process.
     async fn restart(
         &mut self,
-        why: &str,
+        cause: Cause,
         seat_view: SeatView<'_>,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        transcript.note(&format!("the agent {why}, and is started again")).await;
+        transcript.note(&format!("the agent {}, and is started again", cause.words())).await;
         self.stop();
         self.start_game(seat_view, transcript).await
     }
@@ -141,8 +142,8 @@ impl Player for Agent {
         let was_idle = self.running.as_ref().is_some_and(|running| running.connection.is_restartable());
         self.running.iter_mut().for_each(|running| running.may_be_exiting = was_idle);
         match self.start_game(seat_view, transcript).await {
-            Err(Fault::Player(Reason::Crash | Reason::Disconnect, why)) if was_idle => {
-                self.restart(&why, seat_view, transcript).await
+            Err(Fault::Player(Reason::Crash | Reason::Disconnect, cause)) if was_idle => {
+                self.restart(cause, seat_view, transcript).await
             }
             started => started,
         }
@@ -155,12 +156,12 @@ impl Player for Agent {
         seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Play, Fault> {
         let running = self.running().await?;
         match running.ask_for_move(step, seat_view, clock, transcript).await {
             // If commands get no reply, an exit after the last game shows only now, at the first move.
-            Err(Fault::Player(Reason::Crash, why)) if running.may_be_exiting => {
-                Box::pin(self.restart(&why, seat_view, transcript)).await?;
+            Err(Fault::Player(Reason::Crash, cause)) if running.may_be_exiting => {
+                Box::pin(self.restart(cause, seat_view, transcript)).await?;
                 Box::pin(self.running().await?.ask_for_move(step, seat_view, clock, transcript)).await
             }
             result => result,

@@ -8,7 +8,7 @@ use crate::util::text::quote;
 #[derive(Debug)]
 pub enum Fault {
     /// It costs the player the game.
-    Player(Reason, String),
+    Player(Reason, Cause),
     /// The other seat has given up out of turn.
     OpponentResigned,
     Hall(Void),
@@ -16,7 +16,7 @@ pub enum Fault {
 
 impl Fault {
     pub fn player(reason: Reason, cause: impl Into<Cause>) -> Self {
-        Self::Player(reason, cause.into().words())
+        Self::Player(reason, cause.into())
     }
 
     pub(super) fn of_connection(error: AgentError, when: When) -> Self {
@@ -32,7 +32,7 @@ impl Fault {
     pub(super) fn with_advice(self, advice: Option<&'static str>) -> Self {
         match (self, advice) {
             (Self::Player(reason, cause), Some(advice)) => {
-                Self::player(reason, AgentFault::Advised(cause.into(), advice))
+                Self::player(reason, AgentFault::Advised(cause, advice))
             }
             (fault, _) => fault,
         }

@@ -11,7 +11,6 @@ mod transcript;
 mod turns;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 
@@ -24,7 +23,7 @@ use super::live_games::LiveGameGuard;
 use crate::agent::connection::AgentReport;
 use crate::game::clock::{Clock, TimeControl};
 use crate::game::protocol::GameStep;
-use crate::game::{Deal, Ending, Estimate, Game, Reason, Rules, Seat, SeatView};
+use crate::game::{Deal, Ending, Game, Reason, Rules, Seat, SeatView};
 use crate::games::Plan;
 use crate::tournament::{DealNumber, Effort, Play, PlayKind, Record, Summary};
 use crate::util::hall_clock::HallClock;
@@ -40,14 +39,14 @@ pub trait Player: Send {
         transcript: &mut Transcript,
     ) -> Result<(), Fault>;
 
-    /// Answers `GameStep::Turn` or `GameStep::Again` with a move.
+    /// Answers `GameStep::Turn` or `GameStep::Again` with a try at a move, which the rules have yet to judge.
     async fn choose(
         &mut self,
         step: GameStep,
         seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Choice, Fault>;
+    ) -> Result<Play, Fault>;
 
     /// Takes in `GameStep::Moved` or `GameStep::GameOver`.
     async fn inform(
@@ -64,13 +63,6 @@ pub trait Player: Send {
 
     /// Ends its part in the game.
     async fn leave(&mut self, forfeited: bool) -> AgentReport;
-}
-
-/// A try at a move.
-pub struct Choice {
-    pub text: String,
-    pub spent: Duration,
-    pub estimate: Option<Estimate>,
 }
 
 /// A game that is ready to be played.
@@ -152,7 +144,7 @@ impl Referee {
         let ending = match self.run(&mut sides).await {
             Ok(ending) => ending,
             Err((seat, Fault::Player(Reason::Timeout, cause))) => {
-                ending_after_timeout(&*self.game, seat, cause.into())
+                ending_after_timeout(&*self.game, seat, cause)
             }
             Err((seat, Fault::Player(reason, cause))) => Ending::lost(seat, reason, cause),
             Err((seat, Fault::OpponentResigned)) => Ending::lost(seat.other(), Reason::Resign, "resigned"),

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::fault::{When, name_of};
 use super::timeout::TimeAllowed;
-use super::{Choice, Fault, Transcript, Void};
+use super::{Fault, Transcript, Void};
 use crate::agent::connection::{AgentConnection, AgentFactory, Phase, TimedLine};
 use crate::game::SeatView;
 use crate::game::clock::{Clock, TimeControl};
 use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol};
+use crate::tournament::Play;
 
 /// After `FAST_TURNS` turns in a row that each took less than `FAST_TURN`, an agent has no time to think between its
 /// turns. The news of its own move can then be sent with its next turn, which saves a remote agent a round trip.
@@ -117,7 +118,7 @@ impl RunningAgent {
         seat_view: SeatView<'_>,
         clock: &Clock,
         transcript: &mut Transcript,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Play, Fault> {
         let mut prompts = self.conversation.prompts(step, seat_view);
         if self.connection.takes_next() && step != GameStep::Again {
             self.fast_turns = if self.connection.spent() < FAST_TURN { self.fast_turns + 1 } else { 0 };
@@ -135,7 +136,7 @@ impl RunningAgent {
         if spent >= FAST_TURN {
             self.fast_turns = 0;
         }
-        Ok(Choice { text, spent, estimate: self.conversation.take_estimate() })
+        Ok(Play { score: self.conversation.take_estimate(), ..Play::new(text, spent) })
     }
 
     pub async fn inform(

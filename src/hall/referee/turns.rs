@@ -1,6 +1,8 @@
 //! The turns of one game, from both seats' preparation to its end or to somebody's fault.
 
-use super::{Choice, Fault, Referee, Side};
+use std::time::Duration;
+
+use super::{Fault, Referee, Side};
 use crate::game::protocol::GameStep;
 use crate::game::{Ending, Ruling, Seat, SeatView, Status, Viewer};
 use crate::tournament::{Play, PlayKind};
@@ -56,42 +58,34 @@ impl Referee {
     /// Rules on a seat's first `choice`, and on each further try.
     async fn turn(
         &mut self,
-        mut choice: Result<Choice, Fault>,
+        mut choice: Result<Play, Fault>,
         seat: Seat,
         side: &mut Side<'_>,
     ) -> Result<(), Fault> {
+        // The time of a try that is not recorded is added to the next play.
         let mut us = 0;
         loop {
-            let Choice { text, spent, estimate } = choice?;
-            side.clock.charge(spent);
-            us += spent.as_micros() as u64;
-            side.effort.us += spent.as_micros() as u64;
+            let mut play = choice?;
+            side.clock.charge(Duration::from_micros(play.us));
+            side.effort.us += play.us;
+            us += play.us;
             // The player's stopwatch has stopped, so this is on nobody's clock.
-            let answer = match self.game.question(Some(&text)) {
-                Some(question) => Some(Box::pin(self.consult(&question, &text)).await?),
-                None => None,
-            };
-            let note = |text, kind| {
-                self.live.game.note(Play {
-                    text,
-                    us: std::mem::take(&mut us),
-                    kind,
-                    book: false,
-                    score: estimate,
-                    answer,
-                    deal: None,
-                })
-            };
-            match self.game.play(&text) {
+            if let Some(question) = self.game.question(Some(&play.text)) {
+                play.answer = Some(Box::pin(self.consult(&question, &play.text)).await?);
+            }
+            let (ruling, score) = (self.game.play(&play.text), play.score);
+            let record =
+                |text, kind| self.live.game.note(Play { text, kind, us: std::mem::take(&mut us), ..play });
+            match ruling {
                 Ruling::Stood(text) => {
-                    self.game.take_estimate(estimate);
+                    self.game.take_estimate(score);
                     self.referee_program.note_move_that_stood();
-                    break note(text, PlayKind::Stood);
+                    break record(text, PlayKind::Stood);
                 }
-                Ruling::Passed => break note(String::new(), PlayKind::Passed),
-                Ruling::Again(Some(text)) => note(text, PlayKind::Refused),
+                Ruling::Passed => break record(String::new(), PlayKind::Passed),
+                Ruling::Again(Some(text)) => record(text, PlayKind::Refused),
                 Ruling::Again(None) => {}
-                Ruling::Lost(reason, cause) => return Err(Fault::player(reason, cause)),
+                Ruling::Lost(reason, cause) => return Err(Fault::Player(reason, cause)),
             }
             choice = side.choose(GameStep::Again, SeatView::new(&*self.game, seat)).await;
         }
@@ -111,7 +105,7 @@ impl Referee {
 }
 
 impl Side<'_> {
-    async fn choose(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Result<Choice, Fault> {
+    async fn choose(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Result<Play, Fault> {
         self.player.choose(step, seat_view, &self.clock, &mut self.transcript).await
     }
 

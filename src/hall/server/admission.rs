@@ -246,7 +246,7 @@ impl Attendant {
         if name.is_none() {
             match agent.introduce(&mut Transcript::new(self.hall_clock.clone(), None)).await {
                 Ok(given) => name = given,
-                Err(Fault::Player(_, why)) => self.session.warn(why),
+                Err(Fault::Player(_, cause)) => self.session.warn(cause.words()),
                 Err(_) => {}
             }
             // A client that cannot restart its agent takes a place only once it has answered.

@@ -295,7 +295,7 @@ impl Rules for Faulty {
 
 impl Game for Faulty {
     fn status(&self) -> Status {
-        let won = Ending::Won { winner: Seat::First, how: "moved".to_owned() };
+        let won = Ending::won(Seat::First, "moved");
         if self.has_moved { Status::Over(won) } else { Status::ToMove(Seat::First) }
     }
 

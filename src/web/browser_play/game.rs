@@ -14,9 +14,9 @@ use crate::game::clock::Clock;
 use crate::game::protocol::GameStep;
 use crate::game::{Reason, Seat, SeatView};
 use crate::games::GameSpec;
-use crate::hall::referee::{Choice, Fault, Player, Transcript};
+use crate::hall::referee::{Fault, Player, Transcript};
 use crate::hall::server::is_same_secret;
-use crate::tournament::GameId;
+use crate::tournament::{GameId, Play};
 use crate::util::random::BotSeed;
 use crate::util::secret;
 use crate::util::text::{clean_name, quote, seconds};
@@ -181,7 +181,7 @@ impl Player for Person {
         seat_view: SeatView<'_>,
         _: &Clock,
         _: &mut Transcript,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Play, Fault> {
         let (seat, state, asked) = (self.seat, &self.browser_game.state, Instant::now());
         let mut refusal: Option<(MoveAnswer, String)> = None;
         loop {
@@ -192,7 +192,7 @@ impl Player for Person {
             let has_answered =
                 |state: &State| state.submitted.is_some() || state.has_resigned.contains(&true);
             if timeout_at(asked + LONGEST_WAIT, changes.wait_for(has_answered)).await.is_err() {
-                return Err(Fault::Player(
+                return Err(Fault::player(
                     Reason::Timeout,
                     format!("made no move for {}", seconds(LONGEST_WAIT)),
                 ));
@@ -200,13 +200,13 @@ impl Player for Person {
             let (mut submitted, has_resigned) = (None, state.borrow().has_resigned);
             state.send_modify(|state| (submitted, state.asked) = (state.submitted.take(), None));
             let Some((text, ruling)) = submitted else {
-                let resigned = Fault::Player(Reason::Resign, "resigned".to_owned());
+                let resigned = Fault::player(Reason::Resign, "resigned");
                 return Err(if has_resigned[seat] { resigned } else { Fault::OpponentResigned });
             };
             match seat_view.validate_move(&text) {
                 Ok(text) => {
                     self.ruling = Some(ruling);
-                    return Ok(Choice { text, spent: asked.elapsed(), estimate: None });
+                    return Ok(Play::new(text, asked.elapsed()));
                 }
                 Err(why) => refusal = Some((ruling, format!("{} cannot be played: {why}", quote(&text)))),
             }

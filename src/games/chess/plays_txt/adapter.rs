@@ -19,7 +19,7 @@ use crate::agent::confine::{Needs, ProcessControl};
 use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
 use crate::agent::process::{Child, Log};
 use crate::agent::program::{Belongings, Program};
-use crate::agent::timed::Pipe;
+use crate::agent::timeout::Pipe;
 use crate::util::os;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);

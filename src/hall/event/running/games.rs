@@ -71,8 +71,7 @@ impl RunningEvent<'_> {
             }
             _ => (Reason::Disconnect, awaited("was not connected")),
         };
-        let outcome =
-            Ending::Lost { loser, reason, why }.outcome(fixture.players.map(|id| roll.name(id)), None);
+        let outcome = Ending::lost(loser, reason, why).outcome(fixture.players.map(|id| roll.name(id)), None);
         let summary = Summary {
             id: context.archive.next_game_id(),
             fixture,
@@ -225,13 +224,10 @@ impl RunningEvent<'_> {
                 None => "draw",
             };
             let other = fixture.players[seat.other()];
-            let (opponent, real_name) = (self.public_names[other].clone(), self.runner.roll.name(other));
-            let own_name = self.runner.roll.name(fixture.players[seat]);
-            // The words begin with the name of whoever they are about, and one name may begin with the other.
-            let words_after = |name| outcome.detail.strip_prefix(name).filter(|words| words.starts_with(' '));
-            let is_own = words_after(own_name).is_some() && own_name.len() > real_name.len();
+            let opponent = self.public_names[other].clone();
+            let subject = outcome.subject(fixture.players.map(|id| self.runner.roll.name(id)));
             let about_opponent =
-                words_after(real_name).filter(|_| !is_own).map(|words| format!("{opponent}{words}"));
+                subject.filter(|&(about, _)| about != seat).map(|(_, words)| format!("{opponent} {words}"));
             let result = GameResult {
                 id: *id,
                 opponent,
