@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A referee for Connect Four. Copy it, and replace `Game` with your own; see docs/custom.md."""
+"""A referee for Connect Four. Copy it, and replace `Game` with your own; see docs/games/custom.md."""
 
 import json
 import sys

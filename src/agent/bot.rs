@@ -40,12 +40,12 @@ pub struct BotPipe {
     thinking: Option<Thinking>,
     lines: VecDeque<String>,
     /// It thinks at the lowest priority.
-    is_modest: bool,
+    is_low_priority: bool,
 }
 
 impl BotPipe {
-    pub fn new(bot: Box<dyn Bot>, is_modest: bool) -> Self {
-        Self { bot: Some(bot), thinking: None, lines: VecDeque::new(), is_modest }
+    pub fn new(bot: Box<dyn Bot>, is_low_priority: bool) -> Self {
+        Self { bot: Some(bot), thinking: None, lines: VecDeque::new(), is_low_priority }
     }
 
     async fn finish_thinking(&mut self) {
@@ -64,7 +64,7 @@ impl BotPipe {
 /// A thread cannot get its priority back, so the work gets one of its own.
 fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     let thread = std::thread::spawn(|| {
-        os::give_way(19);
+        os::lower_thread_priority(19);
         work()
     });
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -88,7 +88,7 @@ impl Pipe for BotPipe {
                     let reply = bot.think(&stopwatch);
                     (bot, reply)
                 };
-                let thread = if self.is_modest {
+                let thread = if self.is_low_priority {
                     spawn_blocking(|| at_low_priority(think))
                 } else {
                     spawn_blocking(think)

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::program::{Belongings, Program, interpreter_for};
+use super::program::{OwnFiles, Program, interpreter_for};
 use crate::util::os;
 use crate::util::text::one_line;
 
@@ -13,11 +13,11 @@ const SHELL_WORDS: [&str; 12] =
 
 /// Where a relative path may lie: beside the list that named it, or in the working folder.
 #[derive(Clone, Copy)]
-pub struct Places<'a> {
+pub struct SearchPath<'a> {
     pub list: Option<&'a Path>,
 }
 
-impl Places<'_> {
+impl SearchPath<'_> {
     fn list_folder(self) -> Option<PathBuf> {
         self.list?.parent().filter(|folder| !folder.as_os_str().is_empty()).map(Path::to_owned)
     }
@@ -47,7 +47,7 @@ pub fn label_of(path: &Path) -> String {
 }
 
 /// Returns a label for the command, and how to run it. A shell is used only if the command has shell syntax.
-pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program), String> {
+pub fn command_line(text: &str, places: SearchPath<'_>) -> Result<(String, Program), String> {
     let unbalanced = || format!("{}, and as a command it has an unclosed quote", places.missing(text));
     let words = split_words(text, places).ok_or_else(unbalanced)?;
     let assignments = words.iter().take_while(|word| is_assignment(word)).count();
@@ -85,7 +85,7 @@ pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program),
         let path = places.find(word).filter(|_| is_path).and_then(|path| std::path::absolute(path).ok());
         path.map_or_else(|| word.into(), OsString::from)
     }));
-    if let Belongings::Files(files) = &mut program.belongings {
+    if let OwnFiles::Files(files) = &mut program.own_files {
         let named = arguments.iter().filter_map(|word| places.find(word)).filter(|path| path.is_file());
         files.extend(named.filter_map(|path| std::path::absolute(path).ok()));
     }
@@ -95,7 +95,7 @@ pub fn command_line(text: &str, places: Places<'_>) -> Result<(String, Program),
 }
 
 /// Splits like a shell, except that a backslash in a Windows path is kept.
-fn split_words(text: &str, places: Places<'_>) -> Option<Vec<String>> {
+fn split_words(text: &str, places: SearchPath<'_>) -> Option<Vec<String>> {
     let literal = shlex::split(&text.replace('\\', "\\\\"));
     let has_windows_path = |words: &Vec<String>| {
         os::PATHS_HAVE_BACKSLASHES

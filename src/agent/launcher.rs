@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use tokio_util::task::TaskTracker;
 
 use super::SocketOptions;
-use super::confine::{ConfineOptions, Confinement, Load, Needs, Sandbox, Submissions};
+use super::confine::{ConfineOptions, Confinement, Load, Sandbox, SandboxAccess, Submissions};
 use super::connection::AgentError;
 use super::process::{Child, Log};
 use super::program::Program;
@@ -31,7 +31,7 @@ pub struct Launcher {
     /// A hundred interpreters starting at once would starve the agents that are already playing.
     turns: Arc<Semaphore>,
     children: TaskTracker,
-    pub is_modest: bool,
+    pub is_low_priority: bool,
     /// This is set for an agent that was listed by hand, which stays outside the submissions' sandbox.
     skips_sandbox: bool,
     /// If this is set, agents do not inherit `PYTHONUNBUFFERED`, which would hide a missing flush.
@@ -46,7 +46,7 @@ impl Launcher {
             socket_options,
             turns: Arc::new(Semaphore::new(os::core_count())),
             children: TaskTracker::new(),
-            is_modest: false,
+            is_low_priority: false,
             skips_sandbox: false,
             is_strict: false,
         }
@@ -81,18 +81,18 @@ impl Launcher {
     }
 
     /// Returns a launcher whose bots run at a low priority.
-    pub fn modest(&self) -> Self {
-        Self { is_modest: true, ..self.clone() }
+    pub fn low_priority(&self) -> Self {
+        Self { is_low_priority: true, ..self.clone() }
     }
 
     /// Waits until every agent that has been stopped is gone.
-    pub async fn see_out(&self) {
+    pub async fn wait_for_exits(&self) {
         self.children.close();
         let _the_rest_are_killed_on_exit = timeout(EXIT_TIMEOUT, self.children.wait()).await;
     }
 
     /// Waits for a turn to start a process. The turn ends when the sender is dropped.
-    pub async fn take_turn(&self) -> oneshot::Sender<()> {
+    pub async fn wait_to_start(&self) -> oneshot::Sender<()> {
         let turn = self.turns.clone().acquire_owned().await;
         let (starting, started) = oneshot::channel();
         tokio::spawn(async move {
@@ -106,7 +106,7 @@ impl Launcher {
     pub fn start(
         &self,
         program: &Program,
-        needs: &Needs,
+        needs: &SandboxAccess,
         log: &Log,
     ) -> Result<(Child, ChildStdin, ChildStdout), AgentError> {
         let (command, cgroup) = match self.sandbox() {
@@ -124,7 +124,7 @@ impl Launcher {
         Ok((child, stdin, stdout))
     }
 
-    fn plain_command(&self, program: &Program, needs: &Needs) -> Command {
+    fn plain_command(&self, program: &Program, needs: &SandboxAccess) -> Command {
         let mut command = program.command();
         if self.is_strict {
             command.env_remove("PYTHONUNBUFFERED");

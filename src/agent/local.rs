@@ -6,13 +6,13 @@ use std::sync::Mutex;
 use async_trait::async_trait;
 
 use super::bot::BotPipe;
-use super::confine::Needs;
+use super::confine::SandboxAccess;
 use super::connection::{AgentConnection, AgentError, AgentFactory};
 use super::launcher::Launcher;
 use super::process::{Log, ProcessPipe};
 use super::spec::{AgentSpec, Runner};
 use super::support::Adapter;
-use super::timeout::{Pipe, Timed};
+use super::timeout::{Pipe, TimedPipe};
 use crate::game::clock::Limit;
 use crate::game::{AgentSettings, Hints};
 use crate::util::lock;
@@ -46,8 +46,8 @@ impl Launcher {
         LocalAgents { launcher: self.of_agent(&spec), spec, limit, adapter, warnings: Mutex::default() }
     }
 
-    pub fn link(&self, pipe: impl Pipe + 'static) -> Box<dyn AgentConnection> {
-        Box::new(Timed::new(pipe, self.hall_clock.clone()).confined(self.confinement.clone()))
+    pub fn timed_connection(&self, pipe: impl Pipe + 'static) -> Box<dyn AgentConnection> {
+        Box::new(TimedPipe::new(pipe, self.hall_clock.clone()).confined(self.confinement.clone()))
     }
 }
 
@@ -56,17 +56,18 @@ impl AgentFactory for LocalAgents {
     async fn start(&self, bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
         let launcher = &self.launcher;
         Ok(match &self.spec.runner {
-            Runner::Bot(bot) => {
-                launcher.link(BotPipe::new(bot.make(bot_seed, self.limit), launcher.is_modest))
-            }
+            Runner::Bot(bot) => launcher
+                .timed_connection(BotPipe::new(bot.make(bot_seed, self.limit), launcher.is_low_priority)),
             Runner::Team(team) => (team.adapter.start)(team.clone(), launcher),
             Runner::Program(program) if let Some(adapter) = self.adapter => {
                 (adapter.start)(program, launcher).await?
             }
             Runner::Program(program) => {
-                let turn = launcher.take_turn().await;
-                launcher
-                    .link(ProcessPipe::new(launcher.start(program, &Needs::default(), &Log::new())?, turn))
+                let turn = launcher.wait_to_start().await;
+                launcher.timed_connection(ProcessPipe::new(
+                    launcher.start(program, &SandboxAccess::default(), &Log::new())?,
+                    turn,
+                ))
             }
         })
     }

@@ -19,7 +19,7 @@ pub mod team;
 pub mod timeout;
 
 pub use self::bot::Stopwatch;
-pub use self::confine::{ConfineOptions, DOOR_COMMAND, Load, Submissions};
+pub use self::confine::{ConfineOptions, Load, OPEN_PORT_COMMAND, Submissions};
 pub use self::launcher::Launcher;
 pub use self::local::LocalAgents;
 #[cfg(feature = "server")]

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use sha2::{Digest, Sha256};
 
 use super::command::SHELL_SYNTAX;
-use super::program::{Belongings, Program, entries_in, looks_runnable};
+use super::program::{OwnFiles, Program, entries_in, looks_runnable};
 use super::spec::{AgentSpec, Runner};
 use crate::game::Seat;
 
@@ -107,13 +107,13 @@ impl Program {
             std::path::absolute(self.folder.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
         let (own_name, mut named) =
             (|path: &Path| path.file_name().unwrap_or_default().display().to_string(), Vec::new());
-        match &self.belongings {
-            Belongings::Folder => named.push((String::new(), folder.clone())),
-            Belongings::Files(files) => named.extend(files.iter().map(|file| (own_name(file), file.clone()))),
-            Belongings::Unknown => {}
+        match &self.own_files {
+            OwnFiles::Folder => named.push((String::new(), folder.clone())),
+            OwnFiles::Files(files) => named.extend(files.iter().map(|file| (own_name(file), file.clone()))),
+            OwnFiles::Unknown => {}
         }
-        let words = if self.belongings == Belongings::Folder { Vec::new() } else { words_of(text) };
-        let is_command = |place: usize| place == 0 || self.belongings == Belongings::Unknown;
+        let words = if self.own_files == OwnFiles::Folder { Vec::new() } else { words_of(text) };
+        let is_command = |place: usize| place == 0 || self.own_files == OwnFiles::Unknown;
         for (place, word) in words.iter().enumerate().filter(|(_, word)| !word.contains('/')) {
             named.extend(
                 which::which(word).ok().filter(|_| is_command(place)).map(|path| (word.clone(), path)),

@@ -22,12 +22,12 @@ pub struct Program {
     pub arguments: Vec<OsString>,
     /// Its working folder, if not ours.
     pub folder: Option<PathBuf>,
-    pub belongings: Belongings,
+    pub own_files: OwnFiles,
 }
 
 /// The files that belong to a program, and so are visible to it in a sandbox.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Belongings {
+pub enum OwnFiles {
     /// Its working folder.
     Folder,
     Files(Vec<PathBuf>),
@@ -42,7 +42,7 @@ impl Program {
             path: name.into(),
             arguments: Vec::new(),
             folder: None,
-            belongings: Belongings::Files(Vec::new()),
+            own_files: OwnFiles::Files(Vec::new()),
         }
     }
 
@@ -50,14 +50,14 @@ impl Program {
         let [shell, flag] = os::SHELL;
         Self {
             arguments: vec![flag.into(), command.into()],
-            belongings: Belongings::Unknown,
+            own_files: OwnFiles::Unknown,
             ..Self::installed(shell)
         }
     }
 
     /// Makes `folder` the program's working folder, and all of its files the program's own.
-    pub fn living_in(self, folder: &Path) -> Self {
-        Self { folder: Some(folder.to_owned()), belongings: Belongings::Folder, ..self }
+    pub fn with_own_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), own_files: OwnFiles::Folder, ..self }
     }
 
     pub fn command(&self) -> Command {
@@ -83,12 +83,17 @@ impl Program {
             path: words.remove(0),
             arguments: words,
             folder: None,
-            belongings: Belongings::Files(vec![absolute]),
+            own_files: OwnFiles::Files(vec![absolute]),
         })
     }
 
     /// Runs the one program in `folder`, in that folder.
     pub fn from_folder(folder: &Path) -> Result<Self, String> {
+        Self::from_folder_or(folder, "name one of them")
+    }
+
+    /// The same, with the `advice` for a folder that holds several programs.
+    pub fn from_folder_or(folder: &Path, advice: &str) -> Result<Self, String> {
         let mut programs = files_in(folder)?;
         programs.retain(|file| looks_runnable(file));
         let usual =
@@ -97,15 +102,12 @@ impl Program {
             .or(usual)
             .or_else(|| only(programs.iter().filter(|file| os::is_executable(file))));
         match chosen {
-            Some(file) => Ok(Self::from_file(&in_real_folder(file))?.living_in(folder)),
+            Some(file) => Ok(Self::from_file(&in_real_folder(file))?.with_own_folder(folder)),
             None if programs.is_empty() => Err(format!("the folder {} holds no program", folder.display())),
             None => {
                 let names: Vec<_> = programs.iter().filter_map(|file| file.file_name()?.to_str()).collect();
                 let names = text::one_line(&names.join(", "), 200);
-                Err(format!(
-                    "the folder {} holds several programs ({names}); name one of them",
-                    folder.display()
-                ))
+                Err(format!("the folder {} holds several programs ({names}); {advice}", folder.display()))
             }
         }
     }
@@ -165,7 +167,7 @@ pub fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {
 fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
     let script = text::decode(head);
     let first_line = script.text.lines().next().and_then(|line| line.strip_prefix("#!"));
-    if first_line.is_some_and(|line| script.is_spoilt(line)) {
+    if first_line.is_some_and(|line| script.has_stray_byte(line)) {
         return Err(format!("line 1: {}", text::NOT_UTF_8));
     }
     let named: Option<Vec<&str>> = first_line.map(|line| {

@@ -10,7 +10,7 @@ use tokio::task::unconstrained;
 use tokio_util::codec::FramedRead;
 use tokio_util::task::TaskTracker;
 
-use super::command::{Places, command_line};
+use super::command::{SearchPath, command_line};
 use super::process::{Child, Log};
 use super::program::Program;
 use crate::util::lines::LineCodec;
@@ -33,7 +33,7 @@ pub struct RefereeProcess {
 impl RefereeProcess {
     /// Finds a file, a folder or a command line as an agent's is found: beside `config` first.
     pub fn find(text: &str, config: Option<&Path>) -> Result<Launch, String> {
-        let places = Places { list: config };
+        let places = SearchPath { list: config };
         let program = match places.find(text) {
             Some(folder) if folder.is_dir() => Program::from_folder(&folder)?,
             Some(file) => Program::from_file(&file)?,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::command::{Places, command_line, label_of};
-use super::program::{Belongings, Program};
+use super::command::{SearchPath, command_line, label_of};
+use super::program::{OwnFiles, Program};
 use super::support::{Adapter, AgentSupport, TeamAdapter};
 use super::team::Team;
 use crate::game::{AgentSettings, BotSpec};
@@ -50,7 +50,7 @@ impl AgentSpec {
         list: Option<&Path>,
         is_protocol: fn(&str) -> bool,
     ) -> Result<Self, String> {
-        let (text, places) = (text.trim(), Places { list });
+        let (text, places) = (text.trim(), SearchPath { list });
         let (label, runner) = if let Some(bot) = text.strip_prefix(BOT_PREFIX) {
             let bot =
                 BotSpec::parse(bot, support.ok_or("this version has no bots for the server's game")?.bots)?;
@@ -101,7 +101,7 @@ impl AgentSpec {
 
     /// Whether the files that it needs in a sandbox are known.
     pub fn fits_a_sandbox(&self) -> bool {
-        !matches!(&self.runner, Runner::Program(program) if program.belongings == Belongings::Unknown)
+        !matches!(&self.runner, Runner::Program(program) if program.own_files == OwnFiles::Unknown)
     }
 
     pub fn new(text: &str, label: &str, runner: Runner, support: Option<&AgentSupport>) -> Self {

@@ -24,7 +24,7 @@ impl Team {
         let program = |seat: Seat, file: Option<&PathBuf>| {
             let wanted = folder.join(format!("{name}_{}", adapter.roles[seat]));
             let file = file.ok_or_else(|| format!("the team {name} lacks {}", wanted.display()))?;
-            Ok::<_, String>(Program::from_file(&in_real_folder(file))?.living_in(folder))
+            Ok::<_, String>(Program::from_file(&in_real_folder(file))?.with_own_folder(folder))
         };
         match adapter.roles.map(|role| script_for(&files, name, role)) {
             [None, None] => Ok(None),

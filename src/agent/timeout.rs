@@ -65,7 +65,7 @@ pub trait Pipe: Send + Sync {
     }
 }
 
-pub struct Timed<P> {
+pub struct TimedPipe<P> {
     pipe: P,
     hall_clock: HallClock,
     alarm: Alarm,
@@ -77,7 +77,7 @@ pub struct Timed<P> {
     was_idle: bool,
 }
 
-impl<P: Pipe> Timed<P> {
+impl<P: Pipe> TimedPipe<P> {
     pub fn new(pipe: P, hall_clock: HallClock) -> Self {
         Self {
             pipe,
@@ -110,7 +110,7 @@ impl<P: Pipe> Timed<P> {
 }
 
 #[async_trait]
-impl<P: Pipe> AgentConnection for Timed<P> {
+impl<P: Pipe> AgentConnection for TimedPipe<P> {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
         self.wake();
         if std::mem::take(&mut self.was_idle) {

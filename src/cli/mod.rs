@@ -20,7 +20,7 @@ pub use self::client::main as client_main;
 pub use self::commands::main as hall_main;
 use crate::agent::ChangedPrograms;
 use crate::net::relay::UnusableAgent;
-use crate::util::exit::{Usage, complain};
+use crate::util::exit::{UsageError, print_error};
 
 #[derive(Args)]
 #[command(next_help_heading = "Logs")]
@@ -63,7 +63,7 @@ fn parse<T: Parser>() -> T {
             ErrorKind::ValueValidation => {}
             _ => error.exit(),
         }
-        complain(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
+        print_error(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
         std::process::exit(2)
     })
 }
@@ -90,9 +90,9 @@ fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
         result
     });
     result.unwrap_or_else(|error| {
-        complain(&explain(&error));
+        print_error(&explain(&error));
         let is_bad_input =
-            error.is::<Usage>() || error.is::<UnusableAgent>() || error.is::<ChangedPrograms>();
+            error.is::<UsageError>() || error.is::<UnusableAgent>() || error.is::<ChangedPrograms>();
         ExitCode::from(if is_bad_input { 2 } else { 1 })
     })
 }

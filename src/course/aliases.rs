@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::alias_key::AliasKey;
 use super::class::Class;
 use super::contender::is_plain_bot;
-use super::matching::{Key, Sought};
+use super::matching::{NameColumns, NameForms};
 use crate::agent::BOT_PREFIX;
 use crate::game::{Outcome, Reason};
 use crate::store::{Entrant, Store, StoreError, StoredEvent};
@@ -20,10 +20,11 @@ const NEUTRAL: &str = "Entrant ";
 const BROWSER: &str = "the browser";
 
 /// The organiser's choice between aliases and real names.
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default, serde::Deserialize)]
 pub struct AliasArgs {
     /// Show entrants under the names in this CSV file's `alias` column
     #[arg(id = "aliases", long = "aliases", value_name = "FILE")]
+    #[serde(rename = "aliases")]
     pub file: Option<PathBuf>,
     /// Show real names, although this data folder has been used with --aliases
     #[arg(long, conflicts_with = "aliases")]
@@ -54,7 +55,7 @@ impl AliasArgs {
 }
 
 pub struct Aliases {
-    name_columns: Vec<Key>,
+    name_columns: Vec<NameColumns>,
     /// The alias in each row of the file.
     aliases: Vec<Option<String>>,
     key: AliasKey,
@@ -65,7 +66,8 @@ impl Aliases {
     fn read(path: &Path, data_folder: &Path) -> Result<Self, String> {
         let class = Class::read(path, Some(HEADING))?;
         let (column, rows) = (class.require(HEADING)?, &class.sheet.rows);
-        let name_columns: Vec<_> = Key::candidates(&class, None).filter(|key| !key.uses(column)).collect();
+        let name_columns: Vec<_> =
+            NameColumns::candidates(&class, None).filter(|key| !key.uses(column)).collect();
         if name_columns.is_empty() {
             return Err(class.sheet.at(class.sheet.header, "expected a column of names beside `alias`"));
         }
@@ -83,7 +85,7 @@ impl Aliases {
 
     /// The alias of the rows that fit `name` best, unless they disagree.
     fn listed(&self, name: &str) -> Option<&String> {
-        let name = Sought::new(name);
+        let name = NameForms::new(name);
         let found: Vec<_> = self.name_columns.iter().filter_map(|key| key.find(&name)).collect();
         let best = found.iter().map(|found| found.looseness).min()?;
         let rows = found.iter().filter(|found| found.looseness == best).flat_map(|found| found.rows);
@@ -143,7 +145,7 @@ fn follows_a_list(event: &StoredEvent) -> bool {
 }
 
 /// An event's entrants and games as the public knows them, with aliases or without.
-pub struct Cast {
+pub struct PublicNames {
     real: Vec<String>,
     /// The public names, indexed by the entrants' stored numbers.
     pub names: Vec<String>,
@@ -158,7 +160,7 @@ pub struct Cast {
     pub(super) has_plain_bot: bool,
 }
 
-impl Cast {
+impl PublicNames {
     pub fn new(event: &StoredEvent, aliases: Option<&Aliases>) -> Self {
         Self::after(&[], event, aliases)
     }
@@ -220,7 +222,7 @@ impl Cast {
     }
 
     /// A copy of `game` for the public. The players keep their stored numbers, since its cards depend on them.
-    pub fn retell(&self, game: &Summary) -> Summary {
+    pub fn public_summary(&self, game: &Summary) -> Summary {
         let mut game = Summary { id: self.game_id(game.id), ..game.clone() };
         if self.has_aliases {
             game.outcome.detail =

@@ -5,16 +5,16 @@ use crate::store::{Entrant, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::{EntrantId, Ranking, Standings, Submission, Summary};
 
 /// An entrant, a submission that could not become one, or both in one.
-pub struct Contender {
+pub struct Participant {
     /// The name that is looked up in the class list.
     pub name: String,
     pub entrant: Option<EntrantId>,
     pub submission: Option<Submission>,
-    pub side: Side,
+    pub side: Role,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum Role {
     Class,
     /// The organiser entered it by name. It is a student's only if it has a row in the class list.
     Organiser,
@@ -22,7 +22,7 @@ pub enum Side {
     Bot,
 }
 
-impl Contender {
+impl Participant {
     pub fn fault(&self) -> Option<&str> {
         self.submission.as_ref()?.fault.as_deref()
     }
@@ -38,7 +38,7 @@ pub struct Results<'a> {
     pub event: &'a StoredEvent,
     pub(super) standings: Standings,
     pub(super) ranking: Ranking,
-    pub(super) contenders: Vec<Contender>,
+    pub(super) participants: Vec<Participant>,
 }
 
 impl<'a> Results<'a> {
@@ -54,31 +54,31 @@ impl<'a> Results<'a> {
             }
             Ok::<_, StoreError>(())
         })?;
-        let contenders = contenders(&event.entrants, store.submissions(event.id)?);
-        Ok(Self { event, ranking: Ranking::of(&standings), standings, contenders })
+        let participants = participants(&event.entrants, store.submissions(event.id)?);
+        Ok(Self { event, ranking: Ranking::of(&standings), standings, participants })
     }
 }
 
-fn contenders(entrants: &[Entrant], mut submissions: Vec<Submission>) -> Vec<Contender> {
-    let (has_submissions, mut contenders) = (!submissions.is_empty(), Vec::new());
+fn participants(entrants: &[Entrant], mut submissions: Vec<Submission>) -> Vec<Participant> {
+    let (has_submissions, mut participants) = (!submissions.is_empty(), Vec::new());
     for (id, Entrant { given_name, origin, .. }) in entrants.iter().enumerate() {
         let own = submissions.iter().position(|handed| handed.origin == *origin && handed.fault.is_none());
         let submission = own.map(|at| submissions.remove(at));
         let side = match submission {
-            Some(_) => Side::Class,
-            None if is_plain_bot(given_name, origin) => Side::Bot,
-            None if has_submissions && origin.starts_with(BOT_PREFIX) => Side::Bot,
-            None if has_submissions || origin.starts_with(BOT_PREFIX) => Side::Organiser,
-            None => Side::Class,
+            Some(_) => Role::Class,
+            None if is_plain_bot(given_name, origin) => Role::Bot,
+            None if has_submissions && origin.starts_with(BOT_PREFIX) => Role::Bot,
+            None if has_submissions || origin.starts_with(BOT_PREFIX) => Role::Organiser,
+            None => Role::Class,
         };
         let name = submission.as_ref().map_or(given_name, |handed| &handed.name).clone();
-        contenders.push(Contender { name, entrant: Some(id), submission, side });
+        participants.push(Participant { name, entrant: Some(id), submission, side });
     }
-    contenders.extend(submissions.into_iter().map(|handed| Contender {
+    participants.extend(submissions.into_iter().map(|handed| Participant {
         name: handed.name.clone(),
         entrant: None,
         submission: Some(handed),
-        side: Side::Class,
+        side: Role::Class,
     }));
-    contenders
+    participants
 }

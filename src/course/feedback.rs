@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::aliases::{Aliases, Cast};
-use super::contender::{Contender, Results, Side};
+use super::aliases::{Aliases, PublicNames};
+use super::contender::{Participant, Results, Role};
 use super::feedback_data::{FeedbackData, Log, OwnGame};
 use super::feedback_page;
 use crate::game::Seat;
@@ -22,7 +22,7 @@ const FILE_STEM_LIMIT: usize = 160;
 pub struct Feedback<'a> {
     store: &'a Store,
     results: Results<'a>,
-    cast: Cast,
+    public_names: PublicNames,
     /// The games of each entrant.
     games: Vec<Vec<Rc<Summary>>>,
 }
@@ -34,29 +34,29 @@ impl<'a> Feedback<'a> {
         aliases: Option<&Aliases>,
     ) -> Result<Self, StoreError> {
         let mut games = vec![Vec::new(); event.entrants.len()];
-        let cast = Cast::new(event, aliases);
+        let public_names = PublicNames::new(event, aliases);
         let mut results = Results::read(store, event, |game| {
             let game = Rc::new(game);
             game.fixture.players.iter().for_each(|&id| games[id].push(game.clone()));
         })?;
-        games.iter_mut().for_each(|games| games.sort_by_cached_key(|game| cast.game_id(game.id)));
-        if cast.has_aliases {
+        games.iter_mut().for_each(|games| games.sort_by_cached_key(|game| public_names.game_id(game.id)));
+        if public_names.has_aliases {
             // Those who share a place are otherwise in the order of entry.
-            results.ranking.places.sort_by_key(|place| (place.place, cast.number(place.entrant)));
+            results.ranking.places.sort_by_key(|place| (place.place, public_names.number(place.entrant)));
         }
-        Ok(Self { store, results, cast, games })
+        Ok(Self { store, results, public_names, games })
     }
 
     /// Each page's file name and HTML.
     pub fn pages(&self) -> impl Iterator<Item = Result<(String, String), StoreError>> {
         let mut taken = HashSet::new();
-        let owners = self.results.contenders.iter().filter(|owner| owner.side != Side::Bot);
+        let owners = self.results.participants.iter().filter(|owner| owner.side != Role::Bot);
         owners.map(move |owner| {
             Ok((file_name(&owner.name, &mut taken), feedback_page::write(&self.data(owner)?)))
         })
     }
 
-    fn data<'b>(&'b self, owner: &'b Contender) -> Result<FeedbackData<'b>, StoreError> {
+    fn data<'b>(&'b self, owner: &'b Participant) -> Result<FeedbackData<'b>, StoreError> {
         let games: Vec<_> = owner.entrant.into_iter().flat_map(|id| self.own_games(id)).collect();
         let mut by_reason = HashMap::<_, Vec<_>>::new();
         for (at, game) in games.iter().enumerate().filter(|(_, game)| game.is_forfeited()) {
@@ -76,18 +76,25 @@ impl<'a> Feedback<'a> {
         let logs =
             by_interest.into_iter().take(LOGGED_GAMES).filter_map(|at| self.log(at, &games[at]).transpose());
         let logs = logs.collect::<Result<_, _>>()?;
-        Ok(FeedbackData { results: &self.results, owner, names: &self.cast.names, games, forfeits, logs })
+        Ok(FeedbackData {
+            results: &self.results,
+            owner,
+            names: &self.public_names.names,
+            games,
+            forfeits,
+            logs,
+        })
     }
 
     fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
         self.games[id].iter().map(move |game| {
             let seat = if game.fixture.players[Seat::First] == id { Seat::First } else { Seat::Second };
             let mut own =
-                OwnGame { summary: Summary::clone(game), shown_id: self.cast.game_id(game.id), seat };
+                OwnGame { summary: Summary::clone(game), shown_id: self.public_names.game_id(game.id), seat };
             if !own.is_forfeited() {
-                let mut names = game.fixture.players.map(|id| self.cast.names[id].as_str());
+                let mut names = game.fixture.players.map(|id| self.public_names.names[id].as_str());
                 names[seat] = &self.results.event.entrants[id].name;
-                own.summary.outcome.detail = self.cast.public_detail(game, names);
+                own.summary.outcome.detail = self.public_names.public_detail(game, names);
             }
             own
         })

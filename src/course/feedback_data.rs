@@ -1,13 +1,13 @@
 //! The data on one entrant's feedback page.
 
-use super::contender::{Contender, Results};
+use super::contender::{Participant, Results};
 use crate::game::Seat;
 use crate::tournament::{Evidence, GameId, Summary};
 
 /// Nothing in it was written by another entrant's agent.
 pub struct FeedbackData<'a> {
     pub results: &'a Results<'a>,
-    pub owner: &'a Contender,
+    pub owner: &'a Participant,
     /// All entrants' names, or their aliases.
     pub names: &'a [String],
     pub games: Vec<OwnGame>,

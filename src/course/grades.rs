@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::class::Class;
-use super::contender::{Contender, Results, Side};
-use super::matching::{Join, Key, Sought};
+use super::contender::{Participant, Results, Role};
+use super::matching::{NameColumns, NameForms, NameMatches};
 use super::rule::{Judge, Rule, reference_entrants};
 use crate::games::keys::{InRange, KeyError, Keys, Settings, parsed_type};
 use crate::report::csv;
@@ -88,22 +88,24 @@ impl Grading {
         let mut class = Class::read(&self.roster, self.key.first().map(String::as_str))?;
         let bots = reference_entrants(results, &self.against)?;
         let may_have_row =
-            |one: &&Contender| one.side != Side::Bot && one.entrant.is_none_or(|id| !bots.contains(&id));
-        let contenders: Vec<_> = results.contenders.iter().filter(may_have_row).collect();
-        let (key, join) = self.join(&class, &contenders, results)?;
+            |one: &&Participant| one.side != Role::Bot && one.entrant.is_none_or(|id| !bots.contains(&id));
+        let participants: Vec<_> = results.participants.iter().filter(may_have_row).collect();
+        let (key, join) = self.join(&class, &participants, results)?;
         let (column, highest) = self.mark_column(&mut class, &key)?;
 
-        let with_rows = || contenders.iter().zip(&join.rows);
-        let students = with_rows().filter(|(one, rows)| one.side == Side::Class || !rows.is_empty());
+        let with_rows = || participants.iter().zip(&join.rows);
+        let students = with_rows().filter(|(one, rows)| one.side == Role::Class || !rows.is_empty());
         let students: HashSet<_> = students.filter_map(|(one, _)| one.entrant).collect();
         let judge = Judge::new(self.rule, results, &bots, |id| students.contains(&id));
         let missing = self.missing.as_ref().map(|mark| mark.0);
         let entry = |&row: &usize| match join.claims.get(&row).map(Vec::as_slice) {
             None => Entry::doubtful(missing, "No submission was found", "has no entrant".to_owned()),
-            Some(&[only]) if join.is_certain[only] => self.judge(contenders[only], &judge, highest, results),
+            Some(&[only]) if join.is_certain[only] => {
+                self.judge(participants[only], &judge, highest, results)
+            }
             Some(candidates) => {
                 let names: Vec<_> =
-                    candidates.iter().map(|&candidate| quote(&contenders[candidate].name)).collect();
+                    candidates.iter().map(|&candidate| quote(&participants[candidate].name)).collect();
                 let why = match &names[..] {
                     [name] => format!("{name} fits other rows too; for a team, set `teams = true`"),
                     _ => format!("it could be {}", one_line(&names.join(" or "), REASON_LIMIT)),
@@ -123,7 +125,7 @@ impl Grading {
             Some(class.sheet.at(row, &format!("{} {}", quote(&name), entry.warning.as_ref()?)))
         };
         let mut warnings: Vec<_> = class.students.iter().zip(&entries).filter_map(about_row).collect();
-        let without_row = with_rows().filter(|(one, rows)| one.side == Side::Class && rows.is_empty());
+        let without_row = with_rows().filter(|(one, rows)| one.side == Role::Class && rows.is_empty());
         warnings.extend(without_row.map(|(one, _)| {
             let Entry { mark, comment, .. } = self.judge(one, &judge, highest, results);
             let mark = mark.map_or("no mark".to_owned(), |mark| self.show(mark, &class));
@@ -148,23 +150,23 @@ impl Grading {
     fn join(
         &self,
         class: &Class,
-        contenders: &[&Contender],
+        participants: &[&Participant],
         results: &Results<'_>,
-    ) -> Result<(Key, Join), String> {
-        let names: Vec<_> = contenders.iter().map(|one| Sought::new(&one.name)).collect();
+    ) -> Result<(NameColumns, NameMatches), String> {
+        let names: Vec<_> = participants.iter().map(|one| NameForms::new(&one.name)).collect();
         let remedy =
             |why| format!("{}: {why}; name the right column as `key` in [grades]", self.roster.display());
         let (key, join) = if self.key.is_empty() {
-            Join::guess(class, self.teams, &names).map_err(remedy)?
+            NameMatches::guess(class, self.teams, &names).map_err(remedy)?
         } else {
             let columns = self.key.iter().map(|heading| class.require(heading)).collect::<Result<_, _>>()?;
-            let key = Key::new(class, columns, self.teams);
-            let join = Join::new(class, &key, &names);
+            let key = NameColumns::new(class, columns, self.teams);
+            let join = NameMatches::new(class, &key, &names);
             (key, join)
         };
         if join.claims.is_empty() {
             let sample =
-                contenders.first().map(|one| format!(", such as {}", quote(&one.name))).unwrap_or_default();
+                participants.first().map(|one| format!(", such as {}", quote(&one.name))).unwrap_or_default();
             let why = format!("no row has the name of an entrant of event {}{sample}", results.event.id);
             return Err(remedy(why) + ", or another event with --event-id");
         }
@@ -172,7 +174,7 @@ impl Grading {
     }
 
     /// The column for the marks, and the highest one, which the gradebook may have stated.
-    fn mark_column(&self, class: &mut Class, key: &Key) -> Result<(usize, f64), String> {
+    fn mark_column(&self, class: &mut Class, key: &NameColumns) -> Result<(usize, f64), String> {
         // Canvas puts an assignment's number after its name.
         let is_numbered = |heading: &String| {
             let rest = heading
@@ -204,7 +206,7 @@ impl Grading {
         ))
     }
 
-    fn judge(&self, one: &Contender, judge: &Judge<'_>, highest: f64, results: &Results<'_>) -> Entry {
+    fn judge(&self, one: &Participant, judge: &Judge<'_>, highest: f64, results: &Results<'_>) -> Entry {
         if let Some(fault) = one.fault() {
             let comment = format!("The submission could not play: it {}", one_line(fault, REASON_LIMIT));
             return Entry { mark: Some(self.broken.0), comment, warning: None };
@@ -231,7 +233,7 @@ impl Grading {
     fn fill(
         &self,
         class: &mut Class,
-        key: &Key,
+        key: &NameColumns,
         (column, highest): (usize, f64),
         entries: Vec<Entry>,
     ) -> Result<(), String> {

@@ -14,7 +14,7 @@ const TEAM_WORDS: [&str; 9] =
 const GUESSED_COLUMNS: usize = 40;
 
 /// The columns that hold an entrant's name, such as a first and a last name, with their rows by name.
-pub struct Key {
+pub struct NameColumns {
     columns: Vec<usize>,
     /// Whether the rows with one name are a team. If not, they are namesakes.
     pub has_teams: bool,
@@ -30,7 +30,7 @@ pub struct Found<'a> {
     pub rows: &'a [usize],
 }
 
-impl Key {
+impl NameColumns {
     pub fn new(class: &Class, columns: Vec<usize>, has_teams: Option<bool>) -> Self {
         let heading = |&column: &usize| class.headings().cell(column).to_lowercase();
         let names_teams = |heading: String| TEAM_WORDS.iter().any(|word| heading.contains(word));
@@ -82,12 +82,12 @@ impl Key {
         headings.collect::<Vec<_>>().join(" with ")
     }
 
-    pub fn find(&self, name: &Sought) -> Option<Found<'_>> {
+    pub fn find(&self, name: &NameForms) -> Option<Found<'_>> {
         let by_id = || Some(Found { looseness: 0, rows: self.by_id.get(name.id.as_ref()?)? });
         by_id().or_else(|| self.find_by_name(name))
     }
 
-    fn find_by_name(&self, name: &Sought) -> Option<Found<'_>> {
+    fn find_by_name(&self, name: &NameForms) -> Option<Found<'_>> {
         let forms = name.forms.iter().zip(self.by_form.iter().cycle());
         (1..).zip(forms).find_map(|(looseness, (form, known))| {
             Some(Found { looseness, rows: known.get(form).filter(|_| !form.is_empty())? })
@@ -96,13 +96,13 @@ impl Key {
 }
 
 /// An entrant's name, in every form that a class list may have it in.
-pub struct Sought {
+pub struct NameForms {
     id: Option<(Platform, String)>,
     /// The forms of the whole name, followed by those of its owner if it is a download's name.
     forms: Vec<String>,
 }
 
-impl Sought {
+impl NameForms {
     pub fn new(name: &str) -> Self {
         let download = Download::parse(name);
         let names = [Some(name), download.as_ref().map(|download| download.owner)];
@@ -115,7 +115,7 @@ impl Sought {
 
 /// Which names match which rows.
 #[derive(PartialEq, Eq)]
-pub struct Join {
+pub struct NameMatches {
     /// For each name, the rows that it fits.
     pub rows: Vec<Vec<usize>>,
     /// For each row that any name fits, those names.
@@ -124,8 +124,8 @@ pub struct Join {
     pub is_certain: Vec<bool>,
 }
 
-impl Join {
-    pub fn new(class: &Class, key: &Key, names: &[Sought]) -> Self {
+impl NameMatches {
+    pub fn new(class: &Class, key: &NameColumns, names: &[NameForms]) -> Self {
         let rows: Vec<_> =
             names.iter().map(|name| key.find(name).map_or(Vec::new(), |found| found.rows.to_vec())).collect();
         let mut claims = HashMap::<_, Vec<_>>::new();
@@ -144,11 +144,15 @@ impl Join {
     }
 
     /// Finds the key that matches the most names. It fails if two keys match as many, but differently.
-    pub fn guess(class: &Class, has_teams: Option<bool>, names: &[Sought]) -> Result<(Key, Self), String> {
+    pub fn guess(
+        class: &Class,
+        has_teams: Option<bool>,
+        names: &[NameForms],
+    ) -> Result<(NameColumns, Self), String> {
         let join = |key| (Self::new(class, &key, names), key);
-        let mut joins: Vec<_> = Key::candidates(class, has_teams).map(join).collect();
+        let mut joins: Vec<_> = NameColumns::candidates(class, has_teams).map(join).collect();
         // When a platform's numbers decide, all keys match alike, so the one that holds the names is preferred.
-        let named = |key: &Key| names.iter().filter_map(|name| key.find_by_name(name)).count();
+        let named = |key: &NameColumns| names.iter().filter_map(|name| key.find_by_name(name)).count();
         joins.sort_by_cached_key(|(join, key)| Reverse((join.fit(), named(key))));
         let mut joins = joins.into_iter();
         let (best, key) = joins.next().ok_or("it has no column")?;

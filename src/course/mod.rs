@@ -14,7 +14,7 @@ mod public_results;
 mod rule;
 pub mod submission;
 
-pub use self::aliases::{AliasArgs, Aliases, Cast};
+pub use self::aliases::{AliasArgs, Aliases, PublicNames};
 pub use self::contender::Results;
 pub use self::feedback::Feedback;
 pub use self::feedback_page::is_feedback;

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Cast;
+use super::PublicNames;
 use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
 use crate::tournament::{EntrantId, Fixture, GameId, Pairing, Ranking, Ratings, Standings, Summary, Tie};
@@ -42,57 +42,59 @@ pub struct PublicResults {
 
 impl PublicResults {
     /// The results before any pairing or game.
-    pub fn new(event: &StoredEvent, cast: &Cast) -> Self {
+    pub fn new(event: &StoredEvent, public_names: &PublicNames) -> Self {
         let (scheme, entrants) = (event.plan.scheme(), event.entrants.len());
         let is_knockout = scheme.format.system == System::Knockout;
-        let disclosure = if !cast.hides_list {
+        let disclosure = if !public_names.hides_list {
             Disclosure::EachGame
-        } else if is_knockout && (!entrants.is_power_of_two() || cast.has_plain_bot) {
+        } else if is_knockout && (!entrants.is_power_of_two() || public_names.has_plain_bot) {
             Disclosure::PlacesOnly
         } else if event.has_ended && scheme.format.shard.is_none() {
             Disclosure::EachGame
         } else {
             Disclosure::WholeRounds
         };
-        let all_games = if scheme.format.is_drawn() { 0 } else { scheme.deal().size(entrants) };
+        let all_games =
+            if scheme.format.is_paired_in_stages() { 0 } else { scheme.shard_plan().size(entrants) };
         let is_ranked = disclosure != Disclosure::PlacesOnly || event.has_ended;
         Self {
-            standings: cast.public_event(event).empty_standings(),
+            standings: public_names.public_event(event).empty_standings(),
             games: BTreeMap::new(),
-            seeded: (is_knockout && cast.has_aliases && is_ranked).then(|| event.empty_standings()),
+            seeded: (is_knockout && public_names.has_aliases && is_ranked).then(|| event.empty_standings()),
             disclosure,
             fixed_size: all_games / u64::from(scheme.rounds.max(1)),
             open_rounds: HashMap::new(),
         }
     }
 
-    pub fn read(store: &Store, event: &StoredEvent, cast: &Cast) -> Result<Self, StoreError> {
-        let mut results = Self::new(event, cast);
+    pub fn read(store: &Store, event: &StoredEvent, public_names: &PublicNames) -> Result<Self, StoreError> {
+        let mut results = Self::new(event, public_names);
         store.read_new_results(event.id, &mut ResultsCursor::default(), |result| {
             match result {
-                StoredResult::Pairing(pairing) => results.pair(cast, &pairing),
-                StoredResult::Game(game) => results.add(cast, game, |_| {}),
+                StoredResult::Pairing(pairing) => results.pair(public_names, &pairing),
+                StoredResult::Game(game) => results.add(public_names, game, |_| {}),
             }
             Ok::<_, StoreError>(())
         })?;
         Ok(results)
     }
 
-    pub fn pair(&mut self, cast: &Cast, pairing: &Pairing) {
+    pub fn pair(&mut self, public_names: &PublicNames, pairing: &Pairing) {
         if self.disclosure == Disclosure::WholeRounds && pairing.second.is_some() {
             pairing.rounds.clone().for_each(|round| self.open_rounds.entry(round).or_default().0 += 2);
         }
         self.seeded.iter_mut().for_each(|seeded| seeded.pair(pairing));
-        if !(cast.has_aliases && self.is_knockout()) {
-            let (first, second) = (cast.number(pairing.first), pairing.second.map(|id| cast.number(id)));
+        if !(public_names.has_aliases && self.is_knockout()) {
+            let (first, second) =
+                (public_names.number(pairing.first), pairing.second.map(|id| public_names.number(id)));
             self.standings.pair(&Pairing { first, second, ..pairing.clone() });
         }
     }
 
     /// Adds a game. `follow` is called after each game that can now be shown.
-    pub fn add(&mut self, cast: &Cast, game: Summary, mut follow: impl FnMut(&Standings)) {
+    pub fn add(&mut self, public_names: &PublicNames, game: Summary, mut follow: impl FnMut(&Standings)) {
         match self.disclosure {
-            Disclosure::EachGame => self.show(cast, game, &mut follow),
+            Disclosure::EachGame => self.show(public_names, game, &mut follow),
             Disclosure::PlacesOnly => self.seeded.iter_mut().for_each(|seeded| seeded.add(&game)),
             Disclosure::WholeRounds => {
                 let round = game.fixture.round;
@@ -100,19 +102,22 @@ impl PublicResults {
                 played.push(game);
                 if played.len() as u64 == *scheduled + self.fixed_size {
                     let (_, mut games) = self.open_rounds.remove(&round).unwrap_or_default();
-                    games.sort_by_cached_key(|game| cast.game_id(game.id));
-                    games.into_iter().for_each(|game| self.show(cast, game, &mut follow));
+                    games.sort_by_cached_key(|game| public_names.game_id(game.id));
+                    games.into_iter().for_each(|game| self.show(public_names, game, &mut follow));
                 }
             }
         }
     }
 
-    fn show(&mut self, cast: &Cast, game: Summary, follow: &mut impl FnMut(&Standings)) {
+    fn show(&mut self, public_names: &PublicNames, game: Summary, follow: &mut impl FnMut(&Standings)) {
         self.seeded.iter_mut().for_each(|seeded| seeded.add(&game));
-        let players = game.fixture.players.map(|id| cast.number(id));
-        if cast.has_aliases {
+        let players = game.fixture.players.map(|id| public_names.number(id));
+        if public_names.has_aliases {
             let forfeited_by = game.outcome.forfeited_by().map(|seat| players[seat]);
-            self.games.insert(cast.game_id(game.id), ShownGame { stored_id: game.id, players, forfeited_by });
+            self.games.insert(
+                public_names.game_id(game.id),
+                ShownGame { stored_id: game.id, players, forfeited_by },
+            );
         }
         self.standings.add(&Summary { fixture: Fixture { players, ..game.fixture }, ..game });
         follow(&self.standings);
@@ -147,9 +152,9 @@ impl PublicResults {
         }
     }
 
-    pub fn ranking(&self, cast: &Cast) -> Ranking {
+    pub fn ranking(&self, public_names: &PublicNames) -> Ranking {
         let mut ranking = Ranking::of(&self.standings);
-        if !(cast.has_aliases && self.is_knockout()) {
+        if !(public_names.has_aliases && self.is_knockout()) {
             return ranking;
         }
         let (mut places, is_bare) =
@@ -164,9 +169,9 @@ impl PublicResults {
             by_seed
                 .places
                 .iter()
-                .for_each(|place| places[cast.number(place.entrant)] = place.place.min(worst));
+                .for_each(|place| places[public_names.number(place.entrant)] = place.place.min(worst));
             if !is_bare && !by_seed.bracket.is_empty() {
-                ranking.bracket = rearranged(&by_seed.bracket, 0, cast).1;
+                ranking.bracket = rearranged(&by_seed.bracket, 0, public_names).1;
             }
         }
         ranking.places.iter_mut().for_each(|place| place.place = places[place.entrant]);
@@ -175,15 +180,19 @@ impl PublicResults {
     }
 }
 
-/// The part of a bracket that leads to one `table` of the last of `stages`, and the lowest public number in it.
+/// The part of a bracket that leads to one `position` of the last of `stages`, and the lowest public number in it.
 /// At each tie the side with the lower number goes on top, so that no position tells a seed.
-fn rearranged(stages: &[Vec<Tie>], table: usize, cast: &Cast) -> (EntrantId, Vec<Vec<Tie>>) {
-    let (mut tie, earlier) = (stages[stages.len() - 1][table].clone(), &stages[..stages.len() - 1]);
-    let number = |id: Option<EntrantId>| id.map(|id| cast.number(id));
+fn rearranged(
+    stages: &[Vec<Tie>],
+    position: usize,
+    public_names: &PublicNames,
+) -> (EntrantId, Vec<Vec<Tie>>) {
+    let (mut tie, earlier) = (stages[stages.len() - 1][position].clone(), &stages[..stages.len() - 1]);
+    let number = |id: Option<EntrantId>| id.map(|id| public_names.number(id));
     (tie.players, tie.winner) = (tie.players.map(number), number(tie.winner));
     let mut sides = [0, 1].map(|side| match earlier {
         [] => (tie.players[side].unwrap_or(EntrantId::MAX), Vec::new()),
-        _ => rearranged(earlier, 2 * table + side, cast),
+        _ => rearranged(earlier, 2 * position + side, public_names),
     });
     if sides[0].0 > sides[1].0 {
         sides.reverse();

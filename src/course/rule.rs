@@ -1,6 +1,6 @@
 //! The rules by which results become a share of the marks.
 
-use super::contender::{Results, Side};
+use super::contender::{Results, Role};
 use crate::agent::BOT_PREFIX;
 use crate::tournament::{EntrantId, Score};
 use crate::util::text::{one_line, quote};
@@ -16,7 +16,7 @@ pub enum Rule {
 /// Finds the entrants that `against` names, by name, by agent or else by kind of bot. Submissions are left out.
 pub fn reference_entrants(results: &Results<'_>, against: &[String]) -> Result<Vec<EntrantId>, String> {
     let event = results.event;
-    let own = || results.contenders.iter().filter(|contender| contender.submission.is_none());
+    let own = || results.participants.iter().filter(|contender| contender.submission.is_none());
     let mut found = Vec::new();
     for wanted in against {
         let is_meant = |&id: &EntrantId| {
@@ -37,7 +37,7 @@ pub fn reference_entrants(results: &Results<'_>, against: &[String]) -> Result<V
         }
         if meant.is_empty() {
             let mut others: Vec<_> = own().collect();
-            others.sort_by_key(|contender| contender.side == Side::Class);
+            others.sort_by_key(|contender| contender.side == Role::Class);
             let names: Vec<_> = others.iter().map(|contender| contender.name.as_str()).collect();
             let choice = if names.is_empty() {
                 "submissions alone".to_owned()

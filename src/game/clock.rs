@@ -68,7 +68,7 @@ pub struct TimeControl {
 
 impl TimeControl {
     /// The time for a command that needs no thought, such as `clear_board`.
-    pub fn for_chores(self) -> Duration {
+    pub fn for_simple_command(self) -> Duration {
         let limit = match self.limit {
             Limit::PerMove { time } => time,
             Limit::PerGame { base, .. } => base.min(Duration::from_secs(10)),
@@ -78,7 +78,7 @@ impl TimeControl {
 
     /// The time for an agent to read what it is sent, even if it has only just started.
     pub fn for_reading(self) -> Duration {
-        self.for_chores() + self.startup
+        self.for_simple_command() + self.startup
     }
 }
 
@@ -101,7 +101,7 @@ impl Clock {
     }
 
     /// The time that an agent is told, which leaves out the grace.
-    pub fn showing(&self) -> Duration {
+    pub fn shown_time(&self) -> Duration {
         self.left.saturating_sub(self.control.grace)
     }
 

@@ -20,7 +20,7 @@ pub use self::agents::{add_settings, resolve_agent, resolve_agent_for_any_game};
 pub use self::options::{GameOptions, OwnOptions};
 #[cfg(feature = "server")]
 pub use self::plan::{Plan, PlanSettings};
-pub use self::spec::GameSpec;
+pub use self::spec::{FormField, GameSpec};
 use crate::util::text::quote;
 
 /// Declares each game's module, and lists the `SPEC` that it has.

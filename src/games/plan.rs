@@ -84,20 +84,20 @@ impl Plan {
         if options.book.openings.is_some()
             && let Some(books) = (game_spec.load)(&plan.setups[0].definition)?.books()
         {
-            let stages = if plan.format.is_drawn() { STAGES_WITH_NEW_OPENINGS } else { 1 };
+            let stages = if plan.format.is_paired_in_stages() { STAGES_WITH_NEW_OPENINGS } else { 1 };
             plan.book = options.book.read(books, files.bytes, plan.rounds() as usize * stages, plan.seed)?;
         }
         Ok(plan)
     }
 
     /// Completes the plan with what the referee program that `options` name says of its game.
-    pub fn appoint(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
+    pub fn set_referee_program(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
         self.setups = options.own.of(self.game_spec).setups_with_referee(&game);
         self.referee = Some(StoredReferee { game, launch: Some(launch) });
     }
 
     /// A stored plan holds no command, so this takes the one from today's plan, if that is for the same game.
-    pub fn reappoint(&mut self, named: &Self) {
+    pub fn restore_referee_program(&mut self, named: &Self) {
         if let (Some(stored), Some(named)) = (&mut self.referee, &named.referee)
             && stored.game == named.game
         {

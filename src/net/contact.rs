@@ -11,7 +11,7 @@ use crate::util::lock;
 /// The default methods suit an entrant on this machine, which is always present and needs no messages.
 pub trait Contact: AgentFactory {
     /// Whether it can play a game outside the event, even one that is aborted, without being affected.
-    fn can_be_lent(&self) -> bool {
+    fn can_be_reserved(&self) -> bool {
         false
     }
 
@@ -40,7 +40,7 @@ pub trait Contact: AgentFactory {
 impl Contact for LocalAgents {}
 
 impl Contact for Arc<Session> {
-    fn can_be_lent(&self) -> bool {
+    fn can_be_reserved(&self) -> bool {
         self.is_relay
     }
 
@@ -69,7 +69,7 @@ impl Contact for Arc<Session> {
     }
 
     fn tell(&self, news: Message) {
-        let _too_far_behind_for_news = self.orders.try_send(SessionCommand::Send(news));
+        let _too_far_behind_for_news = self.commands.try_send(SessionCommand::Send(news));
     }
 
     fn dismiss(&self, last: Message) {

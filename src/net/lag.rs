@@ -103,7 +103,7 @@ struct Credit {
 
 /// One seat's credit in one game.
 #[derive(Debug)]
-pub struct Account {
+pub struct LagAccount {
     outage_limit: Duration,
     /// The credit for the replies before the one that is awaited.
     settled: Credit,
@@ -111,7 +111,7 @@ pub struct Account {
     current: Credit,
 }
 
-impl Account {
+impl LagAccount {
     pub fn new(outage_limit: Duration) -> Self {
         Self { outage_limit, settled: Credit::default(), current: Credit::default() }
     }
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn an_honest_client_on_a_slow_link_is_charged_its_own_time_and_not_flagged() {
-        let mut account = Account::new(ms(15_000));
+        let mut account = LagAccount::new(ms(15_000));
         for _ in 0..200 {
             assert_eq!(account.charge(ms(1200), ms(900), ms(385), ms(0)), ms(900));
             account.settle();
@@ -184,7 +184,7 @@ mod tests {
 
     #[test]
     fn a_client_that_claims_no_time_gains_two_seconds_a_game_and_is_flagged() {
-        let mut account = Account::new(ms(15_000));
+        let mut account = LagAccount::new(ms(15_000));
         let mut charged = ms(0);
         for _ in 0..10 {
             charged += account.charge(ms(1010), ms(0), ms(10), ms(0));
@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn an_outage_is_credited_once_and_up_to_its_limit() {
-        let mut account = Account::new(ms(15_000));
+        let mut account = LagAccount::new(ms(15_000));
         for _chatter_then_the_reply in 0..2 {
             assert_eq!(account.charge(ms(10_100), ms(100), ms(0), ms(10_000)), ms(100));
         }
@@ -207,7 +207,7 @@ mod tests {
     #[test]
     fn outages_are_flagged_only_once_they_are_a_habit() {
         let (mut account, mut health, mut now) =
-            (Account::new(ms(15_000)), ConnectionHealth::default(), Moment::default());
+            (LagAccount::new(ms(15_000)), ConnectionHealth::default(), Moment::default());
         let flags = [(); 3].map(|()| {
             now = now + ms(3000);
             health.contact(now, now);

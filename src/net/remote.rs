@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::lag::Account;
+use super::lag::LagAccount;
 use super::session::{MAILBOX_LIMIT, RELAYED_STDERR_LIMIT, Session, SessionCommand};
 use super::wire::{LINE_LIMIT, Message, Next, RunId};
 use crate::agent::connection::{AgentConnection, AgentError, AgentReport, Phase, TimedLine};
@@ -43,7 +43,7 @@ pub struct RemoteAgent {
     /// The client may still be starting the agent, which is nobody's thinking time.
     starting: bool,
     ended: Option<AgentError>,
-    account: Account,
+    account: LagAccount,
     stderr: CappedLog,
     reported_at: Moment,
 }
@@ -56,12 +56,12 @@ impl RemoteAgent {
     pub async fn open(session: Arc<Session>) -> Result<Self, AgentError> {
         let (run, (incoming, mailbox)) = (session.next_run(), mpsc::channel(MAILBOX_LIMIT));
         let opening = async {
-            let close = session.orders.clone().reserve_owned().await.ok()?;
-            session.orders.send(SessionCommand::Open(run, incoming)).await.ok().map(|()| close)
+            let close = session.commands.clone().reserve_owned().await.ok()?;
+            session.commands.send(SessionCommand::Open(run, incoming)).await.ok().map(|()| close)
         };
         let close = session
             .hall_clock
-            .within(session.terms.reconnect, opening)
+            .within(session.settings.reconnect, opening)
             .await
             .flatten()
             .ok_or_else(disconnected)?;
@@ -81,7 +81,7 @@ impl RemoteAgent {
             stale_probes: 0,
             starting: true,
             ended: None,
-            account: Account::new(session.terms.reconnect),
+            account: LagAccount::new(session.settings.reconnect),
             stderr: CappedLog::new(RELAYED_STDERR_LIMIT),
             reported_at: session.hall_clock.hall_time(),
             session,
@@ -89,11 +89,11 @@ impl RemoteAgent {
     }
 
     async fn post(&mut self, message: Message) -> Result<(), AgentError> {
-        let Session { orders, hall_clock, terms, .. } = &*self.session;
-        let place = match orders.try_reserve() {
+        let Session { commands, hall_clock, settings, .. } = &*self.session;
+        let place = match commands.try_reserve() {
             Ok(place) => Some(place),
             Err(_) => {
-                Box::pin(hall_clock.within(terms.reconnect, orders.reserve())).await.and_then(Result::ok)
+                Box::pin(hall_clock.within(settings.reconnect, commands.reserve())).await.and_then(Result::ok)
             }
         };
         place.map(|place| place.send(SessionCommand::Send(message))).ok_or_else(disconnected)
@@ -289,7 +289,7 @@ impl AgentConnection for RemoteAgent {
     fn enter(&mut self, phase: Phase) {
         if phase == Phase::Idle && self.session.is_relay {
             let _then_it_runs_on =
-                self.session.orders.try_send(SessionCommand::Send(Message::Idle { run: self.run }));
+                self.session.commands.try_send(SessionCommand::Send(Message::Idle { run: self.run }));
         }
     }
 

@@ -63,10 +63,10 @@ pub struct Session {
     pub(super) agent_settings: AgentSettings,
     pub(super) is_relay: bool,
     pub(super) takes_next: bool,
-    pub(super) terms: SessionSettings,
+    pub(super) settings: SessionSettings,
     /// All timeouts for this client use this clock. It is paused while the client is missing in a general outage.
     pub(super) hall_clock: HallClock,
-    pub(super) orders: mpsc::Sender<SessionCommand>,
+    pub(super) commands: mpsc::Sender<SessionCommand>,
     pub(super) health: Arc<Mutex<ConnectionHealth>>,
     urgent: mpsc::Sender<Urgent>,
     connected: watch::Receiver<bool>,
@@ -77,14 +77,14 @@ impl Session {
     /// Welcomes a client and starts its task.
     pub fn open(
         arrival: Arrival,
-        terms: SessionSettings,
+        settings: SessionSettings,
         hall_clock: &HallClock,
         tasks: &TaskTracker,
     ) -> Arc<Self> {
         let (is_relay, agent_settings) = (arrival.hello.relay, arrival.hello.agent_settings.clone());
         let takes_next = is_relay && arrival.hello.takes_next;
         let slots = arrival.hello.slots.filter(|_| is_relay).unwrap_or(1).clamp(1, SLOT_LIMIT).into();
-        let (orders, command_queue) = mpsc::channel(COMMAND_LIMIT + 4 * slots);
+        let (commands, command_queue) = mpsc::channel(COMMAND_LIMIT + 4 * slots);
         let (urgent, urgent_queue) = mpsc::channel(4);
         // A relay counts as connected once it answers a ping, which it does only if it can run its agent.
         let (is_connected, connected) = watch::channel(!is_relay);
@@ -95,16 +95,16 @@ impl Session {
             version: VERSION,
             session: id.clone(),
             heard: 0,
-            event: terms.event.clone(),
-            game: terms.game_spec.name.into(),
-            clock: terms.control,
-            hints: terms.hints.clone(),
-            dialect: terms.agent_settings.dialect.clone(),
+            event: settings.event.clone(),
+            game: settings.game_spec.name.into(),
+            clock: settings.control,
+            hints: settings.hints.clone(),
+            dialect: settings.agent_settings.dialect.clone(),
         };
         let mut task = SessionTask {
             peer: Peer::greet(arrival, &welcome),
             welcome,
-            reconnect: terms.reconnect,
+            reconnect: settings.reconnect,
             hall_clock: hall_clock.clone(),
             health: health.clone(),
             is_connected,
@@ -122,9 +122,9 @@ impl Session {
             agent_settings,
             is_relay,
             takes_next,
-            terms,
+            settings,
             hall_clock,
-            orders,
+            commands,
             health,
             urgent,
             connected,
@@ -161,7 +161,7 @@ impl Session {
     }
 
     /// Whether this is a relay that has only greeted, and so has no place in an event to lose.
-    pub fn is_stranger(&self) -> bool {
+    pub fn has_only_greeted(&self) -> bool {
         self.is_relay && !lock(&self.health).has_answered
     }
 
@@ -211,13 +211,17 @@ struct SessionTask {
 }
 
 impl SessionTask {
-    async fn run(&mut self, mut orders: mpsc::Receiver<SessionCommand>, mut urgent: mpsc::Receiver<Urgent>) {
+    async fn run(
+        &mut self,
+        mut commands: mpsc::Receiver<SessionCommand>,
+        mut urgent: mpsc::Receiver<Urgent>,
+    ) {
         let mut ticks = interval(PING_EVERY);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let last_message = loop {
             tokio::select! {
                 biased;
-                Some(command) = orders.recv(), if self.peer.has_room() => self.handle(command),
+                Some(command) = commands.recv(), if self.peer.has_room() => self.handle(command),
                 command = urgent.recv() => match command {
                     Some(Urgent::Resume(arrival)) => self.resume(*arrival),
                     Some(Urgent::End(last)) => break last,
@@ -238,7 +242,7 @@ impl SessionTask {
                 },
             }
         };
-        drop((orders, urgent));
+        drop((commands, urgent));
         self.hall_clock.release();
         self.mailboxes.clear();
         self.is_connected.send_replace(false);

@@ -14,7 +14,7 @@ pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names
     let players = fixture.players.map(|id| &names[id]);
     let [first, second] =
         Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.game_spec.seats[seat]));
-    let verdict = match outcome.winner {
+    let result = match outcome.winner {
         Some(seat) if outcome.reason.is_forfeit() => {
             format!("{} wins by forfeit ({}); ", players[seat], outcome.reason)
         }
@@ -24,7 +24,7 @@ pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names
         None => "a draw; ".to_owned(),
     };
     let setup = plan.setup_title(fixture.round).map(|title| format!(" on {title}")).unwrap_or_default();
-    format!("Game {id}: {first} v {second}{setup}: {verdict}{}\n", outcome.detail)
+    format!("Game {id}: {first} v {second}{setup}: {result}{}\n", outcome.detail)
 }
 
 /// What replaying a game shows.
@@ -65,18 +65,17 @@ impl TextReplay {
 pub struct GameDetails {
     pub record: Record,
     /// The result after its latest correction.
-    pub standing: Summary,
+    pub corrected: Summary,
     pub corrections: Vec<Correction>,
 }
 
 impl GameDetails {
     pub fn new(record: Record, corrections: Vec<Correction>) -> Self {
-        let mut standing = record.summary.clone();
-        if let Some(Correction { verdict: CorrectedResult::Winner(winner), reason, .. }) = corrections.last()
-        {
-            standing.outcome = overruled(standing.outcome, *winner, reason);
+        let mut corrected = record.summary.clone();
+        if let Some(Correction { result: CorrectedResult::Winner(winner), reason, .. }) = corrections.last() {
+            corrected.outcome = overruled(corrected.outcome, *winner, reason);
         }
-        Self { record, standing, corrections }
+        Self { record, corrected, corrections }
     }
 }
 
@@ -93,15 +92,15 @@ pub fn in_full(
     let setup = &plan.setup(record.summary.fixture.round).title;
     let started = timestamp(record.started);
     let mut text = result(plan, &record.summary, names);
-    for Correction { verdict, reason, at } in corrections {
-        let verdict = match verdict {
+    for Correction { result, reason, at } in corrections {
+        let result = match result {
             CorrectedResult::Void => "the game is void".to_owned(),
             CorrectedResult::Winner(None) => "it is a draw".to_owned(),
             CorrectedResult::Winner(Some(seat)) => {
                 format!("{} wins", names[record.summary.fixture.players[*seat]])
             }
         };
-        text += &format!("Corrected at {}: {verdict} ({reason})\n", timestamp(*at));
+        text += &format!("Corrected at {}: {result} ({reason})\n", timestamp(*at));
     }
     text += &format!(
         "{}, {setup}, {}, started {started}\n\n{}",

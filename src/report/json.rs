@@ -8,8 +8,8 @@ use crate::games::Plan;
 use crate::store::{CorrectedResult, Correction};
 use crate::tournament::format::System;
 use crate::tournament::{
-    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, Standings, StandingsRow,
-    Submission, Summary, Tie, TieBreak, Trial,
+    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, SprtState, Standings, StandingsRow,
+    Submission, Summary, Tie, TieBreak,
 };
 
 #[derive(Serialize)]
@@ -85,7 +85,7 @@ struct MatchFigures<'a> {
     players: &'a [String],
     all: Lead,
     divergent: Lead,
-    sprt: Option<Trial>,
+    sprt: Option<SprtState>,
 }
 
 #[derive(Serialize)]
@@ -95,9 +95,17 @@ struct BracketTie<'a> {
     points: [f64; 2],
     winner: Option<&'a str>,
     is_bye: bool,
+    /// The entrants' numbers are shuffled, so the page must not show them as seeds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hides_seeds: bool,
 }
 
 impl<'a> Analysis<'a> {
+    pub fn hiding_seeds(mut self, hides_seeds: bool) -> Self {
+        self.bracket.iter_mut().flatten().for_each(|tie| tie.hides_seeds = hides_seeds);
+        self
+    }
+
     pub fn new(standings: &'a Standings, ranking: &Ranking) -> Self {
         let name = |id: Option<EntrantId>| Some(standings.names()[id?].as_str());
         let tie = |tie: &Tie| BracketTie {
@@ -106,6 +114,7 @@ impl<'a> Analysis<'a> {
             points: tie.half_points.map(|halves| halves as f64 / 2.0),
             winner: name(tie.winner),
             is_bye: tie.is_bye,
+            hides_seeds: false,
         };
         let pair_match = |pair_match: &Match| MatchFigures {
             players: standings.names(),
@@ -193,12 +202,12 @@ impl<'a> Game<'a> {
 
     pub fn in_full(
         plan: &'a Plan,
-        GameDetails { record, standing, corrections }: &'a GameDetails,
+        GameDetails { record, corrected, corrections }: &'a GameDetails,
         names: &'a [String],
     ) -> Self {
         let Record { summary, plays, evidence, .. } = record;
         let Self { winner, reason, detail, players, .. } = Self::new(plan, summary, &[], names);
-        let correction_entry = |Correction { verdict, reason, .. }: &'a Correction| match verdict {
+        let correction_entry = |Correction { result, reason, .. }: &'a Correction| match result {
             CorrectedResult::Void => CorrectionEntry { void: true, winner: None, reason },
             CorrectedResult::Winner(seat) => {
                 CorrectionEntry { void: false, winner: seat.map(|seat| players[seat]), reason }
@@ -213,7 +222,7 @@ impl<'a> Game<'a> {
             original: (!corrections.is_empty()).then_some(Original { winner, reason, detail }),
             corrections: corrections.iter().map(correction_entry).collect(),
         };
-        Self { evidence: Some(Box::new(evidence)), ..Self::new(plan, standing, plays, names) }
+        Self { evidence: Some(Box::new(evidence)), ..Self::new(plan, corrected, plays, names) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A match between two, as text.
 
-use crate::tournament::{Decision, Lead, Match, Trial};
+use crate::tournament::{Decision, Lead, Match, SprtState};
 use crate::util::text::count;
 
 /// Elo, normalised Elo and the likelihood of superiority.
@@ -25,7 +25,7 @@ pub fn figures(lead: Lead) -> String {
     format!("Elo {elo}{}, LOS {:.2}%", normalised.unwrap_or_default(), lead.los * 100.0)
 }
 
-pub fn trial(Trial { test, counted, llr, bounds: [low, high], accepted }: Trial) -> String {
+pub fn sprt_summary(SprtState { test, counted, llr, bounds: [low, high], accepted }: SprtState) -> String {
     let ([null, alternative], model) = (test.elo, format!("{:?}", test.model).to_lowercase());
     let verdict = match accepted {
         Some(Decision::H0) => format!("H0 ({null} rather than {alternative}) is accepted"),
@@ -44,7 +44,7 @@ pub fn of_match(pair_match: &Match, names: &[String]) -> String {
     };
     let waiting =
         pair_match.awaited().map(|pair| format!(", and waiting for pair {pair}")).unwrap_or_default();
-    let test = pair_match.sprt.map(|own| format!("  {}{waiting}\n", trial(own))).unwrap_or_default();
+    let test = pair_match.sprt.map(|own| format!("  {}{waiting}\n", sprt_summary(own))).unwrap_or_default();
     let (all, divergent) =
         (line("All", pair_match.all.lead()), line("Divergent", pair_match.divergent.lead()));
     format!("{} against {}, in pairs [LL, LD, WL or DD, WD, WW]\n{all}{divergent}{test}", names[0], names[1])

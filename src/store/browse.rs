@@ -9,7 +9,7 @@ use super::{Result, Store, from_millis, overruled};
 use crate::tournament::{EntrantId, EventId, GameId, Summary};
 
 /// The fingerprint of an event that is one game in a browser.
-pub const CASUAL: &str = "browser";
+pub const BROWSER_FINGERPRINT: &str = "browser";
 
 pub struct EventRow {
     pub id: EventId,
@@ -54,7 +54,7 @@ impl Store {
         let query = "SELECT id, title, plan ->> 'game', state = 'finished', started_ms,
                             (SELECT count(*) FROM entrants WHERE event = events.id)
                      FROM events WHERE id < ? AND fingerprint != ? ORDER BY id DESC LIMIT ?";
-        self.rows(query, (before.unwrap_or(EventId::MAX), CASUAL, limit), |row| {
+        self.rows(query, (before.unwrap_or(EventId::MAX), BROWSER_FINGERPRINT, limit), |row| {
             let (id, name, game, is_finished, started, entrants) = row.try_into()?;
             Ok(EventRow { id, name, game, is_finished, started: from_millis(started), entrants })
         })

@@ -6,7 +6,7 @@ use crate::game::{Outcome, Reason, Seat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Correction {
-    pub verdict: CorrectedResult,
+    pub result: CorrectedResult,
     pub reason: String,
     pub at: SystemTime,
 }

@@ -16,9 +16,9 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-pub use self::browse::{CASUAL, EventRow, GameFilter};
+pub use self::browse::{BROWSER_FINGERPRINT, EventRow, GameFilter};
 pub use self::correction::{CorrectedResult, Correction, overruled};
-pub use self::merge::{Merged, ShardFolder, Tally, merge};
+pub use self::merge::{MergeCounts, Merged, ShardFolder, merge};
 pub use self::programs::FileHash;
 pub use self::shared::SharedStore;
 pub use self::standings::{ResultsCursor, StoredResult};

@@ -160,8 +160,8 @@ impl Store {
             let game = game?;
             match corrections.get(&game.id) {
                 None => visit(game),
-                Some(Correction { verdict: CorrectedResult::Void, .. }) => Ok(()),
-                Some(Correction { verdict: CorrectedResult::Winner(winner), reason, .. }) => {
+                Some(Correction { result: CorrectedResult::Void, .. }) => Ok(()),
+                Some(Correction { result: CorrectedResult::Winner(winner), reason, .. }) => {
                     visit(Summary { outcome: overruled(game.outcome, *winner, reason), ..game })
                 }
             }
@@ -188,8 +188,8 @@ impl Store {
              WHERE event = ? AND id > ? ORDER BY id",
         )?;
         for row in query.query_map((event, after), |row| row.try_into())? {
-            let (id, stage, table, first, second, start, end) = row?;
-            visit(Pairing { stage, table, first, second, rounds: start..end });
+            let (id, stage, position, first, second, start, end) = row?;
+            visit(Pairing { stage, position, first, second, rounds: start..end });
             after = id;
         }
         Ok(after)
@@ -273,8 +273,8 @@ pub(super) fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
 }
 
 pub(super) fn correction(row: &Row<'_>) -> rusqlite::Result<Correction> {
-    let verdict = if row.get(0)? { CorrectedResult::Void } else { CorrectedResult::Winner(row.get(1)?) };
-    Ok(Correction { verdict, reason: row.get(2)?, at: from_millis(row.get(3)?) })
+    let result = if row.get(0)? { CorrectedResult::Void } else { CorrectedResult::Winner(row.get(1)?) };
+    Ok(Correction { result, reason: row.get(2)?, at: from_millis(row.get(3)?) })
 }
 
 impl FromSql for Seat {

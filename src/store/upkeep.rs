@@ -34,7 +34,7 @@ impl Store {
         let missing = || refuse("is not among the stored games");
         let (event, record) = self.record(game)?.ok_or_else(missing)?;
         let (stored, fixture) = (self.event(event)?.ok_or_else(missing)?, record.summary.fixture);
-        if self.corrections(game)?.iter().any(|correction| correction.verdict == CorrectedResult::Void) {
+        if self.corrections(game)?.iter().any(|correction| correction.result == CorrectedResult::Void) {
             return Err(refuse("is void already"));
         }
         let names =

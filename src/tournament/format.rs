@@ -179,12 +179,12 @@ impl Format {
     }
 
     /// Whether the pairings are drawn as the results come in.
-    pub fn is_drawn(&self) -> bool {
+    pub fn is_paired_in_stages(&self) -> bool {
         !matches!(self.system, System::RoundRobin | System::Gauntlet)
     }
 
     /// Whether someone who comes after the start can be fitted in.
-    pub fn has_room_late(&self) -> bool {
+    pub fn admits_late_entrants(&self) -> bool {
         self.system != System::Knockout && self.sprt.test().is_none()
     }
 
@@ -214,13 +214,13 @@ impl Format {
             _ if self.tie_breaks.is_some() && system != System::Knockout => {
                 Err(format!("--tie-breaks is for --format knockout, and the format is {system}"))
             }
-            _ if self.shard.is_some() && self.is_drawn() => Err(format!(
+            _ if self.shard.is_some() && self.is_paired_in_stages() => Err(format!(
                 "--shard is for a round robin or a gauntlet; a {system} draws its pairings from the results so far, and a shard sees only its own"
             )),
             _ if self.shard.is_some() && has_sprt => Err(
                 "--shard does not go with --sprt, which stops on the results so far, and a shard sees only its own; play a fixed number of games".to_owned()
             ),
-            _ if has_sprt && self.is_drawn() => {
+            _ if has_sprt && self.is_paired_in_stages() => {
                 Err(format!("--sprt is for a match between two, and the format is {system}"))
             }
             Some(count) if has_sprt && count != 2 => {

@@ -29,9 +29,10 @@ pub use self::record::{
 #[cfg(feature = "server")]
 pub use self::{
     forecast::{Capacity, Forecast},
-    matches::{Decision, Lead, Match, Pairs, Trial},
+    matches::{Decision, Lead, Match, Pairs, SprtState},
     pairing::{
-        Pairer, Readiness, games_to_draw, knockout::Tie, swiss::rounds as swiss_rounds, will_be_drawn,
+        Pairer, Readiness, games_yet_to_pair, knockout::Tie, may_be_paired_later,
+        swiss::rounds as swiss_rounds,
     },
     ranking::{Place, Ranking, TieBreak},
     rating::{Bound, Rating, Ratings},

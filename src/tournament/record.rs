@@ -65,7 +65,7 @@ pub struct Pairing {
     /// From 0: the Swiss round, the knockout's stage, or the ladder's draw.
     pub stage: u32,
     /// Its place in the stage. A knockout's further pairs share that of their tie.
-    pub table: usize,
+    pub position: usize,
     pub first: EntrantId,
     pub second: Option<EntrantId>,
     /// Each is a pair of games. They are numbered on through the event, so each stage has new openings.

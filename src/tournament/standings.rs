@@ -295,7 +295,9 @@ impl Standings {
         };
         let Some(place) = self.pairings.iter().rposition(has_it) else { return false };
         let own = &self.pairings[place];
-        self.pairings[place + 1..].iter().any(|later| later.stage > own.stage || later.table == own.table)
+        self.pairings[place + 1..]
+            .iter()
+            .any(|later| later.stage > own.stage || later.position == own.position)
     }
 
     /// How many stages have been drawn.

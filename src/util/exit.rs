@@ -7,11 +7,11 @@ use super::text::printable;
 /// Wrong usage, or an input file that cannot be used. The program exits with 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Usage(pub String);
+pub struct UsageError(pub String);
 
 /// The status after Ctrl-C, as shells have it.
 pub const INTERRUPTED: u8 = 130;
 
-pub fn complain(text: &str) {
+pub fn print_error(text: &str) {
     let _closed_pipe = writeln!(std::io::stderr(), "error: {}", printable(text));
 }

@@ -101,7 +101,7 @@ pub fn decode_as(declared: &'static Encoding, bytes: &[u8]) -> Decoded {
 
 impl Decoded {
     /// Whether a `part` of the text, or a message that quotes one, has a stray byte.
-    pub fn is_spoilt(&self, part: &str) -> bool {
+    pub fn has_stray_byte(&self, part: &str) -> bool {
         self.has_stray_bytes && part.contains(char::REPLACEMENT_CHARACTER)
     }
 
@@ -113,7 +113,9 @@ impl Decoded {
                 "line {line}: this is not a text file in UTF-8; save it as UTF-8 text or CSV"
             ));
         }
-        let spoilt = || self.text.lines().position(|line| self.is_spoilt(line) && self.is_spoilt(used(line)));
+        let spoilt = || {
+            self.text.lines().position(|line| self.has_stray_byte(line) && self.has_stray_byte(used(line)))
+        };
         let spoilt = self.has_stray_bytes.then(spoilt).flatten();
         spoilt.map_or(Ok(()), |place| Err(format!("line {}: {NOT_UTF_8}", place + 1)))
     }
@@ -125,7 +127,7 @@ impl Decoded {
 
     /// Adds the remedy to a parser's complaint, if that is about a stray byte.
     pub fn explain(&self, why: String) -> String {
-        if self.is_spoilt(&why) { format!("{why}; {NOT_UTF_8}") } else { why }
+        if self.has_stray_byte(&why) { format!("{why}; {NOT_UTF_8}") } else { why }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::history::History;
-use crate::course::{Aliases, Cast, PublicResults};
+use crate::course::{Aliases, PublicNames, PublicResults};
 use crate::game::Rules;
 use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
@@ -16,7 +16,7 @@ const EVENT_LIMIT: usize = 80;
 pub struct EventCache {
     pub event: StoredEvent,
     /// The names and numbers to show. The results have them too, and only `event` has the real ones.
-    pub cast: Cast,
+    pub public_names: PublicNames,
     pub results: PublicResults,
     pub history: History,
     /// Made when it is first asked for after a change.
@@ -30,12 +30,12 @@ pub struct EventCache {
 
 impl EventCache {
     fn new(event: StoredEvent, aliases: Option<&Aliases>) -> Result<Self, StoreError> {
-        let cast = Cast::new(&event, aliases);
+        let public_names = PublicNames::new(&event, aliases);
         let rules = event.plan.rules().map_err(StoreError::Refused)?;
         let (history, ranking, last, cursor, revision) = Default::default();
         Ok(Self {
-            results: PublicResults::new(&event, &cast),
-            cast,
+            results: PublicResults::new(&event, &public_names),
+            public_names,
             event,
             history,
             ranking,
@@ -51,33 +51,33 @@ impl EventCache {
     }
 
     pub fn ranking(&self) -> &Ranking {
-        self.ranking.get_or_init(|| self.results.ranking(&self.cast))
+        self.ranking.get_or_init(|| self.results.ranking(&self.public_names))
     }
 
     fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {
         let state = |cache: &Self| (cache.cursor, cache.event.entrants.len(), cache.event.is_finished);
         let (before, had_ended) = (state(self), self.event.has_ended);
         store.refresh(&mut self.event)?;
-        let has_grown = self.cast.names.len() < self.event.entrants.len();
+        let has_grown = self.public_names.names.len() < self.event.entrants.len();
         if has_grown {
-            self.cast = self.cast.grown(&self.event, aliases);
+            self.public_names = self.public_names.grown(&self.event, aliases);
         }
         // Under aliases, a newcomer may change another's name, and the end shows what was held back.
-        let is_recast = self.cast.has_aliases && (has_grown || had_ended != self.event.has_ended);
+        let is_recast = self.public_names.has_aliases && (has_grown || had_ended != self.event.has_ended);
         if is_recast || store.is_corrected_since(self.event.id, self.cursor)? {
             (self.results, self.cursor) =
-                (PublicResults::new(&self.event, &self.cast), ResultsCursor::default());
+                (PublicResults::new(&self.event, &self.public_names), ResultsCursor::default());
             self.history = History::default();
         }
         self.results.set_closed(self.event.is_finished);
-        for name in &self.cast.names[self.results.standings.names().len()..] {
+        for name in &self.public_names.names[self.results.standings.names().len()..] {
             self.results.standings.enter(name.clone());
         }
         let is_ladder = self.event.plan.format.system == System::Ladder;
         store.read_new_results(self.event.id, &mut self.cursor, |result| {
             match result {
-                StoredResult::Pairing(pairing) => self.results.pair(&self.cast, &pairing),
-                StoredResult::Game(game) => self.results.add(&self.cast, game, |standings| {
+                StoredResult::Pairing(pairing) => self.results.pair(&self.public_names, &pairing),
+                StoredResult::Game(game) => self.results.add(&self.public_names, game, |standings| {
                     if is_ladder {
                         self.history.follow(standings);
                     }
@@ -93,13 +93,13 @@ impl EventCache {
     }
 }
 
-pub struct Library {
+pub struct EventCaches {
     pub store: Store,
     aliases: Option<Arc<Aliases>>,
     events: Vec<EventCache>,
 }
 
-impl Library {
+impl EventCaches {
     pub fn new(store: Store, aliases: Option<Arc<Aliases>>) -> Self {
         Self { store, aliases, events: Vec::new() }
     }

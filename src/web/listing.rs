@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::event_cache::{EventCache, Library};
+use super::event_cache::{EventCache, EventCaches};
 use super::state::WebState;
 use super::views::game::GameRow;
 use crate::course::Aliases;
@@ -73,7 +73,7 @@ impl WebState {
 }
 
 /// Here the filter has the stored numbers and ids.
-fn newest_first(caches: &mut Library, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
+fn newest_first(caches: &mut EventCaches, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
     let (filter, mut rows) = (wanted.filter, BTreeMap::new());
     let is_wanted = |game: &&Arc<LiveGame>| {
         let is_early = filter.before.is_none_or(|before| game.id < before);
@@ -89,7 +89,7 @@ fn newest_first(caches: &mut Library, wanted: ListFilter, live: &[Arc<LiveGame>]
 }
 
 /// Lists games under aliases, starting with the newest event's.
-fn by_event(caches: &mut Library, aliases: &Aliases, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
+fn by_event(caches: &mut EventCaches, aliases: &Aliases, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
     let (filter, mut rows) = (wanted.filter, Vec::new());
     let stored_before = filter.before.and_then(|id| aliases.stored_game_id(id));
     let event_of = |id| {
@@ -114,12 +114,12 @@ fn by_event(caches: &mut Library, aliases: &Aliases, wanted: ListFilter, live: &
         let Some((store, cache)) = caches.event_cache(event)? else { continue };
         let before = filter.before.filter(|_| last.is_none_or(|last| event == last));
         let filter = GameFilter { event: Some(event), before, limit, ..filter };
-        if cache.cast.hides_list || cache.event.has_ended {
+        if cache.public_names.hides_list || cache.event.has_ended {
             rows.extend(by_public_id(store, cache, ListFilter { filter, ..wanted }, live)?);
         } else {
             // Anyone can watch these games begin, and their order follows no list.
             let [entrant, opponent] =
-                [filter.entrant, filter.opponent].map(|id| id.map(|id| cache.cast.stored_number(id)));
+                [filter.entrant, filter.opponent].map(|id| id.map(|id| cache.public_names.stored_number(id)));
             let filter = GameFilter {
                 entrant,
                 opponent,
@@ -133,11 +133,11 @@ fn by_event(caches: &mut Library, aliases: &Aliases, wanted: ListFilter, live: &
 }
 
 fn by_public_id(store: &Store, cache: &EventCache, wanted: ListFilter, live: &[Arc<LiveGame>]) -> Rows {
-    let (filter, cast, mut rows) = (wanted.filter, &cache.cast, BTreeMap::new());
+    let (filter, public_names, mut rows) = (wanted.filter, &cache.public_names, BTreeMap::new());
     let before = filter.before.unwrap_or(u64::MAX);
     for game in live.iter().filter(|game| game.event == cache.event.id) {
-        let id = cast.game_id(game.id);
-        if id < before && wanted.has_players(game.fixture.players.map(|id| cast.number(id))) {
+        let id = public_names.game_id(game.id);
+        if id < before && wanted.has_players(game.fixture.players.map(|id| public_names.number(id))) {
             rows.insert(id, GameRow::live(cache, game));
         }
     }

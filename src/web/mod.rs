@@ -28,11 +28,11 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-pub use self::browser_play::{Allowance, BrowserPlay};
+pub use self::browser_play::{BrowserPlay, PlayLimits};
 use self::state::WebState;
-pub use self::state::{Invitation, WebContext};
+pub use self::state::{JoinAddress, WebContext};
 use crate::net::listener;
-use crate::util::os::give_way;
+use crate::util::os::lower_thread_priority;
 
 const USUAL_PORTS: std::ops::Range<u16> = 8080..8180;
 const CONNECTION_LIMIT: usize = 2048;
@@ -75,7 +75,7 @@ impl Web {
         let (stop_sender, stop) = oneshot::channel();
         let (router, published) = (api::router(web.clone()), web.clone());
         let thread = std::thread::Builder::new().name("web".to_owned()).spawn(move || {
-            give_way(10);
+            lower_thread_priority(10);
             runtime.block_on(async {
                 tokio::select! {
                     () = listener::serve_each(&listener, CONNECTION_LIMIT, |stream| serve(stream, router.clone())) => {}
@@ -87,7 +87,7 @@ impl Web {
         Ok(Self { state: web, thread: Some((stop_sender, thread)) })
     }
 
-    pub async fn last_look(&self) {
+    pub async fn wait_for_viewers(&self) {
         if self.state.stream.has_viewers() {
             sleep(CLOSING_DELAY).await;
         }

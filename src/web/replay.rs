@@ -88,8 +88,9 @@ impl Replay {
         let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
         let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
         let readings = |clocks: &[Clock; 2], used: [Duration; 2]| {
-            Seat::BOTH
-                .map(|seat| if counts_down { clocks[seat].showing() } else { used[seat] }.as_millis() as u64)
+            Seat::BOTH.map(|seat| {
+                if counts_down { clocks[seat].shown_time() } else { used[seat] }.as_millis() as u64
+            })
         };
         let mut frames = vec![Frame {
             turn,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::assets;
-use super::event_cache::Library;
+use super::event_cache::EventCaches;
 use super::views::Caller;
 use super::views::event::{Crosstable, EntrantView, EventView};
 use super::views::game::{GameRow, GameView};
@@ -24,7 +24,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'se
 const EXPORT_TAG: &str = r#"<meta name="exported""#;
 
 /// Whether `folder` holds an earlier export, which a new one may replace.
-pub fn lies_in(folder: &Path) -> bool {
+pub fn is_export(folder: &Path) -> bool {
     fs::read_to_string(folder.join("index.html")).is_ok_and(|page| page.contains(EXPORT_TAG))
 }
 
@@ -47,9 +47,9 @@ fn write_answer(folder: &Path, route: &str, answer: &impl Serialize) -> Result<(
 /// Writes only what the public may see. Returns the number of games.
 pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder: &Path) -> Result<usize> {
     let id = event.id;
-    let mut caches = Library::of_event(store, event, aliases.map(Arc::new))?;
+    let mut caches = EventCaches::of_event(store, event, aliases.map(Arc::new))?;
     let (store, cache) = caches.event_cache(id)?.context("the event is gone")?;
-    if lies_in(folder) {
+    if is_export(folder) {
         // Its games may be another event's, or void by now.
         let _folder_may_be_missing = fs::remove_dir_all(folder.join("data"));
     }
@@ -76,10 +76,10 @@ pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder
         rows.push(GameRow::stored(cache, &game));
         viewers.iter().try_for_each(|&(query, viewer)| {
             let view = GameView::stored(store, cache, game.id, viewer, &Caller::Public)?;
-            write_answer(folder, &format!("games/{}{query}", cache.cast.game_id(game.id)), &view)
+            write_answer(folder, &format!("games/{}{query}", cache.public_names.game_id(game.id)), &view)
         })
     };
-    if cache.cast.has_aliases {
+    if cache.public_names.has_aliases {
         // They are written in the order of their public ids, so that the files' times do not reveal the order of play.
         let mut games = cache.results.games.values();
         games.try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write))?;

@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::browser_play::BrowserPlay;
-use super::event_cache::Library;
+use super::event_cache::EventCaches;
 use super::stream::UpdateStream;
 use crate::course::Aliases;
 use crate::hall::event::{EventCommand, EventHandle, Status};
@@ -29,7 +29,7 @@ const LONGEST_STATUS_WAIT: Duration = Duration::from_millis(500);
 
 /// The address at which a client joins.
 #[derive(Clone, Serialize)]
-pub struct Invitation {
+pub struct JoinAddress {
     pub hosts: Vec<IpAddr>,
     pub port: u16,
     pub pin: Option<String>,
@@ -37,19 +37,19 @@ pub struct Invitation {
 
 pub struct WebContext {
     pub folder: PathBuf,
-    pub passes: PageTokens,
+    pub page_tokens: PageTokens,
     pub aliases: Option<Arc<Aliases>>,
     pub metrics: Metrics,
     pub live_games: LiveGames,
     pub directory: watch::Receiver<Directory>,
     pub control: Option<mpsc::Sender<Asking>>,
-    pub invitation: Option<Invitation>,
+    pub join_address: Option<JoinAddress>,
     pub browser_play: Option<BrowserPlay>,
 }
 
 pub(super) struct WebState {
     pub context: WebContext,
-    pub caches: Mutex<Library>,
+    pub caches: Mutex<EventCaches>,
     pub stream: UpdateStream,
     /// The newest event that was there before this command, or 0.
     newest_at_start: EventId,
@@ -58,7 +58,7 @@ pub(super) struct WebState {
 
 impl WebState {
     pub fn open(context: WebContext) -> anyhow::Result<Self> {
-        let mut caches = Library::new(Store::open_to_read(&context.folder)?, context.aliases.clone());
+        let mut caches = EventCaches::new(Store::open_to_read(&context.folder)?, context.aliases.clone());
         // The first viewer will probably ask for the latest event, so it is added up in advance.
         if let Some(latest) = caches.store.latest_event().ok().flatten().filter(|event| event.is_finished) {
             let _its_page_reports_any_error = caches.event_cache(latest.id);
@@ -74,7 +74,7 @@ impl WebState {
         })
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&mut Library) -> T) -> T {
+    pub fn read<T>(&self, read: impl FnOnce(&mut EventCaches) -> T) -> T {
         read(&mut lock(&self.caches))
     }
 
@@ -117,7 +117,7 @@ impl WebState {
 
     /// Whether there are aliases, and the hosted entrants come from a list instead of joining by themselves.
     pub fn hides_list(&self) -> bool {
-        self.context.aliases.is_some() && self.context.invitation.is_none()
+        self.context.aliases.is_some() && self.context.join_address.is_none()
     }
 
     /// A status that the public may see. Missing entrants get their aliases, and nothing reveals

@@ -1,4 +1,4 @@
-//! The line protocol as docs/protocol.md gives it, and the older client's bytes.
+//! The line protocol as docs/reference/protocol.md gives it, and the older client's bytes.
 
 use serde_json::json;
 

@@ -261,7 +261,7 @@ fn a_site_goes_only_into_a_folder_of_its_own() {
 fn a_server_with_aliases_tells_no_client_another_entrants_name() {
     let room = Room::new();
     room.write("aliases.csv", "name,alias\nannabel,Fox\nbobby,Owl\n");
-    let (server, port, _) = room.host("serve 2 2 -b 3 -p 0 --aliases aliases.csv");
+    let (server, port) = room.serve("2 2 -b 3 --aliases aliases.csv");
     let clients = ["annabel", "bobby"].map(|name| room.client(port, &format!("bot:random --name {name}")));
     server.end().ok();
     for (client, (real, alias)) in clients.into_iter().zip([("bobby", "Owl"), ("annabel", "Fox")]) {

@@ -24,7 +24,7 @@ use self::memory::Memory;
 pub use self::process_control::ProcessControl;
 use self::processes::CpuShare;
 pub use self::registry::Registered;
-pub use self::sandbox::{DOOR_COMMAND, Needs, Sandbox};
+pub use self::sandbox::{OPEN_PORT_COMMAND, Sandbox, SandboxAccess};
 use crate::util::os::core_count;
 use crate::util::text::count;
 

@@ -10,11 +10,11 @@ use tokio::process::Command;
 
 use super::cgroup::{Cgroup, Cgroups};
 use super::{Limits, systemd};
-use crate::agent::program::{Belongings, Program};
+use crate::agent::program::{OwnFiles, Program};
 use crate::util::text::one_line;
 
 /// The hidden command that opens a path team's port inside its sandbox.
-pub const DOOR_COMMAND: &str = "open-port-and-run";
+pub const OPEN_PORT_COMMAND: &str = "open-port-and-run";
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 const SYSTEM_PATH: [&str; 4] = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/games"];
 /// The sandbox sees only the entries of /etc whose names start with one of these.
@@ -31,7 +31,7 @@ until [ "$1" = -- ]; do echo 0 > "$1" || exit 125; shift; done; shift; exec "$@"
 
 /// What a process needs in the sandbox besides its own files.
 #[derive(Default)]
-pub struct Needs {
+pub struct SandboxAccess {
     /// Its working folder, if not its own.
     pub folder: Option<PathBuf>,
     pub readable: Vec<PathBuf>,
@@ -117,8 +117,9 @@ impl Sandbox {
     }
 
     fn probe(&self, script: &str) -> Result<(), String> {
-        let (mut command, _cgroup) =
-            self.command(&Program::of_shell(script), &Needs::default()).map_err(|error| error.to_string())?;
+        let (mut command, _cgroup) = self
+            .command(&Program::of_shell(script), &SandboxAccess::default())
+            .map_err(|error| error.to_string())?;
         match command.as_std_mut().output() {
             Ok(trial) if trial.status.success() => Ok(()),
             Ok(trial) => Err(format!(
@@ -130,7 +131,7 @@ impl Sandbox {
         }
     }
 
-    pub fn command(&self, program: &Program, needs: &Needs) -> io::Result<(Command, Option<Cgroup>)> {
+    pub fn command(&self, program: &Program, needs: &SandboxAccess) -> io::Result<(Command, Option<Cgroup>)> {
         let limits = needs.limits.unwrap_or(self.limits);
         let cgroup = self.cgroups.as_ref().map(|cgroups| cgroups.make(limits)).transpose()?;
         let mut command = Command::new("/bin/sh");
@@ -144,7 +145,7 @@ impl Sandbox {
             command.args(["prlimit", &format!("--nproc={}", limits.processes), "--"]);
         }
         if let Some((port, socket)) = &needs.port {
-            command.args(["/run/matchhall", DOOR_COMMAND]).arg(socket).args([&port.to_string(), "--"]);
+            command.args(["/run/matchhall", OPEN_PORT_COMMAND]).arg(socket).args([&port.to_string(), "--"]);
         }
         command.arg(&program.path).args(&program.arguments);
         let runtimes = self.shared.iter().chain(&needs.runtimes).map(|folder| folder.join("bin"));
@@ -154,7 +155,7 @@ impl Sandbox {
         Ok((command, cgroup))
     }
 
-    fn mounts(&self, program: &Program, needs: &Needs, limits: Limits) -> io::Result<Mounts<'_>> {
+    fn mounts(&self, program: &Program, needs: &SandboxAccess, limits: Limits) -> io::Result<Mounts<'_>> {
         let mut mounts =
             Mounts { words: Vec::new(), private: &self.private, bytes: (limits.files_mib << 20).to_string() };
         mounts.add(["--proc", "/proc", "--dev", "/dev"]);
@@ -164,9 +165,9 @@ impl Sandbox {
         let runtimes = self.system.iter().chain(&self.shared).chain(&needs.runtimes);
         runtimes.for_each(|path| mounts.bind_read_only(path));
         let folder = program.folder.as_deref().map(fs::canonicalize).transpose()?;
-        match (&program.belongings, &folder) {
-            (Belongings::Folder, Some(folder)) => mounts.bind_entries(folder)?,
-            (Belongings::Files(files), _) => {
+        match (&program.own_files, &folder) {
+            (OwnFiles::Folder, Some(folder)) => mounts.bind_entries(folder)?,
+            (OwnFiles::Files(files), _) => {
                 folder.iter().for_each(|folder| mounts.tmpfs(folder));
                 files.iter().for_each(|file| mounts.bind_read_only(file));
             }

@@ -16,9 +16,9 @@ use crate::game::AgentSettings;
 use crate::game::clock::parse_seconds;
 use crate::games::{add_settings, resolve_agent_for_any_game};
 use crate::net::relay::identity::Identity;
-use crate::net::relay::{Dial, Patience, Relay, RelayConfig, TcpDial};
+use crate::net::relay::{Dial, Relay, RelayConfig, RetryLimits, TcpDial};
 use crate::net::wire::{Hello, SLOT_LIMIT, VERSION};
-use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::exit::{INTERRUPTED, UsageError};
 use crate::util::files::read_text;
 use crate::util::hall_clock::HallClock;
 use crate::util::os::StopSignals;
@@ -83,15 +83,15 @@ pub fn main() -> ExitCode {
 
 async fn join(args: ClientArgs) -> Result<ExitCode> {
     let mut signals = StopSignals::listen()?;
-    let (dial, agent) = split_words(&args.words).map_err(Usage)?;
+    let (dial, agent) = split_words(&args.words).map_err(UsageError)?;
     let dial = TcpDial { pin: args.pin, ..dial };
     let token = match &args.token_file {
-        Some(file) => Some(read_text(file, 1).map_err(Usage)?.trim().to_owned()),
+        Some(file) => Some(read_text(file, 1).map_err(UsageError)?.trim().to_owned()),
         None => args.token,
     };
     let spec =
         resolve_agent_for_any_game(&agent).and_then(|spec| add_settings(spec, args.agent_settings, None));
-    let AgentSpec { label, agent_settings, .. } = spec.map_err(Usage)?;
+    let AgentSpec { label, agent_settings, .. } = spec.map_err(UsageError)?;
     let file = std::fs::canonicalize(&agent).unwrap_or_else(|_| agent.clone().into());
     let command = format!("{}\n{:?}", file.display(), args.name);
     let server = format!("{} {:?}", dial.address(), args.event);
@@ -121,16 +121,16 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     };
     let launcher = Launcher::new(HallClock::start(), args.socket_options);
     let host = dial.address().rsplit_once(':').unwrap_or_default().0.to_owned();
-    let patience = args.wait.map_or(Patience::USUAL, Patience::of);
+    let patience = args.wait.map_or(RetryLimits::USUAL, RetryLimits::of);
     let config = RelayConfig { dial: Box::new(dial), hello, agent, wait: patience.again };
     let screen = Box::new(Terminal { verbose: args.verbose, host });
     let mut relay =
-        Relay::new(config, launcher.clone(), screen, journal.unwrap_or_default()).with_patience(patience);
+        Relay::new(config, launcher.clone(), screen, journal.unwrap_or_default()).with_retry_limits(patience);
     let status = tokio::select! {
         over = relay.run() => over.map(|()| ExitCode::SUCCESS),
         () = signals.next() => Ok(INTERRUPTED.into()),
     };
-    tokio::join!(relay.leave(), launcher.see_out());
+    tokio::join!(relay.leave(), launcher.wait_for_exits());
     status
 }
 

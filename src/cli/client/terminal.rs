@@ -4,7 +4,7 @@ use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::net::relay::Screen;
+use crate::net::relay::ClientDisplay;
 use crate::net::wire::{GameResult, Message};
 use crate::tournament::StandingsRow;
 use crate::util::text::{last_lines, printable};
@@ -17,7 +17,7 @@ pub struct Terminal {
     pub verbose: bool,
 }
 
-impl Screen for Terminal {
+impl ClientDisplay for Terminal {
     fn show(&mut self, message: &Message) {
         let text = match message {
             Message::Joined { name } => format!("Joined as {name}"),

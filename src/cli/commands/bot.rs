@@ -13,7 +13,7 @@ use crate::game::bot::Response;
 use crate::game::{BotSpec, Purpose, SetupContext};
 use crate::games::{GAMES, OwnOptions};
 use crate::report::print;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::random::{BotSeed, new_seed};
 
 #[derive(clap::Args)]
@@ -40,11 +40,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.game_spec.agents.bots)
-        .map_err(Usage)?;
+        .map_err(UsageError)?;
     let mut bot =
         spec.make(BotSeed { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
     let context = SetupContext { purpose: Purpose::Event, files: FILES, home: Path::new("") };
-    if let Some(command) = args.options.of(args.game.game_spec).command_for_bots(context).map_err(Usage)? {
+    if let Some(command) =
+        args.options.of(args.game.game_spec).command_for_bots(context).map_err(UsageError)?
+    {
         bot.hear(&command);
         bot.think(&Stopwatch::start());
     }

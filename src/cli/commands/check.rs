@@ -9,7 +9,7 @@ use futures::StreamExt;
 use tempfile::TempDir;
 
 use crate::agent::{ConfineOptions, Launcher, Load, Submissions};
-use crate::cli::shared::args::{GameArgs, TableArgs, parse_jobs};
+use crate::cli::shared::args::{GameArgs, LocalGameArgs, parse_jobs};
 use crate::cli::shared::submissions::BuildArgs;
 use crate::course::submission;
 use crate::course::submission::Prepared;
@@ -20,7 +20,7 @@ use crate::hall::referee::VerboseOutput;
 use crate::report::{check, print};
 use crate::tournament::Submission;
 use crate::tournament::format::Format;
-use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::exit::{INTERRUPTED, UsageError};
 use crate::util::hall_clock::HallClock;
 use crate::util::os::StopSignals;
 use crate::util::text::{last_lines, one_line, printable};
@@ -33,8 +33,6 @@ const BUILD_LINES: usize = 20;
 #[derive(clap::Args)]
 #[command(
     mut_arg("time", |time| time.help("Seconds a move [default: 1, or 10 for an agent that cannot be told]")),
-    mut_arg("boardsize", |size| size.help("Hex: the board's side, 1 to 26 [default: 5]")),
-    mut_arg("graphs", |graph| graph.help("Path: a graph [default: a small one]")),
     mut_arg("seed", |seed| seed.help("The seed of the opponent's chance [default: 1]")),
     mut_arg("data", |data| data.hide(true))
 )]
@@ -50,7 +48,7 @@ pub struct Args {
     #[command(flatten)]
     build: BuildArgs,
     #[command(flatten)]
-    table: TableArgs,
+    table: LocalGameArgs,
     #[command(flatten)]
     confine: ConfineOptions,
 }
@@ -62,9 +60,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let is_class = submission::is_class(path, game_spec);
     // A path that exists but cannot be run fails the check. A path that does not exist is wrong usage.
     let (handed_in, named) = match path.exists() {
-        true if is_class => (submission::handed_in(path).map_err(Usage)?, None),
+        true if is_class => (submission::handed_in(path).map_err(UsageError)?, None),
         true => (vec![path.to_owned()], None),
-        false => (Vec::new(), Some(resolve_agent(&args.agent, Some(game_spec), None).map_err(Usage)?)),
+        false => (Vec::new(), Some(resolve_agent(&args.agent, Some(game_spec), None).map_err(UsageError)?)),
     };
     // A single program file counts as named by hand, since it may need the files around it.
     let submissions = match path.exists() && submission::is_packed(path) {
@@ -82,7 +80,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let private = Vec::from_iter(is_class.then(|| path.to_owned()));
     // Each game here has one agent, since its opponent is a bot.
     let load = Load { games: jobs, agents: jobs };
-    launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(Usage)?;
+    launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(UsageError)?;
     if is_class && !handed_in.iter().any(|path| submission::is_packed(path)) {
         tracing::info!(
             "each program in {} is checked as a submission; if they are one agent, name its main file agent, main or run",
@@ -105,10 +103,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         (false, true) => check::failure(report, game_spec).map(|text| text + "\n").unwrap_or_default(),
         (false, false) => check::agent_report(report, game_spec),
     };
-    let reports = checker.examine_all(entries, jobs);
+    let reports = checker.check_all(entries, jobs);
     let reports = reports.inspect(|report| print(&show(report))).collect::<Vec<_>>();
     let reports = tokio::select! { reports = reports => Some(reports), () = signals.next() => None };
-    launcher.see_out().await;
+    launcher.wait_for_exits().await;
 
     let Some(mut reports) = reports else { return Ok(INTERRUPTED.into()) };
     reports.sort_by(|a, b| a.name.cmp(&b.name));

@@ -13,7 +13,7 @@ use crate::hall::server::control::{Command, Reply, Request};
 use crate::hall::server::{Tls, control};
 use crate::report::print;
 use crate::store::{SharedStore, Store};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::count;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ enum Action {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
-    let configured = args.config.map(|file| Config::read(&file)).transpose().map_err(Usage)?;
+    let configured = args.config.map(|file| Config::read(&file)).transpose().map_err(UsageError)?;
     let output =
         OutputArgs { data: args.data.or(configured.and_then(|config| config.data)), json: args.json };
     let reply = match args.action {
@@ -68,12 +68,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 async fn ask(folder: &Path, request: Request) -> Result<Reply> {
     match (control::ask(folder, &request).await?, request.command) {
         (Some(reply), _) => Ok(reply),
-        (None, Command::Upkeep(upkeep)) => {
+        (None, Command::StoreCommand(store_command)) => {
             let store = Store::open_to_read(folder)
                 .map(drop)
                 .and_then(|()| Store::open(folder))
                 .map_err(blame_folder)?;
-            Ok(Reply::Done(upkeep.perform(&SharedStore::new(store)?).await?.0))
+            Ok(Reply::Done(store_command.perform(&SharedStore::new(store)?).await?.0))
         }
         (None, _) => bail!(
             "no server is running with the data folder {}; give its folder with --data",

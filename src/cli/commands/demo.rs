@@ -20,7 +20,7 @@ use crate::games::{Plan, PlanSettings, khex};
 use crate::hall::event::EventSettings;
 use crate::hall::server::control::Command;
 use crate::hall::server::{ServerConfig, ServerPort};
-use crate::net::relay::{Journal, NoScreen, Relay, RelayConfig, TcpDial};
+use crate::net::relay::{Journal, NoDisplay, Relay, RelayConfig, TcpDial};
 use crate::net::wire::{Hello, VERSION};
 use crate::tournament::format::Format;
 use crate::util::random::new_seed;
@@ -61,6 +61,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let mut context = CommandContext::open_beside_others(&args.output, SocketOptions::default())?;
     let is_watched = std::io::stdout().is_terminal() && !args.output.json;
     let host = Host {
+        aliases: None,
         port: ServerPort { listener, tls: None },
         web: WebArgs { stay: args.web.stay || is_watched, ..args.web }.open(LOOPBACK, true, &context)?,
         config: ServerConfig { events: vec![settings], roster: None },
@@ -76,7 +77,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             agent: agent.to_owned(),
             wait: TIMEOUT,
         };
-        let mut relay = Relay::new(config, context.launcher.clone(), Box::new(NoScreen), Journal::default());
+        let mut relay = Relay::new(config, context.launcher.clone(), Box::new(NoDisplay), Journal::default());
         clients.spawn(async move { relay.run().await });
     }
     let end = host.run(&mut context).await;

@@ -11,14 +11,14 @@ use clap::builder::PossibleValue;
 
 use super::grades;
 use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
-use crate::course::{AliasArgs, Aliases, Cast, PublicResults};
+use crate::course::{AliasArgs, Aliases, PublicNames, PublicResults};
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};
 use crate::report::csv::{self, GAME_COLUMNS, STANDINGS_COLUMNS};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::{GameId, Summary};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::count;
 use crate::web::site;
 
@@ -76,7 +76,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    args.check().map_err(|why| Usage(why.to_owned()))?;
+    args.check().map_err(|why| UsageError(why.to_owned()))?;
     match args.format {
         Format::Grades => write_grades(args)?,
         Format::Feedback => grades::write_feedback(&args.choice, &args.aliases, args.folder("feedback")?)?,
@@ -94,32 +94,32 @@ struct PublicEvent<'a> {
     store: Store,
     event: StoredEvent,
     aliases: Option<Aliases>,
-    cast: Cast,
+    public_names: PublicNames,
 }
 
 impl<'a> PublicEvent<'a> {
     fn open(args: &'a Args) -> Result<Self> {
         let (store, event) = args.choice.open(Reading::Export)?;
-        let aliases = args.aliases.for_public(args.choice.folder()).map_err(Usage)?;
-        Ok(Self { cast: Cast::new(&event, aliases.as_ref()), args, store, event, aliases })
+        let aliases = args.aliases.for_public(args.choice.folder()).map_err(UsageError)?;
+        Ok(Self { public_names: PublicNames::new(&event, aliases.as_ref()), args, store, event, aliases })
     }
 
     /// Says which event is being written, and which of its games the aliases hold back.
     fn announce(&self) -> Result<()> {
         self.args.choice.announce(&self.store, &self.event)?;
-        let note = PublicResults::new(&self.event, &self.cast).note();
+        let note = PublicResults::new(&self.event, &self.public_names).note();
         note.filter(|_| self.args.choice.game_id.is_none()).inspect(|note| tracing::warn!("{note}"));
         Ok(())
     }
 
     fn write_records(&self, Notation { name, write, .. }: &Notation) -> Result<()> {
-        let Self { args, store, event, cast, .. } = self;
+        let Self { args, store, event, public_names, .. } = self;
         let (game, own) = (event.plan.game_spec.title, event.plan.game_spec.notation.map(|own| own.name));
         if own != Some(name) {
             let later = args.choice.passed_over(store, event)?;
             let other = later.unwrap_or_else(|| "choose another with --event-id".to_owned());
             let instead = own.map(|own| format!("export {own}, or ")).unwrap_or_default();
-            bail!(Usage(format!("event {} is {game}, which has no {name}; {instead}{other}", event.id)));
+            bail!(UsageError(format!("event {} is {game}, which has no {name}; {instead}{other}", event.id)));
         }
         let is_folder =
             |path: &&PathBuf| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
@@ -129,7 +129,7 @@ impl<'a> PublicEvent<'a> {
         };
         grades::make_folder(folder)?;
         let file_of = |id: GameId| folder.join(format!("game-{id}.{name}"));
-        if cast.has_aliases && args.choice.game_id.is_none() {
+        if public_names.has_aliases && args.choice.game_id.is_none() {
             // An earlier export with real names used other file names, so those files would otherwise stay.
             store.each_summary(event.id, None, |game| {
                 let file = file_of(game.id);
@@ -154,9 +154,10 @@ impl<'a> PublicEvent<'a> {
     }
 
     fn write_standings_csv(&self) -> Result<()> {
-        let Self { store, event, cast, .. } = self;
-        let results = PublicResults::read(store, event, cast)?;
-        let ranking = if cast.has_aliases { results.ranking(cast) } else { rank(&results.standings) };
+        let Self { store, event, public_names, .. } = self;
+        let results = PublicResults::read(store, event, public_names)?;
+        let ranking =
+            if public_names.has_aliases { results.ranking(public_names) } else { rank(&results.standings) };
         self.args.write(|out| {
             let mut writer = csv::start(out, &STANDINGS_COLUMNS)?;
             for place in &ranking.places {
@@ -169,8 +170,8 @@ impl<'a> PublicEvent<'a> {
 
     fn write_site(self) -> Result<()> {
         let folder = self.args.folder("a site")?;
-        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::lies_in(folder) {
-            bail!(Usage(format!("{} holds other files; give a new or empty folder", folder.display())));
+        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) && !site::is_export(folder) {
+            bail!(UsageError(format!("{} holds other files; give a new or empty folder", folder.display())));
         }
         self.announce()?;
         let games = count(site::export(self.store, self.event, self.aliases, folder)?, "game");
@@ -180,19 +181,27 @@ impl<'a> PublicEvent<'a> {
     }
 
     fn each_game(&self, mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>) -> Result<()> {
-        let Self { args, store, event, cast, .. } = self;
+        let Self { args, store, event, public_names, .. } = self;
         let mut write = |summary: Summary| {
-            let players = summary.fixture.players.map(|id| cast.names[id].as_str());
-            let (started, plays) = (cast.started(store, event, summary.id)?, &store.plays(summary.id)?);
-            write(&event.plan.scoresheet(&event.title, &cast.retell(&summary), players, started, plays))
+            let players = summary.fixture.players.map(|id| public_names.names[id].as_str());
+            let (started, plays) =
+                (public_names.started(store, event, summary.id)?, &store.plays(summary.id)?);
+            write(&event.plan.scoresheet(
+                &event.title,
+                &public_names.public_summary(&summary),
+                players,
+                started,
+                plays,
+            ))
         };
         match args.choice.game_id {
             Some(id) => {
-                let void = || Usage(format!("game {id} is void; `matchhall report --game-id {id}` shows it"));
+                let void =
+                    || UsageError(format!("game {id} is void; `matchhall report --game-id {id}` shows it"));
                 write(store.summary(id)?.ok_or_else(void)?)
             }
             // They are written in the order of their public ids, so that the files' times give nothing away.
-            None if cast.has_aliases => PublicResults::read(store, event, cast)?
+            None if public_names.has_aliases => PublicResults::read(store, event, public_names)?
                 .games
                 .values()
                 .try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write)),
@@ -203,7 +212,7 @@ impl<'a> PublicEvent<'a> {
 
 fn write_grades(args: &Args) -> Result<()> {
     let missing = "grades need the file with the [grades] table, as in `matchhall export grades course.toml`";
-    let file = args.event_file.as_ref().ok_or_else(|| Usage(missing.to_owned()))?;
+    let file = args.event_file.as_ref().ok_or_else(|| UsageError(missing.to_owned()))?;
     let csv = grades::grades(file, &args.choice, args.output.as_deref())?;
     args.write(|out| Ok(out.write_all(&csv)?))
 }
@@ -235,15 +244,17 @@ impl Args {
         }
     }
 
-    fn folder(&self, what: &str) -> Result<&Path, Usage> {
-        self.output.as_deref().ok_or_else(|| Usage(format!("{what} needs a folder; give it with -o DIR")))
+    fn folder(&self, what: &str) -> Result<&Path, UsageError> {
+        self.output
+            .as_deref()
+            .ok_or_else(|| UsageError(format!("{what} needs a folder; give it with -o DIR")))
     }
 
     fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let sink: Box<dyn Write> = match &self.output {
             Some(path) => Box::new(
                 File::create(path)
-                    .map_err(|error| Usage(format!("cannot write {}: {error}", path.display())))?,
+                    .map_err(|error| UsageError(format!("cannot write {}: {error}", path.display())))?,
             ),
             None => Box::new(io::stdout().lock()),
         };

@@ -13,22 +13,22 @@ use crate::cli::shared::toml_file::Document;
 use crate::course::{AliasArgs, Feedback, Grades, Grading, Results, is_feedback};
 use crate::report::print;
 use crate::store::{EventId, Store};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::files::read_text;
 use crate::util::text::count;
 
 /// Computes the grades by the `[grades]` table of `file`. It refuses an `output` that is one of its inputs.
 pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Result<Vec<u8>> {
-    let text = read_text(file, LIST_LIMIT_MIB).map_err(Usage)?;
-    let document = Document::parse(file, &text).map_err(Usage)?;
-    let grading: Grading = document.table("grades").map_err(Usage)?.ok_or_else(|| {
-        Usage(format!("{} has no [grades] table; add one with a `roster` and a `rule`", file.display()))
+    let text = read_text(file, LIST_LIMIT_MIB).map_err(UsageError)?;
+    let document = Document::parse(file, &text).map_err(UsageError)?;
+    let grading: Grading = document.table("grades").map_err(UsageError)?.ok_or_else(|| {
+        UsageError(format!("{} has no [grades] table; add one with a `roster` and a `rule`", file.display()))
     })?;
     let output = output.and_then(|output| output.canonicalize().ok());
     if let Some(input) =
         [file, &grading.roster].iter().find(|input| output.is_some() && input.canonicalize().ok() == output)
     {
-        bail!(Usage(format!("the grades would replace {}; give another file to -o", input.display())));
+        bail!(UsageError(format!("the grades would replace {}; give another file to -o", input.display())));
     }
     let choice = choice.or_in(document.path("data"));
     let (store, event) = choice.open_among(Reading::Assessment, |store| {
@@ -38,10 +38,10 @@ pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Resu
             file.display()
         );
         let events = course_events(store, &document)?;
-        if events.is_empty() { Err(Usage(none).into()) } else { Ok(events) }
+        if events.is_empty() { Err(UsageError(none).into()) } else { Ok(events) }
     })?;
     let Grades { csv, warnings, summary } =
-        grading.apply(&Results::read(&store, &event, drop)?).map_err(Usage)?;
+        grading.apply(&Results::read(&store, &event, drop)?).map_err(UsageError)?;
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     choice.announce(&store, &event)?;
     tracing::info!("{summary}");
@@ -95,7 +95,7 @@ fn is_exactly_from(origin: &str, folder: &Path) -> Option<bool> {
 
 pub fn write_feedback(choice: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
     let (store, event) = choice.open_with_submissions(Reading::Assessment)?;
-    let aliases = aliases.for_public(choice.folder()).map_err(Usage)?;
+    let aliases = aliases.for_public(choice.folder()).map_err(UsageError)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
     make_folder(folder)?;
     // Earlier pages may be from another event, and would be handed out with the new ones.
@@ -117,12 +117,13 @@ pub fn write_feedback(choice: &StoredChoice, aliases: &AliasArgs, folder: &Path)
     Ok(())
 }
 
-pub fn make_folder(folder: &Path) -> Result<(), Usage> {
-    fs::create_dir_all(folder).map_err(|error| Usage(format!("cannot make {}: {error}", folder.display())))
+pub fn make_folder(folder: &Path) -> Result<(), UsageError> {
+    fs::create_dir_all(folder)
+        .map_err(|error| UsageError(format!("cannot make {}: {error}", folder.display())))
 }
 
 /// The feedback pages in `folder`, which must hold nothing else but hidden files.
-fn earlier_pages(folder: &Path) -> Result<Vec<PathBuf>, Usage> {
+fn earlier_pages(folder: &Path) -> Result<Vec<PathBuf>, UsageError> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let paths: Vec<_> = visible.map(|entry| entry.path()).collect();
@@ -134,6 +135,8 @@ fn earlier_pages(folder: &Path) -> Result<Vec<PathBuf>, Usage> {
     };
     match paths.iter().all(is_page) {
         true => Ok(paths),
-        false => Err(Usage(format!("{} holds other files; give a new or empty folder", folder.display()))),
+        false => {
+            Err(UsageError(format!("{} holds other files; give a new or empty folder", folder.display())))
+        }
     }
 }

@@ -11,7 +11,7 @@ use crate::games::path::rules::EDGE_LIMIT;
 use crate::games::path::rules::generate::{Recipe, generate, most_edges};
 use crate::games::path::rules::survey::Survey;
 use crate::report::print;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::files::read_bytes;
 use crate::util::random::new_seed;
 use crate::util::text::count;
@@ -54,14 +54,14 @@ fn parse_size(text: &str) -> Result<usize, String> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(file) = args.file.as_ref().or(args.graph.as_ref()) {
-        let survey = Survey::of(&*read_graph_file(file, read_bytes).map_err(Usage)?);
+        let survey = Survey::of(&*read_graph_file(file, read_bytes).map_err(UsageError)?);
         print(&if args.json { serde_json::to_string(&survey)? + "\n" } else { describe(&survey) });
         return Ok(ExitCode::SUCCESS);
     }
     let (distance, seed) =
         (args.distance.unwrap_or((args.nodes / 3).clamp(1, 8)), args.seed.unwrap_or_else(new_seed));
     let edges = args.edges.unwrap_or_else(|| (4 * args.nodes).min(most_edges(args.nodes, distance)));
-    let graph = generate(Recipe { nodes: args.nodes, edges, distance, seed }).map_err(Usage)?;
+    let graph = generate(Recipe { nodes: args.nodes, edges, distance, seed }).map_err(UsageError)?;
     if args.seed.is_none() {
         tracing::info!("--seed {seed} makes this graph again");
     }

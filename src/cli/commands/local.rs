@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::agent::{AgentSpec, ConfineOptions};
-use crate::cli::shared::args::{GameCount, RunArgs, TableArgs, parse_jobs};
+use crate::cli::shared::args::{GameCount, LocalGameArgs, RunArgs, parse_jobs};
 use crate::cli::shared::context::{CommandContext, NamedAgent};
 use crate::cli::shared::entrants::EntrantList;
 use crate::cli::shared::format_args::FormatArgs;
@@ -20,12 +20,12 @@ use crate::cli::shared::shard::ShardArgs;
 use crate::cli::shared::submissions::{BuildArgs, changed_submissions, playing};
 use crate::cli::shared::web::{Hosted, WebArgs};
 use crate::cli::shared::{dry_run, open_files};
-use crate::hall::event::{Applicant, EventCommand, EventEnd, EventRunner, EventSettings};
-use crate::hall::server::{Directory, steer_alone};
+use crate::hall::event::{EventCommand, EventEnd, EventRunner, EventSettings, JoinRequest};
+use crate::hall::server::{Directory, serve_local_commands};
 use crate::report::{Style, machine, print};
 use crate::tournament::format::Format;
 use crate::tournament::{Submission, unique_name};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::count;
 
 /// The most agents kept running between games, unless `-j` needs more.
@@ -51,7 +51,7 @@ pub struct Args {
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
-    table: TableArgs,
+    table: LocalGameArgs,
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
@@ -63,10 +63,10 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games.0, args.format.format())?;
     let EntrantList { agents, folder, handed_in } =
-        EntrantList::read(&args.entrants, plan.game_spec).map_err(Usage)?;
+        EntrantList::read(&args.entrants, plan.game_spec).map_err(UsageError)?;
     let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some()));
     let settings_for = |commands: &[&str]| -> Result<EventSettings> {
-        plan.format.check(Some(commands.len())).map_err(Usage)?;
+        plan.format.check(Some(commands.len())).map_err(UsageError)?;
         let once = EventSettings::once(
             "local",
             args.table.game.fingerprint(&plan, commands),
@@ -99,7 +99,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ))
     };
     if let few @ ..2 = agents.len() + playing(&submissions).len() {
-        bail!(Usage(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
+        bail!(UsageError(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
     let settings = settings_with(&playing(&submissions))?;
     let mut programs = args.table.game.programs(&agents, &plan);
@@ -107,7 +107,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     if !args.run.fresh {
         let fingerprint_with = |class: &[&Submission]| Some(settings_with(class).ok()?.fingerprint);
         programs.changed_submissions =
-            changed_submissions(&context.contexts.archive, &submissions, fingerprint_with).await?;
+            changed_submissions(&context.contexts.store, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
@@ -124,35 +124,36 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let introductions: Vec<_> = specs.into_iter().map(introduce).collect();
     let format = settings.plan.format.clone();
     let (runner, handle) = EventRunner::new(settings.clone(), event_context);
-    let (orders, (request_sender, requests)) = (handle.orders.clone(), mpsc::channel(REQUEST_LIMIT));
+    let (commands, (request_sender, requests)) = (handle.commands.clone(), mpsc::channel(REQUEST_LIMIT));
     if let Some(page) = page {
         let directory =
             Directory { events: [(settings.title.clone(), handle.clone())].into(), ..Directory::default() };
         let hosted = Hosted {
             directory: Some(watch::channel(directory).1),
             control: Some(request_sender),
-            invitation: None,
+            join_address: None,
         };
         page.serve_alone(&mut context, hosted)?;
     }
-    let _commands = AbortOnDropHandle::new(tokio::spawn(steer_alone(
+    let _commands = AbortOnDropHandle::new(tokio::spawn(serve_local_commands(
         settings,
         handle,
-        context.contexts.archive.clone(),
+        context.contexts.store.clone(),
         requests,
     )));
     let entering = AbortOnDropHandle::new(tokio::spawn(enter_agents(
         introductions,
         spare.clamp(1, IDLE_LIMIT),
         format,
-        orders.clone(),
+        commands.clone(),
     )));
     // Nobody else is waiting on these games, and they are played again when the event resumes.
-    let end =
-        context.run_until_stopped(runner.run(), async |_| drop(orders.send(EventCommand::Abort).await)).await;
+    let end = context
+        .run_until_stopped(runner.run(), async |_| drop(commands.send(EventCommand::Abort).await))
+        .await;
     entering.abort();
     let end = match entering.await {
-        Ok(Err(why)) => Err(Usage(why).into()),
+        Ok(Err(why)) => Err(UsageError(why).into()),
         _ => end,
     };
     context.close(end).await
@@ -163,7 +164,7 @@ async fn enter_agents(
     introductions: Vec<impl Future<Output = NamedAgent>>,
     at_once: usize,
     format: Format,
-    orders: mpsc::Sender<EventCommand>,
+    commands: mpsc::Sender<EventCommand>,
 ) -> Result<(), String> {
     let (all, mut names) = (introductions.len(), Vec::new());
     let mut applicants = futures::stream::iter(introductions).buffered(at_once).enumerate();
@@ -173,12 +174,13 @@ async fn enter_agents(
         if names.len() == all
             && let Err(why) = format.check_names(&names)
         {
-            let _stopped = orders.send(EventCommand::Abort).await;
+            let _stopped = commands.send(EventCommand::Abort).await;
             return Err(why);
         }
         let key = Some(format!("list:{place}"));
-        let applicant = Applicant { name, key, origin, slots: usize::MAX, source, agent: Some(agent) };
-        let _stopped = orders.send(EventCommand::Join(Box::new(applicant))).await;
+        let request =
+            JoinRequest { name, key, origin, slots: usize::MAX, contact: source, agent: Some(agent) };
+        let _stopped = commands.send(EventCommand::Join(Box::new(request))).await;
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use clap_mangen::roff::{Roff, roman};
 use crate::cli::client::ClientArgs;
 use crate::cli::help::group_by_game;
 use crate::report::print;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {
@@ -48,7 +48,7 @@ pub fn man(ManArgs { output }: &ManArgs, hall: Command) -> Result<ExitCode> {
         .into_iter()
         .map(group_by_game)
         .try_for_each(write)
-        .map_err(|error| Usage(format!("cannot write in {}: {error}", output.display())))?;
+        .map_err(|error| UsageError(format!("cannot write in {}: {error}", output.display())))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -9,9 +9,9 @@ use serde::Serialize;
 use crate::cli::shared::args::OutputArgs;
 use crate::cli::shared::context::blame_folder;
 use crate::report::{print, tables};
-use crate::store::{EventId, Merged, ShardFolder, StoreError, Tally, merge};
+use crate::store::{EventId, MergeCounts, Merged, ShardFolder, StoreError, merge};
 use crate::tournament::format::Shard;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::count;
 
 /// How many missing games are named, in JSON and in text.
@@ -46,7 +46,9 @@ fn open(folder: &Path, data: &Path) -> Result<Option<ShardFolder>> {
     let name = folder.display();
     if data.canonicalize().is_ok_and(|data| folder.canonicalize().is_ok_and(|folder| folder == data)) {
         let remedy = "leave it out, or give another folder with --data";
-        return Err(Usage(format!("{name} is the data folder, and shards are only read; {remedy}")).into());
+        return Err(
+            UsageError(format!("{name} is the data folder, and shards are only read; {remedy}")).into()
+        );
     }
     match ShardFolder::open(folder) {
         Ok(Some(shards)) => return Ok(Some(shards)),
@@ -54,7 +56,7 @@ fn open(folder: &Path, data: &Path) -> Result<Option<ShardFolder>> {
         Err(StoreError::InUse(_)) => tracing::warn!("{name} is left out, since it is still being played"),
         Err(StoreError::Damaged { why, .. }) => {
             let remedy = "leave it out, and play its shard again in a new folder";
-            return Err(Usage(format!("{name} is damaged ({why}). Nothing was merged; {remedy}")).into());
+            return Err(UsageError(format!("{name} is damaged ({why}). Nothing was merged; {remedy}")).into());
         }
         Err(error) => return Err(blame_folder(error)),
     }
@@ -67,7 +69,7 @@ struct MergeReport<'a> {
     event_id: EventId,
     shards: u32,
     #[serde(flatten)]
-    tally: Tally,
+    counts: MergeCounts,
     games: u64,
     total: u64,
     missing_shards: Vec<MissingShard>,
@@ -90,9 +92,9 @@ struct MissingGame<'a> {
 }
 
 impl<'a> MergeReport<'a> {
-    fn of(&Merged { ref event, shards, ref played, tally }: &'a Merged) -> Self {
-        let (deal, entrants) = (event.plan.scheme().deal(), &event.entrants);
-        let total = deal.size(entrants.len());
+    fn of(&Merged { ref event, shards, ref played, counts }: &'a Merged) -> Self {
+        let (shard_plan, entrants) = (event.plan.scheme().shard_plan(), &event.entrants);
+        let total = shard_plan.size(entrants.len());
         let untouched = |number| {
             let shard = Shard { number, of: shards };
             MissingShard { shard, missing: shard.share_of(total), total: shard.share_of(total) }
@@ -100,22 +102,22 @@ impl<'a> MergeReport<'a> {
         let mut missing_shards: Vec<_> = (1..=shards).map(untouched).collect();
         for &fixture in played {
             let MissingShard { missing, .. } =
-                &mut missing_shards[deal.shard_of(fixture, shards).number as usize - 1];
+                &mut missing_shards[shard_plan.shard_of(fixture, shards).number as usize - 1];
             *missing = missing.saturating_sub(1);
         }
         missing_shards.retain(|shard| shard.missing > 0);
-        let unplayed = deal.fixtures(entrants.len()).filter(|fixture| !played.contains(fixture));
+        let unplayed = shard_plan.fixtures(entrants.len()).filter(|fixture| !played.contains(fixture));
         let missing_games = unplayed.take(GAMES_LISTED).map(|fixture| MissingGame {
-            shard: deal.shard_of(fixture, shards),
+            shard: shard_plan.shard_of(fixture, shards),
             players: fixture.players.map(|id| entrants[id].name.as_str()),
             pair: fixture.round + 1,
         });
         let (games, missing_games) = (played.len() as u64, missing_games.collect());
-        Self { event_id: event.id, shards, tally, games, total, missing_shards, missing_games }
+        Self { event_id: event.id, shards, counts, games, total, missing_shards, missing_games }
     }
 
     fn text(&self) -> String {
-        let Tally { added, repeats, replays, corrections } = self.tally;
+        let MergeCounts { added, repeats, replays, corrections } = self.counts;
         let mut text = format!("Added {}", count(added, "game"));
         text.extend((corrections > 0).then(|| format!(" and {}", count(corrections, "correction"))));
         text.extend((repeats > 0).then(|| format!(", and ignored {}", count(repeats, "repeat"))));

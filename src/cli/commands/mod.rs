@@ -102,7 +102,7 @@ enum Command {
     /// Write a man page for each command
     #[command(after_help = "Example:\n  matchhall man -o ~/.local/share/man/man1")]
     Man(man::ManArgs),
-    #[command(name = crate::agent::DOOR_COMMAND, hide = true)]
+    #[command(name = crate::agent::OPEN_PORT_COMMAND, hide = true)]
     SandboxPort(sandbox_port::Args),
 }
 

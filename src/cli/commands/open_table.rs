@@ -8,7 +8,7 @@ use anyhow::Result;
 use tokio::net::TcpListener;
 
 use crate::agent::SocketOptions;
-use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::args::LocalGameArgs;
 use crate::cli::shared::context::CommandContext;
 use crate::cli::shared::ports::{listen, parse_address, reachable_at};
 use crate::cli::shared::web::{Hosted, WebArgs};
@@ -35,7 +35,7 @@ pub struct Args {
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
-    table: TableArgs,
+    table: LocalGameArgs,
 }
 
 pub async fn run(mut args: Args) -> Result<ExitCode> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 
 use crate::agent::ConfineOptions;
-use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::args::LocalGameArgs;
 use crate::cli::shared::context::CommandContext;
 use crate::cli::shared::ports::{LOOPBACK, parse_address};
 use crate::cli::shared::terminal_player::Person;
@@ -17,9 +17,9 @@ use crate::hall::event::{EventEnd, SingleGames};
 use crate::report::Style;
 use crate::tournament::Fixture;
 use crate::tournament::format::Format;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::quote;
-use crate::web::Allowance;
+use crate::web::PlayLimits;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "first")]
     role: Option<String>,
     #[command(flatten)]
-    table: TableArgs,
+    table: LocalGameArgs,
     #[command(flatten)]
     confine: ConfineOptions,
 }
@@ -49,7 +49,7 @@ pub struct Args {
 async fn play_in_browser(args: Args) -> Result<ExitCode> {
     let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     let page = args.page.open(args.bind.or(LOOPBACK), true, &context)?.context("the page is turned off")?;
-    Page { allowance: Some(Allowance::ALONE), stays: true, ..page }
+    Page { play_limits: Some(PlayLimits::ALONE), stays: true, ..page }
         .serve_alone(&mut context, Hosted::default())?;
     context.close(Ok(EventEnd::Finished)).await
 }
@@ -57,14 +57,14 @@ async fn play_in_browser(args: Args) -> Result<ExitCode> {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let Some(agent) = &args.agent else { return play_in_browser(args).await };
     if args.page.web_port.is_some() {
-        bail!(Usage("--web-port goes with --web, which takes no AGENT".to_owned()));
+        bail!(UsageError("--web-port goes with --web, which takes no AGENT".to_owned()));
     }
     let plan = args.table.game.plan(1, Format::default())?;
     let is_first = match &args.role {
-        Some(role) => seat_named(role, plan.game_spec).map_err(Usage)? == Seat::First,
+        Some(role) => seat_named(role, plan.game_spec).map_err(UsageError)? == Seat::First,
         None => args.first,
     };
-    let spec = resolve_agent(agent, Some(plan.game_spec), None).map_err(Usage)?;
+    let spec = resolve_agent(agent, Some(plan.game_spec), None).map_err(UsageError)?;
     let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     context.confine(&args.confine, std::slice::from_ref(&spec), 1, None)?;
     let event_context = context.contexts.open(Style::SingleGames, None);

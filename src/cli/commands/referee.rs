@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::agent::ConfineOptions;
-use crate::cli::shared::args::TableArgs;
+use crate::cli::shared::args::LocalGameArgs;
 use crate::cli::shared::context::CommandContext;
 use crate::cli::shared::ports::LOOPBACK;
 use crate::cli::shared::web::{Hosted, WebArgs};
@@ -15,7 +15,7 @@ use crate::hall::event::{EventEnd, SingleGames};
 use crate::report::Style;
 use crate::tournament::Fixture;
 use crate::tournament::format::Format;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,14 +31,14 @@ pub struct Args {
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
-    table: TableArgs,
+    table: LocalGameArgs,
     #[command(flatten)]
     confine: ConfineOptions,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(1, Format::default())?;
-    let resolve = |text| resolve_agent(text, Some(plan.game_spec), None).map_err(Usage);
+    let resolve = |text| resolve_agent(text, Some(plan.game_spec), None).map_err(UsageError);
     let specs = [resolve(&args.first)?, resolve(&args.second)?];
     let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
     context.confine(&args.confine, &specs, 1, None)?;

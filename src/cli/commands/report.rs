@@ -8,7 +8,7 @@ use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
 use crate::report::{game, json, machine, print, tables};
 use crate::store::{Store, StoredEvent, StoredResult};
 use crate::tournament::GameId;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::{count, one_line, quote};
 
 #[derive(clap::Args)]
@@ -66,8 +66,8 @@ fn print_usage(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
 
 fn print_submission(store: &Store, event: &StoredEvent, name: &str, as_json: bool) -> Result<()> {
     let submission = store.submissions(event.id)?.into_iter().find(|submission| submission.name == name);
-    let submission =
-        submission.ok_or_else(|| Usage(format!("event {} has no submission {}", event.id, quote(name))))?;
+    let submission = submission
+        .ok_or_else(|| UsageError(format!("event {} has no submission {}", event.id, quote(name))))?;
     print(&if as_json {
         json::Line::Submission(&submission).encode()
     } else {

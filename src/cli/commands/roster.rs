@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::hall::server::Roster;
 use crate::report::print;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::count;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(Args { file }: &Args) -> Result<ExitCode> {
-    let added = Roster::fill_in(file).map_err(Usage)?;
+    let added = Roster::fill_in(file).map_err(UsageError)?;
     print(&format!("Added {} to {}.\n", count(added, "token"), file.display()));
     Ok(ExitCode::SUCCESS)
 }

@@ -19,7 +19,7 @@ use crate::games::keys::flags_of;
 use crate::hall::event::{EventEnd, EventSettings};
 use crate::hall::server::control::Command;
 use crate::hall::server::{Roster, ServerConfig, ServerPort, Tls};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 
 const DEFAULT_PORT: u16 = 1235;
 
@@ -68,9 +68,9 @@ struct ConfigSources {
 }
 
 impl ConfigSources {
-    fn read(&self) -> Result<(Config, Option<Roster>), Usage> {
+    fn read(&self) -> Result<(Config, Option<Roster>), UsageError> {
         let mut config = match &self.config {
-            Some(file) => Config::read(file).map_err(Usage)?,
+            Some(file) => Config::read(file).map_err(UsageError)?,
             None => Config {
                 server: self.flags.clone(),
                 data: None,
@@ -96,7 +96,7 @@ impl ConfigSources {
             (settings.verbose, settings.fresh) = (self.verbose, self.fresh);
             settings.programs.may_have_changed = self.accepts_changes;
         }
-        let mut roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(Usage)?;
+        let mut roster = config.server.roster.as_deref().map(Roster::read).transpose().map_err(UsageError)?;
         if let Some(roster) = &mut roster {
             roster.allows_plain_text = config.server.allow_plain_text;
         }
@@ -108,7 +108,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let event =
         args.clients.zip(args.games).map(|(Quorum(clients), GameCount(games))| {
             let format = args.format.format();
-            format.check(Some(clients)).map_err(Usage)?;
+            format.check(Some(clients)).map_err(UsageError)?;
             let plan = args.game.plan(games, format)?;
             let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
             let programs = args.game.programs(&[], &plan);
@@ -140,6 +140,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let host = Host {
         port: ServerPort { listener, tls: server.tls.then(|| Tls::open(&context.folder)).transpose()? },
         web: server.web.open(address, true, &context)?,
+        aliases: server.web.aliases.read(&context.folder).map_err(UsageError)?,
         config: ServerConfig { events, roster },
         reread: Arc::new(move || {
             Ok(sources.read().map(|(config, roster)| ServerConfig { events: config.events, roster })?)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::cli::shared::format_args::SprtArgs;
 use crate::report::{lead, print};
-use crate::tournament::{Lead, Pairs, Trial};
+use crate::tournament::{Lead, Pairs, SprtState};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,18 +25,21 @@ struct Figures {
     #[serde(flatten)]
     lead: Lead,
     #[serde(flatten)]
-    trial: Option<Trial>,
+    sprt_summary: Option<SprtState>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let figures = Figures {
         lead: args.pairs.lead(),
-        trial: args.sprt.options().test().map(|test| Trial::new(test, args.pairs)),
+        sprt_summary: args.sprt.options().test().map(|test| SprtState::new(test, args.pairs)),
     };
     let lines = if args.json {
         vec![serde_json::to_string(&figures)?]
     } else {
-        [lead::figures(figures.lead)].into_iter().chain(figures.trial.map(lead::trial)).collect()
+        [lead::figures(figures.lead)]
+            .into_iter()
+            .chain(figures.sprt_summary.map(lead::sprt_summary))
+            .collect()
     };
     print(&(lines.join("\n") + "\n"));
     Ok(ExitCode::SUCCESS)

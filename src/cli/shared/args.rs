@@ -14,10 +14,10 @@ use crate::game::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 use crate::games::keys::parsed_type;
 use crate::games::{GAMES, GameOptions, GameSpec, Plan, PlanSettings, resolve_agent};
 use crate::hall::event::ProgramHashes;
-use crate::hall::referee::appoint;
+use crate::hall::referee::set_referee_program;
 use crate::tournament::format::{Anchor, Format};
 use crate::util::digest;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::files::read_bytes;
 use crate::util::random::new_seed;
 
@@ -76,7 +76,7 @@ impl GameChoice {
 
 // The flags of every command that runs its games on this machine.
 #[derive(Args)]
-pub struct TableArgs {
+pub struct LocalGameArgs {
     #[command(flatten)]
     pub game: GameArgs,
     #[command(flatten)]
@@ -120,7 +120,7 @@ impl GameArgs {
             FILES,
             PlanSettings { games, control, seed, format },
         )
-        .map_err(Usage)?;
+        .map_err(UsageError)?;
         // A given seed decides every random choice, so that the event can be repeated.
         plan.secret.take_if(|_| self.seed.is_some());
         if !self.choice.is_timed()
@@ -128,7 +128,7 @@ impl GameArgs {
         {
             (plan.agent_settings.untimed, plan.control.limit) = (true, UNTIMED);
         }
-        appoint(&self.options, self.config_file.as_deref(), &mut plan).map_err(Usage)?;
+        set_referee_program(&self.options, self.config_file.as_deref(), &mut plan).map_err(UsageError)?;
         Ok(plan)
     }
 

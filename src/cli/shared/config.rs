@@ -16,9 +16,9 @@ use super::format_args::FormatArgs;
 use super::ports::parse_address;
 use super::toml_file::Document;
 use super::web::WebArgs;
-use crate::course::{AliasArgs, Grading};
+use crate::course::Grading;
 use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
-use crate::hall::event::{EventSettings, Standing, Start};
+use crate::hall::event::{AlwaysOn, EventSettings, Start};
 use crate::tournament::ENTRANT_LIMIT;
 use crate::util::files::read_text;
 use crate::util::text::NAME_LIMIT;
@@ -50,27 +50,8 @@ pub struct ServerArgs {
     #[arg(long)]
     pub tls: bool,
     #[command(flatten)]
-    #[serde(flatten, with = "WebKeys")]
+    #[serde(flatten)]
     pub web: WebArgs,
-}
-
-#[derive(Deserialize)]
-#[serde(remote = "WebArgs")]
-struct WebKeys {
-    web_port: Option<u16>,
-    no_web: bool,
-    no_web_play: bool,
-    stay: bool,
-    #[serde(flatten, with = "AliasKeys")]
-    aliases: AliasArgs,
-}
-
-#[derive(Deserialize)]
-#[serde(remote = "AliasArgs")]
-struct AliasKeys {
-    #[serde(rename = "aliases")]
-    file: Option<PathBuf>,
-    real_names: bool,
 }
 
 #[derive(Args, Deserialize)]
@@ -88,7 +69,7 @@ pub struct PaceArgs {
 
 impl PaceArgs {
     pub fn apply(&self, settings: EventSettings) -> EventSettings {
-        let usual_absence = Duration::from_secs(if settings.standing.is_some() { 120 } else { 20 });
+        let usual_absence = Duration::from_secs(if settings.always_on.is_some() { 120 } else { 20 });
         EventSettings {
             jobs: self.jobs.as_ref().map_or(usize::MAX, |jobs| jobs.0),
             reconnect: self.reconnect.0,
@@ -190,7 +171,7 @@ impl EventKeys {
         Ok(self.pace.apply(EventSettings {
             start,
             programs: self.game.programs(&[], &once.plan),
-            standing: Some(Standing { admits_late: self.late, rest }),
+            always_on: Some(AlwaysOn { admits_late: self.late, rest }),
             ..once
         }))
     }

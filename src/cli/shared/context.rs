@@ -17,7 +17,7 @@ use crate::hall::referee::{Agent, Fault, Transcript, VerboseOutput};
 use crate::net::Contact;
 use crate::report::print;
 use crate::store::{SharedStore, Store, StoreError};
-use crate::util::exit::{INTERRUPTED, Usage};
+use crate::util::exit::{INTERRUPTED, UsageError};
 use crate::util::hall_clock::HallClock;
 use crate::util::os::StopSignals;
 use crate::web::Web;
@@ -74,9 +74,9 @@ impl CommandContext {
         as_json: bool,
         socket_options: SocketOptions,
     ) -> Result<Self> {
-        let (archive, hall_clock) = (SharedStore::new(store.map_err(blame_folder)?)?, HallClock::start());
+        let (store, hall_clock) = (SharedStore::new(store.map_err(blame_folder)?)?, HallClock::start());
         let launcher = Launcher::new(hall_clock.clone(), socket_options);
-        let contexts = EventContexts::new(archive, hall_clock, as_json);
+        let contexts = EventContexts::new(store, hall_clock, as_json);
         Ok(Self { web: None, stays_at: None, folder, contexts, launcher, signals: StopSignals::listen()? })
     }
 
@@ -92,7 +92,9 @@ impl CommandContext {
         let submissions = if class.is_some() { Submissions::Class } else { Submissions::None };
         let private: Vec<_> = class.into_iter().chain([self.folder.clone()]).collect();
         let load = Load { games, agents: 2 * games };
-        self.launcher.confine(options, agents, submissions, load, &private).map_err(|why| Usage(why).into())
+        self.launcher
+            .confine(options, agents, submissions, load, &private)
+            .map_err(|why| UsageError(why).into())
     }
 
     /// Returns `None` if a signal comes before `work` is done.
@@ -192,9 +194,9 @@ impl CommandContext {
         if self.web.is_some() && matches!(end, Ok(EventEnd::Finished)) {
             self.keep_or_close_page().await;
         }
-        let last_look = OptionFuture::from(self.web.as_ref().map(Web::last_look));
+        let wait_for_viewers = OptionFuture::from(self.web.as_ref().map(Web::wait_for_viewers));
         tokio::select! {
-            _ = futures::future::join3(self.contexts.finish(), self.launcher.see_out(), last_look) => {}
+            _ = futures::future::join3(self.contexts.finish(), self.launcher.wait_for_exits(), wait_for_viewers) => {}
             () = self.signals.next() => {}
         }
         match end? {
@@ -213,6 +215,6 @@ fn say_where(usual: &Path, spare: &Path) {
 pub fn blame_folder(error: StoreError) -> anyhow::Error {
     match error {
         StoreError::InUse(_) | StoreError::Sqlite(_) => error.into(),
-        _ => Usage(error.to_string()).into(),
+        _ => UsageError(error.to_string()).into(),
     }
 }

@@ -46,7 +46,7 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
         Forecast::new(&plan.scheme(), entrants, Capacity { jobs: settings.jobs, slots }, game);
     if as_json {
         let line = json!({
-            "event": "plan", "event_name": settings.standing.map(|_| &settings.title), "format": system, "entrants": entrants,
+            "event": "plan", "event_name": settings.always_on.map(|_| &settings.title), "format": system, "entrants": entrants,
             "shard": plan.format.shard,
             "games": games, "most_games": most_games, "rounds": stages, "at_once": at_once,
             "game_seconds": game.as_secs_f64(), "seconds": longest.as_secs_f64(), "is_endless": system == System::Ladder,
@@ -73,7 +73,7 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
             _ => "The event",
         },
     );
-    let name = settings.standing.map(|_| format!("{}: ", settings.title)).unwrap_or_default();
+    let name = settings.always_on.map(|_| format!("{}: ", settings.title)).unwrap_or_default();
     let mut text =
         format!("{name}{}\n{size}, up to {at_once} at once.\n", tables::public_headline(plan, entrants));
     text += &format!(

@@ -14,7 +14,7 @@ const ANNOUNCEMENT_LIMIT: usize = 1024;
 
 #[derive(Clone)]
 pub struct EventContexts {
-    pub archive: SharedStore,
+    pub store: SharedStore,
     pub hall_clock: HallClock,
     pub metrics: Metrics,
     pub live_games: LiveGames,
@@ -23,22 +23,22 @@ pub struct EventContexts {
 }
 
 impl EventContexts {
-    pub fn new(archive: SharedStore, hall_clock: HallClock, as_json: bool) -> Self {
+    pub fn new(store: SharedStore, hall_clock: HallClock, as_json: bool) -> Self {
         let (metrics, live_games, consoles) = Default::default();
-        Self { archive, hall_clock, metrics, live_games, as_json, consoles }
+        Self { store, hall_clock, metrics, live_games, as_json, consoles }
     }
 
     pub fn open(&self, style: Style, label: Option<String>) -> EventContext {
         let (announcements, queue) = mpsc::channel(ANNOUNCEMENT_LIMIT);
         self.consoles.spawn(Console::new(style, self.as_json, label).run(queue));
-        EventContext { announcements, ..self.unheard() }
+        EventContext { announcements, ..self.without_console() }
     }
 
     /// A context whose games are not printed.
-    pub fn unheard(&self) -> EventContext {
-        let Self { archive, hall_clock, metrics, live_games, .. } = self.clone();
+    pub fn without_console(&self) -> EventContext {
+        let Self { store, hall_clock, metrics, live_games, .. } = self.clone();
         EventContext {
-            archive,
+            store,
             hall_clock,
             metrics,
             live_games,

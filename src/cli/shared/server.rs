@@ -9,11 +9,12 @@ use tokio_util::task::AbortOnDropHandle;
 use super::context::CommandContext;
 use super::ports::reachable_at;
 use super::web::{Hosted, Page};
+use crate::course::Aliases;
 use crate::hall::event::{AliasesOf, EventContext, EventEnd, EventSettings};
 use crate::hall::server::control::{Command, Control, Request};
 use crate::hall::server::{Server, ServerConfig, ServerContext, ServerPort};
 use crate::report::{Style, json, print};
-use crate::web::Invitation;
+use crate::web::JoinAddress;
 
 pub const REQUEST_LIMIT: usize = 32;
 
@@ -21,6 +22,8 @@ pub const REQUEST_LIMIT: usize = 32;
 pub struct Host {
     pub port: ServerPort,
     pub web: Option<Page>,
+    /// Clients know each other by these, whether or not there is a page.
+    pub aliases: Option<Aliases>,
     pub config: ServerConfig,
     pub reread: Arc<dyn Fn() -> Result<ServerConfig> + Send + Sync>,
     /// What the first signal does. A second stops the server.
@@ -35,21 +38,21 @@ impl Host {
             .inspect_err(|error| tracing::warn!("ctl will not work: {error}"));
         let _control =
             control.map(|control| AbortOnDropHandle::new(tokio::spawn(control.run(request_sender.clone()))));
-        let invitation = Some(self.say_where(context)?);
+        let join_address = Some(self.say_where(context)?);
         let contexts = context.contexts.clone();
-        let aliases = self.web.as_ref().and_then(|page| page.aliases.clone()).map(|aliases| -> AliasesOf {
+        let aliases = self.aliases.map(|aliases| -> AliasesOf {
             Arc::new(move |entrants| {
                 aliases.of_all(entrants.iter().map(|entrant| (&entrant.name, &entrant.origin)))
             })
         });
         let server_context = ServerContext {
-            archive: contexts.archive.clone(),
+            store: contexts.store.clone(),
             hall_clock: contexts.hall_clock.clone(),
-            page: self.web.as_ref().map(|page| (page.address.port(), page.passes.clone())),
+            page: self.web.as_ref().map(|page| (page.address.port(), page.page_tokens.clone())),
             reread: self.reread,
-            venue_for: Box::new(move |settings: &EventSettings| EventContext {
+            context_for: Box::new(move |settings: &EventSettings| EventContext {
                 aliases: aliases.clone(),
-                ..contexts.open(Style::Server, settings.standing.map(|_| settings.title.clone()))
+                ..contexts.open(Style::Server, settings.always_on.map(|_| settings.title.clone()))
             }),
         };
         let server = Server::new(server_context);
@@ -59,7 +62,7 @@ impl Host {
                 Hosted {
                     directory: Some(server.directory()),
                     control: Some(request_sender.clone()),
-                    invitation,
+                    join_address,
                 },
             )?;
         }
@@ -71,18 +74,18 @@ impl Host {
         context.run_until_stopped(server, stop).await
     }
 
-    fn say_where(&self, context: &CommandContext) -> Result<Invitation> {
+    fn say_where(&self, context: &CommandContext) -> Result<JoinAddress> {
         let (address, web_port) =
             (self.port.listener.local_addr()?, self.web.as_ref().map(|page| page.address.port()));
         let (port, pin) = (address.port(), self.port.tls.as_ref().map(|tls| tls.pin.as_str()));
-        let invitation = Invitation { hosts: reachable_at(address), port, pin: pin.map(str::to_owned) };
+        let join_address = JoinAddress { hosts: reachable_at(address), port, pin: pin.map(str::to_owned) };
         if context.contexts.as_json {
             print(&json::Line::Listening { port: Some(port), web_port, pin }.encode());
-            return Ok(invitation);
+            return Ok(join_address);
         }
-        let (ServerConfig { events, roster }, hosts) = (&self.config, &invitation.hosts);
+        let (ServerConfig { events, roster }, hosts) = (&self.config, &join_address.hosts);
         let mut text = match &events[..] {
-            [EventSettings { standing: None, start, .. }] => {
+            [EventSettings { always_on: None, start, .. }] => {
                 format!("Listening on port {port}, for {} agents. To join:\n", start.quorum.unwrap_or(0))
             }
             _ => format!("Listening on port {port}. To join:\n"),
@@ -97,6 +100,6 @@ impl Host {
         }
         text.extend(self.web.as_ref().map(|page| page.directions(context)));
         print(&text);
-        Ok(invitation)
+        Ok(join_address)
     }
 }

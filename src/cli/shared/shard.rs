@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::args::GameArgs;
 use crate::hall::event::EventSettings;
 use crate::tournament::format::Shard;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::random::hash_of;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ impl ShardArgs {
         let Some(shard) = self.shard else { return Ok(settings) };
         let plan = &mut settings.plan;
         plan.format.shard = Some(shard);
-        plan.format.check(None).map_err(Usage)?;
+        plan.format.check(None).map_err(UsageError)?;
         if game.seed.is_none() {
             // The command is all that shards have in common, so their seed comes from that.
             plan.seed = hash_of([settings.fingerprint.as_str()].into_iter()) >> 32;

@@ -10,7 +10,7 @@ use super::context::blame_folder;
 use crate::store::{EventId, Store, StoreError, StoredEvent};
 use crate::tournament::format::Anchor;
 use crate::tournament::{GameId, Ranking, Standings};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::text::{count, quote};
 
 #[derive(clap::Args, Clone)]
@@ -74,7 +74,7 @@ impl StoredChoice {
         let store = Store::open_to_read(self.folder()).map_err(blame_folder)?;
         // A server may be writing, and its later games could name entrants who were not there yet.
         store.start_snapshot()?;
-        let missing = |what: String| Usage(format!("{} has no {what}", self.folder().display()));
+        let missing = |what: String| UsageError(format!("{} has no {what}", self.folder().display()));
         let id = match self.game_id {
             Some(game) => Some(store.event_of(game)?.ok_or_else(|| missing(format!("game {game}")))?),
             None => self.event_id,
@@ -87,7 +87,7 @@ impl StoredChoice {
                 .ok_or_else(|| blame_folder(StoreError::Empty(self.folder().to_owned())))?,
         };
         if let Some(name) = self.anchor.name.as_ref().filter(|name| !event.names().contains(name)) {
-            bail!(Usage(format!("event {} has no entrant {} to be the anchor", event.id, quote(name))));
+            bail!(UsageError(format!("event {} has no entrant {} to be the anchor", event.id, quote(name))));
         }
         if self.anchor != Anchor::default() {
             event.plan.format.anchor = self.anchor.clone();
@@ -141,7 +141,7 @@ fn first_of(store: &Store, candidates: &[EventId], reading: Reading) -> Result<O
         None if event.is_finished => "join the shards with `matchhall merge`".to_owned(),
         None => "finish it with the command that began it".to_owned(),
     };
-    Err(Usage(format!(
+    Err(UsageError(format!(
         "event {id} ({title}) is {why}, so nothing was written; {instead}, or add --event-id {id} for its games so far"
     ))
     .into())

@@ -13,7 +13,7 @@ use crate::game::clock::parse_positive;
 use crate::games::GameSpec;
 use crate::store::SharedStore;
 use crate::tournament::Submission;
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::util::os::core_count;
 use crate::util::text::one_line;
 
@@ -66,11 +66,11 @@ impl BuildArgs {
 /// The submissions that have changed since an unfinished event began. It is an error if some have come or gone, since
 /// that would abandon the event. `fingerprint_with` gives this command's fingerprint for a set of submissions.
 pub async fn changed_submissions(
-    archive: &SharedStore,
+    store: &SharedStore,
     now: &[Submission],
     fingerprint_with: impl Fn(&[&Submission]) -> Option<String>,
 ) -> Result<Vec<String>> {
-    let (now, events) = (playing(now), archive.with(|store| store.unfinished_classes()).await?);
+    let (now, events) = (playing(now), store.with(|store| store.unfinished_classes()).await?);
     let own = events
         .iter()
         .find(|(fingerprint, before)| fingerprint_with(&playing(before)).as_ref() == Some(fingerprint));
@@ -87,7 +87,7 @@ pub async fn changed_submissions(
         return Ok(changed.into_iter().map(String::from).collect());
     }
     let changed = one_line(&changed.join(", "), 400);
-    Err(Usage(format!(
+    Err(UsageError(format!(
         "{changed} changed after this event began; put the folder back as it was, or start anew with --fresh"
     ))
     .into())

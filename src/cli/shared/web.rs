@@ -14,11 +14,11 @@ use crate::course::{AliasArgs, Aliases};
 use crate::hall::server::control::Asking;
 use crate::hall::server::{Directory, PageTokens, TOKEN_FILE};
 use crate::report::{json, print};
-use crate::util::exit::Usage;
+use crate::util::exit::UsageError;
 use crate::web;
-use crate::web::{Allowance, BrowserPlay, Invitation, Web, WebContext};
+use crate::web::{BrowserPlay, JoinAddress, PlayLimits, Web, WebContext};
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, serde::Deserialize)]
 pub struct WebArgs {
     /// The web page's port; 0 picks a free one [default for a server: 8080, or the next free]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -33,6 +33,7 @@ pub struct WebArgs {
     #[arg(long)]
     pub stay: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     pub aliases: AliasArgs,
 }
 
@@ -40,8 +41,8 @@ pub struct WebArgs {
 pub struct Page {
     pub listener: TcpListener,
     pub address: SocketAddr,
-    pub passes: PageTokens,
-    pub allowance: Option<Allowance>,
+    pub page_tokens: PageTokens,
+    pub play_limits: Option<PlayLimits>,
     pub stays: bool,
     pub aliases: Option<Arc<Aliases>>,
 }
@@ -51,7 +52,7 @@ pub struct Page {
 pub struct Hosted {
     pub directory: Option<watch::Receiver<Directory>>,
     pub control: Option<mpsc::Sender<Asking>>,
-    pub invitation: Option<Invitation>,
+    pub join_address: Option<JoinAddress>,
 }
 
 impl WebArgs {
@@ -64,25 +65,25 @@ impl WebArgs {
     ) -> Result<Option<Page>> {
         if self.no_web || !(self.web_port.is_some() || has_one_anyway || self.stay) {
             // Reading the aliases makes the data folder remember them, for later pages and exports.
-            self.aliases.read(&context.folder).map_err(Usage)?;
+            self.aliases.read(&context.folder).map_err(UsageError)?;
             return Ok(None);
         }
-        let aliases = self.aliases.for_public(&context.folder).map_err(Usage)?.map(Arc::new);
+        let aliases = self.aliases.for_public(&context.folder).map_err(UsageError)?.map(Arc::new);
         let listener = match self.web_port {
             Some(port) => listen(address, port, "--web-port")?,
             None => web::listen_anywhere(address)?,
         };
         let bound = listener.local_addr()?;
-        let passes = PageTokens::open(&context.folder)
+        let page_tokens = PageTokens::open(&context.folder)
             .with_context(|| format!("cannot write {}", context.folder.join(TOKEN_FILE).display()))?;
         let address = SocketAddr::new(reachable_at(bound)[0], bound.port());
         Ok(Some(Page {
             listener,
             address,
-            passes,
+            page_tokens,
             stays: self.stay,
             aliases,
-            allowance: (!self.no_web_play).then_some(Allowance::BESIDE_EVENTS),
+            play_limits: (!self.no_web_play).then_some(PlayLimits::BESIDE_EVENTS),
         }))
     }
 }
@@ -99,7 +100,7 @@ impl Page {
             address
         };
         let organiser = if std::io::stdout().is_terminal() {
-            format!("http://{own}/#/enter/{}", self.passes.organiser())
+            format!("http://{own}/#/enter/{}", self.page_tokens.organiser())
         } else {
             format!(
                 "http://{own}/#/organiser, with the token in {}",
@@ -120,16 +121,16 @@ impl Page {
         let contexts = &context.contexts;
         let web_context = WebContext {
             folder: context.folder.clone(),
-            passes: self.passes,
+            page_tokens: self.page_tokens,
             aliases: self.aliases,
             metrics: contexts.metrics.clone(),
             live_games: contexts.live_games.clone(),
             directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),
             control: hosted.control,
-            invitation: hosted.invitation,
-            browser_play: self
-                .allowance
-                .map(|allowance| BrowserPlay::new(allowance, contexts.unheard(), &context.launcher)),
+            join_address: hosted.join_address,
+            browser_play: self.play_limits.map(|play_limits| {
+                BrowserPlay::new(play_limits, contexts.without_console(), &context.launcher)
+            }),
         };
         context.web = Some(Web::start(self.listener, web_context)?);
         context.stays_at = self.stays.then_some(self.address);

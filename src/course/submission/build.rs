@@ -10,7 +10,7 @@ use tokio::process::{ChildStdout, Command};
 use super::copy::FILE_LIMIT;
 use super::{Built, blocking, copy};
 use crate::agent::Launcher;
-use crate::agent::confine::{Limits, Needs};
+use crate::agent::confine::{Limits, SandboxAccess};
 use crate::agent::process::Log;
 use crate::agent::program::Program;
 use crate::util::text::{one_line, seconds};
@@ -23,16 +23,17 @@ const SANDBOXED: &str = r#"mkdir build && cd build && cp -RP "$2"/. . && sh -c "
 
 pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Duration) -> io::Result<Built> {
     let sandbox = launcher.sandbox();
-    let mut program = Program::of_shell(if sandbox.is_some() { SANDBOXED } else { PLAIN }).living_in(folder);
+    let mut program =
+        Program::of_shell(if sandbox.is_some() { SANDBOXED } else { PLAIN }).with_own_folder(folder);
     program.arguments.extend(["build".into(), command.into(), folder.into()]);
     let needs = match sandbox {
-        Some(sandbox) => Needs {
+        Some(sandbox) => SandboxAccess {
             folder: Some("/tmp".into()),
             runtimes: rust_toolchain().await.into_iter().collect(),
             limits: Some(for_builds(sandbox.limits)),
-            ..Needs::default()
+            ..SandboxAccess::default()
         },
-        None => Needs::default(),
+        None => SandboxAccess::default(),
     };
     let log = Log::new();
     let (mut child, stdin, stdout) = launcher

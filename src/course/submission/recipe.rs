@@ -117,23 +117,18 @@ impl Recipe {
     /// The agent, once it is built.
     pub fn agent(self, name: &str, game_spec: &GameSpec, expects_teams: bool) -> Result<AgentSpec, String> {
         let folder = &self.folder;
-        let unfit = |why: String| {
-            format!(
-                "cannot be run: {}",
-                why.replace("name one of them", &format!("say which with run = \"...\" in a {MANIFEST}"))
-            )
-        };
+        let unfit = |why: String| format!("cannot be run: {why}");
         let teams = game_spec.agents.teams;
         let team = teams.map(|teams| Team::find(folder, name, teams)).transpose().map_err(unfit)?.flatten();
         let runner = match (&self.run, team) {
-            (Some(command), _) => Runner::Program(Program::of_shell(command).living_in(folder)),
+            (Some(command), _) => Runner::Program(Program::of_shell(command).with_own_folder(folder)),
             (None, Some(team)) => Runner::Team(team),
             (None, None)
                 if let Some([first, second]) = teams.filter(|_| expects_teams).map(|teams| teams.roles) =>
             {
                 return Err(format!("lacks {name}_{first} and {name}_{second}"));
             }
-            (None, None) => Runner::Program(self.program().map_err(unfit)?.living_in(folder)),
+            (None, None) => Runner::Program(self.program().map_err(unfit)?.with_own_folder(folder)),
         };
         Ok(AgentSpec::new(name, name, runner, Some(&game_spec.agents)))
     }
@@ -141,10 +136,11 @@ impl Recipe {
     fn program(&self) -> Result<Program, String> {
         let (folder, release) = (&self.folder, self.folder.join("target/release"));
         let has_run = files_in(folder)?.iter().any(|file| file.file_stem().is_some_and(|stem| stem == "run"));
+        let advice = format!("say which with run = \"...\" in a {MANIFEST}");
         if release.is_dir() && !has_run {
-            return Program::from_folder(&release);
+            return Program::from_folder_or(&release, &advice);
         }
-        Program::from_folder(folder).or_else(|why| {
+        Program::from_folder_or(folder, &advice).or_else(|why| {
             let mut java = Program::installed("java");
             java.arguments = ["-cp", ".", &main_class(folder).ok_or(why)?].map(Into::into).into();
             Ok(java)

@@ -40,7 +40,7 @@ fn write(sheet: &Scoresheet<'_>) -> String {
         }
         let mut notes = Vec::from_iter(play.score.map(|score| evaluation(score, seat)));
         if matches!(control.limit, Limit::PerGame { .. }) {
-            notes.push(format!("[%clk {}]", clock_face(clocks[seat].showing())));
+            notes.push(format!("[%clk {}]", clock_face(clocks[seat].shown_time())));
         }
         notes.push(format!("[%emt {}]", clock_face(spent)));
         let number = format!("{}{}", position.board().fullmove_number(), [".", "..."][seat]);

@@ -1,7 +1,7 @@
 //! Crossword games in GCG.
 
 use super::engine::notation::gcg::Record;
-use super::engine::{Move, USUAL_BINGO, Variant, library};
+use super::engine::{DEFAULT_BINGO, Move, Variant, library};
 use super::rules::{Crossword, Edition};
 use crate::game::Reason;
 use crate::games::notation::{Notation, Scoresheet};
@@ -39,10 +39,10 @@ fn add_game(record: &mut Record, game: &Crossword, title: &str) {
     let pragmas = [
         ("lexicon", Some(title.trim_end_matches(" wordsmog"))),
         ("game-type", (rules.variant == Variant::Wordsmog).then_some("wordsmog")),
-        ("board-layout", layout.or(Some(library::USUAL_LAYOUT))),
+        ("board-layout", layout.or(Some(library::DEFAULT_LAYOUT))),
         ("tile-distribution", tiles.or(Some(library::language(title)))),
         // Our own, since GCG has none for it.
-        ("bingo-bonus", (rules.bingo != USUAL_BINGO).then_some(&*bingo)),
+        ("bingo-bonus", (rules.bingo != DEFAULT_BINGO).then_some(&*bingo)),
     ];
     for (name, value) in pragmas.into_iter().filter_map(|(name, value)| Some((name, value?))) {
         record.add_pragma(name, value);
@@ -54,7 +54,7 @@ fn add_game(record: &mut Record, game: &Crossword, title: &str) {
         } else if turn.bonus > 0 {
             // A placement draws without chance.
             let mut after = turn.before.clone();
-            after.settle(rules, &Move { action: turn.action, ..Move::PASS }, &mut Random::new(0));
+            after.play_without_board(rules, &Move { action: turn.action, ..Move::PASS }, &mut Random::new(0));
             record.challenge_bonus(after.racks[turn.before.mover], turn.bonus, rules);
         }
     }

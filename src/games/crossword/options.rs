@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::engine::library::DataKind;
-use super::engine::{Alphabet, Layout, USUAL_BINGO, Variant, library};
+use super::engine::{Alphabet, DEFAULT_BINGO, Layout, Variant, library};
 use super::protocol::RULES;
 use super::rules::edition::Definition;
 use super::rules::{Challenge, packing};
@@ -52,7 +52,7 @@ impl CrosswordOptions {
     pub fn setup(&self, context: SetupContext<'_>) -> Result<Setup, String> {
         let lexicon = self.lexicon.as_deref().unwrap_or(library::BUILT_IN_WORDS);
         let tiles = self.tiles.as_deref().unwrap_or(library::language(lexicon));
-        let layout = self.layout.as_deref().unwrap_or(library::USUAL_LAYOUT);
+        let layout = self.layout.as_deref().unwrap_or(library::DEFAULT_LAYOUT);
         let english = (tiles == library::ENGLISH).then(Alphabet::english);
         let alphabet = self.find(context, library::TILES, tiles, english, library::read_alphabet)?;
         let layout =
@@ -68,7 +68,7 @@ impl CrosswordOptions {
             tiles: alphabet.to_csv(),
             layout: layout.to_text(),
             variant: self.variant.unwrap_or_default(),
-            bingo: self.bingo.map_or(USUAL_BINGO, |bingo| bingo.get() as i32),
+            bingo: self.bingo.map_or(DEFAULT_BINGO, |bingo| bingo.get() as i32),
             challenge: self.challenge.unwrap_or_default(),
             has_paired_bags: self.paired_bags,
             words,

@@ -8,6 +8,11 @@ pub mod rules;
 use super::GameSpec;
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
+use crate::game::protocol::Protocol;
+
+/// The protocol and the bot fit any game that has a text view and lists its legal moves.
+pub const AGENTS: AgentSupport = AgentSupport::new(PROTOCOLS, bots::BOTS);
+const PROTOCOLS: &[&Protocol] = &[&protocol::LINES];
 
 pub static SPEC: GameSpec = GameSpec {
     is_hidden: true,
@@ -17,6 +22,6 @@ pub static SPEC: GameSpec = GameSpec {
         "Custom game",
         OptionsReader::of::<options::CustomOptions>(),
         rules::load,
-        AgentSupport::new(&[&protocol::LINES], bots::BOTS),
+        AGENTS,
     )
 };

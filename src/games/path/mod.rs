@@ -40,5 +40,5 @@ const AGENTS: AgentSupport =
 
 static TEAMS: TeamAdapter = TeamAdapter {
     roles: protocol::ROLES,
-    start: |team, launcher| launcher.link(TeamPipe::new(team, launcher.clone())),
+    start: |team, launcher| launcher.timed_connection(TeamPipe::new(team, launcher.clone())),
 };

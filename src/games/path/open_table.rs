@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 use super::socket::SocketPipe;
 use crate::agent::SocketOptions;
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
-use crate::agent::timeout::Timed;
+use crate::agent::timeout::TimedPipe;
 use crate::game::Seat;
 use crate::util::hall_clock::HallClock;
 use crate::util::lock;
@@ -23,7 +23,7 @@ const GLANCE: Duration = Duration::from_millis(2);
 const ACCEPT_BACK_OFF: Duration = Duration::from_millis(100);
 
 /// One connection, good for one leg.
-pub struct OpenTableClient(Mutex<Option<Timed<SocketPipe>>>);
+pub struct OpenTableClient(Mutex<Option<TimedPipe<SocketPipe>>>);
 
 impl OpenTableClient {
     /// Waits for a player and then an adversary. One who leaves before the game gives up its seat.
@@ -34,7 +34,7 @@ impl OpenTableClient {
         on_seat: impl Fn(Seat),
     ) -> [Self; 2] {
         let seat = |stream, seat| {
-            Self(Mutex::new(Some(Timed::new(
+            Self(Mutex::new(Some(TimedPipe::new(
                 SocketPipe::new(stream, seat, socket_options),
                 hall_clock.clone(),
             ))))

@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 
 use super::protocol::{GAME_OVER, role};
 use super::socket::SocketPipe;
-use crate::agent::confine::{Needs, ProcessControl};
+use crate::agent::confine::{ProcessControl, SandboxAccess};
 use crate::agent::connection::AgentError;
 use crate::agent::process::{Child, Log};
 use crate::agent::team::Team;
@@ -51,16 +51,16 @@ impl TeamPipe {
 
     async fn start_leg(&mut self, seat: Seat) -> Result<(), AgentError> {
         let no_port = |error| AgentError::Hall(format!("could not be given a port: {error}"));
-        let turn = Some(self.launcher.take_turn().await);
+        let turn = Some(self.launcher.wait_to_start().await);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(no_port)?;
         let port = listener.local_addr().map_err(no_port)?.port();
         let mut program = self.team.program(seat).clone();
         program.arguments.push(port.to_string().into());
         let sandbox_port =
             self.launcher.sandbox().map(|_| SandboxPort::new()).transpose().map_err(no_port)?;
-        let needs = Needs {
+        let needs = SandboxAccess {
             port: sandbox_port.as_ref().map(|sandbox_port| (port, sandbox_port.path())),
-            ..Needs::default()
+            ..SandboxAccess::default()
         };
         let (child, _, stdout) = self.launcher.start(&program, &needs, &self.log)?;
         child.log_too(stdout);

@@ -60,7 +60,7 @@ impl Checker {
     }
 
     /// Checks `jobs` entries at a time. Each report comes as soon as it is ready.
-    pub fn examine_all(&self, entries: Vec<Entry>, jobs: usize) -> impl Stream<Item = CheckReport> {
+    pub fn check_all(&self, entries: Vec<Entry>, jobs: usize) -> impl Stream<Item = CheckReport> {
         let reports = stream::iter(entries).map(async |(name, spec)| match spec {
             Ok(spec) => self.check(name, &spec).await,
             Err(why) => CheckReport { name, fault: Some(Finding::unplayable(why)), ..self.blank_report() },

@@ -7,7 +7,9 @@ use tokio::time::sleep;
 
 use super::entrants::Admission;
 use super::store_writer::stall_notice;
-use super::{Announcement, Answer, Applicant, EventCommand, EventEnd, EventRunner, State, Status, Steer};
+use super::{
+    Announcement, Answer, EventCommand, EventEnd, EventRunner, JoinRequest, OrganiserCommand, State, Status,
+};
 use crate::net::wire::Message;
 use crate::store::StoredEvent;
 use crate::util::random::derive_seed;
@@ -23,12 +25,12 @@ pub enum Wait {
     AsAgreedSince(SystemTime),
     AfterRest,
     /// The event is over, unless the organiser starts it again.
-    ForWord,
+    ForOrganiser,
     /// The event is unfinished, and resumes when the organiser gives `ctl start`.
     AfterFailure,
 }
 
-pub enum Gathered {
+pub enum WaitEnded {
     Started(Box<StoredEvent>),
     /// An earlier event has games to play after all.
     Reopened,
@@ -39,7 +41,7 @@ pub struct BeforeStart<'a> {
     runner: &'a mut EventRunner,
     wait: Wait,
     since: ZonedDateTime,
-    has_word: bool,
+    is_told_to_start: bool,
     is_stalled: bool,
 }
 
@@ -54,74 +56,75 @@ impl<'a> BeforeStart<'a> {
             wait,
             since: since.unwrap_or_else(ZonedDateTime::now),
 
-            has_word: false,
+            is_told_to_start: false,
             is_stalled: false,
         }
     }
 
-    pub async fn run(mut self) -> Gathered {
-        self.runner.promise(&self.runner.terms.plan);
-        for applicant in self.runner.roll.disband() {
-            self.admit(applicant).await;
+    pub async fn run(mut self) -> WaitEnded {
+        self.runner.publish_settings(&self.runner.settings.plan);
+        for request in self.runner.entrants.take_connected() {
+            self.admit(request).await;
         }
         loop {
             self.runner.context.metrics.observe(
-                &self.runner.terms.title,
+                &self.runner.settings.title,
                 0,
-                self.runner.roll.len(),
+                self.runner.entrants.len(),
                 self.is_stalled,
             );
             if self.is_due()
                 && let Some(stored) = self.create_event().await
             {
-                return Gathered::Started(Box::new(stored));
+                return WaitEnded::Started(Box::new(stored));
             }
             let is_ticking = self.time_ahead().is_some() || self.is_due();
             let order = tokio::select! {
-                order = self.runner.orders.recv() => order.unwrap_or(EventCommand::Abort),
+                order = self.runner.commands.recv() => order.unwrap_or(EventCommand::Abort),
                 () = sleep(LOOK_AGAIN), if is_ticking => continue,
             };
-            if let Some(gathered) = self.obey(order).await {
-                return gathered;
+            if let Some(wait_ended) = self.obey(order).await {
+                return wait_ended;
             }
         }
     }
 
     /// The time that the event waits for, if that is still to come.
     fn time_ahead(&self) -> Option<ZonedDateTime> {
-        let terms = &self.runner.terms;
-        let rest = terms.standing.and_then(|standing| standing.rest).filter(|_| self.wait == Wait::AfterRest);
+        let settings = &self.runner.settings;
+        let rest =
+            settings.always_on.and_then(|always_on| always_on.rest).filter(|_| self.wait == Wait::AfterRest);
         let rested = rest.and_then(|rest| self.since.checked_add(rest).ok());
-        terms.start.next_time(&self.since).max(rested).filter(|time| *time > ZonedDateTime::now())
+        settings.start.next_time(&self.since).max(rested).filter(|time| *time > ZonedDateTime::now())
     }
 
     fn is_held(&self) -> bool {
-        matches!(self.wait, Wait::ForWord | Wait::AfterFailure)
+        matches!(self.wait, Wait::ForOrganiser | Wait::AfterFailure)
     }
 
     fn is_due(&self) -> bool {
-        let (start, present) = (&self.runner.terms.start, self.runner.roll.len());
+        let (start, present) = (&self.runner.settings.start, self.runner.entrants.len());
         let is_by_terms = !self.is_held() && !self.runner.is_paused && !start.is_manual();
         present >= 2
-            && (self.has_word
+            && (self.is_told_to_start
                 || is_by_terms && present >= start.quorum.unwrap_or(2) && self.time_ahead().is_none())
     }
 
     fn awaited(&self) -> String {
-        match self.runner.terms.start.describe(self.runner.roll.len(), self.time_ahead().as_ref()) {
+        match self.runner.settings.start.describe(self.runner.entrants.len(), self.time_ahead().as_ref()) {
             _ if self.is_held() => "the organiser's word, since the event has been played".to_owned(),
             awaited => awaited,
         }
     }
 
     async fn create_event(&mut self) -> Option<StoredEvent> {
-        let mut plan = self.runner.terms.plan.clone();
-        let unknown = self.runner.roll.put_first(&mut plan.format.top);
+        let mut plan = self.runner.settings.plan.clone();
+        let unknown = self.runner.entrants.put_first(&mut plan.format.top);
         if !unknown.is_empty() && !self.is_stalled {
             let order = one_line(
                 &self
                     .runner
-                    .roll
+                    .entrants
                     .entrants()
                     .iter()
                     .map(|entrant| &*entrant.name)
@@ -136,16 +139,16 @@ impl<'a> BeforeStart<'a> {
                 ))
                 .await;
         }
-        let EventRunner { terms, context, roll, .. } = &mut *self.runner;
-        let (title, fingerprint) = (terms.title.clone(), terms.fingerprint.clone());
-        let entrants = roll.entrants();
+        let EventRunner { settings, context, entrants, .. } = &mut *self.runner;
+        let (title, fingerprint) = (settings.title.clone(), settings.fingerprint.clone());
+        let entrants = entrants.entrants();
         match context
-            .archive
+            .store
             .with(move |store| store.create_event(title, &fingerprint, plan, entrants, false))
             .await
         {
             Ok(stored) => {
-                terms.plan.reseed(derive_seed(&[terms.plan.seed]) >> 32);
+                settings.plan.reseed(derive_seed(&[settings.plan.seed]) >> 32);
                 return Some(stored);
             }
             Err(error) if !self.is_stalled => self.runner.notice(stall_notice(&error.to_string())).await,
@@ -155,87 +158,99 @@ impl<'a> BeforeStart<'a> {
         None
     }
 
-    async fn obey(&mut self, order: EventCommand) -> Option<Gathered> {
+    async fn obey(&mut self, order: EventCommand) -> Option<WaitEnded> {
         match order {
-            EventCommand::Join(applicant) => self.admit(*applicant).await,
-            EventCommand::Leave(source) => {
-                let name = self.runner.roll.find(&source).map(|id| self.runner.roll.strike(id))?;
+            EventCommand::Join(request) => self.admit(*request).await,
+            EventCommand::Leave(contact) => {
+                let name = self.runner.entrants.find(&contact).map(|id| self.runner.entrants.remove(id))?;
                 self.announce(name, false).await;
             }
-            EventCommand::Steer(Steer::Start, answer) if self.wait == Wait::AfterFailure => {
-                drop(answer.send(Ok(format!("{} is resumed", self.runner.terms.title))));
-                self.runner.has_word_to_resume = true;
-                return Some(Gathered::Reopened);
+            EventCommand::OrganiserCommand(OrganiserCommand::Start, answer)
+                if self.wait == Wait::AfterFailure =>
+            {
+                drop(answer.send(Ok(format!("{} is resumed", self.runner.settings.title))));
+                self.runner.is_told_to_resume = true;
+                return Some(WaitEnded::Reopened);
             }
-            EventCommand::Steer(steer, answer) => drop(answer.send(self.steer(steer).await)),
+            EventCommand::OrganiserCommand(obey_organiser, answer) => {
+                drop(answer.send(self.obey_organiser(obey_organiser).await))
+            }
             EventCommand::Report(status) => drop(status.send(self.status())),
-            EventCommand::Lend(name, answer) => {
-                let EventRunner { roll, loans, terms, .. } = &mut *self.runner;
-                drop(answer.send(roll.named(&name).ok().and_then(|id| loans.lend(roll, id, &terms.plan))));
+            EventCommand::Reserve(name, answer) => {
+                let EventRunner { entrants, reservations, settings, .. } = &mut *self.runner;
+                drop(
+                    answer.send(
+                        entrants
+                            .named(&name)
+                            .ok()
+                            .and_then(|id| reservations.reserve(entrants, id, &settings.plan)),
+                    ),
+                );
             }
-            EventCommand::Revise(terms) => {
-                self.runner.terms = *terms;
-                self.runner.promise(&self.runner.terms.plan);
+            EventCommand::Revise(settings) => {
+                self.runner.settings = *settings;
+                self.runner.publish_settings(&self.runner.settings.plan);
             }
             EventCommand::Corrected(corrected) if corrected.is_void => {
                 // The event may have been marked finished after the game was voided.
                 let reopened =
-                    self.runner.context.archive.with(move |store| store.reopen(corrected.event)).await;
-                return reopened.ok().map(|()| Gathered::Reopened);
+                    self.runner.context.store.with(move |store| store.reopen(corrected.event)).await;
+                return reopened.ok().map(|()| WaitEnded::Reopened);
             }
             EventCommand::Corrected(_) => {}
-            EventCommand::Drain => return Some(Gathered::Closed(EventEnd::Drained)),
-            EventCommand::Abort => return Some(Gathered::Closed(EventEnd::Aborted)),
+            EventCommand::Drain => return Some(WaitEnded::Closed(EventEnd::Drained)),
+            EventCommand::Abort => return Some(WaitEnded::Closed(EventEnd::Aborted)),
         }
         None
     }
 
-    async fn admit(&mut self, applicant: Applicant) {
-        let has_room = self.runner.terms.plan.format.check(Some(self.runner.roll.len().max(1) + 1)).is_ok();
-        match self.runner.roll.admit(applicant, has_room) {
+    async fn admit(&mut self, request: JoinRequest) {
+        let has_room =
+            self.runner.settings.plan.format.check(Some(self.runner.entrants.len().max(1) + 1)).is_ok();
+        match self.runner.entrants.admit(request, has_room) {
             Admission::New(id) => {
                 if !self.is_due() {
                     let text = format!("The event is waiting for {}", self.awaited());
-                    self.runner.roll.tell(id, Message::Notice { text });
+                    self.runner.entrants.tell(id, Message::Notice { text });
                 }
-                self.announce(self.runner.roll.name(id).to_owned(), true).await;
+                self.announce(self.runner.entrants.name(id).to_owned(), true).await;
             }
-            Admission::NoRoom(applicant) => self.runner.roll.refuse(&applicant),
+            Admission::NoRoom(request) => self.runner.entrants.refuse(&request),
             Admission::Back(_) | Admission::Barred => {}
         }
     }
 
     async fn announce(&self, name: String, joined: bool) {
-        let present = self.runner.roll.len();
-        let awaited = self.runner.terms.start.quorum.unwrap_or(0).saturating_sub(present);
+        let present = self.runner.entrants.len();
+        let awaited = self.runner.settings.start.quorum.unwrap_or(0).saturating_sub(present);
         self.runner.context.announce(Announcement::BeforeStart { name, joined, present, awaited }).await;
     }
 
-    async fn steer(&mut self, steer: Steer) -> Answer {
-        let (title, roll) = (self.runner.terms.title.clone(), &mut self.runner.roll);
-        match steer {
-            Steer::Start if roll.len() < 2 => {
-                Err(format!("{title} needs two entrants to start, and has {}", roll.len()))
+    async fn obey_organiser(&mut self, obey_organiser: OrganiserCommand) -> Answer {
+        let (title, entrants) = (self.runner.settings.title.clone(), &mut self.runner.entrants);
+        match obey_organiser {
+            OrganiserCommand::Start if entrants.len() < 2 => {
+                Err(format!("{title} needs two entrants to start, and has {}", entrants.len()))
             }
-            Steer::Start => {
-                self.has_word = true;
+            OrganiserCommand::Start => {
+                self.is_told_to_start = true;
                 self.runner.set_paused(false).await;
-                Ok(format!("{title} starts with {} entrants", self.runner.roll.len()))
+                Ok(format!("{title} starts with {} entrants", self.runner.entrants.len()))
             }
-            Steer::Proceed => Err(format!(
+            OrganiserCommand::Proceed => Err(format!(
                 "{title} has not started; `matchhall ctl start` starts it with those who are here"
             )),
-            Steer::Pause | Steer::Resume => {
-                self.runner.set_paused(matches!(steer, Steer::Pause)).await;
+            OrganiserCommand::Pause | OrganiserCommand::Resume => {
+                self.runner.set_paused(matches!(obey_organiser, OrganiserCommand::Pause)).await;
                 Ok(format!(
                     "{title} {}",
                     if self.runner.is_paused { "is paused, and will not start" } else { "goes on" }
                 ))
             }
-            Steer::Withdraw { name } | Steer::Kick { name } => {
-                let id = roll.named(&name)?;
-                roll.dismiss(id, "the organiser has taken you off the list");
-                let name = roll.strike(id);
+            OrganiserCommand::Withdraw { name } | OrganiserCommand::Kick { name } => {
+                let id = entrants.named(&name)?;
+                entrants.dismiss(id, "the organiser has taken you off the list");
+                let name = entrants.remove(id);
                 self.announce(name.clone(), false).await;
                 Ok(format!("{name} is disconnected, and its place is free"))
             }
@@ -246,20 +261,23 @@ impl<'a> BeforeStart<'a> {
         let state = match self.wait {
             _ if self.is_stalled => State::Stalled,
             _ if self.runner.is_paused => State::Paused,
-            Wait::ForWord => State::Finished,
+            Wait::ForOrganiser => State::Finished,
             _ => State::Waiting,
         };
         Status {
             id: None,
-            name: self.runner.terms.title.clone(),
-            game: self.runner.terms.plan.game_spec.name.to_owned(),
+            name: self.runner.settings.title.clone(),
+            game: self.runner.settings.plan.game_spec.name.to_owned(),
             state,
             awaits: (state == State::Waiting).then(|| self.awaited()),
             missing: Vec::new(),
             played: 0,
             total: 0,
             in_play: 0,
-            entrants: self.runner.roll.statuses(|id| self.runner.loans.can_lend(&self.runner.roll, id)),
+            entrants: self
+                .runner
+                .entrants
+                .statuses(|id| self.runner.reservations.can_reserve(&self.runner.entrants, id)),
         }
     }
 }

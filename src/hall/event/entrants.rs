@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use super::Applicant;
+use super::JoinRequest;
 use super::messages::EntrantStatus;
 use crate::hall::referee::Agent;
 use crate::net::Contact;
@@ -33,7 +33,7 @@ pub enum Admission {
     Back(EntrantId),
     /// It was withdrawn, and has been told so.
     Barred,
-    NoRoom(Box<Applicant>),
+    NoRoom(Box<JoinRequest>),
 }
 
 struct Member {
@@ -42,13 +42,13 @@ struct Member {
     /// How many games it can play at once.
     slots: usize,
     /// Kept while the entrant is away, so that its messages wait for its return.
-    source: Option<Arc<dyn Contact>>,
+    contact: Option<Arc<dyn Contact>>,
 }
 
 pub struct Entrants {
     members: Vec<Member>,
     /// Those who wait for the next event.
-    queue: Vec<Applicant>,
+    queue: Vec<JoinRequest>,
     /// Agents between games, longest idle first.
     idle: VecDeque<Agent>,
     idle_limit: usize,
@@ -60,25 +60,25 @@ impl Entrants {
     }
 
     /// Empties the list, and returns everyone who is still connected.
-    pub fn disband(&mut self) -> Vec<Applicant> {
+    pub fn take_connected(&mut self) -> Vec<JoinRequest> {
         let members = std::mem::take(&mut self.members);
-        let applicant =
-            |Member { entrant: Entrant { given_name, key, origin, .. }, slots, source, .. }| {
-                let agent = self.take_idle(source.as_ref()?);
-                Some(Applicant { name: given_name, key, origin, slots, source: source?, agent })
+        let request =
+            |Member { entrant: Entrant { given_name, key, origin, .. }, slots, contact, .. }| {
+                let agent = self.take_idle(contact.as_ref()?);
+                Some(JoinRequest { name: given_name, key, origin, slots, contact: contact?, agent })
             };
-        let mut applicants: Vec<_> = members.into_iter().filter_map(applicant).collect();
-        applicants.append(&mut self.queue);
-        applicants.retain(|applicant| applicant.source.is_present());
+        let mut requests: Vec<_> = members.into_iter().filter_map(request).collect();
+        requests.append(&mut self.queue);
+        requests.retain(|request| request.contact.is_present());
         self.idle.clear();
-        applicants
+        requests
     }
 
     /// Lists the entrants of an event that resumes. None of them is here yet.
     pub fn expect(&mut self, entrants: &[Entrant], withdrawn: &[EntrantId]) {
         self.members.extend(entrants.iter().enumerate().map(|(id, entrant)| {
             let presence = if withdrawn.contains(&id) { Presence::Withdrawn } else { Presence::Away(None) };
-            Member { entrant: entrant.clone(), presence, slots: 0, source: None }
+            Member { entrant: entrant.clone(), presence, slots: 0, contact: None }
         }));
     }
 
@@ -136,74 +136,74 @@ impl Entrants {
         self.members[id].slots
     }
 
-    pub fn source(&self, id: EntrantId) -> Option<&Arc<dyn Contact>> {
-        self.members[id].source.as_ref()
+    pub fn contact(&self, id: EntrantId) -> Option<&Arc<dyn Contact>> {
+        self.members[id].contact.as_ref()
     }
 
     pub fn is_connected(&self, id: EntrantId) -> bool {
-        self.source(id).is_some_and(|source| source.is_present())
+        self.contact(id).is_some_and(|contact| contact.is_present())
     }
 
-    pub fn find(&self, source: &Arc<dyn Contact>) -> Option<EntrantId> {
-        (0..self.len()).find(|&id| self.source(id).is_some_and(|own| Arc::ptr_eq(own, source)))
+    pub fn find(&self, contact: &Arc<dyn Contact>) -> Option<EntrantId> {
+        (0..self.len()).find(|&id| self.contact(id).is_some_and(|own| Arc::ptr_eq(own, contact)))
     }
 
     pub fn tell(&self, id: EntrantId, news: Message) {
-        if let Some(source) = self.source(id) {
-            source.tell(news);
+        if let Some(contact) = self.contact(id) {
+            contact.tell(news);
         }
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Arc<dyn Contact>> {
-        let members = self.members.iter().filter_map(|member| member.source.as_ref());
-        members.chain(self.queue.iter().map(|applicant| &applicant.source))
+    fn contacts(&self) -> impl Iterator<Item = &Arc<dyn Contact>> {
+        let members = self.members.iter().filter_map(|member| member.contact.as_ref());
+        members.chain(self.queue.iter().map(|request| &request.contact))
     }
 
     pub fn tell_all(&self, news: &Message) {
         let news = Message::Encoded(news.encode());
-        self.sources().for_each(|source| source.tell(news.clone()));
+        self.contacts().for_each(|contact| contact.tell(news.clone()));
     }
 
     pub fn dismiss(&self, id: EntrantId, why: &str) {
-        if let Some(source) = self.source(id) {
-            source.dismiss(Message::Error { text: why.to_owned() });
+        if let Some(contact) = self.contact(id) {
+            contact.dismiss(Message::Error { text: why.to_owned() });
         }
     }
 
     pub fn dismiss_all(&mut self, last: &Message) {
-        self.sources().for_each(|source| source.dismiss(last.clone()));
+        self.contacts().for_each(|contact| contact.dismiss(last.clone()));
         *self = Self::new(self.idle_limit);
     }
 
     /// Gives an applicant its old place back, or a new place if there is `room`.
-    pub fn admit(&mut self, applicant: Applicant, room: bool) -> Admission {
-        if let Some(id) = self.find(&applicant.source) {
+    pub fn admit(&mut self, request: JoinRequest, room: bool) -> Admission {
+        if let Some(id) = self.find(&request.contact) {
             self.set_presence(id, Presence::Here);
             return Admission::Back(id);
         }
-        let (id, admission) = match self.recognise(&applicant) {
+        let (id, admission) = match self.recognise(&request) {
             Some(id) if self.presence(id) == Presence::Withdrawn => {
-                applicant.source.dismiss(Message::Error { text: WITHDRAWN.to_owned() });
+                request.contact.dismiss(Message::Error { text: WITHDRAWN.to_owned() });
                 return Admission::Barred;
             }
             Some(id) => (id, Admission::Back(id)),
             None if room && self.len() < ENTRANT_LIMIT => {
-                let Applicant { name, key, origin, .. } = &applicant;
+                let JoinRequest { name, key, origin, .. } = &request;
                 let (given_name, key, origin) = (name.clone(), key.clone(), origin.clone());
                 let entrant = Entrant { name: self.unique_name(name), given_name, key, origin };
-                self.members.push(Member { entrant, presence: Presence::Here, slots: 0, source: None });
+                self.members.push(Member { entrant, presence: Presence::Here, slots: 0, contact: None });
                 (self.len() - 1, Admission::New(self.len() - 1))
             }
-            None => return Admission::NoRoom(Box::new(applicant)),
+            None => return Admission::NoRoom(Box::new(request)),
         };
         self.dismiss(id, "another client has taken over this entrant");
-        if let Some(old) = self.members[id].source.replace(applicant.source) {
+        if let Some(old) = self.members[id].contact.replace(request.contact) {
             self.idle.retain(|agent| !agent.is_kept_by(&*old));
         }
-        self.members[id].slots = applicant.slots;
+        self.members[id].slots = request.slots;
         self.set_presence(id, Presence::Here);
         self.tell(id, Message::Joined { name: self.name(id).to_owned() });
-        if let Some(agent) = applicant.agent {
+        if let Some(agent) = request.agent {
             self.keep(id, agent);
         }
         admission
@@ -211,20 +211,20 @@ impl Entrants {
 
     /// How many are connected, with those who wait for the next event.
     pub fn connected(&self) -> usize {
-        self.sources().filter(|source| source.is_present()).count()
+        self.contacts().filter(|contact| contact.is_present()).count()
     }
 
     /// Lets an applicant wait for the next event.
-    pub fn enqueue(&mut self, applicant: Applicant) {
+    pub fn enqueue(&mut self, request: JoinRequest) {
         self.queue
-            .retain(|other| other.source.is_present() && !Arc::ptr_eq(&other.source, &applicant.source));
-        applicant
-            .source
+            .retain(|other| other.contact.is_present() && !Arc::ptr_eq(&other.contact, &request.contact));
+        request
+            .contact
             .tell(Message::Notice { text: "The event has started; you will be in the next".to_owned() });
-        self.queue.push(applicant);
+        self.queue.push(request);
     }
 
-    pub fn refuse(&self, applicant: &Applicant) {
+    pub fn refuse(&self, request: &JoinRequest) {
         let is_awaited = |&id: &EntrantId| matches!(self.presence(id), Presence::Away(_) | Presence::Absent);
         let awaited: Vec<_> = (0..self.len()).filter(is_awaited).map(|id| self.name(id)).collect();
         let mut text = "the event has started and has no place for another entrant".to_owned();
@@ -232,19 +232,18 @@ impl Entrants {
             text += &format!(". It is waiting for {}; ", one_line(&awaited.join(", "), 200));
             text += "if that is you, join with the same agent and --name, from the same folder";
         }
-        tracing::warn!("turned away {} from {}: {text}", applicant.name, applicant.origin);
-        applicant.source.dismiss(Message::Error { text });
+        tracing::warn!("turned away {} from {}: {text}", request.name, request.origin);
+        request.contact.dismiss(Message::Error { text });
     }
 
     /// A client without a key can only take the place of one like it that is gone.
-    fn recognise(&self, applicant: &Applicant) -> Option<EntrantId> {
+    fn recognise(&self, request: &JoinRequest) -> Option<EntrantId> {
         let fits = |&id: &EntrantId| {
             let Entrant { key, given_name, .. } = self.entrant(id);
-            *key == applicant.key
-                && (key.is_some() || *given_name == applicant.name && !self.is_connected(id))
+            *key == request.key && (key.is_some() || *given_name == request.name && !self.is_connected(id))
         };
         // Namesakes without keys keep their own rows if they come back from their own machines.
-        (0..self.len()).filter(fits).min_by_key(|&id| self.entrant(id).origin != applicant.origin)
+        (0..self.len()).filter(fits).min_by_key(|&id| self.entrant(id).origin != request.origin)
     }
 
     fn unique_name(&self, wanted: &str) -> String {
@@ -265,15 +264,16 @@ impl Entrants {
     }
 
     /// Frees a place before the start, and returns the name that it had.
-    pub fn strike(&mut self, id: EntrantId) -> String {
+    pub fn remove(&mut self, id: EntrantId) -> String {
         let member = self.members.remove(id);
-        self.idle.retain(|agent| !member.source.as_ref().is_some_and(|source| agent.is_kept_by(&**source)));
+        self.idle
+            .retain(|agent| !member.contact.as_ref().is_some_and(|contact| agent.is_kept_by(&**contact)));
         member.entrant.name
     }
 
     /// Keeps an agent for the entrant's next game, and stops the longest idle beyond the limit.
     pub fn keep(&mut self, id: EntrantId, agent: Agent) {
-        if self.source(id).is_some_and(|source| agent.is_kept_by(&**source)) {
+        if self.contact(id).is_some_and(|contact| agent.is_kept_by(&**contact)) {
             self.idle.push_back(agent);
         }
         if self.idle.len() > self.idle_limit {
@@ -285,8 +285,8 @@ impl Entrants {
         self.idle.clear();
     }
 
-    pub fn take_idle(&mut self, source: &Arc<dyn Contact>) -> Option<Agent> {
-        let place = self.idle.iter().rposition(|agent| agent.is_kept_by(&**source))?;
+    pub fn take_idle(&mut self, contact: &Arc<dyn Contact>) -> Option<Agent> {
+        let place = self.idle.iter().rposition(|agent| agent.is_kept_by(&**contact))?;
         self.idle.remove(place)
     }
 }

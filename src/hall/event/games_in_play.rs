@@ -27,7 +27,7 @@ pub struct Finished {
 pub struct GamesInPlay {
     games: JoinSet<Finished>,
     fixtures: HashSet<Fixture>,
-    pub bench: RefereePool,
+    pub referee_pool: RefereePool,
 }
 
 impl GamesInPlay {
@@ -42,17 +42,17 @@ impl GamesInPlay {
     /// A game of chance is first dealt, by way of `deals`.
     pub fn start(
         &mut self,
-        mut table: Referee,
+        mut referee: Referee,
         deals: Option<SharedStore>,
         [mut first, mut second]: [Agent; 2],
     ) {
-        let (fixture, started) = (table.live.game.fixture, table.hall_clock.now());
+        let (fixture, started) = (referee.live.game.fixture, referee.hall_clock.now());
         self.fixtures.insert(fixture);
         let game = async move {
-            if let Some(archive) = deals {
-                table = Box::pin(EventContext::deal(archive, table)).await;
+            if let Some(store) = deals {
+                referee = Box::pin(EventContext::deal(store, referee)).await;
             }
-            Ok((table.play([&mut first, &mut second]).await?, [first, second]))
+            Ok((referee.play([&mut first, &mut second]).await?, [first, second]))
         };
         self.games.spawn(async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;

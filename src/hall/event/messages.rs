@@ -15,8 +15,8 @@ use crate::store::{Corrected, StoredEvent};
 use crate::tournament::{EventId, GameId, Pairing, Record, Standings};
 
 /// Whoever holds this must drop its agent, and then this, as soon as `recall` is cancelled.
-pub struct Loan {
-    pub source: Arc<dyn AgentFactory>,
+pub struct Reservation {
+    pub contact: Arc<dyn AgentFactory>,
     /// Of the entrant's event, whose game is the one that its agent expects.
     pub plan: Plan,
     pub recall: CancellationToken,
@@ -24,14 +24,14 @@ pub struct Loan {
 }
 
 /// An entrant that wants to join, or has come back.
-pub struct Applicant {
+pub struct JoinRequest {
     pub name: String,
     /// The key by which the entrant is recognised when it comes back.
     pub key: Option<String>,
     pub origin: String,
     /// How many games it can play at once.
     pub slots: usize,
-    pub source: Arc<dyn Contact>,
+    pub contact: Arc<dyn Contact>,
     /// An agent that is already running, because it was asked its name.
     pub agent: Option<Agent>,
 }
@@ -40,12 +40,12 @@ pub struct Applicant {
 pub type Answer = Result<String, String>;
 
 pub enum EventCommand {
-    Join(Box<Applicant>),
+    Join(Box<JoinRequest>),
     Leave(Arc<dyn Contact>),
-    Steer(Steer, oneshot::Sender<Answer>),
+    OrganiserCommand(OrganiserCommand, oneshot::Sender<Answer>),
     Report(oneshot::Sender<Status>),
     /// Asks for the entrant of this name, if it has nothing to play.
-    Lend(String, oneshot::Sender<Option<Loan>>),
+    Reserve(String, oneshot::Sender<Option<Reservation>>),
     /// New settings. An event that has started keeps its plan.
     Revise(Box<EventSettings>),
     /// A game of this runner's has been voided or overruled in the store.
@@ -58,7 +58,7 @@ pub enum EventCommand {
 
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
 #[serde(rename_all = "lowercase")]
-pub enum Steer {
+pub enum OrganiserCommand {
     /// Start an event now, with whoever has joined
     Start,
     /// Start no more games; those in play go on

@@ -3,9 +3,9 @@
 mod before_start;
 mod entrants;
 mod games_in_play;
-mod loans;
 mod messages;
 mod programs;
+mod reservations;
 mod running;
 mod settings;
 mod single_games;
@@ -20,15 +20,16 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use self::before_start::{BeforeStart, Gathered, Wait};
+use self::before_start::{BeforeStart, Wait, WaitEnded};
 use self::entrants::Entrants;
-use self::loans::Loans;
 pub use self::messages::{
-    Announcement, Answer, Applicant, EventCommand, EventEnd, Loan, SharedStandings, State, Status, Steer,
+    Announcement, Answer, EventCommand, EventEnd, JoinRequest, OrganiserCommand, Reservation,
+    SharedStandings, State, Status,
 };
 pub use self::programs::ProgramHashes;
+use self::reservations::Reservations;
 use self::running::RunningEvent;
-pub use self::settings::{EventSettings, Standing, Start};
+pub use self::settings::{AlwaysOn, EventSettings, Start};
 pub use self::single_games::SingleGames;
 use super::live_games::{LiveGame, LiveGames};
 use super::metrics::Metrics;
@@ -42,7 +43,7 @@ use crate::store::{Entrant, SharedStore, Store, StoredEvent};
 use crate::tournament::{EventId, Fixture};
 use crate::util::hall_clock::HallClock;
 
-const ORDER_LIMIT: usize = 64;
+const COMMAND_LIMIT: usize = 64;
 const BETWEEN_DEALS: Duration = Duration::from_secs(5);
 /// A set time that passed while the server was down still counts for this long.
 const LATEST_START: Duration = Duration::from_secs(3600);
@@ -50,7 +51,7 @@ const LATEST_START: Duration = Duration::from_secs(3600);
 /// The services that every event in this process uses.
 #[derive(Clone)]
 pub struct EventContext {
-    pub archive: SharedStore,
+    pub store: SharedStore,
     pub hall_clock: HallClock,
     pub metrics: Metrics,
     pub live_games: LiveGames,
@@ -69,30 +70,30 @@ impl EventContext {
     }
 
     /// Makes the referee of a new game. The page lists the game from now on.
-    fn table(
+    fn referee(
         &self,
         event: EventId,
         plan: &Plan,
         rules: &[Arc<dyn Rules>],
-        bench: &RefereePool,
+        referee_pool: &RefereePool,
         fixture: Fixture,
         names: [String; 2],
     ) -> Referee {
-        let live = LiveGame::new(self.archive.next_game_id(), event, fixture, names, plan.is_hidden());
-        Referee::new(self.live_games.show(live), plan, rules, bench, &self.hall_clock)
+        let live = LiveGame::new(self.store.next_game_id(), event, fixture, names, plan.is_hidden());
+        Referee::new(self.live_games.show(live), plan, rules, referee_pool, &self.hall_clock)
     }
 
     /// Gives a game of chance a deal that its players have not seen. It waits for as long as the store refuses.
-    async fn deal(archive: SharedStore, mut table: Referee) -> Referee {
-        let (event, fixture) = (table.live.game.event, table.live.game.fixture);
+    async fn deal(store: SharedStore, mut referee: Referee) -> Referee {
+        let (event, fixture) = (referee.live.game.event, referee.live.game.fixture);
         loop {
-            match archive.with(move |store| store.next_deal(event, fixture)).await {
-                Ok(number) => break table.deal(number),
+            match store.with(move |store| store.next_deal(event, fixture)).await {
+                Ok(number) => break referee.deal(number),
                 Err(error) => tracing::warn!("a game waits, because its deal cannot be stored: {error}"),
             }
             tokio::time::sleep(BETWEEN_DEALS).await;
         }
-        table
+        referee
     }
 
     pub fn verbose_output(&self) -> VerboseOutput {
@@ -110,50 +111,50 @@ impl EventContext {
 /// How other tasks talk to an event's runner.
 #[derive(Clone)]
 pub struct EventHandle {
-    pub orders: mpsc::Sender<EventCommand>,
+    pub commands: mpsc::Sender<EventCommand>,
     /// The settings that its clients are told. They change with the plan that is played.
-    pub terms: watch::Receiver<SessionSettings>,
+    pub settings: watch::Receiver<SessionSettings>,
 }
 
 impl EventHandle {
     /// Returns `None` if the runner has stopped.
     pub async fn ask<T>(&self, order: impl FnOnce(oneshot::Sender<T>) -> EventCommand) -> Option<T> {
         let (answer, answered) = oneshot::channel();
-        self.orders.send(order(answer)).await.ok()?;
+        self.commands.send(order(answer)).await.ok()?;
         answered.await.ok()
     }
 }
 
 pub struct EventRunner {
-    terms: EventSettings,
+    settings: EventSettings,
     context: EventContext,
-    roll: Entrants,
-    loans: Loans,
+    entrants: Entrants,
+    reservations: Reservations,
     is_paused: bool,
     /// Most of the last event's entrants never came back, so it makes way for the next.
     skips_unfinished: bool,
     /// The organiser has said `start` after a failure.
-    has_word_to_resume: bool,
-    orders: mpsc::Receiver<EventCommand>,
-    session_terms: watch::Sender<SessionSettings>,
+    is_told_to_resume: bool,
+    commands: mpsc::Receiver<EventCommand>,
+    session_settings: watch::Sender<SessionSettings>,
 }
 
 impl EventRunner {
-    pub fn new(terms: EventSettings, context: EventContext) -> (Self, EventHandle) {
-        let (sender, orders) = mpsc::channel(ORDER_LIMIT);
-        let (session_terms, promised) = watch::channel(terms.for_sessions(&terms.plan));
+    pub fn new(settings: EventSettings, context: EventContext) -> (Self, EventHandle) {
+        let (sender, commands) = mpsc::channel(COMMAND_LIMIT);
+        let (session_settings, published) = watch::channel(settings.for_sessions(&settings.plan));
         let runner = Self {
-            roll: Entrants::new(terms.idle_limit),
-            loans: Loans::default(),
+            entrants: Entrants::new(settings.idle_limit),
+            reservations: Reservations::default(),
             is_paused: false,
             skips_unfinished: false,
-            has_word_to_resume: false,
-            terms,
+            is_told_to_resume: false,
+            settings,
             context,
-            orders,
-            session_terms,
+            commands,
+            session_settings,
         };
-        (runner, EventHandle { orders: sender, terms: promised })
+        (runner, EventHandle { commands: sender, settings: published })
     }
 
     /// Runs the event, or what is left of it, until it ends or is stopped. On an always-on server,
@@ -161,122 +162,123 @@ impl EventRunner {
     pub async fn run(mut self) -> Result<EventEnd> {
         let mut wait = self.first_wait().await?;
         let mut last_event = None;
-        let close = loop {
+        let end = loop {
             let is_skipped = std::mem::take(&mut self.skips_unfinished) || wait == Wait::AfterFailure;
             let unfinished = if is_skipped { None } else { self.unfinished().await? };
             let is_resumed = unfinished.is_some();
             let stored = match unfinished {
                 Some(stored) => stored,
                 None => match BeforeStart::new(&mut self, wait).run().await {
-                    Gathered::Started(stored) => *stored,
-                    Gathered::Reopened => {
-                        wait = if self.terms.repeats() { Wait::AfterRest } else { Wait::ForWord };
+                    WaitEnded::Started(stored) => *stored,
+                    WaitEnded::Reopened => {
+                        wait = if self.settings.repeats() { Wait::AfterRest } else { Wait::ForOrganiser };
                         continue;
                     }
-                    Gathered::Closed(close) => break close,
+                    WaitEnded::Closed(end) => break end,
                 },
             };
-            self.terms.fresh = false;
+            self.settings.fresh = false;
             // An organiser who gives `ctl start` after a failure has been told of any change.
-            self.terms.programs.may_have_changed |= std::mem::take(&mut self.has_word_to_resume);
+            self.settings.programs.may_have_changed |= std::mem::take(&mut self.is_told_to_resume);
             let is_first = last_event.replace(stored.id).is_none();
-            let close = match self.play(stored, is_resumed).await {
+            let end = match self.play(stored, is_resumed).await {
                 Err(error) if error.is::<ChangedPrograms>() && !is_first => {
                     EventEnd::Failed(error.to_string())
                 }
-                close => close?,
+                end => end?,
             };
-            if close == EventEnd::Finished && self.terms.standing.is_none() {
+            if end == EventEnd::Finished && self.settings.always_on.is_none() {
                 self.set_paused(false).await;
             }
-            wait = match close {
-                EventEnd::Finished if self.terms.repeats() => Wait::AfterRest,
-                EventEnd::Finished if self.terms.standing.is_some() => {
-                    self.roll.dismiss_all(&Message::Bye);
-                    Wait::ForWord
+            wait = match end {
+                EventEnd::Finished if self.settings.repeats() => Wait::AfterRest,
+                EventEnd::Finished if self.settings.always_on.is_some() => {
+                    self.entrants.dismiss_all(&Message::Bye);
+                    Wait::ForOrganiser
                 }
                 EventEnd::Failed(_) if self.skips_unfinished => Wait::AfterRest,
-                EventEnd::Failed(why) if self.terms.standing.is_some() => {
-                    tracing::error!("{}: {why}; `matchhall ctl start` tries again", self.terms.title);
+                EventEnd::Failed(why) if self.settings.always_on.is_some() => {
+                    tracing::error!("{}: {why}; `matchhall ctl start` tries again", self.settings.title);
                     Wait::AfterFailure
                 }
-                close => break close,
+                end => break end,
             };
         };
-        if close == EventEnd::Finished {
-            self.roll.dismiss_all(&Message::Bye);
+        if end == EventEnd::Finished {
+            self.entrants.dismiss_all(&Message::Bye);
         } else {
             let text = "The event is not over, but the server is stopping. It resumes if the server is started again.";
-            self.roll.tell_all(&Message::Notice { text: text.to_owned() });
-            self.roll.stop_idle_agents();
+            self.entrants.tell_all(&Message::Notice { text: text.to_owned() });
+            self.entrants.stop_idle_agents();
             if let Some(event) = last_event {
-                self.terms.programs.watch_exits(&self.context.archive, event).await;
+                self.settings.programs.watch_exits(&self.context.store, event).await;
             }
         }
-        Ok(close)
+        Ok(end)
     }
 
     async fn play(&mut self, mut stored: StoredEvent, is_resumed: bool) -> Result<EventEnd> {
-        let (is_server, programs) = (self.terms.has_clients(), &mut self.terms.programs);
+        let (is_server, programs) = (self.settings.has_clients(), &mut self.settings.programs);
         // A server may have waited for days, in which no program ran. Local agents have been asked their names.
         programs.files.iter_mut().filter(|_| is_server).for_each(NamedFile::look_again);
-        let hashes = programs.check(&self.context.archive, stored.id).await?;
+        let hashes = programs.check(&self.context.store, stored.id).await?;
         let _watcher =
-            AbortOnDropHandle::new(tokio::spawn(programs.watch(self.context.archive.clone(), stored.id)));
-        stored.plan.reappoint(&self.terms.plan);
-        self.promise(&stored.plan);
-        let close = RunningEvent::open(self, stored, is_resumed, hashes).await?.run().await;
-        self.context.announce(Announcement::Ended(close.clone())).await;
-        Ok(close)
+            AbortOnDropHandle::new(tokio::spawn(programs.watch(self.context.store.clone(), stored.id)));
+        stored.plan.restore_referee_program(&self.settings.plan);
+        self.publish_settings(&stored.plan);
+        let end = RunningEvent::open(self, stored, is_resumed, hashes).await?.run().await;
+        self.context.announce(Announcement::Ended(end.clone())).await;
+        Ok(end)
     }
 
     /// Goes on from where an earlier server stopped. A pause still holds, a start that was just missed is
     /// made up for, and an always-on event that has been played and does not repeat stays over.
     async fn first_wait(&mut self) -> Result<Wait> {
-        let fingerprint = self.terms.fingerprint.clone();
+        let fingerprint = self.settings.fingerprint.clone();
         let read = move |store: &mut Store| {
             anyhow::Ok((store.is_paused(&fingerprint)?, store.last_start(&fingerprint)?))
         };
         let last_start;
-        (self.is_paused, last_start) = self.context.archive.with(read).await?;
-        if self.terms.fresh {
+        (self.is_paused, last_start) = self.context.store.with(read).await?;
+        if self.settings.fresh {
             self.set_paused(false).await;
         } else if self.is_paused {
             self.notice("The event is still paused; `matchhall ctl resume` goes on.".to_owned()).await;
         }
-        let is_over = self.terms.standing.is_some()
-            && !self.terms.repeats()
-            && !self.terms.fresh
+        let is_over = self.settings.always_on.is_some()
+            && !self.settings.repeats()
+            && !self.settings.fresh
             && last_start.is_some();
         let earliest = SystemTime::now() - LATEST_START;
         Ok(if is_over {
-            Wait::ForWord
+            Wait::ForOrganiser
         } else {
             Wait::AsAgreedSince(last_start.map_or(earliest, |last| last.max(earliest)))
         })
     }
 
     async fn unfinished(&self) -> Result<Option<StoredEvent>> {
-        let (fingerprint, fresh) = (self.terms.fingerprint.clone(), self.terms.fresh);
+        let (fingerprint, fresh) = (self.settings.fingerprint.clone(), self.settings.fresh);
         Ok(if fresh {
             None
         } else {
-            self.context.archive.with(move |store| store.resume_event(&fingerprint)).await?
+            self.context.store.with(move |store| store.resume_event(&fingerprint)).await?
         })
     }
 
     /// If the settings have changed, every session ends, and its client connects again under the new ones.
-    fn promise(&self, plan: &Plan) {
-        let terms = self.terms.for_sessions(plan);
-        self.session_terms.send_if_modified(|promised| std::mem::replace(promised, terms.clone()) != terms);
+    fn publish_settings(&self, plan: &Plan) {
+        let settings = self.settings.for_sessions(plan);
+        self.session_settings
+            .send_if_modified(|published| std::mem::replace(published, settings.clone()) != settings);
     }
 
     /// A pause is stored, so that a restart does not end it.
     async fn set_paused(&mut self, is_paused: bool) {
-        let fingerprint = self.terms.fingerprint.clone();
+        let fingerprint = self.settings.fingerprint.clone();
         if std::mem::replace(&mut self.is_paused, is_paused) != is_paused
             && let Err(error) =
-                self.context.archive.with(move |store| store.set_paused(&fingerprint, is_paused)).await
+                self.context.store.with(move |store| store.set_paused(&fingerprint, is_paused)).await
         {
             tracing::warn!("a restart would undo this pause or resumption: {error}");
         }

@@ -49,9 +49,9 @@ fn hash_all(files: &[NamedFile]) -> Vec<FileHash> {
 
 impl ProgramHashes {
     /// What to store as the event starts or resumes. It fails with `ChangedPrograms` if the event must not go on.
-    pub(super) async fn check(&mut self, archive: &SharedStore, event: EventId) -> Result<Option<Change>> {
+    pub(super) async fn check(&mut self, store: &SharedStore, event: EventId) -> Result<Option<Change>> {
         let files = self.files.clone();
-        let before = archive.with(move |store| store.program_files(event)).await?;
+        let before = store.with(move |store| store.program_files(event)).await?;
         let now = spawn_blocking(move || hash_all(&files)).await?;
         self.hashes = now.iter().map(|file| (file.key.clone(), file.hash.clone())).collect();
         let is_same =
@@ -70,7 +70,7 @@ impl ProgramHashes {
     }
 
     /// Notes, for as long as it runs, which files the programs themselves write.
-    pub(super) fn watch(&self, archive: SharedStore, event: EventId) -> impl Future<Output = ()> + use<> {
+    pub(super) fn watch(&self, store: SharedStore, event: EventId) -> impl Future<Output = ()> + use<> {
         let (mut files, hashes, mut pause) = (self.data_files(), Arc::new(self.hashes.clone()), FIRST_PAUSE);
         async move {
             while !files.is_empty() {
@@ -78,7 +78,7 @@ impl ProgramHashes {
                 let is_output = move |file: &mut NamedFile| {
                     file.is_being_written(hashes.get(&file.key).and_then(Option::as_deref))
                 };
-                files = mark_output(files, is_output, &archive, event).await;
+                files = mark_output(files, is_output, &store, event).await;
                 sleep(pause.max(20 * began.elapsed())).await;
                 pause = (pause * 2).min(LONGEST_PAUSE);
             }
@@ -86,11 +86,11 @@ impl ProgramHashes {
     }
 
     /// The last look, once the agents have been told to stop.
-    pub(super) async fn watch_exits(&self, archive: &SharedStore, event: EventId) {
+    pub(super) async fn watch_exits(&self, store: &SharedStore, event: EventId) {
         let files = self.data_files();
         if !files.is_empty() {
             sleep(TIME_TO_EXIT).await;
-            mark_output(files, |file| file.has_changed_within(TIME_TO_EXIT + LONGEST_PAUSE), archive, event)
+            mark_output(files, |file| file.has_changed_within(TIME_TO_EXIT + LONGEST_PAUSE), store, event)
                 .await;
         }
     }
@@ -105,7 +105,7 @@ impl ProgramHashes {
 async fn mark_output(
     mut files: Vec<NamedFile>,
     is_output: impl FnMut(&mut NamedFile) -> bool + Send + 'static,
-    archive: &SharedStore,
+    store: &SharedStore,
     event: EventId,
 ) -> Vec<NamedFile> {
     let mark = move |store: &mut Store| {
@@ -116,5 +116,5 @@ async fn mark_output(
         }
         files
     };
-    archive.with(mark).await
+    store.with(mark).await
 }

@@ -20,7 +20,7 @@ pub struct EventSettings {
     pub fresh: bool,
     pub start: Start,
     /// For an event of an always-on server. Any other runs once, with the entrants that it began with.
-    pub standing: Option<Standing>,
+    pub always_on: Option<AlwaysOn>,
     /// The most games at once.
     pub jobs: usize,
     /// The most agents kept running between games.
@@ -44,7 +44,7 @@ impl EventSettings {
             plan,
             fresh: false,
             start: Start { quorum: Some(quorum), ..Start::default() },
-            standing: None,
+            always_on: None,
             jobs: usize::MAX,
             idle_limit: usize::MAX,
             absence: Duration::MAX,
@@ -58,7 +58,7 @@ impl EventSettings {
     /// What clients are told while `plan` is played.
     pub fn for_sessions(&self, plan: &Plan) -> SessionSettings {
         SessionSettings {
-            event: self.standing.map(|_| self.title.clone()),
+            event: self.always_on.map(|_| self.title.clone()),
             game_spec: plan.game_spec,
             control: plan.control,
             hints: plan.hints.clone(),
@@ -73,12 +73,12 @@ impl EventSettings {
     }
 
     pub(super) fn repeats(&self) -> bool {
-        self.standing.is_some_and(|standing| standing.rest.is_some())
+        self.always_on.is_some_and(|always_on| always_on.rest.is_some())
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Standing {
+pub struct AlwaysOn {
     pub admits_late: bool,
     /// If the event repeats, the least time from its end to its next start.
     pub rest: Option<Duration>,

@@ -17,7 +17,7 @@ pub struct SingleGames {
     event: EventId,
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
-    bench: RefereePool,
+    referee_pool: RefereePool,
     names: [String; 2],
     standings: SharedStandings,
     verbose_output: Option<VerboseOutput>,
@@ -41,7 +41,7 @@ impl SingleGames {
         let (rules, kept) = (rules.map_err(|why| anyhow!(why))?, plan.clone());
         let is_aside = context.is_aside;
         let stored = context
-            .archive
+            .store
             .with(move |store| store.create_event(title.into(), title, kept, entrants, is_aside))
             .await?;
         let (event, standings) = (stored.id, SharedStandings::new(stored.empty_standings().into()));
@@ -59,18 +59,18 @@ impl SingleGames {
             event,
             plan,
             rules,
-            bench: RefereePool::default(),
+            referee_pool: RefereePool::default(),
             names,
             standings,
             verbose_output,
         })
     }
 
-    pub fn table(&self, fixture: Fixture) -> Referee {
+    pub fn referee(&self, fixture: Fixture) -> Referee {
         let names = fixture.players.map(|id| self.names[id].clone());
         Referee {
             verbose_output: self.verbose_output.clone(),
-            ..self.context.table(self.event, &self.plan, &self.rules, &self.bench, fixture, names)
+            ..self.context.referee(self.event, &self.plan, &self.rules, &self.referee_pool, fixture, names)
         }
     }
 
@@ -81,7 +81,7 @@ impl SingleGames {
         let replays = if self.plan.referee.is_some() { Void::LIMIT } else { 0 };
         let [first, second] = players;
         for _ in 0..replays {
-            let void = match self.play_at(self.table(fixture), [first, second]).await {
+            let void = match self.play_at(self.referee(fixture), [first, second]).await {
                 Err(error) => error.downcast::<Void>()?,
                 played => return played,
             };
@@ -89,17 +89,17 @@ impl SingleGames {
             self.context.announce(Announcement::Notice(void.notice(names, "will be played again"))).await;
             tokio::join!(first.leave(true), second.leave(true));
         }
-        self.play_at(self.table(fixture), [first, second]).await
+        self.play_at(self.referee(fixture), [first, second]).await
     }
 
     /// The same with a referee that is ready. The players are in seat order.
-    pub async fn play_at(&self, table: Referee, players: [&mut dyn Player; 2]) -> Result<()> {
-        let table = if self.plan.game_spec.deals_secrets {
-            EventContext::deal(self.context.archive.clone(), table).await
+    pub async fn play_at(&self, referee: Referee, players: [&mut dyn Player; 2]) -> Result<()> {
+        let referee = if self.plan.game_spec.deals_secrets {
+            EventContext::deal(self.context.store.clone(), referee).await
         } else {
-            table
+            referee
         };
-        let record = Box::new(table.play(players).await?);
+        let record = Box::new(referee.play(players).await?);
         let committed = self.commit(Change::Played(record.clone())).await;
         self.context.live_games.remove(record.summary.id);
         committed?;
@@ -114,6 +114,6 @@ impl SingleGames {
 
     async fn commit(&self, change: Change) -> Result<()> {
         let event = self.event;
-        Ok(self.context.archive.with(move |store| store.commit(event, &[change])).await?)
+        Ok(self.context.store.with(move |store| store.commit(event, &[change])).await?)
     }
 }

@@ -33,12 +33,12 @@ pub struct StoreWriter {
 }
 
 impl StoreWriter {
-    pub fn start(archive: SharedStore, event: EventId) -> Self {
+    pub fn start(store: SharedStore, event: EventId) -> Self {
         let (changes, queue) = mpsc::unbounded_channel();
         let (reports, progress) = mpsc::channel(2);
         let hurry = Arc::new(Notify::new());
         let _task =
-            AbortOnDropHandle::new(tokio::spawn(commit_all(archive, event, queue, reports, hurry.clone())));
+            AbortOnDropHandle::new(tokio::spawn(commit_all(store, event, queue, reports, hurry.clone())));
         Self { changes, progress, hurry, backlog: 0, is_stalled: false, _task }
     }
 
@@ -82,7 +82,7 @@ impl StoreWriter {
 }
 
 async fn commit_all(
-    archive: SharedStore,
+    store: SharedStore,
     event: EventId,
     mut queue: mpsc::UnboundedReceiver<Change>,
     reports: mpsc::Sender<Progress>,
@@ -95,7 +95,7 @@ async fn commit_all(
         }
         loop {
             let committed;
-            (committed, batch) = archive.with(move |store| (store.commit(event, &batch), batch)).await;
+            (committed, batch) = store.with(move |store| (store.commit(event, &batch), batch)).await;
             let Err(error) = committed else { break };
             if !std::mem::replace(&mut is_stalled, true) {
                 reports.send(Progress::Stalled(error.to_string())).await.ok()?;

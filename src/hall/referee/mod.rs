@@ -16,7 +16,7 @@ use async_trait::async_trait;
 
 pub use self::agent::Agent;
 pub use self::fault::{Fault, Void};
-pub use self::program::{Proof, RefereePool, RefereeProgram, appoint};
+pub use self::program::{Proof, RefereePool, RefereeProgram, set_referee_program};
 use self::timeout::ending_after_timeout;
 pub use self::transcript::{Transcript, VerboseOutput};
 use super::live_games::LiveGameGuard;

@@ -214,13 +214,17 @@ fn quote_stderr(stderr: &str) -> String {
 
 /// Makes the program that `options` name, if any, the referee of `plan`, once it has said what its game is and started one.
 /// This blocks, so it is for the time when settings are read.
-pub fn appoint(options: &GameOptions, config: Option<&Path>, plan: &mut Plan) -> Result<(), String> {
+pub fn set_referee_program(
+    options: &GameOptions,
+    config: Option<&Path>,
+    plan: &mut Plan,
+) -> Result<(), String> {
     let Some(command) = options.referee() else { return Ok(()) };
     let launch = RefereeProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
     let trial_start = async {
         let mut referee_program = RefereeProgram::new(plan, RefereePool::default(), HallClock::start());
         referee_program.launch = Some(launch.clone());
-        plan.appoint(options, referee_program.greet().await?, launch);
+        plan.set_referee_program(options, referee_program.greet().await?, launch);
         let mut game =
             plan.start(&*(plan.game_spec.load)(&plan.setup(0).definition)?, plan.seal(Deal::default()));
         let question = game.question(None).unwrap_or_default();

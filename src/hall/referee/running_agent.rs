@@ -169,7 +169,7 @@ impl RunningAgent {
         transcript: &mut Transcript,
     ) -> Result<Option<TimedLine>, Fault> {
         let extra = if self.is_starting || prompt.is_slow { self.control.startup } else { Duration::ZERO };
-        let allowed = TimeAllowed { left: self.control.for_chores() + extra, control: None };
+        let allowed = TimeAllowed { left: self.control.for_simple_command() + extra, control: None };
         self.exchange(prompt, allowed, transcript).await
     }
 

@@ -30,7 +30,7 @@ impl Referee {
                     return Ok(ending);
                 }
             };
-            let step = GameStep::Turn { clocks: sides.each_ref().map(|side| side.clock.showing()) };
+            let step = GameStep::Turn { clocks: sides.each_ref().map(|side| side.clock.shown_time()) };
             let [side, other] = match &mut *sides {
                 [first, second] if seat == Seat::First => [first, second],
                 [first, second] => [second, first],

@@ -14,7 +14,7 @@ use super::guesses::Guesses;
 use super::handshake::Handshakes;
 use super::roster::Roster;
 use crate::agent::connection::AgentFactory;
-use crate::hall::event::{Applicant, EventCommand, EventHandle};
+use crate::hall::event::{EventCommand, EventHandle, JoinRequest};
 use crate::hall::referee::{Agent, Fault, Transcript};
 use crate::net::Contact;
 use crate::net::listener::{Arrival, Credential, Listener};
@@ -29,7 +29,7 @@ const SESSION_LIMIT: usize = 16_384;
 /// The most refusals that are delivered at once. Beyond it, a connection is just closed.
 const REFUSAL_LIMIT: usize = 256;
 /// How long a session is kept after the wait for its connection has ended. Later, the client starts a new one.
-const SESSION_AFTERLIFE: Duration = Duration::from_secs(60);
+const SESSION_KEPT_FOR: Duration = Duration::from_secs(60);
 
 pub const NEEDS_TOKEN: &str =
     "this server needs a token; get one from the organiser, and give it with --token";
@@ -59,7 +59,7 @@ impl Directory {
     }
 
     /// The name that the roster gives a client, if there is a roster.
-    fn vouch_for(&self, credential: &Credential) -> Result<Option<String>, String> {
+    fn roster_name_of(&self, credential: &Credential) -> Result<Option<String>, String> {
         let Some(roster) = &self.roster else { return Ok(None) };
         match credential {
             Credential::None | Credential::Withheld => Err(NEEDS_TOKEN.to_owned()),
@@ -78,18 +78,22 @@ pub struct ClientAdmission {
     directory: watch::Receiver<Directory>,
     hall_clock: HallClock,
     /// The sessions' tasks, which must deliver their last messages before the server exits.
-    farewells: TaskTracker,
+    session_tasks: TaskTracker,
     /// By id, each with the name that the roster gave its client.
     sessions: HashMap<String, (Arc<Session>, Option<String>)>,
-    attendants: JoinSet<String>,
+    watchers: JoinSet<String>,
     refusals: JoinSet<()>,
     guesses: Arc<Mutex<Guesses>>,
 }
 
 impl ClientAdmission {
-    pub fn new(directory: watch::Receiver<Directory>, hall_clock: HallClock, farewells: TaskTracker) -> Self {
-        let (sessions, attendants, refusals, guesses) = Default::default();
-        Self { directory, hall_clock, farewells, sessions, attendants, refusals, guesses }
+    pub fn new(
+        directory: watch::Receiver<Directory>,
+        hall_clock: HallClock,
+        session_tasks: TaskTracker,
+    ) -> Self {
+        let (sessions, watchers, refusals, guesses) = Default::default();
+        Self { directory, hall_clock, session_tasks, sessions, watchers, refusals, guesses }
     }
 
     pub async fn run(mut self, listener: impl Listener) {
@@ -99,7 +103,7 @@ impl ClientAdmission {
             loop {
                 tokio::select! {
                     Some(arrival) = arrivals.recv() => self.receive(arrival),
-                    Some(Ok(id)) = self.attendants.join_next() => drop(self.sessions.remove(&id)),
+                    Some(Ok(id)) = self.watchers.join_next() => drop(self.sessions.remove(&id)),
                     Some(_) = self.refusals.join_next() => {}
                     else => return,
                 }
@@ -112,7 +116,7 @@ impl ClientAdmission {
         let known = arrival.hello.session.as_ref().and_then(|id| self.sessions.get(id));
         // Under a roster, a session's id is not enough to take it over.
         let is_its_own = |name: &Option<String>| {
-            self.directory.borrow().vouch_for(&arrival.credential).as_ref() == Ok(name)
+            self.directory.borrow().roster_name_of(&arrival.credential).as_ref() == Ok(name)
         };
         let arrival = match known.filter(|(_, name)| is_its_own(name)) {
             Some((session, _)) => session.resume(Box::new(arrival)).map(|arrival| *arrival),
@@ -121,22 +125,22 @@ impl ClientAdmission {
         // A client whose connection is just closed tries again.
         let Some(arrival) = arrival.filter(|arrival| self.may_try(&arrival.credential)) else { return };
         if self.sessions.len() >= SESSION_LIMIT {
-            let strangers = self.sessions.extract_if(|_, (session, _)| session.is_stranger());
+            let strangers = self.sessions.extract_if(|_, (session, _)| session.has_only_greeted());
             strangers.for_each(|(_, (gone, _))| gone.end(None));
         }
         match self.check(&arrival) {
             // The event has stopped with the server. Its client tries again, as it would a server that is down.
-            Ok((handle, _)) if handle.orders.is_closed() => {}
+            Ok((handle, _)) if handle.commands.is_closed() => {}
             Ok((mut handle, roster_name)) => {
                 let (hello, origin) = (arrival.hello.clone(), arrival.peer.ip().to_string());
                 let credential = arrival.credential.clone();
-                let terms = handle.terms.borrow_and_update().clone();
-                let session = Session::open(arrival, terms, &self.hall_clock, &self.farewells);
+                let settings = handle.settings.borrow_and_update().clone();
+                let session = Session::open(arrival, settings, &self.hall_clock, &self.session_tasks);
                 self.sessions.insert(session.id.clone(), (session.clone(), roster_name.clone()));
                 let (directory, hall_clock) = (self.directory.clone(), self.hall_clock.clone());
-                let attendant =
-                    Attendant { session, hello, credential, origin, roster_name, handle, hall_clock };
-                self.attendants.spawn(attendant.run(directory));
+                let watcher =
+                    ClientWatcher { session, hello, credential, origin, roster_name, handle, hall_clock };
+                self.watchers.spawn(watcher.run(directory));
             }
             Err(why) if self.refusals.len() < REFUSAL_LIMIT => {
                 tracing::warn!("refused {}: {why}", arrival.peer);
@@ -169,8 +173,8 @@ impl ClientAdmission {
     ) -> Result<(EventHandle, Option<String>), String> {
         let directory = self.directory.borrow();
         let (roster_name, handle) =
-            (directory.vouch_for(credential)?, directory.event(hello.event.as_deref())?);
-        let game_spec = handle.terms.borrow().game_spec;
+            (directory.roster_name_of(credential)?, directory.event(hello.event.as_deref())?);
+        let game_spec = handle.settings.borrow().game_spec;
         if self.sessions.len() >= SESSION_LIMIT {
             Err(format!("the server has {SESSION_LIMIT} clients, which is its limit"))
         } else if *older && !game_spec.suits_older_client {
@@ -182,7 +186,7 @@ impl ClientAdmission {
 }
 
 /// Tells an event's runner whenever one client connects or disconnects.
-struct Attendant {
+struct ClientWatcher {
     session: Arc<Session>,
     hello: Hello,
     credential: Credential,
@@ -192,49 +196,50 @@ struct Attendant {
     hall_clock: HallClock,
 }
 
-impl Attendant {
+impl ClientWatcher {
     /// Returns the session's id at its end.
     async fn run(self, directory: watch::Receiver<Directory>) -> String {
         let page = directory.borrow().page.clone();
-        tokio::select! { () = self.attend(page) => {}, () = self.uphold(directory) => {} }
+        tokio::select! { () = self.report_presence(page) => {}, () = self.end_when_outdated(directory) => {} }
         self.session.end(None);
         self.session.id.clone()
     }
 
-    async fn attend(&self, page: Option<(u16, PageTokens)>) {
-        let source: Arc<dyn Contact> = Arc::new(self.session.clone());
-        let terms = self.handle.terms.borrow().clone();
-        let mut agent = Agent::new(source.clone(), terms.game_spec, &terms.agent_settings, terms.control);
+    async fn report_presence(&self, page: Option<(u16, PageTokens)>) {
+        let contact: Arc<dyn Contact> = Arc::new(self.session.clone());
+        let settings = self.handle.settings.borrow().clone();
+        let mut agent =
+            Agent::new(contact.clone(), settings.game_spec, &settings.agent_settings, settings.control);
         let (name, mut agent) = (self.name(&mut agent).await, Some(agent));
         let key = match (&self.roster_name, &self.hello.key) {
             (Some(name), _) => Some(format!("roster:{name}")),
             (None, Some(key)) => Some(digest(key)),
             (None, None) => self.hello.relay.then(|| digest(&self.session.id)),
         };
-        if let Some(((port, passes), key)) = page.zip(key.as_ref()) {
-            self.session.tell(Message::Page { port, pass: passes.of_entrant(key) });
+        if let Some(((port, page_tokens), key)) = page.zip(key.as_ref()) {
+            self.session.tell(Message::Page { port, pass: page_tokens.of_entrant(key) });
         }
         let mut presence = self.session.presence();
         loop {
             let is_here = *presence.borrow_and_update() && !self.session.has_ended();
             let order = if is_here {
-                let (name, key, origin, source) =
-                    (name.clone(), key.clone(), self.origin.clone(), source.clone());
-                EventCommand::Join(Box::new(Applicant {
+                let (name, key, origin, contact) =
+                    (name.clone(), key.clone(), self.origin.clone(), contact.clone());
+                EventCommand::Join(Box::new(JoinRequest {
                     name,
                     key,
                     origin,
                     slots: self.session.slots,
-                    source,
+                    contact,
                     agent: agent.take(),
                 }))
             } else {
-                EventCommand::Leave(source.clone())
+                EventCommand::Leave(contact.clone())
             };
-            if self.handle.orders.send(order).await.is_err() || !is_here && self.session.has_ended() {
+            if self.handle.commands.send(order).await.is_err() || !is_here && self.session.has_ended() {
                 return;
             }
-            let patience = if is_here { Duration::MAX } else { terms.reconnect + SESSION_AFTERLIFE };
+            let patience = if is_here { Duration::MAX } else { settings.reconnect + SESSION_KEPT_FOR };
             if self.session.hall_clock().within(patience, presence.changed()).await.is_none() {
                 self.session.end(None);
             }
@@ -256,15 +261,15 @@ impl Attendant {
     }
 
     /// Ends the session when its event's settings or its place on the roster change. Returns once the runner has stopped.
-    async fn uphold(&self, mut directory: watch::Receiver<Directory>) {
-        let mut terms = self.handle.terms.clone();
+    async fn end_when_outdated(&self, mut directory: watch::Receiver<Directory>) {
+        let mut settings = self.handle.settings.clone();
         loop {
             tokio::select! {
-                changed = terms.changed() => match changed {
+                changed = settings.changed() => match changed {
                     Ok(()) => self.session.end(None),
                     Err(_) => return,
                 },
-                Ok(()) = directory.changed() => match directory.borrow_and_update().vouch_for(&self.credential) {
+                Ok(()) = directory.changed() => match directory.borrow_and_update().roster_name_of(&self.credential) {
                     Ok(name) if name == self.roster_name => {}
                     Ok(_) => self.session.end(None),
                     // There is a roster now, so the client is to come again and prove its token.

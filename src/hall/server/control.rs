@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::is_same_secret;
 use crate::game::clock::parse_days;
-use crate::hall::event::{Status, Steer};
+use crate::hall::event::{OrganiserCommand, Status};
 use crate::net::Connection;
 use crate::net::listener::serve_each;
 use crate::net::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
@@ -38,9 +38,9 @@ pub enum Command {
     /// Show each event and its entrants
     Status,
     #[command(flatten)]
-    Steer(Steer),
+    OrganiserCommand(OrganiserCommand),
     #[command(flatten)]
-    Upkeep(Upkeep),
+    StoreCommand(StoreCommand),
     /// Read the config file and the roster again
     Reload,
     /// Let the games in play finish, and then stop
@@ -52,7 +52,7 @@ pub enum Command {
 /// These need only the data folder, so they work whether or not a server is running.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
 #[serde(rename_all = "lowercase")]
-pub enum Upkeep {
+pub enum StoreCommand {
     /// Take a game out of the standings, and have it played again
     Void {
         game: GameId,
@@ -82,14 +82,14 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("expected a few words on why") } else { Ok(text.to_owned()) }
 }
 
-impl Upkeep {
+impl StoreCommand {
     /// Says what was done. A correction is returned too, for its event's runner.
-    pub async fn perform(self, archive: &SharedStore) -> Result<(String, Option<Corrected>)> {
+    pub async fn perform(self, store: &SharedStore) -> Result<(String, Option<Corrected>)> {
         let (game, winner, reason) = match self {
             Self::Void { game, reason } => (game, None, reason),
             Self::Overrule { game, winner, reason } => (game, Some(winner), reason),
             Self::Prune { older_than } => {
-                return Ok((prune(archive, SystemTime::now() - older_than).await?, None));
+                return Ok((prune(store, SystemTime::now() - older_than).await?, None));
             }
         };
         let done = match &winner {
@@ -97,14 +97,14 @@ impl Upkeep {
             None => format!("game {game} is void, and is played again when its event runs"),
         };
         let reason = one_line(&reason, REASON_LIMIT);
-        Ok((done, Some(archive.with(move |store| store.correct(game, winner.as_deref(), &reason)).await?)))
+        Ok((done, Some(store.with(move |store| store.correct(game, winner.as_deref(), &reason)).await?)))
     }
 }
 
-async fn prune(archive: &SharedStore, before: SystemTime) -> Result<String> {
+async fn prune(store: &SharedStore, before: SystemTime) -> Result<String> {
     let (mut after, mut pruned) = (0, 0);
     loop {
-        let games = archive.with(move |store| store.prune_some(before, after)).await?;
+        let games = store.with(move |store| store.prune_some(before, after)).await?;
         let Some(&last) = games.last() else {
             return Ok(format!("pruned the transcripts of {}", count(pruned, "game")));
         };
@@ -196,7 +196,7 @@ pub async fn ask(folder: &Path, request: &Request) -> Result<Option<Reply>> {
     let Ok(stream) = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await else { return Ok(None) };
     let mut connection = Connection::new(stream, SERVER_LINE_LIMIT);
     connection.queue(&[serde_json::to_vec(&(token, request))?, vec![b'\n']].concat());
-    let patience = if matches!(request.command, Command::Upkeep(_) | Command::Reload) {
+    let patience = if matches!(request.command, Command::StoreCommand(_) | Command::Reload) {
         LONGEST_ANSWER
     } else {
         4 * LONGEST_REQUEST

@@ -23,19 +23,19 @@ use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
 use self::admission::ClientAdmission;
 pub use self::admission::Directory;
-use self::control::{Asking, Command, Reply, Request, Upkeep};
+use self::control::{Asking, Command, Reply, Request, StoreCommand};
 pub use self::page_tokens::{PageTokens, TOKEN_FILE, is_same_secret};
 pub use self::port::{ServerPort, Tls};
 pub use self::roster::Roster;
 use super::event::{
-    Answer, EventCommand, EventContext, EventEnd, EventHandle, EventRunner, EventSettings, Steer,
+    Answer, EventCommand, EventContext, EventEnd, EventHandle, EventRunner, EventSettings, OrganiserCommand,
 };
 use crate::net::listener::Listener;
 use crate::store::SharedStore;
 use crate::util::hall_clock::HallClock;
 
 /// How long the server waits for its last messages to reach the clients.
-const LONGEST_FAREWELL: Duration = Duration::from_secs(3);
+const LAST_MESSAGES_TIMEOUT: Duration = Duration::from_secs(3);
 /// As much stack as the main thread has. TOML can nest 6,400 deep, which would overflow a smaller stack.
 const READER_STACK: usize = 8 << 20;
 
@@ -47,18 +47,18 @@ pub struct ServerConfig {
 
 /// The services that a server uses.
 pub struct ServerContext {
-    pub archive: SharedStore,
+    pub store: SharedStore,
     pub hall_clock: HallClock,
     /// The web page's port, and its passes for the clients.
     pub page: Option<(u16, PageTokens)>,
     /// Makes the context of the event with these settings.
-    pub venue_for: Box<dyn Fn(&EventSettings) -> EventContext + Send>,
+    pub context_for: Box<dyn Fn(&EventSettings) -> EventContext + Send>,
     /// Reads the config again. It may block.
     pub reread: Arc<dyn Fn() -> Result<ServerConfig> + Send + Sync>,
 }
 
 #[derive(Clone)]
-struct Post {
+struct RunnerEntry {
     name: String,
     fingerprint: String,
     handle: EventHandle,
@@ -68,17 +68,17 @@ pub struct Server {
     premises: ServerContext,
     directory: watch::Sender<Directory>,
     /// Every runner that is still running, even if its event has been removed from the config.
-    posts: Vec<Post>,
+    entries: Vec<RunnerEntry>,
     runners: JoinSet<Result<EventEnd>>,
     /// Answers that wait for a runner or for the store. They run apart, so that the next command does not wait.
-    errands: JoinSet<()>,
+    answers: JoinSet<()>,
     is_stopping: bool,
 }
 
 impl Server {
     pub fn new(premises: ServerContext) -> Self {
-        let (directory, posts, runners, errands) = Default::default();
-        Self { premises, directory, posts, runners, errands, is_stopping: false }
+        let (directory, entries, runners, answers) = Default::default();
+        Self { premises, directory, entries, runners, answers, is_stopping: false }
     }
 
     pub fn directory(&self) -> watch::Receiver<Directory> {
@@ -93,11 +93,11 @@ impl Server {
         mut requests: mpsc::Receiver<Asking>,
     ) -> Result<EventEnd> {
         self.adopt(config).map_err(|why| anyhow!(why))?;
-        let farewells = TaskTracker::new();
+        let session_tasks = TaskTracker::new();
         let lobby = ClientAdmission::new(
             self.directory.subscribe(),
             self.premises.hall_clock.clone(),
-            farewells.clone(),
+            session_tasks.clone(),
         );
         let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run(listener)));
         let mut close = Ok(EventEnd::Drained);
@@ -112,25 +112,25 @@ impl Server {
                     Some(ended) => close = close.and(ended),
                 },
                 Some((request, reply)) = requests.recv() => self.answer(request, reply).await,
-                Some(_) = self.errands.join_next() => {}
+                Some(_) = self.answers.join_next() => {}
             }
         }
         drop((lobby, self));
-        farewells.close();
-        let _slow_clients_miss_the_end = timeout(LONGEST_FAREWELL, farewells.wait()).await;
+        session_tasks.close();
+        let _slow_clients_miss_the_end = timeout(LAST_MESSAGES_TIMEOUT, session_tasks.wait()).await;
         close
     }
 
     /// Opens the events that are new, revises those that stay, and drains those that have gone.
     fn adopt(&mut self, ServerConfig { events, roster }: ServerConfig) -> Answer {
-        self.posts.retain(|post| !post.handle.orders.is_closed());
+        self.entries.retain(|entry| !entry.handle.commands.is_closed());
         let mut old = self.directory.borrow().events.clone();
         let is_draining =
-            |name: &String| !old.contains_key(name) && self.posts.iter().any(|post| post.name == *name);
-        if let Some(terms) = events.iter().find(|terms| is_draining(&terms.title)) {
+            |name: &String| !old.contains_key(name) && self.entries.iter().any(|entry| entry.name == *name);
+        if let Some(settings) = events.iter().find(|settings| is_draining(&settings.title)) {
             return Err(format!(
                 "{} was removed and is still finishing its games; reload again later",
-                terms.title
+                settings.title
             ));
         }
         let mut directory = Directory {
@@ -138,23 +138,27 @@ impl Server {
             page: self.premises.page.clone(),
             ..Directory::default()
         };
-        for terms in events {
-            let name = terms.title.clone();
+        for settings in events {
+            let name = settings.title.clone();
             let handle = match old.remove(&name) {
-                Some(handle) if terms.standing.is_none() => handle,
+                Some(handle) if settings.always_on.is_none() => handle,
                 Some(handle) => {
                     self.send(
                         &handle,
-                        EventCommand::Revise(Box::new(EventSettings { fresh: false, ..terms })),
+                        EventCommand::Revise(Box::new(EventSettings { fresh: false, ..settings })),
                     );
                     handle
                 }
                 None => {
                     let (fingerprint, context) =
-                        (terms.fingerprint.clone(), (self.premises.venue_for)(&terms));
-                    let (runner, handle) = EventRunner::new(terms, context);
+                        (settings.fingerprint.clone(), (self.premises.context_for)(&settings));
+                    let (runner, handle) = EventRunner::new(settings, context);
                     self.runners.spawn(runner.run());
-                    self.posts.push(Post { name: name.clone(), fingerprint, handle: handle.clone() });
+                    self.entries.push(RunnerEntry {
+                        name: name.clone(),
+                        fingerprint,
+                        handle: handle.clone(),
+                    });
                     handle
                 }
             };
@@ -170,13 +174,13 @@ impl Server {
     }
 
     fn send(&mut self, handle: &EventHandle, order: EventCommand) {
-        let orders = handle.orders.clone();
-        self.errands.spawn(async move { drop(orders.send(order).await) });
+        let commands = handle.commands.clone();
+        self.answers.spawn(async move { drop(commands.send(order).await) });
     }
 
     fn stop(&mut self, order: fn() -> EventCommand) {
         self.is_stopping = true;
-        for Post { handle, .. } in self.posts.clone() {
+        for RunnerEntry { handle, .. } in self.entries.clone() {
             self.send(&handle, order());
         }
     }
@@ -184,7 +188,11 @@ impl Server {
     async fn answer(&mut self, Request { event, command }: Request, reply: oneshot::Sender<Reply>) {
         let directory = self.directory.borrow().clone();
         let is_for_all = event.is_none()
-            && matches!(command, Command::Status | Command::Steer(Steer::Pause | Steer::Resume));
+            && matches!(
+                command,
+                Command::Status
+                    | Command::OrganiserCommand(OrganiserCommand::Pause | OrganiserCommand::Resume)
+            );
         let chosen = if is_for_all {
             Ok(directory.events.values().cloned().collect())
         } else {
@@ -192,10 +200,15 @@ impl Server {
         };
         let answer = match (command, chosen) {
             (Command::Status, Ok(handles)) => return self.later(reply, status(handles)),
-            (Command::Steer(steer), Ok(handles)) => return self.later(reply, steer_each(handles, steer)),
-            (Command::Status | Command::Steer(_), Err(why)) => Err(why),
-            (Command::Upkeep(upkeep), _) => {
-                return self.later(reply, keep_up(upkeep, self.premises.archive.clone(), self.posts.clone()));
+            (Command::OrganiserCommand(obey_organiser), Ok(handles)) => {
+                return self.later(reply, command_each(handles, obey_organiser));
+            }
+            (Command::Status | Command::OrganiserCommand(_), Err(why)) => Err(why),
+            (Command::StoreCommand(store_command), _) => {
+                return self.later(
+                    reply,
+                    run_store_command(store_command, self.premises.store.clone(), self.entries.clone()),
+                );
             }
             (Command::Reload, _) if self.is_stopping => Err("the server is stopping".to_owned()),
             (Command::Reload, _) => self.reload().await,
@@ -212,7 +225,7 @@ impl Server {
     }
 
     fn later(&mut self, reply: oneshot::Sender<Reply>, work: impl Future<Output = Reply> + Send + 'static) {
-        self.errands.spawn(async move { drop(reply.send(work.await)) });
+        self.answers.spawn(async move { drop(reply.send(work.await)) });
     }
 
     async fn reload(&mut self) -> Answer {
@@ -225,22 +238,27 @@ impl Server {
 }
 
 /// Takes the organiser's commands to the runner of a `local` event, which has no server.
-pub async fn steer_alone(
-    terms: EventSettings,
+pub async fn serve_local_commands(
+    settings: EventSettings,
     handle: EventHandle,
-    archive: SharedStore,
+    store: SharedStore,
     mut requests: mpsc::Receiver<Asking>,
 ) {
-    let posts = vec![Post { name: terms.title, fingerprint: terms.fingerprint, handle: handle.clone() }];
+    let entries =
+        vec![RunnerEntry { name: settings.title, fingerprint: settings.fingerprint, handle: handle.clone() }];
     while let Some((Request { command, .. }, reply)) = requests.recv().await {
         let stop = async |order| {
-            drop(handle.orders.send(order).await);
+            drop(handle.commands.send(order).await);
             Reply::Done("the event is stopping".to_owned())
         };
         drop(reply.send(match command {
             Command::Status => status(vec![handle.clone()]).await,
-            Command::Steer(steer) => steer_each(vec![handle.clone()], steer).await,
-            Command::Upkeep(upkeep) => keep_up(upkeep, archive.clone(), posts.clone()).await,
+            Command::OrganiserCommand(obey_organiser) => {
+                command_each(vec![handle.clone()], obey_organiser).await
+            }
+            Command::StoreCommand(store_command) => {
+                run_store_command(store_command, store.clone(), entries.clone()).await
+            }
             Command::Reload => Reply::Error("a local event has nothing to reload".to_owned()),
             Command::Drain => stop(EventCommand::Drain).await,
             Command::Stop => stop(EventCommand::Abort).await,
@@ -258,24 +276,29 @@ async fn status(handles: Vec<EventHandle>) -> Reply {
     )
 }
 
-async fn steer_each(handles: Vec<EventHandle>, steer: Steer) -> Reply {
-    let answers = join_all(
-        handles.iter().map(|handle| handle.ask(|answer| EventCommand::Steer(steer.clone(), answer))),
-    )
-    .await;
+async fn command_each(handles: Vec<EventHandle>, obey_organiser: OrganiserCommand) -> Reply {
+    let answers =
+        join_all(handles.iter().map(|handle| {
+            handle.ask(|answer| EventCommand::OrganiserCommand(obey_organiser.clone(), answer))
+        }))
+        .await;
     let answers =
         answers.into_iter().map(|answer| answer.unwrap_or_else(|| Err("the event has ended".to_owned())));
     answers.collect::<Result<Vec<_>, _>>().map_or_else(Reply::Error, |done| Reply::Done(done.join("\n")))
 }
 
-async fn keep_up(upkeep: Upkeep, archive: SharedStore, posts: Vec<Post>) -> Reply {
-    match upkeep.perform(&archive).await {
+async fn run_store_command(
+    store_command: StoreCommand,
+    store: SharedStore,
+    entries: Vec<RunnerEntry>,
+) -> Reply {
+    match store_command.perform(&store).await {
         Ok((done, corrected)) => {
             if let Some(corrected) = corrected
-                && let Some(Post { handle, .. }) =
-                    posts.iter().rfind(|post| post.fingerprint == corrected.fingerprint)
+                && let Some(RunnerEntry { handle, .. }) =
+                    entries.iter().rfind(|entry| entry.fingerprint == corrected.fingerprint)
             {
-                let _the_store_has_it = handle.orders.send(EventCommand::Corrected(corrected)).await;
+                let _the_store_has_it = handle.commands.send(EventCommand::Corrected(corrected)).await;
             }
             Reply::Done(done)
         }

@@ -27,7 +27,7 @@ use crate::hall::event::{Announcement, EventContext, EventEnd, EventSettings};
 use crate::hall::metrics::Metrics;
 use crate::net::Connection;
 use crate::net::listener::{Listener, Opening};
-use crate::net::relay::{Dial, Journal, NoScreen, Relay, RelayConfig};
+use crate::net::relay::{Dial, Journal, NoDisplay, Relay, RelayConfig};
 use crate::net::wire::{Hello, LINE_LIMIT, VERSION};
 use crate::store::{SharedStore, Store};
 use crate::tournament::Summary;
@@ -81,13 +81,13 @@ struct Heard {
     close: Option<EventEnd>,
 }
 
-async fn serve(folder: PathBuf, terms: EventSettings, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
-    let (archive, hall_clock) = (SharedStore::new(Store::open(&folder)?)?, HallClock::start());
+async fn serve(folder: PathBuf, settings: EventSettings, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
+    let (store, hall_clock) = (SharedStore::new(Store::open(&folder)?)?, HallClock::start());
     let (announcements, mut queue) = mpsc::channel(16);
     let context = EventContext {
         is_aside: false,
         aliases: None,
-        archive: archive.clone(),
+        store: store.clone(),
         hall_clock: hall_clock.clone(),
         metrics: Metrics::default(),
         live_games: Default::default(),
@@ -105,15 +105,17 @@ async fn serve(folder: PathBuf, terms: EventSettings, heard: Arc<Mutex<Heard>>) 
     });
     let reread = Arc::new(|| anyhow::bail!("there is no config file"));
     let premises = ServerContext {
-        archive,
+        store,
         hall_clock,
         page: None,
-        venue_for: Box::new(move |_| context.clone()),
+        context_for: Box::new(move |_| context.clone()),
         reread,
     };
     let listener = SimListener(TcpListener::bind((Ipv4Addr::UNSPECIFIED, PORT)).await?);
     let (_asking, requests) = mpsc::channel(1);
-    Server::new(premises).run(ServerConfig { events: vec![terms], roster: None }, listener, requests).await?;
+    Server::new(premises)
+        .run(ServerConfig { events: vec![settings], roster: None }, listener, requests)
+        .await?;
     std::future::pending().await
 }
 
@@ -128,7 +130,7 @@ async fn join(key: String, slots: u16, cut: Arc<Notify>) -> turmoil::Result {
         wait: 120 * MINUTE,
     };
     let launcher = Launcher::new(HallClock::start(), SocketOptions::default());
-    Ok(Relay::new(config, launcher, Box::new(NoScreen), Journal::default()).run().await?)
+    Ok(Relay::new(config, launcher, Box::new(NoDisplay), Journal::default()).run().await?)
 }
 
 struct World<'a> {
@@ -185,9 +187,10 @@ impl World<'_> {
         let format = Format { system, ..Format::default() };
         let plan = Plan::plain(game_spec, setups, PlanSettings { games, control, seed, format });
         let once = EventSettings::once("simulated", "simulated".to_owned(), plan, entrants);
-        let (terms, heard) = (EventSettings { reconnect, absence, ..once }, Arc::<Mutex<Heard>>::default());
+        let (settings, heard) =
+            (EventSettings { reconnect, absence, ..once }, Arc::<Mutex<Heard>>::default());
         let (folder, server_heard) = (folder.to_owned(), heard.clone());
-        sim.host("server", move || serve(folder.clone(), terms.clone(), server_heard.clone()));
+        sim.host("server", move || serve(folder.clone(), settings.clone(), server_heard.clone()));
         let clients: Vec<_> =
             (0..entrants).map(|number| (format!("client{number}"), Arc::new(Notify::new()))).collect();
         for (name, cut) in &clients {

@@ -19,7 +19,7 @@ use self::dial::Welcomed;
 pub use self::dial::{Dial, TcpDial};
 use self::handshake::Prover;
 pub use self::journal::Journal;
-pub use self::retry::Patience;
+pub use self::retry::RetryLimits;
 use self::retry::{Outage, rounded};
 use self::run::{Run, Starter};
 use super::wire::{Hello, Message, RunId, Welcome};
@@ -39,7 +39,7 @@ const MIN_RECONNECT_INTERVAL: Duration = Duration::from_millis(300);
 pub struct UnusableAgent(String);
 
 /// What a client shows its user.
-pub trait Screen: Send {
+pub trait ClientDisplay: Send {
     /// Shows a message from the server, or an agent's exit.
     fn show(&mut self, message: &Message);
 
@@ -48,9 +48,9 @@ pub trait Screen: Send {
 }
 
 /// Shows nothing, for a client that has no user.
-pub struct NoScreen;
+pub struct NoDisplay;
 
-impl Screen for NoScreen {
+impl ClientDisplay for NoDisplay {
     fn show(&mut self, _message: &Message) {}
 
     fn note(&mut self, _text: &str) {}
@@ -60,10 +60,10 @@ pub struct Relay {
     dial: Box<dyn Dial>,
     hello: Hello,
     agent: String,
-    limits: Patience,
+    limits: RetryLimits,
     prover: Option<Prover>,
     launcher: Launcher,
-    display: Box<dyn Screen>,
+    display: Box<dyn ClientDisplay>,
     journal: Journal,
     channel: Channel,
 }
@@ -85,15 +85,20 @@ pub struct RelayConfig {
 }
 
 impl Relay {
-    pub fn new(config: RelayConfig, launcher: Launcher, display: Box<dyn Screen>, journal: Journal) -> Self {
+    pub fn new(
+        config: RelayConfig,
+        launcher: Launcher,
+        display: Box<dyn ClientDisplay>,
+        journal: Journal,
+    ) -> Self {
         let RelayConfig { dial, hello, agent, wait } = config;
         let hello = Hello { takes_next: true, ..hello };
-        let (limits, prover) = (Patience::of(wait), hello.token.as_deref().map(Prover::new));
+        let (limits, prover) = (RetryLimits::of(wait), hello.token.as_deref().map(Prover::new));
         Self { dial, hello, agent, limits, prover, launcher, display, journal, channel: Channel::new() }
     }
 
     /// Replaces the single `wait` of the config with separate limits.
-    pub fn with_patience(self, limits: Patience) -> Self {
+    pub fn with_retry_limits(self, limits: RetryLimits) -> Self {
         Self { limits, ..self }
     }
 

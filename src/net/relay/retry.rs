@@ -11,7 +11,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct RetryLimits {
     /// This applies to the first connection, where the address may simply be wrong.
     pub first: Duration,
     /// This applies after a drop, when the hall may be waiting for this client.
@@ -21,7 +21,7 @@ pub struct Patience {
     pub while_stopped: Duration,
 }
 
-impl Patience {
+impl RetryLimits {
     pub const USUAL: Self =
         Self { first: MINUTE, again: Duration::from_secs(6 * HOUR.as_secs()), while_stopped: HOUR };
 
@@ -39,7 +39,7 @@ pub struct FailedAttempt {
 
 /// One stretch of time without the server.
 pub struct Outage {
-    limits: Patience,
+    limits: RetryLimits,
     address: String,
     was_welcomed: bool,
     began: Instant,
@@ -48,13 +48,13 @@ pub struct Outage {
 }
 
 impl Outage {
-    pub fn new(limits: Patience, address: String, was_welcomed: bool) -> Self {
+    pub fn new(limits: RetryLimits, address: String, was_welcomed: bool) -> Self {
         Self { limits, address, was_welcomed, began: Instant::now(), stopped_since: None, last_notice: None }
     }
 
     /// How much longer the server is to be tried.
     pub fn left(&self) -> Duration {
-        let Patience { first, again, while_stopped } = self.limits;
+        let RetryLimits { first, again, while_stopped } = self.limits;
         let left = if self.was_welcomed { again } else { first }.saturating_sub(self.began.elapsed());
         match self.stopped_since {
             Some(since) => left.min(while_stopped.saturating_sub(since.elapsed())),
@@ -113,7 +113,7 @@ mod tests {
     use super::*;
 
     /// Tries once a second. Returns the seconds until the client gives up, and how often it spoke.
-    async fn retry(limits: Patience, was_welcomed: bool, is_stopped: impl Fn(u64) -> bool) -> (u64, u64) {
+    async fn retry(limits: RetryLimits, was_welcomed: bool, is_stopped: impl Fn(u64) -> bool) -> (u64, u64) {
         let mut outage = Outage::new(limits, "hall:1235".to_owned(), was_welcomed);
         let (mut second, mut words) = (0, 0);
         while let Ok(word) =
@@ -127,18 +127,18 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_welcomed_client_tries_for_hours_and_says_so_every_minute() {
-        assert_eq!(retry(Patience::USUAL, true, |_| false).await, (6 * 3600, 6 * 60));
-        assert_eq!(retry(Patience::USUAL, true, |_| true).await, (3600, 60));
-        assert_eq!(retry(Patience::USUAL, true, |second| second >= 7200).await.0, 7200 + 3600);
-        assert_eq!(retry(Patience::USUAL, true, |second| second < 3000).await.0, 6 * 3600);
+        assert_eq!(retry(RetryLimits::USUAL, true, |_| false).await, (6 * 3600, 6 * 60));
+        assert_eq!(retry(RetryLimits::USUAL, true, |_| true).await, (3600, 60));
+        assert_eq!(retry(RetryLimits::USUAL, true, |second| second >= 7200).await.0, 7200 + 3600);
+        assert_eq!(retry(RetryLimits::USUAL, true, |second| second < 3000).await.0, 6 * 3600);
     }
 
     #[tokio::test(start_paused = true)]
     async fn the_first_connection_and_a_given_wait_are_not_stretched() {
         for is_stopped in [false, true] {
-            assert_eq!(retry(Patience::USUAL, false, |_| is_stopped).await, (60, 1));
+            assert_eq!(retry(RetryLimits::USUAL, false, |_| is_stopped).await, (60, 1));
             for wait in [5, 9000] {
-                let limits = Patience::of(Duration::from_secs(wait));
+                let limits = RetryLimits::of(Duration::from_secs(wait));
                 assert_eq!(retry(limits, true, |_| is_stopped).await.0, wait);
             }
         }

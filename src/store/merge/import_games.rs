@@ -11,7 +11,7 @@ use crate::tournament::{Fixture, GameId};
 
 /// What became of the shards' games.
 #[derive(Clone, Copy, Default, serde::Serialize)]
-pub struct Tally {
+pub struct MergeCounts {
     pub added: u64,
     /// Games that were there already.
     pub repeats: u64,
@@ -31,7 +31,7 @@ pub struct GameImporter<'a> {
     known: HashMap<GameKey, GameId>,
     /// The fixtures that have a game that counts.
     pub played: HashSet<Fixture>,
-    pub tally: Tally,
+    pub counts: MergeCounts,
 }
 
 impl<'a> GameImporter<'a> {
@@ -49,7 +49,7 @@ impl<'a> GameImporter<'a> {
             last_id: store.last_game_id()?,
             known,
             played,
-            tally: Tally::default(),
+            counts: MergeCounts::default(),
         })
     }
 
@@ -57,12 +57,12 @@ impl<'a> GameImporter<'a> {
         shard.each_game_key(event, |id, key @ (fixture, _), is_void| {
             let corrections = shard.corrections(id)?;
             if let Some(&ours) = self.known.get(&key) {
-                self.tally.repeats += u64::from(!is_void);
+                self.counts.repeats += u64::from(!is_void);
                 if self.correct(ours, &corrections)? {
                     self.played.remove(&fixture);
                 }
             } else if !is_void && !self.played.insert(fixture) {
-                self.tally.replays += 1;
+                self.counts.replays += 1;
             } else {
                 let (_, mut record) = shard.record(id)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
                 self.last_id += 1;
@@ -70,7 +70,7 @@ impl<'a> GameImporter<'a> {
                 insert_game_result(self.transaction, self.event, &record)?;
                 self.correct(self.last_id, &corrections)?;
                 self.known.insert(key, self.last_id);
-                self.tally.added += u64::from(!is_void);
+                self.counts.added += u64::from(!is_void);
             }
             Ok(())
         })
@@ -78,14 +78,14 @@ impl<'a> GameImporter<'a> {
 
     /// Copies the corrections that are later than the game's own. Returns whether they voided it.
     fn correct(&mut self, game: GameId, theirs: &[Correction]) -> Result<bool> {
-        let is_void = |correction: &Correction| correction.verdict == CorrectedResult::Void;
+        let is_void = |correction: &Correction| correction.result == CorrectedResult::Void;
         let latest = self.store.corrections(game)?.pop();
         let is_newer =
             |theirs: &&Correction| latest.as_ref().is_none_or(|ours| !is_void(ours) && ours.at < theirs.at);
         let newer: Vec<_> = theirs.iter().filter(is_newer).collect();
-        for Correction { verdict, reason, at } in &newer {
-            insert_correction(self.transaction, game, *verdict, reason, *at)?;
-            self.tally.corrections += 1;
+        for Correction { result, reason, at } in &newer {
+            insert_correction(self.transaction, game, *result, reason, *at)?;
+            self.counts.corrections += 1;
         }
         Ok(newer.into_iter().any(is_void))
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub use self::folder::ShardFolder;
 use self::import_games::GameImporter;
-pub use self::import_games::Tally;
+pub use self::import_games::MergeCounts;
 use self::part::Part;
 use super::open::copy_aliases_key;
 use super::write::{NEXT_RECENCY, apply, insert_event};
@@ -22,7 +22,7 @@ pub struct Merged {
     /// How many shards the event was split into.
     pub shards: u32,
     pub played: HashSet<Fixture>,
-    pub tally: Tally,
+    pub counts: MergeCounts,
 }
 
 /// Merges the shards in `folders` into the data folder `data`, unless they are of several events.
@@ -38,7 +38,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
 
     let store = Store::open(data)?;
     let transaction = store.database.unchecked_transaction()?;
-    let (shards, size) = (first.of, first.event.plan.scheme().deal().size(first.event.entrants.len()));
+    let (shards, size) = (first.of, first.event.plan.scheme().shard_plan().size(first.event.entrants.len()));
     let id = match store.earlier_merge(first, first_path, data)? {
         Some(id) => id,
         None => {
@@ -57,7 +57,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
             changes.try_for_each(|change| apply(&transaction, id, &change))?;
         }
     }
-    let GameImporter { played, tally, .. } = importer;
+    let GameImporter { played, counts, .. } = importer;
     if played.len() as u64 == size {
         apply(&transaction, id, &Change::Finished(true))?;
     } else {
@@ -66,7 +66,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
     transaction.execute(&format!("UPDATE events SET recency = {NEXT_RECENCY} WHERE id = ?"), [id])?;
     let event = store.event(id)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
     transaction.commit()?;
-    Ok(Merged { event, shards, played, tally })
+    Ok(Merged { event, shards, played, counts })
 }
 
 impl Store {

@@ -55,14 +55,14 @@ pub fn insert_game_result(transaction: &Transaction<'_>, event: EventId, record:
 pub fn insert_correction(
     transaction: &Transaction<'_>,
     game: GameId,
-    verdict: CorrectedResult,
+    result: CorrectedResult,
     reason: &str,
     at: SystemTime,
 ) -> Result<()> {
-    let winner = if let CorrectedResult::Winner(seat) = verdict { seat.map(|seat| seat as u8) } else { None };
+    let winner = if let CorrectedResult::Winner(seat) = result { seat.map(|seat| seat as u8) } else { None };
     transaction.execute(
         "INSERT INTO corrections (game, void, winner, reason, at_ms) VALUES (?, ?, ?, ?, ?)",
-        params![game, verdict == CorrectedResult::Void, winner, reason, to_millis(at)],
+        params![game, result == CorrectedResult::Void, winner, reason, to_millis(at)],
     )?;
     Ok(())
 }

@@ -184,12 +184,12 @@ fn insert_submission(transaction: &Transaction<'_>, event: EventId, submission: 
 }
 
 fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairing) -> Result<()> {
-    let Pairing { stage, table, first, second, rounds } = pairing;
+    let Pairing { stage, position, first, second, rounds } = pairing;
     transaction
         .prepare_cached(
             "INSERT INTO pairings (event, stage, place, first, second, first_round, end_round)
              VALUES (?, ?, ?, ?, ?, ?, ?)",
         )?
-        .execute(params![event, stage, table, first, second, rounds.start, rounds.end])?;
+        .execute(params![event, stage, position, first, second, rounds.start, rounds.end])?;
     Ok(())
 }

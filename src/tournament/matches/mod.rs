@@ -8,7 +8,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use self::pairs::{Lead, Pairs};
-pub use self::sprt::{Decision, Trial};
+pub use self::sprt::{Decision, SprtState};
 use super::format::Sprt;
 
 /// The most points that are kept of an SPRT's path. At this limit, every second point is dropped.
@@ -21,7 +21,7 @@ pub struct Match {
     pub all: Pairs,
     /// The pairs in which the two ever chose differently.
     pub divergent: Pairs,
-    pub sprt: Option<Trial>,
+    pub sprt: Option<SprtState>,
     /// The test's log-likelihood ratio after so many pairs.
     pub path: Vec<(u64, f64)>,
     /// The SPRT takes pairs in the order of the schedule, so that quick results do not bias it. `taken` holds those
@@ -32,7 +32,7 @@ pub struct Match {
 
 impl Match {
     pub fn new(test: Option<Sprt>) -> Self {
-        Self { sprt: test.map(|test| Trial::new(test, Pairs::default())), ..Self::default() }
+        Self { sprt: test.map(|test| SprtState::new(test, Pairs::default())), ..Self::default() }
     }
 
     pub fn is_decided(&self) -> bool {
@@ -54,14 +54,14 @@ impl Match {
         {
             self.taken.0[half_points] += 1;
             if self.taken.count() > sprt.counted + sprt.counted / CHECK_FRACTION {
-                sprt = Trial::new(sprt.test, self.taken);
+                sprt = SprtState::new(sprt.test, self.taken);
                 self.extend_path(sprt);
             }
         }
         self.sprt = Some(sprt);
     }
 
-    fn extend_path(&mut self, Trial { counted, llr, .. }: Trial) {
+    fn extend_path(&mut self, SprtState { counted, llr, .. }: SprtState) {
         // The last point is replaced by the new one, unless it is far enough from the point before it.
         if let [.., (before, _), (last, _)] = self.path[..]
             && last - before < counted / PATH_LIMIT as u64

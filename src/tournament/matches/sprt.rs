@@ -19,7 +19,7 @@ pub enum Decision {
 
 /// The state of an SPRT.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Trial {
+pub struct SprtState {
     #[serde(flatten)]
     pub test: Sprt,
     /// How many pairs it has counted.
@@ -29,7 +29,7 @@ pub struct Trial {
     pub accepted: Option<Decision>,
 }
 
-impl Trial {
+impl SprtState {
     pub fn new(test: Sprt, pairs: Pairs) -> Self {
         let bounds = [(test.beta / (1.0 - test.alpha)).ln(), ((1.0 - test.beta) / test.alpha).ln()];
         let llr = if pairs.count() == 0 { 0.0 } else { llr(test, pairs) };

@@ -27,7 +27,7 @@ fn the_log_likelihood_ratio_has_its_worked_values() {
         (test(Model::Normalised, [0.0, 2.0]), [365, 16618, 36229, 16974, 390], "2.25 -2.944 2.944 None"),
         (test(Model::Logistic, [0.5, 2.5]), [223, 9863, 21279, 10037, 246], "-3.07 -2.944 2.944 Some(H0)"),
     ] {
-        let Trial { llr, bounds: [low, high], accepted, .. } = Trial::new(test, Pairs(pairs));
+        let SprtState { llr, bounds: [low, high], accepted, .. } = SprtState::new(test, Pairs(pairs));
         assert_eq!(format!("{llr:.2} {low:.3} {high:.3} {accepted:?}"), figures);
     }
 }
@@ -48,7 +48,7 @@ fn every_figure_is_finite_or_left_out() {
             .into_iter()
             .flat_map(|model| [(model, [0.0, 5.0]), (model, [-200.0, 200.0]), (model, [-20.0, 20.0])])
         {
-            let llr = Trial::new(test(model, elo), pairs).llr;
+            let llr = SprtState::new(test(model, elo), pairs).llr;
             assert!(llr.is_finite(), "{pairs:?} {model:?} {elo:?}");
             assert!(
                 elo[0] == 0.0

@@ -38,7 +38,7 @@ pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
     let mut paired = HashMap::<_, ([Option<EntrantId>; 2], u32)>::new();
     for pairing in standings.pairings() {
         let players = [Some(pairing.first), pairing.second];
-        paired.entry((pairing.stage as usize, pairing.table)).or_insert((players, 0)).1 +=
+        paired.entry((pairing.stage as usize, pairing.position)).or_insert((players, 0)).1 +=
             pairing.rounds.len() as u32;
     }
     let entrants = standings.names().len();
@@ -47,14 +47,15 @@ pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
     let mut stages = Vec::new();
     while field.len() > 1 {
         let stage = stages.len();
-        let tie = |(table, &players): (usize, &[Option<EntrantId>; 2])| {
-            let rounds = paired.get(&(stage, table)).map_or(0, |&(_, rounds)| rounds);
+        let tie = |(position, &players): (usize, &[Option<EntrantId>; 2])| {
+            let rounds = paired.get(&(stage, position)).map_or(0, |&(_, rounds)| rounds);
             let tie = with_result(
                 Tie { players, is_bye: stage == 0 && players[1].is_none(), rounds, ..Tie::default() },
                 standings,
             );
             // Once the next stage is paired, that decides who went on, even if a result is corrected later.
-            let went_on = paired.get(&(stage + 1, table / 2)).and_then(|(players, _)| players[table % 2]);
+            let went_on =
+                paired.get(&(stage + 1, position / 2)).and_then(|(players, _)| players[position % 2]);
             Tie { winner: went_on.or(tie.winner), ..tie }
         };
         let ties: Vec<_> = field.as_chunks().0.iter().enumerate().map(tie).collect();
@@ -87,10 +88,16 @@ pub fn pair_stage(standings: &Standings) -> Vec<Pairing> {
     let (bracket, scheme) = (bracket(standings), standings.scheme());
     let is_open = |tie: &Tie| tie.winner.is_none() || tie.rounds == 0;
     let Some(stage) = bracket.iter().position(|ties| ties.iter().any(is_open)) else { return Vec::new() };
-    let pairing = |(table, tie): (usize, &Tie)| {
+    let pairing = |(position, tie): (usize, &Tie)| {
         let start = stage as u32 * most_rounds(standings) + tie.rounds;
         let rounds = start..start + if tie.rounds == 0 { scheme.rounds } else { scheme.setups as u32 };
-        Some(Pairing { stage: stage as u32, table, first: tie.players[0]?, second: tie.players[1], rounds })
+        Some(Pairing {
+            stage: stage as u32,
+            position,
+            first: tie.players[0]?,
+            second: tie.players[1],
+            rounds,
+        })
     };
     bracket[stage].iter().enumerate().filter(|(_, tie)| is_open(tie)).filter_map(pairing).collect()
 }

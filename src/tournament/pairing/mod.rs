@@ -43,15 +43,15 @@ impl Pairer {
         };
         // A ladder stops when its round numbers run out, after a billion pairs.
         let end = (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / 2);
-        let pairing = |(table, (first, second))| {
-            Some(Pairing { stage, table, first, second, rounds: end? - scheme.rounds..end? })
+        let pairing = |(position, (first, second))| {
+            Some(Pairing { stage, position, first, second, rounds: end? - scheme.rounds..end? })
         };
         pairs.into_iter().enumerate().filter_map(pairing).collect()
     }
 }
 
 /// For each entrant, whether a later pairing may give it a game.
-pub fn will_be_drawn(standings: &Standings) -> Vec<bool> {
+pub fn may_be_paired_later(standings: &Standings) -> Vec<bool> {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
     match scheme.format.system {
         System::RoundRobin | System::Gauntlet => vec![false; entrants],
@@ -68,7 +68,7 @@ pub fn will_be_drawn(standings: &Standings) -> Vec<bool> {
 }
 
 /// How many games are yet to be paired, if nobody leaves and no tie is played off.
-pub fn games_to_draw(standings: &Standings) -> u64 {
+pub fn games_yet_to_pair(standings: &Standings) -> u64 {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
     let meetings = match scheme.format.system {
         System::Swiss => {

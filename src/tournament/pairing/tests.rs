@@ -262,7 +262,7 @@ fn a_result_that_changes_later_leaves_the_bracket_as_it_was_paired() {
     assert_eq!(winners(&standings), [Some(0), Some(1), None]);
     assert_eq!(
         knockout::pair_stage(&standings),
-        [Pairing { stage: 1, table: 0, first: 0, second: Some(1), rounds: 5..6 }]
+        [Pairing { stage: 1, position: 0, first: 0, second: Some(1), rounds: 5..6 }]
     );
     standings.set_closed(true);
     assert_eq!(winners(&standings)[2], Some(0));

@@ -22,7 +22,7 @@ pub trait Schedule: Send + Sync {
     fn add(&mut self, _pairing: &Pairing) {}
 
     /// Drops every pair of games that has not begun.
-    fn curtail(&mut self) {}
+    fn drop_unstarted_pairs(&mut self) {}
 
     fn total(&self) -> u64;
 
@@ -53,10 +53,10 @@ pub trait Schedule: Send + Sync {
 impl Scheme {
     /// A schedule with no entrants yet.
     pub fn schedule(&self) -> Box<dyn Schedule> {
-        if self.format.is_drawn() {
+        if self.format.is_paired_in_stages() {
             Box::<PairedGames>::default()
         } else {
-            Box::new(RoundRobin::new(self.deal(), self.format.shard.unwrap_or(Shard::WHOLE)))
+            Box::new(RoundRobin::new(self.shard_plan(), self.format.shard.unwrap_or(Shard::WHOLE)))
         }
     }
 }

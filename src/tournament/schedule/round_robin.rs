@@ -138,7 +138,7 @@ impl Schedule for RoundRobin {
     }
 
     /// Only a match between two is ever cut short, and never a shard of one.
-    fn curtail(&mut self) {
+    fn drop_unstarted_pairs(&mut self) {
         let [unstarted] = &mut self.unstarted[..] else { return };
         let dropped = *unstarted / 2 * 2;
         *unstarted -= dropped;

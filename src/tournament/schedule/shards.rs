@@ -17,7 +17,7 @@ pub struct ShardPlan {
 
 impl Scheme {
     /// The games of a round robin or a gauntlet. It means nothing in the other formats.
-    pub fn deal(&self) -> ShardPlan {
+    pub fn shard_plan(&self) -> ShardPlan {
         let is_gauntlet = self.format.system == System::Gauntlet;
         let challengers = if is_gauntlet { self.format.challengers() } else { usize::MAX };
         ShardPlan { challengers, legs: 2 * self.rounds }

@@ -91,7 +91,7 @@ pub fn describe_error(error: &io::Error) -> String {
 }
 
 /// Lowers this thread's priority. Only Linux has a priority for each thread.
-pub fn give_way(by: i32) {
+pub fn lower_thread_priority(by: i32) {
     if cfg!(target_os = "linux") {
         let _then_it_runs_as_before = rustix::process::nice(by);
     }

@@ -57,7 +57,7 @@ pub fn describe_error(error: &io::Error) -> String {
     error.to_string()
 }
 
-pub fn give_way(_by: i32) {}
+pub fn lower_thread_priority(_by: i32) {}
 
 pub struct StopSignals(CtrlC);
 

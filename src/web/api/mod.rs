@@ -72,7 +72,7 @@ impl FromRequestParts<Arc<WebState>> for Caller {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, web: &Arc<WebState>) -> Result<Self, ApiError> {
-        Ok(Self::new(&web.context.passes, bearer(&parts.headers)))
+        Ok(Self::new(&web.context.page_tokens, bearer(&parts.headers)))
     }
 }
 

@@ -60,7 +60,7 @@ pub async fn open(
 ) -> ApiResult<SeatTaken> {
     let (browser_play, too_many) = (web.browser_play()?, |why| ApiError(StatusCode::TOO_MANY_REQUESTS, why));
     browser_play.check_room_for(address).map_err(too_many)?;
-    let loan = match &request.opponent {
+    let reservation = match &request.opponent {
         OpponentRequest::Agent { event, name } => {
             let handle = web
                 .context
@@ -69,16 +69,16 @@ pub async fn open(
                 .event(event.as_deref())
                 .cloned()
                 .map_err(ApiError::bad_request)?;
-            let loan = match web.real_name(&handle, name).await {
-                Some(name) => handle.ask(|answer| EventCommand::Lend(name, answer)).await.flatten(),
+            let reservation = match web.real_name(&handle, name).await {
+                Some(name) => handle.ask(|answer| EventCommand::Reserve(name, answer)).await.flatten(),
                 None => None,
             };
             web.forget_statuses().await;
-            Some(loan.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
+            Some(reservation.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
         }
         _ => None,
     };
-    let game = browser_play.new_game(request, loan).map_err(ApiError::bad_request)?;
+    let game = browser_play.new_game(request, reservation).map_err(ApiError::bad_request)?;
     let (id, key) = browser_play.open(game, address).map_err(too_many)?;
     Ok(Json(SeatTaken { table: id, key }))
 }

@@ -75,7 +75,7 @@ impl WebState {
                 Some(game) => GameView::live(cache, &game, may_see_it_live.then_some(wanted), caller),
                 None => GameView::stored(store, cache, id, wanted, caller)?.ok_or_else(missing)?,
             };
-            if cache.cast.has_aliases && caller.is_organiser() {
+            if cache.public_names.has_aliases && caller.is_organiser() {
                 view.stored_id = Some(id);
             }
             Ok(view)

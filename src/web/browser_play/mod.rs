@@ -22,7 +22,7 @@ use crate::agent::Launcher;
 use crate::game::Seat;
 use crate::hall::event::{EventContext, SingleGames};
 use crate::hall::referee::{Agent, Player};
-use crate::store::CASUAL;
+use crate::store::BROWSER_FINGERPRINT;
 use crate::tournament::Fixture;
 use crate::util::lock;
 
@@ -34,7 +34,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// The largest board, search depth and thinking time that a visitor may ask for.
 #[derive(Clone, Copy, serde::Serialize)]
-pub struct Allowance {
+pub struct PlayLimits {
     size: u64,
     depth: u64,
     seconds: f64,
@@ -43,13 +43,13 @@ pub struct Allowance {
     is_beside_events: bool,
 }
 
-impl Allowance {
+impl PlayLimits {
     pub const BESIDE_EVENTS: Self = Self { size: 13, depth: 4, seconds: 2.0, is_beside_events: true };
     pub const ALONE: Self = Self { size: 19, depth: 6, seconds: 10.0, is_beside_events: false };
 }
 
 pub struct BrowserPlay {
-    allowance: Allowance,
+    play_limits: PlayLimits,
     context: EventContext,
     launcher: Launcher,
     /// The games run on the hall's thread, beside the connections of their agents.
@@ -59,10 +59,10 @@ pub struct BrowserPlay {
 }
 
 impl BrowserPlay {
-    pub fn new(allowance: Allowance, context: EventContext, launcher: &Launcher) -> Self {
-        let (launcher, runtime) = (launcher.modest(), Handle::current());
-        let context = EventContext { is_aside: allowance.is_beside_events, ..context };
-        Self { allowance, context, launcher, runtime, games: Mutex::default() }
+    pub fn new(play_limits: PlayLimits, context: EventContext, launcher: &Launcher) -> Self {
+        let (launcher, runtime) = (launcher.low_priority(), Handle::current());
+        let context = EventContext { is_aside: play_limits.is_beside_events, ..context };
+        Self { play_limits, context, launcher, runtime, games: Mutex::default() }
     }
 
     pub(super) fn find(&self, id: &str) -> Option<Arc<BrowserGame>> {
@@ -114,7 +114,7 @@ async fn host(
     let (factory, recall) = match &opponent {
         Opponent::Person => (None, CancellationToken::new()),
         Opponent::Bot(_, factory) => (Some(factory.clone()), CancellationToken::new()),
-        Opponent::Agent(_, loan) => (Some(loan.source.clone()), loan.recall.clone()),
+        Opponent::Agent(_, reservation) => (Some(reservation.contact.clone()), reservation.recall.clone()),
     };
     let entrants = browser_game.wait_for_players().await?.map(|name| (name, "the browser".to_owned()));
     let mut other: Box<dyn Player> = match factory {
@@ -127,8 +127,8 @@ async fn host(
         players.reverse();
     }
     let play = async {
-        let event = SingleGames::open(context, CASUAL, plan, entrants, None).await?;
-        let table = event.table(Fixture { players: [0, 1], round: 0 });
+        let event = SingleGames::open(context, BROWSER_FINGERPRINT, plan, entrants, None).await?;
+        let table = event.referee(Fixture { players: [0, 1], round: 0 });
         browser_game.begin(table.live.game.id);
         event.play_at(table, players).await?;
         event.finish().await

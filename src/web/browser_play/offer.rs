@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::{Allowance, BrowserPlay};
+use super::{BrowserPlay, PlayLimits};
 use crate::game::BotType;
-use crate::games::{GAMES, GameSpec};
+use crate::games::{FormField, GAMES, GameSpec};
 
 #[derive(Serialize)]
 pub struct Offer {
     games: Vec<OfferedGame>,
-    limits: Allowance,
+    limits: PlayLimits,
 }
 
 #[derive(Serialize)]
@@ -21,8 +21,7 @@ struct OfferedGame {
     seats: [&'static str; 2],
     bots: Vec<OfferedBot>,
     suggested_bot: Option<&'static str>,
-    #[serde(rename = "fields", serialize_with = "serialize_fields")]
-    spec: &'static GameSpec,
+    fields: &'static [FormField],
     /// For each key that any game's form has, `has_KEY` says whether this game's has it.
     #[serde(flatten)]
     has_fields: BTreeMap<String, bool>,
@@ -33,10 +32,6 @@ struct OfferedBot {
     name: &'static str,
     about: &'static str,
     has_depth: bool,
-}
-
-fn serialize_fields<S: Serializer>(game: &GameSpec, serializer: S) -> Result<S::Ok, S::Error> {
-    game.page.fields.serialize(serializer)
 }
 
 /// The keys of every game's fields.
@@ -58,7 +53,7 @@ impl OfferedGame {
             seats: game.seats,
             bots: game.agents.bots.iter().map(bot).collect(),
             suggested_bot: game.page.suggested_bot,
-            spec: game,
+            fields: game.page.fields,
             has_fields: field_keys().map(has).collect(),
         }
     }
@@ -67,6 +62,6 @@ impl OfferedGame {
 impl BrowserPlay {
     pub(in crate::web) fn offer(&self) -> Offer {
         let games = GAMES.iter().copied().filter(|game| game.has_own_rules());
-        Offer { games: games.map(OfferedGame::new).collect(), limits: self.allowance }
+        Offer { games: games.map(OfferedGame::new).collect(), limits: self.play_limits }
     }
 }

@@ -13,7 +13,7 @@ use crate::agent::connection::AgentFactory;
 use crate::game::clock::{Limit, TimeControl};
 use crate::game::{BotSpec, Files, Purpose, Seat};
 use crate::games::{GAMES, GameOptions, GameSpec, OwnOptions, Plan, PlanSettings};
-use crate::hall::event::Loan;
+use crate::hall::event::Reservation;
 use crate::tournament::format::Format;
 use crate::util::random::new_seed;
 use crate::util::secret;
@@ -71,7 +71,7 @@ pub struct NewGame {
 pub(super) enum Opponent {
     Person,
     Bot(String, Arc<dyn AgentFactory>),
-    Agent(String, Box<Loan>),
+    Agent(String, Box<Reservation>),
 }
 
 impl Opponent {
@@ -93,27 +93,27 @@ fn check_is_offered(game_spec: &GameSpec) -> Result<(), String> {
 }
 
 impl BrowserPlay {
-    /// `loan` is the borrowed agent, if the request names an entrant.
+    /// `reservation` is the borrowed agent, if the request names an entrant.
     pub(in crate::web) fn new_game(
         &self,
         request: GameRequest,
-        loan: Option<Loan>,
+        reservation: Option<Reservation>,
     ) -> Result<NewGame, String> {
         let seat =
             *Seat::BOTH.get(usize::from(request.seat)).ok_or("the seat is 0, which moves first, or 1")?;
-        let (plan, opponent) = match (&request.opponent, loan) {
-            (OpponentRequest::Agent { name, .. }, Some(loan)) => {
-                check_is_offered(loan.plan.game_spec)?;
+        let (plan, opponent) = match (&request.opponent, reservation) {
+            (OpponentRequest::Agent { name, .. }, Some(reservation)) => {
+                check_is_offered(reservation.plan.game_spec)?;
                 let plan = Plan {
                     games: 1,
                     seed: new_seed(),
-                    secret: loan.plan.game_spec.deals_secrets.then(secret),
-                    setups: loan.plan.setups[..1].to_vec(),
+                    secret: reservation.plan.game_spec.deals_secrets.then(secret),
+                    setups: reservation.plan.setups[..1].to_vec(),
                     format: Format::default(),
                     book: None,
-                    ..loan.plan.clone()
+                    ..reservation.plan.clone()
                 };
-                (plan, Opponent::Agent(name.clone(), Box::new(loan)))
+                (plan, Opponent::Agent(name.clone(), Box::new(reservation)))
             }
             (OpponentRequest::Bot { name, depth, seconds }, _) => {
                 let plan = self.plan(&request, *seconds)?;
@@ -129,7 +129,7 @@ impl BrowserPlay {
 
     fn plan(&self, request: &GameRequest, seconds: Option<f64>) -> Result<Plan, String> {
         let (game_spec, most) =
-            (request.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?, self.allowance);
+            (request.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?, self.play_limits);
         check_is_offered(game_spec)?;
         let seconds = seconds.unwrap_or(1.0);
         if !(0.01..=most.seconds).contains(&seconds) {
@@ -154,7 +154,7 @@ impl BrowserPlay {
         let option = |(key, value): (&String, &Value)| {
             let field = game_spec.page.fields.iter().find(|field| field.key == key);
             let field = field.ok_or_else(|| format!("{} takes no {key}; remove it", game_spec.title))?;
-            field.check(value, self.allowance.size).map(|()| (field.option.to_owned(), value.clone()))
+            field.check(value, self.play_limits.size).map(|()| (field.option.to_owned(), value.clone()))
         };
         values.0.iter().map(option).collect()
     }
@@ -169,10 +169,10 @@ impl BrowserPlay {
             .ok_or_else(|| format!("{} has no bot {}", game_spec.title, quote(name)))?;
         match depth {
             None => BotSpec::parse(bot.name, game_spec.agents.bots),
-            Some(depth) if (1..=self.allowance.depth).contains(&depth) => {
+            Some(depth) if (1..=self.play_limits.depth).contains(&depth) => {
                 BotSpec::parse(&format!("{},depth={depth}", bot.name), game_spec.agents.bots)
             }
-            Some(_) => Err(format!("the depth is from 1 to {} here", self.allowance.depth)),
+            Some(_) => Err(format!("the depth is from 1 to {} here", self.play_limits.depth)),
         }
     }
 }

@@ -1,8 +1,5 @@
 //! An event, its crosstable and its entrants.
 
-use std::borrow::Cow;
-use std::mem::take;
-
 use serde::Serialize;
 
 use super::Caller;
@@ -13,7 +10,7 @@ use crate::report::json::Analysis;
 use crate::report::{ranking, tables};
 use crate::store::{EventId, EventRow, Store, StoreError, to_millis};
 use crate::tournament::format::System;
-use crate::tournament::{EntrantId, Place, Score, Tie};
+use crate::tournament::{EntrantId, Place, Score};
 use crate::web::event_cache::EventCache;
 use crate::web::history::elos;
 
@@ -71,26 +68,12 @@ pub struct EventView<'a> {
     played: u64,
     total: Option<u64>,
     seconds_left: Option<f64>,
-    standings: Vec<Standing<'a>>,
+    standings: Vec<AlwaysOn<'a>>,
     notes: Vec<String>,
     sprt_path: Option<&'a [(u64, f64)]>,
     history: Option<Vec<RatingHistory<'a>>>,
     #[serde(flatten)]
     analysis: Analysis<'a>,
-    /// Under aliases, this replaces the bracket of the analysis.
-    #[serde(rename = "bracket", skip_serializing_if = "Vec::is_empty")]
-    unseeded_bracket: Vec<Vec<UnseededTie<'a>>>,
-}
-
-/// A tie whose entrants' numbers are shuffled, so that the page must not show them as seeds.
-#[derive(Serialize)]
-struct UnseededTie<'a> {
-    entrants: [Option<EntrantId>; 2],
-    players: [Option<&'a str>; 2],
-    points: [f64; 2],
-    winner: Option<&'a str>,
-    is_bye: bool,
-    hides_seeds: bool,
 }
 
 #[derive(Serialize)]
@@ -103,7 +86,7 @@ enum EventState {
 }
 
 #[derive(Serialize)]
-struct Standing<'a> {
+struct AlwaysOn<'a> {
     #[serde(flatten)]
     place: &'a Place,
     presence: Option<&'a str>,
@@ -127,25 +110,13 @@ impl<'a> EventView<'a> {
     ) -> Result<Self, StoreError> {
         let (event, standings, ranking) = (&cache.event, &cache.results.standings, cache.ranking());
         let standing = |place: &'a Place| {
-            let id = cache.cast.stored_number(place.entrant);
+            let id = cache.public_names.stored_number(place.entrant);
             let presence = status.and_then(|status| Some(status.entrants.get(id)?.presence.as_str()));
-            Standing { place, presence, is_yours: caller.owns(&event.entrants[id]) }
+            AlwaysOn { place, presence, is_yours: caller.owns(&event.entrants[id]) }
         };
         let state = status.map(|status| status.state).or(event.is_finished.then_some(State::Finished));
         let mut notes = ranking::notes(standings, ranking);
         notes.extend(cache.results.note().map(String::from));
-        let name = |id: Option<EntrantId>| Some(standings.names()[id?].as_str());
-        let unseeded = |tie: Tie| UnseededTie {
-            entrants: tie.players,
-            players: tie.players.map(name),
-            points: tie.half_points.map(|halves| halves as f64 / 2.0),
-            winner: name(tie.winner),
-            is_bye: tie.is_bye,
-            hides_seeds: true,
-        };
-        let mut analysed = Cow::Borrowed(ranking);
-        let replaces_bracket = cache.cast.has_aliases && !ranking.bracket.is_empty();
-        let stages = if replaces_bracket { take(&mut analysed.to_mut().bracket) } else { Vec::new() };
         Ok(Self {
             heading: Heading::new(cache),
             state: state.map_or(EventState::Stopped, EventState::Known),
@@ -157,11 +128,7 @@ impl<'a> EventView<'a> {
             notes,
             sprt_path: standings.as_match().map(|pair_match| &pair_match.path[..]),
             history: (event.plan.format.system == System::Ladder).then(|| rating_histories(cache)),
-            analysis: Analysis::new(standings, &analysed),
-            unseeded_bracket: stages
-                .into_iter()
-                .map(|ties| ties.into_iter().map(unseeded).collect())
-                .collect(),
+            analysis: Analysis::new(standings, ranking).hiding_seeds(cache.public_names.has_aliases),
         })
     }
 }
@@ -266,7 +233,8 @@ impl<'a> EntrantView<'a> {
             opponents: places.iter().filter_map(opponent).collect(),
             thinking_ms: effort.us / 1000,
             turns: effort.turns,
-            may_read_logs: caller.may_read_logs_of(&cache.event.entrants[cache.cast.stored_number(id)]),
+            may_read_logs: caller
+                .may_read_logs_of(&cache.event.entrants[cache.public_names.stored_number(id)]),
         })
     }
 }

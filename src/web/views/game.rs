@@ -48,15 +48,16 @@ pub struct GameResult {
 
 impl GameRow {
     pub fn stored(cache: &EventCache, summary: &Summary) -> Self {
-        Self::finished(cache, cache.cast.retell(summary))
+        Self::finished(cache, cache.public_names.public_summary(summary))
     }
 
     pub fn live(cache: &EventCache, game: &LiveGame) -> Self {
         // A late entrant may be playing before the store has it.
-        let alias = |id: usize| cache.cast.names.get(id).map_or("a newcomer", String::as_str).to_owned();
+        let alias =
+            |id: usize| cache.public_names.names.get(id).map_or("a newcomer", String::as_str).to_owned();
         let players =
-            if cache.cast.has_aliases { game.fixture.players.map(alias) } else { game.names.clone() };
-        let row = Self::unfinished(cache, cache.cast.game_id(game.id), game.fixture, players);
+            if cache.public_names.has_aliases { game.fixture.players.map(alias) } else { game.names.clone() };
+        let row = Self::unfinished(cache, cache.public_names.game_id(game.id), game.fixture, players);
         Self { started_ms: Some(to_millis(game.started)), ..row }
     }
 
@@ -71,7 +72,7 @@ impl GameRow {
             started_ms: None,
             event_id: event.id,
             event_name: event.title.clone(),
-            entrants: fixture.players.map(|id| cache.cast.number(id)),
+            entrants: fixture.players.map(|id| cache.public_names.number(id)),
             game: event.plan.game_spec.name,
             title: event.plan.title().to_owned(),
             seats: event.plan.game_spec.seats,
@@ -81,7 +82,8 @@ impl GameRow {
 
     /// The summary must already have the public id, and a detail that the caller may read.
     fn finished(cache: &EventCache, Summary { id, fixture, outcome, .. }: Summary) -> Self {
-        let (plan, players) = (&cache.event.plan, fixture.players.map(|id| cache.cast.names[id].clone()));
+        let (plan, players) =
+            (&cache.event.plan, fixture.players.map(|id| cache.public_names.names[id].clone()));
         let winner = outcome.winner.map(|seat| players[seat].clone());
         let result = GameResult {
             reason: outcome.reason,
@@ -183,31 +185,35 @@ impl GameView {
         caller: &Caller,
     ) -> Result<Option<Self>, StoreError> {
         let Some((_, record)) = store.record(id)? else { return Ok(None) };
-        let GameDetails { record, standing, corrections } = GameDetails::new(record, store.corrections(id)?);
-        let (event, cast, fixture) = (&cache.event, &cache.cast, standing.fixture);
-        let players = fixture.players.map(|id| cast.names[id].as_str());
-        let (public_id, started) = (cast.game_id(id), cast.started(store, event, id)?);
+        let GameDetails { record, corrected, corrections } = GameDetails::new(record, store.corrections(id)?);
+        let (event, public_names, fixture) = (&cache.event, &cache.public_names, corrected.fixture);
+        let players = fixture.players.map(|id| public_names.names[id].as_str());
+        let (public_id, started) = (public_names.game_id(id), public_names.started(store, event, id)?);
         let may_read_logs = |seat: Seat| caller.may_read_logs_of(&event.entrants[fixture.players[seat]]);
         // Under aliases, a detail could name someone. The organiser may read it, and so may the owner of
         // an entrant that forfeited.
         let for_caller = |game: &Summary| {
             let is_trusted = caller.is_organiser() || game.outcome.forfeited_by().is_some_and(may_read_logs);
-            if is_trusted { Summary { id: public_id, ..game.clone() } } else { cast.retell(game) }
+            if is_trusted {
+                Summary { id: public_id, ..game.clone() }
+            } else {
+                public_names.public_summary(game)
+            }
         };
-        let correction = |Correction { verdict, reason, .. }: &Correction| {
-            let winner = match verdict {
+        let correction = |Correction { result, reason, .. }: &Correction| {
+            let winner = match result {
                 CorrectedResult::Void => None,
                 CorrectedResult::Winner(seat) => Some(seat.map(|seat| players[seat].to_owned())),
             };
-            let is_withheld = cast.has_aliases && !caller.is_organiser();
+            let is_withheld = public_names.has_aliases && !caller.is_organiser();
             let reason = if is_withheld { "the organiser has the reason" } else { reason };
             CorrectionView { void: winner.is_none(), winner, reason: reason.to_owned() }
         };
-        let void = corrections.iter().any(|correction| correction.verdict == CorrectedResult::Void);
+        let void = corrections.iter().any(|correction| correction.result == CorrectedResult::Void);
         // A void game is played again, and an agent may well make the same moves.
         let stays_hidden = void && event.plan.is_hidden() && !event.is_finished && !caller.is_organiser();
-        let shows_original = standing.outcome != record.summary.outcome && !stays_hidden;
-        let mut summary = for_caller(&standing);
+        let shows_original = corrected.outcome != record.summary.outcome && !stays_hidden;
+        let mut summary = for_caller(&corrected);
         if stays_hidden {
             summary.outcome.detail =
                 "It is to be played again, so it stays hidden until its event is over".to_owned();
@@ -233,7 +239,10 @@ impl GameView {
         let sheet = plan.scoresheet(&event.title, &summary, players, started, plays);
         let (extension, text) = match plan.game_spec.notation {
             Some(notation) => (notation.name, (notation.write)(&sheet)),
-            None => ("json", json::Line::Game(json::Game::new(plan, &summary, plays, &cast.names)).encode()),
+            None => (
+                "json",
+                json::Line::Game(json::Game::new(plan, &summary, plays, &public_names.names)).encode(),
+            ),
         };
         let audience = if viewer == Viewer::Referee { Audience::Review } else { Audience::Viewer(viewer) };
         view.record = Some(RecordFile { name: format!("game-{public_id}.{extension}"), text });

@@ -7,7 +7,7 @@ use crate::games::GameSpec;
 use crate::hall::event::{State, Status};
 use crate::store::{EventId, StoreError};
 use crate::web::browser_play::{BrowserPlay, Offer};
-use crate::web::state::{Invitation, WebState};
+use crate::web::state::{JoinAddress, WebState};
 
 #[derive(Serialize)]
 pub struct HallView {
@@ -23,7 +23,7 @@ pub struct HallView {
 #[derive(Serialize)]
 struct Join {
     #[serde(flatten)]
-    address: Invitation,
+    address: JoinAddress,
     needs_token: bool,
 }
 
@@ -62,7 +62,7 @@ impl HallView {
         Ok(Self {
             default_event: web.default_event()?,
             hosting: statuses.iter().map(hosted).collect::<Result<_, _>>()?,
-            join: context.invitation.clone().map(|address| Join { address, needs_token }),
+            join: context.join_address.clone().map(|address| Join { address, needs_token }),
             play: context.browser_play.as_ref().map(BrowserPlay::offer),
             is_organiser: caller.is_organiser(),
             takes_commands: context.control.is_some(),

@@ -1,4 +1,4 @@
-//! The rows of docs/limits.md, each taken beyond its limit under a cap on memory and a deadline.
+//! The rows of docs/reference/limits.md, each taken beyond its limit under a cap on memory and a deadline.
 //!
 //! Every room has a cap, so a row that the other modules try is not tried again here.
 

@@ -64,7 +64,7 @@ impl Tap {
     }
 }
 
-/// Either end of a connection, made by hand from docs/protocol.md.
+/// Either end of a connection, made by hand from docs/reference/protocol.md.
 struct End(BufReader<TcpStream>);
 
 impl End {

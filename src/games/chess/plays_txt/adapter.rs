@@ -15,10 +15,10 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::protocol::{END, NEW, START, STATE_FILES};
 use crate::agent::Launcher;
-use crate::agent::confine::{Needs, ProcessControl};
+use crate::agent::confine::{ProcessControl, SandboxAccess};
 use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
 use crate::agent::process::{Child, Log};
-use crate::agent::program::{Belongings, Program};
+use crate::agent::program::{OwnFiles, Program};
 use crate::agent::timeout::Pipe;
 use crate::util::os;
 
@@ -41,7 +41,7 @@ impl Layout {
         for file in STATE_FILES.into_iter().chain(["plays.txt", "sprites/chess.png"]) {
             File::create(layout.path(file))?;
         }
-        if is_sandboxed && program.belongings != Belongings::Folder {
+        if is_sandboxed && program.own_files != OwnFiles::Folder {
             return Ok(layout);
         }
         // What it would find beside itself, or by a relative path in its command, is still there.
@@ -117,14 +117,14 @@ pub struct PlaysPipe {
 
 impl PlaysPipe {
     pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, AgentError> {
-        let (starting, log) = (Some(launcher.take_turn().await), Log::new());
+        let (starting, log) = (Some(launcher.wait_to_start().await), Log::new());
         let layout = Layout::new(program, launcher.sandbox().is_some())
             .map_err(|error| AgentError::Hall(format!("could not be given its files: {error}")))?;
-        let needs = Needs {
+        let needs = SandboxAccess {
             folder: Some(layout.work()),
             readable: vec![layout.0.path().to_owned()],
             writable: vec![layout.path("plays.txt")],
-            ..Needs::default()
+            ..SandboxAccess::default()
         };
         let (child, _stdin, stdout) = launcher.start(program, &needs, &log)?;
         child.log_too(stdout);

@@ -10,6 +10,6 @@ use crate::agent::Adapter;
 pub static ADAPTERS: &[Adapter] = &[Adapter {
     protocol: FILES.name,
     start: |program, launcher| {
-        Box::pin(async { Ok(launcher.link(PlaysPipe::start(program, launcher).await?)) })
+        Box::pin(async { Ok(launcher.timed_connection(PlaysPipe::start(program, launcher).await?)) })
     },
 }];

@@ -81,7 +81,7 @@ fn apply_record(record: &Record, settings: &mut Settings, is_given: &dyn Fn(&str
 fn local_name(option: &str, name: &str, settings: &Settings) -> Option<String> {
     let lower = match &*name.to_lowercase() {
         // The game server Woogles uses these names.
-        "crosswordgame" => library::USUAL_LAYOUT.to_owned(),
+        "crosswordgame" => library::DEFAULT_LAYOUT.to_owned(),
         "supercrosswordgame" => "standard21".to_owned(),
         lower if option == "var" => lower.trim_end_matches("_super").to_owned(),
         lower => lower.to_owned(),

@@ -27,7 +27,7 @@ pub use self::request::HELP;
 use self::request::{Command, Request};
 use self::settings::Mode;
 use self::state::ConsoleState;
-use crate::util::exit::{INTERRUPTED, Usage, complain};
+use crate::util::exit::{INTERRUPTED, UsageError, print_error};
 use crate::util::os::StopSignals;
 
 #[derive(clap::Args)]
@@ -53,11 +53,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn read_commands(args: Args, stops: &StopFlags) -> Result<ExitCode> {
-    let (mut state, first) = (ConsoleState::default(), Request::of(args.words).map_err(Usage)?);
+    let (mut state, first) = (ConsoleState::default(), Request::of(args.words).map_err(UsageError)?);
     let is_only_command = !matches!(first.command, Command::SetOptions | Command::Cgp | Command::Load)
         && !first.sets("mode")
         && !first.sets("infile");
-    state.execute(first, &stops.watch(0)).map_err(Usage)?;
+    state.execute(first, &stops.watch(0)).map_err(UsageError)?;
     if is_only_command {
         return Ok(if stops.was_interrupted() { INTERRUPTED.into() } else { ExitCode::SUCCESS });
     }
@@ -66,12 +66,12 @@ fn read_commands(args: Args, stops: &StopFlags) -> Result<ExitCode> {
         let (file, mode) = (state.settings.infile.clone(), state.settings.mode);
         let source = match input.take().filter(|input| input.file == file) {
             Some(source) => input.insert(source),
-            None => input.insert(Input::open(file, mode, stops).map_err(Usage)?),
+            None => input.insert(Input::open(file, mode, stops).map_err(UsageError)?),
         };
         let Some(line) = source.next(mode == Mode::Ucgi) else { break };
         let request = line.text.and_then(|text| Request::parse(&text));
         if let Err(why) = request.and_then(|request| state.execute(request, &stops.watch(line.number))) {
-            complain(
+            print_error(
                 &source.file.as_ref().map_or(why.clone(), |file| {
                     format!("{} line {}: {why}", file.display(), line.line_in_file)
                 }),

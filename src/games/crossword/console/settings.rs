@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::abbreviation::complete;
-use crate::games::crossword::engine::library::{BUILT_IN_WORDS, DEFAULT_WIN_TABLE, USUAL_LAYOUT};
-use crate::games::crossword::engine::{Equity, POINT, USUAL_BINGO, Variant};
+use crate::games::crossword::engine::library::{BUILT_IN_WORDS, DEFAULT_LAYOUT, DEFAULT_WIN_TABLE};
+use crate::games::crossword::engine::{DEFAULT_BINGO, Equity, POINT, Variant};
 use crate::util::os::core_count;
 use crate::util::text::{clean_name, quote};
 
@@ -71,10 +71,10 @@ impl Default for Settings {
         Self {
             sides: ["player 1", "player 2"].map(side),
             tiles: None,
-            layout: USUAL_LAYOUT.to_owned(),
+            layout: DEFAULT_LAYOUT.to_owned(),
             win_table: DEFAULT_WIN_TABLE.to_owned(),
             variant: Variant::Classic,
-            bingo: USUAL_BINGO,
+            bingo: DEFAULT_BINGO,
             folders: vec!["data".into()],
             caches: true,
             plies: 2,

@@ -9,7 +9,7 @@ use crate::util::text::{decode, quote};
 
 pub const BUILT_IN_WORDS: &str = "WORDNIK";
 pub const ENGLISH: &str = "english";
-pub const USUAL_LAYOUT: &str = "standard15";
+pub const DEFAULT_LAYOUT: &str = "standard15";
 pub const DEFAULT_WIN_TABLE: &str = "winpct";
 /// The letter distribution that goes with a lexicon, by the start of its name.
 const LANGUAGES: [(&str, &str); 6] = [

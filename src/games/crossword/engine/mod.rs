@@ -37,7 +37,7 @@ pub use self::rack::{RACK_SIZE, Rack};
 pub use self::win_table::WinTable;
 use crate::util::random::Random;
 
-pub const USUAL_BINGO: i32 = 50;
+pub const DEFAULT_BINGO: i32 = 50;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
@@ -69,7 +69,7 @@ impl Ruleset {
             layout: Arc::new(Layout::standard()),
             lexicon,
             variant: Variant::Classic,
-            bingo: USUAL_BINGO,
+            bingo: DEFAULT_BINGO,
         }
     }
 }

@@ -100,11 +100,11 @@ impl Position {
         if let Action::Place(placement) = &played.action {
             self.board.place(rules, placement);
         }
-        self.settle(rules, played, random);
+        self.play_without_board(rules, played, random);
     }
 
     /// Applies a move without placing its tiles, for a board that already has them or is not needed again.
-    pub fn settle(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
+    pub fn play_without_board(&mut self, rules: &Ruleset, played: &Move, random: &mut Random) {
         let (mover, used) = (self.mover, played.action.used());
         self.racks[mover] = self.rack().without(used).unwrap_or(self.rack());
         self.bag.refill(&mut self.racks[mover], mover);

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use self::challenge::Challenge;
 pub use self::edition::Edition;
 use self::ending::CrosswordEnd;
-use super::engine::notation::ucgi::{self, Misplay};
+use super::engine::notation::ucgi::{self, MoveError};
 use super::engine::{Action, Move, Position, Ruleset};
 use crate::game::{Deal, Ending, Game, Length, Reason, Rules, Ruling, Seat, Status};
 use crate::util::random::Random;
@@ -198,10 +198,10 @@ impl Game for Crossword {
         }
         match ucgi::read(text, &self.position, self.rules()) {
             Ok(action) => self.attempt(action),
-            Err(Misplay::Garbled(why)) => {
+            Err(MoveError::Malformed(why)) => {
                 Ruling::Lost(Reason::Protocol, CrosswordEnd::NoMove { text: text.to_owned(), why }.into())
             }
-            Err(Misplay::Illegal(why)) => {
+            Err(MoveError::Illegal(why)) => {
                 Ruling::Lost(Reason::Illegal, CrosswordEnd::IllegalMove { text: text.to_owned(), why }.into())
             }
         }

@@ -1,12 +1,12 @@
 //! Moves as people type them: with a space for the dot, and all in lower case.
 
 use crate::games::crossword::engine::notation::ucgi;
-use crate::games::crossword::engine::notation::ucgi::Misplay;
+use crate::games::crossword::engine::notation::ucgi::MoveError;
 use crate::games::crossword::engine::{Action, Position, Rack, Ruleset, Tile};
 
 /// A word in lower case takes a blank only for each letter that the rack lacks. In any other, as in UCGI, the
 /// letters in lower case are the blanks.
-pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, Misplay> {
+pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, MoveError> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(".");
     let is_plain = text.split('.').nth(1).is_some_and(|word| !word.contains(char::is_uppercase));
     let placement = match ucgi::read_for_any_rack(&text, &position.board, rules)? {

@@ -3,7 +3,9 @@
 use super::RunningEvent;
 use crate::hall::event::entrants::{Presence, WITHDRAWN};
 use crate::hall::event::games_in_play::GamesInPlay;
-use crate::hall::event::{Announcement, Answer, EventCommand, EventEnd, EventRunner, State, Status, Steer};
+use crate::hall::event::{
+    Announcement, Answer, EventCommand, EventEnd, EventRunner, OrganiserCommand, State, Status,
+};
 use crate::store::{Change, Corrected};
 use crate::tournament::GameId;
 use crate::util::text::count;
@@ -11,27 +13,27 @@ use crate::util::text::count;
 impl RunningEvent<'_> {
     pub(super) async fn obey(&mut self, order: EventCommand) {
         match order {
-            EventCommand::Join(applicant) => self.admit(*applicant).await,
-            EventCommand::Leave(source) => {
-                if let Some(id) = self.runner.roll.find(&source) {
+            EventCommand::Join(request) => self.admit(*request).await,
+            EventCommand::Leave(contact) => {
+                if let Some(id) = self.runner.entrants.find(&contact) {
                     self.note_if_away(id).await;
                 }
             }
-            EventCommand::Steer(steer, answer) => {
-                let done = self.steer(steer).await;
+            EventCommand::OrganiserCommand(obey_organiser, answer) => {
+                let done = self.obey_organiser(obey_organiser).await;
                 if let Ok(what) = &done {
                     self.runner.notice(format!("On the organiser's word, {what}.")).await;
                 }
                 drop(answer.send(done));
             }
             EventCommand::Report(status) => drop(status.send(self.status())),
-            EventCommand::Lend(name, answer) => {
-                let EventRunner { roll, loans, .. } = &mut *self.runner;
-                let id = roll.named(&name).ok().filter(|&id| self.schedule.is_done_with(id));
-                drop(answer.send(id.and_then(|id| loans.lend(roll, id, &self.plan))));
+            EventCommand::Reserve(name, answer) => {
+                let EventRunner { entrants, reservations, .. } = &mut *self.runner;
+                let id = entrants.named(&name).ok().filter(|&id| self.schedule.is_done_with(id));
+                drop(answer.send(id.and_then(|id| reservations.reserve(entrants, id, &self.plan))));
                 self.review_attendance();
             }
-            EventCommand::Revise(terms) => self.runner.terms = *terms,
+            EventCommand::Revise(settings) => self.runner.settings = *settings,
             EventCommand::Corrected(corrected) if corrected.event == self.id => {
                 self.follow_correction(corrected).await
             }
@@ -39,48 +41,48 @@ impl RunningEvent<'_> {
             EventCommand::Corrected(_) => {}
             EventCommand::Drain => self.drain().await,
             EventCommand::Abort => {
-                (self.tables, self.closing) = (GamesInPlay::default(), Some(EventEnd::Aborted))
+                (self.in_play, self.ending) = (GamesInPlay::default(), Some(EventEnd::Aborted))
             }
         }
     }
 
     async fn drain(&mut self) {
         // An always-on event that is just finishing must not go on to the next.
-        if self.closing.is_none() || self.runner.terms.standing.is_some() {
-            self.closing = Some(EventEnd::Drained);
+        if self.ending.is_none() || self.runner.settings.always_on.is_some() {
+            self.ending = Some(EventEnd::Drained);
         }
-        if self.tables.len() > 0 {
-            let games = count(self.tables.len(), "game");
+        if self.in_play.len() > 0 {
+            let games = count(self.in_play.len(), "game");
             self.runner
                 .notice(format!("Stopping once {games} in play can be stored. Ctrl-C again stops at once."))
                 .await;
         }
     }
 
-    async fn steer(&mut self, steer: Steer) -> Answer {
-        let (title, roll) = (self.runner.terms.title.clone(), &mut self.runner.roll);
+    async fn obey_organiser(&mut self, obey_organiser: OrganiserCommand) -> Answer {
+        let (title, entrants) = (self.runner.settings.title.clone(), &mut self.runner.entrants);
         let now = self.runner.context.hall_clock.now();
-        let done = match steer {
-            Steer::Start => return Err(format!("{title} has already started")),
-            Steer::Pause | Steer::Resume => {
-                self.runner.set_paused(matches!(steer, Steer::Pause)).await;
+        let done = match obey_organiser {
+            OrganiserCommand::Start => return Err(format!("{title} has already started")),
+            OrganiserCommand::Pause | OrganiserCommand::Resume => {
+                self.runner.set_paused(matches!(obey_organiser, OrganiserCommand::Pause)).await;
                 format!(
                     "{title} {}",
                     if self.runner.is_paused { "is paused, and starts no more games" } else { "goes on" }
                 )
             }
-            Steer::Proceed => self.proceed().await?,
-            Steer::Withdraw { name } => {
-                let id = roll.named(&name)?;
-                roll.set_presence(id, Presence::Withdrawn);
-                roll.dismiss(id, WITHDRAWN);
+            OrganiserCommand::Proceed => self.proceed().await?,
+            OrganiserCommand::Withdraw { name } => {
+                let id = entrants.named(&name)?;
+                entrants.set_presence(id, Presence::Withdrawn);
+                entrants.dismiss(id, WITHDRAWN);
                 self.kicked.insert(id, now);
                 self.store_writer.submit(Change::Withdrawn(id));
                 format!("{name} is withdrawn, and loses its remaining games")
             }
-            Steer::Kick { name } => {
-                let id = roll.named(&name)?;
-                roll.dismiss(id, "the organiser has disconnected you");
+            OrganiserCommand::Kick { name } => {
+                let id = entrants.named(&name)?;
+                entrants.dismiss(id, "the organiser has disconnected you");
                 self.kicked.insert(id, now);
                 format!("{name} is disconnected")
             }
@@ -90,7 +92,7 @@ impl RunningEvent<'_> {
     }
 
     fn status(&self) -> Status {
-        let state = match self.closing {
+        let state = match self.ending {
             _ if self.store_writer.is_stalled() => State::Stalled,
             Some(_) => State::Stopping,
             None if self.runner.is_paused => State::Paused,
@@ -99,16 +101,17 @@ impl RunningEvent<'_> {
         let played = self.standings().games();
         Status {
             id: Some(self.id),
-            name: self.runner.terms.title.clone(),
+            name: self.runner.settings.title.clone(),
             game: self.plan.game_spec.name.to_owned(),
             state,
             awaits: None,
-            missing: self.missing().into_iter().map(|id| self.runner.roll.name(id).to_owned()).collect(),
+            missing: self.missing().into_iter().map(|id| self.runner.entrants.name(id).to_owned()).collect(),
             played,
             total: self.total(),
-            in_play: self.tables.len(),
-            entrants: self.runner.roll.statuses(|id| {
-                self.schedule.is_done_with(id) && self.runner.loans.can_lend(&self.runner.roll, id)
+            in_play: self.in_play.len(),
+            entrants: self.runner.entrants.statuses(|id| {
+                self.schedule.is_done_with(id)
+                    && self.runner.reservations.can_reserve(&self.runner.entrants, id)
             }),
         }
     }
@@ -117,7 +120,7 @@ impl RunningEvent<'_> {
     async fn follow_correction(&mut self, Corrected { game, fixture, is_void, .. }: Corrected) {
         if self.forfeits.leave_to_organiser(game) && is_void {
             self.schedule.reopen(fixture);
-            if self.closing.take_if(|close| *close == EventEnd::Finished).is_some() {
+            if self.ending.take_if(|end| *end == EventEnd::Finished).is_some() {
                 self.store_writer.submit(Change::Finished(false));
             }
         }
@@ -127,7 +130,7 @@ impl RunningEvent<'_> {
     /// Adds the standings up again from the store, which has the correction.
     pub(super) async fn publish_correction(&mut self, games: Vec<GameId>, is_void: bool) {
         let (event, old, last) = (self.id, self.standings().clone(), self.last_announced);
-        let recount = self.runner.context.archive.with(move |store| store.recount(event, &old, last));
+        let recount = self.runner.context.store.with(move |store| store.recount(event, &old, last));
         match recount.await {
             Ok(standings) => *self.standings() = standings,
             Err(error) => tracing::error!("the standings could not be added up again: {error}"),

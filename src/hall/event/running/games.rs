@@ -19,20 +19,21 @@ use crate::util::text::seconds;
 
 impl RunningEvent<'_> {
     pub(super) fn start_games(&mut self) {
-        self.runner.loans.recall(&self.runner.roll, |id| !self.schedule.is_done_with(id));
-        while self.closing.is_none()
+        self.runner.reservations.recall(&self.runner.entrants, |id| !self.schedule.is_done_with(id));
+        while self.ending.is_none()
             && !self.runner.is_paused
-            && self.tables.len() < self.runner.terms.jobs
+            && self.in_play.len() < self.runner.settings.jobs
             && self.store_writer.is_keeping_up()
             && let Some(fixture) = self.schedule.start()
         {
-            let roll = &self.runner.roll;
-            let absentee =
-                Seat::BOTH.into_iter().find(|&seat| roll.presence(fixture.players[seat]) != Presence::Here);
-            match (absentee, fixture.players.map(|id| roll.source(id).cloned())) {
+            let entrants = &self.runner.entrants;
+            let absentee = Seat::BOTH
+                .into_iter()
+                .find(|&seat| entrants.presence(fixture.players[seat]) != Presence::Here);
+            match (absentee, fixture.players.map(|id| entrants.contact(id).cloned())) {
                 (None, [Some(first), Some(second)]) => self.start_game(fixture, [first, second]),
                 (Some(seat), _)
-                    if self.is_replay && roll.presence(fixture.players[seat]) == Presence::Absent =>
+                    if self.is_replay && entrants.presence(fixture.players[seat]) == Presence::Absent =>
                 {
                     self.schedule.finish(fixture)
                 }
@@ -41,39 +42,44 @@ impl RunningEvent<'_> {
         }
     }
 
-    fn start_game(&mut self, fixture: Fixture, sources: [Arc<dyn Contact>; 2]) {
-        let (EventRunner { terms, context, roll, .. }, plan) = (&mut *self.runner, &self.plan);
-        let names = fixture.players.map(|id| roll.name(id).to_owned());
-        let verbose_output = terms.verbose.then(|| context.verbose_output());
-        let table = Referee {
+    fn start_game(&mut self, fixture: Fixture, contacts: [Arc<dyn Contact>; 2]) {
+        let (EventRunner { settings, context, entrants, .. }, plan) = (&mut *self.runner, &self.plan);
+        let names = fixture.players.map(|id| entrants.name(id).to_owned());
+        let verbose_output = settings.verbose.then(|| context.verbose_output());
+        let referee = Referee {
             verbose_output,
-            ..context.table(self.id, plan, &self.rules, &self.tables.bench, fixture, names)
+            ..context.referee(self.id, plan, &self.rules, &self.in_play.referee_pool, fixture, names)
         };
-        let live = &table.live.game;
+        let live = &referee.live.game;
         let agents = Seat::BOTH.map(|seat| {
-            let (source, opponent) =
-                (&sources[seat], self.public_names[fixture.players[seat.other()]].clone());
-            source.tell(Message::Game { id: live.id, opponent, seat: plan.game_spec.seats[seat].to_owned() });
-            roll.take_idle(source).unwrap_or_else(|| {
-                Agent::new(source.clone(), plan.game_spec, &plan.agent_settings, plan.control)
+            let (contact, opponent) =
+                (&contacts[seat], self.public_names[fixture.players[seat.other()]].clone());
+            contact.tell(Message::Game {
+                id: live.id,
+                opponent,
+                seat: plan.game_spec.seats[seat].to_owned(),
+            });
+            entrants.take_idle(contact).unwrap_or_else(|| {
+                Agent::new(contact.clone(), plan.game_spec, &plan.agent_settings, plan.control)
             })
         });
-        self.tables.start(table, plan.game_spec.deals_secrets.then(|| context.archive.clone()), agents);
+        self.in_play.start(referee, plan.game_spec.deals_secrets.then(|| context.store.clone()), agents);
     }
 
     fn award_walkover(&mut self, fixture: Fixture, loser: Seat) {
-        let (EventRunner { terms, context, roll, .. }, id) = (&*self.runner, fixture.players[loser]);
-        let awaited = |state| format!("{state}; expected it back within {}", seconds(terms.absence));
-        let (reason, why) = match roll.presence(id) {
+        let (EventRunner { settings, context, entrants, .. }, id) = (&*self.runner, fixture.players[loser]);
+        let awaited = |state| format!("{state}; expected it back within {}", seconds(settings.absence));
+        let (reason, why) = match entrants.presence(id) {
             Presence::Withdrawn => (Reason::Adjudicated, "was withdrawn by the organiser".to_owned()),
-            _ if roll.is_connected(id) => {
+            _ if entrants.is_connected(id) => {
                 (Reason::Timeout, awaited("still owed a reply from an earlier game"))
             }
             _ => (Reason::Disconnect, awaited("was not connected")),
         };
-        let outcome = Ending::lost(loser, reason, why).outcome(fixture.players.map(|id| roll.name(id)), None);
+        let outcome =
+            Ending::lost(loser, reason, why).outcome(fixture.players.map(|id| entrants.name(id)), None);
         let summary = Summary {
-            id: context.archive.next_game_id(),
+            id: context.store.next_game_id(),
             fixture,
             outcome,
             efforts: Default::default(),
@@ -88,8 +94,8 @@ impl RunningEvent<'_> {
     }
 
     fn accept(&mut self, record: Record) {
-        let roll = &self.runner.roll;
-        self.forfeits.note(&record.summary, |id| matches!(roll.presence(id), Presence::Away(_)));
+        let entrants = &self.runner.entrants;
+        self.forfeits.note(&record.summary, |id| matches!(entrants.presence(id), Presence::Away(_)));
         if record.summary.outcome.forfeited_by().is_none() {
             self.voids.remove(&record.summary.fixture);
         }
@@ -126,15 +132,15 @@ impl RunningEvent<'_> {
             }
             Err(void) => void,
         };
-        let names = fixture.players.map(|id| self.runner.roll.name(id));
+        let names = fixture.players.map(|id| self.runner.entrants.name(id));
         let next = if voids < Void::LIMIT { "will be played again" } else { "is set aside" };
         self.runner.notice(void.notice(names, next)).await;
-        self.runner.context.metrics.count_void(&self.runner.terms.title);
+        self.runner.context.metrics.count_void(&self.runner.settings.title);
         if voids < Void::LIMIT {
             self.voids.insert(fixture, voids + 1);
             self.schedule.void(fixture);
         } else {
-            self.set_aside.push((fixture, self.tables.bench.proof()));
+            self.set_aside.push((fixture, self.in_play.referee_pool.proof()));
             self.schedule.finish(fixture);
         }
     }
@@ -142,7 +148,7 @@ impl RunningEvent<'_> {
     /// A game that a referee program failed in gets another try if the program has since shown that it works,
     /// because the failure can then be put down to a move.
     pub(super) fn retry_games_set_aside(&mut self) {
-        let proof = self.tables.bench.proof();
+        let proof = self.in_play.referee_pool.proof();
         for (fixture, _) in self.set_aside.extract_if(.., |(_, known)| *known < proof) {
             self.schedule.reopen(fixture);
         }
@@ -154,7 +160,7 @@ impl RunningEvent<'_> {
         let Some(id) = summary.outcome.forfeited_by().map(|seat| summary.fixture.players[seat]) else {
             return false;
         };
-        let is_in_doubt = match self.runner.roll.presence(id) {
+        let is_in_doubt = match self.runner.entrants.presence(id) {
             Presence::Here => summary.outcome.reason == Reason::Disconnect,
             Presence::Away(_) | Presence::Dormant => true,
             Presence::Absent | Presence::Withdrawn => false,
@@ -205,8 +211,8 @@ impl RunningEvent<'_> {
 
     async fn publish_game(&mut self, mut record: Box<Record>) {
         self.standings().add(&record.summary);
-        (self.last_announced, self.has_news) = (Some(record.summary.id), true);
-        self.runner.context.metrics.count_game(&self.runner.terms.title, &record);
+        (self.last_announced, self.has_changed) = (Some(record.summary.id), true);
+        self.runner.context.metrics.count_game(&self.runner.settings.title, &record);
         self.tell_result(&record.summary);
         // The queue to the console should not hold what only the store needs.
         for evidence in &mut record.evidence {
@@ -225,7 +231,7 @@ impl RunningEvent<'_> {
             };
             let other = fixture.players[seat.other()];
             let opponent = self.public_names[other].clone();
-            let subject = outcome.subject(fixture.players.map(|id| self.runner.roll.name(id)));
+            let subject = outcome.subject(fixture.players.map(|id| self.runner.entrants.name(id)));
             let about_opponent =
                 subject.filter(|&(about, _)| about != seat).map(|(_, words)| format!("{opponent} {words}"));
             let result = GameResult {
@@ -236,7 +242,7 @@ impl RunningEvent<'_> {
                 reason: outcome.reason.to_string(),
                 detail: about_opponent.unwrap_or_else(|| outcome.detail.clone()),
             };
-            self.runner.roll.tell(fixture.players[seat], Message::Result(Box::new(result)));
+            self.runner.entrants.tell(fixture.players[seat], Message::Result(Box::new(result)));
         }
     }
 }

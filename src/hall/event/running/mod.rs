@@ -44,17 +44,17 @@ pub struct RunningEvent<'a> {
     rules: Vec<Arc<dyn Rules>>,
     schedule: Box<dyn Schedule>,
     draw: Pairer,
-    has_more_to_draw: bool,
+    has_more_to_pair: bool,
     /// Whether a game has ended, or an entrant has come or gone, since a ladder was last paired.
-    has_news: bool,
+    has_changed: bool,
     /// Of the games up to `last_announced`. The store may be a batch ahead.
     standings: SharedStandings,
     last_announced: Option<GameId>,
     /// What clients are told that the entrants are called.
     public_names: Vec<String>,
-    tables: GamesInPlay,
+    in_play: GamesInPlay,
     /// Agents that cannot be restarted and still owe a reply. Their entrants count as away.
-    laggards: JoinSet<(EntrantId, Agent)>,
+    owing_replies: JoinSet<(EntrantId, Agent)>,
     store_writer: StoreWriter,
     voids: HashMap<Fixture, u32>,
     /// Games that were void too often. They are left for a later run. Each has what was then known of its referee.
@@ -72,7 +72,7 @@ pub struct RunningEvent<'a> {
     /// forfeits for having gone home.
     is_replay: bool,
     /// How the run ends once the games in play are stored.
-    closing: Option<EventEnd>,
+    ending: Option<EventEnd>,
 }
 
 impl<'a> RunningEvent<'a> {
@@ -84,12 +84,12 @@ impl<'a> RunningEvent<'a> {
     ) -> Result<Self> {
         let event = stored.clone();
         let read = move |store: &mut Store| (event.plan.warm_rules(), restore(store, &event));
-        let (rules, restored) = runner.context.archive.with(read).await;
+        let (rules, restored) = runner.context.store.with(read).await;
         let (rules, Restored { schedule, standings, last_announced, forfeits, has_whole_game }) =
             (rules.map_err(|why| anyhow!(why))?, restored?);
-        let waiting = if is_resumed { runner.roll.disband() } else { Vec::new() };
+        let waiting = if is_resumed { runner.entrants.take_connected() } else { Vec::new() };
         if is_resumed {
-            runner.roll.expect(&stored.entrants, &stored.withdrawn);
+            runner.entrants.expect(&stored.entrants, &stored.withdrawn);
         }
         let mut event = Self {
             id: stored.id,
@@ -97,14 +97,14 @@ impl<'a> RunningEvent<'a> {
             rules,
             schedule,
             draw: Pairer::default(),
-            has_more_to_draw: stored.plan.format.is_drawn() && !stored.has_ended,
-            has_news: true,
+            has_more_to_pair: stored.plan.format.is_paired_in_stages() && !stored.has_ended,
+            has_changed: true,
             standings: Arc::new(Mutex::new(standings)),
             last_announced,
             public_names: Vec::new(),
-            tables: GamesInPlay::default(),
-            laggards: JoinSet::new(),
-            store_writer: StoreWriter::start(runner.context.archive.clone(), stored.id),
+            in_play: GamesInPlay::default(),
+            owing_replies: JoinSet::new(),
+            store_writer: StoreWriter::start(runner.context.store.clone(), stored.id),
             voids: HashMap::new(),
             set_aside: Vec::new(),
             connected: 0,
@@ -114,16 +114,16 @@ impl<'a> RunningEvent<'a> {
             next_deadline: None,
             kicked: HashMap::new(),
             is_replay: stored.has_ended,
-            closing: None,
+            ending: None,
             runner,
         };
         event.name_entrants();
         hashes.into_iter().for_each(|hashes| event.store_writer.submit(hashes));
         if has_whole_game {
-            event.tables.bench.raise_proof(Proof::FinishesGames);
+            event.in_play.referee_pool.raise_proof(Proof::FinishesGames);
         }
-        if !event.runner.terms.submissions.is_empty() {
-            event.store_writer.submit(Change::Submitted(event.runner.terms.submissions.clone()));
+        if !event.runner.settings.submissions.is_empty() {
+            event.store_writer.submit(Change::Submitted(event.runner.settings.submissions.clone()));
         }
         let played = event.standings().games();
         let (standings, total) = (event.standings.clone(), event.total());
@@ -132,8 +132,8 @@ impl<'a> RunningEvent<'a> {
             .await;
         event.curtail_if_decided().await;
         event.review_attendance();
-        for applicant in waiting {
-            event.admit(applicant).await;
+        for request in waiting {
+            event.admit(request).await;
         }
         event.watch_for_outage().await;
         Ok(event)
@@ -142,43 +142,45 @@ impl<'a> RunningEvent<'a> {
     pub async fn run(mut self) -> EventEnd {
         let mut watch = interval(WATCH_EVERY);
         watch.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let close = loop {
+        let end = loop {
             self.retry_games_set_aside();
-            self.draw_if_due().await;
+            self.pair_if_due().await;
             self.start_games();
-            let EventRunner { terms, context, .. } = &*self.runner;
+            let EventRunner { settings, context, .. } = &*self.runner;
             context.metrics.observe(
-                &terms.title,
-                self.tables.len(),
+                &settings.title,
+                self.in_play.len(),
                 self.connected,
                 self.store_writer.is_stalled(),
             );
-            if let Some(close) = self.close_if_done() {
-                break close;
+            if let Some(end) = self.end_if_done() {
+                break end;
             }
-            if self.tables.len() == 0 {
+            if self.in_play.len() == 0 {
                 self.store_writer.hurry();
             }
             let alarm =
                 self.runner.context.hall_clock.until(self.next_deadline.unwrap_or_default(), pending::<()>());
             tokio::select! {
-                Some(finished) = self.tables.next() => self.collect(finished).await,
-                Some(Ok((id, agent))) = self.laggards.join_next() => self.welcome_back(id, agent).await,
-                () = self.runner.loans.next_return() => self.review_attendance(),
+                Some(finished) = self.in_play.next() => self.collect(finished).await,
+                Some(Ok((id, agent))) = self.owing_replies.join_next() => self.take_back_late(id, agent).await,
+                () = self.runner.reservations.next_return() => self.review_attendance(),
                 progress = self.store_writer.next() => match progress {
                     Some(progress) => self.publish(progress).await,
                     None => break EventEnd::Failed("games can no longer be stored".to_owned()),
                 },
-                order = self.runner.orders.recv(), if self.closing != Some(EventEnd::Aborted) => {
+                order = self.runner.commands.recv(), if self.ending != Some(EventEnd::Aborted) => {
                     self.obey(order.unwrap_or(EventCommand::Abort)).await;
                 }
                 _ = alarm, if self.next_deadline.is_some() => self.end_expired_waits().await,
                 _ = watch.tick(), if self.can_have_outages() => self.watch_for_outage().await,
             }
         };
-        let roll = &self.runner.roll;
-        (0..roll.len()).filter_map(|id| roll.source(id)).for_each(|source| source.hold_waits(false));
-        self.standings().set_closed(close == EventEnd::Finished);
+        let entrants = &self.runner.entrants;
+        (0..entrants.len())
+            .filter_map(|id| entrants.contact(id))
+            .for_each(|contact| contact.hold_waits(false));
+        self.standings().set_closed(end == EventEnd::Finished);
         let public_row = |Place { place, entrant, row, .. }| {
             (place, StandingsRow { name: self.public_names[entrant].clone(), ..row })
         };
@@ -189,8 +191,8 @@ impl<'a> RunningEvent<'a> {
         }
         let (places, rows) = rows.into_iter().unzip();
         let order = self.plan.format.system.order().to_owned();
-        self.runner.roll.tell_all(&Message::Standings { rows, places, order });
-        close
+        self.runner.entrants.tell_all(&Message::Standings { rows, places, order });
+        end
     }
 
     fn standings(&self) -> MutexGuard<'_, Standings> {
@@ -198,23 +200,23 @@ impl<'a> RunningEvent<'a> {
     }
 
     fn name_entrants(&mut self) {
-        let EventRunner { context, roll, .. } = &*self.runner;
+        let EventRunner { context, entrants, .. } = &*self.runner;
         match &context.aliases {
-            Some(aliases_of) => self.public_names = aliases_of(&roll.entrants()),
+            Some(aliases_of) => self.public_names = aliases_of(&entrants.entrants()),
             None => self
                 .public_names
-                .extend((self.public_names.len()..roll.len()).map(|id| roll.name(id).to_owned())),
+                .extend((self.public_names.len()..entrants.len()).map(|id| entrants.name(id).to_owned())),
         }
     }
 
-    fn close_if_done(&mut self) -> Option<EventEnd> {
+    fn end_if_done(&mut self) -> Option<EventEnd> {
         // An event that runs once is finished by its last game, even if the server was told to stop during that game.
-        let may_finish = self.closing.is_none()
-            || self.closing == Some(EventEnd::Drained) && self.runner.terms.standing.is_none();
+        let may_finish = self.ending.is_none()
+            || self.ending == Some(EventEnd::Drained) && self.runner.settings.always_on.is_none();
         let is_played_out =
-            self.schedule.unfinished() == 0 && (!self.has_more_to_draw || !self.set_aside.is_empty());
+            self.schedule.unfinished() == 0 && (!self.has_more_to_pair || !self.set_aside.is_empty());
         if is_played_out && may_finish {
-            self.closing = Some(if !self.set_aside.is_empty() {
+            self.ending = Some(if !self.set_aside.is_empty() {
                 EventEnd::Failed(format!(
                     "{} could not be played, through no player's fault",
                     count(self.set_aside.len(), "game")
@@ -225,8 +227,8 @@ impl<'a> RunningEvent<'a> {
             });
         }
         let is_stored = self.store_writer.is_done()
-            || self.store_writer.is_stalled() && self.closing == Some(EventEnd::Aborted);
-        self.closing.clone().filter(|_| self.tables.len() == 0 && is_stored)
+            || self.store_writer.is_stalled() && self.ending == Some(EventEnd::Aborted);
+        self.ending.clone().filter(|_| self.in_play.len() == 0 && is_stored)
     }
 
     async fn announce(&self, announcement: Announcement) {
@@ -265,7 +267,7 @@ fn restore(store: &Store, event: &StoredEvent) -> Result<Restored> {
     ensure!(is_consistent, "the stored games do not fit the event's schedule; start anew with --fresh");
     // A match that has ended is open only for its void games.
     if event.has_ended && event.plan.format.sprt.test().is_some() {
-        schedule.curtail();
+        schedule.drop_unstarted_pairs();
     }
     Ok(Restored { schedule, standings, last_announced, forfeits, has_whole_game })
 }

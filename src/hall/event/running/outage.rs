@@ -15,7 +15,7 @@ const TOGETHER: Duration = Duration::from_secs(10);
 
 /// What is known of an entrant that has been neither withdrawn nor given up.
 #[derive(Clone, Copy)]
-pub struct Attendee {
+pub struct EntrantState {
     pub id: EntrantId,
     pub has_games: bool,
     pub is_answering: bool,
@@ -56,7 +56,7 @@ impl OutageDetector {
         self.outage.iter_mut().for_each(|outage| outage.waiting_since = now);
     }
 
-    pub fn observe(&mut self, field: &[Attendee], now: Moment) {
+    pub fn observe(&mut self, field: &[EntrantState], now: Moment) {
         self.last_seen.resize(field.last().map_or(0, |last| last.id + 1).max(self.last_seen.len()), None);
         let began = self.outage().map(|outage| outage.began);
         let is_anyone_back = field.iter().any(|one| one.is_answering && self.last_seen[one.id] < began);
@@ -111,8 +111,11 @@ mod tests {
 
     /// `+` answers and `-` does not. `y` and `n` are the same for an entrant that has no games.
     fn observe(detector: &mut OutageDetector, seconds: u64, field: &str) -> Option<Option<Moment>> {
-        let attendee =
-            |(id, mark)| Attendee { id, has_games: "+-".contains(mark), is_answering: "+y".contains(mark) };
+        let attendee = |(id, mark)| EntrantState {
+            id,
+            has_games: "+-".contains(mark),
+            is_answering: "+y".contains(mark),
+        };
         detector.observe(&field.chars().enumerate().map(attendee).collect::<Vec<_>>(), at(seconds));
         detector.outage().map(|outage| outage.deadline(ABSENCE))
     }

@@ -7,7 +7,7 @@ use crate::hall::event::Announcement;
 use crate::hall::event::entrants::Presence;
 use crate::store::Change;
 use crate::tournament::format::System;
-use crate::tournament::{Match, Readiness, games_to_draw, swiss_rounds};
+use crate::tournament::{Match, Readiness, games_yet_to_pair, swiss_rounds};
 use crate::util::lock;
 use crate::util::text::count;
 
@@ -18,32 +18,32 @@ impl RunningEvent<'_> {
 
     /// The games of the whole event, as far as they can be foreseen. An endless one has 0.
     pub(super) fn total(&self) -> u64 {
-        match self.has_more_to_draw {
+        match self.has_more_to_pair {
             _ if self.is_endless() => 0,
-            true => self.schedule.total() + games_to_draw(&self.standings()),
+            true => self.schedule.total() + games_yet_to_pair(&self.standings()),
             false => self.schedule.total(),
         }
     }
 
-    fn is_draw_due(&mut self) -> bool {
+    fn is_pairing_due(&mut self) -> bool {
         if self.is_endless() {
             let is_running =
-                self.closing.is_none() && !self.runner.is_paused && self.store_writer.is_keeping_up();
-            is_running && std::mem::take(&mut self.has_news)
+                self.ending.is_none() && !self.runner.is_paused && self.store_writer.is_keeping_up();
+            is_running && std::mem::take(&mut self.has_changed)
         } else {
-            self.has_more_to_draw
+            self.has_more_to_pair
                 && self.schedule.unfinished() == 0
                 && self.store_writer.is_done()
                 && self.set_aside.is_empty()
         }
     }
 
-    pub(super) async fn draw_if_due(&mut self) {
-        if !self.is_draw_due() {
+    pub(super) async fn pair_if_due(&mut self) {
+        if !self.is_pairing_due() {
             return;
         }
-        let (roll, busy, began) = (&self.runner.roll, self.schedule.busy(), Instant::now());
-        let readiness = |id| match roll.presence(id) {
+        let (entrants, busy, began) = (&self.runner.entrants, self.schedule.busy(), Instant::now());
+        let readiness = |id| match entrants.presence(id) {
             Presence::Here if busy[id] => Readiness::Busy,
             Presence::Here => Readiness::Idle,
             Presence::Away(_) | Presence::Dormant => Readiness::Away,
@@ -51,14 +51,14 @@ impl RunningEvent<'_> {
             Presence::Withdrawn => Readiness::Withdrawn,
         };
         let pairings =
-            self.draw.next(&lock(&self.standings), &(0..roll.len()).map(readiness).collect::<Vec<_>>());
+            self.draw.next(&lock(&self.standings), &(0..entrants.len()).map(readiness).collect::<Vec<_>>());
         if pairings.is_empty() && self.is_endless() {
             return;
         }
         tracing::debug!(seconds = began.elapsed().as_secs_f64(), "drew {}", count(pairings.len(), "pairing"));
-        self.has_more_to_draw = !pairings.is_empty();
+        self.has_more_to_pair = !pairings.is_empty();
         let stages = self.standings().stages();
-        let planned = swiss_rounds(&self.plan.scheme(), roll.len());
+        let planned = swiss_rounds(&self.plan.scheme(), entrants.len());
         if pairings.is_empty() && self.plan.format.system == System::Swiss && stages < planned {
             let rounds = count(stages, "round");
             self.runner
@@ -81,7 +81,7 @@ impl RunningEvent<'_> {
         let is_decided = self.standings().as_match().is_some_and(Match::is_decided);
         if is_decided {
             let before = self.schedule.total();
-            self.schedule.curtail();
+            self.schedule.drop_unstarted_pairs();
             if self.schedule.total() < before {
                 self.announce(Announcement::Rescheduled {
                     pairings: Vec::new(),

@@ -46,7 +46,7 @@ impl RunningEvent<'_> {
     /// An entrant that is back plays the games that it forfeited without their ever beginning.
     pub(super) async fn void_walkovers(&mut self, id: EntrantId) {
         self.forfeits.unexplained.remove(&id);
-        let (games, name) = (self.forfeits.walkovers.remove(&id), self.runner.roll.name(id).to_owned());
+        let (games, name) = (self.forfeits.walkovers.remove(&id), self.runner.entrants.name(id).to_owned());
         let voided = self.void_forfeits(games.unwrap_or_default(), &format!("{name} came back"));
         if voided > 0 {
             let games = crate::util::text::count(voided, "game");
@@ -68,7 +68,7 @@ impl RunningEvent<'_> {
     /// Voids those of `games` on which nothing rests yet, and returns how many they are.
     fn void_forfeits(&mut self, mut games: Vec<(GameId, Fixture)>, why: &str) -> usize {
         let is_decided = self.standings().as_match().is_some_and(|it| it.is_decided());
-        let is_over = self.is_replay || is_decided || self.closing == Some(EventEnd::Finished);
+        let is_over = self.is_replay || is_decided || self.ending == Some(EventEnd::Finished);
         games.retain(|&(_, fixture)| !is_over && !self.standings().has_paired_after(fixture));
         let ids: Vec<_> = games.iter().map(|&(id, _)| id).collect();
         if !ids.is_empty() {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::RunningEvent;
-use super::outage::{Attendee, LONGEST_OUTAGE};
+use super::outage::{EntrantState, LONGEST_OUTAGE};
 use crate::hall::event::entrants::Presence;
 use crate::hall::event::games_in_play::GamesInPlay;
 use crate::hall::event::{Answer, EventEnd};
-use crate::tournament::{EntrantId, will_be_drawn};
+use crate::tournament::{EntrantId, may_be_paired_later};
 use crate::util::text::{one_line, seconds};
 
 /// The most characters in a list of names.
@@ -15,41 +15,41 @@ const NAMES_WIDTH: usize = 400;
 
 impl RunningEvent<'_> {
     /// The entrants that are still counted on.
-    fn attendees(&self) -> Vec<Attendee> {
-        let (roll, to_be_drawn) = (&self.runner.roll, will_be_drawn(&self.standings()));
+    fn entrant_states(&self) -> Vec<EntrantState> {
+        let (entrants, to_be_drawn) = (&self.runner.entrants, may_be_paired_later(&self.standings()));
         let attendee = |id| {
-            let is_answering = match roll.presence(id) {
-                Presence::Here => roll.source(id).is_some_and(|source| source.is_answering()),
+            let is_answering = match entrants.presence(id) {
+                Presence::Here => entrants.contact(id).is_some_and(|contact| contact.is_answering()),
                 Presence::Away(_) => false,
                 Presence::Dormant | Presence::Absent | Presence::Withdrawn => return None,
             };
-            let has_games = !self.schedule.is_done_with(id) || self.has_more_to_draw && to_be_drawn[id];
-            Some(Attendee { id, has_games, is_answering })
+            let has_games = !self.schedule.is_done_with(id) || self.has_more_to_pair && to_be_drawn[id];
+            Some(EntrantState { id, has_games, is_answering })
         };
-        (0..roll.len()).filter_map(attendee).collect()
+        (0..entrants.len()).filter_map(attendee).collect()
     }
 
     /// Those that have games to play and cannot play them.
     pub(super) fn missing(&self) -> Vec<EntrantId> {
         let is_awaited =
-            |id| self.runner.roll.presence(id) != Presence::Here || self.outages.outage_of(id).is_some();
-        let missing = self.attendees().into_iter().filter(|one| one.has_games && !one.is_answering);
+            |id| self.runner.entrants.presence(id) != Presence::Here || self.outages.outage_of(id).is_some();
+        let missing = self.entrant_states().into_iter().filter(|one| one.has_games && !one.is_answering);
         missing.map(|one| one.id).filter(|&id| self.can_have_outages() && is_awaited(id)).collect()
     }
 
     /// Local agents are never cut off. Void games of a repeating event hold up the next, and nobody forfeits them.
     pub(super) fn can_have_outages(&self) -> bool {
-        self.runner.terms.has_clients() && !(self.is_replay && self.runner.terms.repeats())
+        self.runner.settings.has_clients() && !(self.is_replay && self.runner.settings.repeats())
     }
 
     /// Looks at who answers. The waits of those who are missing in an outage stand still, even in a game.
     pub(super) async fn watch_for_outage(&mut self) {
-        if !self.can_have_outages() || self.closing.is_some() && self.tables.len() == 0 {
+        if !self.can_have_outages() || self.ending.is_some() && self.in_play.len() == 0 {
             return;
         }
         let state = |event: &Self| event.outages.outage().map(|it| (it.missing.clone(), it.is_general));
         let (before, now) = (state(self), self.runner.context.hall_clock.now());
-        self.outages.observe(&self.attendees(), now);
+        self.outages.observe(&self.entrant_states(), now);
         if self.runner.is_paused {
             self.outages.restart_wait(now);
         }
@@ -57,10 +57,10 @@ impl RunningEvent<'_> {
         let ((were_missing, _), (missing, is_general)) =
             (before.clone().unwrap_or_default(), after.clone().unwrap_or_default());
         for &id in were_missing.union(&missing) {
-            match self.runner.roll.source(id) {
+            match self.runner.entrants.contact(id) {
                 // A game that waits must not keep the server from stopping. It is played again later.
-                Some(source) if self.closing.is_some() => source.end_waits(),
-                Some(source) => source.hold_waits(missing.contains(&id)),
+                Some(contact) if self.ending.is_some() => contact.end_waits(),
+                Some(contact) => contact.hold_waits(missing.contains(&id)),
                 None => {}
             }
             self.in_outage_at.insert(id, now);
@@ -80,7 +80,10 @@ impl RunningEvent<'_> {
         let wait = match is_general {
             true => "So many are missing that nobody forfeits".to_owned(),
             false => {
-                format!("The wait ends in {}", seconds(outage.wait_for_the_last(self.runner.terms.absence)))
+                format!(
+                    "The wait ends in {}",
+                    seconds(outage.wait_for_the_last(self.runner.settings.absence))
+                )
             }
         };
         let notice = format!("Waiting for {names}. {wait}; `matchhall ctl proceed` goes on without them.");
@@ -88,17 +91,21 @@ impl RunningEvent<'_> {
     }
 
     fn names(&self, entrants: impl Iterator<Item = EntrantId>) -> String {
-        one_line(&entrants.map(|id| self.runner.roll.name(id)).collect::<Vec<_>>().join(", "), NAMES_WIDTH)
+        one_line(
+            &entrants.map(|id| self.runner.entrants.name(id)).collect::<Vec<_>>().join(", "),
+            NAMES_WIDTH,
+        )
     }
 
     /// Ends each wait whose time has come.
     pub(super) async fn end_expired_waits(&mut self) {
         self.watch_for_outage().await;
         let now = self.runner.context.hall_clock.now();
-        for id in 0..self.runner.roll.len() {
-            if matches!(self.runner.roll.presence(id), Presence::Away(Some(deadline)) if deadline <= now) {
+        for id in 0..self.runner.entrants.len() {
+            if matches!(self.runner.entrants.presence(id), Presence::Away(Some(deadline)) if deadline <= now)
+            {
                 self.give_up_on(id);
-                let name = self.runner.roll.name(id);
+                let name = self.runner.entrants.name(id);
                 let cost =
                     if self.is_replay { "its void games stay unplayed" } else { "forfeits until it does" };
                 self.runner.notice(format!("{name} has not come back, and {cost}.")).await;
@@ -113,51 +120,51 @@ impl RunningEvent<'_> {
 
     fn give_up_on(&mut self, id: EntrantId) {
         if self.outages.outage_of(id).is_some() {
-            self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
+            self.runner.entrants.contact(id).iter().for_each(|contact| contact.end_waits());
         }
-        self.runner.roll.set_presence(id, Presence::Absent);
+        self.runner.entrants.set_presence(id, Presence::Absent);
     }
 
     /// Nobody has come back for a long time. Nobody forfeits for that, but those who are here must not be kept.
     fn end_long_outage(&mut self) {
-        let (missing, roll) = (self.missing(), &self.runner.roll);
+        let (missing, entrants) = (self.missing(), &self.runner.entrants);
         let is_played_on = |players: [EntrantId; 2]| players.iter().all(|id| !missing.contains(id));
-        if self.tables.fixtures().any(|fixture| is_played_on(fixture.players)) {
+        if self.in_play.fixtures().any(|fixture| is_played_on(fixture.players)) {
             return;
         }
-        let could_start_anew = self.runner.terms.repeats() && roll.connected() >= 2;
-        if self.is_endless() || self.runner.terms.standing.is_some() && !could_start_anew {
+        let could_start_anew = self.runner.settings.repeats() && entrants.connected() >= 2;
+        if self.is_endless() || self.runner.settings.always_on.is_some() && !could_start_anew {
             for id in missing {
-                self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
+                self.runner.entrants.contact(id).iter().for_each(|contact| contact.end_waits());
                 if self.is_endless() {
-                    self.runner.roll.set_presence(id, Presence::Dormant);
+                    self.runner.entrants.set_presence(id, Presence::Dormant);
                 }
             }
         } else {
             let names = self.names(missing.into_iter());
-            self.closing = Some(EventEnd::Failed(format!(
+            self.ending = Some(EventEnd::Failed(format!(
                 "{names} did not come back within {}",
                 seconds(LONGEST_OUTAGE)
             )));
-            (self.tables, self.runner.skips_unfinished) = (GamesInPlay::default(), could_start_anew);
+            (self.in_play, self.runner.skips_unfinished) = (GamesInPlay::default(), could_start_anew);
         }
     }
 
     /// Stops waiting for all who are missing, because the organiser says so.
     pub(super) async fn proceed(&mut self) -> Answer {
         self.watch_for_outage().await;
-        let (missing, title) = (self.missing(), self.runner.terms.title.clone());
+        let (missing, title) = (self.missing(), self.runner.settings.title.clone());
         if missing.is_empty() {
             return Err(format!("{title} is not waiting for anyone"));
         }
-        if self.attendees().iter().all(|one| !one.is_answering) {
+        if self.entrant_states().iter().all(|one| !one.is_answering) {
             return Err(format!(
                 "{title} has nobody to go on with; `matchhall ctl stop` ends it without forfeits"
             ));
         }
         for &id in &missing {
             self.give_up_on(id);
-            self.runner.roll.source(id).iter().for_each(|source| source.end_waits());
+            self.runner.entrants.contact(id).iter().for_each(|contact| contact.end_waits());
         }
         Ok(format!("{title} goes on without {}", self.names(missing.into_iter())))
     }

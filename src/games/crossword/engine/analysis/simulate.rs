@@ -138,7 +138,7 @@ impl<'a> Simulation<'a> {
             };
         };
         keep(&game, &candidate.played);
-        game.settle(&self.players[mover].rules, &candidate.played, random);
+        game.play_without_board(&self.players[mover].rules, &candidate.played, random);
         for (ply, [scores, bingos]) in (1..).zip(&mut candidate.plies) {
             if game.is_over {
                 break;
@@ -150,7 +150,7 @@ impl<'a> Simulation<'a> {
                 .add(matches!(best.action, Action::Place(placement) if placement.tiles().len() == RACK_SIZE));
             keep(&game, &best);
             if ply == last {
-                game.settle(&player.rules, &best, random);
+                game.play_without_board(&player.rules, &best, random);
             } else {
                 player.play_for_next(next, &mut game, &best, random);
             }

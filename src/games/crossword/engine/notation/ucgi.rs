@@ -7,10 +7,10 @@ use crate::util::text::quote;
 
 /// What is wrong with a move, in a phrase.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Misplay {
+pub enum MoveError {
     /// It cannot be read as a move.
     #[error("{0}")]
-    Garbled(String),
+    Malformed(String),
     /// It can be read, but the rules do not allow it.
     #[error("{0}")]
     Illegal(String),
@@ -38,18 +38,18 @@ pub fn coordinate(placement: &Placement) -> String {
 }
 
 /// Reads a move that the mover can make, though its words may be phonies. Fields after the move are only validated.
-pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, Misplay> {
+pub fn read(text: &str, position: &Position, rules: &Ruleset) -> Result<Action, MoveError> {
     let action = read_for_any_rack(text, &position.board, rules)?;
-    check_tail(text, &action, rules).map_err(Misplay::Garbled)?;
+    check_tail(text, &action, rules).map_err(MoveError::Malformed)?;
     if matches!(action, Action::Exchange(_)) && !position.can_exchange() {
-        return Err(Misplay::Illegal(format!(
+        return Err(MoveError::Illegal(format!(
             "an exchange needs {RACK_SIZE} tiles in the bag, which has {}",
             position.in_bag()
         )));
     }
     let [used, rack] = [action.used(), position.rack()].map(|tiles| rules.alphabet.spell(&tiles));
     let lacking = || {
-        Misplay::Illegal(format!(
+        MoveError::Illegal(format!(
             "it takes {used}, and the rack is {}; a blank is written in lower case",
             quote(&rack)
         ))
@@ -69,20 +69,22 @@ fn check_tail(text: &str, action: &Action, rules: &Ruleset) -> Result<(), String
     Rack::parse(rack, &rules.alphabet)?.without(action.used()).map(drop).ok_or_else(lacking)
 }
 
-pub fn read_for_any_rack(text: &str, board: &Board, rules: &Ruleset) -> Result<Action, Misplay> {
+pub fn read_for_any_rack(text: &str, board: &Board, rules: &Ruleset) -> Result<Action, MoveError> {
     let mut parts = text.trim().split('.');
     match (parts.next().unwrap_or_default().to_ascii_lowercase().as_str(), parts.next().unwrap_or_default()) {
         ("pass", _) => Ok(Action::Pass),
-        (_, "") => Err(Misplay::Garbled(
+        (_, "") => Err(MoveError::Malformed(
             "expected a move such as 8d.WORD (across), d8.WORD (down), ex.ABC or pass".to_owned(),
         )),
         ("ex", count) if count.parse::<u8>().is_ok() => {
-            Err(Misplay::Garbled("the mover knows its tiles, so name them, as in ex.ABC".to_owned()))
+            Err(MoveError::Malformed("the mover knows its tiles, so name them, as in ex.ABC".to_owned()))
         }
-        ("ex", tiles) => Rack::parse(tiles, &rules.alphabet).map(Action::Exchange).map_err(Misplay::Garbled),
+        ("ex", tiles) => {
+            Rack::parse(tiles, &rules.alphabet).map(Action::Exchange).map_err(MoveError::Malformed)
+        }
         (square, word) => {
             let word: Vec<_> =
-                rules.alphabet.read(word).map_err(Misplay::Garbled)?.into_iter().map(Some).collect();
+                rules.alphabet.read(word).map_err(MoveError::Malformed)?.into_iter().map(Some).collect();
             place(square, &word, board, rules).map(Action::Place)
         }
     }
@@ -94,16 +96,16 @@ pub fn place(
     word: &[Option<Tile>],
     board: &Board,
     rules: &Ruleset,
-) -> Result<Placement, Misplay> {
+) -> Result<Placement, MoveError> {
     let garbled = || {
-        Misplay::Garbled(format!(
+        MoveError::Malformed(format!(
             "expected a square such as 8d (across) or d8 (down), not {}",
             quote(coordinate)
         ))
     };
     let (direction, square) = read_coordinate(coordinate).ok_or_else(garbled)?;
     let ([line, start], illegal) =
-        (direction.orient(square), |why: &str| Err(Misplay::Illegal(why.to_owned())));
+        (direction.orient(square), |why: &str| Err(MoveError::Illegal(why.to_owned())));
     let (squares, mut new) = ((start..start + word.len()).map(|at| direction.orient([line, at])), Vec::new());
     for (square, &tile) in squares.clone().zip(word) {
         let name = || format!("{}{}", char::from(b'a' + square[1] as u8), square[0] + 1);

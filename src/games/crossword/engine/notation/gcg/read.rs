@@ -25,10 +25,10 @@ impl Record {
         decoded.check_is_text()?;
         for (number, line) in (1..).zip(decoded.text.lines()) {
             let read = record.read_line(number, line, &mut is_in_note);
-            if decoded.is_spoilt(line)
+            if decoded.has_stray_byte(line)
                 && (read.is_err()
                     || line.trim_start().starts_with('>')
-                    || record.used().any(|text| decoded.is_spoilt(text)))
+                    || record.used().any(|text| decoded.has_stray_byte(text)))
             {
                 return Err(format!(
                     "line {number}: {NOT_UTF_8}, or name its encoding in a first line such as #{ENCODING} ISO-8859-1"
