@@ -10,13 +10,13 @@ use crate::util::os::open_port_and_run;
 
 #[derive(clap::Args)]
 pub struct Args {
-    door: PathBuf,
+    socket: PathBuf,
     port: u16,
     program: OsString,
     arguments: Vec<OsString>,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let error = open_port_and_run(&args.door, args.port, &args.program, &args.arguments);
+    let error = open_port_and_run(&args.socket, args.port, &args.program, &args.arguments);
     Err(error).with_context(|| format!("cannot run {}", args.program.display()))
 }

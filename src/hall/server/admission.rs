@@ -239,8 +239,8 @@ impl ClientWatcher {
             if self.handle.commands.send(order).await.is_err() || !is_here && self.session.has_ended() {
                 return;
             }
-            let patience = if is_here { Duration::MAX } else { settings.reconnect + SESSION_KEPT_FOR };
-            if self.session.hall_clock().within(patience, presence.changed()).await.is_none() {
+            let longest_wait = if is_here { Duration::MAX } else { settings.reconnect + SESSION_KEPT_FOR };
+            if self.session.hall_clock().within(longest_wait, presence.changed()).await.is_none() {
                 self.session.end(None);
             }
         }

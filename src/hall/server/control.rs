@@ -196,12 +196,13 @@ pub async fn ask(folder: &Path, request: &Request) -> Result<Option<Reply>> {
     let Ok(stream) = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await else { return Ok(None) };
     let mut connection = Connection::new(stream, SERVER_LINE_LIMIT);
     connection.queue(&[serde_json::to_vec(&(token, request))?, vec![b'\n']].concat());
-    let patience = if matches!(request.command, Command::StoreCommand(_) | Command::Reload) {
+    let longest_wait = if matches!(request.command, Command::StoreCommand(_) | Command::Reload) {
         LONGEST_ANSWER
     } else {
         4 * LONGEST_REQUEST
     };
-    let line =
-        timeout(patience, connection.next_line()).await.map_err(|_| anyhow!("the server did not answer"))?;
+    let line = timeout(longest_wait, connection.next_line())
+        .await
+        .map_err(|_| anyhow!("the server did not answer"))?;
     Ok(Some(serde_json::from_str(&line.context("the server did not answer")?)?))
 }
