@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::fault::{AgentFault, When, name_of};
 use super::running_agent::RunningAgent;
-use super::timeout::{MissingReply, TimeAllowed};
+use super::timeout_message::{MissingReply, TimeAllowed};
 use super::{Fault, Transcript};
 use crate::agent::connection::{AgentError, TimedLine};
 use crate::game::Reason;

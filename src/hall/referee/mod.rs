@@ -6,7 +6,7 @@ mod fault;
 mod program;
 mod program_failure;
 mod running_agent;
-mod timeout;
+mod timeout_message;
 mod transcript;
 mod turns;
 
@@ -17,7 +17,7 @@ use async_trait::async_trait;
 pub use self::agent::Agent;
 pub use self::fault::{Fault, Void};
 pub use self::program::{Proof, RefereePool, RefereeProgram, set_referee_program};
-use self::timeout::ending_after_timeout;
+use self::timeout_message::ending_after_timeout;
 pub use self::transcript::{Transcript, VerboseOutput};
 use super::live_games::LiveGameGuard;
 use crate::agent::connection::AgentReport;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::fault::{When, name_of};
-use super::timeout::TimeAllowed;
+use super::timeout_message::TimeAllowed;
 use super::{Fault, Transcript, Void};
 use crate::agent::connection::{AgentConnection, AgentFactory, Phase, TimedLine};
 use crate::game::SeatView;

@@ -100,6 +100,8 @@ impl RunningEvent<'_> {
     /// Ends each wait whose time has come.
     pub(super) async fn end_expired_waits(&mut self) {
         self.watch_for_outage().await;
+        // The return of an entrant who has no games also moves the deadlines, without changing who is missing.
+        self.review_attendance();
         let now = self.runner.context.hall_clock.now();
         for id in 0..self.runner.entrants.len() {
             if matches!(self.runner.entrants.presence(id), Presence::Away(Some(deadline)) if deadline <= now)

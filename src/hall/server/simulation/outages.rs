@@ -116,6 +116,11 @@ fn in_every_format_nobody_forfeits_who_is_back_in_time_and_a_lone_leaver_does_no
 }
 
 #[test]
+fn the_return_of_an_entrant_who_has_no_games_starts_the_wait_for_the_last_one_again() {
+    play_an_event(683);
+}
+
+#[test]
 fn a_room_that_never_comes_back_ends_unfinished_with_no_forfeit_although_one_link_is_up() {
     let folder = tempfile::tempdir().unwrap();
     let mut world = World::new(1, folder.path(), Scenario { games: 100, ..scenario(System::RoundRobin, 4) });
