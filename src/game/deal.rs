@@ -9,7 +9,7 @@ pub struct Deal {
     pub round: u32,
     /// Differs for every game.
     pub seed: u64,
-    /// The same in both games of a pair, so that each entrant can have the other's luck.
+    /// The same in all games of a set, so that each entrant can have the others' luck.
     pub pair_seed: u64,
 }
 
@@ -20,7 +20,7 @@ impl Deal {
         Self { seed: seal(self.seed, secret), pair_seed: seal(self.pair_seed, secret), ..self }
     }
 
-    /// The new deal for a game that was dealt `own` times before, in a pair that was dealt `pair` times before.
+    /// The new deal for a game that was dealt `own` times before, in a set that was dealt `pair` times before.
     pub fn after(self, own: u32, pair: u32) -> Self {
         let again =
             |seed, number: u32| if number == 0 { seed } else { seal(seed, &format!("deal {number}")) };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::clock::Limit;
-use super::{AgentSettings, Estimate, Seat, SeatView};
+use super::{AgentSettings, Estimate, Finish, SeatView};
 
 pub const FLUSH: &str = "If it did print one, flush standard output after every reply";
 
@@ -19,15 +19,15 @@ pub enum GameStep {
     NewGame,
     /// The seat is to move. Each clock is given without the grace.
     Turn {
-        clocks: [Duration; 2],
+        own_time: Duration,
+        /// That of the next seat.
+        other_time: Duration,
     },
     /// Its try was not played, and it is to try again.
     Again,
     /// Its move was taken.
     Moved,
-    GameOver {
-        winner: Option<Seat>,
-    },
+    GameOver(Finish),
 }
 
 /// What a prompt awaits.

@@ -1,13 +1,12 @@
-//! A game's result as it is stored: the winner, the reason, a sentence and perhaps a cost.
+//! A game's result as it is stored: each seat's place and score, the reason, and a sentence.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
-use super::Seat;
+use super::{Cost, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,46 +43,48 @@ impl FromStr for Reason {
     }
 }
 
-/// A number of any size, as a plain decimal with no sign and no needless zero at either end.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Cost(pub String);
-
-impl Cost {
-    /// The cost in at most about `width` characters: in full, to two places, or as `5.90e20`.
-    pub fn brief(&self, width: usize) -> String {
-        let whole = self.0.find('.').unwrap_or(self.0.len());
-        let leading =
-            |digits: usize| self.0.get(..digits).and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0);
-        if self.0.len() <= width {
-            self.0.clone()
-        } else if whole + 3 <= width.min(15) {
-            format!("{:.2}", leading(self.0.len()))
-        } else {
-            let digits = whole.min(15);
-            let rounded = format!("{:.2e}", leading(digits));
-            let (mantissa, exponent) = rounded.split_once('e').unwrap_or_default();
-            format!("{mantissa}e{}", exponent.parse().unwrap_or(0) + whole - digits)
-        }
-    }
+/// How a game went for one seat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatResult {
+    /// Places count from 1. Seats that tie share the best of their places, as in 1, 1, 3.
+    pub place: usize,
+    /// The number that the game gave it, if the game gives any.
+    pub score: Option<f64>,
+    /// Why it left before the end. Such a seat is last, and in an event that is ranked by a mean it counts with
+    /// the worst score.
+    pub exit: Option<Exit>,
 }
 
-impl Ord for Cost {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let whole_digits = |cost: &Self| cost.0.find('.').unwrap_or(cost.0.len());
-        (whole_digits(self), &self.0).cmp(&(whole_digits(other), &other.0))
-    }
+/// A forfeit, a resignation, or a loss by adjudication.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exit {
+    pub reason: Reason,
+    /// They follow the player's name.
+    pub words: String,
 }
 
-impl PartialOrd for Cost {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+/// A result as one seat sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finish {
+    /// It is first alone.
+    Win,
+    /// It shares first place.
+    Draw,
+    Loss,
+}
+
+impl fmt::Display for Finish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
     }
 }
 
 /// A game's result, as it is stored and announced.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
-    pub winner: Option<Seat>,
+    pub seats: Vec<SeatResult>,
+    /// If any seat left early, this and `detail` are about the first that did.
     pub reason: Reason,
     pub detail: String,
     /// What the first seat paid, in a game that is judged by cost.
@@ -91,25 +92,33 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn forfeited_by(&self) -> Option<Seat> {
-        self.winner.filter(|_| self.reason.is_forfeit()).map(Seat::other)
+    /// The largest size of a score that a referee program or an organiser may give.
+    pub const SCORE_LIMIT: f64 = 1e15;
+
+    pub fn finish(&self, seat: Seat) -> Finish {
+        match &self.seats[seat] {
+            SeatResult { place: 2.., .. } | SeatResult { exit: Some(_), .. } => Finish::Loss,
+            _ if self.seats.iter().filter(|result| result.place == 1).count() > 1 => Finish::Draw,
+            _ => Finish::Win,
+        }
+    }
+
+    /// The seat that is first alone.
+    pub fn winner(&self) -> Option<Seat> {
+        Seat::all(self.seats.len()).find(|&seat| self.finish(seat) == Finish::Win)
+    }
+
+    /// The seats that forfeited, each with its fault.
+    pub fn forfeits(&self) -> impl Iterator<Item = (Seat, &Exit)> {
+        Seat::all(self.seats.len()).filter_map(|seat| Some((seat, self.forfeit(seat)?)))
+    }
+
+    pub fn forfeit(&self, seat: Seat) -> Option<&Exit> {
+        self.seats[seat].exit.as_ref().filter(|exit| exit.reason.is_forfeit())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_cost_is_shown_briefly() {
-        let brief = |text: &str| Cost(text.to_owned()).brief(9);
-        assert_eq!([brief("123456789"), brief("10.828427124746")], ["123456789", "10.83"]);
-        assert_eq!([brief("590295810358705651781"), brief(&"9".repeat(400))], ["5.90e20", "1.00e400"]);
-    }
-
-    #[test]
-    fn costs_compare_as_numbers() {
-        let costs = ["0", "9", "9.05", "9.5", "10", "10.25", "100"].map(|text| Cost(text.to_owned()));
-        assert!(costs.is_sorted_by(|a, b| a < b));
-    }
+/// The place of each of `merits`, where more is better.
+pub fn places<T: PartialOrd>(merits: &[T]) -> Vec<usize> {
+    merits.iter().map(|own| 1 + merits.iter().filter(|&other| other > own).count()).collect()
 }

@@ -38,7 +38,7 @@ pub trait Rules: Send + Sync {
     fn length(&self) -> Length;
 }
 
-/// How many turns a long game has, both seats' together.
+/// How many turns a long game has, all seats' together.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Length {
     pub turns: u32,
@@ -50,11 +50,22 @@ pub struct Length {
 pub trait Game: Knowledge + Drawing + Send + Sync {
     fn status(&self) -> Status;
 
+    /// The seats that choose their moves at the same time, in order, if this turn is of that kind. The moves are
+    /// then played in that order, and no view may change before the last.
+    fn movers_at_once(&self) -> &[Seat] {
+        &[]
+    }
+
     /// Takes the move of the seat whose turn it is, as that seat wrote it.
     fn play(&mut self, text: &str) -> Ruling;
 
     /// Takes the engine's own score for the move that was just played, which may end the game by adjudication.
     fn take_estimate(&mut self, _estimate: Option<Estimate>) {}
+
+    /// Takes a seat out of the game, and says whether the game goes on. If not, the seat has lost, and that is all.
+    fn play_on_without(&mut self, _seat: Seat) -> bool {
+        false
+    }
 
     /// Whether `seat` could still win. If not, its opponent's loss on time is a draw.
     fn can_win(&self, _seat: Seat) -> bool {
@@ -62,8 +73,13 @@ pub trait Game: Knowledge + Drawing + Send + Sync {
     }
 
     /// Rewrites a person's move as an agent would write it, or says what is wrong with it. It must use only
-    /// what the seat to move may know.
-    fn validate_move(&self, text: &str) -> Result<String, String>;
+    /// what `seat`, which is to move, may know.
+    fn validate_move(&self, seat: Seat, text: &str) -> Result<String, String>;
+
+    /// A number for each seat, in a game that keeps a score.
+    fn scores(&self) -> Option<Vec<f64>> {
+        None
+    }
 
     /// What the first seat has paid, in a game that is judged by cost.
     fn cost(&self) -> Option<Cost> {
@@ -99,12 +115,4 @@ impl Ruling {
     pub fn resigned() -> Self {
         Self::Lost(Reason::Resign, "resigned".into())
     }
-}
-
-/// What the standings count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scoring {
-    EachGame,
-    /// A contest of two legs with the seats exchanged, which the lower cost wins.
-    LowerCostOfPair,
 }

@@ -6,7 +6,7 @@ use super::{Game, Seat, Status, Viewer};
 
 /// What a protocol needs in order to tell an agent where the game stands.
 pub trait Knowledge {
-    /// What both seats are told before the first move.
+    /// What all seats are told before the first move.
     fn briefing(&self) -> Arc<str> {
         Arc::default()
     }
@@ -21,8 +21,8 @@ pub trait Knowledge {
         None
     }
 
-    /// The moves that are offered to the seat to move, if its view does not show them.
-    fn choices(&self) -> Vec<String> {
+    /// The moves that are offered to `seat`, which is to move, if its view does not show them.
+    fn choices(&self, _seat: Seat) -> Vec<String> {
         Vec::new()
     }
 
@@ -65,7 +65,7 @@ impl<'a> SeatView<'a> {
     }
 
     pub fn choices(self) -> Vec<String> {
-        if self.is_to_move() { self.game.choices() } else { Vec::new() }
+        if self.is_to_move() { self.game.choices(self.seat) } else { Vec::new() }
     }
 
     pub fn refusal(self) -> Option<&'a str> {
@@ -73,10 +73,10 @@ impl<'a> SeatView<'a> {
     }
 
     fn is_to_move(self) -> bool {
-        self.game.status() == Status::ToMove(self.seat)
+        self.game.status() == Status::ToMove(self.seat) || self.game.movers_at_once().contains(&self.seat)
     }
 
     pub fn validate_move(self, text: &str) -> Result<String, String> {
-        self.game.validate_move(text)
+        self.game.validate_move(self.seat, text)
     }
 }

@@ -8,7 +8,8 @@ use super::{GameOptions, GameSpec};
 use crate::agent::Launch;
 use crate::game::book::Book;
 use crate::game::clock::TimeControl;
-use crate::game::{AgentSettings, Deal, Files, Game, Greeting, Hints, Opening, Rules, Setup};
+use crate::game::{AgentSettings, Deal, Files, Game, Greeting, Hints, Opening, Rules, Scoring, Seat, Setup};
+use crate::tournament::Scheme;
 use crate::tournament::format::Format;
 use crate::util::secret;
 
@@ -29,7 +30,7 @@ pub struct Plan {
     #[serde(rename = "game", with = "by_name")]
     pub game_spec: &'static GameSpec,
     pub setups: Vec<Setup>,
-    /// The games that every two entrants play from each seat, on each setup.
+    /// The sets of games that each table plays on each setup.
     pub games: u32,
     pub control: TimeControl,
     pub seed: u64,
@@ -52,6 +53,9 @@ pub struct Plan {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredReferee {
     game: Greeting,
+    /// The source of the module that `game` names as its board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
     /// It is never stored, so that no data folder can cause a command to be run.
     #[serde(skip)]
     pub launch: Option<Launch>,
@@ -93,7 +97,7 @@ impl Plan {
     /// Completes the plan with what the referee program that `options` name says of its game.
     pub fn set_referee_program(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
         self.setups = options.own.of(self.game_spec).setups_with_referee(&game);
-        self.referee = Some(StoredReferee { game, launch: Some(launch) });
+        self.referee = Some(StoredReferee { game, board: None, launch: Some(launch) });
     }
 
     /// A stored plan holds no command, so this takes the one from today's plan, if that is for the same game.
@@ -116,7 +120,30 @@ impl Plan {
 
     /// Whether a seat may not know all of the game, so that nobody may watch it.
     pub fn is_hidden(&self) -> bool {
-        self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden)
+        self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden) || self.is_duplicate()
+    }
+
+    pub fn seats(&self) -> usize {
+        self.referee.as_ref().map_or(self.game_spec.seats.len(), |referee| referee.game.seats())
+    }
+
+    /// What people call a seat.
+    pub fn seat_name(&self, seat: Seat) -> &'static str {
+        self.game_spec.seats.get(seat as usize).copied().unwrap_or(seat.name())
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.referee.as_ref().map_or(self.game_spec.scoring, |referee| referee.game.scoring())
+    }
+
+    /// Whether all games of a set have one deal, so that none may be seen or remembered before the set ends.
+    pub fn is_duplicate(&self) -> bool {
+        self.referee.as_ref().is_some_and(|referee| referee.game.is_duplicate)
+    }
+
+    /// The source of the JavaScript module that draws a custom game.
+    pub fn board_module(&self) -> Option<&str> {
+        self.referee.as_ref()?.board.as_deref()
     }
 
     /// Gives the plan a new seed, for the next event of a series.
@@ -125,9 +152,17 @@ impl Plan {
         self.book.iter_mut().for_each(|book| book.reseed(seed));
     }
 
-    pub fn scheme(&self) -> crate::tournament::Scheme {
-        let (scoring, setups, format) = (self.game_spec.scoring, self.setups.len(), self.format.clone());
-        crate::tournament::Scheme { scoring, setups, rounds: self.rounds(), format, seed: self.seed }
+    pub fn scheme(&self) -> Scheme {
+        Scheme {
+            scoring: self.scoring(),
+            seats: self.seats(),
+            has_scores: self.game_spec.has_scores || self.scoring().is_by_mean(),
+            worst: self.referee.as_ref().and_then(|referee| referee.game.worst),
+            setups: self.setups.len(),
+            rounds: self.rounds(),
+            format: self.format.clone(),
+            seed: self.seed,
+        }
     }
 
     /// Both games of a pair are of one round, and so begin alike.

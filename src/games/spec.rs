@@ -22,8 +22,11 @@ pub struct GameSpec {
     pub options: OptionsReader,
     pub load: Load,
     pub agents: AgentSupport,
-    pub seats: [&'static str; 2],
+    /// The name of each seat. A referee program can override this and `scoring`, so ask the `Plan` about an event.
+    pub seats: &'static [&'static str],
     pub scoring: Scoring,
+    /// Whether its games give `scores`.
+    pub has_scores: bool,
     /// Whether a player sees only part of the game, so that the public may not watch it live.
     /// A referee program can override this, so ask `Plan::is_hidden` about an event.
     pub is_hidden: bool,
@@ -63,8 +66,9 @@ impl GameSpec {
             options,
             load,
             agents,
-            seats: ["First", "Second"],
+            seats: &["First", "Second"],
             scoring: Scoring::EachGame,
+            has_scores: false,
             is_hidden: false,
             deals_secrets: false,
             limit: Limit::PerMove { time: Duration::from_secs(10) },

@@ -16,10 +16,10 @@ pub struct LiveGame {
     pub id: GameId,
     pub event: EventId,
     pub fixture: Fixture,
-    pub names: [String; 2],
+    pub names: Vec<String>,
     pub is_hidden: bool,
     pub started: SystemTime,
-    pub transcripts: [Arc<Mutex<CappedLog>>; 2],
+    pub transcripts: Vec<Arc<Mutex<CappedLog>>>,
     progress: Mutex<Progress>,
 }
 
@@ -38,9 +38,9 @@ pub fn transcript_log() -> Arc<Mutex<CappedLog>> {
 }
 
 impl LiveGame {
-    pub fn new(id: GameId, event: EventId, fixture: Fixture, names: [String; 2], is_hidden: bool) -> Self {
+    pub fn new(id: GameId, event: EventId, fixture: Fixture, names: Vec<String>, is_hidden: bool) -> Self {
         let progress = Mutex::new(Progress { plays: Vec::new(), turn_began: Instant::now() });
-        let (started, transcripts) = (SystemTime::now(), [transcript_log(), transcript_log()]);
+        let (started, transcripts) = (SystemTime::now(), names.iter().map(|_| transcript_log()).collect());
         Self { id, event, fixture, names, is_hidden, started, transcripts, progress }
     }
 

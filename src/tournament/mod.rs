@@ -1,5 +1,6 @@
 //! Who plays whom, and what the results add up to.
 
+mod fixture;
 #[cfg(feature = "server")]
 mod forecast;
 pub mod format;
@@ -21,9 +22,10 @@ mod submission;
 #[cfg(test)]
 mod testing;
 
+pub use self::fixture::{EntrantId, Fixture, Players};
 use self::format::Format;
 pub use self::record::{
-    DealNumber, Effort, EntrantId, EventId, Evidence, Fixture, GameId, Pairing, Play, PlayKind, Record,
+    DealNumber, Effort, EventId, Evidence, GameId, Pairing, Play, PlayKind, Record,
     StandingsRow, Summary,
 };
 #[cfg(feature = "server")]
@@ -52,8 +54,15 @@ const Z_95: f64 = 1.959_964;
 #[derive(Clone, Debug)]
 pub struct Scheme {
     pub scoring: Scoring,
+    /// From 1 to `Seat::LIMIT`.
+    pub seats: usize,
+    /// Whether every game that is played out gives each seat a score. A referee program that ranks by wins may
+    /// give scores although this is false.
+    pub has_scores: bool,
+    /// The worst score that a seat can get by playing on, if the game says.
+    pub worst: Option<f64>,
     pub setups: usize,
-    /// The pairs of games in one meeting, over all the setups.
+    /// The sets of games in one meeting, over all the setups.
     pub rounds: u32,
     pub format: Format,
     pub seed: u64,

@@ -6,75 +6,39 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Deal, Estimate, Game, Outcome, Reason, Ruling, Seat, Setup};
-use crate::util::random::{BotSeed, derive_seed};
+use super::{Fixture, Players};
+use crate::game::{Deal, Estimate, Game, Outcome, Reason, Ruling, Seat, Status};
 use crate::util::resource_usage::ResourceUsage;
 
-/// An entrant's place in its event's list, from 0.
-pub type EntrantId = usize;
 /// Counted from 1 in a data folder.
 pub type EventId = i64;
 /// Unique in a data folder.
 pub type GameId = u64;
-
-/// One game on the schedule. The two fixtures of a round, with the seats exchanged, are a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fixture {
-    /// In seat order.
-    pub players: [EntrantId; 2],
-    pub round: u32,
-}
-
-impl Fixture {
-    /// Which of the event's setups is played.
-    pub fn setup(self, setups: usize) -> usize {
-        Setup::of_round(self.round, setups)
-    }
-
-    /// The other fixture of the pair.
-    pub fn other_leg(self) -> Self {
-        Self { players: [self.players[1], self.players[0]], ..self }
-    }
-
-    /// The random seeds of this game, in an event with this seed.
-    pub fn deal(self, seed: u64) -> Deal {
-        let ([first, second], round) = (self.players.map(|id| id as u64), self.round);
-        let pair_seed = derive_seed(&[seed, first.min(second), first.max(second), round.into()]);
-        Deal { round, seed: derive_seed(&[pair_seed, first]), pair_seed }
-    }
-
-    /// The random seed of a bot in `seat`, which does not depend on when the game is played.
-    pub fn bot_seed(self, seed: u64, seat: Seat) -> BotSeed {
-        let [first, second] = self.players.map(|id| id as u64);
-        BotSeed { event: seed, game: derive_seed(&[first, second, self.round.into(), seat as u64]) }
-    }
-}
 
 /// Counts the deals that came before, for a game that is played again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DealNumber {
     /// How often this game was dealt.
     pub own: u32,
-    /// How often its pair was dealt. The two games still share a deal if neither has been played.
+    /// How often its set was dealt. Its games still share a deal if none has been played.
     pub pair: u32,
 }
 
-/// Two entrants who are to play some rounds from both seats, or one who has a bye.
+/// A table of entrants who are to play some rounds in all its seatings, or one entrant who has a bye.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairing {
     /// From 0: the Swiss round, the knockout's stage, or the ladder's draw.
     pub stage: u32,
-    /// Its place in the stage. A knockout's further pairs share that of their tie.
+    /// Its place in the stage. A knockout's further sets share that of their tie.
     pub position: usize,
-    pub first: EntrantId,
-    pub second: Option<EntrantId>,
-    /// Each is a pair of games. They are numbered on through the event, so each stage has new openings.
+    pub players: Players,
+    /// Each is a set of games. They are numbered on through the event, so each stage has new openings.
     pub rounds: Range<u32>,
 }
 
 impl Pairing {
-    pub fn players(&self) -> Option<[EntrantId; 2]> {
-        Some([self.first, self.second?])
+    pub fn is_bye(&self) -> bool {
+        self.players.len() == 1
     }
 }
 
@@ -89,12 +53,12 @@ pub struct StandingsRow {
 }
 
 /// All that the standings need of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     pub id: GameId,
     pub fixture: Fixture,
     pub outcome: Outcome,
-    pub efforts: [Effort; 2],
+    pub efforts: Vec<Effort>,
     /// A hash of its plays, which shows whether the two games of a pair were played alike. A walkover has none.
     pub line: Option<u64>,
 }
@@ -122,12 +86,12 @@ impl AddAssign for Effort {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub summary: Summary,
     pub started: SystemTime,
     pub plays: Vec<Play>,
-    pub evidence: [Evidence; 2],
+    pub evidence: Vec<Evidence>,
 }
 
 /// A move or a try at one. Repeating each play in a new game, in order, replays it.
@@ -151,6 +115,9 @@ pub struct Play {
     /// What a game of chance was dealt from, in its first play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deal: Option<Box<Deal>>,
+    /// The seat that left, in a play of the kind `Exit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
 }
 
 impl Play {
@@ -169,9 +136,20 @@ impl Play {
         }
     }
 
+    /// Whose play this is, in `game` as it stands before it.
+    pub fn seat_in(&self, game: &dyn Game) -> Option<Seat> {
+        match game.status() {
+            Status::ToMove(seat) => self.seat.or(Some(seat)),
+            Status::Over(_) => None,
+        }
+    }
+
     pub fn repeat(&self, game: &mut dyn Game) -> Ruling {
+        if let Some(seat) = self.seat {
+            game.play_on_without(seat);
+        }
         self.repeat_answer(game);
-        game.play(&self.text)
+        if self.kind == PlayKind::Exit { Ruling::Passed } else { game.play(&self.text) }
     }
 
     fn repeat_answer(&self, game: &mut dyn Game) {
@@ -190,6 +168,8 @@ pub enum PlayKind {
     Passed,
     /// It was no move, but the deal, or a referee program's first position.
     Start,
+    /// It was no move: a seat forfeited or resigned, and the game was told so.
+    Exit,
 }
 
 impl PlayKind {

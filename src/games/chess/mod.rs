@@ -12,7 +12,7 @@ use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
 pub static SPEC: GameSpec = GameSpec {
-    seats: ["White", "Black"],
+    seats: &["White", "Black"],
     shared_flags: &["openings", "setup", "option", "depth", "nodes"],
     notation: Some(&pgn::PGN),
     page: GamePage {

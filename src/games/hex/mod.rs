@@ -13,7 +13,7 @@ use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
 pub static SPEC: GameSpec = GameSpec {
-    seats: ["Black", "White"],
+    seats: &["Black", "White"],
     shared_flags: &["openings", "setup"],
     notation: Some(&sgf::SGF),
     page: GamePage {

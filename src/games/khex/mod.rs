@@ -12,7 +12,7 @@ use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
 pub static SPEC: GameSpec = GameSpec {
-    seats: ["Black", "White"],
+    seats: &["Black", "White"],
     is_hidden: true,
     shared_flags: &["setup"],
     notation: Some(&SGF),
