@@ -21,5 +21,6 @@ export default [
     languageOptions: { sourceType: "script", globals: { matchhall: "readonly" } },
   },
   { files: ["examples/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["examples/*/board.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

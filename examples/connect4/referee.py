@@ -56,7 +56,7 @@ def main() -> None:
         message = json.loads(line)
         answer: Answer
         if message["type"] == "hello":
-            answer = {"title": "Connect Four", "hidden": False}
+            answer = {"title": "Connect Four", "hidden": False, "board": "board.js"}
         elif message["type"] == "start":
             # A game of chance would take all of it from random.Random(message["seed"]).
             game = Game()
