@@ -56,6 +56,13 @@ pub struct Tally<'a> {
     pub exits: Vec<(Seat, Exit)>,
 }
 
+impl<'a> Tally<'a> {
+    /// A game with no scores, no cost and no exits.
+    pub fn of(names: &'a [&'a str]) -> Self {
+        Self { names, scoring: Scoring::EachGame, scores: None, cost: None, exits: Vec::new() }
+    }
+}
+
 impl Ending {
     pub fn won(winner: Seat, cause: impl Into<Cause>) -> Self {
         Self { winner: Some(winner), ..Self::without_winner(winner, Reason::Rules, cause) }

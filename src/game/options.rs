@@ -42,7 +42,7 @@ pub trait Options: Send + Sync {
         Ok(None)
     }
 
-    /// The command of the program that is to decide the game.
+    /// The command of the program that is to decide the game, or the game's name in its library.
     fn referee(&self) -> Option<&str> {
         None
     }

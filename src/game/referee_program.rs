@@ -33,7 +33,7 @@ impl dyn Game + '_ {
 }
 
 /// The answer to `hello`.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Greeting {
     pub title: String,
@@ -90,7 +90,9 @@ impl Greeting {
 
 pub fn check_score(score: f64) -> Result<(), String> {
     let limit = Outcome::SCORE_LIMIT;
-    (score.abs() <= limit).then_some(()).ok_or_else(|| format!("a score is from -{limit:e} to {limit:e}, not {score:e}"))
+    (score.abs() <= limit)
+        .then_some(())
+        .ok_or_else(|| format!("a score is from -{limit:e} to {limit:e}, not {score:e}"))
 }
 
 pub fn read_object<T: DeserializeOwned>(line: &str) -> Result<T, String> {

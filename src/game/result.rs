@@ -44,7 +44,7 @@ impl FromStr for Reason {
 }
 
 /// How a game went for one seat.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SeatResult {
     /// Places count from 1. Seats that tie share the best of their places, as in 1, 1, 3.
     pub place: usize,
@@ -52,6 +52,7 @@ pub struct SeatResult {
     pub score: Option<f64>,
     /// Why it left before the end. Such a seat is last, and in an event that is ranked by a mean it counts with
     /// the worst score.
+    #[serde(skip)]
     pub exit: Option<Exit>,
 }
 

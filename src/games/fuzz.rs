@@ -31,7 +31,10 @@ fn converse(game_spec: &'static GameSpec, protocol: usize, samples: &[&str]) {
         for line in text.lines() {
             let Status::ToMove(seat) = game.status() else { break };
             while std::mem::take(&mut is_due) {
-                let step = steps.pop().unwrap_or(GameStep::Turn { clocks: [Duration::from_secs(1); 2] });
+                let step = steps.pop().unwrap_or(GameStep::Turn {
+                    own_time: Duration::from_secs(1),
+                    other_time: Duration::from_secs(1),
+                });
                 let prompts = conversation.prompts(step, SeatView::new(&*game, seat));
                 is_due = !steps.is_empty() && prompts.iter().all(|prompt| prompt.expect == Expect::Nothing);
             }
@@ -45,7 +48,7 @@ fn converse(game_spec: &'static GameSpec, protocol: usize, samples: &[&str]) {
 }
 
 fn attempt(game: &mut dyn Game, text: &str) -> bool {
-    let (_, ruling) = (game.validate_move(text), game.play(text));
+    let (_, ruling) = (game.validate_move(Seat::First, text), game.play(text));
     let _ = (game.view(Viewer::Referee), game.picture(Viewer::Seat(Seat::First)));
     matches!(ruling, Ruling::Stood(_))
 }
@@ -113,7 +116,7 @@ fn a_referee_programs_answers() {
     fuzz_text(&samples, move |line| {
         let (_, mut game) = (Greeting::read(line), rules.start());
         let is_heard = game.hear(line).is_ok();
-        let _ = (game.status(), game.view(Viewer::Referee), game.validate_move("1"));
+        let _ = (game.status(), game.view(Viewer::Referee), game.validate_move(Seat::First, "1"));
         is_heard
     });
 }

@@ -16,7 +16,7 @@ pub struct Scoresheet<'a> {
     pub event: &'a str,
     pub summary: &'a Summary,
     /// In seat order.
-    pub players: [&'a str; 2],
+    pub players: Vec<&'a str>,
     /// The day of its start in UTC, as `2027-01-14`.
     pub date: String,
     /// The time of its start in UTC, as `19:00:00`.

@@ -55,7 +55,7 @@ pub struct StoredReferee {
     game: Greeting,
     /// The source of the module that `game` names as its board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub board: Option<String>,
+    board: Option<String>,
     /// It is never stored, so that no data folder can cause a command to be run.
     #[serde(skip)]
     pub launch: Option<Launch>,
@@ -95,9 +95,15 @@ impl Plan {
     }
 
     /// Completes the plan with what the referee program that `options` name says of its game.
-    pub fn set_referee_program(&mut self, options: &GameOptions, game: Greeting, launch: Launch) {
+    pub fn set_referee_program(
+        &mut self,
+        options: &GameOptions,
+        game: Greeting,
+        board: Option<String>,
+        launch: Launch,
+    ) {
         self.setups = options.own.of(self.game_spec).setups_with_referee(&game);
-        self.referee = Some(StoredReferee { game, board: None, launch: Some(launch) });
+        self.referee = Some(StoredReferee { game, board, launch: Some(launch) });
     }
 
     /// A stored plan holds no command, so this takes the one from today's plan, if that is for the same game.
@@ -120,7 +126,8 @@ impl Plan {
 
     /// Whether a seat may not know all of the game, so that nobody may watch it.
     pub fn is_hidden(&self) -> bool {
-        self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden) || self.is_duplicate()
+        self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden)
+            || self.is_duplicate()
     }
 
     pub fn seats(&self) -> usize {
@@ -141,6 +148,11 @@ impl Plan {
         self.referee.as_ref().is_some_and(|referee| referee.game.is_duplicate)
     }
 
+    /// Whether a game that is played again gets a new deal. In a game for one, all entrants keep the same.
+    pub fn counts_deals(&self) -> bool {
+        self.game_spec.deals_secrets && self.seats() > 1
+    }
+
     /// The source of the JavaScript module that draws a custom game.
     pub fn board_module(&self) -> Option<&str> {
         self.referee.as_ref()?.board.as_deref()
@@ -158,6 +170,7 @@ impl Plan {
             seats: self.seats(),
             has_scores: self.game_spec.has_scores || self.scoring().is_by_mean(),
             worst: self.referee.as_ref().and_then(|referee| referee.game.worst),
+            is_duplicate: self.is_duplicate(),
             setups: self.setups.len(),
             rounds: self.rounds(),
             format: self.format.clone(),

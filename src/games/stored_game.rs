@@ -30,7 +30,7 @@ impl Plan {
         &'a self,
         event: &'a str,
         summary: &'a Summary,
-        players: [&'a str; 2],
+        players: Vec<&'a str>,
         started: SystemTime,
         plays: &'a [Play],
     ) -> Scoresheet<'a> {

@@ -9,14 +9,15 @@ use super::*;
 use crate::game::bot::{Bot, Response};
 use crate::game::protocol::{Conversation, GameStep, ParsedLine};
 use crate::game::{
-    AgentSettings, BotSpec, Files, Game, Purpose, ReadBytes, Rules, Ruling, Seat, SeatView, SetupContext,
-    Status, Viewer,
+    AgentSettings, BotSpec, Files, Game, Greeting, Purpose, ReadBytes, Rules, Ruling, Seat, SeatView,
+    SetupContext, Status, Viewer,
 };
 use crate::util::random::BotSeed;
 
 const SEEDS: u64 = 30;
 const LONGEST_GAME: usize = 20_000;
-const CLOCKS: [Duration; 2] = [Duration::from_secs(1); 2];
+const TURN: GameStep =
+    GameStep::Turn { own_time: Duration::from_secs(1), other_time: Duration::from_secs(1) };
 
 pub fn rules_of(game_spec: &GameSpec) -> Vec<Arc<dyn Rules>> {
     let files = [("graph", json!(["graph"])), ("lexicon", json!("words"))];
@@ -84,9 +85,13 @@ fn random_game(game_spec: &GameSpec, rules: &dyn Rules, seed: u64) -> (Box<dyn G
     while let Status::ToMove(seat) = game.status() {
         assert!(tries.len() < LONGEST_GAME, "{} does not end with seed {seed}", game_spec.name);
         let is_retry = matches!(tries.last(), Some((_, _, Ruling::Again(_))));
-        let step = if is_retry { GameStep::Again } else { GameStep::Turn { clocks: CLOCKS } };
+        let step = if is_retry { GameStep::Again } else { TURN };
         let text = players[seat].step(step, SeatView::new(&*game, seat));
-        assert!(game.validate_move(&text).is_ok(), "{}: a person could not play {text}", game_spec.name);
+        assert!(
+            game.validate_move(seat, &text).is_ok(),
+            "{}: a person could not play {text}",
+            game_spec.name
+        );
         let ruling = game.play(&text);
         match &ruling {
             Ruling::Lost(_, cause) => panic!("{}: the random bot {cause:?}", game_spec.name),
@@ -134,7 +139,7 @@ fn no_text_breaks_a_game() {
     each_game(|game_spec, rules, seed| {
         let noise = ["", " ", "é", "a", "a0", "€€€€", "e2é4", "-1 -1", "\0", "swap", &"9".repeat(99)];
         let (mut game, text) = (rules.start(), noise[seed as usize % noise.len()]);
-        assert!(game.validate_move(text).is_err(), "{}: {text}", game_spec.name);
+        assert!(game.validate_move(Seat::First, text).is_err(), "{}: {text}", game_spec.name);
         assert!(matches!(game.play(text), Ruling::Lost(..) | Ruling::Passed), "{}: {text}", game_spec.name);
     });
 }
@@ -151,7 +156,7 @@ fn everything_seen(
         let was_due = game.status() == Status::ToMove(*mover);
         let is_alike = was_due && std::mem::discriminant(&game.play(text)) == std::mem::discriminant(ruling);
         let seat_view = SeatView::new(&*game, seat);
-        let prompts = conversation.prompts(GameStep::Turn { clocks: CLOCKS }, seat_view);
+        let prompts = conversation.prompts(TURN, seat_view);
         is_alike.then(|| {
             format!(
                 "{:?}",
@@ -204,4 +209,37 @@ fn no_view_shows_what_its_viewer_may_not_know() {
         }
     });
     assert_eq!(compared.len(), built_in_games().filter(|game_spec| !game_spec.deals_secrets).count());
+}
+
+/// In a turn of up to sixteen seats, two games differ only in the moves that have been made so far.
+#[test]
+fn no_view_shows_a_sealed_move() {
+    for seats in 2..=Seat::LIMIT {
+        let hello = json!({"title": "Bids", "hidden": false, "seats": seats}).to_string();
+        let setup = custom::rules::setup("referee", Greeting::read(&hello).unwrap());
+        let turn = json!({"turn": Vec::from_iter(0..seats), "view": "bid", "legal": vec![["1", "2"]; seats]});
+        let everything_seen = |text: &str, moved: usize| {
+            let mut game = (custom::SPEC.load)(&setup.definition).unwrap().start();
+            game.hear(&turn.to_string()).unwrap();
+            for _ in 0..moved {
+                assert_eq!(
+                    (game.question(Some(text)), game.play(text)),
+                    (None, Ruling::Stood(text.to_owned()))
+                );
+            }
+            let seen = |seat| {
+                let seat_view = SeatView::new(&*game, seat);
+                let prompts = Player::new(&custom::SPEC, 0, seat).conversation.prompts(TURN, seat_view);
+                let pictures = [Viewer::Seat(seat), Viewer::Referee].map(|viewer| game.picture(viewer));
+                format!(
+                    "{:?}",
+                    (prompts, pictures, game.public_picture(), seat_view.news(), seat_view.moves())
+                )
+            };
+            Seat::all(seats).map(seen).collect::<Vec<_>>()
+        };
+        for (text, moved) in (1..seats).flat_map(|moved| [("1", moved), ("2", moved)]) {
+            assert_eq!(everything_seen(text, moved), everything_seen(text, 0), "{moved} of {seats} seats");
+        }
+    }
 }

@@ -252,12 +252,18 @@ pub struct Welcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameResult {
     pub id: u64,
+    /// The names of all the others at the table.
     pub opponent: String,
     pub seat: String,
-    /// `win`, `loss`, `draw`, or `played` for a leg that is judged with its pair.
+    /// `win`, `loss`, `draw`, or `played` for a leg that is judged with its pair and for a game for one.
     pub result: String,
     pub reason: String,
     pub detail: String,
+    /// The seat's place, at a table of more than two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
 }
 
 impl Message {

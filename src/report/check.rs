@@ -19,6 +19,7 @@ fn title(trial: Trial, game_spec: &GameSpec) -> String {
         Trial::Commands => "commands".to_owned(),
         Trial::FirstSeat => format!("playing {}", game_spec.seats[Seat::First]),
         Trial::SecondSeat => format!("playing {}", game_spec.seats[Seat::Second]),
+        Trial::LaterSeats => "playing the later seats".to_owned(),
         Trial::Collisions => "collisions".to_owned(),
         Trial::NextGame => "two games in a row".to_owned(),
         Trial::TimeLimit => "time limit".to_owned(),

@@ -2,14 +2,14 @@
 
 use std::time::SystemTime;
 
-use rusqlite::named_params;
-
-use super::read::{CORRECTED, SUMMARY, summary};
-use super::{Result, Store, from_millis, overruled};
+use super::{Result, Store, from_millis};
 use crate::tournament::{EntrantId, EventId, GameId, Summary};
 
 /// The fingerprint of an event that is one game in a browser.
 pub const BROWSER_FINGERPRINT: &str = "browser";
+
+/// The index `forfeits` is used only for this very condition.
+const IS_FORFEIT: &str = "exit_reason NOT IN ('resign', 'adjudicated')";
 
 pub struct EventRow {
     pub id: EventId,
@@ -62,37 +62,32 @@ impl Store {
 
     /// The games that count, as corrected, highest id first.
     pub fn games(&self, filter: GameFilter) -> Result<Vec<(EventId, Summary)>> {
-        // The two cases have separate SQL, so that SQLite can use its index.
-        let of_event = if filter.event.is_some() { "event = :event" } else { ":event IS NULL" };
+        let mut conditions = vec!["latest.void IS NOT 1", "listed.game < ?1"];
+        let mut sources = "seats AS listed";
+        // Each case has its own SQL, so that SQLite can use the index that fits.
+        match (filter.entrant, filter.forfeits) {
+            (None, false) => sources = "(SELECT id AS game, event FROM games) AS listed",
+            (Some(_), _) => conditions.push("listed.entrant = ?3"),
+            (None, true) => {}
+        }
+        conditions.extend(filter.event.map(|_| "listed.event = ?2"));
+        conditions
+            .extend(filter.opponent.map(|_| "?4 IN (SELECT entrant FROM seats WHERE game = listed.game)"));
+        conditions.extend(filter.forfeits.then_some(["latest.id IS NULL", IS_FORFEIT]).into_iter().flatten());
         let query = format!(
-            "SELECT {SUMMARY}, event, latest.winner AS given_to, latest.reason AS given_for FROM {CORRECTED}
-             WHERE latest.void IS NOT 1 AND {of_event} AND games.id < :before
-               AND (:entrant IS NULL OR :entrant IN (first, second))
-               AND (:opponent IS NULL OR :opponent IN (first, second))
-               AND (NOT :forfeits OR latest.id IS NULL AND games.winner IS NOT NULL
-                    AND games.reason NOT IN ('rules', 'resign', 'adjudicated')
-                    AND (:entrant IS NULL OR :entrant = iif(games.winner, first, second)))
-             ORDER BY games.id DESC LIMIT :limit"
+            "SELECT DISTINCT listed.game, listed.event FROM {sources}
+             LEFT JOIN corrections AS latest ON latest.id = (SELECT max(id) FROM corrections WHERE game = listed.game)
+             WHERE {} ORDER BY listed.game DESC LIMIT ?5",
+            conditions.join(" AND ")
         );
         let before = filter.before.and_then(|id| i64::try_from(id).ok()).unwrap_or(i64::MAX);
         let [entrant, opponent] = [filter.entrant, filter.opponent].map(|id| id.map(|id| id as i64));
-        let values = named_params! {
-            ":event": filter.event, ":before": before, ":entrant": entrant, ":opponent": opponent,
-            ":forfeits": filter.forfeits, ":limit": filter.limit,
-        };
-        self.rows(&query, values, |row| {
-            let mut game = summary(row)?;
-            if let Some(reason) = row.get::<_, Option<String>>("given_for")? {
-                game.outcome = overruled(game.outcome, row.get("given_to")?, &reason);
-            }
-            Ok((row.get("event")?, game))
+        self.at_one_moment(|| {
+            let values = (before, filter.event, entrant, opponent, filter.limit);
+            let listed = self.rows(&query, values, |row| <(GameId, EventId)>::try_from(row))?;
+            let read = |(id, event)| Some(self.summary(id).transpose()?.map(|game| (event, game)));
+            listed.into_iter().filter_map(read).collect()
         })
-    }
-
-    /// One game as corrected, unless it is void.
-    pub fn summary(&self, id: GameId) -> Result<Option<Summary>> {
-        let found = self.games(GameFilter { before: Some(id + 1), limit: 1, ..GameFilter::default() })?;
-        Ok(found.into_iter().map(|(_, game)| game).find(|game| game.id == id))
     }
 
     /// The events up to `last` that have a game, or a forfeit if `forfeits` is set. The newest comes first.

@@ -1,12 +1,14 @@
 //! The data folder: one SQLite database, in which games are the only truth.
 
 mod browse;
+mod columns;
 mod correction;
 mod deals;
 mod merge;
 mod open;
 mod programs;
-mod read;
+mod read_events;
+mod read_games;
 mod shared;
 mod standings;
 mod upkeep;
@@ -17,7 +19,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 pub use self::browse::{BROWSER_FINGERPRINT, EventRow, GameFilter};
-pub use self::correction::{CorrectedResult, Correction, overruled};
+pub use self::correction::{CorrectedResult, Correction, NewResult, overruled};
 pub use self::merge::{MergeCounts, Merged, ShardFolder, merge};
 pub use self::programs::FileHash;
 pub use self::shared::SharedStore;

@@ -15,8 +15,12 @@ pub(super) const LOCK: &str = "lock";
 /// "MHal", which tells our databases from others.
 const APPLICATION_ID: i32 = 0x4d48_616c;
 /// The format's version is the number of these that have been run. A released one never changes.
-const MIGRATIONS: &[&str] =
-    &[include_str!("schema.sql"), include_str!("format_2.sql"), include_str!("format_3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema.sql"),
+    include_str!("format_2.sql"),
+    include_str!("format_3.sql"),
+    include_str!("format_4.sql"),
+];
 /// Pages are large, since each takes four system calls to write, and a game's transcripts fill many.
 const PAGE_SIZE: u32 = 16 * 1024;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -51,8 +55,8 @@ impl Store {
         let mut database = connect(&folder.join(DATABASE), OpenFlags::default())?;
         database.pragma_update(None, "journal_mode", "WAL")?;
         database.pragma_update(None, "synchronous", "FULL")?;
-        database.pragma_update(None, "foreign_keys", true)?;
         migrate(&mut database)?;
+        database.pragma_update(None, "foreign_keys", true)?;
         Ok(Self { database, _lock: Some(lock) })
     }
 
@@ -158,6 +162,8 @@ fn find_corruption(database: &Connection) -> rusqlite::Result<Option<String>> {
 }
 
 fn migrate(database: &mut Connection) -> rusqlite::Result<()> {
+    // A migration may replace a table that others refer to.
+    database.pragma_update(None, "foreign_keys", false)?;
     let version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     for (done, migration) in MIGRATIONS.iter().enumerate().skip(version) {
         let transaction = database.transaction()?;

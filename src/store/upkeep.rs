@@ -6,12 +6,9 @@ use std::time::SystemTime;
 use rusqlite::params;
 
 use super::open::{DATABASE, copy_aliases_key, write_database};
-use super::read::correction;
 use super::write::insert_correction;
-use super::{CorrectedResult, Correction, EventId, Result, Store, StoreError, to_millis};
-use crate::game::{Scoring, Seat};
+use super::{CorrectedResult, EventId, NewResult, Result, Store, StoreError, to_millis};
 use crate::tournament::{Fixture, GameId};
-use crate::util::text::quote;
 
 const PRUNED: &str = "[pruned]";
 /// The games pruned in one transaction, between which new games can be stored.
@@ -28,8 +25,8 @@ pub struct Corrected {
 }
 
 impl Store {
-    /// Makes the entrant named `winner` win a game. The name `draw` makes it a draw, and `None` voids it.
-    pub fn correct(&mut self, game: GameId, winner: Option<&str>, reason: &str) -> Result<Corrected> {
+    /// Gives a game a new result, or voids it if there is none.
+    pub fn correct(&mut self, game: GameId, new: Option<&NewResult>, reason: &str) -> Result<Corrected> {
         let refuse = |why: &str| StoreError::Refused(format!("game {game} {why}"));
         let missing = || refuse("is not among the stored games");
         let (event, record) = self.record(game)?.ok_or_else(missing)?;
@@ -37,21 +34,14 @@ impl Store {
         if self.corrections(game)?.iter().any(|correction| correction.result == CorrectedResult::Void) {
             return Err(refuse("is void already"));
         }
-        let names =
-            fixture.players.map(|id| stored.entrants.get(id).map_or("", |entrant| entrant.name.as_str()));
-        let seat = Seat::BOTH.into_iter().find(|&seat| Some(names[seat]) == winner);
-        match winner.filter(|_| seat.is_none()) {
-            Some("draw") if stored.plan.game_spec.scoring == Scoring::LowerCostOfPair => {
-                return Err(refuse("is a leg, which cannot be drawn; name a winner, or void it"));
-            }
-            Some("draw") | None => {}
-            Some(name) => {
-                return Err(refuse(&format!("was between {}, and not {}", names.join(" and "), quote(name))));
-            }
-        }
-        let (transaction, is_void) = (self.database.transaction()?, winner.is_none());
-        let result = if is_void { CorrectedResult::Void } else { CorrectedResult::Winner(seat) };
-        insert_correction(&transaction, game, result, reason, SystemTime::now())?;
+        let names = fixture.players.map(|id| stored.entrants.get(id).map_or("", |entrant| &entrant.name));
+        let seats = new.map(|new| new.seats(&record.summary.outcome, &names, stored.plan.scoring()));
+        let result = seats
+            .transpose()
+            .map_err(|why| refuse(&why))?
+            .map_or(CorrectedResult::Void, CorrectedResult::Result);
+        let (transaction, is_void) = (self.database.transaction()?, new.is_none());
+        insert_correction(&transaction, game, &result, reason, SystemTime::now())?;
         transaction.execute(
             "UPDATE events SET state = 'open' WHERE id = ? AND state = 'finished' AND ?",
             (event, is_void),
@@ -60,12 +50,6 @@ impl Store {
         let fingerprint = transaction.query_row(query, [event], |row| row.get(0))?;
         transaction.commit()?;
         Ok(Corrected { event, fingerprint, game, fixture, is_void })
-    }
-
-    /// A game's corrections, oldest first. The last is the one that counts.
-    pub fn corrections(&self, game: GameId) -> Result<Vec<Correction>> {
-        let query = "SELECT void, winner, reason, at_ms FROM corrections WHERE game = ? ORDER BY id";
-        self.rows(query, [game], correction)
     }
 
     /// Drops the logs of one batch of games that started before `before` and have ids above `after`. Returns their ids,

@@ -23,6 +23,14 @@ impl Players {
         self
     }
 
+    /// Seats one more entrant, if a seat is left.
+    pub fn push(&mut self, entrant: EntrantId) {
+        if let Some(seat) = self.ids.get_mut(self.len) {
+            *seat = entrant;
+            self.len += 1;
+        }
+    }
+
     /// Each seat with its entrant.
     pub fn seated(self) -> impl Iterator<Item = (Seat, EntrantId)> + Clone {
         Seat::all(self.len).zip(self.ids)
@@ -65,10 +73,7 @@ impl IntoIterator for Players {
 impl FromIterator<EntrantId> for Players {
     fn from_iter<I: IntoIterator<Item = EntrantId>>(ids: I) -> Self {
         let mut players = Self::default();
-        for (slot, id) in players.ids.iter_mut().zip(ids) {
-            *slot = id;
-            players.len += 1;
-        }
+        ids.into_iter().for_each(|id| players.push(id));
         players
     }
 }

@@ -62,6 +62,14 @@ pub fn last_lines(text: &str, limit: usize) -> impl Iterator<Item = &str> {
     text.lines().skip(text.lines().count().saturating_sub(limit))
 }
 
+/// "ann", "ann and bob", or "ann, bob and cy".
+pub fn list(names: &[&str]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// `1 game`, `2 games`.
 pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
     match n.try_into().unwrap_or(u64::MAX) {

@@ -83,8 +83,8 @@ impl ConfineOptions {
         core_count().min(room_for(each_mib)).max(1)
     }
 
-    pub fn usual_games(&self, has_submissions: bool) -> usize {
-        (self.usual_agents(has_submissions) / 2).max(1)
+    pub fn usual_games(&self, has_submissions: bool, seats: usize) -> usize {
+        (self.usual_agents(has_submissions) / seats).max(1)
     }
 
     fn wants_sandbox(&self, has_submissions: bool) -> bool {

@@ -25,10 +25,12 @@ impl ClientDisplay for Terminal {
                 format!("Your games and logs, for you alone: http://{}:{port}/#/enter/{pass}", self.host)
             }
             Message::Notice { text } => text.clone(),
-            Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat} against {opponent}"),
+            Message::Game { id, opponent, seat } => format!("Game {id}: playing {seat}{}", against(opponent)),
             Message::Result(result) => {
-                let GameResult { id, opponent, seat, result, reason, detail } = &**result;
-                format!("Game {id}: {result} as {seat} against {opponent} ({reason}): {detail}")
+                let GameResult { id, opponent, seat, result, reason, detail, place, score } = &**result;
+                let result = place.map_or_else(|| result.clone(), |place| format!("place {place}"));
+                let score = score.map(|score| format!(", score {score}")).unwrap_or_default();
+                format!("Game {id}: {result} as {seat}{}{score} ({reason}): {detail}", against(opponent))
             }
             Message::Standings { rows, places, order } => standings(rows, places, order),
             Message::Exited { detail, stderr, .. } => format!("The agent {detail}{}", stderr_ending(stderr)),
@@ -50,6 +52,10 @@ impl ClientDisplay for Terminal {
     }
 }
 
+fn against(opponents: &str) -> String {
+    if opponents.is_empty() { String::new() } else { format!(" against {opponents}") }
+}
+
 fn stderr_ending(stderr: &str) -> String {
     let shown: String = last_lines(stderr, STDERR_LINES).map(|line| format!("\n  {line}")).collect();
     if shown.is_empty() { shown } else { format!(". Its standard error ended with:{shown}") }
@@ -59,10 +65,15 @@ fn standings(rows: &[StandingsRow], places: &[usize], order: &str) -> String {
     let width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).clamp(4, 80);
     let order = if order.is_empty() { String::new() } else { format!(", by {order}") };
     let mut text = format!("\nStandings{order}\n    # {:width$}   wins  draws  losses  forfeits", "name");
-    for (at, StandingsRow { name, wins, draws, losses, forfeits }) in rows.iter().enumerate() {
+    text += if rows.iter().any(|row| row.mean_score.is_some()) { "        mean" } else { "" };
+    for (at, StandingsRow { name, wins, draws, losses, forfeits, mean_score, mean_margin }) in
+        rows.iter().enumerate()
+    {
         let place = places.get(at).copied().unwrap_or(at + 1);
         let padding = " ".repeat(width.saturating_sub(name.width()));
         text += &format!("\n{place:>5} {name}{padding} {wins:>6} {draws:>6} {losses:>7} {forfeits:>9}");
+        text.extend(mean_score.map(|mean| format!(" {mean:>11.3}")));
+        text.extend(mean_margin.map(|margin| format!(" ± {margin:.3}")));
     }
     text
 }

@@ -9,7 +9,7 @@ use futures::StreamExt;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::agent::{AgentSpec, ConfineOptions};
+use crate::agent::{AgentSpec, ConfineOptions, Load};
 use crate::cli::shared::args::{GameCount, LocalGameArgs, RunArgs, parse_jobs};
 use crate::cli::shared::context::{CommandContext, NamedAgent};
 use crate::cli::shared::entrants::EntrantList;
@@ -38,7 +38,7 @@ pub struct Args {
     /// How many games each agent plays from each seat against each opponent
     #[arg(allow_negative_numbers = true)]
     games: GameCount,
-    /// Games to play at once [default: half the cores, if memory allows]
+    /// Games to play at once [default: a core for each seat, if memory allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
     #[command(flatten)]
@@ -64,9 +64,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games.0, args.format.format())?;
     let EntrantList { agents, folder, handed_in } =
         EntrantList::read(&args.entrants, plan.game_spec).map_err(UsageError)?;
-    let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some()));
+    let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some(), plan.seats()));
+    let load = Load { games: jobs, agents: plan.seats() * jobs };
     let settings_for = |commands: &[&str]| -> Result<EventSettings> {
-        plan.format.check(Some(commands.len())).map_err(UsageError)?;
+        plan.scheme().check(Some(commands.len())).map_err(UsageError)?;
         let once = EventSettings::once(
             "local",
             args.table.game.fingerprint(&plan, commands),
@@ -84,7 +85,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
 
     let mut context = CommandContext::open(&args.table.output, args.table.socket_options)?;
-    context.confine(&args.confine, &agents, jobs, folder)?;
+    context.confine(&args.confine, &agents, load, folder)?;
     let (launcher, data) = (context.launcher.clone(), context.folder.clone());
     let builds = args.build.prepare(&handed_in, plan.game_spec, &launcher, &data, args.run.fresh);
     let Some(prepared) = context.unless_stopped(builds).await.transpose()? else {
@@ -98,7 +99,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             agents.iter().map(|spec| &*spec.text).chain(class.iter().map(|one| &*one.origin)),
         ))
     };
-    if let few @ ..2 = agents.len() + playing(&submissions).len() {
+    if let few @ ..2 = agents.len() + playing(&submissions).len()
+        && plan.seats() == 2
+    {
         bail!(UsageError(format!("{} can play, and a tournament needs at least two", count(few, "entrant"))));
     }
     let settings = settings_with(&playing(&submissions))?;
@@ -110,11 +113,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             changed_submissions(&context.contexts.store, &submissions, fingerprint_with).await?;
     }
     let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
-    let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { 2 * jobs };
+    let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { load.agents };
     // Half of the spare room is kept for agents that are starting or exiting.
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
     let idle_limit =
-        IDLE_LIMIT.max(2 * jobs).min(launcher.confinement.room().saturating_sub(2 * jobs)).min(spare);
+        IDLE_LIMIT.max(load.agents).min(launcher.confinement.room().saturating_sub(load.agents)).min(spare);
     let settings = EventSettings { submissions, programs, idle_limit, ..settings };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &context)?;
     let event_context = context.contexts.open(Style::Tournament, None);

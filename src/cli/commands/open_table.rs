@@ -22,7 +22,7 @@ use crate::tournament::format::Format;
 
 #[derive(clap::Args)]
 #[command(
-    mut_arg("game_spec", |game| game.default_value(path::SPEC.name).hide(true)),
+    mut_arg("game", |game| game.default_value(path::SPEC.name).hide(true)),
     mut_arg("seed", |seed| seed.hide(true))
 )]
 pub struct Args {
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 pub async fn run(mut args: Args) -> Result<ExitCode> {
-    args.table.game.choice.game_spec = &path::SPEC;
+    args.table.game.choice.game = (&path::SPEC).into();
     let plan = args.table.game.plan(1, Format::default())?;
     let listener = listen(args.bind, args.port, "-p")?;
     let mut context = CommandContext::open_beside_others(&args.table.output, args.table.socket_options)?;
@@ -70,7 +70,8 @@ async fn host(
     let (game_spec, control, agent_settings) = (plan.game_spec, plan.control, plan.agent_settings.clone());
     let mut steps = event_context.verbose_output();
     steps.wants_lines = false;
-    let entrants = game_spec.seats.map(|role| (role.to_owned(), "the open table".to_owned()));
+    let entrants =
+        game_spec.seats.iter().map(|&role| (role.to_owned(), "the open table".to_owned())).collect();
     let games =
         SingleGames::open(event_context.clone(), "path", plan, entrants, shows_steps.then_some(steps))
             .await?;
@@ -85,7 +86,7 @@ async fn host(
         let [mut player, mut adversary] =
             clients.map(|client| Agent::new(Arc::new(client), game_spec, &agent_settings, control));
         if let Err(error) =
-            games.play(Fixture { players: [0, 1], round }, [&mut player, &mut adversary]).await
+            games.play(Fixture { players: [0, 1].into(), round }, &mut [&mut player, &mut adversary]).await
         {
             tracing::error!("this game is void: {error}");
         }

@@ -107,9 +107,8 @@ impl ConfigSources {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let event =
         args.clients.zip(args.games).map(|(Quorum(clients), GameCount(games))| {
-            let format = args.format.format();
-            format.check(Some(clients)).map_err(UsageError)?;
-            let plan = args.game.plan(games, format)?;
+            let plan = args.game.plan(games, args.format.format())?;
+            plan.scheme().check(Some(clients)).map_err(UsageError)?;
             let fingerprint = args.game.fingerprint(&plan, &[&clients.to_string()]);
             let programs = args.game.programs(&[], &plan);
             anyhow::Ok(args.pace.apply(EventSettings {

@@ -26,7 +26,7 @@ use crate::util::text::NAME_LIMIT;
 const FILE_LIMIT_MIB: u64 = 1;
 const EVENT_LIMIT: usize = 64;
 
-parsed_type!(pub Quorum(usize) = |text| parse_count(text, 2, ENTRANT_LIMIT));
+parsed_type!(pub Quorum(usize) = |text| parse_count(text, 1, ENTRANT_LIMIT));
 parsed_type!(pub Address(IpAddr) = parse_address);
 parsed_type!(EventName(String) = parse_name);
 parsed_type!(StartTime(ZonedDateTime) = parse_time);
@@ -162,9 +162,9 @@ impl EventKeys {
     fn settings(self) -> anyhow::Result<EventSettings> {
         let (EventName(name), format, quorum) =
             (self.name, self.format.format(), self.entrants.map(|count| count.0));
-        format.check(quorum).map_err(anyhow::Error::msg)?;
-        let once =
-            EventSettings::once(&name, format!("event:{name}"), self.game.plan(self.games.0, format)?, 2);
+        let plan = self.game.plan(self.games.0, format)?;
+        plan.scheme().check(quorum).map_err(anyhow::Error::msg)?;
+        let once = EventSettings::once(&name, format!("event:{name}"), plan, 2);
         let rest = (self.repeat || self.every.is_some()).then_some(self.rest.0);
         let start =
             Start { quorum, at: self.start.map(|time| time.0), every: self.every.map(|period| period.0) };

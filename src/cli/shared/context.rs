@@ -86,12 +86,11 @@ impl CommandContext {
         &mut self,
         options: &ConfineOptions,
         agents: &[AgentSpec],
-        games: usize,
+        load: Load,
         class: Option<PathBuf>,
     ) -> Result<()> {
         let submissions = if class.is_some() { Submissions::Class } else { Submissions::None };
         let private: Vec<_> = class.into_iter().chain([self.folder.clone()]).collect();
-        let load = Load { games, agents: 2 * games };
         self.launcher
             .confine(options, agents, submissions, load, &private)
             .map_err(|why| UsageError(why).into())

@@ -11,8 +11,8 @@ use tokio_util::codec::FramedRead;
 use crate::agent::connection::{AGENT_LINE_LIMIT, AgentReport};
 use crate::game::clock::Clock;
 use crate::game::protocol::GameStep;
-use crate::game::{Reason, SeatView};
-use crate::games::GameSpec;
+use crate::game::{Reason, Seat, SeatView};
+use crate::games::Plan;
 use crate::hall::referee::{Fault, Player, Transcript};
 use crate::report::print;
 use crate::tournament::Play;
@@ -21,8 +21,8 @@ use crate::util::random::BotSeed;
 use crate::util::text::quote;
 
 pub struct Person {
-    game_spec: &'static GameSpec,
-    opponent: String,
+    /// Says what is played, in which seat and against whom.
+    welcome: String,
     /// Standard output is taken by JSON, so the person reads standard error.
     reads_stderr: bool,
     keyboard: FramedRead<Stdin, LineCodec>,
@@ -30,9 +30,13 @@ pub struct Person {
 }
 
 impl Person {
-    pub fn new(game_spec: &'static GameSpec, opponent: &str, reads_stderr: bool) -> Self {
+    pub fn new(plan: &Plan, seat: Seat, opponents: &str, reads_stderr: bool) -> Self {
         let keyboard = FramedRead::new(tokio::io::stdin(), LineCodec::new(AGENT_LINE_LIMIT));
-        Self { game_spec, opponent: opponent.to_owned(), reads_stderr, keyboard, last_try: String::new() }
+        let (game, seat) = (plan.title(), plan.seat_name(seat));
+        let against = if opponents.is_empty() { String::new() } else { format!(" against {opponents}") };
+        let welcome =
+            format!("{game}: you play {seat}{against}, with no time limit. To give up, type resign.\n");
+        Self { welcome, reads_stderr, keyboard, last_try: String::new() }
     }
 
     fn say(&self, text: &str) {
@@ -44,15 +48,11 @@ impl Person {
 impl Player for Person {
     async fn prepare(
         &mut self,
-        seat_view: SeatView<'_>,
+        _seat_view: SeatView<'_>,
         _seed: BotSeed,
         _transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        let (game, seat, opponent) =
-            (self.game_spec.title, self.game_spec.seats[seat_view.seat()], &self.opponent);
-        self.say(&format!(
-            "{game}: you play {seat} against {opponent}, with no time limit. To give up, type resign.\n"
-        ));
+        self.say(&self.welcome);
         Ok(())
     }
 
@@ -101,7 +101,7 @@ impl Player for Person {
         Ok(())
     }
 
-    async fn leave(&mut self, _forfeited: bool) -> AgentReport {
+    async fn leave(&mut self, _must_restart: bool) -> AgentReport {
         AgentReport::default()
     }
 }

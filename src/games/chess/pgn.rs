@@ -11,7 +11,7 @@ pub static PGN: Notation = Notation { name: "pgn", about: "Chess games", write }
 
 fn write(sheet: &Scoresheet<'_>) -> String {
     let (outcome, control) = (&sheet.summary.outcome, sheet.control);
-    let result = outcome.winner.map_or("1/2-1/2", |seat| ["1-0", "0-1"][seat]);
+    let result = outcome.winner().map_or("1/2-1/2", |seat| ["1-0", "0-1"][seat]);
     let fen = sheet.opening.and_then(|opening| opening.position.as_deref());
     let mut tags = vec![
         ("Event", sheet.event.to_owned()),

@@ -3,7 +3,7 @@
 use super::engine::notation::gcg::Record;
 use super::engine::{DEFAULT_BINGO, Move, Variant, library};
 use super::rules::{Crossword, Edition};
-use crate::game::Reason;
+use crate::game::{Reason, Seat};
 use crate::games::notation::{Notation, Scoresheet};
 use crate::tournament::Play;
 use crate::util::random::Random;
@@ -15,7 +15,8 @@ pub static GCG: Notation = Notation {
 };
 
 fn write(sheet: &Scoresheet<'_>) -> String {
-    let (mut record, outcome) = (Record::new(sheet.players), &sheet.summary.outcome);
+    let (mut record, outcome) =
+        (Record::new(Seat::BOTH.map(|seat| sheet.players[seat])), &sheet.summary.outcome);
     record.add_pragma("title", &format!("{}, game {}", sheet.event, sheet.summary.id));
     match replay(sheet) {
         Ok(game) => add_game(&mut record, &game, &sheet.setup.title),

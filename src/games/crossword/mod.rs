@@ -15,6 +15,7 @@ use crate::game::OptionsReader;
 pub static SPEC: GameSpec = GameSpec {
     is_hidden: true,
     deals_secrets: true,
+    has_scores: true,
     bots_need_options: true,
     shared_flags: &["setup", "search"],
     notation: Some(&gcg_export::GCG),

@@ -78,7 +78,7 @@ impl Conversation for Ucgi {
                 let search = self.agent_settings.search(self.seconds()).filter(|_| !self.is_for_a_bot());
                 vec![self.ask(&seat_view.news().unwrap_or_default(), search)]
             }
-            GameStep::Greet | GameStep::NewGame | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
+            GameStep::Greet | GameStep::NewGame | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
         }
     }
 

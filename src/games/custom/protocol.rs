@@ -38,15 +38,13 @@ impl Conversation for Lines {
     fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
         match step {
             GameStep::NewGame => vec![notice(format!("new {}", seat_view.seat() as u8))],
-            GameStep::Turn { clocks } => {
-                self.time = clocks[seat_view.seat()];
+            GameStep::Turn { own_time, .. } => {
+                self.time = own_time;
                 ask(seat_view, self.time)
             }
             GameStep::Again => ask(seat_view, self.time),
-            GameStep::GameOver { winner } => {
-                let result =
-                    winner.map_or("draw", |seat| if seat == seat_view.seat() { "win" } else { "loss" });
-                position(seat_view, &[]).into_iter().chain([notice(format!("over {result}"))]).collect()
+            GameStep::GameOver(finish) => {
+                position(seat_view, &[]).into_iter().chain([notice(format!("over {finish}"))]).collect()
             }
             GameStep::Greet | GameStep::Boot | GameStep::Moved => Vec::new(),
         }

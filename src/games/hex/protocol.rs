@@ -81,7 +81,7 @@ impl Conversation for Hex {
                 self.follow(seat_view);
                 self.turn()
             }
-            GameStep::Greet | GameStep::Again | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
+            GameStep::Greet | GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
         }
     }
 

@@ -23,7 +23,8 @@ fn write(sheet: &Scoresheet<'_>) -> String {
         Reason::Timeout => "Time",
         _ => "Forfeit",
     };
-    let result = outcome.winner.map_or("0".to_owned(), |seat| format!("{}+{how}", COLOURS[exchanged(seat)]));
+    let result =
+        outcome.winner().map_or("0".to_owned(), |seat| format!("{}+{how}", COLOURS[exchanged(seat)]));
     let root = [
         ("SZ", sheet.setup.definition.split(' ').next().unwrap_or_default()),
         ("PB", sheet.players[exchanged(Seat::First)]),
@@ -51,7 +52,7 @@ fn write(sheet: &Scoresheet<'_>) -> String {
             colour = colour.other();
         }
     }
-    let last_move = outcome.winner.filter(|_| !how.is_empty()).map(|winner| {
+    let last_move = outcome.winner().filter(|_| !how.is_empty()).map(|winner| {
         let word = if outcome.reason == Reason::Resign { "resign" } else { "forfeit" };
         format!(";{}", property(COLOURS[exchanged(winner.other())], word))
     });

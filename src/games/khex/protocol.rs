@@ -25,7 +25,7 @@ impl Conversation for Kriegspiel {
             GameStep::Turn { .. } => ["genmove black", "genmove white"][seat_view.seat()],
             GameStep::Again => "occupied",
             GameStep::Moved => "valid",
-            GameStep::Greet | GameStep::GameOver { .. } => return Vec::new(),
+            GameStep::Greet | GameStep::GameOver(_) => return Vec::new(),
         };
         vec![Prompt::new(command, Expect::Success)]
     }

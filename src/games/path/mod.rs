@@ -18,7 +18,8 @@ use crate::game::clock::Limit;
 use crate::game::{OptionsReader, Scoring};
 
 pub static SPEC: GameSpec = GameSpec {
-    seats: protocol::ROLES,
+    seats: &protocol::ROLES,
+    has_scores: true,
     scoring: Scoring::LowerCostOfPair,
     limit: Limit::PerGame { base: Duration::from_secs(120), increment: Duration::ZERO },
     page: GamePage {

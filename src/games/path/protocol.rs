@@ -50,11 +50,11 @@ impl Conversation for Path {
             (Prompt::new(ROLES[seat_view.seat()], Expect::Nothing), || Text::Shared(seat_view.briefing()));
         match (step, seat_view.seat()) {
             (GameStep::NewGame, PLAYER) => vec![role],
-            (GameStep::NewGame, ADVERSARY) => vec![role, Prompt::new(graph(), Expect::Nothing)],
+            (GameStep::NewGame, _) => vec![role, Prompt::new(graph(), Expect::Nothing)],
             (GameStep::Turn { .. }, _) => {
                 vec![Prompt::new(seat_view.news().map_or_else(graph, Text::from), Expect::Success)]
             }
-            (GameStep::GameOver { .. }, _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
+            (GameStep::GameOver(_), _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
             (GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved, _) => Vec::new(),
         }
     }

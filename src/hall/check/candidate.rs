@@ -59,7 +59,7 @@ pub struct Behaviour {
 
 pub struct Candidate<'a> {
     agent: &'a mut Agent,
-    recorder: &'a Recorder,
+    pub recorder: &'a Recorder,
     /// Tells a refusal from a reply.
     reader: Box<dyn Conversation>,
     live: Arc<LiveGame>,
@@ -187,7 +187,7 @@ impl Player for Candidate<'_> {
             .or_else(|fault| self.note(Task::Command, Err(fault)))
     }
 
-    async fn leave(&mut self, forfeited: bool) -> AgentReport {
-        self.agent.leave(forfeited).await
+    async fn leave(&mut self, must_restart: bool) -> AgentReport {
+        self.agent.leave(must_restart).await
     }
 }

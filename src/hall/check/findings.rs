@@ -16,24 +16,26 @@ pub enum Trial {
     Commands,
     FirstSeat,
     SecondSeat,
+    LaterSeats,
     Collisions,
     NextGame,
     TimeLimit,
 }
 
 impl Trial {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Startup,
         Self::Commands,
         Self::FirstSeat,
         Self::SecondSeat,
+        Self::LaterSeats,
         Self::Collisions,
         Self::NextGame,
         Self::TimeLimit,
     ];
 
     pub(super) fn of_seat(seat: Seat) -> Self {
-        [Self::FirstSeat, Self::SecondSeat][seat]
+        [Self::FirstSeat, Self::SecondSeat].get(seat as usize).copied().unwrap_or(Self::LaterSeats)
     }
 }
 
@@ -94,11 +96,12 @@ pub struct CheckReport {
     pub slowest_move: Duration,
     pub(super) passed: BTreeSet<Trial>,
     pub(super) has_collisions: bool,
+    pub(super) seats: usize,
 }
 
 impl CheckReport {
-    pub(super) fn blank(has_collisions: bool) -> Self {
-        Self { has_collisions, ..Self::default() }
+    pub(super) fn blank(seats: usize, has_collisions: bool) -> Self {
+        Self { has_collisions, seats, ..Self::default() }
     }
 
     pub fn is_fit(&self) -> bool {
@@ -112,6 +115,8 @@ impl CheckReport {
             _ if failed == Some(trial) => Some((trial, Mark::Failed)),
             _ if self.passed.contains(&trial) => Some((trial, Mark::Passed)),
             Trial::Collisions if !self.has_collisions => None,
+            Trial::SecondSeat if self.seats < 2 => None,
+            Trial::LaterSeats if self.seats < 3 => None,
             _ => Some((trial, Mark::Untried)),
         })
     }

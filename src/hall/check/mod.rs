@@ -101,6 +101,9 @@ impl Checker {
     }
 
     fn blank_report(&self) -> CheckReport {
-        CheckReport::blank(self.rules.iter().any(|rules| rules.start_with_collision().is_some()))
+        CheckReport::blank(
+            self.plan.seats(),
+            self.rules.iter().any(|rules| rules.start_with_collision().is_some()),
+        )
     }
 }

@@ -37,6 +37,7 @@ pub struct TrialGames<'a> {
 /// A game that has been played, from the agent's side.
 struct Played {
     seat: Seat,
+    name: String,
     outcome: Outcome,
     behaviour: Behaviour,
     stderr: Vec<String>,
@@ -45,25 +46,34 @@ struct Played {
 }
 
 impl Played {
-    /// A forfeit that nobody wins is a loss on time to an opponent who could not win.
+    /// A forfeit that is no seat's is a loss on time to an opponent who could not win.
     fn is_forfeit(&self) -> bool {
-        self.outcome.reason.is_forfeit() && self.outcome.winner != Some(self.seat)
+        let mut forfeits = self.outcome.forfeits().map(|(seat, _)| seat).peekable();
+        self.outcome.reason.is_forfeit() && forfeits.peek().is_none()
+            || forfeits.any(|seat| seat == self.seat)
+    }
+
+    fn has_resigned(&self, seat: Seat) -> bool {
+        self.outcome.seats[seat].exit.as_ref().is_some_and(|exit| exit.reason == Reason::Resign)
     }
 
     /// No position is hopeless before the first move, so such a resignation is a sign of state left from another game.
     fn is_given_up_unplayed(&self) -> bool {
-        let has_resigned = self.outcome.reason == Reason::Resign && self.outcome.winner != Some(self.seat);
-        has_resigned && self.seat == Seat::First && self.behaviour.moves == 0
+        self.has_resigned(self.seat) && self.seat == Seat::First && self.behaviour.moves == 0
     }
 
     fn has_opponent_resigned(&self) -> bool {
-        self.outcome.reason == Reason::Resign
-            && self.outcome.winner == Some(self.seat)
-            && !self.behaviour.was_cut_short
+        let mut opponents = Seat::all(self.outcome.seats.len()).filter(|&seat| seat != self.seat);
+        let was_made_to = self.behaviour.was_cut_short && self.outcome.seats.len() == 2;
+        opponents.any(|seat| self.has_resigned(seat)) && !was_made_to
     }
 
     fn finding(self) -> Finding {
-        diagnose(self.behaviour, self.seat, self.outcome.reason, self.outcome.detail, self.stderr)
+        let (reason, detail) = match &self.outcome.seats[self.seat].exit {
+            Some(exit) => (exit.reason, format!("{} {}", self.name, exit.words)),
+            None => (self.outcome.reason, self.outcome.detail),
+        };
+        diagnose(self.behaviour, self.seat, reason, detail, self.stderr)
     }
 }
 
@@ -101,8 +111,9 @@ impl<'a> TrialGames<'a> {
     async fn first_fault(&mut self, report: &mut CheckReport) -> Result<Option<Finding>, Void> {
         let (hall_clock, mut has_refused) = (&self.checker.hall_clock, false);
         let began = hall_clock.now();
-        for number in 0..MOST_GAMES {
-            if number >= LEAST_GAMES && hall_clock.now() - began > EXTRA_GAMES_UNTIL {
+        let seats = self.checker.plan.seats() as u32;
+        for number in 0..MOST_GAMES.max(seats) {
+            if number >= LEAST_GAMES.max(seats) && hall_clock.now() - began > EXTRA_GAMES_UNTIL {
                 break;
             }
             let mut played = self.play(number).await?;
@@ -140,43 +151,60 @@ impl<'a> TrialGames<'a> {
         Ok(true)
     }
 
-    /// Returns the game from the agent's side, or from its copy's side if the copy has forfeited.
+    /// Returns the game from the agent's side, or from a copy's side if only a copy has forfeited.
     async fn play(&mut self, number: u32) -> Result<Played, Void> {
         let Checker { plan, hall_clock, opponent, .. } = self.checker;
-        let seat = Seat::BOTH[number as usize % 2];
-        let (referee, starts) =
-            (self.referee(number, seat), self.recorder.with(|recording| recording.starts));
-        let (mut copy, live) = (self.new_copy(), referee.live.game.clone());
-        let mut own = Candidate::new(&mut self.agent, &self.recorder, live.clone(), hall_clock.clone());
-        let mut other = Candidate::new(&mut copy.agent, &copy.recorder, live, hall_clock.clone());
-        let factory = self.checker.factory(opponent, self.limit);
-        let mut bot = Agent::new(factory, plan.game_spec, &plan.agent_settings, referee.control);
-        let mut players: [&mut dyn Player; 2] =
-            [&mut own, if self.plays_itself { &mut other } else { &mut bot }];
-        players.rotate_left(seat as usize);
-        let outcome = referee.play(players).await?.summary.outcome;
-        let (seat, behaviour, recorder, starts) =
-            match self.plays_itself && outcome.forfeited_by() == Some(seat.other()) {
-                true => (seat.other(), other.behaviour, &copy.recorder, 0),
-                false => (seat, own.behaviour, &self.recorder, starts),
-            };
-        let (stderr, is_reused) =
-            recorder.with(|recording| (recording.stderr.clone(), recording.starts == starts));
-        Ok(Played { seat, outcome, behaviour, stderr, is_reused: is_reused && recorder.reuses_agents() })
+        let (referee, starts) = (self.referee(number), self.recorder.with(|recording| recording.starts));
+        let (live, others) = (referee.live.game.clone(), plan.seats() - 1);
+        let bot = || {
+            Agent::new(
+                self.checker.factory(opponent, self.limit),
+                plan.game_spec,
+                &plan.agent_settings,
+                referee.control,
+            )
+        };
+        let mut bots: Vec<_> =
+            std::iter::repeat_with(bot).take(if self.plays_itself { 0 } else { others }).collect();
+        let mut copies: Vec<_> =
+            std::iter::repeat_with(|| self.new_copy()).take(others - bots.len()).collect();
+        let mut candidates: Vec<_> = std::iter::once((&mut self.agent, &self.recorder))
+            .chain(copies.iter_mut().map(|copy| (&mut copy.agent, &copy.recorder)))
+            .map(|(agent, recorder)| Candidate::new(agent, recorder, live.clone(), hall_clock.clone()))
+            .collect();
+        let mut players: Vec<_> = candidates.iter_mut().map(|one| one as &mut dyn Player).collect();
+        players.extend(bots.iter_mut().map(|bot| bot as &mut dyn Player));
+        players.rotate_right(number as usize % plan.seats());
+        let outcome = referee.play(&mut players).await?.summary.outcome;
+        let failed = outcome.forfeits().map(|(seat, _)| live.fixture.players[seat]);
+        let id = failed.filter(|&id| id < candidates.len()).min().unwrap_or(0);
+        let (seat, Candidate { behaviour, recorder, .. }) =
+            (live.fixture.players.seat_of(id).unwrap_or(Seat::First), candidates.swap_remove(id));
+        let (stderr, is_kept) =
+            recorder.with(|recording| (recording.stderr.clone(), id == 0 && recording.starts == starts));
+        let (name, is_reused) = (live.names[seat].clone(), is_kept && recorder.reuses_agents());
+        Ok(Played { seat, name, outcome, behaviour, stderr, is_reused })
     }
 
-    fn referee(&self, number: u32, seat: Seat) -> Referee {
+    /// The agent is entrant 0, and moves on by one seat in each game.
+    fn referee(&self, number: u32) -> Referee {
         let Checker { plan, rules, referee_pool, hall_clock, verbose_output, .. } = self.checker;
-        let fixture = Fixture { players: [[0, 1], [1, 0]][seat], round: number / 2 };
+        let mut fixture =
+            Fixture { players: (0..plan.seats()).collect(), round: number / plan.seats() as u32 };
+        fixture.players.rotate_right(number as usize % plan.seats());
         let opponent = if self.plays_itself { "the agent's copy" } else { "its opponent" };
-        let names = fixture.players.map(|id| ["the agent", opponent][id].to_owned());
+        let names = fixture.players.map(|id| if id == 0 { "the agent" } else { opponent }.to_owned());
         let live = LiveGame::new(u64::from(number) + 1, 0, fixture, names, plan.is_hidden());
-        let referee = Referee::new(LiveGames::default().show(live), plan, rules, referee_pool, hall_clock);
-        let collision = (seat == Seat::Second)
-            .then(|| rules[fixture.setup(rules.len())].start_with_collision())
-            .flatten();
-        let (control, verbose_output) = (self.checker.control(self.limit), verbose_output.clone());
-        Referee { game: collision.unwrap_or(referee.game), control, verbose_output, ..referee }
+        let mut referee =
+            Referee::new(LiveGames::default().show(live), plan, rules, referee_pool, hall_clock);
+        if fixture.players.seat_of(0) == Some(Seat::Second)
+            && let Some(collision) = rules[fixture.setup(rules.len())].start_with_collision()
+        {
+            referee.game = collision;
+        }
+        (referee.control, referee.verbose_output) =
+            (self.checker.control(self.limit), verbose_output.clone());
+        referee
     }
 }
 

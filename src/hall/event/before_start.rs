@@ -13,7 +13,7 @@ use super::{
 use crate::net::wire::Message;
 use crate::store::StoredEvent;
 use crate::util::random::derive_seed;
-use crate::util::text::one_line;
+use crate::util::text::{count, one_line};
 
 /// How often the time and the disk are checked, since the wall clock can jump and a full disk can be emptied.
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
@@ -98,6 +98,10 @@ impl<'a> BeforeStart<'a> {
         settings.start.next_time(&self.since).max(rested).filter(|time| *time > ZonedDateTime::now())
     }
 
+    fn least_entrants(&self) -> usize {
+        self.runner.settings.plan.scheme().least_entrants()
+    }
+
     fn is_held(&self) -> bool {
         matches!(self.wait, Wait::ForOrganiser | Wait::AfterFailure)
     }
@@ -105,13 +109,14 @@ impl<'a> BeforeStart<'a> {
     fn is_due(&self) -> bool {
         let (start, present) = (&self.runner.settings.start, self.runner.entrants.len());
         let is_by_terms = !self.is_held() && !self.runner.is_paused && !start.is_manual();
-        present >= 2
+        present >= self.least_entrants()
             && (self.is_told_to_start
-                || is_by_terms && present >= start.quorum.unwrap_or(2) && self.time_ahead().is_none())
+                || is_by_terms && present >= start.quorum.unwrap_or(0) && self.time_ahead().is_none())
     }
 
     fn awaited(&self) -> String {
-        match self.runner.settings.start.describe(self.runner.entrants.len(), self.time_ahead().as_ref()) {
+        let (start, present) = (&self.runner.settings.start, self.runner.entrants.len());
+        match start.describe(present, self.least_entrants(), self.time_ahead().as_ref()) {
             _ if self.is_held() => "the organiser's word, since the event has been played".to_owned(),
             awaited => awaited,
         }
@@ -205,8 +210,8 @@ impl<'a> BeforeStart<'a> {
     }
 
     async fn admit(&mut self, request: JoinRequest) {
-        let has_room =
-            self.runner.settings.plan.format.check(Some(self.runner.entrants.len().max(1) + 1)).is_ok();
+        let most = self.runner.settings.plan.scheme().most_entrants();
+        let has_room = most.is_none_or(|most| self.runner.entrants.len() < most);
         match self.runner.entrants.admit(request, has_room) {
             Admission::New(id) => {
                 if !self.is_due() {
@@ -227,10 +232,12 @@ impl<'a> BeforeStart<'a> {
     }
 
     async fn obey_organiser(&mut self, obey_organiser: OrganiserCommand) -> Answer {
+        let least = self.least_entrants();
         let (title, entrants) = (self.runner.settings.title.clone(), &mut self.runner.entrants);
         match obey_organiser {
-            OrganiserCommand::Start if entrants.len() < 2 => {
-                Err(format!("{title} needs two entrants to start, and has {}", entrants.len()))
+            OrganiserCommand::Start if entrants.len() < least => {
+                let needed = if least == 2 { "two entrants".to_owned() } else { count(least, "entrant") };
+                Err(format!("{title} needs {needed} to start, and has {}", entrants.len()))
             }
             OrganiserCommand::Start => {
                 self.is_told_to_start = true;

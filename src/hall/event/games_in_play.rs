@@ -8,7 +8,7 @@ use futures::FutureExt;
 use tokio::task::JoinSet;
 
 use super::EventContext;
-use crate::hall::referee::{Agent, Referee, RefereePool, Void};
+use crate::hall::referee::{Absent, Agent, Player, Referee, RefereePool, Void};
 use crate::store::SharedStore;
 use crate::tournament::{Fixture, Record};
 use crate::util::hall_clock::Moment;
@@ -16,10 +16,13 @@ use crate::util::hall_clock::Moment;
 /// A void game is played again after this pause, so that its cause, such as a shortage of memory, can pass.
 const AFTER_A_VOID: Duration = Duration::from_millis(500);
 
+/// An entrant's agent, or why it has none.
+pub type Seated = Result<Agent, Absent>;
+
 pub struct Finished {
     pub fixture: Fixture,
     pub started: Moment,
-    pub result: Result<(Record, [Agent; 2]), Void>,
+    pub result: Result<(Record, Vec<Seated>), Void>,
 }
 
 /// Dropping this abandons the games and stops their agents.
@@ -40,19 +43,15 @@ impl GamesInPlay {
     }
 
     /// A game of chance is first dealt, by way of `deals`.
-    pub fn start(
-        &mut self,
-        mut referee: Referee,
-        deals: Option<SharedStore>,
-        [mut first, mut second]: [Agent; 2],
-    ) {
+    pub fn start(&mut self, mut referee: Referee, deals: Option<SharedStore>, mut agents: Vec<Seated>) {
         let (fixture, started) = (referee.live.game.fixture, referee.hall_clock.now());
         self.fixtures.insert(fixture);
         let game = async move {
             if let Some(store) = deals {
                 referee = Box::pin(EventContext::deal(store, referee)).await;
             }
-            Ok((referee.play([&mut first, &mut second]).await?, [first, second]))
+            let mut players: Vec<_> = agents.iter_mut().map(player).collect();
+            Ok((referee.play(&mut players).await?, agents))
         };
         self.games.spawn(async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;
@@ -69,5 +68,12 @@ impl GamesInPlay {
         let finished = self.games.join_next().await?.ok()?;
         self.fixtures.remove(&finished.fixture);
         Some(finished)
+    }
+}
+
+fn player(seated: &mut Seated) -> &mut dyn Player {
+    match seated {
+        Ok(agent) => agent,
+        Err(absent) => absent,
     }
 }

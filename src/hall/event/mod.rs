@@ -77,7 +77,7 @@ impl EventContext {
         rules: &[Arc<dyn Rules>],
         referee_pool: &RefereePool,
         fixture: Fixture,
-        names: [String; 2],
+        names: Vec<String>,
     ) -> Referee {
         let live = LiveGame::new(self.store.next_game_id(), event, fixture, names, plan.is_hidden());
         Referee::new(self.live_games.show(live), plan, rules, referee_pool, &self.hall_clock)
@@ -114,6 +114,8 @@ pub struct EventHandle {
     pub commands: mpsc::Sender<EventCommand>,
     /// The settings that its clients are told. They change with the plan that is played.
     pub settings: watch::Receiver<SessionSettings>,
+    /// That plan, with its referee program.
+    pub plan: watch::Receiver<Plan>,
 }
 
 impl EventHandle {
@@ -137,12 +139,14 @@ pub struct EventRunner {
     is_told_to_resume: bool,
     commands: mpsc::Receiver<EventCommand>,
     session_settings: watch::Sender<SessionSettings>,
+    published_plan: watch::Sender<Plan>,
 }
 
 impl EventRunner {
     pub fn new(settings: EventSettings, context: EventContext) -> (Self, EventHandle) {
         let (sender, commands) = mpsc::channel(COMMAND_LIMIT);
         let (session_settings, published) = watch::channel(settings.for_sessions(&settings.plan));
+        let (published_plan, plan) = watch::channel(settings.plan.clone());
         let runner = Self {
             entrants: Entrants::new(settings.idle_limit),
             reservations: Reservations::default(),
@@ -153,8 +157,9 @@ impl EventRunner {
             context,
             commands,
             session_settings,
+            published_plan,
         };
-        (runner, EventHandle { commands: sender, settings: published })
+        (runner, EventHandle { commands: sender, settings: published, plan })
     }
 
     /// Runs the event, or what is left of it, until it ends or is stopped. On an always-on server,
@@ -268,6 +273,7 @@ impl EventRunner {
 
     /// If the settings have changed, every session ends, and its client connects again under the new ones.
     fn publish_settings(&self, plan: &Plan) {
+        self.published_plan.send_replace(plan.clone());
         let settings = self.settings.for_sessions(plan);
         self.session_settings
             .send_if_modified(|published| std::mem::replace(published, settings.clone()) != settings);

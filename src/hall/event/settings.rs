@@ -108,8 +108,8 @@ impl Start {
     }
 
     /// What is still awaited, in words.
-    pub(super) fn describe(&self, present: usize, time: Option<&ZonedDateTime>) -> String {
-        let missing = self.quorum.unwrap_or(2).saturating_sub(present);
+    pub(super) fn describe(&self, present: usize, least: usize, time: Option<&ZonedDateTime>) -> String {
+        let missing = self.quorum.unwrap_or(least).saturating_sub(present);
         let more = (missing > 0).then(|| count(missing, "more entrant"));
         let time = time.map(|time| time.strftime("%Y-%m-%d %H:%M:%S %Z").to_string());
         let awaited: Vec<_> = more.into_iter().chain(time).collect();

@@ -1,4 +1,4 @@
-//! An event with two entrants and no schedule. The caller starts each game, and brings its players.
+//! An event with one entrant for each seat and no schedule. The caller starts each game, and brings its players.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub struct SingleGames {
     plan: Plan,
     rules: Vec<Arc<dyn Rules>>,
     referee_pool: RefereePool,
-    names: [String; 2],
+    names: Vec<String>,
     standings: SharedStandings,
     verbose_output: Option<VerboseOutput>,
 }
@@ -29,11 +29,13 @@ impl SingleGames {
         context: EventContext,
         title: &'static str,
         plan: Plan,
-        entrants: [(String, String); 2],
+        entrants: Vec<(String, String)>,
         verbose_output: Option<VerboseOutput>,
     ) -> Result<Self> {
-        let first = entrants[0].0.clone();
-        let names = [first.clone(), unique_name(&entrants[1].0, |name| name == first)];
+        let mut names = Vec::<String>::new();
+        for (wanted, _) in &entrants {
+            names.push(unique_name(wanted, |name| names.iter().any(|taken| taken == name)));
+        }
         let entrant = |(name, (given_name, origin))| Entrant { name, given_name, key: None, origin };
         let entrants = names.clone().into_iter().zip(entrants).map(entrant).collect();
         let read = move || (plan.warm_rules(), plan);
@@ -68,33 +70,37 @@ impl SingleGames {
 
     pub fn referee(&self, fixture: Fixture) -> Referee {
         let names = fixture.players.map(|id| self.names[id].clone());
-        Referee {
-            verbose_output: self.verbose_output.clone(),
-            ..self.context.referee(self.event, &self.plan, &self.rules, &self.referee_pool, fixture, names)
-        }
+        let mut referee =
+            self.context.referee(self.event, &self.plan, &self.rules, &self.referee_pool, fixture, names);
+        referee.verbose_output.clone_from(&self.verbose_output);
+        referee
     }
 
     /// Plays, stores and announces one game. The players are in the order of the entrants.
-    pub async fn play(&self, fixture: Fixture, mut players: [&mut dyn Player; 2]) -> Result<()> {
-        players.rotate_left(fixture.players[0]);
+    pub async fn play(&self, fixture: Fixture, players: &mut [&mut dyn Player]) -> Result<()> {
+        let mut seated: Vec<_> = players.iter_mut().enumerate().collect();
+        seated.sort_by_key(|&(id, _)| fixture.players.seat_of(id));
+        let mut players: Vec<_> =
+            seated.into_iter().map(|(_, player)| &mut **player as &mut dyn Player).collect();
         // Only a referee program can be started again after a failure, so only its games are tried again.
         let replays = if self.plan.referee.is_some() { Void::LIMIT } else { 0 };
-        let [first, second] = players;
         for _ in 0..replays {
-            let void = match self.play_at(self.referee(fixture), [first, second]).await {
+            let void = match self.play_at(self.referee(fixture), &mut players).await {
                 Err(error) => error.downcast::<Void>()?,
                 played => return played,
             };
             let names = fixture.players.map(|id| self.names[id].as_str());
-            self.context.announce(Announcement::Notice(void.notice(names, "will be played again"))).await;
-            tokio::join!(first.leave(true), second.leave(true));
+            self.context.announce(Announcement::Notice(void.notice(&names, "will be played again"))).await;
+            for player in &mut players {
+                player.leave(true).await;
+            }
         }
-        self.play_at(self.referee(fixture), [first, second]).await
+        self.play_at(self.referee(fixture), &mut players).await
     }
 
     /// The same with a referee that is ready. The players are in seat order.
-    pub async fn play_at(&self, referee: Referee, players: [&mut dyn Player; 2]) -> Result<()> {
-        let referee = if self.plan.game_spec.deals_secrets {
+    pub async fn play_at(&self, referee: Referee, players: &mut [&mut dyn Player]) -> Result<()> {
+        let referee = if self.plan.counts_deals() {
             EventContext::deal(self.context.store.clone(), referee).await
         } else {
             referee

@@ -182,10 +182,10 @@ impl Player for Agent {
         self.running.as_ref().is_some_and(|running| running.connection.may_ponder())
     }
 
-    async fn leave(&mut self, forfeited: bool) -> AgentReport {
+    async fn leave(&mut self, must_restart: bool) -> AgentReport {
         let Some(running) = &mut self.running else { return AgentReport::default() };
         let report = running.connection.take_report().await;
-        running.has_failed |= forfeited;
+        running.has_failed |= must_restart;
         // If a game ends before the agent is asked for a move, it may still be reading how that game starts.
         let may_be_behind = !std::mem::take(&mut running.was_asked) && !self.protocol.confirms_commands;
         let must_restart = running.has_failed || may_be_behind || !self.protocol.plays_again;

@@ -9,7 +9,7 @@ use crate::util::text::quote;
 pub enum Fault {
     /// It costs the player the game.
     Player(Reason, Cause),
-    /// The other seat has given up out of turn.
+    /// The other seat has given up out of turn. A game that is not for two is stopped, with no loser.
     OpponentResigned,
     Hall(Void),
 }
@@ -49,9 +49,9 @@ impl Void {
     pub const LIMIT: u32 = 3;
 
     /// Tells the organiser, and says what comes `next` for the game.
-    pub fn notice(&self, [first, second]: [&str; 2], next: &str) -> String {
+    pub fn notice(&self, names: &[&str], next: &str) -> String {
         let (why, log) = self.0.split_at(self.0.find('\n').unwrap_or(self.0.len()));
-        format!("{first} against {second} is void and {next}: {why}.{log}")
+        format!("{} is void and {next}: {why}.{log}", names.join(" against "))
     }
 }
 

@@ -1,11 +1,15 @@
-//! Plays one game between two players, whether each is a program or a person.
+//! Plays one game between its players, whether each is a program or a person.
 
 mod agent;
 mod exchange;
+mod exits;
 mod fault;
 mod program;
 mod program_failure;
+mod program_setup;
 mod running_agent;
+mod side;
+mod simultaneous;
 mod timeout_message;
 mod transcript;
 mod turns;
@@ -13,17 +17,20 @@ mod turns;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use futures::future::join_all;
 
 pub use self::agent::Agent;
+pub use self::exits::Absent;
 pub use self::fault::{Fault, Void};
-pub use self::program::{Proof, RefereePool, RefereeProgram, set_referee_program};
-use self::timeout_message::ending_after_timeout;
+pub use self::program::{Proof, RefereePool, RefereeProgram};
+pub use self::program_setup::set_referee_program;
+use self::side::Side;
 pub use self::transcript::{Transcript, VerboseOutput};
 use super::live_games::LiveGameGuard;
 use crate::agent::connection::AgentReport;
 use crate::game::clock::{Clock, TimeControl};
 use crate::game::protocol::GameStep;
-use crate::game::{Deal, Ending, Game, Reason, Rules, Seat, SeatView};
+use crate::game::{Deal, Exit, Game, Rules, Scoring, Seat, SeatView, Tally};
 use crate::games::Plan;
 use crate::tournament::{DealNumber, Effort, Play, PlayKind, Record, Summary};
 use crate::util::hall_clock::HallClock;
@@ -61,8 +68,8 @@ pub trait Player: Send {
         false
     }
 
-    /// Ends its part in the game.
-    async fn leave(&mut self, forfeited: bool) -> AgentReport;
+    /// Ends its part in the game. If it `must_restart`, its process plays no other.
+    async fn leave(&mut self, must_restart: bool) -> AgentReport;
 }
 
 /// A game that is ready to be played.
@@ -81,13 +88,11 @@ pub struct Referee {
     pub hall_clock: HallClock,
     /// Who is shown every line and position.
     pub verbose_output: Option<VerboseOutput>,
-}
-
-struct Side<'a> {
-    player: &'a mut dyn Player,
-    clock: Clock,
-    transcript: Transcript,
-    effort: Effort,
+    scoring: Scoring,
+    /// Other games have this one's deal, so no process may remember it.
+    is_duplicate: bool,
+    /// The seats that the game has gone on without.
+    exits: Vec<(Seat, Exit)>,
 }
 
 impl Referee {
@@ -113,6 +118,9 @@ impl Referee {
             control: plan.control,
             hall_clock: hall_clock.clone(),
             verbose_output: None,
+            scoring: plan.scoring(),
+            is_duplicate: plan.is_duplicate(),
+            exits: Vec::new(),
         }
     }
 
@@ -130,7 +138,7 @@ impl Referee {
         }
     }
 
-    pub async fn play(mut self, [first, second]: [&mut dyn Player; 2]) -> Result<Record, Void> {
+    pub async fn play(mut self, players: &mut [&mut dyn Player]) -> Result<Record, Void> {
         let live = self.live.game.clone();
         self.referee_program.echo = self.echo("referee");
         if let answer @ Some(_) = self.referee_program.start(&mut *self.game).await.map_err(Void)? {
@@ -140,30 +148,22 @@ impl Referee {
             self.game.play(&text);
             live.note(Play { text, book: true, ..Play::default() });
         }
-        let mut sides = [self.side(Seat::First, first), self.side(Seat::Second, second)];
-        let ending = match self.run(&mut sides).await {
-            Ok(ending) => ending,
-            Err((seat, Fault::Player(Reason::Timeout, cause))) => {
-                ending_after_timeout(&*self.game, seat, cause)
-            }
-            Err((seat, Fault::Player(reason, cause))) => Ending::lost(seat, reason, cause),
-            Err((seat, Fault::OpponentResigned)) => Ending::lost(seat.other(), Reason::Resign, "resigned"),
-            Err((seat, Fault::Hall(Void(why)))) => return Err(Void(format!("{} {why}", live.names[seat]))),
-        };
-        let outcome = ending.outcome(live.names.each_ref().map(String::as_str), self.game.cost());
-        let finish_side = async |seat, mut side: Side<'_>| {
-            let forfeited = outcome.forfeited_by() == Some(seat);
-            let seat_view = SeatView::new(&*self.game, seat);
-            let over = GameStep::GameOver { winner: outcome.winner };
-            let _the_result_stands = side.player.inform(over, seat_view, &mut side.transcript).await;
-            let report = side.player.leave(forfeited).await;
-            (Effort { usage: report.usage, ..side.effort }, side.transcript.close(report))
-        };
-
-        let [first, second] = sides;
-        let (first, second) =
-            tokio::join!(finish_side(Seat::First, first), finish_side(Seat::Second, second));
-        let (efforts, evidence) = ([first.0, second.0], [first.1, second.1]);
+        let mut sides: Vec<_> =
+            Seat::ALL.into_iter().zip(players).map(|(seat, player)| self.side(seat, *player)).collect();
+        let ending = self.run(&mut sides).await?;
+        let (game, names) = (&*self.game, Vec::from_iter(live.names.iter().map(String::as_str)));
+        let (scoring, exits) = (self.scoring, std::mem::take(&mut self.exits));
+        let outcome =
+            ending.outcome(Tally { names: &names, scoring, scores: game.scores(), cost: game.cost(), exits });
+        let dismissals = join_all(sides.iter_mut().map(|side| {
+            side.dismiss(
+                outcome.finish(side.seat),
+                game,
+                self.is_duplicate || outcome.forfeit(side.seat).is_some(),
+            )
+        }));
+        dismissals.await;
+        let (efforts, evidence) = sides.into_iter().map(Side::close).unzip();
         self.live.keep_until_stored();
         let plays = live.progress().plays;
         let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));
@@ -181,10 +181,13 @@ impl Referee {
         let live = &self.live.game;
         let echo = self.echo(&live.names[seat]);
         Side {
+            seat,
             player,
             clock: Clock::new(self.control),
             transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.hall_clock.clone(), echo),
             effort: Effort::default(),
+            sealed: None,
+            report: None,
         }
     }
 }

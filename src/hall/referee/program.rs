@@ -1,6 +1,5 @@
 //! Consults the referee program of a custom game.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -8,9 +7,9 @@ use tokio::sync::Semaphore;
 
 use super::VerboseOutput;
 use crate::agent::{Launch, RefereeProcess};
-use crate::game::referee_program::HELLO;
-use crate::game::{Deal, Game, Greeting};
-use crate::games::{GameOptions, Plan};
+use crate::game::referee_program::{HELLO, Refusal, read_object};
+use crate::game::{Game, Greeting};
+use crate::games::Plan;
 use crate::util::hall_clock::HallClock;
 use crate::util::text::{last_lines, one_line, quote, seconds};
 use crate::util::{lock, os};
@@ -22,6 +21,8 @@ const LEAST_ANSWER_TIME: Duration = Duration::from_secs(1);
 /// How much of its standard error is shown with a fault: the last lines, and the start of each.
 const LINES_SHOWN: usize = 20;
 const WIDTH_SHOWN: usize = 300;
+/// The most characters shown of why a program cannot referee.
+const REFUSAL_LIMIT: usize = 1000;
 
 /// How far a referee program has shown that it works.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +70,7 @@ impl Default for RefereePool {
 ///
 /// An error is a line about the referee, and then its standard error, if it wrote any.
 pub struct RefereeProgram {
-    launch: Option<Launch>,
+    pub(super) launch: Option<Launch>,
     pub(super) pool: RefereePool,
     hall_clock: HallClock,
     answer_time: Duration,
@@ -155,13 +156,17 @@ impl RefereeProgram {
             && self.ask(question, |answer| game.hear(answer)).await.is_err()
     }
 
-    async fn greet(&mut self) -> Result<Greeting, String> {
+    pub(super) async fn greet(&mut self) -> Result<Greeting, String> {
         let starts = self.pool.starts.clone();
         let _turn = starts.acquire().await;
         let gone = "this event began with a referee that is no longer named; name it again, or use --fresh";
         let process = RefereeProcess::start(self.launch.as_ref().ok_or(gone)?);
         self.process = Some(process.map_err(|why| format!("the referee {why}"))?);
-        self.ask(HELLO, Greeting::read).await
+        let read = |line: &str| match read_object(line) {
+            Ok(Refusal { error }) => Ok(Err(one_line(&error, REFUSAL_LIMIT))),
+            Err(_) => Greeting::read(line).map(Ok),
+        };
+        self.ask(HELLO, read).await?
     }
 
     async fn ask<T>(
@@ -210,31 +215,4 @@ fn quote_stderr(stderr: &str) -> String {
     let last = last_lines(stderr, LINES_SHOWN);
     let shown: String = last.map(|line| format!("\n  {}", one_line(line, WIDTH_SHOWN))).collect();
     if shown.is_empty() { shown } else { format!("\nStandard error of the referee:{shown}") }
-}
-
-/// Makes the program that `options` name, if any, the referee of `plan`, once it has said what its game is and started one.
-/// This blocks, so it is for the time when settings are read.
-pub fn set_referee_program(
-    options: &GameOptions,
-    config: Option<&Path>,
-    plan: &mut Plan,
-) -> Result<(), String> {
-    let Some(command) = options.referee() else { return Ok(()) };
-    let launch = RefereeProcess::find(command.trim(), config).map_err(|why| format!("--referee: {why}"))?;
-    let trial_start = async {
-        let mut referee_program = RefereeProgram::new(plan, RefereePool::default(), HallClock::start());
-        referee_program.launch = Some(launch.clone());
-        plan.set_referee_program(options, referee_program.greet().await?, launch);
-        let mut game =
-            plan.start(&*(plan.game_spec.load)(&plan.setup(0).definition)?, plan.seal(Deal::default()));
-        let question = game.question(None).unwrap_or_default();
-        referee_program.consult(&question, &mut *game).await.map(drop)
-    };
-    // The caller may be on a runtime's thread, where no other runtime can run.
-    let run = || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime.map_err(|error| format!("the referee could not be tried: {error}"))?.block_on(trial_start)
-    };
-    std::thread::scope(|scope| scope.spawn(run).join())
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

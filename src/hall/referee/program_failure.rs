@@ -5,22 +5,29 @@ use std::sync::Arc;
 use super::fault::AgentFault;
 use super::program::Proof;
 use super::{Fault, Referee, Void};
-use crate::game::{Reason, Ruling};
+use crate::game::{Reason, Ruling, Seat};
 
 /// What a move looks like in most games. If one of them stands, the program can rule on moves.
 const LIKELY_MOVES: [&str; 6] = ["1", "0", "a1", "0 0", "1 1", "pass"];
 
 impl Referee {
     /// Has the referee program rule on the move `text`, and returns its answer.
-    pub(super) async fn consult(&mut self, question: &str, text: &str) -> Result<Arc<str>, Fault> {
+    pub(super) async fn consult(
+        &mut self,
+        question: &str,
+        seat: Seat,
+        text: &str,
+    ) -> Result<Arc<str>, Fault> {
         let why = match self.referee_program.consult(question, &mut *self.game).await {
             Ok(answer) => return Ok(answer),
             Err(why) => why,
         };
-        let cause = match self.game.validate_move(text) {
+        // Of several moves made at once, none can be blamed.
+        let may_be_blamed = self.game.choices(seat).is_empty() && self.game.movers_at_once().is_empty();
+        let cause = match self.game.validate_move(seat, text) {
             // Otherwise a losing agent could void its game with any move that the referee did not foresee.
             Err(expected) => AgentFault::UnlistedMove { text: text.to_owned(), expected },
-            Ok(_) if self.game.choices().is_empty() && self.is_the_move_at_fault(question, text).await => {
+            Ok(_) if may_be_blamed && self.is_the_move_at_fault(question, text).await => {
                 AgentFault::BrokeRefereeProgram(text.to_owned())
             }
             Ok(_) => return Err(Fault::Hall(Void(format!("moved, and {why}")))),

@@ -1,65 +1,90 @@
-//! The turns of one game, from both seats' preparation to its end or to somebody's fault.
+//! The turns of one game, from the seats' preparation to its end.
 
 use std::time::Duration;
 
-use super::{Fault, Referee, Side};
+use futures::future::join_all;
+
+use super::{Fault, Referee, Side, Void};
 use crate::game::protocol::GameStep;
 use crate::game::{Ending, Ruling, Seat, SeatView, Status, Viewer};
 use crate::tournament::{Play, PlayKind};
 
+/// What went wrong in one turn, in the order in which it counts.
+pub(super) type Faults = Vec<(Seat, Fault)>;
+
 impl Referee {
-    pub(super) async fn run(&mut self, sides: &mut [Side<'_>; 2]) -> Result<Ending, (Seat, Fault)> {
-        let prepare = async |seat, side: &mut Side<'_>| {
-            let (seat_view, bot_seed) =
-                (SeatView::new(&*self.game, seat), self.live.game.fixture.bot_seed(self.seed, seat));
-            let prepared = side.player.prepare(seat_view, bot_seed, &mut side.transcript).await;
-            prepared.map_err(|fault| (seat, fault))
-        };
-        // Both are awaited even if one fails, so that the other is ready for its next game.
-        let [first, second] = sides;
-        let (first, second) = tokio::join!(prepare(Seat::First, first), prepare(Seat::Second, second));
-        first.and(second)?;
-        // One seat is told that its move stood while the other is asked, which saves a round trip in each turn.
+    pub(super) async fn run(&mut self, sides: &mut [Side<'_>]) -> Result<Ending, Void> {
+        let mut faults = self.prepare(sides).await;
+        // One seat is told that its move stood while the next is asked, which saves a round trip in each turn.
         let overlaps = self.verbose_output.is_none() && sides.iter().all(|side| side.player.can_overlap());
-        let mut is_other_untold = false;
+        let mut untold = None;
         loop {
-            let seat = match self.game.status() {
-                Status::ToMove(seat) => seat,
+            if !faults.is_empty()
+                && let Some(ending) = Box::pin(self.put_out(faults, sides)).await?
+            {
+                return Ok(ending);
+            }
+            faults = match self.game.status() {
+                Status::ToMove(seat) if self.game.movers_at_once().is_empty() => {
+                    self.turn_of_one(seat, sides, overlaps, &mut untold).await
+                }
+                Status::ToMove(_) => Box::pin(self.turn_at_once(sides)).await,
                 Status::Over(ending) => {
                     self.referee_program.note_end_of_game();
                     return Ok(ending);
                 }
             };
-            let step = GameStep::Turn { clocks: sides.each_ref().map(|side| side.clock.shown_time()) };
-            let [side, other] = match &mut *sides {
-                [first, second] if seat == Seat::First => [first, second],
-                [first, second] => [second, first],
-            };
-            let telling = async {
-                if is_other_untold {
-                    other.tell_moved(SeatView::new(&*self.game, seat.other())).await
-                } else {
-                    Ok(())
-                }
-            };
-            let (told, choice) =
-                tokio::join!(biased; telling, side.choose(step, SeatView::new(&*self.game, seat)));
-            // The turn is played out even after the other's fault, so that this seat is ready for its next game.
-            let mut turn = self.turn(choice, seat, side).await;
-            is_other_untold = overlaps && told.is_ok() && self.game.status() == Status::ToMove(seat.other());
-            if turn.is_ok() && !is_other_untold {
-                turn = self.close_turn(seat, side).await;
-            }
-            told.map_err(|fault| (seat.other(), fault))?;
-            turn.map_err(|fault| (seat, fault))?;
         }
     }
 
+    /// All are awaited even if one fails, so that the others are ready for their next games.
+    async fn prepare(&self, sides: &mut [Side<'_>]) -> Faults {
+        let (game, fixture) = (&*self.game, self.live.game.fixture);
+        let preparations = join_all(sides.iter_mut().map(|Side { seat, player, transcript, .. }| {
+            player.prepare(SeatView::new(game, *seat), fixture.bot_seed(self.seed, *seat), transcript)
+        }));
+        Seat::ALL
+            .into_iter()
+            .zip(preparations.await)
+            .filter_map(|(seat, done)| Some((seat, done.err()?)))
+            .collect()
+    }
+
+    /// `untold` is the seat that has yet to hear that its move stood, before this turn and after it.
+    async fn turn_of_one(
+        &mut self,
+        seat: Seat,
+        sides: &mut [Side<'_>],
+        overlaps: bool,
+        untold: &mut Option<Seat>,
+    ) -> Faults {
+        let (step, game) = (turn_step(sides, seat), &*self.game);
+        let both = untold.take().and_then(|last| sides.get_disjoint_mut([seat as usize, last as usize]).ok());
+        let (mut faults, choice) = match both {
+            Some([side, last]) => {
+                let (told, choice) = tokio::join!(biased; last.tell_moved(game), side.choose(step, game));
+                (Vec::from_iter(told.err().map(|fault| (last.seat, fault))), choice)
+            }
+            None => (Vec::new(), sides[seat].choose(step, game).await),
+        };
+        // The turn is played out even after the other's fault, so that this seat is ready for its next game.
+        let mut turn = self.rule_on(choice, &mut sides[seat]).await;
+        let is_another_to_move = matches!(self.game.status(), Status::ToMove(next) if next != seat)
+            && self.game.movers_at_once().is_empty();
+        if turn.is_ok() && overlaps && faults.is_empty() && is_another_to_move {
+            *untold = Some(seat);
+        } else if turn.is_ok() {
+            turn = self.confirm_move(&mut sides[seat]).await;
+            self.show_position().await;
+        }
+        faults.extend(turn.err().map(|fault| (seat, fault)));
+        faults
+    }
+
     /// Rules on a seat's first `choice`, and on each further try.
-    async fn turn(
+    pub(super) async fn rule_on(
         &mut self,
         mut choice: Result<Play, Fault>,
-        seat: Seat,
         side: &mut Side<'_>,
     ) -> Result<(), Fault> {
         // The time of a try that is not recorded is added to the next play.
@@ -71,7 +96,7 @@ impl Referee {
             us += play.us;
             // The player's stopwatch has stopped, so this is on nobody's clock.
             if let Some(question) = self.game.question(Some(&play.text)) {
-                play.answer = Some(Box::pin(self.consult(&question, &play.text)).await?);
+                play.answer = Some(Box::pin(self.consult(&question, side.seat, &play.text)).await?);
             }
             let (ruling, score) = (self.game.play(&play.text), play.score);
             let record =
@@ -87,29 +112,28 @@ impl Referee {
                 Ruling::Again(None) => {}
                 Ruling::Lost(reason, cause) => return Err(Fault::Player(reason, cause)),
             }
-            choice = side.choose(GameStep::Again, SeatView::new(&*self.game, seat)).await;
+            choice = side.choose(GameStep::Again, &*self.game).await;
         }
         side.clock.end_turn();
         side.effort.turns += 1;
         Ok(())
     }
 
-    async fn close_turn(&self, seat: Seat, side: &mut Side<'_>) -> Result<(), Fault> {
-        let informed = side.tell_moved(SeatView::new(&*self.game, seat)).await;
-        if let Some(verbose_output) = &self.verbose_output {
-            verbose_output.say(self.game.view(Viewer::Referee)).await;
-        }
+    pub(super) async fn confirm_move(&self, side: &mut Side<'_>) -> Result<(), Fault> {
+        let informed = side.tell_moved(&*self.game).await;
         // A move that ended the game stands, whatever its maker does next.
         if matches!(self.game.status(), Status::Over(_)) { Ok(()) } else { informed }
     }
+
+    pub(super) async fn show_position(&self) {
+        if let Some(verbose_output) = &self.verbose_output {
+            verbose_output.say(self.game.view(Viewer::Referee)).await;
+        }
+    }
 }
 
-impl Side<'_> {
-    async fn choose(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Result<Play, Fault> {
-        self.player.choose(step, seat_view, &self.clock, &mut self.transcript).await
-    }
-
-    async fn tell_moved(&mut self, seat_view: SeatView<'_>) -> Result<(), Fault> {
-        self.player.inform(GameStep::Moved, seat_view, &mut self.transcript).await
-    }
+/// What `seat` is told when it is to move.
+pub(super) fn turn_step(sides: &[Side<'_>], seat: Seat) -> GameStep {
+    let next = sides.get(seat as usize + 1).unwrap_or(&sides[0]);
+    GameStep::Turn { own_time: sides[seat].clock.shown_time(), other_time: next.clock.shown_time() }
 }

@@ -18,7 +18,7 @@ use crate::hall::event::{OrganiserCommand, Status};
 use crate::net::Connection;
 use crate::net::listener::serve_each;
 use crate::net::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
-use crate::store::{Corrected, SharedStore};
+use crate::store::{Corrected, NewResult, SharedStore};
 use crate::tournament::GameId;
 use crate::util::os::private_file;
 use crate::util::secret;
@@ -63,9 +63,9 @@ pub enum StoreCommand {
     /// Change a game's result. The original is kept beside it
     Overrule {
         game: GameId,
-        /// The entrant who wins, or `draw`
-        #[arg(long, value_name = "NAME")]
-        winner: String,
+        #[command(flatten)]
+        #[serde(flatten)]
+        ruling: NewResult,
         /// Why; it is kept with the game
         #[arg(long, value_parser = parse_reason)]
         reason: String,
@@ -85,19 +85,19 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
 impl StoreCommand {
     /// Says what was done. A correction is returned too, for its event's runner.
     pub async fn perform(self, store: &SharedStore) -> Result<(String, Option<Corrected>)> {
-        let (game, winner, reason) = match self {
+        let (game, ruling, reason) = match self {
             Self::Void { game, reason } => (game, None, reason),
-            Self::Overrule { game, winner, reason } => (game, Some(winner), reason),
+            Self::Overrule { game, ruling, reason } => (game, Some(ruling), reason),
             Self::Prune { older_than } => {
                 return Ok((prune(store, SystemTime::now() - older_than).await?, None));
             }
         };
-        let done = match &winner {
-            Some(winner) => format!("game {game} is overruled: {winner}"),
+        let done = match &ruling {
+            Some(ruling) => format!("game {game} is overruled: {ruling}"),
             None => format!("game {game} is void, and is played again when its event runs"),
         };
         let reason = one_line(&reason, REASON_LIMIT);
-        Ok((done, Some(store.with(move |store| store.correct(game, winner.as_deref(), &reason)).await?)))
+        Ok((done, Some(store.with(move |store| store.correct(game, ruling.as_ref(), &reason)).await?)))
     }
 }
 

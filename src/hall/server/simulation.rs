@@ -258,7 +258,7 @@ fn play_an_event(seed: u64) {
     assert!(heard.games.iter().all(|game| stored.contains(game)));
     assert_eq!(heard.games.iter().map(|game| game.id).collect::<HashSet<_>>().len(), heard.games.len());
     for game in &stored {
-        if let Some(seat) = game.outcome.forfeited_by() {
+        for (seat, _) in game.outcome.forfeits() {
             let was_killed =
                 world.killed.contains(event.entrants[game.fixture.players[seat]].key.as_ref().unwrap());
             assert!(was_killed && game.outcome.reason == Reason::Disconnect, "{game:?}");
@@ -310,7 +310,7 @@ impl Game for Faulty {
         Ruling::Stood(text.to_owned())
     }
 
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         Ok(text.to_owned())
     }
 }

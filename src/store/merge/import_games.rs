@@ -1,10 +1,10 @@
 //! Copies shards' games into the merged event, each game once.
 
 use std::collections::{HashMap, HashSet};
+use std::time::SystemTime;
 
 use rusqlite::Transaction;
 
-use crate::store::read::CORRECTED;
 use crate::store::write::{insert_correction, insert_game_result};
 use crate::store::{CorrectedResult, Correction, EventId, Result, Store};
 use crate::tournament::{Fixture, GameId};
@@ -21,7 +21,7 @@ pub struct MergeCounts {
 }
 
 /// A game is recognised by its fixture and start time, since each folder has its own ids.
-type GameKey = (Fixture, i64);
+type GameKey = (Fixture, SystemTime);
 
 pub struct GameImporter<'a> {
     store: &'a Store,
@@ -84,7 +84,7 @@ impl<'a> GameImporter<'a> {
             |theirs: &&Correction| latest.as_ref().is_none_or(|ours| !is_void(ours) && ours.at < theirs.at);
         let newer: Vec<_> = theirs.iter().filter(is_newer).collect();
         for Correction { result, reason, at } in &newer {
-            insert_correction(self.transaction, game, *result, reason, *at)?;
+            insert_correction(self.transaction, game, result, reason, *at)?;
             self.counts.corrections += 1;
         }
         Ok(newer.into_iter().any(is_void))
@@ -98,13 +98,10 @@ impl Store {
         event: EventId,
         mut visit: impl FnMut(GameId, GameKey, bool) -> Result<()>,
     ) -> Result<()> {
-        let mut query = self.database.prepare(&format!(
-            "SELECT games.id, first, second, round, started_ms, latest.void IS 1 FROM {CORRECTED}
-             WHERE event = ? ORDER BY sequence"
-        ))?;
-        query.query_map([event], |row| row.try_into())?.try_for_each(|row| {
-            let (id, first, second, round, started, is_void) = row?;
-            visit(id, (Fixture { players: [first, second], round }, started), is_void)
+        self.each_as_played("games.event = ?", [event], |game| {
+            let is_void =
+                self.corrections(game.id)?.pop().is_some_and(|last| last.result == CorrectedResult::Void);
+            visit(game.id, (game.fixture, self.started(game.id)?), is_void)
         })
     }
 }

@@ -38,7 +38,7 @@ pub fn merge(folders: Vec<ShardFolder>, data: &Path) -> Result<Merged> {
 
     let store = Store::open(data)?;
     let transaction = store.database.unchecked_transaction()?;
-    let (shards, size) = (first.of, first.event.plan.scheme().shard_plan().size(first.event.entrants.len()));
+    let (shards, size) = (first.of, first.event.plan.scheme().shard_plan(first.event.entrants.len()).size());
     let id = match store.earlier_merge(first, first_path, data)? {
         Some(id) => id,
         None => {

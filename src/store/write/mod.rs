@@ -103,8 +103,9 @@ impl Store {
 }
 
 pub(super) fn apply(transaction: &Transaction<'_>, event: EventId, change: &Change) -> Result<()> {
-    let void =
-        |game, reason| insert_correction(transaction, game, CorrectedResult::Void, reason, SystemTime::now());
+    let void = |game, reason| {
+        insert_correction(transaction, game, &CorrectedResult::Void, reason, SystemTime::now())
+    };
     match change {
         Change::Submitted(submissions) => {
             submissions.iter().try_for_each(|one| insert_submission(transaction, event, one))?
@@ -184,12 +185,11 @@ fn insert_submission(transaction: &Transaction<'_>, event: EventId, submission: 
 }
 
 fn insert_pairing(transaction: &Transaction<'_>, event: EventId, pairing: &Pairing) -> Result<()> {
-    let Pairing { stage, position, first, second, rounds } = pairing;
+    let Pairing { stage, position, players, rounds } = pairing;
     transaction
         .prepare_cached(
-            "INSERT INTO pairings (event, stage, place, first, second, first_round, end_round)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO pairings (event, stage, place, players, first_round, end_round) VALUES (?, ?, ?, ?, ?, ?)",
         )?
-        .execute(params![event, stage, position, first, second, rounds.start, rounds.end])?;
+        .execute(params![event, stage, position, players, rounds.start, rounds.end])?;
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
-use crate::game::SeatView;
 use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::{Finish, SeatView};
 use crate::games::chess::rules::Position;
 
 pub static FILES: Protocol = Protocol {
@@ -44,7 +44,12 @@ impl Conversation for Files {
                 let (board, moves) = (board_list(position().board()), list(&moves));
                 Prompt::new(format!("{board}\n{moves}\n[TURN] {side}{last}"), Expect::Success)
             }
-            GameStep::GameOver { winner } => {
+            GameStep::GameOver(finish) => {
+                let winner = match finish {
+                    Finish::Win => Some(seat_view.seat()),
+                    Finish::Draw => None,
+                    Finish::Loss => Some(seat_view.seat().other()),
+                };
                 let draw = || if position().is_stalemate() { "Pat" } else { "Nul" };
                 Prompt::new(
                     format!("{END} {}", winner.map_or_else(draw, |seat| SIDES[seat])),

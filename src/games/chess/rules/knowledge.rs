@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Chess;
-use crate::game::Knowledge;
+use crate::game::{Knowledge, Seat};
 
 impl Knowledge for Chess {
     fn briefing(&self) -> Arc<str> {
@@ -14,7 +14,7 @@ impl Knowledge for Chess {
         &self.moves
     }
 
-    fn choices(&self) -> Vec<String> {
+    fn choices(&self, _seat: Seat) -> Vec<String> {
         self.position.legal_moves().into_iter().map(|step| self.position.uci(step)).collect()
     }
 }

@@ -115,7 +115,7 @@ impl Game for Chess {
     }
 
     /// People may write SAN too.
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         let step = self.position.read_uci(text).ok().or_else(|| self.position.read_san(text));
         step.map(|step| self.position.uci(step)).ok_or_else(|| {
             let legal: Vec<_> =

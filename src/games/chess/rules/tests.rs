@@ -1,7 +1,7 @@
 //! How a game of chess is played and ended.
 
 use super::*;
-use crate::game::Score;
+use crate::game::{Score, Tally};
 
 fn after(fen: &str, moves: &str) -> Chess {
     let mut game = Chess::new(fen, Adjudication::default()).unwrap();
@@ -41,7 +41,7 @@ fn special_moves_are_read_in_uci_and_written_in_san() {
         [("e1g1", "O-O"), ("e1c1", "O-O-O"), ("e5d6", "exd6"), ("b7a8n", "bxa8=N"), ("b7b8q", "b8=Q+")]
     {
         assert_eq!(after(fen, uci).last_move().unwrap(), san);
-        assert_eq!(after(fen, "").validate_move(san).unwrap(), uci);
+        assert_eq!(after(fen, "").validate_move(Seat::First, san).unwrap(), uci);
     }
     let fault = |text| match after(fen, "").play(text) {
         Ruling::Lost(reason, _) => reason,
@@ -71,7 +71,7 @@ fn adjudication_needs_an_unbroken_run_of_scores() {
             game.play(text);
             game.take_estimate(score.map(|cp| Estimate { score: Score::Cp(cp), depth: None }));
         }
-        game.ending.map(|ending| ending.outcome(["", ""], None).winner)
+        game.ending.map(|ending| ending.outcome(Tally::of(&["", ""])).winner())
     };
     let (down, up, level) = (Some(-500), Some(900), Some(3));
     let resign = r#"{"resign":{"count":2,"cp":500}}"#;

@@ -148,20 +148,20 @@ impl Conversation for Uci {
                 (self.moves, self.awaited) = (0, Awaited::ReadyOk);
                 vec![Prompt::new("ucinewgame\nisready", Expect::Success).slow()]
             }
-            GameStep::Turn { clocks } => {
+            GameStep::Turn { own_time, other_time } => {
+                let mut clocks = [other_time; 2];
+                clocks[seat_view.seat()] = own_time;
                 (self.awaited, self.estimate, self.stop) = (Awaited::BestMove, None, Stop::Needless);
                 let stop_after = match self.limit {
                     Limit::PerMove { time } => time,
-                    Limit::PerGame { increment, .. } => {
-                        (clocks[seat_view.seat()] / 20 + increment).min(clocks[seat_view.seat()] / 2)
-                    }
+                    Limit::PerGame { increment, .. } => (own_time / 20 + increment).min(own_time / 2),
                 };
                 let has_other_limit =
                     self.agent_settings.depth.is_some() || self.agent_settings.nodes.is_some();
                 self.stop_after_ms = has_other_limit.then_some(stop_after.as_millis() as u64);
                 vec![Prompt::new(self.turn(seat_view, clocks), Expect::Success)]
             }
-            GameStep::Again | GameStep::Moved | GameStep::GameOver { .. } => Vec::new(),
+            GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
         }
     }
 

@@ -20,7 +20,7 @@ impl Knowledge for Crossword {
         self.refusal.as_deref()
     }
 
-    fn choices(&self) -> Vec<String> {
+    fn choices(&self, _seat: Seat) -> Vec<String> {
         Vec::from_iter(self.open_turn().map(|_| CHALLENGE.to_owned()))
     }
 }

@@ -207,7 +207,11 @@ impl Game for Crossword {
         }
     }
 
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn scores(&self) -> Option<Vec<f64>> {
+        matches!(self.status(), Status::Over(_)).then(|| self.position.scores.map(f64::from).into())
+    }
+
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         match &*text.to_ascii_lowercase() {
             CHALLENGE if self.open_turn().is_none() => return Err(self.why_not_challenge().to_owned()),
             word @ ("resign" | "pass" | CHALLENGE) => return Ok(word.to_owned()),

@@ -96,9 +96,9 @@ fn a_person_may_type_in_lower_case_and_is_spared_a_forfeit() {
     for (typed, text) in
         [("8H cat", "8h.CAT"), ("h8 cats", "h8.CATs"), ("8h.CaT", "8h.CaT"), ("ex vq", "ex.QV")]
     {
-        assert_eq!(game.validate_move(typed).as_deref(), Ok(text));
+        assert_eq!(game.validate_move(Seat::First, typed).as_deref(), Ok(text));
     }
-    assert_eq!(game.validate_move("8h vat"), Err("the lexicon does not have VAT".to_owned()));
+    assert_eq!(game.validate_move(Seat::First, "8h vat"), Err("the lexicon does not have VAT".to_owned()));
 }
 
 #[test]
@@ -112,7 +112,8 @@ fn nothing_that_a_seat_or_the_public_gets_depends_on_the_other_seats_tiles() {
             let mut game = game(rule, [rack, RACKS[1]]);
             assert!(matches!(game.play(text), Ruling::Stood(_)));
             let viewer = Viewer::Seat(Seat::Second);
-            let texts = (game.view(viewer), game.news(Seat::Second), game.briefing(), game.choices());
+            let texts =
+                (game.view(viewer), game.news(Seat::Second), game.briefing(), game.choices(Seat::First));
             ((texts, game.picture(viewer), game.public_picture()), game.picture(Viewer::Referee))
         };
         let (one, other) = (seen(RACKS[0], moves[0]), seen("ATJZEEE", moves[1]));

@@ -45,7 +45,7 @@ impl Board {
     pub fn is_won_by(&self, seat: Seat) -> bool {
         match seat {
             Seat::First => self.stones[seat].join_rows(self.size),
-            Seat::Second => self.stones[seat].join_columns(self.size),
+            _ => self.stones[seat].join_columns(self.size),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Books for Hex {
             |word: &&str| word.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
         let mut game = self.clone();
         for word in words.filter(|word| !word.is_empty() && !is_number(word)).take(plies) {
-            game.validate_move(word)
+            game.validate_move(game.position.seat_of(game.position.colour()), word)
                 .map_err(|why| (word, format!("{} cannot be played: {why}", quote(word))))?;
             if !matches!(game.play(word), Ruling::Stood(_)) || game.is_over {
                 return Err((word, format!("{} ends the game", quote(word))));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Hex;
-use crate::game::Knowledge;
+use crate::game::{Knowledge, Seat};
 
 impl Knowledge for Hex {
     fn briefing(&self) -> Arc<str> {
@@ -14,7 +14,7 @@ impl Knowledge for Hex {
         &self.moves
     }
 
-    fn choices(&self) -> Vec<String> {
+    fn choices(&self, _seat: Seat) -> Vec<String> {
         self.read_move("swap").iter().map(|_| "swap".to_owned()).collect()
     }
 }

@@ -13,7 +13,7 @@ use clap::ValueEnum;
 pub use self::ending::{HexEnd, MoveError};
 pub use self::position::{Position, Swap};
 use super::board::{Cell, Size};
-use crate::game::{Books, Ending, Game, Length, Rules, Ruling, Status};
+use crate::game::{Books, Ending, Game, Length, Rules, Ruling, Seat, Status};
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let (size, swap) =
@@ -108,7 +108,7 @@ impl Game for Hex {
         Ruling::Stood(stood)
     }
 
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         let explain =
             |error| format!("it {error}; expected an empty cell from a1 to {}", self.size().last_cell());
         self.read_move(text).map(|_| text.to_owned()).map_err(explain)

@@ -106,7 +106,7 @@ impl Game for Khex {
         }
     }
 
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         match self.board.size().parse_cell(text) {
             Ok(cell) if self.known[self.mover].owner(cell).is_some() => Err(format!("{cell} is taken")),
             Err(_) if !text.eq_ignore_ascii_case("resign") => {

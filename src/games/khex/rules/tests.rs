@@ -67,8 +67,8 @@ fn a_seat_sees_its_own_stones_and_those_it_ran_into() {
 
 #[test]
 fn validating_a_move_reveals_no_hidden_stone() {
-    assert_eq!(game(3, "b2").validate_move("b2"), Ok("b2".to_owned()));
-    assert_eq!(game(3, "b2 b2").validate_move("b2"), Err("b2 is taken".to_owned()));
+    assert_eq!(game(3, "b2").validate_move(Seat::Second, "b2"), Ok("b2".to_owned()));
+    assert_eq!(game(3, "b2 b2").validate_move(Seat::Second, "b2"), Err("b2 is taken".to_owned()));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ADVERSARY, Leg, PLAYER, Step};
+use super::{ADVERSARY, Leg, Step};
 use crate::game::{Cost, Knowledge, Seat};
 
 /// What the player hears when the adversary's move was ignored.
@@ -16,8 +16,8 @@ impl Knowledge for Leg {
     fn news(&self, seat: Seat) -> Option<String> {
         Some(match (seat, self.last.as_ref()?) {
             (ADVERSARY, _) => self.graph.label(self.position).to_string(),
-            (PLAYER, Step::Raised(edge, Cost(cost))) => format!("{edge} {cost}"),
-            (PLAYER, _) => NO_CHANGE.to_owned(),
+            (_, Step::Raised(edge, Cost(cost))) => format!("{edge} {cost}"),
+            _ => NO_CHANGE.to_owned(),
         })
     }
 }

@@ -126,7 +126,7 @@ impl Game for Leg {
         stood.map_or(Ruling::Passed, Ruling::Stood)
     }
 
-    fn validate_move(&self, text: &str) -> Result<String, String> {
+    fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
         let here = self.graph.label(self.position);
         match self.mover() {
             PLAYER => self
@@ -134,11 +134,17 @@ impl Game for Leg {
                 .read_step(self.position, text)
                 .map(|_| text.to_owned())
                 .ok_or_else(|| format!("expected a neighbour of {here}")),
-            ADVERSARY => self
+            _ => self
                 .read_edge(text)
                 .map(|_| text.to_owned())
                 .ok_or_else(|| "expected an edge, as its two nodes".to_owned()),
         }
+    }
+
+    /// What each seat has paid: the adversary is paid what the player pays. The limit keeps sums of squares finite.
+    fn scores(&self) -> Option<Vec<f64>> {
+        let cost = self.cost()?.0.parse::<f64>().ok()?.min(1e100);
+        matches!(self.status(), Status::Over(_)).then(|| vec![cost, 0.0 - cost])
     }
 
     fn cost(&self) -> Option<Cost> {

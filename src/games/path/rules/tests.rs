@@ -2,12 +2,12 @@
 
 use super::knowledge::NO_CHANGE;
 use super::*;
-use crate::game::Knowledge;
+use crate::game::{Knowledge, Tally};
 
 fn ending(leg: &Leg) -> (Option<Seat>, Reason) {
     let Status::Over(ending) = leg.status() else { panic!("the leg is not over") };
-    let outcome = ending.outcome(["", ""], None);
-    (outcome.winner, outcome.reason)
+    let outcome = ending.outcome(Tally::of(&["", ""]));
+    (outcome.winner(), outcome.reason)
 }
 
 /// Nodes 0 to `edges` in a row.

@@ -13,7 +13,7 @@ impl RunningEvent<'_> {
     pub(super) async fn admit(&mut self, request: JoinRequest) {
         let is_welcome =
             self.runner.settings.always_on.map_or(self.is_endless(), |always_on| always_on.admits_late);
-        let admits_late = is_welcome && self.plan.format.admits_late_entrants();
+        let admits_late = is_welcome && self.plan.scheme().admits_late_entrants();
         let entrants = &mut self.runner.entrants;
         match entrants.admit(request, admits_late && !self.is_replay && self.ending.is_none()) {
             Admission::New(id) => {

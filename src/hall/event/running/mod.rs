@@ -1,10 +1,12 @@
 //! An event that has started: one loop that owns its schedule.
 
 mod attendance;
+mod collecting;
 mod commands;
-mod games;
 mod outage;
 mod pairing;
+mod publishing;
+mod starting;
 mod void_forfeits;
 mod waiting;
 
@@ -130,6 +132,7 @@ impl<'a> RunningEvent<'a> {
         event
             .announce(Announcement::Started { event: Box::new(stored), standings, played, total, is_resumed })
             .await;
+        event.replay_sets_dealt_again().await;
         event.curtail_if_decided().await;
         event.review_attendance();
         for request in waiting {
@@ -181,8 +184,11 @@ impl<'a> RunningEvent<'a> {
             .filter_map(|id| entrants.contact(id))
             .for_each(|contact| contact.hold_waits(false));
         self.standings().set_closed(end == EventEnd::Finished);
+        // A client shows the means that it is sent.
+        let shown = |figure: Option<f64>| figure.filter(|_| self.plan.scoring().is_by_mean());
         let public_row = |Place { place, entrant, row, .. }| {
-            (place, StandingsRow { name: self.public_names[entrant].clone(), ..row })
+            let (mean_score, mean_margin) = (shown(row.mean_score), shown(row.mean_margin));
+            (place, StandingsRow { name: self.public_names[entrant].clone(), mean_score, mean_margin, ..row })
         };
         let mut rows: Vec<_> = Ranking::order(&self.standings()).into_iter().map(public_row).collect();
         if self.runner.context.aliases.is_some() {
@@ -190,7 +196,7 @@ impl<'a> RunningEvent<'a> {
             rows.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
         }
         let (places, rows) = rows.into_iter().unzip();
-        let order = self.plan.format.system.order().to_owned();
+        let order = self.plan.scheme().order().to_owned();
         self.runner.entrants.tell_all(&Message::Standings { rows, places, order });
         end
     }
@@ -215,7 +221,8 @@ impl<'a> RunningEvent<'a> {
             || self.ending == Some(EventEnd::Drained) && self.runner.settings.always_on.is_none();
         let is_played_out =
             self.schedule.unfinished() == 0 && (!self.has_more_to_pair || !self.set_aside.is_empty());
-        if is_played_out && may_finish {
+        // Only once a duplicate game is stored is it known whether its set must be played again.
+        if is_played_out && may_finish && (self.store_writer.is_done() || !self.plan.is_duplicate()) {
             self.ending = Some(if !self.set_aside.is_empty() {
                 EventEnd::Failed(format!(
                     "{} could not be played, through no player's fault",
@@ -247,11 +254,9 @@ struct Restored {
 }
 
 fn restore(store: &Store, event: &StoredEvent) -> Result<Restored> {
-    let (mut schedule, mut forfeits) = (event.plan.scheme().schedule(), Forfeits::default());
+    let (mut schedule, mut forfeits) =
+        (event.plan.scheme().schedule(event.entrants.len()), Forfeits::default());
     let (mut is_consistent, mut last_announced, mut has_whole_game) = (true, None, false);
-    for _ in &event.entrants {
-        schedule.enter();
-    }
     let standings = store.standings_and_results(event, |_, result| {
         match result {
             StoredResult::Pairing(pairing) => schedule.add(&pairing),

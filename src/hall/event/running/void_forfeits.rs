@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::RunningEvent;
-use crate::game::Reason;
+use crate::game::{Exit, Reason};
 use crate::hall::event::EventEnd;
 use crate::hall::referee::Void;
 use crate::store::Change;
@@ -23,13 +23,15 @@ pub struct Forfeits {
 impl Forfeits {
     /// `is_missing` says whether an entrant has been silent since the game.
     pub fn note(&mut self, game: &Summary, is_missing: impl Fn(EntrantId) -> bool) {
-        let is_by_silence = matches!(game.outcome.reason, Reason::Disconnect | Reason::Timeout);
-        let Some(seat) = game.outcome.forfeited_by().filter(|_| is_by_silence) else { return };
-        let loser = game.fixture.players[seat];
-        if game.is_walkover() {
-            self.walkovers.entry(loser).or_default().push((game.id, game.fixture));
-        } else if is_missing(loser) {
-            self.unexplained.entry(loser).or_default().push((game.id, game.fixture));
+        let is_by_silence =
+            |(_, exit): &(_, &Exit)| matches!(exit.reason, Reason::Disconnect | Reason::Timeout);
+        for loser in game.outcome.forfeits().filter(is_by_silence).map(|(seat, _)| game.fixture.players[seat])
+        {
+            if game.is_walkover() {
+                self.walkovers.entry(loser).or_default().push((game.id, game.fixture));
+            } else if is_missing(loser) {
+                self.unexplained.entry(loser).or_default().push((game.id, game.fixture));
+            }
         }
     }
 
@@ -69,6 +71,8 @@ impl RunningEvent<'_> {
     fn void_forfeits(&mut self, mut games: Vec<(GameId, Fixture)>, why: &str) -> usize {
         let is_decided = self.standings().as_match().is_some_and(|it| it.is_decided());
         let is_over = self.is_replay || is_decided || self.ending == Some(EventEnd::Finished);
+        // At a large table, one game can be the forfeit of several.
+        games.retain(|(id, _)| !self.forfeits.taken_back.contains(id));
         games.retain(|&(_, fixture)| !is_over && !self.standings().has_paired_after(fixture));
         let ids: Vec<_> = games.iter().map(|&(id, _)| id).collect();
         if !ids.is_empty() {

@@ -7,7 +7,7 @@ use super::outage::{EntrantState, LONGEST_OUTAGE};
 use crate::hall::event::entrants::Presence;
 use crate::hall::event::games_in_play::GamesInPlay;
 use crate::hall::event::{Answer, EventEnd};
-use crate::tournament::{EntrantId, may_be_paired_later};
+use crate::tournament::{EntrantId, Players, may_be_paired_later};
 use crate::util::text::{one_line, seconds};
 
 /// The most characters in a list of names.
@@ -130,11 +130,12 @@ impl RunningEvent<'_> {
     /// Nobody has come back for a long time. Nobody forfeits for that, but those who are here must not be kept.
     fn end_long_outage(&mut self) {
         let (missing, entrants) = (self.missing(), &self.runner.entrants);
-        let is_played_on = |players: [EntrantId; 2]| players.iter().all(|id| !missing.contains(id));
+        let is_played_on = |players: Players| players.iter().all(|id| !missing.contains(id));
         if self.in_play.fixtures().any(|fixture| is_played_on(fixture.players)) {
             return;
         }
-        let could_start_anew = self.runner.settings.repeats() && entrants.connected() >= 2;
+        let could_start_anew =
+            self.runner.settings.repeats() && entrants.connected() >= self.plan.scheme().least_entrants();
         if self.is_endless() || self.runner.settings.always_on.is_some() && !could_start_anew {
             for id in missing {
                 self.runner.entrants.contact(id).iter().for_each(|contact| contact.end_waits());

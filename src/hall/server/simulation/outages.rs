@@ -99,8 +99,8 @@ fn play_an_event(seed: u64) {
     let has_left = |id: usize| world.killed.contains(event.entrants[id].key.as_ref().unwrap());
     // Not even a forfeit that is made void later is announced.
     for game in &heard.games {
-        let loser = game.outcome.forfeited_by().map(|seat| game.fixture.players[seat]);
-        assert!(loser.is_none_or(has_left), "{game:?}\n{:#?}", heard.notices);
+        let mut losers = game.outcome.forfeits().map(|(seat, _)| game.fixture.players[seat]);
+        assert!(losers.all(&has_left), "{game:?}\n{:#?}", heard.notices);
     }
     let count_once = |game: crate::tournament::Summary| {
         assert!(fixtures.insert(game.fixture), "{game:?}");
@@ -135,5 +135,5 @@ fn a_room_that_never_comes_back_ends_unfinished_with_no_forfeit_although_one_lin
         matches!(&heard.close, Some(EventEnd::Failed(why)) if why.ends_with("did not come back within 600 s"))
     );
     assert!((10 * MINUTE..11 * MINUTE).contains(&waited), "{waited:?}");
-    assert!(heard.games.iter().all(|game| game.outcome.forfeited_by().is_none()));
+    assert!(heard.games.iter().all(|game| game.outcome.forfeits().next().is_none()));
 }

@@ -1,0 +1,45 @@
+//! One seat of a game in play, with its player, its clock and its transcript.
+
+use super::simultaneous::SealedMove;
+use super::{Fault, Player, Transcript};
+use crate::agent::connection::AgentReport;
+use crate::game::clock::Clock;
+use crate::game::protocol::GameStep;
+use crate::game::{Finish, Game, Seat, SeatView};
+use crate::tournament::{Effort, Evidence, Play};
+
+pub struct Side<'a> {
+    pub seat: Seat,
+    pub player: &'a mut dyn Player,
+    pub clock: Clock,
+    pub transcript: Transcript,
+    pub effort: Effort,
+    /// Its move in a simultaneous turn, while the others' are awaited.
+    pub sealed: Option<SealedMove>,
+    /// This is there once the player has left.
+    pub report: Option<AgentReport>,
+}
+
+impl Side<'_> {
+    pub async fn choose(&mut self, step: GameStep, game: &dyn Game) -> Result<Play, Fault> {
+        self.player.choose(step, SeatView::new(game, self.seat), &self.clock, &mut self.transcript).await
+    }
+
+    pub async fn tell_moved(&mut self, game: &dyn Game) -> Result<(), Fault> {
+        self.player.inform(GameStep::Moved, SeatView::new(game, self.seat), &mut self.transcript).await
+    }
+
+    /// Tells the player its result and lets it go, unless it has gone.
+    pub async fn dismiss(&mut self, finish: Finish, game: &dyn Game, must_restart: bool) {
+        if self.report.is_none() {
+            let (over, seat_view) = (GameStep::GameOver(finish), SeatView::new(game, self.seat));
+            let _the_result_stands = self.player.inform(over, seat_view, &mut self.transcript).await;
+            self.report = Some(self.player.leave(must_restart).await);
+        }
+    }
+
+    pub fn close(self) -> (Effort, Evidence) {
+        let report = self.report.unwrap_or_default();
+        (Effort { usage: report.usage, ..self.effort }, self.transcript.close(report))
+    }
+}
