@@ -16,8 +16,8 @@ use super::program::Program;
 use crate::util::lines::LineCodec;
 use crate::util::text::quote;
 
-/// An answer holds three views and every legal move, so it may be longer than an agent's line.
-const LINE_LIMIT_KIB: usize = 64;
+/// An answer holds every seat's view, picture and legal moves, so it may be longer than an agent's line.
+const LINE_LIMIT_MIB: usize = 1;
 
 /// Makes the command that runs a referee program.
 pub type Launch = Arc<dyn Fn() -> std::process::Command + Send + Sync>;
@@ -47,7 +47,7 @@ impl RefereeProcess {
         let log = Log::new();
         let (child, stdin, stdout) = Child::spawn(launch().into(), &log, &TaskTracker::new())
             .map_err(|error| format!("could not be started: {error}"))?;
-        Ok(Self { stdin, stdout: FramedRead::new(stdout, LineCodec::new(LINE_LIMIT_KIB << 10)), child, log })
+        Ok(Self { stdin, stdout: FramedRead::new(stdout, LineCodec::new(LINE_LIMIT_MIB << 20)), child, log })
     }
 
     /// Sends a line and awaits one, for as long as that takes.
@@ -64,7 +64,7 @@ impl RefereeProcess {
             exit = self.child.exited() => return Err(exit.to_string()),
         };
         match line {
-            Some(Ok(line)) if line.cut => Err(format!("wrote a line of more than {LINE_LIMIT_KIB} KiB")),
+            Some(Ok(line)) if line.cut => Err(format!("wrote a line of more than {LINE_LIMIT_MIB} MiB")),
             Some(Ok(line)) => Ok(line.text),
             _ => Err(self.child.explain("closed its standard output").await.to_string()),
         }

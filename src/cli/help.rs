@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, Command};
 
-use crate::games::{GAMES, GameSpec};
+use crate::games::{GAMES, GameSpec, NamedGame};
 
 /// The flags that `-h` shows, besides those of the chosen game. A command that is not listed shows all of its own.
 const COMMON_FLAGS: [(&str, &str); 7] = [
@@ -37,7 +37,7 @@ pub fn show(command: Command) -> ! {
 fn named_game(words: &[OsString]) -> Option<&'static GameSpec> {
     let mut parts = words.iter().filter_map(|word| word.to_str()).flat_map(|word| word.splitn(2, '='));
     parts.find(|part| *part == "--game")?;
-    GameSpec::find(parts.next()?).ok()
+    parts.next()?.parse().ok().map(|named: NamedGame| named.spec)
 }
 
 fn flag_named<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value};
 
 use super::keys::{Keys, default_value, find_flag};
-use super::{GAMES, GameSpec};
+use super::{GAMES, GameSpec, NamedGame};
 use crate::game::book::BookOptions;
 use crate::game::{AgentSettings, Files, Options, Purpose, SetupContext};
 
@@ -39,7 +39,16 @@ impl GameOptions {
         SetupContext { purpose: self.purpose, files, home: &self.home }
     }
 
-    /// The command of the program that is to decide the game.
+    /// These options, together with the game that `named` chooses in a library.
+    pub fn with_game(&self, named: &NamedGame) -> Self {
+        let mut options = self.clone();
+        if let (Some(library), Some(game)) = (named.spec.library, &named.in_library) {
+            options.own.by_game.insert(named.spec.name, (library.options)(game));
+        }
+        options
+    }
+
+    /// The command of the program that is to decide the game, or the game's name in its library.
     pub fn referee(&self) -> Option<&str> {
         self.own.by_game.values().find_map(|options| options.referee())
     }

@@ -1,5 +1,6 @@
 //! What the hall needs to know of a game in order to host it.
 
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use super::notation::Notation;
 use crate::agent::AgentSupport;
 use crate::game::clock::Limit;
 use crate::game::protocol::Protocol;
-use crate::game::{AgentSettings, OptionsReader, Rules, Scoring};
+use crate::game::{AgentSettings, Options, OptionsReader, Rules, Scoring};
 
 /// Reads the `definition` of a setup.
 pub type Load = fn(&str) -> Result<Arc<dyn Rules>, String>;
@@ -43,6 +44,19 @@ pub struct GameSpec {
     pub bots_need_options: bool,
     /// Whether the older client, which never learns what the game is, can play it.
     pub suits_older_client: bool,
+    /// Set if this is no single game but a library of them.
+    pub library: Option<Library>,
+}
+
+/// A set of games that one built-in referee program decides. `--game LIBRARY:GAME` chooses one of them.
+#[derive(Clone, Copy)]
+pub struct Library {
+    /// The options that stand for one of its games. Their `referee` is that game's name.
+    pub options: fn(game: &str) -> Arc<dyn Options>,
+    /// The command that referees one of its games.
+    pub command: fn(game: &str) -> Command,
+    /// What to do if that command's program is missing.
+    pub how_to_install: &'static str,
 }
 
 impl PartialEq for GameSpec {
@@ -77,6 +91,7 @@ impl GameSpec {
             page: GamePage::NONE,
             bots_need_options: false,
             suits_older_client: false,
+            library: None,
         }
     }
 
@@ -92,7 +107,7 @@ impl GameSpec {
 
     /// Whether it can be played without a referee program.
     pub fn has_own_rules(&self) -> bool {
-        !self.takes("referee")
+        self.library.is_none() && !self.takes("referee")
     }
 
     /// The protocol that `settings` name, or else the usual one.

@@ -39,13 +39,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         print(&list());
         return Ok(ExitCode::SUCCESS);
     };
-    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.game_spec.agents.bots)
+    let spec = BotSpec::parse(name.trim_start_matches(BOT_PREFIX), args.game.game_spec().agents.bots)
         .map_err(UsageError)?;
     let mut bot =
         spec.make(BotSeed { event: args.seed.unwrap_or_else(new_seed), game: 0 }, args.game.limit());
     let context = SetupContext { purpose: Purpose::Event, files: FILES, home: Path::new("") };
     if let Some(command) =
-        args.options.of(args.game.game_spec).command_for_bots(context).map_err(UsageError)?
+        args.options.of(args.game.game_spec()).command_for_bots(context).map_err(UsageError)?
     {
         bot.hear(&command);
         bot.think(&Stopwatch::start());

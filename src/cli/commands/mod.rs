@@ -5,6 +5,7 @@ mod check;
 mod ctl;
 mod demo;
 mod export;
+mod games;
 mod grades;
 mod graph;
 mod local;
@@ -58,6 +59,9 @@ enum Command {
         after_help = "Examples:\n  matchhall serve 8 5 -b 9 -t 2\n  matchhall serve --config examples/club.toml"
     )]
     Serve(serve::Args),
+    /// List the games that can be played on this machine
+    #[command(after_help = "Example:\n  matchhall games")]
+    Games(games::Args),
     /// Host the path game for any two programs that connect, the first as the player
     #[command(after_help = "Example:\n  matchhall path -f examples/graph.txt -p 5000")]
     Path(open_table::Args),
@@ -119,6 +123,7 @@ pub fn main() -> ExitCode {
             Command::Merge(args) => merge::run(&args),
             Command::Local(args) => local::run(args).await,
             Command::Serve(args) => serve::run(args).await,
+            Command::Games(args) => games::run(&args).await,
             Command::Path(args) => open_table::run(args).await,
             Command::Graph(args) => graph::run(&args),
             Command::Bot(args) => bot::run(&args),

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::agent::{AgentSpec, SocketOptions};
 use crate::game::Files;
 use crate::game::clock::{Limit, TimeControl, parse_positive, parse_seconds};
 use crate::games::keys::parsed_type;
-use crate::games::{GAMES, GameOptions, GameSpec, Plan, PlanSettings, resolve_agent};
+use crate::games::{GAMES, GameOptions, GameSpec, NamedGame, Plan, PlanSettings, resolve_agent};
 use crate::hall::event::ProgramHashes;
 use crate::hall::referee::set_referee_program;
 use crate::tournament::format::{Anchor, Format};
@@ -34,10 +34,8 @@ parsed_type!(GameLimit(Limit) = Limit::parse_clock);
 
 #[derive(Args, Clone, Deserialize)]
 pub struct GameChoice {
-    #[arg(long = "game", value_name = "GAME", default_value = GAMES[0].name, value_parser = GameSpec::find)]
-    #[arg(help = game_help())]
-    #[serde(deserialize_with = "game_by_name")]
-    pub game_spec: &'static GameSpec,
+    #[arg(long, value_name = "GAME", default_value = GAMES[0].name, help = game_help())]
+    pub game: NamedGame,
     #[arg(short, long, value_name = "S", help = time_help(), allow_negative_numbers = true)]
     time: Option<MoveLimit>,
     /// Seconds a game, plus INC after each move, instead of --time
@@ -45,12 +43,8 @@ pub struct GameChoice {
     clock: Option<GameLimit>,
 }
 
-fn game_by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static GameSpec, D::Error> {
-    GameSpec::find(&String::deserialize(deserializer)?).map_err(de::Error::custom)
-}
-
 fn game_help() -> String {
-    format!("One of {}", GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", "))
+    format!("One of {}", GameSpec::all_names())
 }
 
 fn time_help() -> String {
@@ -61,6 +55,10 @@ fn time_help() -> String {
 }
 
 impl GameChoice {
+    pub fn game_spec(&self) -> &'static GameSpec {
+        self.game.spec
+    }
+
     /// Whether a limit is given.
     pub fn is_timed(&self) -> bool {
         self.time.is_some() || self.clock.is_some()
@@ -69,7 +67,7 @@ impl GameChoice {
     pub fn limit(&self) -> Limit {
         match (&self.time, &self.clock) {
             (Some(MoveLimit(limit)), _) | (_, Some(GameLimit(limit))) => *limit,
-            (None, None) => self.game_spec.limit,
+            (None, None) => self.game.spec.limit,
         }
     }
 }
@@ -114,9 +112,10 @@ impl GameArgs {
         let control =
             TimeControl { limit: self.choice.limit(), grace: self.grace.0, startup: self.startup.0 };
         let seed = self.seed.unwrap_or_else(new_seed);
+        let options = self.options.with_game(&self.choice.game);
         let mut plan = Plan::new(
-            self.choice.game_spec,
-            &self.options,
+            self.choice.game_spec(),
+            &options,
             FILES,
             PlanSettings { games, control, seed, format },
         )
@@ -128,7 +127,7 @@ impl GameArgs {
         {
             (plan.agent_settings.untimed, plan.control.limit) = (true, UNTIMED);
         }
-        set_referee_program(&self.options, self.config_file.as_deref(), &mut plan).map_err(UsageError)?;
+        set_referee_program(&options, self.config_file.as_deref(), &mut plan).map_err(UsageError)?;
         Ok(plan)
     }
 
