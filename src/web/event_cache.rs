@@ -8,7 +8,7 @@ use crate::course::{Aliases, PublicNames, PublicResults};
 use crate::game::Rules;
 use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
-use crate::tournament::{EventId, GameId, Ranking};
+use crate::tournament::{EventId, Fixture, GameId, Ranking};
 
 /// The most events that are kept added up. The one that was asked for longest ago makes room.
 const EVENT_LIMIT: usize = 80;
@@ -52,6 +52,13 @@ impl EventCache {
 
     pub fn ranking(&self) -> &Ranking {
         self.ranking.get_or_init(|| self.results.ranking(&self.public_names))
+    }
+
+    /// Whether a hidden game that is over must stay hidden, because others are still to play the same deal.
+    pub fn awaits_its_set(&self, fixture: Fixture) -> bool {
+        self.event.plan.is_hidden()
+            && !self.event.is_finished
+            && self.results.hides_moves(&self.public_names, fixture)
     }
 
     fn catch_up(&mut self, store: &Store, aliases: Option<&Aliases>) -> Result<(), StoreError> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::event_cache::{EventCache, EventCaches};
 use super::state::WebState;
-use super::views::game::GameRow;
+use super::views::game_row::GameRow;
 use crate::course::Aliases;
 use crate::hall::live_games::LiveGame;
 use crate::store::{GameFilter, Store, StoreError};
@@ -25,7 +25,7 @@ pub struct ListFilter {
 }
 
 impl ListFilter {
-    fn has_players(&self, players: [EntrantId; 2]) -> bool {
+    fn has_players(&self, players: &[EntrantId]) -> bool {
         [self.filter.entrant, self.filter.opponent].iter().flatten().all(|id| players.contains(id))
     }
 
@@ -77,7 +77,9 @@ fn newest_first(caches: &mut EventCaches, wanted: ListFilter, live: &[Arc<LiveGa
     let (filter, mut rows) = (wanted.filter, BTreeMap::new());
     let is_wanted = |game: &&Arc<LiveGame>| {
         let is_early = filter.before.is_none_or(|before| game.id < before);
-        is_early && filter.event.is_none_or(|id| id == game.event) && wanted.has_players(game.fixture.players)
+        is_early
+            && filter.event.is_none_or(|id| id == game.event)
+            && wanted.has_players(&game.fixture.players)
     };
     for game in live.iter().rev().filter(is_wanted).take(filter.limit) {
         rows.extend(caches.event_cache(game.event)?.map(|(_, cache)| (game.id, GameRow::live(cache, game))));
@@ -137,14 +139,14 @@ fn by_public_id(store: &Store, cache: &EventCache, wanted: ListFilter, live: &[A
     let before = filter.before.unwrap_or(u64::MAX);
     for game in live.iter().filter(|game| game.event == cache.event.id) {
         let id = public_names.game_id(game.id);
-        if id < before && wanted.has_players(game.fixture.players.map(|id| public_names.number(id))) {
+        if id < before && wanted.has_players(&game.fixture.players.map(|id| public_names.number(id))) {
             rows.insert(id, GameRow::live(cache, game));
         }
     }
     let stored = cache.results.games.range(..before).rev().filter(|(_, game)| {
         let is_forfeit =
-            game.forfeited_by.is_some_and(|id| filter.entrant.is_none_or(|entrant| entrant == id));
-        wanted.has_players(game.players) && (is_forfeit || !filter.forfeits)
+            game.forfeited_by.iter().any(|&id| filter.entrant.is_none_or(|entrant| entrant == id));
+        wanted.has_players(&game.players) && (is_forfeit || !filter.forfeits)
     });
     for (&id, game) in stored.take(wanted.stored_limit()) {
         rows.extend(store.summary(game.stored_id)?.map(|game| (id, GameRow::stored(cache, &game))));

@@ -7,7 +7,7 @@ use tokio::time::sleep;
 
 use super::listing::ListFilter;
 use super::state::WebState;
-use super::views::game::GameRow;
+use super::views::game_row::GameRow;
 use crate::game::Reason;
 use crate::hall::event::{State, Status};
 use crate::store::{EventId, GameFilter, StoreError};
@@ -58,7 +58,7 @@ struct EventProgress {
 #[derive(PartialEq, Serialize)]
 struct BriefResult {
     id: GameId,
-    players: [String; 2],
+    players: Vec<String>,
     reason: Option<Reason>,
     winner: Option<String>,
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::event_cache::EventCache;
-use crate::game::clock::{Clock, Limit};
+use crate::game::clock::{Clock, Limit, TimeControl};
 use crate::game::{Estimate, Game, Seat, Status, Viewer};
 use crate::tournament::{Fixture, Play, PlayKind};
 
@@ -18,15 +18,22 @@ pub struct Replay {
     /// What never changes, such as a graph. Its `board` says how it is drawn.
     #[serde(rename = "scenery")]
     board_layout: Value,
-    /// The start, and then one for each play that the viewer knows of.
+    /// The start, and then one for each play or simultaneous turn that the viewer knows of.
     frames: Vec<Frame>,
     is_cut: bool,
     /// Whether the clocks count down. If not, they add up the time used.
     counts_down: bool,
+    /// It is `None` in a simultaneous turn, which has `movers` instead.
     to_move: Option<Seat>,
-    /// They are given only to the seat that is to move.
+    /// Every seat of a simultaneous turn, whether or not it has answered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    movers: Vec<Seat>,
+    /// They are given only to a seat that is to move.
     #[serde(skip_serializing_if = "Option::is_none")]
     choices: Option<Vec<String>>,
+    /// How many of the last plays belong to a simultaneous turn that is not complete. No frame shows them.
+    #[serde(skip)]
+    pub sealed_plays: usize,
 }
 
 #[derive(Serialize)]
@@ -35,8 +42,11 @@ struct Frame {
     turn: usize,
     #[serde(flatten)]
     play: Option<SeenPlay>,
+    /// The plays of a simultaneous turn, which has one frame for all of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    at_once: Vec<SeenPlay>,
     /// In milliseconds.
-    clocks: [u64; 2],
+    clocks: Vec<u64>,
     picture: Value,
     /// The best moves for the seat that moves next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -54,6 +64,15 @@ pub enum Audience {
 }
 
 impl Audience {
+    /// Whether it may see the moves of `seat` in a hidden game.
+    fn sees_moves_of(self, seat: Seat) -> bool {
+        match self {
+            Self::Viewer(Viewer::Seat(own)) => own == seat,
+            Self::Viewer(Viewer::Referee) | Self::Review => true,
+            Self::Public => false,
+        }
+    }
+
     fn picture(self, game: &dyn Game) -> Value {
         match self {
             Self::Viewer(viewer) => game.picture(viewer),
@@ -80,79 +99,119 @@ struct SeenPlay {
     score: Option<Estimate>,
 }
 
+/// One seat's clock, as it runs through a replay.
+struct SeatClock {
+    clock: Clock,
+    counts_down: bool,
+    used: Duration,
+    /// The time of this turn's tries so far.
+    this_turn: Duration,
+}
+
+impl SeatClock {
+    fn new(control: TimeControl, counts_down: bool) -> Self {
+        Self { clock: Clock::new(control), counts_down, used: Duration::ZERO, this_turn: Duration::ZERO }
+    }
+
+    /// Returns the time to show for `play`. Refused tries are charged only with their turn, since they may be secret.
+    fn charge(&mut self, play: &Play) -> Duration {
+        self.this_turn += Duration::from_micros(play.us);
+        if play.kind == PlayKind::Refused {
+            return Duration::from_micros(play.us);
+        }
+        let spent = std::mem::take(&mut self.this_turn);
+        if !play.book {
+            self.clock.charge(spent);
+        }
+        if !play.book && play.kind != PlayKind::Exit {
+            self.clock.end_turn();
+        }
+        self.used += spent;
+        spent
+    }
+
+    fn reading_ms(&self) -> u64 {
+        if self.counts_down { self.clock.shown_time() } else { self.used }.as_millis() as u64
+    }
+}
+
+impl SeenPlay {
+    fn new(seat: Seat, play: &Play, spent: Duration, is_secret: bool) -> Self {
+        let has_move = !is_secret && play.kind != PlayKind::Exit;
+        Self {
+            seat,
+            text: has_move.then(|| play.text.clone()),
+            kind: play.kind,
+            ms: spent.as_millis() as u64,
+            book: play.book,
+            score: play.score.filter(|_| has_move),
+        }
+    }
+}
+
 impl Replay {
     pub fn new(cache: &EventCache, fixture: Fixture, plays: &[Play], audience: Audience) -> Self {
         let plan = &cache.event.plan;
         let (mut game, plays) = plan.restart(cache.rules(fixture.round), fixture, plays);
         let counts_down = matches!(plan.control.limit, Limit::PerGame { .. });
-        let mut clocks = [Clock::new(plan.control), Clock::new(plan.control)];
-        let (mut used, mut turn, mut this_turn) = ([Duration::ZERO; 2], 0, Duration::ZERO);
-        let readings = |clocks: &[Clock; 2], used: [Duration; 2]| {
-            Seat::BOTH.map(|seat| {
-                if counts_down { clocks[seat].shown_time() } else { used[seat] }.as_millis() as u64
-            })
-        };
-        let mut frames = vec![Frame {
+        let mut clocks = fixture.players.map(|_| SeatClock::new(plan.control, counts_down));
+        let frame = |game: &dyn Game, clocks: &[SeatClock], turn, play, at_once| Frame {
             turn,
-            play: None,
-            clocks: readings(&clocks, used),
-            picture: audience.picture(&*game),
-            best: audience.best_moves(&*game),
-        }];
+            play,
+            at_once,
+            clocks: clocks.iter().map(SeatClock::reading_ms).collect(),
+            picture: audience.picture(game),
+            best: audience.best_moves(game),
+        };
+        let mut frames = vec![frame(&*game, &clocks, 0, None, Vec::new())];
+        let (mut turn, mut steps, mut sealed) = (0, 0, Vec::new());
+        let mut movers = game.movers_at_once().to_vec();
         for (place, play) in plays.iter().enumerate() {
-            let Status::ToMove(seat) = game.status() else { break };
+            let Some(seat) = play.seat_in(&*game) else { break };
             play.repeat(&mut *game);
-            this_turn += Duration::from_micros(play.us);
-            let is_secret = plan.is_hidden()
-                && [Audience::Public, Audience::Viewer(Viewer::Seat(seat.other()))].contains(&audience);
-            let mut spent = Duration::from_micros(play.us);
-            if play.kind != PlayKind::Refused {
-                spent = std::mem::take(&mut this_turn);
-                if !play.book {
-                    clocks[seat].charge(spent);
-                    clocks[seat].end_turn();
+            let is_secret = plan.is_hidden() && !audience.sees_moves_of(seat);
+            let seen = SeenPlay::new(seat, play, clocks[seat].charge(play), is_secret);
+            let (seen, at_once) = if movers.is_empty() || play.kind == PlayKind::Exit {
+                (Some(seen), Vec::new())
+            } else {
+                sealed.push(seen);
+                if movers.last() != Some(&seat) {
+                    continue;
                 }
-                (used[seat], turn) = (used[seat] + spent, turn + 1);
-            } else if is_secret {
-                continue;
-            }
-            if place < FRAME_LIMIT || place + 1 == plays.len() {
-                let (text, score) =
-                    if is_secret { (None, None) } else { (Some(play.text.clone()), play.score) };
-                let play = Some(SeenPlay {
-                    seat,
-                    text,
-                    kind: play.kind,
-                    book: play.book,
-                    ms: spent.as_millis() as u64,
-                    score,
-                });
-                frames.push(Frame {
-                    turn,
-                    play,
-                    clocks: readings(&clocks, used),
-                    picture: audience.picture(&*game),
-                    best: audience.best_moves(&*game),
-                });
+                (None, std::mem::take(&mut sealed))
+            };
+            movers = game.movers_at_once().to_vec();
+            turn += usize::from(!matches!(play.kind, PlayKind::Refused | PlayKind::Exit));
+            steps += 1;
+            let is_secret_try = is_secret && play.kind == PlayKind::Refused;
+            if !is_secret_try && (steps <= FRAME_LIMIT || place + 1 == plays.len()) {
+                frames.push(frame(&*game, &clocks, turn, seen, at_once));
             }
         }
         let to_move = match game.status() {
-            Status::ToMove(seat) => Some(seat),
-            Status::Over(_) => None,
+            Status::ToMove(seat) if movers.is_empty() => Some(seat),
+            _ => None,
         };
-        let is_viewers_turn = to_move.is_some_and(|seat| audience == Audience::Viewer(Viewer::Seat(seat)));
+        let is_viewer = |seat: &Seat| audience == Audience::Viewer(Viewer::Seat(*seat));
         Self {
             board_layout: game.board_layout(),
             frames,
-            is_cut: plays.len() > FRAME_LIMIT + 1,
+            is_cut: steps > FRAME_LIMIT + 1,
             counts_down,
             to_move,
-            choices: is_viewers_turn.then(|| game.choices()),
+            choices: movers.iter().copied().chain(to_move).find(is_viewer).map(|seat| game.choices(seat)),
+            movers,
+            sealed_plays: sealed.len(),
         }
+    }
+
+    /// Whether several seats are choosing their moves at the same time.
+    pub fn is_in_simultaneous_turn(&self) -> bool {
+        !self.movers.is_empty()
     }
 
     /// After a forfeit or a resignation the rules still name a seat to move, although the game is over.
     pub fn ended(self) -> Self {
-        Self { to_move: None, choices: None, ..self }
+        Self { to_move: None, movers: Vec::new(), choices: None, ..self }
     }
 }

@@ -10,16 +10,17 @@ use serde::Serialize;
 use super::assets;
 use super::event_cache::EventCaches;
 use super::views::Caller;
-use super::views::event::{Crosstable, EntrantView, EventView};
-use super::views::game::{GameRow, GameView};
+use super::views::event::{BoardModule, Crosstable, EntrantView, EventView};
+use super::views::game::{GameView, view_name};
+use super::views::game_row::GameRow;
 use crate::course::Aliases;
 use crate::game::{Seat, Viewer};
 use crate::store::{Store, StoredEvent};
 use crate::tournament::Summary;
 
 /// The page carries its own security policy, because a web host may send none.
-const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; img-src 'self' file:; \
-                      base-uri 'none'; form-action 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; \
+                      img-src 'self' file: data:; frame-src 'self' file:; base-uri 'none'; form-action 'none'";
 
 const EXPORT_TAG: &str = r#"<meta name="exported""#;
 
@@ -62,20 +63,22 @@ pub fn export(store: Store, event: StoredEvent, aliases: Option<Aliases>, folder
     }
     write_answer(folder, &format!("events/{id}"), &EventView::new(store, cache, None, &Caller::Public)?)?;
     write_answer(folder, &format!("events/{id}/crosstable"), &Crosstable::new(cache))?;
+    if let Some(board) = BoardModule::new(cache) {
+        write_answer(folder, &format!("events/{id}/board"), &board)?;
+    }
     for entrant in 0..cache.event.entrants.len() {
         let view = EntrantView::new(cache, entrant, &Caller::Public);
         write_answer(folder, &format!("events/{id}/entrants/{entrant}"), &view)?;
     }
-    let seats = [("?view=first", Viewer::Seat(Seat::First)), ("?view=second", Viewer::Seat(Seat::Second))];
-    let viewers: Vec<_> = [("", Viewer::Referee)]
-        .into_iter()
-        .chain(seats.into_iter().filter(|_| cache.event.plan.is_hidden()))
-        .collect();
+    let plan = &cache.event.plan;
+    let seats = Seat::all(if plan.is_hidden() { plan.seats() } else { 0 });
+    let seat_views = seats.map(|seat| (format!("?view={}", view_name(seat)), Viewer::Seat(seat)));
+    let viewers: Vec<_> = [(String::new(), Viewer::Referee)].into_iter().chain(seat_views).collect();
     let mut rows = Vec::new();
     let mut write = |game: Summary| {
         rows.push(GameRow::stored(cache, &game));
-        viewers.iter().try_for_each(|&(query, viewer)| {
-            let view = GameView::stored(store, cache, game.id, viewer, &Caller::Public)?;
+        viewers.iter().try_for_each(|(query, viewer)| {
+            let view = GameView::stored(store, cache, game.id, *viewer, &Caller::Public)?;
             write_answer(folder, &format!("games/{}{query}", cache.public_names.game_id(game.id)), &view)
         })
     };

@@ -1,5 +1,7 @@
 //! The JSON API. The page itself is tried in a browser, by tests/browser.
 
+mod seats;
+
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
@@ -47,6 +49,8 @@ fn a_wrong_request_gets_its_reason_as_json() {
         ("games/x", 400, "`x`"),
         ("games?limit=-1", 400, "limit"),
         ("games/1?view=third", 400, "third"),
+        ("games/1?view=last", 400, "first to sixteenth"),
+        ("events/1/board", 404, "no board module"),
         ("events/1/entrants/2", 404, "no entrant 2"),
         ("events/-1/crosstable", 404, "no event"),
         ("control", 405, "Not Allowed"),

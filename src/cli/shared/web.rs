@@ -11,6 +11,7 @@ use tokio::sync::{mpsc, watch};
 use super::context::CommandContext;
 use super::ports::{listen, reachable_at};
 use crate::course::{AliasArgs, Aliases};
+use crate::games::Plan;
 use crate::hall::server::control::Asking;
 use crate::hall::server::{Directory, PageTokens, TOKEN_FILE};
 use crate::report::{json, print};
@@ -43,6 +44,8 @@ pub struct Page {
     pub address: SocketAddr,
     pub page_tokens: PageTokens,
     pub play_limits: Option<PlayLimits>,
+    /// A game with a referee program that visitors may play, although no event of it is hosted.
+    pub own_plan: Option<Plan>,
     pub stays: bool,
     pub aliases: Option<Arc<Aliases>>,
 }
@@ -83,6 +86,7 @@ impl WebArgs {
             page_tokens,
             stays: self.stay,
             aliases,
+            own_plan: None,
             play_limits: (!self.no_web_play).then_some(PlayLimits::BESIDE_EVENTS),
         }))
     }
@@ -119,17 +123,24 @@ impl Page {
 
     pub fn serve(self, context: &mut CommandContext, hosted: Hosted) -> Result<()> {
         let contexts = &context.contexts;
+        let directory = hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1);
         let web_context = WebContext {
             folder: context.folder.clone(),
             page_tokens: self.page_tokens,
             aliases: self.aliases,
             metrics: contexts.metrics.clone(),
             live_games: contexts.live_games.clone(),
-            directory: hosted.directory.unwrap_or_else(|| watch::channel(Directory::default()).1),
+            directory: directory.clone(),
             control: hosted.control,
             join_address: hosted.join_address,
             browser_play: self.play_limits.map(|play_limits| {
-                BrowserPlay::new(play_limits, contexts.without_console(), &context.launcher)
+                BrowserPlay::new(
+                    play_limits,
+                    contexts.without_console(),
+                    &context.launcher,
+                    directory,
+                    self.own_plan,
+                )
             }),
         };
         context.web = Some(Web::start(self.listener, web_context)?);

@@ -24,8 +24,8 @@ use crate::store::StoreError;
 const BODY_LIMIT: usize = 8 * 1024;
 const JSON: &str = "application/json";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+                      connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 type Shared = State<Arc<WebState>>;
 type ApiResult<T> = Result<Json<T>, ApiError>;
@@ -81,16 +81,18 @@ pub fn router(web: Arc<WebState>) -> Router {
         .route("/api/hall", get(reading::hall))
         .route("/api/events", get(reading::events))
         .route("/api/events/{id}", get(reading::event))
+        .route("/api/events/{id}/board", get(reading::board))
         .route("/api/events/{id}/crosstable", get(reading::crosstable))
         .route("/api/events/{id}/entrants/{entrant}", get(reading::entrant))
         .route("/api/games", get(reading::games))
         .route("/api/games/{id}", get(reading::game))
         .layer(from_fn_with_state(web.clone(), share_answers));
     let files = assets::files().into_iter().fold(Router::new(), |router, file| {
-        router.route(
-            &format!("/{}", file.name.replace("index.html", "")),
-            get(([(header::CONTENT_TYPE, file.content_type)], file.text)),
-        )
+        let headers = [
+            (header::CONTENT_TYPE, file.content_type),
+            (header::CONTENT_SECURITY_POLICY, file.policy.unwrap_or(POLICY)),
+        ];
+        router.route(&format!("/{}", file.name.replace("index.html", "")), get((headers, file.text)))
     });
     public
         .merge(files)
@@ -163,7 +165,7 @@ async fn guard(request: Request, next: Next) -> Response {
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }

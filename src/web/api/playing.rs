@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{ApiError, ApiResult, Shared, bearer};
 use crate::game::{Seat, Viewer};
-use crate::hall::event::{EventCommand, EventHandle};
+use crate::hall::event::{EventCommand, EventHandle, Reservation};
 use crate::util::text::quote;
-use crate::web::browser_play::{BrowserGame, BrowserGameInfo, BrowserPlay, GameRequest, OpponentRequest};
+use crate::web::browser_play::{BrowserGame, BrowserGameInfo, BrowserPlay, GameRequest, OwnSeatInfo};
 use crate::web::state::WebState;
 use crate::web::views::Caller;
 use crate::web::views::game::GameView;
@@ -34,6 +34,17 @@ impl WebState {
         let status = handle.ask(EventCommand::Report).await?;
         let id = self.aliases_in(&status)?.iter().position(|alias| alias == shown)?;
         Some(status.entrants.get(id)?.name.clone())
+    }
+
+    /// Borrows the agent of the entrant that the public knows as `name`.
+    async fn reserve(&self, event: Option<&str>, name: &str) -> Result<Reservation, ApiError> {
+        let handle = self.context.directory.borrow().event(event).cloned().map_err(ApiError::bad_request)?;
+        let reservation = match self.real_name(&handle, name).await {
+            Some(name) => handle.ask(|answer| EventCommand::Reserve(name, answer)).await.flatten(),
+            None => None,
+        };
+        self.forget_statuses().await;
+        reservation.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))
     }
 
     fn browser_game(&self, id: &str) -> Result<Arc<BrowserGame>, ApiError> {
@@ -60,25 +71,12 @@ pub async fn open(
 ) -> ApiResult<SeatTaken> {
     let (browser_play, too_many) = (web.browser_play()?, |why| ApiError(StatusCode::TOO_MANY_REQUESTS, why));
     browser_play.check_room_for(address).map_err(too_many)?;
-    let reservation = match &request.opponent {
-        OpponentRequest::Agent { event, name } => {
-            let handle = web
-                .context
-                .directory
-                .borrow()
-                .event(event.as_deref())
-                .cloned()
-                .map_err(ApiError::bad_request)?;
-            let reservation = match web.real_name(&handle, name).await {
-                Some(name) => handle.ask(|answer| EventCommand::Reserve(name, answer)).await.flatten(),
-                None => None,
-            };
-            web.forget_statuses().await;
-            Some(reservation.ok_or_else(|| conflict(format!("{} is not free to play now", quote(name))))?)
-        }
-        _ => None,
-    };
-    let game = browser_play.new_game(request, reservation).map_err(ApiError::bad_request)?;
+    let (names, event) = request.entrants().map_err(ApiError::bad_request)?;
+    let mut reservations = Vec::new();
+    for name in names {
+        reservations.push(web.reserve(event, name).await?);
+    }
+    let game = browser_play.new_game(request, reservations).map_err(ApiError::bad_request)?;
     let (id, key) = browser_play.open(game, address).map_err(too_many)?;
     Ok(Json(SeatTaken { table: id, key }))
 }
@@ -88,6 +86,8 @@ pub struct BrowserGameView {
     #[serde(flatten)]
     info: BrowserGameInfo,
     you: Option<Seat>,
+    #[serde(flatten)]
+    own: OwnSeatInfo,
     game: Option<GameView>,
 }
 
@@ -98,6 +98,8 @@ pub async fn view(
 ) -> ApiResult<BrowserGameView> {
     let browser_game = web.browser_game(&id)?;
     let seat = bearer(&headers).and_then(|key| browser_game.seat_with_key(key));
+    // This is read before the game, so that a person who is asked never gets the view of an earlier turn.
+    let own = seat.map(|seat| browser_game.own_info(seat)).unwrap_or_default();
     let mut info = browser_game.info();
     if web.context.aliases.is_some() && info.game_id.is_some() {
         // The reason may hold the path of an agent.
@@ -107,7 +109,7 @@ pub async fn view(
     let game = info.game_id.filter(|_| info.failure.is_none()).and_then(|id| {
         web.game(id, seat.map_or(Viewer::Referee, Viewer::Seat), seat.is_some(), &Caller::Public).ok()
     });
-    Ok(Json(BrowserGameView { info, you: seat, game }))
+    Ok(Json(BrowserGameView { info, you: seat, own, game }))
 }
 
 #[derive(Deserialize)]
@@ -124,7 +126,7 @@ pub async fn join(
     let key = web
         .browser_game(&id)?
         .take_open_seat(&name)
-        .ok_or_else(|| conflict("both seats are taken".to_owned()))?;
+        .ok_or_else(|| conflict("every seat is taken".to_owned()))?;
     Ok(Json(SeatTaken { table: id, key }))
 }
 

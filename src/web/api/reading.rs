@@ -10,12 +10,14 @@ use super::{ApiError, ApiResult, Shared};
 use crate::game::{Seat, Viewer};
 use crate::store::{GameFilter, Store};
 use crate::tournament::{EntrantId, EventId, GameId};
+use crate::util::text::quote;
 use crate::web::event_cache::EventCache;
 use crate::web::listing::ListFilter;
 use crate::web::state::WebState;
 use crate::web::views::Caller;
-use crate::web::views::event::{Crosstable, EntrantView, EventView, ListedEvent};
-use crate::web::views::game::{GameRow, GameView, RecordFile};
+use crate::web::views::event::{BoardModule, Crosstable, EntrantView, EventView, ListedEvent};
+use crate::web::views::game::{GameView, RecordFile, view_name};
+use crate::web::views::game_row::GameRow;
 use crate::web::views::hall::HallView;
 
 const DEFAULT_PAGE_SIZE: usize = 50;
@@ -71,6 +73,11 @@ impl WebState {
             {
                 return Err(missing());
             }
+            if let Viewer::Seat(seat) = wanted
+                && seat as usize >= cache.event.plan.seats()
+            {
+                return Err(ApiError::bad_request(format!("game {asked} has no {} seat", view_name(seat))));
+            }
             let mut view = match live.filter(|_| stored.is_none()) {
                 Some(game) => GameView::live(cache, &game, may_see_it_live.then_some(wanted), caller),
                 None => GameView::stored(store, cache, id, wanted, caller)?.ok_or_else(missing)?,
@@ -120,6 +127,11 @@ pub async fn event(
     )
 }
 
+pub async fn board(State(web): Shared, Path(id): Path<EventId>) -> Result<Response, ApiError> {
+    let missing = || ApiError::not_found(&format!("board module in event {id}"));
+    web.with_event(id, |_, cache| Ok(Json(BoardModule::new(cache).ok_or_else(missing)?).into_response()))
+}
+
 pub async fn crosstable(State(web): Shared, Path(id): Path<EventId>) -> Result<Response, ApiError> {
     web.with_event(id, |_, cache| Ok(Json(Crosstable::new(cache)).into_response()))
 }
@@ -162,19 +174,9 @@ pub async fn games(State(web): Shared, Query(query): Query<GameQuery>) -> ApiRes
     Ok(Json(GameList { games, next }))
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum View {
-    First,
-    Second,
-    #[default]
-    Referee,
-}
-
 #[derive(Deserialize)]
 pub struct ViewQuery {
-    #[serde(default)]
-    view: View,
+    view: Option<String>,
 }
 
 pub async fn game(
@@ -183,10 +185,16 @@ pub async fn game(
     Query(query): Query<ViewQuery>,
     caller: Caller,
 ) -> ApiResult<GameView> {
-    let viewer = match query.view {
-        View::First => Viewer::Seat(Seat::First),
-        View::Second => Viewer::Seat(Seat::Second),
-        View::Referee => Viewer::Referee,
+    let viewer = match query.view.as_deref() {
+        None | Some("referee") => Viewer::Referee,
+        Some(name) => {
+            Viewer::Seat(Seat::ALL.into_iter().find(|&seat| view_name(seat) == name).ok_or_else(|| {
+                ApiError::bad_request(format!(
+                    "a view is referee, or first to sixteenth, not {}",
+                    quote(name)
+                ))
+            })?)
+        }
     };
     web.game(id, viewer, caller.is_organiser(), &caller).map(Json)
 }

@@ -2,6 +2,7 @@
 
 mod game;
 mod offer;
+mod person;
 mod request;
 
 use std::collections::VecDeque;
@@ -10,18 +11,22 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use tokio::runtime::Handle;
-use tokio_util::sync::CancellationToken;
+use tokio::sync::watch;
 
-use self::game::Person;
-pub use self::game::{BrowserGame, BrowserGameInfo};
+pub use self::game::{BrowserGame, BrowserGameInfo, OwnSeatInfo};
 pub use self::offer::Offer;
-pub use self::request::{GameRequest, OpponentRequest};
+use self::person::Person;
+pub use self::request::GameRequest;
 use self::request::{NewGame, Opponent};
 use crate::agent::Launcher;
 use crate::game::Seat;
+use crate::games::Plan;
 use crate::hall::event::{EventContext, SingleGames};
-use crate::hall::referee::{Agent, Player};
+use crate::hall::referee::{Agent, Player, Void};
+use crate::hall::server::Directory;
 use crate::store::BROWSER_FINGERPRINT;
 use crate::tournament::Fixture;
 use crate::util::lock;
@@ -52,6 +57,9 @@ pub struct BrowserPlay {
     play_limits: PlayLimits,
     context: EventContext,
     launcher: Launcher,
+    directory: watch::Receiver<Directory>,
+    /// The game with a referee program that the command was given, if it hosts no event of it.
+    own_plan: Option<Plan>,
     /// The games run on the hall's thread, beside the connections of their agents.
     runtime: Handle,
     /// The games of the last day, oldest first, each with when and from where it was opened.
@@ -59,10 +67,16 @@ pub struct BrowserPlay {
 }
 
 impl BrowserPlay {
-    pub fn new(play_limits: PlayLimits, context: EventContext, launcher: &Launcher) -> Self {
+    pub fn new(
+        play_limits: PlayLimits,
+        context: EventContext,
+        launcher: &Launcher,
+        directory: watch::Receiver<Directory>,
+        own_plan: Option<Plan>,
+    ) -> Self {
         let (launcher, runtime) = (launcher.low_priority(), Handle::current());
         let context = EventContext { is_aside: play_limits.is_beside_events, ..context };
-        Self { play_limits, context, launcher, runtime, games: Mutex::default() }
+        Self { play_limits, context, launcher, directory, own_plan, runtime, games: Mutex::default() }
     }
 
     pub(super) fn find(&self, id: &str) -> Option<Arc<BrowserGame>> {
@@ -92,7 +106,9 @@ impl BrowserPlay {
     /// Returns the game's id, and the key to its creator's seat.
     pub(super) fn open(&self, game: NewGame, address: IpAddr) -> Result<(String, String), String> {
         self.check_room_for(address)?;
-        let browser_game = Arc::new(BrowserGame::new(game.plan.game_spec, game.seat, game.opponent.name()));
+        let mut names: Vec<_> = game.opponents.iter().map(Opponent::name).collect();
+        names.insert(game.seat as usize, None);
+        let browser_game = Arc::new(BrowserGame::new(&game.plan, names));
         let key = browser_game.take_seat(game.seat, &game.name);
         lock(&self.games).push_back((Instant::now(), address, browser_game.clone()));
         let (id, context) = (browser_game.id.clone(), self.context.clone());
@@ -107,35 +123,48 @@ impl BrowserPlay {
 }
 
 async fn host(
-    NewGame { plan, seat, opponent, .. }: NewGame,
+    NewGame { plan, seat: creator, opponents, .. }: NewGame,
     browser_game: Arc<BrowserGame>,
     context: EventContext,
 ) -> Result<()> {
-    let (factory, recall) = match &opponent {
-        Opponent::Person => (None, CancellationToken::new()),
-        Opponent::Bot(_, factory) => (Some(factory.clone()), CancellationToken::new()),
-        Opponent::Agent(_, reservation) => (Some(reservation.contact.clone()), reservation.recall.clone()),
+    let names = browser_game.wait_for_players().await?;
+    let entrants = names.into_iter().map(|name| (name, "the browser".to_owned())).collect();
+    let mut seated: Vec<_> = opponents.iter().collect();
+    seated.insert(creator as usize, &Opponent::Person);
+    let player = |(seat, seated): (Seat, &Opponent)| -> Box<dyn Player> {
+        let factory = match seated {
+            Opponent::Person => return Box::new(Person::new(&browser_game, seat)),
+            Opponent::Bot(_, factory) => factory.clone(),
+            Opponent::Agent(_, reservation) => reservation.contact.clone(),
+        };
+        Box::new(Agent::new(factory, plan.game_spec, &plan.agent_settings, plan.control))
     };
-    let entrants = browser_game.wait_for_players().await?.map(|name| (name, "the browser".to_owned()));
-    let mut other: Box<dyn Player> = match factory {
-        Some(factory) => Box::new(Agent::new(factory, plan.game_spec, &plan.agent_settings, plan.control)),
-        None => Box::new(Person::new(&browser_game, seat.other())),
-    };
-    let mut creator = Person::new(&browser_game, seat);
-    let mut players: [&mut dyn Player; 2] = [&mut creator, &mut *other];
-    if seat == Seat::Second {
-        players.reverse();
-    }
+    let mut players: Vec<_> = Seat::all(plan.seats()).zip(seated).map(player).collect();
     let play = async {
+        let (fixture, has_referee) =
+            (Fixture { players: (0..plan.seats()).collect(), round: 0 }, plan.referee.is_some());
         let event = SingleGames::open(context, BROWSER_FINGERPRINT, plan, entrants, None).await?;
-        let table = event.referee(Fixture { players: [0, 1], round: 0 });
-        browser_game.begin(table.live.game.id);
-        event.play_at(table, players).await?;
+        let referee = event.referee(fixture);
+        browser_game.begin(referee.live.game.id);
+        let mut players: Vec<_> = players.iter_mut().map(|player| &mut **player as &mut dyn Player).collect();
+        match event.play_at(referee, &mut players).await {
+            // The reason quotes the organiser's program, and so may show secrets.
+            Err(error) if has_referee && error.is::<Void>() => {
+                tracing::warn!("a game in a browser is void: {error}");
+                bail!("the game was broken off; the server's log says why")
+            }
+            played => played?,
+        }
         event.finish().await
     };
-    // Dropping `opponent` gives a borrowed agent back to its event, so the agent must be stopped first.
+    let recall = |opponent: &Opponent| match opponent {
+        Opponent::Agent(_, reservation) => Some(reservation.recall.clone().cancelled_owned()),
+        _ => None,
+    };
+    let mut recalls: FuturesUnordered<_> = opponents.iter().filter_map(recall).collect();
+    // Dropping `opponents` gives the borrowed agents back to their event, so the agents must be stopped first.
     tokio::select! {
         played = play => played,
-        () = recall.cancelled() => bail!("the agent was called away to its event"),
+        Some(()) = recalls.next() => bail!("the agent was called away to its event"),
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::{BrowserPlay, PlayLimits};
 use crate::game::BotType;
-use crate::games::{FormField, GAMES, GameSpec};
+use crate::games::{FormField, GAMES, GameSpec, Plan};
+use crate::web::views::seat_names;
 
 #[derive(Serialize)]
 pub struct Offer {
@@ -17,8 +18,12 @@ pub struct Offer {
 #[derive(Serialize)]
 struct OfferedGame {
     name: &'static str,
-    title: &'static str,
-    seats: [&'static str; 2],
+    /// The hosted event whose referee program decides it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event: Option<String>,
+    is_refereed: bool,
+    title: String,
+    seats: Vec<&'static str>,
     bots: Vec<OfferedBot>,
     suggested_bot: Option<&'static str>,
     fields: &'static [FormField],
@@ -32,6 +37,13 @@ struct OfferedBot {
     name: &'static str,
     about: &'static str,
     has_depth: bool,
+}
+
+/// A game with a referee program that the organiser has named. A visitor can start no other program.
+pub(super) struct RefereedGame {
+    /// It is `None` for the game that the command itself was given.
+    pub event: Option<String>,
+    pub plan: Plan,
 }
 
 /// The keys of every game's fields.
@@ -49,19 +61,36 @@ impl OfferedGame {
         let has = |key| (format!("has_{key}"), game.page.fields.iter().any(|field| field.key == key));
         Self {
             name: game.name,
-            title: game.title,
-            seats: game.seats,
+            event: None,
+            is_refereed: !game.has_own_rules(),
+            title: game.title.to_owned(),
+            seats: game.seats.to_vec(),
             bots: game.agents.bots.iter().map(bot).collect(),
             suggested_bot: game.page.suggested_bot,
             fields: game.page.fields,
             has_fields: field_keys().map(has).collect(),
         }
     }
+
+    fn refereed(RefereedGame { event, plan }: RefereedGame) -> Self {
+        Self { event, title: plan.title().to_owned(), seats: seat_names(&plan), ..Self::new(plan.game_spec) }
+    }
 }
 
 impl BrowserPlay {
     pub(in crate::web) fn offer(&self) -> Offer {
-        let games = GAMES.iter().copied().filter(|game| game.has_own_rules());
-        Offer { games: games.map(OfferedGame::new).collect(), limits: self.play_limits }
+        let built_in = GAMES.iter().copied().filter(|game| game.has_own_rules()).map(OfferedGame::new);
+        let refereed = self.refereed_games().into_iter().map(OfferedGame::refereed);
+        Offer { games: built_in.chain(refereed).collect(), limits: self.play_limits }
+    }
+
+    pub(super) fn refereed_games(&self) -> Vec<RefereedGame> {
+        let directory = self.directory.borrow();
+        let hosted =
+            directory.events.iter().map(|(name, handle)| (Some(name.clone()), handle.plan.borrow().clone()));
+        let all = self.own_plan.clone().map(|plan| (None, plan)).into_iter().chain(hosted);
+        all.filter(|(_, plan)| plan.referee.as_ref().is_some_and(|referee| referee.launch.is_some()))
+            .map(|(event, plan)| RefereedGame { event, plan })
+            .collect()
     }
 }

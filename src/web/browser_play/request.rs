@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::BrowserPlay;
-use super::offer::field_keys;
+use super::offer::{RefereedGame, field_keys};
 use crate::agent::AgentSpec;
 use crate::agent::connection::AgentFactory;
 use crate::game::clock::{Limit, TimeControl};
@@ -17,15 +17,17 @@ use crate::hall::event::Reservation;
 use crate::tournament::format::Format;
 use crate::util::random::new_seed;
 use crate::util::secret;
-use crate::util::text::quote;
+use crate::util::text::{count, quote};
 
 /// A bot gets only the CPU that events leave free, so it must not lose for being slow.
 const GRACE: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
 pub struct GameRequest {
-    /// A game against an entrant ignores these two, and takes those of the entrant's event.
+    /// A game against an entrant ignores these three, and takes those of the entrant's event.
     game: Option<String>,
+    /// The hosted event whose referee program is to decide the game.
+    event: Option<String>,
     #[serde(flatten)]
     fields: FieldValues,
     /// The seat and the name of the person who asks.
@@ -33,7 +35,46 @@ pub struct GameRequest {
     seat: u8,
     #[serde(default)]
     name: String,
-    pub opponent: OpponentRequest,
+    /// Who takes the other seats, in order.
+    #[serde(default)]
+    opponents: Vec<OpponentRequest>,
+    /// Who takes each seat that `opponents` leave.
+    opponent: Option<OpponentRequest>,
+}
+
+impl GameRequest {
+    fn all_opponents(&self) -> impl Iterator<Item = &OpponentRequest> {
+        self.opponents.iter().chain(&self.opponent)
+    }
+
+    /// The entrants that it asks for, in order, and their event.
+    pub fn entrants(&self) -> Result<(Vec<&str>, Option<&str>), String> {
+        let (mut names, mut their_event) = (Vec::new(), self.event.as_deref());
+        for opponent in self.all_opponents() {
+            let OpponentRequest::Agent { name, event } = opponent else { continue };
+            if event.as_deref().is_some_and(|event| *their_event.get_or_insert(event) != event) {
+                return Err("the game and all its entrants must be of one event".to_owned());
+            }
+            names.push(name.as_str());
+        }
+        Ok((names, their_event))
+    }
+
+    /// Who takes each of the other seats of a game with so many `seats`.
+    fn opponents_at(&self, seats: usize) -> Result<Vec<&OpponentRequest>, String> {
+        let (given, wanted) = (self.all_opponents().count(), seats - 1);
+        let fits = match &self.opponent {
+            Some(OpponentRequest::Agent { .. }) | None => given == wanted,
+            Some(_) => self.opponents.len() <= wanted,
+        };
+        if !fits {
+            return Err(format!(
+                "this game needs {}, and the request has {given}",
+                count(wanted, "opponent")
+            ));
+        }
+        Ok(self.opponents.iter().chain(self.opponent.iter().cycle()).take(wanted).collect())
+    }
 }
 
 /// The values of the fields that games add to the form, by key.
@@ -55,7 +96,7 @@ impl TryFrom<Map<String, Value>> for FieldValues {
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
-pub enum OpponentRequest {
+enum OpponentRequest {
     Bot { name: String, depth: Option<u64>, seconds: Option<f64> },
     Agent { name: String, event: Option<String> },
     Person,
@@ -65,7 +106,8 @@ pub struct NewGame {
     pub(super) plan: Plan,
     pub(super) seat: Seat,
     pub(super) name: String,
-    pub(super) opponent: Opponent,
+    /// In seat order.
+    pub(super) opponents: Vec<Opponent>,
 }
 
 pub(super) enum Opponent {
@@ -83,70 +125,96 @@ impl Opponent {
     }
 }
 
-/// A visitor must never be able to start the organiser's referee program.
-fn check_is_offered(game_spec: &GameSpec) -> Result<(), String> {
-    if game_spec.has_own_rules() {
-        Ok(())
-    } else {
-        Err(format!("a {} game is not played in the browser", game_spec.name))
+/// One game of the kind that `event` plays. It has seeds of its own, so it reveals no deal of the event.
+fn single_game_of(event: &Plan) -> Plan {
+    Plan {
+        games: 1,
+        seed: new_seed(),
+        secret: event.game_spec.deals_secrets.then(secret),
+        setups: event.setups[..1].to_vec(),
+        format: Format::default(),
+        book: None,
+        ..event.clone()
     }
 }
 
 impl BrowserPlay {
-    /// `reservation` is the borrowed agent, if the request names an entrant.
+    /// `reservations` are the borrowed agents, one for each of the request's `entrants`.
     pub(in crate::web) fn new_game(
         &self,
         request: GameRequest,
-        reservation: Option<Reservation>,
+        reservations: Vec<Reservation>,
     ) -> Result<NewGame, String> {
-        let seat =
-            *Seat::BOTH.get(usize::from(request.seat)).ok_or("the seat is 0, which moves first, or 1")?;
-        let (plan, opponent) = match (&request.opponent, reservation) {
-            (OpponentRequest::Agent { name, .. }, Some(reservation)) => {
-                check_is_offered(reservation.plan.game_spec)?;
-                let plan = Plan {
-                    games: 1,
-                    seed: new_seed(),
-                    secret: reservation.plan.game_spec.deals_secrets.then(secret),
-                    setups: reservation.plan.setups[..1].to_vec(),
-                    format: Format::default(),
-                    book: None,
-                    ..reservation.plan.clone()
-                };
-                (plan, Opponent::Agent(name.clone(), Box::new(reservation)))
+        let plan = match reservations.first() {
+            Some(reservation) => single_game_of(&reservation.plan),
+            None => self.plan(&request)?,
+        };
+        let seat = Seat::all(plan.seats()).nth(request.seat.into()).ok_or_else(|| {
+            format!("the seat is from 0, which is the first, to {} in this game", plan.seats() - 1)
+        })?;
+        let mut reservations = reservations.into_iter();
+        let opponent = |asked: &OpponentRequest| match asked {
+            OpponentRequest::Person => Ok(Opponent::Person),
+            OpponentRequest::Agent { name, .. } => {
+                let reservation =
+                    reservations.next().ok_or_else(|| format!("{} is not free", quote(name)))?;
+                Ok(Opponent::Agent(name.clone(), Box::new(reservation)))
             }
-            (OpponentRequest::Bot { name, depth, seconds }, _) => {
-                let plan = self.plan(&request, *seconds)?;
+            OpponentRequest::Bot { name, depth, .. } => {
                 let spec = AgentSpec::of_bot(self.bot(plan.game_spec, name, *depth)?);
                 let (name, source) =
                     (spec.label.clone(), self.launcher.source(spec, plan.control.limit, &plan.hints, None));
-                (plan, Opponent::Bot(name, Arc::new(source)))
+                Ok(Opponent::Bot(name, Arc::new(source)))
             }
-            _ => (self.plan(&request, None)?, Opponent::Person),
         };
-        Ok(NewGame { plan, seat, name: request.name, opponent })
+        let opponents =
+            request.opponents_at(plan.seats())?.into_iter().map(opponent).collect::<Result<_, String>>()?;
+        Ok(NewGame { plan, seat, name: request.name, opponents })
     }
 
-    fn plan(&self, request: &GameRequest, seconds: Option<f64>) -> Result<Plan, String> {
-        let (game_spec, most) =
-            (request.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?, self.play_limits);
-        check_is_offered(game_spec)?;
-        let seconds = seconds.unwrap_or(1.0);
-        if !(0.01..=most.seconds).contains(&seconds) {
-            return Err(format!("a bot may think for 0.01 to {} seconds here", most.seconds));
+    fn plan(&self, request: &GameRequest) -> Result<Plan, String> {
+        let game_spec = request.game.as_deref().map_or(Ok(GAMES[0]), GameSpec::find)?;
+        let (control, own) = (self.control(request)?, self.options(game_spec, &request.fields)?);
+        if !game_spec.has_own_rules() || request.event.is_some() {
+            return Ok(Plan { control, ..single_game_of(&self.refereed_plan(game_spec, request)?) });
         }
-        let control = TimeControl {
-            limit: Limit::PerMove { time: Duration::from_secs_f64(seconds) },
-            grace: GRACE,
-            startup: GRACE,
-        };
         let settings = PlanSettings { games: 1, control, seed: new_seed(), format: Format::default() };
         let options = GameOptions {
-            own: OwnOptions::from_keys(game_spec, self.options(game_spec, &request.fields)?)?,
+            own: OwnOptions::from_keys(game_spec, own)?,
             purpose: Purpose::Browser,
             ..GameOptions::default()
         };
         Plan::new(game_spec, &options, Files::NONE, settings)
+    }
+
+    fn refereed_plan(&self, game_spec: &GameSpec, request: &GameRequest) -> Result<Plan, String> {
+        let is_meant = |game: &RefereedGame| {
+            game.plan.game_spec == game_spec && (request.event.is_none() || request.event == game.event)
+        };
+        let mut meant = self.refereed_games().into_iter().filter(is_meant);
+        match (meant.next(), meant.next()) {
+            (Some(game), None) => Ok(game.plan),
+            (Some(_), Some(_)) => {
+                Err(format!("several events have a {} game; name the `event`", game_spec.name))
+            }
+            (None, _) => {
+                Err(format!("no such {} game is played here; /api/hall lists those that are", game_spec.name))
+            }
+        }
+    }
+
+    /// All bots of a game think for as long as the first that names a time.
+    fn control(&self, request: &GameRequest) -> Result<TimeControl, String> {
+        let seconds = request.all_opponents().find_map(|opponent| match opponent {
+            OpponentRequest::Bot { seconds, .. } => *seconds,
+            _ => None,
+        });
+        let (seconds, most) = (seconds.unwrap_or(1.0), self.play_limits.seconds);
+        if !(0.01..=most).contains(&seconds) {
+            return Err(format!("a bot may think for 0.01 to {most} seconds here"));
+        }
+        let limit = Limit::PerMove { time: Duration::from_secs_f64(seconds) };
+        Ok(TimeControl { limit, grace: GRACE, startup: GRACE })
     }
 
     /// Turns the form's fields into the game's options. No other option can be set from the page.

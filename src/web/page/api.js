@@ -1,7 +1,6 @@
 // Where answers come from: the server's API, or the scripts of an exported site.
 
 import { readSetting } from "./storage.js";
-import { isForfeit } from "./format.js";
 
 const LONGEST_REQUEST_MS = 15_000;
 
@@ -72,8 +71,7 @@ function filterGames(all, query) {
     Number(query.get(key) ?? NaN),
   );
   const hasForfeited = (/** @type {GameRow} */ game) =>
-    isForfeit(game) &&
-    (Number.isNaN(entrant) || game.players[game.entrants.indexOf(entrant)] !== game.winner);
+    game.forfeits?.some(({ seat }) => Number.isNaN(entrant) || game.entrants[seat] === entrant);
   const games = all
     .filter((game) => query.get("live") !== "true" && !(game.id >= before))
     .filter((game) => [entrant, opponent].every((id) => Number.isNaN(id) || game.entrants.includes(id)))

@@ -13,7 +13,7 @@ const SVG_TAGS = new Set([
   "text",
   "tspan",
 ]);
-const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onpointermove"];
+const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onpointermove", "onerror"];
 
 /**
  * Makes an HTML or SVG element. Children that are null, undefined or false are left out.
@@ -48,6 +48,14 @@ function addChild(parent, child) {
 }
 
 /**
+ * An element is replaced, and not updated, if its `key` changes.
+ * @param {Node} node
+ */
+function keyOf(node) {
+  return node instanceof Element ? node.getAttribute("key") : null;
+}
+
+/**
  * Makes `old` equal to `fresh`. It changes as little as it can,
  * so that focus, scrolling and typing survive a live update.
  * @param {Element} old
@@ -67,7 +75,7 @@ export function patch(old, fresh) {
   freshes.forEach((child, place) => {
     const former = olds[place];
     if (!former) old.append(child);
-    else if (former.nodeName !== child.nodeName) former.replaceWith(child);
+    else if (former.nodeName !== child.nodeName || keyOf(former) !== keyOf(child)) former.replaceWith(child);
     else if (former instanceof Element && child instanceof Element) patch(former, child);
     else if (former.nodeValue !== child.nodeValue) former.nodeValue = child.nodeValue;
   });

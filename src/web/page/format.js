@@ -35,7 +35,11 @@ export function share([wins, draws, losses]) {
  * @param {Score} score
  */
 export function percent(score) {
-  const rate = share(score);
+  return shareInPercent(share(score));
+}
+
+/** @param {number | null} rate */
+export function shareInPercent(rate) {
   if (rate === null) return "–";
   return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100}%`;
 }
@@ -47,12 +51,47 @@ export function scoreInWords([wins, draws, losses]) {
 
 /** @param {GameRow} game */
 export function isForfeit(game) {
-  return game.winner !== null && !["rules", "resign", "adjudicated"].includes(game.reason ?? "rules");
+  return !["rules", "resign", "adjudicated"].includes(game.reason ?? "rules");
+}
+
+/**
+ * A score or a mean, with few digits.
+ * @param {number | null | undefined} value
+ */
+export function brief(value) {
+  if (value === null || value === undefined) return "–";
+  const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
+  return value.toLocaleString("en", { ...digits, signDisplay: "negative" });
+}
+
+/**
+ * What the standings' mean is called, if they are ranked by one.
+ * @param {Ranking} ranking
+ */
+export function meanName(ranking) {
+  return ["score", "cost"].includes(ranking) ? `mean ${ranking}` : null;
+}
+
+/** @param {number} place From 1 to 16. */
+export function ordinal(place) {
+  return `${place}${["th", "st", "nd", "rd"][place] ?? "th"}`;
+}
+
+/**
+ * The scores that a game's result is shown with. Those of a built-in game are in its board and its `detail`.
+ * @param {GameRow} game
+ */
+export function shownScores(game) {
+  return game.has_referee_scores ? game.scores : undefined;
 }
 
 /** @param {GameRow} game */
 export function resultInWords(game) {
   if (game.live) return "In play";
+  if (game.players.length === 1)
+    return isForfeit(game) ? `Forfeit (${game.reason})` : `Score: ${brief(game.scores?.[0])}`;
+  if (game.players.length > 2) return game.winner === null ? "No single winner" : `${game.winner} won`;
+  if (game.winner === null && isForfeit(game)) return "Neither finished";
   if (game.winner === null) return game.cost === undefined ? "Draw" : "Leg played";
   return `${game.winner} won${isForfeit(game) ? ` by forfeit (${game.reason})` : ""}`;
 }

@@ -4,6 +4,7 @@
 import { h, redraw, withRedraw } from "./dom.js";
 import { cellControls } from "./parts/cells.js";
 import { card, numbers, pageHeader, playerCard, select } from "./parts/common.js";
+import { moduleBoard } from "./sandbox/module_board.js";
 import { readSetting, saveSetting } from "./storage.js";
 
 /** @type {Map<string, Board<any, any, any>>} */
@@ -44,6 +45,7 @@ export const gameApi = {
   redraw,
   withRedraw,
   cellControls,
+  moduleBoard,
   card,
   numbers,
   pageHeader,

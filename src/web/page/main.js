@@ -22,7 +22,7 @@ const ROUTES = [
   [/^$/, () => (exported === null ? lobbyPage() : eventPage(exported))],
   [/^event\/(\d+)$/, eventPage],
   [/^event\/(\d+)\/entrant\/(\d+)(?:\/against\/(\d+))?$/, entrantPage],
-  [/^game\/(\d+)(?:\/(\d+))?(?:\/(first|second))?$/, gamePage],
+  [/^game\/(\d+)(?:\/(\d+))?(?:\/([a-z]+))?$/, gamePage],
   [/^projector(?:\/(\d+))?$/, projectorPage],
   [/^play$/, playPage],
   [/^table\/(\w+)$/, browserGamePage],

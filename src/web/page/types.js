@@ -1,7 +1,8 @@
 // The shapes of the API's answers, of a page and of a board. Only the type checker reads this file.
 
 /**
- * @typedef {0 | 1} Seat
+ * @typedef {number} Seat From 0 to 15.
+ * @typedef {"wins" | "score" | "cost" | "contests"} Ranking
  * @typedef {[number, number, number]} Score Wins, draws and losses.
  * @typedef {Node | string | number | null | undefined | false | Children} Child
  * @typedef {Child[]} Children
@@ -22,39 +23,50 @@
 /**
  * @typedef {{entrant: number, place: number, name: string, wins: number, draws: number, losses: number,
  *   forfeits: number, points: number, byes: number, head_to_head: number, sonneborn_berger: number,
- *   buchholz: number, rating: Rating | null, presence?: string | null, is_yours?: boolean}} Place
+ *   buchholz: number, share: number | null, mean_score?: number | null, mean_margin?: number | null,
+ *   rating: Rating | null, presence?: string | null, is_yours?: boolean}} Place
  * @typedef {{id: number, name: string, game: string, title: string, seats: string[], counts_pairs: boolean}} EventHeading
  * @typedef {EventHeading & {state: string, headline: string, played: number, total: number | null,
- *   seconds_left: number | null, standings: Place[], format: string, notes: string[], bracket?: Tie[][],
+ *   seconds_left: number | null, standings: Place[], format: string, ranking: Ranking,
+ *   notes: string[], bracket?: Tie[][],
  *   tie_breaks: ("head_to_head" | "sonneborn_berger" | "buchholz")[], match?: Match, sprt_path: number[][] | null,
  *   history: {name: string, points: number[][]}[] | null}} EventDetails
  * @typedef {{elo: number, error: number | null, bound: "above" | "below" | "loose" | null, group: number}} Rating
  * @typedef {{entrants: (number | null)[], players: (string | null)[], points: number[], winner: string | null,
- *   is_bye: boolean}} Tie
+ *   is_bye: boolean, went_on: string[], mean_scores?: (number | null)[]}} Tie
  * @typedef {{pairs: number[], elo: number | null, elo_error: number | null, nelo: number | null,
  *   nelo_error: number | null, los: number, elo_beyond?: number}} Lead
  * @typedef {{hypotheses: number[], model: string, counted: number, llr: number, bounds: number[],
  *   accepted: string | null}} Sprt
- * @typedef {{players: string[], all: Lead, divergent: Lead, sprt: Sprt | null}} Match
+ * @typedef {{players: string[], all: Lead, divergent: Lead, sprt: Sprt | null,
+ *   difference?: {sets: number, lead: number | null, margin: number | null}}} Match
  * @typedef {{id: number, name: string, title: string, is_finished: boolean, started_ms: number, entrants: number}} EventRow
  * @typedef {{entrants: number[], names: string[], cells: Score[][],
  *   costs: {title: string, cells: string[][]}[]}} Crosstable
- * @typedef {Place & {event: EventHeading, opponents: {entrant: number, name: string, seats: Score[]}[],
+ * @typedef {Place & {event: EventHeading, ranking: Ranking,
+ *   opponents: {entrant: number, name: string, seats: Score[]}[],
  *   thinking_ms: number, turns: number, may_read_logs: boolean}} Entrant
  */
 
 /**
- * The start of a game, or the game after one play.
+ * @typedef {{seat?: Seat, move?: string | null, kind?: string, ms?: number, book?: boolean,
+ *   score?: {cp?: number, mate?: number}}} Play
+ */
+
+/**
+ * The start of a game, or the game after one play or one simultaneous turn.
  * @template [Picture={label?: string | null}]
- * @typedef {{turn: number, seat?: Seat, move?: string | null, kind?: string, ms?: number, book?: boolean,
- *   score?: {cp?: number, mate?: number}, clocks: number[], picture: Picture, best?: any[]}} Frame
+ * @typedef {Play & {turn: number, at_once?: Play[], clocks: number[], picture: Picture, best?: any[]}} Frame
  */
 
 /**
  * @typedef {{id: number, live: boolean, players: string[], winner: string | null, reason?: string, detail?: string,
  *   cost?: string, event_id: number, event_name: string, entrants: number[], title: string, seats: string[],
- *   is_hidden: boolean}} GameRow
+ *   is_hidden: boolean, has_referee_scores?: boolean, hidden_until?: "set" | "event",
+ *   scores?: (number | null)[], places?: number[],
+ *   forfeits?: {seat: Seat, player: string, reason: string, detail: string}[]}} GameRow
  * @typedef {GameRow & {scenery?: {board: string}, frames?: Frame[], is_cut?: boolean, counts_down?: boolean,
+ *   has_board_module?: boolean, movers?: Seat[],
  *   to_move?: Seat | null, turn_ms?: number, book?: boolean, limit?: string, choices?: string[], void?: boolean, original?: string | null,
  *   corrections?: {void: boolean, reason: string}[], record?: {name: string, text: string},
  *   transcripts?: (string | null)[], stderr?: (string | null)[]}} Game
@@ -74,6 +86,7 @@
  * @property {string[]} players The players' names, by seat.
  * @property {Seat | null} seat The viewer's seat, or null for a spectator.
  * @property {string[]} choices The moves that the rules list for the viewer, if they list any.
+ * @property {number | null} moduleEvent The game's event, if that has a module for `moduleBoard`.
  * @property {(move: string) => void} [play] Sends a move. It is given only while the viewer is to move.
  */
 
@@ -91,6 +104,12 @@
  * @property {{note: string, hint: (move: string) => string}} [refusal] The words for a move that was refused,
  *   in the list of moves and for the person who must try again.
  * @property {Record<string, string>} [buttons] By move, the label of a button that shows while it is a choice.
+ * @property {boolean} [offersChoices] Whether every choice gets a button, in place of the field for typing a move.
+ */
+
+/**
+ * What the frame of a board module tells the page.
+ * @typedef {{isReady?: boolean, isDrawn?: boolean, height?: number, move?: string, failure?: string}} BoardMessage
  */
 
 /**
@@ -106,11 +125,12 @@
  *   entrants: {name: string, alias?: string, presence: string, origin?: string, is_free: boolean}[]}} HostedEvent
  * @typedef {{key: string, label: string} & ({kind: "board_size", least: number, default: number} |
  *   {kind: "choice", choices: [string, string][]})} FormField
- * @typedef {{name: string, title: string, seats: string[], fields: FormField[], suggested_bot: string | null,
+ * @typedef {{name: string, event?: string, is_refereed: boolean,
+ *   title: string, seats: string[], fields: FormField[], suggested_bot: string | null,
  *   bots: {name: string, about: string, has_depth: boolean}[]}} PlayableGame
  * @typedef {{hosting: HostedEvent[], is_organiser: boolean, can_steer: boolean, default_event: number | null,
  *   join: {hosts: string[], port: number, pin: string | null, needs_token: boolean} | null,
  *   play: {games: PlayableGame[], limits: {size: number, depth: number, seconds: number}} | null}} Hall
  * @typedef {{title: string, seats: string[], names: (string | null)[], is_over: boolean, failure: string | null,
- *   you: Seat | null, game: Game | null}} BrowserGame
+ *   you: Seat | null, is_your_turn: boolean, has_resigned: boolean, game: Game | null}} BrowserGame
  */

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Caller;
+use super::{Caller, seat_names};
 use crate::game::{Scoring, Setup};
 use crate::games::GameSpec;
 use crate::hall::event::{State, Status};
@@ -47,14 +47,15 @@ struct Heading<'a> {
     name: &'a str,
     game: &'static str,
     title: &'static str,
-    seats: [&'static str; 2],
+    seats: Vec<&'static str>,
     counts_pairs: bool,
 }
 
 impl<'a> Heading<'a> {
     fn new(EventCache { event, .. }: &'a EventCache) -> Self {
-        let &GameSpec { name: game, title, seats, scoring, .. } = event.plan.game_spec;
-        let counts_pairs = scoring == Scoring::LowerCostOfPair;
+        let &GameSpec { name: game, title, .. } = event.plan.game_spec;
+        let (seats, counts_pairs) =
+            (seat_names(&event.plan), event.plan.scoring() == Scoring::LowerCostOfPair);
         Self { id: event.id, name: &event.title, game, title, seats, counts_pairs }
     }
 }
@@ -154,6 +155,18 @@ fn rating_histories(cache: &EventCache) -> Vec<RatingHistory<'_>> {
     best.map(|place| RatingHistory { name: &place.row.name, points: points(place.entrant) }).collect()
 }
 
+/// The JavaScript module that draws a custom game.
+#[derive(Serialize)]
+pub struct BoardModule<'a> {
+    module: &'a str,
+}
+
+impl<'a> BoardModule<'a> {
+    pub fn new(cache: &'a EventCache) -> Option<Self> {
+        cache.event.plan.board_module().map(|module| Self { module })
+    }
+}
+
 type WinsDrawsLosses = [u64; 3];
 
 fn triple(Score { wins, draws, losses }: Score) -> WinsDrawsLosses {
@@ -187,7 +200,7 @@ impl<'a> Crosstable<'a> {
             title,
             cells: grid(&entrants, |row, column| tables::cost_cell(standings, setup, [row, column])),
         };
-        let has_costs = plan.game_spec.scoring == Scoring::LowerCostOfPair;
+        let has_costs = plan.scoring() == Scoring::LowerCostOfPair;
         let cost_tables = if has_costs { COST_CELL_LIMIT / entrants.len().pow(2).max(1) } else { 0 };
         Self {
             names: entrants.iter().map(|&id| standings.names()[id].as_str()).collect(),
@@ -203,6 +216,7 @@ pub struct EntrantView<'a> {
     #[serde(flatten)]
     place: &'a Place,
     event: Heading<'a>,
+    ranking: Scoring,
     opponents: Vec<Opponent<'a>>,
     thinking_ms: u64,
     turns: u64,
@@ -213,7 +227,7 @@ pub struct EntrantView<'a> {
 struct Opponent<'a> {
     entrant: EntrantId,
     name: &'a str,
-    /// The score against this opponent from the first seat, and from the second.
+    /// The score against this opponent from an earlier seat than its own, and from a later one.
     seats: [WinsDrawsLosses; 2],
 }
 
@@ -230,6 +244,7 @@ impl<'a> EntrantView<'a> {
         Some(Self {
             place,
             event: Heading::new(cache),
+            ranking: cache.event.plan.scoring(),
             opponents: places.iter().filter_map(opponent).collect(),
             thinking_ms: effort.us / 1000,
             turns: effort.turns,

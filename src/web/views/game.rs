@@ -1,99 +1,22 @@
-//! Games, live and stored. This file decides who may see what of a hidden game.
+//! One game, live or stored. This file decides who may see what of a hidden game.
 
 use serde::Serialize;
 
 use super::Caller;
-use crate::game::{Cost, Opening, Reason, Seat, Viewer};
+use super::game_row::{GameRow, HiddenUntil};
+use crate::game::{Outcome, Seat, Viewer};
 use crate::hall::live_games::LiveGame;
 use crate::report::game::GameDetails;
 use crate::report::json;
-use crate::store::{CorrectedResult, Correction, EventId, Store, StoreError, to_millis};
-use crate::tournament::{EntrantId, Fixture, GameId, Play, Summary};
+use crate::store::{CorrectedResult, Correction, Store, StoreError, to_millis};
+use crate::tournament::{GameId, Play, Summary};
 use crate::util::lock;
 use crate::web::event_cache::EventCache;
 use crate::web::replay::{Audience, Replay};
 
-/// A game in a list. It has every key of the game's `--json` line except `moves`, and all of it is public.
-#[derive(Serialize)]
-#[serde(tag = "event", rename = "game")]
-pub struct GameRow {
-    pub id: GameId,
-    live: bool,
-    pub players: [String; 2],
-    pub winner: Option<String>,
-    #[serde(flatten)]
-    pub result: Option<GameResult>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    started_ms: Option<i64>,
-    event_id: EventId,
-    event_name: String,
-    entrants: [EntrantId; 2],
-    game: &'static str,
-    title: String,
-    seats: [&'static str; 2],
-    is_hidden: bool,
-}
-
-#[derive(Serialize)]
-pub struct GameResult {
-    pub reason: Reason,
-    detail: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<Cost>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    setup: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    opening: Option<Opening>,
-}
-
-impl GameRow {
-    pub fn stored(cache: &EventCache, summary: &Summary) -> Self {
-        Self::finished(cache, cache.public_names.public_summary(summary))
-    }
-
-    pub fn live(cache: &EventCache, game: &LiveGame) -> Self {
-        // A late entrant may be playing before the store has it.
-        let alias =
-            |id: usize| cache.public_names.names.get(id).map_or("a newcomer", String::as_str).to_owned();
-        let players =
-            if cache.public_names.has_aliases { game.fixture.players.map(alias) } else { game.names.clone() };
-        let row = Self::unfinished(cache, cache.public_names.game_id(game.id), game.fixture, players);
-        Self { started_ms: Some(to_millis(game.started)), ..row }
-    }
-
-    fn unfinished(cache: &EventCache, id: GameId, fixture: Fixture, players: [String; 2]) -> Self {
-        let event = &cache.event;
-        Self {
-            id,
-            live: true,
-            players,
-            winner: None,
-            result: None,
-            started_ms: None,
-            event_id: event.id,
-            event_name: event.title.clone(),
-            entrants: fixture.players.map(|id| cache.public_names.number(id)),
-            game: event.plan.game_spec.name,
-            title: event.plan.title().to_owned(),
-            seats: event.plan.game_spec.seats,
-            is_hidden: event.plan.is_hidden(),
-        }
-    }
-
-    /// The summary must already have the public id, and a detail that the caller may read.
-    fn finished(cache: &EventCache, Summary { id, fixture, outcome, .. }: Summary) -> Self {
-        let (plan, players) =
-            (&cache.event.plan, fixture.players.map(|id| cache.public_names.names[id].clone()));
-        let winner = outcome.winner.map(|seat| players[seat].clone());
-        let result = GameResult {
-            reason: outcome.reason,
-            detail: outcome.detail,
-            cost: outcome.cost,
-            setup: plan.setup_title(fixture.round).map(String::from),
-            opening: plan.opening(fixture.round).cloned(),
-        };
-        Self { live: false, winner, result: Some(result), ..Self::unfinished(cache, id, fixture, players) }
-    }
+/// What `?view=` calls a seat.
+pub fn view_name(seat: Seat) -> String {
+    seat.name().to_lowercase()
 }
 
 /// One game in full. Whatever the caller may not see is left out.
@@ -102,6 +25,9 @@ pub struct GameView {
     #[serde(flatten)]
     row: GameRow,
     limit: String,
+    /// Whether its event has a module that draws the board.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_board_module: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<String>>,
     #[serde(flatten)]
@@ -112,9 +38,9 @@ pub struct GameView {
     #[serde(flatten)]
     corrections: Option<Corrections>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    transcripts: Option<[Option<String>; 2]>,
+    transcripts: Option<Vec<Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stderr: Option<[Option<String>; 2]>,
+    stderr: Option<Vec<Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<RecordFile>,
     /// Under aliases, the organiser needs this id for `ctl` and `report`.
@@ -149,12 +75,38 @@ fn moves_that_stood(plays: &[Play]) -> Vec<String> {
     plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.clone()).collect()
 }
 
+/// Under aliases, the words of a forfeit could name someone, so `public` has none. This gives an owner those of
+/// its own forfeits from `stored`.
+fn with_own_forfeits(mut public: Summary, stored: &Summary, is_own: impl Fn(Seat) -> bool) -> Summary {
+    let outcome = &stored.outcome;
+    for (seat, exit) in outcome.forfeits().filter(|&(seat, _)| is_own(seat)) {
+        public.outcome.seats[seat].exit = Some(exit.clone());
+        if outcome.seats.iter().filter(|result| result.exit.is_some()).count() == 1 {
+            public.outcome.detail.clone_from(&outcome.detail);
+        }
+    }
+    public
+}
+
 impl GameView {
     fn new(cache: &EventCache, row: GameRow) -> Self {
         let (moves, replay, turn_ms, corrections, transcripts, stderr, record, stored_id) =
             Default::default();
         let limit = cache.event.plan.control.limit.to_string();
-        Self { row, limit, moves, replay, turn_ms, corrections, transcripts, stderr, record, stored_id }
+        let has_board_module = cache.event.plan.board_module().is_some();
+        Self {
+            row,
+            limit,
+            has_board_module,
+            moves,
+            replay,
+            turn_ms,
+            corrections,
+            transcripts,
+            stderr,
+            record,
+            stored_id,
+        }
     }
 
     /// `viewer` is `None` for a caller who may see no more than the public.
@@ -164,15 +116,21 @@ impl GameView {
         if viewer.is_none() && !cache.rules(game.fixture.round).has_public_board() {
             return view;
         }
+        // An owner gets a transcript only after the game, because it could be used to help the agent. They are read
+        // before the plays, so that they hold nothing of a simultaneous turn that begins meanwhile.
+        let transcripts = caller
+            .is_organiser()
+            .then(|| Vec::from_iter(game.transcripts.iter().map(|log| lock(log).text())));
         let (progress, audience) = (game.progress(), viewer.map_or(Audience::Public, Audience::Viewer));
+        let replay = Replay::new(cache, game.fixture, &progress.plays, audience);
         let may_see_moves = viewer == Some(Viewer::Referee) || !game.is_hidden;
-        let transcripts = || game.transcripts.each_ref().map(|log| Some(lock(log).text()));
+        let open_plays = &progress.plays[..progress.plays.len() - replay.sealed_plays];
+        let unless_sealed = |text| (!replay.is_in_simultaneous_turn()).then_some(text);
         Self {
-            moves: may_see_moves.then(|| moves_that_stood(&progress.plays)),
-            replay: Some(Replay::new(cache, game.fixture, &progress.plays, audience)),
+            moves: may_see_moves.then(|| moves_that_stood(open_plays)),
             turn_ms: Some(progress.turn_began.elapsed().as_millis() as u64),
-            // An owner gets a transcript only after the game, because it could be used to help the agent.
-            transcripts: caller.is_organiser().then(transcripts),
+            transcripts: transcripts.map(|texts| texts.into_iter().map(unless_sealed).collect()),
+            replay: Some(replay),
             ..view
         }
     }
@@ -190,48 +148,48 @@ impl GameView {
         let players = fixture.players.map(|id| public_names.names[id].as_str());
         let (public_id, started) = (public_names.game_id(id), public_names.started(store, event, id)?);
         let may_read_logs = |seat: Seat| caller.may_read_logs_of(&event.entrants[fixture.players[seat]]);
-        // Under aliases, a detail could name someone. The organiser may read it, and so may the owner of
-        // an entrant that forfeited.
-        let for_caller = |game: &Summary| {
-            let is_trusted = caller.is_organiser() || game.outcome.forfeited_by().is_some_and(may_read_logs);
-            if is_trusted {
-                Summary { id: public_id, ..game.clone() }
-            } else {
-                public_names.public_summary(game)
-            }
+        let for_caller = |game: &Summary| match caller.is_organiser() {
+            true => Summary { id: public_id, ..game.clone() },
+            false => with_own_forfeits(public_names.public_summary(game), game, may_read_logs),
         };
         let correction = |Correction { result, reason, .. }: &Correction| {
             let winner = match result {
                 CorrectedResult::Void => None,
-                CorrectedResult::Winner(seat) => Some(seat.map(|seat| players[seat].to_owned())),
+                CorrectedResult::Result(seats) => {
+                    let winner = Outcome { seats: seats.clone(), ..corrected.outcome.clone() }.winner();
+                    Some(winner.map(|seat| players[seat].to_owned()))
+                }
             };
             let is_withheld = public_names.has_aliases && !caller.is_organiser();
             let reason = if is_withheld { "the organiser has the reason" } else { reason };
             CorrectionView { void: winner.is_none(), winner, reason: reason.to_owned() }
         };
         let void = corrections.iter().any(|correction| correction.result == CorrectedResult::Void);
-        // A void game is played again, and an agent may well make the same moves.
-        let stays_hidden = void && event.plan.is_hidden() && !event.is_finished && !caller.is_organiser();
-        let shows_original = corrected.outcome != record.summary.outcome && !stays_hidden;
-        let mut summary = for_caller(&corrected);
-        if stays_hidden {
-            summary.outcome.detail =
-                "It is to be played again, so it stays hidden until its event is over".to_owned();
-        }
+        let hidden_until = if caller.is_organiser() {
+            None
+        } else if void && event.plan.is_hidden() && !event.is_finished {
+            Some(HiddenUntil::Event)
+        } else {
+            cache.awaits_its_set(fixture).then_some(HiddenUntil::Set)
+        };
+        let shows_original = corrected.outcome != record.summary.outcome && hidden_until.is_none();
+        let summary = for_caller(&corrected);
 
-        let mut view = Self::new(cache, GameRow::finished(cache, summary.clone()));
+        let mut view = Self::new(cache, GameRow::finished(cache, summary.clone(), hidden_until));
         view.row.started_ms = Some(to_millis(started));
         view.corrections = Some(Corrections {
             void,
             original: shows_original.then(|| for_caller(&record.summary).outcome.detail),
             corrections: corrections.iter().map(correction).collect(),
         });
-        let evidence = Seat::BOTH.map(|seat| may_read_logs(seat).then(|| &record.evidence[seat]));
+        let evidence = Vec::from_iter(
+            Seat::all(players.len()).map(|seat| may_read_logs(seat).then(|| &record.evidence[seat])),
+        );
         if evidence.iter().any(Option::is_some) {
-            view.transcripts = Some(evidence.map(|side| Some(side?.transcript.clone())));
-            view.stderr = Some(evidence.map(|side| Some(side?.stderr.clone())));
+            view.transcripts = Some(evidence.iter().map(|&side| Some(side?.transcript.clone())).collect());
+            view.stderr = Some(evidence.iter().map(|&side| Some(side?.stderr.clone())).collect());
         }
-        if stays_hidden {
+        if hidden_until.is_some() {
             return Ok(Some(view));
         }
 

@@ -2,10 +2,17 @@
 
 pub mod event;
 pub mod game;
+pub mod game_row;
 pub mod hall;
 
+use crate::game::Seat;
+use crate::games::Plan;
 use crate::hall::server::{PageTokens, is_same_secret};
 use crate::store::Entrant;
+
+pub fn seat_names(plan: &Plan) -> Vec<&'static str> {
+    Seat::all(plan.seats()).map(|seat| plan.seat_name(seat)).collect()
+}
 
 /// Who sent a request.
 pub enum Caller {

@@ -3,11 +3,22 @@
 import { h } from "../dom.js";
 import { ActionStatus, card, copyable, field, form, pageHeader, playerCard } from "../parts/common.js";
 import { GameViewer } from "../parts/game_viewer.js";
+import { moveList } from "../parts/move_list.js";
+import { cardGrid, playerCards } from "../parts/players.js";
 import { request } from "../api.js";
 import { capitalised } from "../format.js";
 import { boardOf } from "../games.js";
 import { resultCard } from "./game.js";
 import { keepSeat, ownSeats } from "./play.js";
+
+/** More choices than this are offered in a list, and not as buttons. */
+const BUTTON_LIMIT = 60;
+
+/** @param {Game} game */
+function choiceHint({ choices = [], movers = [] }) {
+  const how = choices.length > 0 ? "Choose a move." : "Type a move.";
+  return movers.length > 1 ? `${how} Nobody sees it until all have chosen.` : how;
+}
 
 /**
  * @param {string} id
@@ -23,18 +34,22 @@ export function browserGamePage(id) {
 
   const show = (/** @type {BrowserGame} */ answer) => viewer.show((browserGame = answer).game);
   const load = async () => {
-    const [sent, other] = [movesSent, ownSeats().find((seat) => seat.table === id && seat.key !== key)];
+    const sent = movesSent;
     let answer = /** @type {BrowserGame} */ (await request(`tables/${id}`, { token: key }));
-    // Two people at one browser take turns at it.
-    if (other && (answer.you === null || answer.game?.to_move === 1 - answer.you))
-      answer = await request(`tables/${id}`, { token: (key = other.key) });
+    // People at one browser take turns at it.
+    for (const other of ownSeats().filter((seat) => seat.table === id && seat.key !== key)) {
+      if (answer.is_your_turn || (answer.you !== null && !answer.game?.live)) break;
+      const theirs = /** @type {BrowserGame} */ (await request(`tables/${id}`, { token: other.key }));
+      if (theirs.is_your_turn || answer.you === null) [answer, key] = [theirs, other.key];
+    }
     if (sent === movesSent) show(answer);
   };
   const play = (/** @type {string} */ move) =>
     status.run(async () => {
-      const answer = await request(`tables/${id}/moves`, { token: key, body: { move } });
+      const token = key;
+      const answer = await request(`tables/${id}/moves`, { token, body: { move } });
       movesSent += 1;
-      show(answer);
+      if (token === key) show(answer);
     });
   const join = (/** @type {Record<string, string>} */ { name }) =>
     status.run(async () => {
@@ -45,17 +60,16 @@ export function browserGamePage(id) {
   const resign = () =>
     h("button", { onclick: () => confirm("Give up this game?") && play("resign") }, "Resign");
 
+  const opponents = () => (browserGame.names.length === 2 ? "your opponent" : "the other players");
   const beforeTheGame = () => [
-    h(
-      "div.players",
-      {},
+    cardGrid(
       browserGame.names.map((name, seat) =>
         playerCard(browserGame.seats[seat], name ?? "An open seat", name ? "waiting" : "awaited"),
       ),
     ),
     browserGame.names.includes(null) &&
       card(
-        browserGame.you === null ? "Take the open seat" : "Send this link to your opponent",
+        browserGame.you === null ? "Take the open seat" : `Send this link to ${opponents()}`,
         browserGame.you !== null && [
           copyable(location.href),
           h("p.faint", {}, "Or let them sit down here, and take turns at this screen."),
@@ -69,12 +83,33 @@ export function browserGamePage(id) {
         status.draw(),
       ),
   ];
+  const typedMove = (/** @type {boolean} */ isMyTurn) =>
+    form(
+      ({ move }, element) => play(move).then(() => element.reset()),
+      field("Move", { name: "move", size: 8, required: true, autocapitalize: "none" }),
+      h("button", { disabled: !isMyTurn }, "Play"),
+    );
+  const chosenMove = (/** @type {string[]} */ choices) => {
+    if (choices.length === 0) return typedMove(true);
+    if (choices.length <= BUTTON_LIMIT)
+      return h(
+        "div.row.choices",
+        {},
+        choices.map((move) => h("button", { onclick: () => play(move) }, move)),
+      );
+    const options = choices.map((move) => h("option", { value: move }, move));
+    return form(
+      ({ move }) => play(move),
+      h("select", { name: "move", "aria-label": "Move" }, options),
+      h("button", {}, "Play"),
+    );
+  };
   const actions = (/** @type {Game} */ game, /** @type {boolean} */ isMyTurn) => {
     const last = viewer.frames.at(-1);
-    const { refusal, buttons = {} } = boardOf(game);
+    const { refusal, buttons = {}, offersChoices } = boardOf(game);
     const hint =
       (last?.kind === "refused" && refusal?.hint(last.move ?? "")) ||
-      "Choose on the board, or type the move.";
+      (offersChoices ? choiceHint(game) : "Choose on the board, or type the move.");
     const button = (/** @type {[string, string]} */ [move, label]) =>
       game.choices?.includes(move) &&
       h(
@@ -83,19 +118,23 @@ export function browserGamePage(id) {
         label,
       );
     return card(
-      isMyTurn ? "Your move" : "Waiting for your opponent",
-      h("p.faint", { role: "status" }, isMyTurn ? hint : "\u00a0"),
-      form(
-        ({ move }, element) => play(move).then(() => element.reset()),
-        field("Move", { name: "move", size: 8, required: true, autocapitalize: "none" }),
-        h("button", { disabled: !isMyTurn }, "Play"),
+      isMyTurn
+        ? "Your move"
+        : game.players.length === 1
+          ? "Waiting for the referee"
+          : `Waiting for ${opponents()}`,
+      h(
+        "p.faint",
+        { role: "status" },
+        isMyTurn ? hint : browserGame.has_resigned ? "You have resigned." : "\u00a0",
       ),
+      offersChoices ? isMyTurn && chosenMove(game.choices ?? []) : typedMove(isMyTurn),
       h("div.row", {}, resign(), Object.entries(buttons).map(button)),
       status.draw(),
     );
   };
   const theGame = (/** @type {Game} */ game) => {
-    const isMyTurn = game.live && browserGame.you !== null && game.to_move === browserGame.you;
+    const isMyTurn = game.live && browserGame.is_your_turn;
     const afterwards = [
       resultCard(game),
       h(
@@ -111,7 +150,7 @@ export function browserGamePage(id) {
       h(
         "div.stack",
         {},
-        viewer.players((seat) => game.players[seat] + (seat === browserGame.you ? " (you)" : "")),
+        playerCards(viewer, (seat) => game.players[seat] + (seat === browserGame.you ? " (you)" : "")),
         viewer.board(browserGame.you, isMyTurn ? play : undefined),
         viewer.controls(),
       ),
@@ -119,7 +158,7 @@ export function browserGamePage(id) {
         "div.stack",
         {},
         game.live ? browserGame.you !== null && actions(game, isMyTurn) : afterwards,
-        game.frames && card("Moves", viewer.moves()),
+        game.frames && card("Moves", moveList(viewer)),
       ),
     );
   };

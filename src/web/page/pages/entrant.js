@@ -3,8 +3,18 @@
 import { h } from "../dom.js";
 import { card, pageHeader, table } from "../parts/common.js";
 import { GameTable } from "../parts/game_list.js";
+import { margin } from "../parts/standings.js";
 import { request, exported } from "../api.js";
-import { capitalised, duration, percent, scoreInWords } from "../format.js";
+import {
+  brief,
+  capitalised,
+  count,
+  duration,
+  meanName,
+  percent,
+  scoreInWords,
+  shareInPercent,
+} from "../format.js";
 
 /** @param {Score[]} scores */
 function total(scores) {
@@ -30,10 +40,11 @@ export function entrantPage(event, id, against) {
   };
   const figure = (/** @type {Child} */ value, /** @type {string} */ label) =>
     h("div.figure", {}, h("b", {}, value), h("span.faint", {}, label));
+  const isBySeat = () => entrant.event.seats.length === 2 && !entrant.event.counts_pairs;
   const row = (/** @type {Child} */ label, /** @type {Score[]} */ seats) => ({
     cells: [
       label,
-      ...(entrant.event.counts_pairs ? [total(seats)] : seats).map((score) => score.join("\u2060–\u2060")),
+      ...(isBySeat() ? seats : [total(seats)]).map((score) => score.join("\u2060–\u2060")),
       h("b", {}, percent(total(seats))),
     ],
   });
@@ -49,9 +60,14 @@ export function entrantPage(event, id, against) {
       h("b", {}, "All"),
       [0, 1].map((seat) => total(opponents.map((opponent) => opponent.seats[seat]))),
     );
-    const headings = entrant.event.counts_pairs
-      ? ["Contests"]
-      : entrant.event.seats.map((seat) => `As ${capitalised(seat)}`);
+    const [seats, mean] = [entrant.event.seats.length, meanName(entrant.ranking)];
+    const headings = isBySeat()
+      ? entrant.event.seats.map((seat) => `As ${capitalised(seat)}`)
+      : [entrant.event.counts_pairs ? "Contests" : "Games"];
+    const record =
+      seats === 2
+        ? scoreInWords([wins, draws, losses])
+        : `${wins} won of ${count(wins + draws + losses, "game")}`;
     const logs = entrant.may_read_logs
       ? "Open a game for its transcript and standard error."
       : "Transcripts and standard error show only to the entrant's owner, through the link that its client prints, and to the organiser.";
@@ -65,7 +81,8 @@ export function entrantPage(event, id, against) {
           "div.figures",
           {},
           figure(place, "place"),
-          figure(percent([wins, draws, losses]), scoreInWords([wins, draws, losses])),
+          mean && figure([brief(entrant.mean_score), " ", h("span.faint", {}, margin(entrant))], mean),
+          seats > 1 && figure(shareInPercent(entrant.share), record),
           figure(
             turns > 0 ? duration(ms / turns) : "–",
             turns > 0 ? `a move; ${duration(ms)} in all` : "no move was timed",
@@ -75,11 +92,12 @@ export function entrantPage(event, id, against) {
       h(
         "div.columns",
         {},
-        card(
-          "By opponent and seat",
-          h("p.faint", {}, "Won–drawn–lost."),
-          table(["Opponent", ...headings, "#Score"], rows.length > 1 ? [sums, ...rows] : rows),
-        ),
+        seats > 1 &&
+          card(
+            seats === 2 ? "By opponent and seat" : "By opponent",
+            h("p.faint", {}, seats === 2 ? "Won–drawn–lost." : "Finished ahead–level–behind."),
+            table(["Opponent", ...headings, "#Score"], rows.length > 1 ? [sums, ...rows] : rows),
+          ),
         h(
           "div.stack",
           {},

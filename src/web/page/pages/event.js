@@ -49,9 +49,9 @@ export function eventPage(id) {
     }
   };
   const draw = () => {
-    const { match, history } = event;
+    const [{ match, history }, hasOpponents] = [event, event.seats.length > 1];
     const [heatMap, isNarrow] = [
-      card("Crosstable", crosstable(event.id, cross, corner)),
+      hasOpponents && card("Crosstable", crosstable(event, cross, corner)),
       cross.entrants.length <= 12,
     ];
     const notes = [event.counts_pairs && "Each contest of two legs counts once.", ...event.notes]
@@ -82,7 +82,7 @@ export function eventPage(id) {
           "div.stack",
           {},
           event.total !== null && card("In play", live.draw("No game is in play.")),
-          card("Ratings", ratingBars(event)),
+          hasOpponents && card("Ratings", ratingBars(event)),
           card("Results", results.draw("No game has finished yet.")),
         ),
       ),

@@ -1,10 +1,17 @@
 // One game, live or replayed. Its address follows the move and the view that are shown.
 
 import { h } from "../dom.js";
-import { badge, card, select, entrantLink, pageHeader } from "../parts/common.js";
+import { badge, card, select, entrantLink, pageHeader, table } from "../parts/common.js";
+import { seatsByPlace } from "../parts/game_list.js";
 import { GameViewer } from "../parts/game_viewer.js";
+import { moveList } from "../parts/move_list.js";
+import { playerCards } from "../parts/players.js";
 import { request } from "../api.js";
-import { resultInWords } from "../format.js";
+import { brief, resultInWords, shownScores } from "../format.js";
+
+/** What the API calls each seat's view. */
+const VIEWS = `first second third fourth fifth sixth seventh eighth ninth tenth
+  eleventh twelfth thirteenth fourteenth fifteenth sixteenth`.split(/\s+/);
 
 /** @param {{name: string, text: string}} record */
 function download({ name, text }) {
@@ -14,11 +21,26 @@ function download({ name, text }) {
 }
 
 /** @param {Game} game */
+function placings(game) {
+  const scores = shownScores(game);
+  const row = (/** @type {number} */ seat) => {
+    const forfeit = game.forfeits?.find((forfeit) => forfeit.seat === seat);
+    const player = [
+      h("span.name", {}, game.players[seat]),
+      forfeit && h("small.faint", {}, `Forfeit (${forfeit.reason})`),
+    ];
+    return { cells: [game.places?.[seat], player, ...(scores ? [brief(scores[seat])] : [])] };
+  };
+  return table(["#Place", "Player", ...(scores ? ["#Score"] : [])], seatsByPlace(game).map(row));
+}
+
+/** @param {Game} game */
 export function resultCard(game) {
   const { record, corrections = [] } = game;
   return card(
     game.void ? "Void" : resultInWords(game),
     h("p.detail", {}, game.detail),
+    game.players.length > 2 && !game.void && placings(game),
     "stored_id" in game && h("p.faint", {}, `To void or overrule it, call it game ${game.stored_id}.`),
     game.original && h("p.detail.faint", {}, `As it was played: ${game.original}`),
     corrections
@@ -38,7 +60,7 @@ function logs({ players, transcripts = [], stderr = [] }) {
     log(`Standard error of ${name}`, stderr[seat]),
   ]);
   return (
-    transcripts.length > 0 &&
+    transcripts.some((text) => text !== null) &&
     card("Logs", h("p.faint", {}, "> went to the agent, < came from it, and # is a note of the hall's."), all)
   );
 }
@@ -46,7 +68,7 @@ function logs({ players, transcripts = [], stderr = [] }) {
 /**
  * @param {string} id
  * @param {string | undefined} frame
- * @param {string | undefined} view `first` or `second`, for what one seat of a hidden game knew.
+ * @param {string | undefined} view One of `VIEWS`, for what one seat of a hidden game knew.
  * @returns {Page}
  */
 export function gamePage(id, frame, view) {
@@ -68,8 +90,10 @@ export function gamePage(id, frame, view) {
     const hasViews = !game.live || game.transcripts !== undefined;
     const views = [
       ["", "The referee"],
-      ["first", game.seats[0]],
-      ["second", game.seats[1]],
+      ...game.seats.map((name, seat) => [
+        VIEWS[seat],
+        game.seats.length > 2 ? `${name}: ${game.players[seat]}` : name,
+      ]),
     ];
     return [
       pageHeader(
@@ -83,7 +107,7 @@ export function gamePage(id, frame, view) {
         h(
           "div.stack",
           {},
-          viewer.players((seat) => entrantLink(game.event_id, game.entrants[seat], game.players[seat])),
+          playerCards(viewer, (seat) => entrantLink(game.event_id, game.entrants[seat], game.players[seat])),
           viewer.board(),
           viewer.controls(),
         ),
@@ -91,7 +115,7 @@ export function gamePage(id, frame, view) {
           "div.stack",
           {},
           !game.live && resultCard(game),
-          game.frames && card("Moves", viewer.moves(linkTo)),
+          game.frames && card("Moves", moveList(viewer, linkTo)),
           viewer.panel(),
         ),
       ),
@@ -107,7 +131,8 @@ export function gamePage(id, frame, view) {
     tick: () => viewer.tick(),
     key: (event) => viewer.key(event),
     get minIntervalMs() {
-      return viewer.game?.live ? 250 : 30_000;
+      if (viewer.game?.live) return 250;
+      return viewer.game?.hidden_until ? 1000 : 30_000;
     },
   };
 }

@@ -87,8 +87,22 @@ export function organiserPage() {
       event.entrants.length > 0 && table(["Entrant", "~From", "Actions"], event.entrants.map(row)),
     );
   };
-  const correct = (/** @type {Record<string, string>} */ { action, game, winner, reason }) =>
-    runCommand(action, game, `--reason=${reason}`, ...(action === "overrule" ? [`--winner=${winner}`] : []));
+  const correct = (/** @type {Record<string, string>} */ { action, game, reason, ...result }) => {
+    const flags = Object.entries(action === "overrule" ? result : {})
+      .filter(([, value]) => value.trim())
+      .map(
+        ([key, value]) =>
+          `--${key}=${
+            key === "winner"
+              ? value
+              : value
+                  .trim()
+                  .split(/[\s,]+/)
+                  .join(",")
+          }`,
+      );
+    return runCommand(action, game, `--reason=${reason}`, ...flags);
+  };
   const controls = () => [
     hall.hosting.map(hosted),
     h(
@@ -100,6 +114,8 @@ export function organiserPage() {
           correct,
           field("Game", { name: "game", type: "number", min: 1, required: true }),
           field("Winner, or draw", { name: "winner" }),
+          field("Or scores, by seat", { name: "scores", placeholder: "12, 7.5, -3", size: 12 }),
+          field("Or places, by seat", { name: "places", placeholder: "2, 1, 3", size: 12 }),
           field("Reason", { name: "reason", required: true, maxlength: 500 }),
           h("span.break"),
           h("button", { name: "action", value: "overrule" }, "Overrule"),

@@ -22,6 +22,32 @@ export function keepSeat(seat) {
   saveSetting("seats", [{ ...seat, since: Date.now() }, ...ownSeats()].slice(0, SEATS_REMEMBERED));
 }
 
+/** @param {PlayableGame} game */
+function gameKey({ name, event }) {
+  return event === undefined ? name : `${name} ${event}`;
+}
+
+/**
+ * Who can take another seat. Each has a value, whose first word is its kind, and a label.
+ * @param {Hall} hall
+ * @param {PlayableGame} game
+ */
+function opponentOptions({ hosting }, game) {
+  const agents = hosting
+    .filter((event) => (game.is_refereed ? event.name === game.event : event.game === game.name))
+    .flatMap((event) =>
+      event.entrants
+        .filter((entrant) => entrant.is_free)
+        .map(({ name, alias }) => alias ?? name)
+        .map((name) => [`agent ${event.name} ${name}`, `${name} (connected to ${event.name})`]),
+    );
+  return [
+    ...game.bots.map(({ name }) => [`bot ${name}`, `bot:${name}`]),
+    ...agents,
+    ["person", "Another person"],
+  ];
+}
+
 /** @returns {Page} */
 export function playPage() {
   /** @type {Hall} */
@@ -47,29 +73,36 @@ export function playPage() {
     const gameChoice = setting(
       "Game",
       "game",
-      games.map(({ name, title }) => [name, title]),
-      games.find((game) => game.suggested_bot)?.name,
+      games.map((game) => [gameKey(game), game.event ? `${game.title} (${game.event})` : game.title]),
+      games.filter((game) => game.is_refereed).map(gameKey)[0] ??
+        games.find((game) => game.suggested_bot)?.name,
     );
-    const game = games.find(({ name }) => name === chosen.game) ?? games[0];
-    const agents = hall.hosting
-      .filter((event) => event.game === game.name)
-      .flatMap((event) =>
-        event.entrants
-          .filter((entrant) => entrant.is_free)
-          .map(({ name, alias }) => alias ?? name)
-          .map((name) => [`agent ${event.name} ${name}`, `${name} (connected to ${event.name})`]),
-      );
-    const opponents = [
-      ...game.bots.map(({ name }) => [`bot ${name}`, `bot:${name}`]),
-      ...agents,
-      ["person", "Another person"],
-    ];
-    const opponentChoice = setting("Opponent", "opponent", opponents, `bot ${game.suggested_bot}`);
-    const [kind, first, ...rest] = chosen.opponent.split(" ");
-    const bot = game.bots.find(({ name }) => kind === "bot" && name === first);
+    const game = games.find((game) => gameKey(game) === chosen.game) ?? games[0];
+    const seatChoice = setting(
+      game.seats.length > 2 ? "Your seat" : "Your side",
+      "seat",
+      game.seats.map((seat, place) => [
+        place,
+        game.is_refereed ? seat : `${capitalised(seat)} (moves ${place ? "second" : "first"})`,
+      ]),
+    );
+    const options = opponentOptions(hall, game);
+    const others = game.seats.filter((_, seat) => seat !== Number(chosen.seat));
+    const keys = others.map((_, place) => `opponent${place || ""}`);
+    const opponentChoices = others.map((seat, place) =>
+      setting(
+        others.length > 1 ? `${seat} seat` : "Opponent",
+        keys[place],
+        options,
+        `bot ${game.suggested_bot}`,
+      ),
+    );
+    const opponents = keys.map((key) => chosen[key].split(" "));
+    const bot = game.bots.find(({ name }) => opponents.some(([kind, own]) => kind === "bot" && own === name));
+    const hasAgent = opponents.some(([kind]) => kind === "agent");
     const hasDepth = bot?.has_depth && bot.name === game.suggested_bot;
     // A connected agent plays with the options of its event.
-    const fields = kind === "agent" ? [] : game.fields;
+    const fields = hasAgent ? [] : game.fields;
     const gameSetting = (/** @type {FormField} */ field) =>
       field.kind === "choice"
         ? setting(field.label, field.key, field.choices)
@@ -77,25 +110,28 @@ export function playPage() {
     const start = (/** @type {Record<string, string>} */ { name }) =>
       status.run(async () => {
         saveSetting("play", Object.assign(chosen, { name }));
-        const ofBot = bot && {
-          name: first,
-          seconds: Number(chosen.seconds),
-          depth: hasDepth ? Number(chosen.depth) : undefined,
+        const opponent = (/** @type {string[]} */ [kind, first, ...rest]) => {
+          if (kind === "agent") return { kind, event: first, name: rest.join(" ") };
+          const depth = hasDepth ? Number(chosen.depth) : undefined;
+          return kind === "bot" ? { kind, name: first, seconds: Number(chosen.seconds), depth } : { kind };
         };
-        const opponent = { kind, ...ofBot, ...(kind === "agent" && { event: first, name: rest.join(" ") }) };
-        const options = Object.fromEntries(
+        const values = Object.fromEntries(
           fields.map(({ key, kind }) => [
             key,
             kind === "choice" ? chosen[key] || undefined : Number(chosen[key]),
           ]),
         );
+        const seating = { seat: Number(chosen.seat), name, opponents: opponents.map(opponent) };
         const { table, key } = await request("tables", {
-          body: { game: game.name, ...options, seat: Number(chosen.seat), name, opponent },
+          body: { game: game.name, event: game.event, ...values, ...seating },
         });
+        const against = options
+          .find(([value]) => value === chosen.opponent)?.[1]
+          .replace("Another", "another");
         keepSeat({
           table,
           key,
-          label: `${game.title} against ${opponents.find(([value]) => value === chosen.opponent)?.[1].replace("Another", "another")}`,
+          label: others.length === 1 ? `${game.title} against ${against}` : game.title,
         });
         location.hash = `#/table/${table}`;
       });
@@ -103,17 +139,11 @@ export function playPage() {
       form(
         start,
         gameChoice,
-        opponentChoice,
-        setting(
-          "Your side",
-          "seat",
-          game.seats.map((seat, place) => [
-            place,
-            `${capitalised(seat)} (moves ${place ? "second" : "first"})`,
-          ]),
-        ),
+        others.length === 1 && opponentChoices,
+        others.length > 0 && seatChoice,
         field("Your name", { name: "name", value: chosen.name ?? "", maxlength: 40, placeholder: "guest" }),
         h("span.break"),
+        others.length > 1 && opponentChoices,
         fields.map(gameSetting),
         hasDepth && setting("Depth", "depth", numbers(1, limits.depth), DEFAULT_DEPTH),
         bot &&
@@ -133,9 +163,9 @@ export function playPage() {
         {},
         bot
           ? `bot:${bot.name}: ${bot.about}.`
-          : kind === "agent"
+          : hasAgent
             ? "The board and the agent's time are those of its event."
-            : "You get a link to send to the other player.",
+            : others.length > 0 && "You get a link to send to the other player.",
       ),
       status.draw(),
     ];

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { badge, progress, waitingFor } from "../parts/common.js";
+import { playerCards } from "../parts/players.js";
 import { standings } from "../parts/standings.js";
 import { GameViewer } from "../parts/game_viewer.js";
 import { request } from "../api.js";
@@ -14,6 +15,8 @@ const TURN_PAGE_MS = 8000;
 const END_SHOWN_MS = 4000;
 /** A replay shows no more than the end of a long game. */
 const REPLAYED_FRAMES = 50;
+/** The game to replay is looked for among these, since the newest may still be hidden. */
+const RECENT_GAMES = 50;
 
 /**
  * @param {string | undefined} wanted The event, or by default the current one.
@@ -33,9 +36,12 @@ export function projectorPage(wanted) {
 
   /** Shows a live game that hides nothing, or else replays the game that finished last. */
   const nextGame = async (/** @type {number} */ id) => {
-    const row =
-      live.find((game) => !game.is_hidden) ??
-      (await request(`games?event=${id}&live=false&limit=1`)).games[0];
+    const lastShown = async () => {
+      /** @type {GameList} */
+      const { games } = await request(`games?event=${id}&live=false&limit=${RECENT_GAMES}`);
+      return games.find((game) => !game.hidden_until);
+    };
+    const row = live.find((game) => !game.is_hidden) ?? (await lastShown());
     busyAt = Date.now();
     if (!row || row.id === viewer.game?.id) return;
     const next = new GameViewer();
@@ -87,7 +93,7 @@ export function projectorPage(wanted) {
       );
     const caption = game.live ? "live" : viewer.at < viewer.last ? "replay" : resultInWords(game);
     return [
-      viewer.players((seat) => game.players[seat]),
+      playerCards(viewer, (seat) => game.players[seat]),
       h("div.board-area", {}, viewer.board()),
       h("p.caption", {}, `Game ${game.id}: ${caption}`),
     ];

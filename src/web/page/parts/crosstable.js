@@ -8,11 +8,11 @@ import { select, entrantLink } from "./common.js";
 const BLOCK = 25;
 
 /**
- * @param {number} event
+ * @param {EventDetails} details
  * @param {Crosstable} crosstable
  * @param {{down: number, across: number}} corner Where the block that is shown begins.
  */
-export function crosstable(event, { entrants, names, cells, costs }, corner) {
+export function crosstable({ id: event, seats }, { entrants, names, cells, costs }, corner) {
   const all = [...entrants.keys()];
   const [rows, columns] = [corner.down, corner.across].map((first) => all.slice(first, first + BLOCK));
   const games = (/** @type {number} */ down, /** @type {number} */ across) =>
@@ -56,7 +56,10 @@ export function crosstable(event, { entrants, names, cells, costs }, corner) {
     h(
       "p.faint",
       {},
-      "The row's share of the points against the column, in percent. Choose a cell for its games.",
+      seats.length > 2
+        ? "How often the row finished ahead of the column, in percent, with a tie as half."
+        : "The row's share of the points against the column, in percent.",
+      " Choose a cell for its games.",
     ),
     blocks.length > 1 &&
       h(

@@ -2,8 +2,49 @@
 
 import { withRedraw, h } from "../dom.js";
 import { request } from "../api.js";
-import { isForfeit } from "../format.js";
+import { brief, isForfeit, ordinal, shownScores } from "../format.js";
 import { badge, table } from "./common.js";
+
+/**
+ * @param {GameRow} game
+ * @param {number} seat
+ */
+function score(game, seat) {
+  const scores = shownScores(game);
+  return scores && h("span.score", {}, brief(scores[seat]));
+}
+
+/** @param {GameRow} game */
+function fewPlayers(game) {
+  return game.players.map((name, seat) => [
+    seat > 0 && h("span.faint", {}, " v "),
+    name === game.winner && game.players.length > 1
+      ? h("b.name", {}, name, " (won)")
+      : h("span.name", {}, name),
+    score(game, seat),
+  ]);
+}
+
+/**
+ * The seats of a game, best first.
+ * @param {GameRow} game
+ */
+export function seatsByPlace({ players, places }) {
+  return [...players.keys()].sort((a, b) => (places ? places[a] - places[b] : 0));
+}
+
+/** @param {GameRow} game */
+function manyPlayers(game) {
+  const item = (/** @type {number} */ seat) =>
+    h(
+      "li",
+      {},
+      game.places && h("span.faint", {}, `${ordinal(game.places[seat])}\u00a0`),
+      h(game.players[seat] === game.winner ? "b.name" : "span.name", {}, game.players[seat]),
+      score(game, seat),
+    );
+  return h("ul.placings", {}, seatsByPlace(game).map(item));
+}
 
 export class GameTable {
   /** @type {GameList} */
@@ -37,19 +78,25 @@ export class GameTable {
       cells: [
         h("a", { href: `#/game/${game.id}` }, `Game\u00a0${game.id}`),
         [
-          game.players.map((name, seat) => [
-            seat > 0 && h("span.faint", {}, " v "),
-            name === game.winner ? h("b.name", {}, name, " (won)") : h("span.name", {}, name),
-          ]),
+          game.players.length > 2 ? manyPlayers(game) : fewPlayers(game),
           game.live
             ? badge("live")
-            : (game.reason !== "rules" || game.winner === null) &&
+            : (game.reason !== "rules" ||
+                game.hidden_until ||
+                (game.winner === null && !shownScores(game))) &&
               h("small.faint", {}, isForfeit(game) && `Forfeit (${game.reason}): `, game.detail),
         ],
       ],
     });
     return [
-      h("div.games", {}, table(["Game", games[0]?.seats.join(" v ") ?? "Players"], games.map(row))),
+      h(
+        "div.games",
+        {},
+        table(
+          ["Game", games[0]?.seats.length === 2 ? games[0].seats.join(" v ") : "Players"],
+          games.map(row),
+        ),
+      ),
       (next !== null || this.pageStarts.length > 0) &&
         h(
           "div.row",

@@ -1,39 +1,9 @@
-// Shows one game: its board, its players and clocks, its moves, and the controls that replay it.
+// Shows one game: the frame that is chosen, its board, and the controls that replay it.
 
 import { h, redraw } from "../dom.js";
-import { clockFace, duration } from "../format.js";
 import { boardOf } from "../games.js";
-import { playerCard } from "./common.js";
 
 const AUTOPLAY_MS = 600;
-/** A longer list shows only this many moves, around the current one. */
-const MOVES_SHOWN = 400;
-
-/** @param {Frame} frame */
-function moveLabel({ move, kind, picture }) {
-  if (kind === "passed") return "pass";
-  return kind === "refused" ? `✕ ${move}` : (picture.label ?? move ?? "hidden");
-}
-
-/** @param {Frame} frame */
-function turnNumber({ turn, kind }) {
-  return kind === "refused" ? "" : `${turn}. `;
-}
-
-/**
- * @param {Frame} frame
- * @param {string} refusal The words for a move that was refused.
- */
-function moveNote({ ms, score, kind, book }, refusal) {
-  if (book) return "from the opening book";
-  const worth =
-    score?.mate === undefined
-      ? score?.cp !== undefined && `${score.cp > 0 ? "+" : ""}${(score.cp / 100).toFixed(2)}`
-      : `mate in ${score.mate}`;
-  return [kind === "refused" && refusal, duration(ms ?? 0), worth && `its own score: ${worth}`]
-    .filter(Boolean)
-    .join(", ");
-}
 
 export class GameViewer {
   /** @type {Game | null} */
@@ -109,7 +79,8 @@ export class GameViewer {
    * @param {(move: string) => void} [play]
    * @returns {BoardView<unknown, unknown>}
    */
-  boardView({ scenery: layout, players, choices = [] }, seat, play) {
+  boardView(game, seat, play) {
+    const { scenery: layout, players, choices = [] } = game;
     const { frames, at, state } = this;
     const { picture } = frames[at];
     return {
@@ -121,6 +92,7 @@ export class GameViewer {
       players,
       seat,
       choices,
+      moduleEvent: game.has_board_module ? game.event_id : null,
       play: at === this.last ? play : undefined,
     };
   }
@@ -137,7 +109,7 @@ export class GameViewer {
         "div.placeholder",
         {},
         h("b", {}, "This game is hidden for now"),
-        `An agent could read this page, so the board is shown only once the ${game?.void ? "event" : "game"} is over.`,
+        `An agent could read this page, so the board is shown only once the ${game?.hidden_until ?? "game"} is over.`,
       );
     }
     return boardOf(game).draw(this.boardView(game, seat, play));
@@ -146,49 +118,6 @@ export class GameViewer {
   panel() {
     const { game } = this;
     return game?.scenery && boardOf(game).panel?.(this.boardView(game, null));
-  }
-
-  /**
-   * What a seat is doing at the frame that is shown.
-   * @param {number} seat
-   */
-  status(seat) {
-    const { game, frames, at } = this;
-    if (game?.void) return "";
-    if (game && !game.live && at === this.last) {
-      return game.winner === null
-        ? game.cost === undefined
-          ? "drew"
-          : ""
-        : game.winner === game.players[seat]
-          ? "won"
-          : "lost";
-    }
-    if (frames.length === 0) return "";
-    if ((frames[at + 1]?.seat ?? game?.to_move) !== seat) return "waiting";
-    return boardOf(game).moverStatus?.(frames[at].picture) ?? "to move";
-  }
-
-  /** @param {(seat: number) => Child} name */
-  players(name) {
-    const { game, frames, at } = this;
-    const board = boardOf(game);
-    const hasChangedSides = frames[at] && board.hasChangedSides?.(frames[at].picture);
-    const player = (/** @type {number} */ seat) => {
-      const role = game?.seats[hasChangedSides ? 1 - seat : seat] ?? "";
-      const running =
-        game?.live && at === this.last && game.to_move === seat
-          ? (game.turn_ms ?? 0) + Date.now() - this.shownAt
-          : 0;
-      const clock =
-        frames[at] && clockFace(frames[at].clocks[seat] + (game?.counts_down ? -running : running));
-      const points = frames[at] && board.score?.(frames[at].picture, seat);
-      return playerCard(role, name(seat), this.status(seat), [
-        points !== undefined && h("b.points", { title: "Score" }, points),
-        clock && h("span.clock", { title: game?.counts_down ? "Time left" : "Time used" }, clock),
-      ]);
-    };
-    return h("div.players", {}, [0, 1].map(player));
   }
 
   controls() {
@@ -213,39 +142,5 @@ export class GameViewer {
       h("input", { type: "range", min: 0, max: last, value: at, oninput, "aria-label": "Move" }),
       h("span.faint.counter", {}, `${at} / ${last}`),
     );
-  }
-
-  /** @param {(frame: number) => string} [linkTo] */
-  moves(linkTo) {
-    const { frames, at } = this;
-    const { moveNumber = turnNumber, refusal } = boardOf(this.game);
-    const first = Math.max(1, Math.min(at - MOVES_SHOWN / 2, frames.length - MOVES_SHOWN));
-    const item = (/** @type {Frame} */ frame, /** @type {number} */ offset) => {
-      const place = first + offset;
-      const onclick = (/** @type {MouseEvent} */ event) => {
-        if (event.ctrlKey || event.metaKey) return;
-        event.preventDefault();
-        this.seek(place);
-      };
-      const attributes = {
-        href: linkTo?.(place) ?? location.hash,
-        onclick,
-        tabindex: place === at ? 0 : -1,
-        "aria-current": place === at && "step",
-      };
-      return h(`a.seat-${frame.seat}`, attributes, h("span.faint", {}, moveNumber(frame)), moveLabel(frame));
-    };
-    return [
-      h("div.moves", {}, frames.slice(first, first + MOVES_SHOWN).map(item)),
-      h(
-        "p.faint",
-        {},
-        at > 0
-          ? `${moveLabel(frames[at])}: ${moveNote(frames[at], refusal?.note ?? "refused")}`
-          : "The start.",
-      ),
-      this.game?.is_cut &&
-        h("p.faint", {}, "This game is too long to replay in full. Its record has every move."),
-    ];
   }
 }

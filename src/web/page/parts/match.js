@@ -1,7 +1,7 @@
 // A match between two: its figures over pairs, and the path of its test.
 
 import { h } from "../dom.js";
-import { count } from "../format.js";
+import { brief, count } from "../format.js";
 import { lineChart } from "./charts.js";
 import { card, table } from "./common.js";
 
@@ -16,7 +16,20 @@ function withError(value, error) {
 }
 
 /** @param {Match} match */
-export function matchCard({ players, all, divergent }) {
+export function matchCard({ players, all, divergent, difference }) {
+  if (difference) {
+    const margin = difference.margin === null ? "" : `\u00a0±\u00a0${brief(difference.margin)}`;
+    return card(
+      `${players[0]} against ${players[1]}`,
+      h(
+        "p",
+        {},
+        `After ${count(difference.sets, "set")}, the lead of ${players[0]} is `,
+        h("b", {}, brief(difference.lead), margin),
+        ".",
+      ),
+    );
+  }
   const row = (/** @type {string} */ label, /** @type {Lead} */ lead) => {
     const pairs = lead.pairs.reduce((a, b) => a + b);
     const elo =

@@ -1,10 +1,15 @@
 // The table of an event's standings.
 
 import { h } from "../dom.js";
-import { eloInWords, percent } from "../format.js";
+import { brief, capitalised, eloInWords, meanName, shareInPercent } from "../format.js";
 import { badge, entrantLink, table } from "./common.js";
 
 const TIE_BREAKS = { head_to_head: "H2H", sonneborn_berger: "SB", buchholz: "Buch" };
+
+/** @param {Place} place */
+export function margin({ mean_margin: margin }) {
+  return margin === null || margin === undefined ? "" : `±\u00a0${brief(margin)}`;
+}
 
 /**
  * @param {EventDetails} event
@@ -17,31 +22,46 @@ export function standings(event, places) {
     presence && presence !== "here" && badge(presence),
   ];
   // The column that decides the order is the bold one.
-  const [byPoints, byScore, isLadder] = [
-    event.tie_breaks.length > 0,
+  const [mean, isLadder, seats] = [meanName(event.ranking), event.format === "ladder", event.seats.length];
+  const [byMean, byPoints, byScore] = [
+    mean !== null && !isLadder && event.format !== "knockout",
+    mean === null && ["round-robin", "swiss"].includes(event.format),
     event.format === "gauntlet",
-    event.format === "ladder",
   ];
+  // With a mean, wins matter less, so they are left out where there is little room.
+  const minor = mean ? "#~" : "#";
   const anyHas = (/** @type {"draws" | "forfeits" | "byes"} */ key) =>
     event.standings.some((place) => place[key] > 0);
   /** @type {[string, (place: Place) => Child, boolean?][]} Each with whether it is shown. */
   const all = [
     ["#Place", (place) => place.place],
     ["Entrant", name],
-    ["#Won", (place) => place.wins],
-    ["#Drawn", (place) => place.draws, anyHas("draws")],
-    ["#Lost", (place) => place.losses],
+    [
+      `#${capitalised(mean ?? "")}`,
+      (place) => h(byMean ? "b" : "span", {}, brief(place.mean_score)),
+      mean !== null,
+    ],
+    ["#Margin", (place) => h("span.faint", {}, margin(place)), mean !== null],
+    [`${minor}Games`, ({ wins, draws, losses }) => wins + draws + losses, seats !== 2],
+    [`${minor}Won`, (place) => place.wins, seats > 1],
+    [seats > 2 ? "#~Shared" : `${minor}Drawn`, (place) => place.draws, seats > 1 && anyHas("draws")],
+    [`${minor}Lost`, (place) => place.losses, seats === 2],
     ["#~Forfeits", (place) => place.forfeits, anyHas("forfeits")],
     ["#~Byes", (place) => place.byes, anyHas("byes")],
     [
       byPoints || isLadder ? "#~Score" : "#Score",
-      ({ wins, draws, losses }) => h(byScore ? "b" : "span", {}, percent([wins, draws, losses])),
+      (place) => h(byScore ? "b" : "span", {}, shareInPercent(place.share)),
+      mean === null,
     ],
     ["#Points", (place) => h("b", {}, place.points), byPoints],
     ...event.tie_breaks.map(
       (key) => /** @type {(typeof all)[0]} */ ([`#~${TIE_BREAKS[key]}`, (place) => place[key]]),
     ),
-    [isLadder ? "#Elo" : "#~Elo", (place) => h(isLadder ? "b" : "span", {}, eloInWords(place.rating))],
+    [
+      isLadder ? "#Elo" : "#~Elo",
+      (place) => h(isLadder ? "b" : "span", {}, eloInWords(place.rating)),
+      seats > 1 || isLadder,
+    ],
   ];
   const columns = all.filter(([, , isShown]) => isShown ?? true);
   const row = (/** @type {Place} */ place) => ({
