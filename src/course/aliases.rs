@@ -9,9 +9,9 @@ use super::class::Class;
 use super::contender::is_plain_bot;
 use super::matching::{NameColumns, NameForms};
 use crate::agent::BOT_PREFIX;
-use crate::game::{Outcome, Reason};
+use crate::game::{Exit, Outcome, Reason};
 use crate::store::{Entrant, Store, StoreError, StoredEvent};
-use crate::tournament::{EntrantId, GameId, Summary, unique_name};
+use crate::tournament::{EntrantId, GameId, Players, Summary, unique_name};
 use crate::util::text::clean_name;
 
 const HEADING: &str = "alias";
@@ -201,6 +201,10 @@ impl PublicNames {
         self.numbers.get(stored).copied().unwrap_or(stored)
     }
 
+    pub fn numbers(&self, stored: Players) -> Players {
+        stored.into_iter().map(|id| self.number(id)).collect()
+    }
+
     pub fn stored_number(&self, public: EntrantId) -> EntrantId {
         self.order.get(public).copied().unwrap_or(public)
     }
@@ -226,7 +230,8 @@ impl PublicNames {
         let mut game = Summary { id: self.game_id(game.id), ..game.clone() };
         if self.has_aliases {
             game.outcome.detail =
-                self.public_detail(&game, game.fixture.players.map(|id| self.names[id].as_str()));
+                self.public_detail(&game, &game.fixture.players.map(|id| self.names[id].as_str()));
+            game.outcome.seats.iter_mut().filter_map(|seat| seat.exit.as_mut()).for_each(in_our_words);
         }
         game
     }
@@ -243,13 +248,19 @@ impl PublicNames {
 
     /// Says how a game between `names` ended, in our own words only. The stored sentence of a forfeit may quote
     /// whatever the agent wrote, and the organiser's reasons may name anyone.
-    pub(super) fn public_detail(&self, game: &Summary, names: [&str; 2]) -> String {
+    pub(super) fn public_detail(&self, game: &Summary, names: &[&str]) -> String {
         let Outcome { reason, detail, .. } = &game.outcome;
         let real = game.fixture.players.map(|id| self.real[id].as_str());
-        let subject = game.outcome.subject(real);
+        let subject = game.outcome.subject(&real);
+        // The sentence is about the first who left, but any forfeit will do if it names nobody.
+        let named = subject.map(|(seat, _)| seat);
+        let at_fault = named.filter(|&seat| game.outcome.forfeit(seat).is_some()).or(game
+            .outcome
+            .forfeits()
+            .next()
+            .map(|(seat, _)| seat));
         let is_overruled = *reason == Reason::Adjudicated && detail.starts_with("overruled by the organiser");
-        match (forfeit_words(*reason), game.outcome.forfeited_by().or(subject.map(|(seat, _)| seat)), subject)
-        {
+        match (forfeit_words(*reason), at_fault.or(named), subject) {
             _ if is_overruled && self.has_aliases => "overruled by the organiser".to_owned(),
             (Some(forfeit_words), seat, _) => {
                 format!("{} {forfeit_words}", seat.map_or("a player", |seat| names[seat]))
@@ -258,6 +269,12 @@ impl PublicNames {
             (None, ..) => detail.clone(),
         }
     }
+}
+
+/// Replaces what an agent or the organiser wrote, which may name anyone.
+fn in_our_words(exit: &mut Exit) {
+    let plain = if exit.reason == Reason::Resign { "resigned" } else { "lost by adjudication" };
+    exit.words = forfeit_words(exit.reason).unwrap_or(plain).to_owned();
 }
 
 fn forfeit_words(reason: Reason) -> Option<&'static str> {

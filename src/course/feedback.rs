@@ -9,7 +9,7 @@ use super::aliases::{Aliases, PublicNames};
 use super::contender::{Participant, Results, Role};
 use super::feedback_data::{FeedbackData, Log, OwnGame};
 use super::feedback_page;
-use crate::game::Seat;
+use crate::game::Finish;
 use crate::report::game::TextReplay;
 use crate::store::{Store, StoreError, StoredEvent};
 use crate::tournament::{EntrantId, Summary};
@@ -67,10 +67,10 @@ impl<'a> Feedback<'a> {
 
         // One forfeit for each reason comes first, then the other forfeits, then the losses.
         let examples: HashSet<_> = forfeits.iter().map(|alike| alike[0]).collect();
-        let mut by_interest: Vec<_> = (0..games.len()).collect();
+        let mut by_interest: Vec<_> = (0..games.len()).filter(|&at| !games[at].is_hidden).collect();
         by_interest.sort_by_key(|at| {
             let game = &games[*at];
-            let is_lost = game.summary.outcome.winner == Some(game.seat.other());
+            let is_lost = game.summary.outcome.finish(game.seat) == Finish::Loss;
             (!examples.contains(at), !game.is_forfeited(), !is_lost)
         });
         let logs =
@@ -87,16 +87,19 @@ impl<'a> Feedback<'a> {
     }
 
     fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
-        self.games[id].iter().map(move |game| {
-            let seat = if game.fixture.players[Seat::First] == id { Seat::First } else { Seat::Second };
-            let mut own =
-                OwnGame { summary: Summary::clone(game), shown_id: self.public_names.game_id(game.id), seat };
-            if !own.is_forfeited() {
+        self.games[id].iter().filter_map(move |game| {
+            let (seat, mut summary) = (game.fixture.players.seat_of(id)?, Summary::clone(game));
+            let (own_name, outcome) = (&self.results.event.entrants[id].name, &mut summary.outcome);
+            // Another seat may have left first, and then the game's sentence quotes that seat's agent.
+            if let Some(exit) = game.outcome.forfeit(seat) {
+                (outcome.reason, outcome.detail) = (exit.reason, format!("{own_name} {}", exit.words));
+            } else {
                 let mut names = game.fixture.players.map(|id| self.public_names.names[id].as_str());
-                names[seat] = &self.results.event.entrants[id].name;
-                own.summary.outcome.detail = self.public_names.public_detail(game, names);
+                names[seat] = own_name;
+                outcome.detail = self.public_names.public_detail(game, &names);
             }
-            own
+            let is_hidden = self.results.standings.hides_moves(game.fixture);
+            Some(OwnGame { summary, shown_id: self.public_names.game_id(game.id), seat, is_hidden })
         })
     }
 

@@ -21,11 +21,13 @@ pub struct OwnGame {
     /// The id that the page gives it.
     pub shown_id: GameId,
     pub seat: Seat,
+    /// Others have yet to play its deal, so its logs are kept back.
+    pub is_hidden: bool,
 }
 
 impl OwnGame {
     pub fn is_forfeited(&self) -> bool {
-        self.summary.outcome.forfeited_by() == Some(self.seat)
+        self.summary.outcome.forfeit(self.seat).is_some()
     }
 }
 

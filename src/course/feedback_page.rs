@@ -5,8 +5,8 @@ use std::time::Duration;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::feedback_data::{FeedbackData, Log, OwnGame};
-use crate::game::Scoring;
-use crate::report::ranking::percent;
+use crate::game::{Finish, Scoring, Seat};
+use crate::report::ranking::{number, percent};
 use crate::report::tables::public_headline;
 use crate::tournament::{EntrantId, Score};
 use crate::util::text::{count, one_line, printable, seconds};
@@ -51,7 +51,7 @@ pub fn write(data: &FeedbackData<'_>) -> String {
                     (figures(data, id))
                     (forfeits(data))
                     (logs(data))
-                    (opponents(data, id))
+                    @if event.plan.seats() > 1 { (opponents(data, id)) }
                     (games(data))
                 } @else {
                     section.alarm {
@@ -72,18 +72,28 @@ fn figures(FeedbackData { results, .. }: &FeedbackData<'_>, id: EntrantId) -> Ma
     let place = places.iter().find(|place| place.entrant == id).map_or(0, |place| place.place);
     let (usage, time) = (effort.usage, |us| seconds(Duration::from_micros(us)));
     let turn = || format!("{:.1} ms", effort.us as f64 / 1000.0 / effort.turns as f64);
+    let (plan, row) = (&results.event.plan, standings.row(id));
+    let margin = row.mean_margin.map(|margin| format!(" ± {}", number(margin))).unwrap_or_default();
+    let mean = row.mean_score.map(|mean| number(mean) + &margin);
     let figures = [
         ("Place", Some(format!("{place} of {}", places.len()))),
-        ("Score", Some(percent(score.rate()))),
-        ("Won, drawn, lost", Some(triple(score))),
-        ("Forfeits", Some(standings.row(id).forfeits.to_string())),
+        match plan.scoring() {
+            Scoring::MeanScore => ("Mean score", mean),
+            Scoring::MeanCost => ("Mean cost", mean),
+            Scoring::EachGame | Scoring::LowerCostOfPair => ("Score", Some(percent(standings.share(id)))),
+        },
+        ("Won, drawn, lost", (plan.seats() > 1).then(|| triple(score))),
+        ("Forfeits", Some(row.forfeits.to_string())),
         ("Time a turn", (effort.turns > 0).then(turn)),
         ("CPU time", (usage.cpu_us > 0).then(|| time(usage.cpu_us))),
         ("Peak memory", (usage.peak_kib > 0).then(|| format!("{:.1} MiB", usage.peak_kib as f64 / 1024.0))),
     ];
     html! {
         dl { @for (label, figure) in figures { @if let Some(figure) = figure { div { dt { (label) } dd { (figure) } } } } }
-        @if results.event.plan.game_spec.scoring == Scoring::LowerCostOfPair {
+        @if let Some(worst) = standings.worst().filter(|_| plan.scoring().is_by_mean() && standings.exits(id) > 0) {
+            p.faint { "Each game that you left early counts as " (number(worst)) ", the worst score of the event." }
+        }
+        @if plan.scoring() == Scoring::LowerCostOfPair {
             p.faint { "Two games with the seats exchanged make one contest, and the score counts contests." }
         }
     }
@@ -115,14 +125,16 @@ fn logs(data @ FeedbackData { games, logs, .. }: &FeedbackData<'_>) -> Markup {
             h2 { "Your logs" }
             p.faint {
                 @if logs.len() < games.len() { (logs.len()) " of your " (games.len()) " games. " }
+                @if games.iter().any(|game| game.is_hidden) { "A game's logs are kept back while others have yet to play its deal. " }
                 "Forfeits and losses come first. " code { ">" } " went to your agent, and " code { "<" } " came from it."
             }
             @for (place, Log { game: at, evidence, replay }) in logs.iter().enumerate() {
                 @let game = &games[*at];
                 details id={ "game-" (game.shown_id) } open[place == 0 && game.is_forfeited()] {
                     summary {
-                        "Game " (game.shown_id) " as " (seat(data, game)) " against "
-                        bdi { (opponent(data, game)) } " " (result_tag(game))
+                        "Game " (game.shown_id) " "
+                        @if game.summary.fixture.players.len() > 1 { "as " (seat(data, game)) " against " (opponents_in(data, game)) " " }
+                        (result_tag(game))
                     }
                     p.words { (one_line(&game.summary.outcome.detail, SENTENCE_LIMIT)) }
                     (listing("Transcript", &evidence.transcript, LOG_BYTE_LIMIT))
@@ -137,13 +149,23 @@ fn logs(data @ FeedbackData { games, logs, .. }: &FeedbackData<'_>) -> Markup {
 fn opponents(FeedbackData { results, names, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
     let (standings, places) = (&results.standings, results.ranking.places.iter());
     let met: Vec<_> = places.filter(|place| standings.against(id, place.entrant).played() > 0).collect();
-    let [first, second] = results.event.plan.game_spec.seats;
+    let plan = &results.event.plan;
+    let (about, [first, second]) = match plan.seats() {
+        2 => (
+            "What you won, drew and lost against each.",
+            Seat::BOTH.map(|seat| format!("As {}", plan.seat_name(seat))),
+        ),
+        _ => (
+            "How often you finished ahead of each, level and behind.",
+            ["Seated before", "Seated after"].map(String::from),
+        ),
+    };
     html! {
         section {
             h2 { "Your opponents" }
-            p.faint { "What you won, drew and lost against each." }
+            p.faint { (about) }
             table {
-                tr { th { "Place" } th { "Opponent" } th { "As " (first) } th { "As " (second) } th { "Your score" } }
+                tr { th { "Place" } th { "Opponent" } th { (first) } th { (second) } th { "Your score" } }
                 @for place in met.iter().take(ROW_LIMIT) {
                     @let rate = standings.against(id, place.entrant).rate();
                     tr {
@@ -160,17 +182,17 @@ fn opponents(FeedbackData { results, names, .. }: &FeedbackData<'_>, id: Entrant
     }
 }
 
-fn games(data @ FeedbackData { games, .. }: &FeedbackData<'_>) -> Markup {
+fn games(data @ FeedbackData { games, results, .. }: &FeedbackData<'_>) -> Markup {
+    let has_opponents = results.event.plan.seats() > 1;
     html! {
         section {
             h2 { "Your games" }
             table {
-                tr { th { "Game" } th { "Opponent" } th { "Seat" } th { "Result" } th { "How" } }
+                tr { th { "Game" } @if has_opponents { th { "Opponent" } th { "Seat" } } th { "Result" } th { "How" } }
                 @for (at, game) in games.iter().enumerate().take(ROW_LIMIT) {
                     tr {
                         td { (link(data, at)) }
-                        td { bdi { (opponent(data, game)) } }
-                        td { (seat(data, game)) }
+                        @if has_opponents { td { (opponents_in(data, game)) } td { (seat(data, game)) } }
                         td { (result_tag(game)) }
                         td.words.faint { (one_line(&game.summary.outcome.detail, 120)) }
                     }
@@ -194,21 +216,29 @@ fn submission(FeedbackData { owner, .. }: &FeedbackData<'_>) -> Markup {
 }
 
 fn seat(data: &FeedbackData<'_>, game: &OwnGame) -> &'static str {
-    data.results.event.plan.game_spec.seats[game.seat]
+    data.results.event.plan.seat_name(game.seat)
 }
 
-fn opponent<'a>(data: &FeedbackData<'a>, game: &OwnGame) -> &'a str {
-    &data.names[game.summary.fixture.players[game.seat.other()]]
+fn opponents_in(data: &FeedbackData<'_>, game: &OwnGame) -> Markup {
+    let others = game.summary.fixture.players.seated().filter(|&(seat, _)| seat != game.seat);
+    html! { @for (at, (_, id)) in others.enumerate() { @if at > 0 { ", " } bdi { (data.names[id]) } } }
 }
 
 fn result_tag(game: &OwnGame) -> Markup {
-    let outcome = &game.summary.outcome;
-    match (outcome.winner, &outcome.cost) {
-        _ if game.is_forfeited() => html! { span.tag.bad { "forfeited" } },
-        (Some(winner), _) if winner == game.seat => html! { span.tag.good { "won" } },
-        (Some(_), _) => html! { span.tag { "lost" } },
-        (None, Some(cost)) => html! { span.tag { "cost " (cost.brief(12)) } },
-        (None, None) => html! { span.tag { "drawn" } },
+    let (outcome, seats) = (&game.summary.outcome, game.summary.fixture.players.len());
+    let (own, finish) = (&outcome.seats[game.seat], outcome.finish(game.seat));
+    let words = match (finish, &outcome.cost) {
+        _ if game.is_forfeited() => return html! { span.tag.bad { "forfeited" } },
+        _ if seats == 1 => "played".to_owned(),
+        (Finish::Win, _) => "won".to_owned(),
+        _ if seats > 2 => format!("place {} of {seats}", own.place),
+        (Finish::Loss, _) => "lost".to_owned(),
+        (Finish::Draw, Some(cost)) => format!("cost {}", cost.brief(12)),
+        (Finish::Draw, None) => "drawn".to_owned(),
+    };
+    html! {
+        span.tag.good[finish == Finish::Win && seats > 1] { (words) }
+        @if let Some(score) = own.score.filter(|_| outcome.cost.is_none()) { " score " (number(score)) }
     }
 }
 

@@ -8,12 +8,15 @@ use std::collections::{BTreeMap, HashMap};
 use super::PublicNames;
 use crate::store::{ResultsCursor, Store, StoreError, StoredEvent, StoredResult};
 use crate::tournament::format::System;
-use crate::tournament::{EntrantId, Fixture, GameId, Pairing, Ranking, Ratings, Standings, Summary, Tie};
+use crate::tournament::{
+    EntrantId, Fixture, GameId, Pairing, Players, Ranking, Ratings, Standings, Summary, Tie,
+    knockout_has_byes,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Disclosure {
     EachGame,
-    /// A game is shown once all meetings have played that pair. Until then, who has met whom follows from the list.
+    /// A game is shown once all tables have played that set. Until then, who has met whom follows from the list.
     WholeRounds,
     /// Only places are shown, since a bye or a bot's known seed would reveal everyone's place in the list.
     PlacesOnly,
@@ -22,8 +25,9 @@ enum Disclosure {
 /// What a list of games is filtered by. The players have their public numbers.
 pub struct ShownGame {
     pub stored_id: GameId,
-    pub players: [EntrantId; 2],
-    pub forfeited_by: Option<EntrantId>,
+    pub players: Players,
+    /// Everyone who forfeited.
+    pub forfeited_by: Players,
 }
 
 pub struct PublicResults {
@@ -47,15 +51,18 @@ impl PublicResults {
         let is_knockout = scheme.format.system == System::Knockout;
         let disclosure = if !public_names.hides_list {
             Disclosure::EachGame
-        } else if is_knockout && (!entrants.is_power_of_two() || public_names.has_plain_bot) {
+        } else if is_knockout && (knockout_has_byes(&scheme, entrants) || public_names.has_plain_bot) {
             Disclosure::PlacesOnly
         } else if event.has_ended && scheme.format.shard.is_none() {
             Disclosure::EachGame
         } else {
             Disclosure::WholeRounds
         };
-        let all_games =
-            if scheme.format.is_paired_in_stages() { 0 } else { scheme.shard_plan().size(entrants) };
+        let all_games = if scheme.format.is_paired_in_stages() || disclosure != Disclosure::WholeRounds {
+            0
+        } else {
+            scheme.shard_plan(entrants).size()
+        };
         let is_ranked = disclosure != Disclosure::PlacesOnly || event.has_ended;
         Self {
             standings: public_names.public_event(event).empty_standings(),
@@ -80,14 +87,14 @@ impl PublicResults {
     }
 
     pub fn pair(&mut self, public_names: &PublicNames, pairing: &Pairing) {
-        if self.disclosure == Disclosure::WholeRounds && pairing.second.is_some() {
-            pairing.rounds.clone().for_each(|round| self.open_rounds.entry(round).or_default().0 += 2);
+        if self.disclosure == Disclosure::WholeRounds && !pairing.is_bye() {
+            let set_size = self.standings.scheme().set_size() as u64;
+            pairing.rounds.clone().for_each(|round| self.open_rounds.entry(round).or_default().0 += set_size);
         }
         self.seeded.iter_mut().for_each(|seeded| seeded.pair(pairing));
         if !(public_names.has_aliases && self.is_knockout()) {
-            let (first, second) =
-                (public_names.number(pairing.first), pairing.second.map(|id| public_names.number(id)));
-            self.standings.pair(&Pairing { first, second, ..pairing.clone() });
+            self.standings
+                .pair(&Pairing { players: public_names.numbers(pairing.players), ..pairing.clone() });
         }
     }
 
@@ -111,9 +118,9 @@ impl PublicResults {
 
     fn show(&mut self, public_names: &PublicNames, game: Summary, follow: &mut impl FnMut(&Standings)) {
         self.seeded.iter_mut().for_each(|seeded| seeded.add(&game));
-        let players = game.fixture.players.map(|id| public_names.number(id));
+        let players = public_names.numbers(game.fixture.players);
         if public_names.has_aliases {
-            let forfeited_by = game.outcome.forfeited_by().map(|seat| players[seat]);
+            let forfeited_by = game.outcome.forfeits().map(|(seat, _)| players[seat]).collect();
             self.games.insert(
                 public_names.game_id(game.id),
                 ShownGame { stored_id: game.id, players, forfeited_by },
@@ -128,6 +135,11 @@ impl PublicResults {
             .iter_mut()
             .chain([&mut self.standings])
             .for_each(|standings| standings.set_closed(is_closed));
+    }
+
+    /// Whether the moves of a game, given with its stored numbers, would give away a deal that is yet to be played.
+    pub fn hides_moves(&self, public_names: &PublicNames, fixture: Fixture) -> bool {
+        self.standings.hides_moves(Fixture { players: public_names.numbers(fixture.players), ..fixture })
     }
 
     fn is_knockout(&self) -> bool {
@@ -171,7 +183,10 @@ impl PublicResults {
                 .iter()
                 .for_each(|place| places[public_names.number(place.entrant)] = place.place.min(worst));
             if !is_bare && !by_seed.bracket.is_empty() {
-                ranking.bracket = rearranged(&by_seed.bracket, 0, public_names).1;
+                let renumbered =
+                    |ties: Vec<Tie>| ties.into_iter().map(|tie| renumbered(tie, public_names)).collect();
+                ranking.bracket = by_seed.bracket.into_iter().map(renumbered).collect();
+                rearrange(&mut ranking.bracket);
             }
         }
         ranking.places.iter_mut().for_each(|place| place.place = places[place.entrant]);
@@ -180,24 +195,43 @@ impl PublicResults {
     }
 }
 
-/// The part of a bracket that leads to one `position` of the last of `stages`, and the lowest public number in it.
-/// At each tie the side with the lower number goes on top, so that no position tells a seed.
-fn rearranged(
-    stages: &[Vec<Tie>],
-    position: usize,
-    public_names: &PublicNames,
-) -> (EntrantId, Vec<Vec<Tie>>) {
+fn renumbered(mut tie: Tie, public_names: &PublicNames) -> Tie {
+    tie.players.iter_mut().flatten().for_each(|id| *id = public_names.number(*id));
+    tie.went_on.iter_mut().for_each(|id| *id = public_names.number(*id));
+    tie
+}
+
+/// Orders a bracket by public numbers alone, so that no position tells a seed. With two seats it stays a tree.
+fn rearrange(stages: &mut Vec<Vec<Tie>>) {
+    if stages[0][0].players.len() == 2 {
+        *stages = rearranged(stages, 0).1;
+        return;
+    }
+    for ties in stages {
+        for tie in ties.iter_mut() {
+            let mut order: Vec<_> = (0..tie.players.len()).collect();
+            order.sort_by_key(|&at| tie.players[at].unwrap_or(EntrantId::MAX));
+            tie.reorder(&order);
+            // Of two who are level, the better seed comes first.
+            let place =
+                |id| tie.players.iter().position(|&player| player == Some(id)).map(|at| tie.places[at]);
+            tie.went_on.sort_by_key(|&id| (place(id), id));
+        }
+        ties.sort_by_key(|tie| tie.players[0].unwrap_or(EntrantId::MAX));
+    }
+}
+
+/// The part of a tree that leads to one `position` of the last of `stages`, and the lowest number in it. At each tie
+/// the side with the lower number goes on top.
+fn rearranged(stages: &[Vec<Tie>], position: usize) -> (EntrantId, Vec<Vec<Tie>>) {
     let (mut tie, earlier) = (stages[stages.len() - 1][position].clone(), &stages[..stages.len() - 1]);
-    let number = |id: Option<EntrantId>| id.map(|id| public_names.number(id));
-    (tie.players, tie.winner) = (tie.players.map(number), number(tie.winner));
     let mut sides = [0, 1].map(|side| match earlier {
         [] => (tie.players[side].unwrap_or(EntrantId::MAX), Vec::new()),
-        _ => rearranged(earlier, 2 * position + side, public_names),
+        _ => rearranged(earlier, 2 * position + side),
     });
     if sides[0].0 > sides[1].0 {
         sides.reverse();
-        tie.players.reverse();
-        tie.half_points.reverse();
+        tie.reorder(&[1, 0]);
     }
     let [(lowest, upper), (_, lower)] = sides;
     let joined = upper.into_iter().zip(lower).map(|(upper, lower)| [upper, lower].concat());

@@ -2,8 +2,9 @@
 
 use super::contender::{Results, Role};
 use crate::agent::BOT_PREFIX;
+use crate::report::ranking::{mean_name, number};
 use crate::tournament::{EntrantId, Score};
-use crate::util::text::{one_line, quote};
+use crate::util::text::{count, one_line, quote};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -64,6 +65,8 @@ pub struct Judge<'a> {
     reference_entrants: &'a [EntrantId],
     /// The students who have a result, best first, each with its place among all entrants.
     students: Vec<(EntrantId, usize)>,
+    /// Each entrant's mean with the sign that makes more better, in an event that is ranked by it.
+    merits: Vec<Option<f64>>,
 }
 
 impl<'a> Judge<'a> {
@@ -75,23 +78,45 @@ impl<'a> Judge<'a> {
     ) -> Self {
         let places = results.ranking.places.iter().map(|place| (place.entrant, place.place));
         let students = places.filter(|&(id, _)| is_student(id) && results.standings.total(id).played() > 0);
-        Self { rule, results, reference_entrants, students: students.collect() }
+        let (standings, scoring) = (&results.standings, results.event.plan.scoring());
+        let merit = |id| Some(scoring.merit(standings.row(id).mean_score.filter(|_| scoring.is_by_mean())?));
+        let merits = (0..standings.names().len()).map(merit).collect();
+        Self { rule, results, reference_entrants, students: students.collect(), merits }
     }
 
     /// A share of the marks from 0 to 1, with its reason. It is `None` if no result counts under the rule.
     pub fn share(&self, id: EntrantId) -> Option<(f64, String)> {
         let standings = &self.results.standings;
         let words = |Score { wins, draws, losses }| format!("Won {wins}, drew {draws} and lost {losses}");
-        let total = standings.total(id);
+        let (scoring, row) = (standings.scheme().scoring, standings.row(id));
+        let total = match row.mean_score.filter(|_| scoring.is_by_mean()) {
+            Some(mean) => format!(
+                "The {} was {} over {}",
+                mean_name(scoring),
+                number(mean),
+                count(standings.total(id).played(), "game")
+            ),
+            None => words(standings.total(id)),
+        };
         match self.rule {
             Rule::Rank => {
                 let (_, own) = self.students.iter().find(|(entrant, _)| *entrant == id)?;
                 let (better, all) =
                     (self.students.partition_point(|(_, place)| place < own), self.students.len());
                 let share = 1.0 - better as f64 / (all - 1).max(1) as f64;
-                Some((share, format!("Rank {} of {all}. {}", better + 1, words(total))))
+                Some((share, format!("Rank {} of {all}. {total}", better + 1)))
             }
-            Rule::Score => Some((total.rate()?, words(total))),
+            Rule::Score if scoring.is_by_mean() => Some((self.share_of_range(id)?, total)),
+            Rule::Score => Some((standings.share(id)?, total)),
+            Rule::Bots if scoring.is_by_mean() => {
+                let own = self.merits[id]?;
+                let bots = || self.reference_entrants.iter().filter_map(|&bot| self.merits[bot]);
+                let (beaten, level) =
+                    (bots().filter(|&bot| bot < own).count(), bots().filter(|&bot| bot == own).count());
+                let share = (bots().count() > 0)
+                    .then(|| (beaten as f64 + level as f64 / 2.0) / bots().count() as f64)?;
+                Some((share, format!("{total}, which beats {beaten} of {}", count(bots().count(), "bot"))))
+            }
             Rule::Bots => {
                 let scores = self.reference_entrants.iter().map(|&bot| standings.against(id, bot));
                 let score = scores.fold(Score::default(), |sum, score| Score {
@@ -104,11 +129,23 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Where an entrant's mean lies between the worst and the best of the event. If all are equal, only exits count.
+    fn share_of_range(&self, id: EntrantId) -> Option<f64> {
+        let (own, standings) = (self.merits[id]?, &self.results.standings);
+        let [worst, best] =
+            [f64::min, f64::max].map(|extreme| self.merits.iter().flatten().copied().fold(own, extreme));
+        let left_early = standings.exits(id) as f64 / standings.total(id).played() as f64;
+        Some(if worst < best { (own - worst) / (best - worst) } else { 1.0 - left_early })
+    }
+
     /// The bots in `against` that an entrant has not played.
     pub fn unmet(&self, id: EntrantId) -> impl Iterator<Item = &str> {
         let standings = &self.results.standings;
-        let unmet =
-            self.reference_entrants.iter().filter(move |&&bot| standings.against(id, bot).played() == 0);
+        let is_unmet = move |&&bot: &&EntrantId| match standings.scheme().scoring.is_by_mean() {
+            true => self.merits[bot].is_none(),
+            false => standings.against(id, bot).played() == 0,
+        };
+        let unmet = self.reference_entrants.iter().filter(is_unmet);
         unmet.filter(|_| self.rule == Rule::Bots).map(|&bot| standings.names()[bot].as_str())
     }
 }

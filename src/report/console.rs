@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{game, json, tables};
-use crate::game::{Scoring, Seat};
+use crate::game::Scoring;
 use crate::games::Plan;
 use crate::hall::event::{Announcement, EventEnd, SharedStandings};
 use crate::store::StoredEvent;
@@ -190,13 +190,7 @@ impl Console {
             return;
         };
         let standings = lock(&event.standings);
-        let names = |pairing: &Pairing| {
-            [pairing.first]
-                .into_iter()
-                .chain(pairing.second)
-                .map(|id| standings.names()[id].as_str())
-                .collect()
-        };
+        let names = |pairing: &Pairing| pairing.players.map(|id| standings.names()[id].as_str());
         let pairs: Vec<Vec<_>> = pairings.iter().map(names).collect();
         self.out += &if self.as_json {
             json::Line::Pairings { round, pairs }.encode_for(self.label.as_deref())
@@ -231,8 +225,10 @@ impl Console {
         let standings = lock(&event.standings);
         self.bar.set_position(standings.games());
         let (names, summary) = (standings.names(), &record.summary);
-        for seat in Seat::BOTH.into_iter().filter(|&seat| record.evidence[seat].flag.is_some()) {
-            let (id, name) = (summary.id, &names[summary.fixture.players[seat]]);
+        for (_, entrant) in
+            summary.fixture.players.seated().filter(|&(seat, _)| record.evidence[seat].flag.is_some())
+        {
+            let (id, name) = (summary.id, &names[entrant]);
             tracing::warn!(
                 "the timing of {name} in game {id} is suspicious; see `matchhall report --game-id {id}`"
             );
@@ -249,7 +245,7 @@ impl Console {
         }
         self.out += &game::result(&event.plan, summary, names);
         event.is_stale = self.style.has_tables();
-        if let Some(seat) = summary.outcome.forfeited_by() {
+        for (seat, _) in summary.outcome.forfeits() {
             event.last_forfeit = Some(summary.id);
             let stderr = &record.evidence[seat].stderr;
             if self.style == Style::SingleGames && !stderr.is_empty() {
@@ -285,9 +281,7 @@ impl Console {
             _ if self.as_json => {
                 self.out += &json::Line::standings(&standings, &ranking).encode_for(self.label.as_deref())
             }
-            Style::SingleGames
-                if plan.game_spec.scoring == Scoring::LowerCostOfPair && standings.games() > 1 =>
-            {
+            Style::SingleGames if plan.scoring() != Scoring::EachGame && standings.games() > 1 => {
                 self.out += &format!("\n{}", tables::all(&plan, &standings, &ranking));
             }
             Style::SingleGames | Style::OpenTable => {}

@@ -2,20 +2,23 @@
 
 use std::io::{self, Write};
 
+use super::placings::scores;
 use crate::game::Seat;
+use crate::games::Plan;
 use crate::games::notation::Scoresheet;
 use crate::tournament::Place;
 
 type GameCell = fn(&Scoresheet<'_>) -> String;
+type Column = (String, Box<dyn Fn(&Scoresheet<'_>) -> String>);
 type PlaceCell = fn(&Place) -> Option<String>;
 
-/// Each column has a heading, and a function that fills its cell.
-pub const GAME_COLUMNS: [(&str, GameCell); 14] = [
+/// Each column has a heading, and a function that fills its cell. These come first, for any number of seats.
+const GAME_COLUMNS: [(&str, GameCell); 14] = [
     ("game", |game| game.summary.id.to_string()),
     ("pair", |game| (game.summary.fixture.round + 1).to_string()),
-    ("first", |game| text(game.players[Seat::First])),
-    ("second", |game| text(game.players[Seat::Second])),
-    ("winner", |game| text(game.summary.outcome.winner.map_or("", |seat| game.players[seat]))),
+    ("first", |game| player(game, Seat::First)),
+    ("second", |game| player(game, Seat::Second)),
+    ("winner", |game| text(game.summary.outcome.winner().map_or("", |seat| game.players[seat]))),
     ("reason", |game| game.summary.outcome.reason.to_string()),
     ("detail", |game| text(&game.summary.outcome.detail)),
     ("setup", |game| text(&game.setup.title)),
@@ -27,7 +30,7 @@ pub const GAME_COLUMNS: [(&str, GameCell); 14] = [
     ("moves", moves),
 ];
 /// A cell is empty where its function gives `None`.
-pub const STANDINGS_COLUMNS: [(&str, PlaceCell); 15] = [
+pub const STANDINGS_COLUMNS: [(&str, PlaceCell); 17] = [
     ("place", |place| Some(place.place.to_string())),
     ("name", |place| Some(text(&place.row.name))),
     ("wins", |place| Some(place.row.wins.to_string())),
@@ -43,12 +46,37 @@ pub const STANDINGS_COLUMNS: [(&str, PlaceCell); 15] = [
     ("elo_error", |place| Some(format!("{:.0}", place.rating?.error?))),
     ("elo_bound", |place| Some(format!("{:?}", place.rating?.bound?).to_lowercase())),
     ("group", |place| Some(place.rating?.group.to_string())),
+    ("mean_score", |place| Some(place.row.mean_score?.to_string())),
+    ("mean_margin", |place| Some(place.row.mean_margin?.to_string())),
 ];
 /// A spreadsheet refuses a cell of more characters.
 const CELL_LIMIT: usize = 32_000;
 
+/// The columns of an event's games: the usual ones, and then for each seat those that it still lacks.
+pub fn game_columns(plan: &Plan) -> Vec<Column> {
+    let has_scores = plan.scheme().has_scores;
+    let mut columns =
+        Vec::from(GAME_COLUMNS.map(|(heading, cell)| -> Column { (heading.to_owned(), Box::new(cell)) }));
+    for seat in Seat::all(plan.seats()) {
+        let name = seat.name().to_lowercase();
+        if !Seat::BOTH.contains(&seat) {
+            columns.push((name.clone(), Box::new(move |game| player(game, seat))));
+            columns.push((format!("{name}_seconds"), Box::new(move |game| thinking_seconds(game, seat))));
+        }
+        let score = move |game: &Scoresheet<'_>| {
+            scores(has_scores, &game.summary.outcome)[seat].map(|score| score.to_string())
+        };
+        columns.push((format!("{name}_score"), Box::new(move |game| score(game).unwrap_or_default())));
+        columns.push((
+            format!("{name}_place"),
+            Box::new(move |game| game.summary.outcome.seats[seat].place.to_string()),
+        ));
+    }
+    columns
+}
+
 /// Writes the headings, after a byte-order mark so that a spreadsheet reads accents rightly.
-pub fn start<W: Write, Cell>(mut out: W, columns: &[(&str, Cell)]) -> io::Result<csv::Writer<W>> {
+pub fn start<W: Write, Cell>(mut out: W, columns: &[(impl AsRef<[u8]>, Cell)]) -> io::Result<csv::Writer<W>> {
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     writer.write_record(columns.iter().map(|(heading, _)| heading))?;
@@ -69,6 +97,10 @@ pub fn text(text: &str) -> String {
     safe
 }
 
+fn player(game: &Scoresheet<'_>, seat: Seat) -> String {
+    text(game.players.get(seat as usize).unwrap_or(&""))
+}
+
 fn moves(game: &Scoresheet<'_>) -> String {
     let accepted = game.plays.iter().filter(|play| play.kind.stood());
     text(&accepted.map(|play| play.text.replace(' ', "-")).collect::<Vec<_>>().join(" "))
@@ -80,6 +112,6 @@ fn opening(game: &Scoresheet<'_>) -> String {
 }
 
 fn thinking_seconds(game: &Scoresheet<'_>, seat: Seat) -> String {
-    let effort = game.summary.efforts[seat];
-    if effort.turns > 0 { format!("{:.3}", effort.us as f64 / 1e6) } else { String::new() }
+    let effort = game.summary.efforts.get(seat as usize).filter(|effort| effort.turns > 0);
+    effort.map(|effort| format!("{:.3}", effort.us as f64 / 1e6)).unwrap_or_default()
 }

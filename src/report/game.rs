@@ -3,35 +3,61 @@
 use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
-use crate::game::{Ruling, Seat, Status, Viewer};
+use super::ranking::number;
+use crate::game::{Outcome, Ruling, Seat, Viewer};
 use crate::games::Plan;
 use crate::store::{CorrectedResult, Correction, overruled};
-use crate::tournament::{Record, Summary};
+use crate::tournament::{PlayKind, Record, Summary};
 use crate::util::text::{printable, seconds};
 
 /// Who played, who won and why, in one line.
 pub fn result(plan: &Plan, Summary { id, fixture, outcome, .. }: &Summary, names: &[String]) -> String {
-    let players = fixture.players.map(|id| &names[id]);
-    let [first, second] =
-        Seat::BOTH.map(|seat| format!("{} ({})", players[seat], plan.game_spec.seats[seat]));
-    let result = match outcome.winner {
-        Some(seat) if outcome.reason.is_forfeit() => {
+    let players = fixture.players.map(|id| names[id].as_str());
+    let seated = |seat| format!("{} ({})", players[seat], plan.seat_name(seat));
+    let table = if players.len() == 1 {
+        players[0].to_owned()
+    } else {
+        Seat::all(players.len()).map(seated).collect::<Vec<_>>().join(" v ")
+    };
+    let result = match outcome.winner() {
+        _ if players.len() == 1 => String::new(),
+        Some(seat) if outcome.reason.is_forfeit() && players.len() == 2 => {
             format!("{} wins by forfeit ({}); ", players[seat], outcome.reason)
         }
         Some(seat) => format!("{} wins; ", players[seat]),
-        None if outcome.cost.is_some() => String::new(),
-        None if outcome.detail.starts_with("drawn ") => String::new(),
+        None if outcome.cost.is_some() || outcome.detail.starts_with("drawn ") || players.len() > 2 => {
+            String::new()
+        }
+        None if outcome.seats.iter().all(|result| result.exit.is_some()) => String::new(),
         None => "a draw; ".to_owned(),
     };
     let setup = plan.setup_title(fixture.round).map(|title| format!(" on {title}")).unwrap_or_default();
-    format!("Game {id}: {first} v {second}{setup}: {result}{}\n", outcome.detail)
+    let is_told = |seat| outcome.subject(&players).is_some_and(|(subject, _)| subject == seat);
+    let others = outcome.forfeits().filter(|&(seat, _)| !is_told(seat));
+    let others: String = others.map(|(seat, exit)| format!("; {} {}", players[seat], exit.words)).collect();
+    format!("Game {id}: {table}{setup}: {result}{}{others}{}\n", outcome.detail, figures(plan, outcome))
+}
+
+/// The scores and the places, by seat, where the winner's name does not say enough.
+fn figures(plan: &Plan, Outcome { seats, .. }: &Outcome) -> String {
+    let list = |noun: &str, all: Vec<String>| {
+        format!("; {noun}{} {}", if all.len() == 1 { "" } else { "s" }, all.join(", "))
+    };
+    let mut text = String::new();
+    if (plan.scoring().is_by_mean() || seats.len() != 2) && seats.iter().any(|seat| seat.score.is_some()) {
+        text += &list("score", seats.iter().map(|seat| seat.score.map_or("-".to_owned(), number)).collect());
+    }
+    if seats.len() > 2 {
+        text += &list("place", seats.iter().map(|seat| seat.place.to_string()).collect());
+    }
+    text
 }
 
 /// What replaying a game shows.
 pub struct TextReplay {
     /// The last position, with nothing hidden.
     pub view: String,
-    pub thinking: [Duration; 2],
+    pub thinking: Vec<Duration>,
     /// The moves that stood, with the refused tries in brackets.
     pub moves: String,
 }
@@ -41,11 +67,14 @@ impl TextReplay {
         let fixture = record.summary.fixture;
         let rules = (plan.game_spec.load)(&plan.setup(fixture.round).definition)?;
         let (mut game, plays) = plan.restart(&*rules, fixture, &record.plays);
-        let (mut thinking, mut moves) = ([Duration::ZERO; 2], Vec::new());
+        let (mut thinking, mut moves) = (vec![Duration::ZERO; fixture.players.len()], Vec::new());
         for play in plays {
-            let Status::ToMove(seat) = game.status() else { break };
+            let Some(seat) = play.seat_in(&*game).filter(|&seat| (seat as usize) < thinking.len()) else {
+                break;
+            };
             thinking[seat] += Duration::from_micros(play.us);
             moves.push(match play.repeat(&mut *game) {
+                _ if play.kind == PlayKind::Exit => format!("({}-is-out)", plan.seat_name(seat)),
                 Ruling::Stood(text) => text.replace(' ', "-"),
                 Ruling::Passed => "(pass)".to_owned(),
                 Ruling::Again(_) | Ruling::Lost(..) => format!("({})", play.text),
@@ -72,8 +101,8 @@ pub struct GameDetails {
 impl GameDetails {
     pub fn new(record: Record, corrections: Vec<Correction>) -> Self {
         let mut corrected = record.summary.clone();
-        if let Some(Correction { result: CorrectedResult::Winner(winner), reason, .. }) = corrections.last() {
-            corrected.outcome = overruled(corrected.outcome, *winner, reason);
+        if let Some(Correction { result: CorrectedResult::Result(seats), reason, .. }) = corrections.last() {
+            corrected.outcome = overruled(corrected.outcome, seats.clone(), reason);
         }
         Self { record, corrected, corrections }
     }
@@ -95,9 +124,11 @@ pub fn in_full(
     for Correction { result, reason, at } in corrections {
         let result = match result {
             CorrectedResult::Void => "the game is void".to_owned(),
-            CorrectedResult::Winner(None) => "it is a draw".to_owned(),
-            CorrectedResult::Winner(Some(seat)) => {
-                format!("{} wins", names[record.summary.fixture.players[*seat]])
+            CorrectedResult::Result(seats) => {
+                let outcome = overruled(record.summary.outcome.clone(), seats.clone(), reason);
+                let winner = outcome.winner().map(|seat| &names[record.summary.fixture.players[seat]]);
+                winner.map_or("it is a draw".to_owned(), |name| format!("{name} wins"))
+                    + &figures(plan, &outcome)
             }
         };
         text += &format!("Corrected at {}: {result} ({reason})\n", timestamp(*at));
@@ -108,9 +139,9 @@ pub fn in_full(
         plan.control.limit,
         replay.text()
     );
-    for seat in Seat::BOTH {
-        let (name, evidence) = (&names[record.summary.fixture.players[seat]], &record.evidence[seat]);
-        let (role, thinking) = (plan.game_spec.seats[seat], seconds(replay.thinking[seat]));
+    for (seat, id) in record.summary.fixture.players.seated() {
+        let (name, evidence) = (&names[id], &record.evidence[seat]);
+        let (role, thinking) = (plan.seat_name(seat), seconds(replay.thinking[seat]));
         let _infallible = writeln!(text, "\n{name} ({role}) was charged {thinking} for its moves.");
         if let Some(flag) = &evidence.flag {
             let _infallible = writeln!(text, "Its timing is suspicious: {flag}.");

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::game::GameDetails;
-use crate::game::{Cost, Opening, Reason};
+pub use super::placings::Placings;
+use crate::game::{Cost, Opening, Reason, Scoring};
 use crate::games::Plan;
-use crate::store::{CorrectedResult, Correction};
+use crate::store::{CorrectedResult, Correction, overruled};
 use crate::tournament::format::System;
 use crate::tournament::{
-    EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, SprtState, Standings, StandingsRow,
-    Submission, Summary, Tie, TieBreak,
+    Difference, EntrantId, GameId, Lead, Match, Place, Play, Ranking, Rating, Record, SprtState, Standings,
+    StandingsRow, Submission, Summary, Tie, TieBreak,
 };
 
 #[derive(Serialize)]
@@ -72,6 +73,7 @@ pub struct UsageRow<'a> {
 #[derive(Serialize)]
 pub struct Analysis<'a> {
     format: System,
+    ranking: Scoring,
     tie_breaks: &'static [TieBreak],
     advantage: Option<Rating>,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
@@ -85,15 +87,21 @@ struct MatchFigures<'a> {
     players: &'a [String],
     all: Lead,
     divergent: Lead,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Difference>,
     sprt: Option<SprtState>,
 }
 
 #[derive(Serialize)]
 struct BracketTie<'a> {
-    entrants: [Option<EntrantId>; 2],
-    players: [Option<&'a str>; 2],
-    points: [f64; 2],
+    entrants: Vec<Option<EntrantId>>,
+    players: Vec<Option<&'a str>>,
+    points: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_scores: Option<Vec<Option<f64>>>,
+    /// The best of those who went on.
     winner: Option<&'a str>,
+    went_on: Vec<&'a str>,
     is_bye: bool,
     /// The entrants' numbers are shuffled, so the page must not show them as seeds.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -109,21 +117,25 @@ impl<'a> Analysis<'a> {
     pub fn new(standings: &'a Standings, ranking: &Ranking) -> Self {
         let name = |id: Option<EntrantId>| Some(standings.names()[id?].as_str());
         let tie = |tie: &Tie| BracketTie {
-            entrants: tie.players,
-            players: tie.players.map(name),
-            points: tie.half_points.map(|halves| halves as f64 / 2.0),
-            winner: name(tie.winner),
+            entrants: tie.players.clone(),
+            players: tie.players.iter().copied().map(name).collect(),
+            points: tie.points.clone(),
+            mean_scores: standings.scheme().scoring.is_by_mean().then(|| tie.mean_scores.clone()),
+            winner: name(tie.winner()),
+            went_on: tie.went_on.iter().filter_map(|&id| name(Some(id))).collect(),
             is_bye: tie.is_bye,
             hides_seeds: false,
         };
         let pair_match = |pair_match: &Match| MatchFigures {
-            players: standings.names(),
+            players: &standings.names()[..2],
             all: pair_match.all.lead(),
             divergent: pair_match.divergent.lead(),
+            difference: pair_match.difference(),
             sprt: pair_match.sprt,
         };
         Self {
             format: standings.scheme().format.system,
+            ranking: standings.scheme().scoring,
             tie_breaks: ranking.tie_breaks,
             advantage: ranking.ratings.advantage,
             pair_match: standings.as_match().map(pair_match),
@@ -135,11 +147,13 @@ impl<'a> Analysis<'a> {
 #[derive(Serialize)]
 pub struct Game<'a> {
     id: GameId,
-    players: [&'a str; 2],
+    players: Vec<&'a str>,
     winner: Option<&'a str>,
     reason: Reason,
     detail: &'a str,
     moves: Vec<&'a str>,
+    #[serde(flatten)]
+    placings: Placings,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<&'a Cost>,
     /// Which graph or board, in an event with several.
@@ -155,9 +169,9 @@ pub struct Game<'a> {
 #[derive(Serialize)]
 struct FullEvidence<'a> {
     plays: &'a [Play],
-    transcripts: [&'a str; 2],
-    stderr: [&'a str; 2],
-    flags: [Option<&'a str>; 2],
+    transcripts: Vec<&'a str>,
+    stderr: Vec<&'a str>,
+    flags: Vec<Option<&'a str>>,
     /// The result as it was played, if it has been corrected.
     #[serde(skip_serializing_if = "Option::is_none")]
     original: Option<Original<'a>>,
@@ -169,6 +183,8 @@ struct Original<'a> {
     winner: Option<&'a str>,
     reason: Reason,
     detail: &'a str,
+    #[serde(flatten)]
+    placings: Placings,
 }
 
 #[derive(Serialize)]
@@ -176,6 +192,8 @@ struct CorrectionEntry<'a> {
     void: bool,
     winner: Option<&'a str>,
     reason: &'a str,
+    #[serde(flatten)]
+    placings: Option<Placings>,
 }
 
 impl<'a> Game<'a> {
@@ -188,8 +206,9 @@ impl<'a> Game<'a> {
         let players = fixture.players.map(|id| names[id].as_str());
         Self {
             id: *id,
+            winner: outcome.winner().map(|seat| players[seat]),
+            placings: Placings::new(plan, outcome, &players),
             players,
-            winner: outcome.winner.map(|seat| players[seat]),
             reason: outcome.reason,
             detail: &outcome.detail,
             moves: plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.as_str()).collect(),
@@ -206,20 +225,25 @@ impl<'a> Game<'a> {
         names: &'a [String],
     ) -> Self {
         let Record { summary, plays, evidence, .. } = record;
-        let Self { winner, reason, detail, players, .. } = Self::new(plan, summary, &[], names);
+        let Self { winner, reason, detail, players, placings, .. } = Self::new(plan, summary, &[], names);
         let correction_entry = |Correction { result, reason, .. }: &'a Correction| match result {
-            CorrectedResult::Void => CorrectionEntry { void: true, winner: None, reason },
-            CorrectedResult::Winner(seat) => {
-                CorrectionEntry { void: false, winner: seat.map(|seat| players[seat]), reason }
+            CorrectedResult::Void => CorrectionEntry { void: true, winner: None, reason, placings: None },
+            CorrectedResult::Result(seats) => {
+                let outcome = overruled(summary.outcome.clone(), seats.clone(), reason);
+                let (winner, placings) = (
+                    outcome.winner().map(|seat| players[seat]),
+                    Some(Placings::new(plan, &outcome, &players)),
+                );
+                CorrectionEntry { void: false, winner, reason, placings }
             }
         };
         let evidence = FullEvidence {
             // A first entry that records the deal was written by the hall, and is no move.
             plays: &plays[usize::from(plays.first().is_some_and(|play| play.deal.is_some()))..],
-            transcripts: evidence.each_ref().map(|side| side.transcript.as_str()),
-            stderr: evidence.each_ref().map(|side| side.stderr.as_str()),
-            flags: evidence.each_ref().map(|side| side.flag.as_deref()),
-            original: (!corrections.is_empty()).then_some(Original { winner, reason, detail }),
+            transcripts: evidence.iter().map(|side| side.transcript.as_str()).collect(),
+            stderr: evidence.iter().map(|side| side.stderr.as_str()).collect(),
+            flags: evidence.iter().map(|side| side.flag.as_deref()).collect(),
+            original: (!corrections.is_empty()).then_some(Original { winner, reason, detail, placings }),
             corrections: corrections.iter().map(correction_entry).collect(),
         };
         Self { evidence: Some(Box::new(evidence)), ..Self::new(plan, corrected, plays, names) }

@@ -1,6 +1,7 @@
 //! A match between two, as text.
 
-use crate::tournament::{Decision, Lead, Match, SprtState};
+use super::ranking::number;
+use crate::tournament::{Decision, Difference, Lead, Match, SprtState};
 use crate::util::text::count;
 
 /// Elo, normalised Elo and the likelihood of superiority.
@@ -25,7 +26,11 @@ pub fn figures(lead: Lead) -> String {
     format!("Elo {elo}{}, LOS {:.2}%", normalised.unwrap_or_default(), lead.los * 100.0)
 }
 
-pub fn sprt_summary(SprtState { test, counted, llr, bounds: [low, high], accepted }: SprtState) -> String {
+/// `unit` is what the test counts: a pair or a set.
+pub fn sprt_summary(
+    SprtState { test, counted, llr, bounds: [low, high], accepted }: SprtState,
+    unit: &str,
+) -> String {
     let ([null, alternative], model) = (test.elo, format!("{:?}", test.model).to_lowercase());
     let verdict = match accepted {
         Some(Decision::H0) => format!("H0 ({null} rather than {alternative}) is accepted"),
@@ -34,17 +39,34 @@ pub fn sprt_summary(SprtState { test, counted, llr, bounds: [low, high], accepte
     };
     format!(
         "SPRT {null},{alternative} in {model} Elo: LLR {llr:.2} ({low:.2}, {high:.2}) after {}; {verdict}",
-        count(counted, "pair")
+        count(counted, unit)
     )
+}
+
+fn lead_in_score(Difference { sets, lead, margin }: Difference, name: &str) -> String {
+    let Some(lead) = lead else { return "No set is over yet".to_owned() };
+    let margin = margin.map(|margin| format!(" +/- {}", number(margin))).unwrap_or_default();
+    let side = if lead < 0.0 { "worse" } else { "better" };
+    format!("Over {}, {name} does {side} by {}{margin} a game", count(sets, "set"), number(lead.abs()))
 }
 
 pub fn of_match(pair_match: &Match, names: &[String]) -> String {
     let line = |label: &str, lead: Lead| {
         format!("  {label}, {} {:?}: {}\n", count(lead.pairs.count(), "pair"), lead.pairs.0, figures(lead))
     };
+    let unit = if pair_match.difference().is_some() { "set" } else { "pair" };
     let waiting =
-        pair_match.awaited().map(|pair| format!(", and waiting for pair {pair}")).unwrap_or_default();
-    let test = pair_match.sprt.map(|own| format!("  {}{waiting}\n", sprt_summary(own))).unwrap_or_default();
+        pair_match.awaited().map(|set| format!(", and waiting for {unit} {set}")).unwrap_or_default();
+    let test =
+        pair_match.sprt.map(|own| format!("  {}{waiting}\n", sprt_summary(own, unit))).unwrap_or_default();
+    if let Some(difference) = pair_match.difference() {
+        return format!(
+            "{} against {}, set by set\n  {}\n{test}",
+            names[0],
+            names[1],
+            lead_in_score(difference, &names[0])
+        );
+    }
     let (all, divergent) =
         (line("All", pair_match.all.lead()), line("Divergent", pair_match.divergent.lead()));
     format!("{} against {}, in pairs [LL, LD, WL or DD, WD, WW]\n{all}{divergent}{test}", names[0], names[1])

@@ -1,5 +1,6 @@
 //! What the organiser reads: tables and results as text, or the same as JSON Lines.
 
+mod bracket;
 pub mod check;
 mod console;
 pub mod csv;
@@ -7,6 +8,7 @@ pub mod game;
 pub mod json;
 pub mod lead;
 pub mod machine;
+mod placings;
 pub mod ranking;
 pub mod tables;
 

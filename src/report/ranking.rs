@@ -1,10 +1,10 @@
-//! The standings as text, with their tie-breaks, ratings and bracket, and a word on how to read them.
+//! The standings as text, with their tie-breaks and ratings, and a word on how to read them.
 
 use prettytable::format::Alignment;
-use unicode_width::UnicodeWidthStr;
 
 use crate::game::Scoring;
-use crate::tournament::{Bound, Place, Ranking, Rating, Standings, Tie, TieBreak};
+use crate::tournament::format::System;
+use crate::tournament::{Bound, Place, Ranking, Rating, Standings, TieBreak};
 use crate::util::text::{NAME_LIMIT, quote};
 use crate::util::text_table::{abbreviate, render};
 
@@ -15,6 +15,21 @@ pub fn percent(rate: Option<f64>) -> String {
         Some(percent) if percent > 0.0 && percent < 100.0 => format!("{:.0}%", percent.clamp(1.0, 99.0)),
         Some(percent) => format!("{percent:.0}%"),
     }
+}
+
+/// A score or some points, to two decimal places. A small number keeps three digits.
+pub fn number(value: f64) -> String {
+    let decimals = match value.abs() {
+        0.0 => return "0".to_owned(),
+        size if !(1e-6..1e16).contains(&size) => return format!("{value:.2e}"),
+        size => (2.0 - size.log10().floor()).max(2.0) as usize,
+    };
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// What the mean is called that an event is ranked by.
+pub fn mean_name(scoring: Scoring) -> &'static str {
+    if scoring == Scoring::MeanCost { "mean cost" } else { "mean score" }
 }
 
 /// A tie-break's heading, and what it is.
@@ -45,28 +60,40 @@ pub fn table(standings: &Standings, ranking: &Ranking, rows: usize) -> String {
     let rated = |show: fn(Rating) -> Option<String>| {
         Box::new(move |place: &Place| place.rating.and_then(show).unwrap_or("-".into()))
     };
+    let (scheme, figure) = (standings.scheme(), |value: Option<f64>| value.map_or("-".into(), number));
+    let is_by_mean = scheme.scoring.is_by_mean();
     let mut columns: Vec<Column<'_>> = vec![
         ("#", Box::new(|place| place.place.to_string())),
         ("name", Box::new(|place| abbreviate(&place.row.name, NAME_LIMIT + 4))),
-        ("wins", Box::new(|place| place.row.wins.to_string())),
-        ("draws", Box::new(|place| place.row.draws.to_string())),
-        ("losses", Box::new(|place| place.row.losses.to_string())),
-        ("forfeits", Box::new(|place| place.row.forfeits.to_string())),
-        ("score", Box::new(|place| percent(standings.total(place.entrant).rate()))),
     ];
+    if is_by_mean {
+        columns.push((mean_name(scheme.scoring), Box::new(|place| figure(place.row.mean_score))));
+        columns.push(("margin", Box::new(|place| figure(place.row.mean_margin))));
+    }
+    if scheme.seats == 1 {
+        columns.push(("games", Box::new(|place| standings.total(place.entrant).played().to_string())));
+    } else {
+        columns.push(("wins", Box::new(|place| place.row.wins.to_string())));
+        columns.push(("draws", Box::new(|place| place.row.draws.to_string())));
+        columns.push(("losses", Box::new(|place| place.row.losses.to_string())));
+    }
+    columns.push(("forfeits", Box::new(|place| place.row.forfeits.to_string())));
+    if !is_by_mean {
+        columns.push(("score", Box::new(|place| percent(place.share))));
+    }
     if ranking.places.iter().any(|place| place.byes > 0) {
         columns.push(("byes", Box::new(|place| place.byes.to_string())));
     }
-    if !ranking.tie_breaks.is_empty() {
-        columns.push(("points", Box::new(|place| place.points.to_string())));
+    if !ranking.tie_breaks.is_empty() || !scheme.format.points.is_empty() {
+        columns.push(("points", Box::new(|place| number(place.points))));
     }
     for &tie_break in ranking.tie_breaks {
-        columns.push((
-            tie_break_words(tie_break)[0],
-            Box::new(move |place| place.tie_break(tie_break).to_string()),
-        ));
+        columns
+            .push((tie_break_words(tie_break)[0], Box::new(move |place| number(place.tie_break(tie_break)))));
     }
-    columns.push(("Elo", rated(|rating| Some(elo(rating)))));
+    if scheme.seats > 1 {
+        columns.push(("Elo", rated(|rating| Some(elo(rating)))));
+    }
     if ranking.places.iter().any(|place| place.rating.is_some_and(|rating| rating.error.is_some())) {
         columns.push(("+/-", rated(|rating| Some(format!("{:.0}", rating.error?)))));
     }
@@ -82,17 +109,50 @@ pub fn table(standings: &Standings, ranking: &Ranking, rows: usize) -> String {
     )
 }
 
-/// A sentence each on the order and on the ratings.
-pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
-    let (scheme, ratings) = (standings.scheme(), &ranking.ratings);
+/// What decides the places.
+fn order_notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
+    let scheme = standings.scheme();
+    let (is_by_mean, has_exits) =
+        (scheme.scoring.is_by_mean(), (0..standings.names().len()).any(|id| standings.exits(id) > 0));
     let words = ranking.tie_breaks.iter().map(|&tie_break| tie_break_words(tie_break));
-    let tie_breaks: Vec<_> = words.map(|[heading, name]| format!("{name} ({heading})")).collect();
+    let mut tie_breaks: Vec<_> = words.map(|[heading, name]| format!("{name} ({heading})")).collect();
+    if is_by_mean && has_exits && !matches!(scheme.format.system, System::Knockout | System::Ladder) {
+        tie_breaks.push("the fewest games left early".to_owned());
+    }
     let then =
         if tie_breaks.is_empty() { String::new() } else { format!(", then by {}", tie_breaks.join(", ")) };
-    let mut notes = vec![format!("Places go by {}{then}.", scheme.format.system.order())];
+    let mut notes = vec![format!("Places go by {}{then}.", scheme.order())];
     if ranking.places.iter().any(|place| place.byes > 0) {
-        notes[0] += " A bye counts as a meeting won.";
+        notes[0] +=
+            if is_by_mean { " A bye does not change a mean." } else { " A bye counts as a meeting won." };
     }
+    if is_by_mean {
+        notes[0] += " Each mean has a 95% margin, once there are two sets of games to take it over.";
+    }
+    if let Some(worst) = standings.worst().filter(|_| is_by_mean && has_exits) {
+        notes.push(format!(
+            "A forfeit or a resignation counts as {}, the worst score of the event.",
+            number(worst)
+        ));
+    }
+    if !scheme.format.points.is_empty() {
+        let worth =
+            (0..scheme.seats).map(|place| number(scheme.format.points.get(place).copied().unwrap_or(0.0)));
+        notes
+            .push(format!("The places in a game are worth {} points.", worth.collect::<Vec<_>>().join(", ")));
+    } else if scheme.seats > 2 && !is_by_mean {
+        notes.push(
+            "First place in a game is worth 1 point, last place 0, and the others lie evenly between."
+                .to_owned(),
+        );
+    }
+    notes
+}
+
+/// A sentence each on the order and on the ratings.
+pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
+    let (scheme, ratings, mut notes) =
+        (standings.scheme(), &ranking.ratings, order_notes(standings, ranking));
     let zero = scheme.format.anchor.elo.unwrap_or(0);
     let has_bounds = ratings.entrants.iter().flatten().any(|rating| rating.bound.is_some());
     let origin = match (ratings.anchor, &scheme.format.anchor.name) {
@@ -101,11 +161,9 @@ pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
         (None, None) if has_bounds => format!("the mean of the unmarked is {zero}"),
         (None, None) => format!("the mean is {zero}"),
     };
-    let advantage = ratings.advantage.filter(|_| scheme.scoring == Scoring::EachGame).map(|advantage| {
-        match advantage.error {
-            Some(error) => format!(" Moving first is worth {} +/- {error:.0}.", elo(advantage)),
-            None => format!(" Moving first is worth {}.", elo(advantage)),
-        }
+    let advantage = ratings.advantage.map(|advantage| match advantage.error {
+        Some(error) => format!(" Moving first is worth {} +/- {error:.0}.", elo(advantage)),
+        None => format!(" Moving first is worth {}.", elo(advantage)),
     });
     if groups(ranking) > 0 {
         notes.push(format!(
@@ -123,52 +181,4 @@ pub fn notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
         notes.push("No game links one group with another, so their ratings cannot be compared.".to_owned());
     }
     notes
-}
-
-/// A tree that grows to the right, with each winner's name and score on the line that leaves its tie.
-pub fn bracket(stages: &[Vec<Tie>], names: &[String]) -> String {
-    const NAME_WIDTH: usize = 16;
-    let name = |id: Option<usize>| id.map_or("?".to_owned(), |id| abbreviate(&names[id], NAME_WIDTH));
-    let seeded =
-        |id: Option<usize>| id.map_or("bye".to_owned(), |seed| format!("({}) {}", seed + 1, name(id)));
-    let winner = |tie: &Tie| {
-        let [most, least] = if tie.winner == tie.players[1] { [1, 0] } else { [0, 1] }
-            .map(|side| tie.half_points[side] as f64 / 2.0);
-        match tie.winner {
-            Some(_) if tie.is_bye => name(tie.winner),
-            Some(_) => {
-                let why = if most == least {
-                    " by seed"
-                } else if most < least {
-                    " before a correction"
-                } else {
-                    ""
-                };
-                format!("{} {most}-{least}{why}", name(tie.winner))
-            }
-            None => name(None),
-        }
-    };
-    let first = stages.first().into_iter().flatten().flat_map(|tie| tie.players.map(seeded)).collect();
-    let columns: Vec<Vec<_>> =
-        [first].into_iter().chain(stages.iter().map(|ties| ties.iter().map(winner).collect())).collect();
-    let mut lines = vec![String::new(); 2 * columns[0].len() - 1];
-    for (stage, labels) in columns.iter().enumerate() {
-        let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
-        let (gap, is_last) = (2 << stage, labels.len() == 1);
-        for (row, line) in lines.iter_mut().enumerate() {
-            let (slot, offset) = ((row + 1) / gap, (row + 1) % gap);
-            let is_inside_a_tie = !is_last && (gap / 2..3 * gap / 2).contains(&((row + 1) % (2 * gap)));
-            *line += &match labels.get(slot).filter(|_| offset == gap / 2) {
-                Some(label) if is_last => label.clone(),
-                Some(label) => {
-                    let rule = "─".repeat(width + 1 - label.width());
-                    format!("{label} {rule}{} ", ["┐", "┘"][slot % 2])
-                }
-                None if is_inside_a_tie => format!("{:width$}  {} ", "", if offset == 0 { "├" } else { "│" }),
-                None => format!("{:width$}    ", ""),
-            };
-        }
-    }
-    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

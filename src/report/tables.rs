@@ -1,8 +1,8 @@
 //! An event's tables, as text.
 
 use super::ranking::percent;
-use super::{lead, machine, ranking};
-use crate::game::Scoring;
+use super::{bracket, lead, machine, ranking};
+use crate::game::{Scoring, Seat};
 use crate::games::Plan;
 use crate::tournament::format::System;
 use crate::tournament::{Costs, EntrantId, Ranking, Ratings, Score, Standings};
@@ -31,7 +31,8 @@ pub fn public_headline(plan: &Plan, entrants: usize) -> String {
         plan.book.as_ref().map(|book| format!(", {}", count(book.size, "opening"))).unwrap_or_default();
     let system = system.map(|system| format!(", {system}")).unwrap_or_default();
     let shard = plan.format.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-    format!("{game}, {setups}{book}, {}{system}, {entrants}{shard}", plan.control.limit)
+    let seats = if plan.seats() == 2 { String::new() } else { format!(", {}", count(plan.seats(), "seat")) };
+    format!("{game}, {setups}{book}{seats}, {}{system}, {entrants}{shard}", plan.control.limit)
 }
 
 /// Outside a round robin, a crosstable of more entrants than this would be mostly empty.
@@ -45,13 +46,13 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
     if let Some(pair_match) = standings.as_match().filter(|pair_match| pair_match.sprt.is_some()) {
         return lead::of_match(pair_match, standings.names());
     }
-    match plan.game_spec.scoring {
-        _ if plan.format.system != System::RoundRobin || standings.names().len() > CROSSTABLE_LIMIT => {
-            ranking::table(standings, &Ranking::with(standings, Ratings::roughly(standings)), RUNNING_ROWS)
-        }
-        Scoring::EachGame => wins(plan, standings),
-        Scoring::LowerCostOfPair if plan.setups.len() == 1 => costs(plan, standings, 0),
-        Scoring::LowerCostOfPair => contests(standings),
+    let has_crosstable =
+        plan.format.system == System::RoundRobin && standings.names().len() <= CROSSTABLE_LIMIT;
+    match plan.scoring() {
+        Scoring::EachGame if has_crosstable && plan.seats() == 2 => wins(plan, standings),
+        Scoring::LowerCostOfPair if has_crosstable && plan.setups.len() == 1 => costs(plan, standings, 0),
+        Scoring::LowerCostOfPair if has_crosstable => contests(standings),
+        _ => ranking::table(standings, &Ranking::with(standings, Ratings::roughly(standings)), RUNNING_ROWS),
     }
 }
 
@@ -59,12 +60,13 @@ pub fn running(plan: &Plan, standings: &Standings) -> String {
 pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
     let limit =
         if plan.format.system == System::RoundRobin { CROSSTABLE_LIMIT } else { SPARSE_CROSSTABLE_LIMIT };
-    let mut tables = match plan.game_spec.scoring {
+    let mut tables = match plan.scoring() {
         _ if !ranking.bracket.is_empty() => {
-            vec![format!("Bracket\n{}", ranking::bracket(&ranking.bracket, standings.names()))]
+            vec![format!("Bracket\n{}", bracket::text(&ranking.bracket, standings))]
         }
-        _ if standings.names().len() > limit => Vec::new(),
-        Scoring::EachGame => vec![wins(plan, standings), win_rates(standings)],
+        _ if standings.names().len() > limit || plan.seats() == 1 => Vec::new(),
+        Scoring::EachGame if plan.seats() == 2 => vec![wins(plan, standings), win_rates(standings)],
+        Scoring::EachGame | Scoring::MeanScore | Scoring::MeanCost => vec![finishes(standings)],
         Scoring::LowerCostOfPair => (0..plan.setups.len())
             .map(|setup| costs(plan, standings, setup))
             .chain([contests(standings)])
@@ -78,7 +80,7 @@ pub fn all(plan: &Plan, standings: &Standings, ranking: &Ranking) -> String {
 }
 
 fn wins(plan: &Plan, standings: &Standings) -> String {
-    let [first, second] = plan.game_spec.seats;
+    let [first, second] = Seat::BOTH.map(|seat| plan.seat_name(seat));
     let cells = crosstable(standings.names(), |down, across| match standings.with_first_seat(down, across) {
         Score { wins, draws: 0, losses } => format!("{wins}, {losses}"),
         Score { wins, draws, losses } => format!("{wins}, {losses} ({draws} drawn)"),
@@ -86,9 +88,16 @@ fn wins(plan: &Plan, standings: &Standings) -> String {
     format!("Wins, losses for {first} (down the side) against {second} (along the top)\n{cells}")
 }
 
+fn rates(standings: &Standings) -> String {
+    crosstable(standings.names(), |down, across| percent(standings.against(down, across).rate()))
+}
+
 fn win_rates(standings: &Standings) -> String {
-    let cells = crosstable(standings.names(), |down, across| percent(standings.against(down, across).rate()));
-    format!("Win rate of the row against the column, over both colours\n{cells}")
+    format!("Win rate of the row against the column, over both colours\n{}", rates(standings))
+}
+
+fn finishes(standings: &Standings) -> String {
+    format!("How often the row finished ahead of the column, with a tie as half\n{}", rates(standings))
 }
 
 /// What the first of `players` has paid against the second.
@@ -107,7 +116,7 @@ pub fn cost_cell(standings: &Standings, setup: usize, players: [EntrantId; 2]) -
 
 fn costs(plan: &Plan, standings: &Standings, setup: usize) -> String {
     let cells = crosstable(standings.names(), |down, across| cost_cell(standings, setup, [down, across]));
-    let ([first, second], title) = (plan.game_spec.seats, &plan.setups[setup].title);
+    let ([first, second], title) = (Seat::BOTH.map(|seat| plan.seat_name(seat)), &plan.setups[setup].title);
     format!("Cost on {title} for each {first} (down the side) against each {second} (along the top)\n{cells}")
 }
 

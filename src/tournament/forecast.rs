@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::Scheme;
 use super::format::{Shard, System};
-use super::pairing::swiss;
+use super::pairing::{knockout, swiss};
+use super::schedule::Tables;
 
 pub struct Forecast {
     /// The number of games if no tie is played off. On a ladder, it counts one round.
@@ -25,30 +26,30 @@ pub struct Capacity {
 
 impl Forecast {
     pub fn new(scheme: &Scheme, entrants: usize, capacity: Capacity, longest_game: Duration) -> Self {
-        let (n, each) = (entrants as u64, 2 * u64::from(scheme.rounds));
-        let challengers = (scheme.format.challengers() as u64).min(n);
+        let (n, seats, set) = (entrants as u64, scheme.seats as u64, scheme.set_size() as u64);
+        let each = set * u64::from(scheme.rounds);
         let tie_breaks =
             if scheme.format.system == System::Knockout { scheme.format.tie_breaks() } else { 0 };
         // For each stage: its meetings, and how many of them the busiest entrant has.
         let stages: Vec<(u64, u64)> = match scheme.format.system {
-            System::RoundRobin => vec![(n * (n - 1) / 2, n - 1)],
-            System::Gauntlet => {
-                vec![(challengers * (challengers - 1) / 2 + challengers * (n - challengers), n - 1)]
+            System::RoundRobin | System::Gauntlet => {
+                let tables = Tables::draw(scheme, entrants);
+                vec![(tables.len() as u64, tables.most_of_one_entrant() as u64)]
             }
-            System::Swiss => vec![(n / 2, 1); swiss::rounds(scheme, entrants) as usize],
-            System::Ladder => vec![(n / 2, 1)],
-            System::Knockout => {
-                let halves = (0..n.next_power_of_two().ilog2()).map(|stage| 1 << stage);
-                halves.map(|ties: u64| (ties.min(n - ties), 1)).collect()
-            }
+            System::Swiss => vec![(n / seats, 1); swiss::rounds(scheme, entrants) as usize],
+            System::Ladder => vec![(n / seats, 1)],
+            System::Knockout => knockout::stages(scheme.seats, entrants)
+                .iter()
+                .map(|stage| (stage.tables as u64, 1))
+                .collect(),
         };
         let slots = (capacity.slots as u64).min(1 << 32);
-        let at_once = (capacity.jobs as u64).min(n * slots / 2);
-        let share = |games| scheme.format.shard.unwrap_or(Shard::WHOLE).share_of(games);
+        let at_once = (capacity.jobs as u64).min(n * slots / seats).max(1);
+        let share = |games| scheme.format.shard.unwrap_or(Shard::WHOLE).share_of(games, set);
         let waves = |(meetings, busiest): (u64, u64), games: u64| {
             share(meetings * games).div_ceil(at_once).max(share(busiest * games).div_ceil(slots))
         };
-        let play_off = 2 * scheme.setups as u64;
+        let play_off = set * scheme.setups as u64;
         let all_waves: u64 = stages
             .iter()
             .map(|&stage| waves(stage, each) + u64::from(tie_breaks) * waves(stage, play_off))

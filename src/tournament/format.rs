@@ -27,19 +27,6 @@ pub enum System {
     Ladder,
 }
 
-impl System {
-    /// What decides the places, before any tie-break.
-    pub fn order(self) -> &'static str {
-        match self {
-            Self::RoundRobin => "points",
-            Self::Swiss => "points, byes included",
-            Self::Gauntlet => "score",
-            Self::Knockout => "the stage reached",
-            Self::Ladder => "rating",
-        }
-    }
-}
-
 impl fmt::Display for System {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
@@ -52,10 +39,13 @@ pub struct Format {
     pub system: System,
     /// How many rounds a Swiss has.
     pub rounds: Option<u32>,
-    /// The most extra pairs after a tie in a knockout.
+    /// The most extra sets after a tie in a knockout.
     pub tie_breaks: Option<u32>,
     /// The names of the entrants that are put first.
     pub top: Vec<String>,
+    /// What each place in a game is worth, best first. If it is empty, they go evenly from 1 down to 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<f64>,
     pub anchor: Anchor,
     pub sprt: SprtOptions,
     /// If this is set, only this share of the games is played here.
@@ -183,11 +173,6 @@ impl Format {
         !matches!(self.system, System::RoundRobin | System::Gauntlet)
     }
 
-    /// Whether someone who comes after the start can be fitted in.
-    pub fn admits_late_entrants(&self) -> bool {
-        self.system != System::Knockout && self.sprt.test().is_none()
-    }
-
     /// Refuses a name in `--top` or `--anchor` that no entrant has.
     pub fn check_names(&self, entrants: &[String]) -> Result<(), String> {
         let mut named = self
@@ -204,10 +189,10 @@ impl Format {
         })
     }
 
-    /// Refuses a setting that does not fit the others, or the number of entrants.
-    pub fn check(&self, entrants: Option<usize>) -> Result<(), String> {
+    /// Refuses a setting that does not fit the others.
+    pub(super) fn check(&self) -> Result<(), String> {
         let (system, has_sprt) = (self.system, self.sprt.test().is_some());
-        match entrants {
+        match system {
             _ if self.rounds.is_some() && system != System::Swiss => {
                 Err(format!("--rounds is for --format swiss, and the format is {system}"))
             }
@@ -222,9 +207,6 @@ impl Format {
             ),
             _ if has_sprt && self.is_paired_in_stages() => {
                 Err(format!("--sprt is for a match between two, and the format is {system}"))
-            }
-            Some(count) if has_sprt && count != 2 => {
-                Err(format!("--sprt is for a match between two, and there are {count} entrants"))
             }
             _ => Ok(()),
         }

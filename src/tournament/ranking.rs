@@ -6,8 +6,10 @@ use serde::Serialize;
 
 use super::format::System;
 use super::pairing::knockout::{self, Tie};
+use super::points::{Units, as_points};
 use super::rating::{Rating, Ratings};
 use super::{EntrantId, Standings, StandingsRow};
+use crate::game::Seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +32,8 @@ pub struct Place {
     pub row: StandingsRow,
     /// These include the points for byes.
     pub points: f64,
+    /// Its share of the points in the games that it played, from 0 to 1.
+    pub share: Option<f64>,
     pub byes: u64,
     pub head_to_head: f64,
     pub sonneborn_berger: f64,
@@ -73,32 +77,33 @@ impl Ranking {
     /// Ranks with the given ratings, which may be a little older than the standings.
     pub fn with(standings: &Standings, ratings: Ratings) -> Self {
         use TieBreak::{Buchholz, HeadToHead, SonnebornBerger};
-        let system = standings.scheme().format.system;
+        let (system, is_by_mean) =
+            (standings.scheme().format.system, standings.scheme().scoring.is_by_mean());
         let tie_breaks: &[_] = match system {
+            _ if is_by_mean || standings.scheme().seats == 1 => &[],
             System::RoundRobin => &[HeadToHead, SonnebornBerger],
             System::Swiss => &[Buchholz, SonnebornBerger, HeadToHead],
             System::Gauntlet | System::Knockout | System::Ladder => &[],
         };
         let bracket = if system == System::Knockout { knockout::bracket(standings) } else { Vec::new() };
-        let mut stages_survived = vec![bracket.len(); standings.names().len()];
-        for (stage, ties) in bracket.iter().enumerate() {
-            for tie in ties.iter().filter(|tie| tie.winner.is_some()) {
-                let losers = tie.players.into_iter().filter(|&id| id != tie.winner).flatten();
-                losers.for_each(|id| stages_survived[id] = stage);
-            }
-        }
+        let progress = progress(&bracket, standings.names().len());
         // Values are compared as millionths, so that rounding errors do not break a true tie.
         let sort_key = |place: &Place| {
-            let first = match system {
-                System::RoundRobin | System::Swiss => Some(place.points),
-                System::Gauntlet => standings.total(place.entrant).rate(),
-                System::Knockout => Some(stages_survived[place.entrant] as f64),
-                System::Ladder => place.rating.and_then(Rating::sort_key),
+            let (merit, first) = match system {
+                System::Knockout => (None, Some(progress[place.entrant] as f64)),
+                System::Ladder => (None, place.rating.and_then(Rating::sort_key)),
+                System::Gauntlet if !is_by_mean => (None, place.share),
+                System::RoundRobin | System::Swiss | System::Gauntlet => {
+                    (Some(standings.merit(place.entrant)), None)
+                }
             };
             let all = [first]
                 .into_iter()
                 .chain(tie_breaks.iter().map(|&tie_break| Some(place.tie_break(tie_break))));
-            Reverse(all.map(|value| value.map(|value| (value * 1e6).round() as i128)).collect::<Vec<_>>())
+            Reverse((
+                merit,
+                all.map(|value| value.map(|value| (value * 1e6).round() as i128)).collect::<Vec<_>>(),
+            ))
         };
         let mut places = places(standings, &ratings);
         places.sort_by_cached_key(|place| (sort_key(place), place.row.losses, place.row.forfeits));
@@ -110,31 +115,47 @@ impl Ranking {
     }
 }
 
-/// Each entrant's figures, in order of entry. Halves and quarters add up exactly, in any order.
+/// How far each entrant has come in a knockout. Those who go out in one stage are level, except at the final table.
+fn progress(bracket: &[Vec<Tie>], entrants: usize) -> Vec<usize> {
+    let mut progress = vec![bracket.len() + Seat::LIMIT; entrants];
+    for (stage, ties) in bracket.iter().enumerate() {
+        for tie in ties.iter().filter(|tie| !tie.went_on.is_empty()) {
+            let seated = tie.players.iter().flatten().zip(&tie.places);
+            for (&id, place) in seated.filter(|(id, _)| !tie.went_on.contains(id)) {
+                progress[id] = stage + if stage + 1 == bracket.len() { Seat::LIMIT - place } else { 0 };
+            }
+        }
+    }
+    progress
+}
+
+/// Each entrant's figures, in order of entry. The tie-breaks are added up in whole units, so in any order.
 fn places(standings: &Standings, ratings: &Ratings) -> Vec<Place> {
-    let place = |entrant| Place {
-        entrant,
-        place: 0,
-        row: standings.row(entrant),
-        points: standings.half_points(entrant) as f64 / 2.0,
-        byes: standings.byes(entrant),
-        head_to_head: 0.0,
-        sonneborn_berger: 0.0,
-        buchholz: 0.0,
-        rating: ratings.entrants.get(entrant).copied().flatten(),
-    };
-    let mut places: Vec<_> = (0..standings.names().len()).map(place).collect();
+    let points: Vec<_> = (0..standings.names().len()).map(|id| standings.points(id)).collect();
+    let mut sums = vec![[0; 3]; points.len()];
     for ([first, second], score) in standings.seatings() {
         let is_first_meeting = first < second || standings.with_first_seat(second, first).played() == 0;
         for (own, other, score) in [(first, second, score), (second, first, score.reversed())] {
-            let (taken, theirs) = (score.half_points() as f64 / 2.0, places[other].points);
-            let place = &mut places[own];
-            place.head_to_head += if place.points == theirs { taken } else { 0.0 };
-            place.sonneborn_berger += taken * theirs;
-            place.buchholz += if is_first_meeting { theirs } else { 0.0 };
+            let (halves, theirs) = (Units::from(score.half_points()), points[other]);
+            let [head_to_head, sonneborn_berger, buchholz] = &mut sums[own];
+            *head_to_head += if points[own] == theirs { halves } else { 0 };
+            *sonneborn_berger += halves * theirs;
+            *buchholz += if is_first_meeting { theirs } else { 0 };
         }
     }
-    // A bye counts as an opponent like oneself, so that it does not cost the tie-break too.
-    places.iter_mut().for_each(|place| place.buchholz += place.byes as f64 * place.points);
-    places
+    // A bye counts as a table of opponents like oneself, so that it does not cost the tie-break too.
+    let opponents = standings.scheme().seats as Units - 1;
+    let place = |(entrant, [head_to_head, sonneborn_berger, buchholz]): (_, [Units; 3])| Place {
+        entrant,
+        place: 0,
+        row: standings.row(entrant),
+        points: as_points(points[entrant]),
+        share: standings.share(entrant),
+        byes: standings.byes(entrant),
+        head_to_head: head_to_head as f64 / 2.0,
+        sonneborn_berger: as_points(sonneborn_berger) / 2.0,
+        buchholz: as_points(buchholz + Units::from(standings.byes(entrant)) * opponents * points[entrant]),
+        rating: ratings.entrants.get(entrant).copied().flatten(),
+    };
+    sums.into_iter().enumerate().map(place).collect()
 }

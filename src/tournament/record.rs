@@ -43,13 +43,19 @@ impl Pairing {
 }
 
 /// An entrant's line in the standings.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StandingsRow {
     pub name: String,
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
     pub forfeits: u64,
+    /// For a game without scores, it is the share of the points.
+    #[serde(default)]
+    pub mean_score: Option<f64>,
+    /// Half the 95% interval of that mean.
+    #[serde(default)]
+    pub mean_margin: Option<f64>,
 }
 
 /// All that the standings need of a game.

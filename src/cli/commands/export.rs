@@ -14,7 +14,7 @@ use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
 use crate::course::{AliasArgs, Aliases, PublicNames, PublicResults};
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};
-use crate::report::csv::{self, GAME_COLUMNS, STANDINGS_COLUMNS};
+use crate::report::csv::{self, STANDINGS_COLUMNS};
 use crate::report::print;
 use crate::store::{Store, StoredEvent};
 use crate::tournament::{GameId, Summary};
@@ -146,8 +146,9 @@ impl<'a> PublicEvent<'a> {
 
     fn write_games_csv(&self) -> Result<()> {
         self.args.write(|out| {
-            let mut writer = csv::start(out, &GAME_COLUMNS)?;
-            self.each_game(|game| Ok(writer.write_record(GAME_COLUMNS.map(|(_, cell)| cell(game)))?))?;
+            let columns = csv::game_columns(&self.event.plan);
+            let mut writer = csv::start(out, &columns)?;
+            self.each_game(|game| Ok(writer.write_record(columns.iter().map(|(_, cell)| cell(game)))?))?;
             Ok(writer.flush()?)
         })?;
         self.announce()
@@ -182,10 +183,16 @@ impl<'a> PublicEvent<'a> {
 
     fn each_game(&self, mut write: impl FnMut(&Scoresheet<'_>) -> Result<()>) -> Result<()> {
         let Self { args, store, event, public_names, .. } = self;
+        let shares_deals = event.plan.scheme().shares_deals();
+        let standings = shares_deals.then(|| store.standings(event)).transpose()?;
+        let mut hidden = 0;
         let mut write = |summary: Summary| {
+            let is_hidden =
+                standings.as_ref().is_some_and(|standings| standings.hides_moves(summary.fixture));
+            hidden += u64::from(is_hidden);
             let players = summary.fixture.players.map(|id| public_names.names[id].as_str());
-            let (started, plays) =
-                (public_names.started(store, event, summary.id)?, &store.plays(summary.id)?);
+            let started = public_names.started(store, event, summary.id)?;
+            let plays = &if is_hidden { Vec::new() } else { store.plays(summary.id)? };
             write(&event.plan.scoresheet(
                 &event.title,
                 &public_names.public_summary(&summary),
@@ -206,7 +213,14 @@ impl<'a> PublicEvent<'a> {
                 .values()
                 .try_for_each(|game| store.summary(game.stored_id)?.map_or(Ok(()), &mut write)),
             None => store.each_summary(event.id, None, write),
+        }?;
+        if hidden > 0 {
+            tracing::warn!(
+                "the moves of {} are left out, since others have yet to play the same deal",
+                count(hidden, "game")
+            );
         }
+        Ok(())
     }
 }
 

@@ -86,31 +86,32 @@ struct MissingShard {
 #[derive(Serialize)]
 struct MissingGame<'a> {
     shard: Shard,
-    players: [&'a str; 2],
-    /// The number of the pair of games between these two, from 1.
+    players: Vec<&'a str>,
+    /// The number of the set of games at this table, from 1.
     pair: u32,
 }
 
 impl<'a> MergeReport<'a> {
     fn of(&Merged { ref event, shards, ref played, counts }: &'a Merged) -> Self {
-        let (shard_plan, entrants) = (event.plan.scheme().shard_plan(), &event.entrants);
-        let total = shard_plan.size(entrants.len());
+        let (shard_plan, entrants) = (event.plan.scheme().shard_plan(event.entrants.len()), &event.entrants);
+        let total = shard_plan.size();
         let untouched = |number| {
             let shard = Shard { number, of: shards };
-            MissingShard { shard, missing: shard.share_of(total), total: shard.share_of(total) }
+            MissingShard { shard, missing: shard_plan.share(shard), total: shard_plan.share(shard) }
         };
         let mut missing_shards: Vec<_> = (1..=shards).map(untouched).collect();
-        for &fixture in played {
-            let MissingShard { missing, .. } =
-                &mut missing_shards[shard_plan.shard_of(fixture, shards).number as usize - 1];
+        for shard in played.iter().filter_map(|&fixture| shard_plan.shard_of(fixture, shards)) {
+            let MissingShard { missing, .. } = &mut missing_shards[shard.number as usize - 1];
             *missing = missing.saturating_sub(1);
         }
         missing_shards.retain(|shard| shard.missing > 0);
-        let unplayed = shard_plan.fixtures(entrants.len()).filter(|fixture| !played.contains(fixture));
-        let missing_games = unplayed.take(GAMES_LISTED).map(|fixture| MissingGame {
-            shard: shard_plan.shard_of(fixture, shards),
-            players: fixture.players.map(|id| entrants[id].name.as_str()),
-            pair: fixture.round + 1,
+        let unplayed = shard_plan.fixtures().filter(|fixture| !played.contains(fixture));
+        let missing_games = unplayed.take(GAMES_LISTED).filter_map(|fixture| {
+            Some(MissingGame {
+                shard: shard_plan.shard_of(fixture, shards)?,
+                players: fixture.players.map(|id| entrants[id].name.as_str()),
+                pair: fixture.round + 1,
+            })
         });
         let (games, missing_games) = (played.len() as u64, missing_games.collect());
         Self { event_id: event.id, shards, counts, games, total, missing_shards, missing_games }
@@ -137,10 +138,9 @@ impl<'a> MergeReport<'a> {
             text += &format!("  shard {shard}: {missing} of its {}\n", count(*total, "game"));
         }
         text += "\n";
-        for MissingGame { shard, players: [first, second], pair } in
-            self.missing_games.iter().take(GAMES_SHOWN)
-        {
-            text += &format!("  {first} v {second}, pair {pair}, in shard {shard}\n");
+        for MissingGame { shard, players, pair } in self.missing_games.iter().take(GAMES_SHOWN) {
+            let unit = if players.len() == 2 { "pair" } else { "set" };
+            text += &format!("  {}, {unit} {pair}, in shard {shard}\n", players.join(" v "));
         }
         text.extend(
             (missing > GAMES_SHOWN as u64).then(|| format!("  and {} more\n", missing - GAMES_SHOWN as u64)),

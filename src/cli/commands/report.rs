@@ -101,7 +101,7 @@ fn print_event(store: &Store, event: &StoredEvent, as_json: bool) -> Result<()> 
         let state = if event.is_finished { "" } else { " so far" };
         print(&format!("Event {} ({}): {headline}: {games}{state}\n\n", event.id, event.title));
         // A game without its return game, as at the open table, counts in no table, so these are listed.
-        if standings.games() > 0 && standings.seatings().next().is_none() {
+        if standings.games() > 0 && (0..event.entrants.len()).all(|id| standings.total(id).played() == 0) {
             let list = |game| {
                 print(&game::result(&event.plan, &game, standings.names()));
                 Ok(())

@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         [lead::figures(figures.lead)]
             .into_iter()
-            .chain(figures.sprt_summary.map(lead::sprt_summary))
+            .chain(figures.sprt_summary.map(|state| lead::sprt_summary(state, "pair")))
             .collect()
     };
     print(&(lines.join("\n") + "\n"));

@@ -18,9 +18,8 @@ use crate::util::text::count;
 fn longest_game(plan: &Plan, Length { turns, .. }: Length) -> Duration {
     match plan.control.limit {
         Limit::PerMove { time } => (time + plan.control.grace).saturating_mul(turns),
-        Limit::PerGame { base, increment } => {
-            (2 * (base + plan.control.grace)).saturating_add(increment.saturating_mul(turns))
-        }
+        Limit::PerGame { base, increment } => (plan.seats() as u32 * (base + plan.control.grace))
+            .saturating_add(increment.saturating_mul(turns)),
     }
 }
 
@@ -41,13 +40,15 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
     let rules = plan.rules().map_err(|why| anyhow!(why))?;
     let length =
         rules.iter().map(|rules| rules.length()).max_by_key(|length| length.turns).unwrap_or_default();
-    let (entrants, game) = (settings.start.quorum.unwrap_or(2), longest_game(plan, length));
+    let scheme = plan.scheme();
+    let (entrants, game) =
+        (settings.start.quorum.unwrap_or(scheme.least_entrants()), longest_game(plan, length));
     let Forecast { games, most_games, stages, at_once, longest } =
-        Forecast::new(&plan.scheme(), entrants, Capacity { jobs: settings.jobs, slots }, game);
+        Forecast::new(&scheme, entrants, Capacity { jobs: settings.jobs, slots }, game);
     if as_json {
         let line = json!({
             "event": "plan", "event_name": settings.always_on.map(|_| &settings.title), "format": system, "entrants": entrants,
-            "shard": plan.format.shard,
+            "shard": plan.format.shard, "seats": scheme.seats, "set_size": scheme.set_size(),
             "games": games, "most_games": most_games, "rounds": stages, "at_once": at_once,
             "game_seconds": game.as_secs_f64(), "seconds": longest.as_secs_f64(), "is_endless": system == System::Ladder,
         });
@@ -76,6 +77,12 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
     let name = settings.always_on.map(|_| format!("{}: ", settings.title)).unwrap_or_default();
     let mut text =
         format!("{name}{}\n{size}, up to {at_once} at once.\n", tables::public_headline(plan, entrants));
+    if scheme.seats > 2 {
+        let (each, set) = (count(scheme.rounds, "set"), scheme.set_size());
+        text += &format!(
+            "Each table plays {each} of {set} games, so that everyone has every seat equally often.\n"
+        );
+    }
     text += &format!(
         "If every move takes all its time, a game takes {} ({bound} {}).\n",
         in_words(game),
@@ -83,7 +90,8 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
     );
     text += &format!("{whole} then takes about {}.\n", in_words(longest));
     if settings.start.quorum.is_none() {
-        text += "It names no number of `entrants`, so this is for two.\n";
+        let field = if entrants == 2 { "two".to_owned() } else { entrants.to_string() };
+        text += &format!("It names no number of `entrants`, so this is for {field}.\n");
     }
     print(&text);
     Ok(())

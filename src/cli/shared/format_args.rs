@@ -6,6 +6,7 @@ use crate::games::keys::{InRange, parsed_type};
 use crate::tournament::format::{Anchor, Format, Model, SprtOptions, System};
 
 parsed_type!(Hypotheses([f64; 2]) = parse_hypotheses);
+parsed_type!(Points(Vec<f64>) = parse_points);
 parsed_type!(Risk(f64) = parse_risk);
 
 #[derive(clap::Args, Deserialize)]
@@ -17,12 +18,15 @@ pub struct FormatArgs {
     /// How many rounds a Swiss has [default: two more than a knockout would take, or fewer in a small field]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     rounds: Option<InRange<1, 100>>,
-    /// The most extra pairs after a tie in a knockout, before the better seed goes on [default: 3]
+    /// The most extra sets of games after a tie in a knockout, before the better seed goes on [default: 3]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     tie_breaks: Option<InRange<0, 100>>,
     /// An entrant to put first: a gauntlet's challenger, a knockout's top seed, the one that --sprt tests. May be repeated
     #[arg(long, value_name = "NAME")]
     top: Vec<String>,
+    /// What each place in a game is worth, best first, such as 3,1,0 [default: evenly from 1 down to 0]
+    #[arg(long, value_name = "FIRST,SECOND,...", allow_hyphen_values = true)]
+    points: Vec<Points>,
     #[command(flatten)]
     #[serde(flatten)]
     anchor: Anchor,
@@ -54,6 +58,7 @@ impl FormatArgs {
             rounds: self.rounds.map(InRange::get),
             tie_breaks: self.tie_breaks.map(InRange::get),
             top: self.top.clone(),
+            points: self.points.iter().flat_map(|points| points.0.clone()).collect(),
             anchor: self.anchor.clone(),
             sprt: self.sprt.options(),
             ..Format::default()
@@ -74,6 +79,14 @@ fn parse_hypotheses(text: &str) -> Result<[f64; 2], &'static str> {
         Some((Some(low), Some(high))) if low < high => Ok([low, high]),
         _ => Err("expected two numbers from -200 to 200, the lower first, such as 0,5"),
     }
+}
+
+fn parse_points(text: &str) -> Result<Vec<f64>, &'static str> {
+    let worth = |text: &str| {
+        text.trim().parse().ok().filter(|worth: &f64| *worth == 0.0 || (1e-3..=1e6).contains(&worth.abs()))
+    };
+    let points: Option<_> = text.split(',').map(worth).collect();
+    points.ok_or("expected a number for each place, best first, such as 3,1,0; each is 0 or has a size from 0.001 to 1000000")
 }
 
 fn parse_risk(text: &str) -> Result<f64, &'static str> {

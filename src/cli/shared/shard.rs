@@ -21,7 +21,7 @@ impl ShardArgs {
         let Some(shard) = self.shard else { return Ok(settings) };
         let plan = &mut settings.plan;
         plan.format.shard = Some(shard);
-        plan.format.check(None).map_err(UsageError)?;
+        plan.scheme().check(None).map_err(UsageError)?;
         if game.seed.is_none() {
             // The command is all that shards have in common, so their seed comes from that.
             plan.seed = hash_of([settings.fingerprint.as_str()].into_iter()) >> 32;

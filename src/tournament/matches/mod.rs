@@ -1,5 +1,8 @@
-//! A match between two, counted in whole pairs from the first entrant's side.
+//! A match between two, counted in whole sets from the first entrant's side.
 
+#[cfg(test)]
+mod difference_tests;
+mod differences;
 mod pairs;
 mod sprt;
 #[cfg(test)]
@@ -7,9 +10,13 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub use self::differences::{Difference, Extremes};
+use self::differences::{Differences, Side};
 pub use self::pairs::{Lead, Pairs};
 pub use self::sprt::{Decision, SprtState};
 use super::format::Sprt;
+use super::mean::SetScore;
+use super::{EntrantId, Scheme};
 
 /// The most points that are kept of an SPRT's path. At this limit, every second point is dropped.
 const PATH_LIMIT: usize = 400;
@@ -24,10 +31,22 @@ pub struct Match {
     pub sprt: Option<SprtState>,
     /// The test's log-likelihood ratio after so many pairs.
     pub path: Vec<(u64, f64)>,
-    /// The SPRT takes pairs in the order of the schedule, so that quick results do not bias it. `taken` holds those
-    /// that it has counted, and `early` those that wait for an earlier pair.
-    taken: Pairs,
-    early: BTreeMap<u32, usize>,
+    /// These decide a match that is not one of wins and losses between two seats.
+    differences: Option<Differences>,
+    /// With one seat, the rounds that only one of the two has played.
+    halves: BTreeMap<u32, Side>,
+    /// The SPRT takes sets in the order of the schedule, so that quick results do not bias it. `taken` says how many
+    /// it has counted, and `early` holds those that wait for an earlier one.
+    taken: u64,
+    taken_pairs: Pairs,
+    taken_differences: Option<Differences>,
+    early: BTreeMap<u32, Observation>,
+}
+
+#[derive(Clone, Debug)]
+enum Observation {
+    HalfPoints(usize),
+    Sides(Box<[Side; 2]>),
 }
 
 impl Match {
@@ -35,26 +54,63 @@ impl Match {
         Self { sprt: test.map(|test| SprtState::new(test, Pairs::default())), ..Self::default() }
     }
 
+    pub(super) fn of(scheme: &Scheme) -> Self {
+        let differences = (!scheme.counts_pairs()).then(|| Differences::new(scheme));
+        Self { taken_differences: differences.clone(), differences, ..Self::new(scheme.format.sprt.test()) }
+    }
+
+    /// The first entrant's lead in score, unless the match is one of wins and losses between two seats.
+    pub fn difference(&self) -> Option<Difference> {
+        self.differences.as_ref().map(Differences::summary)
+    }
+
     pub fn is_decided(&self) -> bool {
         self.sprt.is_some_and(|sprt| sprt.accepted.is_some())
     }
 
-    /// The number, from 1, of the pair that the SPRT is waiting for.
+    /// The number, from 1, of the set that the SPRT is waiting for.
     pub fn awaited(&self) -> Option<u64> {
-        (!self.is_decided() && !self.early.is_empty()).then(|| self.taken.count() + 1)
+        (!self.is_decided() && !self.early.is_empty()).then(|| self.taken + 1)
     }
 
     pub fn add(&mut self, round: u32, half_points: usize, is_divergent: bool) {
         self.all.0[half_points] += 1;
         self.divergent.0[half_points] += u64::from(is_divergent);
+        if self.differences.is_none() {
+            self.test(round, Observation::HalfPoints(half_points));
+        }
+    }
+
+    /// Adds what one of the two made of a set, in which all scores lay within `extremes`.
+    pub(super) fn add_side(&mut self, round: u32, entrant: EntrantId, score: SetScore, extremes: Extremes) {
+        let own = Side { score, extremes };
+        let Some(other) = self.halves.remove(&round) else {
+            self.halves.insert(round, own);
+            return;
+        };
+        let sides = if entrant == 0 { [own, other] } else { [other, own] };
+        self.differences.iter_mut().for_each(|differences| differences.add(sides));
+        self.test(round, Observation::Sides(Box::new(sides)));
+    }
+
+    fn test(&mut self, round: u32, observation: Observation) {
         let Some(mut sprt) = self.sprt.filter(|sprt| sprt.accepted.is_none()) else { return };
-        self.early.insert(round, half_points);
+        self.early.insert(round, observation);
         while sprt.accepted.is_none()
-            && let Some(half_points) = self.early.remove(&(self.taken.count() as u32))
+            && let Some(observation) = self.early.remove(&(self.taken as u32))
         {
-            self.taken.0[half_points] += 1;
-            if self.taken.count() > sprt.counted + sprt.counted / CHECK_FRACTION {
-                sprt = SprtState::new(sprt.test, self.taken);
+            self.taken += 1;
+            match observation {
+                Observation::HalfPoints(half_points) => self.taken_pairs.0[half_points] += 1,
+                Observation::Sides(sides) => {
+                    self.taken_differences.iter_mut().for_each(|taken| taken.add(*sides))
+                }
+            }
+            if self.taken > sprt.counted + sprt.counted / CHECK_FRACTION {
+                sprt = match &self.taken_differences {
+                    Some(taken) => SprtState::with_ratio(sprt.test, self.taken, taken.llr(sprt.test)),
+                    None => SprtState::new(sprt.test, self.taken_pairs),
+                };
                 self.extend_path(sprt);
             }
         }

@@ -1,4 +1,4 @@
-//! The sequential probability ratio test over pairs of games.
+//! The sequential probability ratio test over pairs of games, and the state of any such test.
 
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ pub enum Decision {
 pub struct SprtState {
     #[serde(flatten)]
     pub test: Sprt,
-    /// How many pairs it has counted.
+    /// How many pairs or sets it has counted.
     pub counted: u64,
     pub llr: f64,
     pub bounds: [f64; 2],
@@ -31,11 +31,14 @@ pub struct SprtState {
 
 impl SprtState {
     pub fn new(test: Sprt, pairs: Pairs) -> Self {
+        Self::with_ratio(test, pairs.count(), if pairs.count() == 0 { 0.0 } else { llr(test, pairs) })
+    }
+
+    pub(super) fn with_ratio(test: Sprt, counted: u64, llr: f64) -> Self {
         let bounds = [(test.beta / (1.0 - test.alpha)).ln(), ((1.0 - test.beta) / test.alpha).ln()];
-        let llr = if pairs.count() == 0 { 0.0 } else { llr(test, pairs) };
         let accepted =
             [(llr <= bounds[0]).then_some(Decision::H0), (llr >= bounds[1]).then_some(Decision::H1)];
-        Self { test, counted: pairs.count(), llr, bounds, accepted: accepted[0].or(accepted[1]) }
+        Self { test, counted, llr, bounds, accepted: accepted[0].or(accepted[1]) }
     }
 }
 

@@ -1,25 +1,94 @@
 //! A knockout. Entrants are seeded in their order, and the best seeds get the byes.
+//!
+//! Each stage has a slot for everyone who is left, and deals the slots to its tables back and forth. Those who go
+//! on from a table take its best slots in the next stage, so the best seeds meet last.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Pairing;
-use crate::tournament::{EntrantId, Standings};
+use crate::game::places;
+use crate::tournament::points::as_points;
+use crate::tournament::{EntrantId, Players, Scheme, Standings};
 
-/// One place in the bracket.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// One table in the bracket, or one bye.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tie {
-    /// A player is `None` if it is not known yet, or if the other has a bye.
-    pub players: [Option<EntrantId>; 2],
-    pub half_points: [u64; 2],
-    pub winner: Option<EntrantId>,
+    /// One for each seat. It is `None` if it is not known yet, or if the first has a bye.
+    pub players: Vec<Option<EntrantId>>,
+    /// These three are in the order of `players`, and count only the games at this table.
+    pub points: Vec<f64>,
+    pub mean_scores: Vec<Option<f64>>,
+    pub places: Vec<usize>,
+    /// Best first. It is empty until the tie is decided, and the final has only its winner.
+    pub went_on: Vec<EntrantId>,
     pub is_bye: bool,
     /// How many rounds have been scheduled for it, including tie-breaks.
     rounds: u32,
 }
 
-/// The seeds from the top of the bracket down. The best two can meet only in the final.
-fn seeds(places: usize) -> Vec<EntrantId> {
+impl Tie {
+    pub fn winner(&self) -> Option<EntrantId> {
+        self.went_on.first().copied()
+    }
+
+    /// Lists the players, each with its figures, by these indexes.
+    pub fn reorder(&mut self, order: &[usize]) {
+        fn picked<T: Copy>(items: &[T], order: &[usize]) -> Vec<T> {
+            order.iter().map(|&at| items[at]).collect()
+        }
+        (self.players, self.points) = (picked(&self.players, order), picked(&self.points, order));
+        (self.mean_scores, self.places) = (picked(&self.mean_scores, order), picked(&self.places, order));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    /// How many are still in after it.
+    left: usize,
+    pub tables: usize,
+    byes: usize,
+}
+
+impl Stage {
+    /// The slots of each tie, from the top of the bracket down.
+    fn ties(self, seats: usize) -> impl Iterator<Item = Vec<usize>> {
+        let Self { tables, byes, .. } = self;
+        let slots = move |best: usize| match best.checked_sub(byes) {
+            Some(table) => (0..seats)
+                .map(|row| byes + row * tables + if row % 2 == 0 { table } else { tables - 1 - table })
+                .collect(),
+            None => vec![best],
+        };
+        seeds(byes + tables).into_iter().filter(move |&best| best < byes + tables).map(slots)
+    }
+}
+
+/// The better half of a table goes on, and with an odd number of seats the smaller half. The sizes that this leads
+/// through are worked out backwards from the final, and the first stages send out just enough to reach one.
+pub fn stages(seats: usize, entrants: usize) -> Vec<Stage> {
+    let (stay, mut field, mut stages) = (seats / 2, entrants, Vec::new());
+    while stay > 0 && field >= seats {
+        let sizes = std::iter::successors(Some(seats), |size| Some(size + size / stay * (seats - stay)));
+        let (tables, out) = match sizes.take_while(|&size| size < field).last() {
+            Some(size) => {
+                let tables = (field - size).div_ceil(seats - stay).min(field / seats);
+                (tables, (field - size).min(tables * (seats - stay)))
+            }
+            None => (1, seats - 1),
+        };
+        stages.push(Stage { left: field - out, tables, byes: field - tables * seats });
+        field -= out;
+    }
+    stages
+}
+
+pub fn has_byes(scheme: &Scheme, entrants: usize) -> bool {
+    stages(scheme.seats, entrants).iter().any(|stage| stage.byes > 0)
+}
+
+/// At least so many seeds, from the top of the bracket down. The best two are as far apart as can be.
+fn seeds(places: usize) -> Vec<usize> {
     let mut seeds = vec![0];
     while seeds.len() < places {
         let last = 2 * seeds.len() - 1;
@@ -35,69 +104,85 @@ fn most_rounds(standings: &Standings) -> u32 {
 
 /// Every stage up to the final, as far as it is known.
 pub fn bracket(standings: &Standings) -> Vec<Vec<Tie>> {
-    let mut paired = HashMap::<_, ([Option<EntrantId>; 2], u32)>::new();
+    let mut paired = HashMap::<_, (Players, u32)>::new();
     for pairing in standings.pairings() {
-        let players = [Some(pairing.first), pairing.second];
-        paired.entry((pairing.stage as usize, pairing.position)).or_insert((players, 0)).1 +=
+        paired.entry((pairing.stage as usize, pairing.position)).or_insert((pairing.players, 0)).1 +=
             pairing.rounds.len() as u32;
     }
-    let entrants = standings.names().len();
-    let mut field: Vec<_> =
-        seeds(entrants.next_power_of_two()).into_iter().map(|id| (id < entrants).then_some(id)).collect();
-    let mut stages = Vec::new();
-    while field.len() > 1 {
-        let stage = stages.len();
-        let tie = |(position, &players): (usize, &[Option<EntrantId>; 2])| {
-            let rounds = paired.get(&(stage, position)).map_or(0, |&(_, rounds)| rounds);
-            let tie = with_result(
-                Tie { players, is_bye: stage == 0 && players[1].is_none(), rounds, ..Tie::default() },
+    let (seats, entrants) = (standings.scheme().seats, standings.names().len());
+    let (stages, mut field) = (stages(seats, entrants), Vec::from_iter((0..entrants).map(Some)));
+    let mut bracket = Vec::new();
+    for (number, stage) in stages.iter().enumerate() {
+        // Once the next stage is paired, that decides who went on, even if a result is corrected later.
+        let mut next = vec![None; stage.left];
+        for (position, slots) in
+            stages.get(number + 1).into_iter().flat_map(|next| next.ties(seats)).enumerate()
+        {
+            let players = paired.get(&(number + 1, position)).into_iter().flat_map(|(players, _)| *players);
+            slots.into_iter().zip(players).for_each(|(slot, id)| next[slot] = Some(id));
+        }
+        let tie = |(position, slots): (usize, Vec<usize>)| {
+            let players = (0..seats).map(|seat| field[*slots.get(seat)?]).collect();
+            let rounds = paired.get(&(number, position)).map_or(0, |&(_, rounds)| rounds);
+            let kept: Vec<_> = slots.iter().copied().filter(|&slot| slot < stage.left).collect();
+            let mut tie = with_result(
+                Tie { players, is_bye: slots.len() == 1, rounds, ..Tie::default() },
+                kept.len(),
                 standings,
             );
-            // Once the next stage is paired, that decides who went on, even if a result is corrected later.
-            let went_on =
-                paired.get(&(stage + 1, position / 2)).and_then(|(players, _)| players[position % 2]);
-            Tie { winner: went_on.or(tie.winner), ..tie }
+            if let Some(went_on) = kept.iter().map(|&slot| next[slot]).collect() {
+                tie.went_on = went_on;
+            }
+            kept.into_iter().zip(&tie.went_on).for_each(|(slot, &id)| next[slot] = Some(id));
+            tie
         };
-        let ties: Vec<_> = field.as_chunks().0.iter().enumerate().map(tie).collect();
-        field = ties.iter().map(|tie| tie.winner).collect();
-        stages.push(ties);
+        bracket.push(stage.ties(seats).enumerate().map(tie).collect());
+        field = next;
     }
-    stages
+    bracket
 }
 
-fn with_result(tie: Tie, standings: &Standings) -> Tie {
-    let [Some(a), Some(b)] = tie.players else {
-        return Tie { winner: tie.players[0].filter(|_| tie.is_bye), ..tie };
+/// A tie is played again while the last who would go on is level with the first who would not. In the end the
+/// better seed goes on.
+fn with_result(tie: Tie, going_on: usize, standings: &Standings) -> Tie {
+    let table: Players = tie.players.iter().flatten().copied().collect();
+    let totals: Vec<_> =
+        tie.players.iter().map(|id| id.map(|id| standings.at_table(table, id)).unwrap_or_default()).collect();
+    let merits: Vec<_> = totals.iter().map(|totals| standings.merit_of(totals)).collect();
+    let mut order: Vec<_> = (0..merits.len()).collect();
+    order.sort_by_key(|&at| (Reverse(merits[at]), tie.players[at]));
+    let is_played = tie.rounds > 0 && totals[0].score.played() >= standings.scheme().results_in(tie.rounds);
+    let is_level = merits[order[going_on - 1]] == merits[order[going_on]];
+    let went_on = if tie.is_bye {
+        table.to_vec()
+    } else if is_played && (!is_level || tie.rounds >= most_rounds(standings) || standings.is_closed()) {
+        order[..going_on].iter().filter_map(|&at| tie.players[at]).collect()
+    } else {
+        Vec::new()
     };
-    let score = standings.against(a, b);
-
-    let is_played = tie.rounds > 0 && score.played() >= standings.scheme().results_in(tie.rounds);
-    let winner = match score.wins.cmp(&score.losses) {
-        _ if !is_played => None,
-        Ordering::Greater => Some(a),
-        Ordering::Less => Some(b),
-        Ordering::Equal => {
-            (tie.rounds >= most_rounds(standings) || standings.is_closed()).then_some(a.min(b))
-        }
-    };
-    Tie { half_points: [score.half_points(), score.reversed().half_points()], winner, ..tie }
+    Tie {
+        points: totals.iter().map(|totals| as_points(totals.points)).collect(),
+        mean_scores: totals.iter().map(|totals| standings.mean_of(totals)).collect(),
+        places: places(&merits),
+        went_on,
+        ..tie
+    }
 }
 
 /// Schedules tie-breaks for the ties that are level, or else pairs the next stage.
 pub fn pair_stage(standings: &Standings) -> Vec<Pairing> {
     let (bracket, scheme) = (bracket(standings), standings.scheme());
-    let is_open = |tie: &Tie| tie.winner.is_none() || tie.rounds == 0;
+    let is_open = |tie: &Tie| tie.went_on.is_empty() || tie.rounds == 0;
     let Some(stage) = bracket.iter().position(|ties| ties.iter().any(is_open)) else { return Vec::new() };
     let pairing = |(position, tie): (usize, &Tie)| {
         let start = stage as u32 * most_rounds(standings) + tie.rounds;
         let rounds = start..start + if tie.rounds == 0 { scheme.rounds } else { scheme.setups as u32 };
-        Some(Pairing {
+        Pairing {
             stage: stage as u32,
             position,
-            first: tie.players[0]?,
-            second: tie.players[1],
+            players: tie.players.iter().flatten().copied().collect(),
             rounds,
-        })
+        }
     };
-    bracket[stage].iter().enumerate().filter(|(_, tie)| is_open(tie)).filter_map(pairing).collect()
+    bracket[stage].iter().enumerate().filter(|(_, tie)| is_open(tie)).map(pairing).collect()
 }

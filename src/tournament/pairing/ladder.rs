@@ -1,8 +1,8 @@
-//! Pairs a ladder. Idle entrants are sorted by rating, shifted a little at random, and paired with their neighbours.
+//! Pairs a ladder. Idle entrants are sorted by rating, shifted a little at random, and seated with their neighbours.
 
 use super::Readiness;
 use crate::tournament::rating::strengths;
-use crate::tournament::{EntrantId, Standings};
+use crate::tournament::{Players, Standings};
 use crate::util::random::Random;
 
 /// The most places by which an entrant is shifted.
@@ -27,10 +27,12 @@ impl Ladder {
         standings: &Standings,
         readiness: &[Readiness],
         random: &mut Random,
-    ) -> Vec<(EntrantId, Option<EntrantId>)> {
+    ) -> Vec<Players> {
+        let seats = standings.scheme().seats;
         let mut idle: Vec<_> = (0..readiness.len()).filter(|&id| readiness[id] == Readiness::Idle).collect();
-        // Without waiting for most of the field, the two who finish first would only ever meet each other.
-        if idle.len() < 2 || idle.len() <= readiness.iter().filter(|&&state| state == Readiness::Busy).count()
+        // Without waiting for most of the field, those who finish first would only ever meet each other.
+        if idle.len() < seats
+            || idle.len() <= readiness.iter().filter(|&&state| state == Readiness::Busy).count()
         {
             return Vec::new();
         }
@@ -40,7 +42,7 @@ impl Ladder {
             self.sat_out.resize(readiness.len(), 0);
         }
         random.shuffle(&mut idle);
-        if idle.len() % 2 == 1 {
+        for _ in 0..idle.len() % seats {
             let turn = (0..idle.len()).min_by_key(|&at| self.sat_out[idle[at]]).unwrap_or(0);
             self.sat_out[idle.swap_remove(turn)] = standings.stages() + 1;
         }
@@ -51,6 +53,6 @@ impl Ladder {
         };
         let mut order: Vec<_> = idle.iter().enumerate().map(|(place, &id)| (shifted(place), id)).collect();
         order.sort_unstable();
-        order.as_chunks().0.iter().map(|&[(_, first), (_, second)]| (first, Some(second))).collect()
+        order.chunks(seats).map(|table| table.iter().map(|&(_, id)| id).collect()).collect()
     }
 }

@@ -5,6 +5,11 @@
 pub mod knockout;
 mod ladder;
 pub mod swiss;
+mod swiss_tables;
+#[cfg(test)]
+mod table_tests;
+#[cfg(test)]
+mod test_event;
 #[cfg(test)]
 mod tests;
 
@@ -35,18 +40,19 @@ impl Pairer {
     pub fn next(&mut self, standings: &Standings, readiness: &[Readiness]) -> Vec<Pairing> {
         let (scheme, stage) = (standings.scheme(), standings.stages());
         let mut random = Random::new(derive_seed(&[scheme.seed, stage.into()]));
-        let pairs = match scheme.format.system {
+        let tables = match scheme.format.system {
             System::RoundRobin | System::Gauntlet => Vec::new(),
             System::Knockout => return knockout::pair_stage(standings),
             System::Swiss => swiss::pair_round(standings, readiness, &mut random),
             System::Ladder => self.ladder.pair_idle(standings, readiness, &mut random),
         };
-        // A ladder stops when its round numbers run out, after a billion pairs.
-        let end = (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / 2);
-        let pairing = |(position, (first, second))| {
-            Some(Pairing { stage, position, first, second, rounds: end? - scheme.rounds..end? })
+        // A ladder stops when its round numbers run out, after billions of games.
+        let end =
+            (stage + 1).checked_mul(scheme.rounds).filter(|&end| end < u32::MAX / scheme.set_size() as u32);
+        let pairing = |(position, players)| {
+            Some(Pairing { stage, position, players, rounds: end? - scheme.rounds..end? })
         };
-        pairs.into_iter().enumerate().filter_map(pairing).collect()
+        tables.into_iter().enumerate().filter_map(pairing).collect()
     }
 }
 
@@ -60,7 +66,7 @@ pub fn may_be_paired_later(standings: &Standings) -> Vec<bool> {
         System::Knockout => {
             let mut is_in = vec![false; entrants];
             let open_ties =
-                knockout::bracket(standings).into_iter().flatten().filter(|tie| tie.winner.is_none());
+                knockout::bracket(standings).into_iter().flatten().filter(|tie| tie.went_on.is_empty());
             open_ties.flat_map(|tie| tie.players).flatten().for_each(|id| is_in[id] = true);
             is_in
         }
@@ -70,13 +76,17 @@ pub fn may_be_paired_later(standings: &Standings) -> Vec<bool> {
 /// How many games are yet to be paired, if nobody leaves and no tie is played off.
 pub fn games_yet_to_pair(standings: &Standings) -> u64 {
     let (scheme, entrants) = (standings.scheme(), standings.names().len());
-    let meetings = match scheme.format.system {
+    let tables = match scheme.format.system {
         System::Swiss => {
-            swiss::rounds(scheme, entrants).saturating_sub(standings.stages()) as usize * (entrants / 2)
+            swiss::rounds(scheme, entrants).saturating_sub(standings.stages()) as usize
+                * (entrants / scheme.seats)
         }
-        System::Knockout if standings.stages() == 0 => entrants - 1,
-        System::Knockout => (entrants.next_power_of_two() >> standings.stages()) - 1,
+        System::Knockout => {
+            let later =
+                knockout::stages(scheme.seats, entrants).into_iter().skip(standings.stages() as usize);
+            later.map(|stage| stage.tables).sum()
+        }
         System::RoundRobin | System::Gauntlet | System::Ladder => 0,
     };
-    meetings as u64 * 2 * u64::from(scheme.rounds)
+    (tables * scheme.set_size()) as u64 * u64::from(scheme.rounds)
 }

@@ -1,10 +1,10 @@
-//! Pairs a Swiss round. Neighbours in the standings meet, nobody meets anyone twice, and the bye goes to the lowest
-//! entrant who has had none.
+//! Pairs a Swiss round. Neighbours in the standings meet, and a bye goes to the lowest entrant who has had none.
+//! With two seats nobody meets anyone twice.
 
 use std::cmp::Reverse;
 
-use super::Readiness;
-use crate::tournament::{EntrantId, Scheme, Standings};
+use super::{Readiness, swiss_tables};
+use crate::tournament::{EntrantId, Players, Scheme, Standings};
 use crate::util::random::Random;
 
 /// The most pairs that are tried when the quick ways find no round.
@@ -20,35 +20,47 @@ fn safe_rounds(entrants: usize) -> u32 {
 }
 
 pub fn rounds(scheme: &Scheme, entrants: usize) -> u32 {
-    let usual = (entrants.next_power_of_two().ilog2() + 2).min(safe_rounds(entrants).max(3));
-    scheme.format.rounds.unwrap_or(usual).min(2 * safe_rounds(entrants) - 1)
+    let usual =
+        (entrants.next_power_of_two().ilog2() + 2).min((entrants.div_ceil(scheme.seats) as u32).max(3));
+    let without_repeats =
+        if scheme.seats == 2 { (2 * safe_rounds(entrants)).saturating_sub(1) } else { u32::MAX };
+    scheme.format.rounds.unwrap_or(usual).min(without_repeats)
 }
 
-pub fn pair_round(
-    standings: &Standings,
-    readiness: &[Readiness],
-    random: &mut Random,
-) -> Vec<(EntrantId, Option<EntrantId>)> {
+pub fn pair_round(standings: &Standings, readiness: &[Readiness], random: &mut Random) -> Vec<Players> {
+    let seats = standings.scheme().seats;
     let all_but = |left_out: &[Readiness]| {
         (0..readiness.len()).filter(|&id| !left_out.contains(&readiness[id])).collect::<Vec<_>>()
     };
     // An absent entrant is left out, since it would only give its opponent a win.
     let mut order = all_but(&[Readiness::Withdrawn, Readiness::Absent]);
-    if order.len() < 2 {
+    if order.len() < seats {
         order = all_but(&[Readiness::Withdrawn]);
     }
     let rounds = rounds(standings.scheme(), readiness.len());
-    if order.len() < 2 || standings.stages() >= rounds {
+    if order.len() < seats || standings.stages() >= rounds {
         return Vec::new();
     }
     random.shuffle(&mut order);
-    order.sort_by_key(|&id| Reverse(standings.half_points(id)));
-    let round = Round::new(standings, &order);
-    let planned = (rounds > safe_rounds(order.len())).then(|| round.out_of_a_round_robin(&order)).flatten();
+    order.sort_by_cached_key(|&id| Reverse(standings.merit(id)));
+    if seats == 2 {
+        without_repeats(standings, &order, rounds)
+    } else {
+        swiss_tables::form(standings, &order)
+    }
+}
+
+/// Between two, a round without a repeat can be found whenever there is one.
+fn without_repeats(standings: &Standings, order: &[EntrantId], rounds: u32) -> Vec<Players> {
+    let round = Round::new(standings, order);
+    let planned = (rounds > safe_rounds(order.len())).then(|| round.out_of_a_round_robin(order)).flatten();
     let mut pairs = planned.or_else(|| round.greedily()).or_else(|| round.by_search()).unwrap_or_default();
     pairs.iter_mut().for_each(|pair| pair.sort_unstable());
     pairs.sort_by_key(|&[high, low]| (low == order.len(), high));
-    pairs.into_iter().map(|[high, low]| (order[high], order.get(low).copied())).collect()
+    pairs
+        .into_iter()
+        .map(|pair| pair.iter().filter_map(|&place| order.get(place).copied()).collect())
+        .collect()
 }
 
 struct Round {
@@ -64,7 +76,9 @@ impl Round {
             (vec![None; standings.names().len()], vec![Vec::new(); order.len().next_multiple_of(2)]);
         order.iter().enumerate().for_each(|(place, &id)| places[id] = Some(place));
         for pairing in standings.pairings() {
-            if let Some((a, b)) = places[pairing.first].zip(pairing.second.map_or(bye, |id| places[id])) {
+            if let Some((a, b)) =
+                places[pairing.players[0]].zip(pairing.players.get(1).map_or(bye, |&id| places[id]))
+            {
                 met[a].push(b);
                 met[b].push(a);
             }

@@ -1,5 +1,8 @@
 //! Ratings for a whole field, by maximum likelihood.
 //!
+//! A game counts as a result between each two of its seats. Under the Plackett-Luce model those follow that of
+//! Bradley and Terry, so the fit finds the same strengths at a table of any size.
+//!
 //! A finite difference fits two entrants only if each has taken a point from the other, at least
 //! through a chain of third parties. Such entrants form a *band*, which is fitted exactly. One band
 //! that has swept another is placed as if it had dropped half a point, and marked. Bands with no games
@@ -100,7 +103,8 @@ impl FittedModel {
             .enumerate()
             .for_each(|(band, members)| members.iter().for_each(|&id| band_of[id] = band));
 
-        let has_advantage = standings.scheme().scoring == Scoring::EachGame;
+        let has_advantage =
+            standings.scheme().seats == 2 && standings.scheme().scoring != Scoring::LowerCostOfPair;
         let (mut within, mut between, mut draws_within) =
             (Model { players, seatings: Vec::new(), has_advantage }, Vec::new(), 0.0);
         for (players, score) in seatings {
@@ -142,13 +146,14 @@ impl FittedModel {
     }
 
     /// Half the 95% intervals, in Elo. Draws make results vary less than the model's wins and losses would.
-    fn errors(&self, anchor: Option<EntrantId>) -> Vec<f64> {
+    /// The `dependence` between the results of one game makes them vary more.
+    fn errors(&self, anchor: Option<EntrantId>, dependence: f64) -> Vec<f64> {
         let (_, curvature) = self.within.slope(&self.strengths);
         let dispersion = 1.0 - self.draws_within / 4.0 / (curvature.weights.iter().sum::<f64>() + 0.5);
         let variances = margins::variances(&curvature, &self.bands, anchor);
         variances
             .into_iter()
-            .map(|variance| Z_95 * ELO_PER_LOG_ODDS * (variance * dispersion.max(0.01)).sqrt())
+            .map(|variance| Z_95 * ELO_PER_LOG_ODDS * (variance * dispersion.max(0.01) * dependence).sqrt())
             .collect()
     }
 
@@ -210,7 +215,8 @@ impl Ratings {
         let anchor = names.iter().position(|name| Some(name) == chosen_anchor.name.as_ref()).filter(|id| {
             fitted.within.seatings.iter().chain(&fitted.between).any(|seating| seating.players.contains(id))
         });
-        let (strengths, errors) = (fitted.placed(), has_errors.then(|| fitted.errors(anchor)));
+        let (strengths, errors) =
+            (fitted.placed(), has_errors.then(|| fitted.errors(anchor, standings.dependence())));
         let mut entrants = vec![None; names.len()];
         for (number, group) in (1..).zip(fitted.groups()) {
             let own_anchor = anchor.filter(|&id| group.contains(&fitted.band_of[id]));

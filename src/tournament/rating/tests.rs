@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::game::{Reason, Seat};
 use crate::tournament::Summary;
-use crate::tournament::testing::{field, game, play};
+use crate::tournament::testing::{entered, field, game, play, ranked, scheme, uniform};
 use crate::util::random::Random;
 
 /// Each entrant's rounded rating, bound and group.
@@ -112,6 +112,40 @@ fn the_intervals_cover_the_truth_about_95_times_in_100() {
             );
         }
     }
+}
+
+/// Under the Plackett-Luce model, the places follow the strengths plus noise from Gumbel's distribution.
+#[test]
+fn the_intervals_at_larger_tables_cover_the_truth_about_95_times_in_100() {
+    let mut random = Random::new(1);
+    for (seats, entrants, rounds, runs) in [(3, 5, 2, 200), (4, 6, 2, 170), (8, 8, 8, 130), (16, 16, 2, 60)] {
+        let scheme = crate::tournament::Scheme { rounds, ..scheme(seats, json!({})) };
+        let elo = |id: usize| 300.0 * (id as f64 / (entrants - 1) as f64 - 0.5);
+        let mut covered = 0;
+        for _ in 0..runs {
+            let mut standings = entered(entrants, scheme.clone());
+            for fixture in scheme.shard_plan(entrants).fixtures() {
+                let merits = fixture
+                    .players
+                    .map(|id| Some(elo(id) / ELO_PER_LOG_ODDS - (-uniform(&mut random).ln()).ln()));
+                standings.add(&ranked(fixture.players, fixture.round, &merits));
+            }
+            let Ratings { entrants, advantage, .. } = Ratings::of(&standings);
+            assert_eq!(advantage, None);
+            let covers =
+                |(id, rating): &(usize, &Rating)| (rating.elo - elo(*id)).abs() <= rating.error.unwrap();
+            covered += entrants.iter().flatten().enumerate().filter(covers).count();
+        }
+        let rate = covered as f64 / (runs * entrants) as f64;
+        assert!((0.925..0.975).contains(&rate), "{rate} at {seats} seats");
+    }
+}
+
+#[test]
+fn a_game_for_one_gives_no_rating() {
+    let mut standings = entered(2, scheme(1, json!({})));
+    standings.add(&game([0], 0, None));
+    assert_eq!(Ratings::of(&standings).entrants, [None, None]);
 }
 
 #[test]

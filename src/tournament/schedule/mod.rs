@@ -1,27 +1,32 @@
 //! Which games are still to be played, and which of them can start now.
 
+mod design;
 mod paired_games;
 mod round_robin;
 mod shards;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 use self::paired_games::PairedGames;
 use self::round_robin::RoundRobin;
+pub use self::tables::Tables;
 use super::format::Shard;
-use super::{EntrantId, Fixture, Pairing, Scheme};
+use super::seatings::Seatings;
+use super::{EntrantId, Fixture, Pairing, Players, Scheme};
 
-/// A state machine. Every two who meet get each round from both seats.
+/// A state machine. Every table plays each round in all its seatings.
 pub trait Schedule: Send + Sync {
-    /// Adds an entrant, at any time. It plays nothing until it is given slots.
+    /// Adds a late entrant, if the scheme admits any.
     fn enter(&mut self) -> EntrantId;
 
+    /// An entrant plays nothing until it is given slots.
     fn set_slots(&mut self, entrant: EntrantId, slots: usize);
 
     /// Adds the games of a new pairing.
     fn add(&mut self, _pairing: &Pairing) {}
 
-    /// Drops every pair of games that has not begun.
+    /// Drops every set of games that has not begun.
     fn drop_unstarted_pairs(&mut self) {}
 
     fn total(&self) -> u64;
@@ -32,7 +37,7 @@ pub trait Schedule: Send + Sync {
     /// Whether the entrant has no game in play or to come.
     fn is_done_with(&self, entrant: EntrantId) -> bool;
 
-    /// The entrants with a game in play, or one to come against someone who is here.
+    /// The entrants with a game in play, or one to come at a table where all others are here.
     fn busy(&self) -> Vec<bool>;
 
     /// Hands out a game that can start now.
@@ -51,36 +56,35 @@ pub trait Schedule: Send + Sync {
 }
 
 impl Scheme {
-    /// A schedule with no entrants yet.
-    pub fn schedule(&self) -> Box<dyn Schedule> {
+    pub fn schedule(&self, entrants: usize) -> Box<dyn Schedule> {
         if self.format.is_paired_in_stages() {
-            Box::<PairedGames>::default()
+            Box::new(PairedGames::new(Seatings::of(self), entrants))
         } else {
-            Box::new(RoundRobin::new(self.shard_plan(), self.format.shard.unwrap_or(Shard::WHOLE)))
+            Box::new(RoundRobin::new(
+                self.shard_plan(entrants),
+                self.format.shard.unwrap_or(Shard::WHOLE),
+                entrants,
+            ))
         }
     }
 }
 
-/// Two entrants, the lower number first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Meeting(EntrantId, EntrantId);
-
-/// A game's place in its meeting: twice its round, plus one if the higher number moves first.
+/// A game's place among those of its table: round by round, and within a round by its seating.
 type Leg = u32;
 
-impl Meeting {
-    fn of([a, b]: [EntrantId; 2]) -> Self {
-        Self(a.min(b), a.max(b))
+impl Seatings {
+    /// How many games a table plays in so many rounds.
+    fn legs(self, rounds: u32) -> Leg {
+        rounds.saturating_mul(self.len() as u32)
     }
 
-    fn fixture(self, leg: Leg) -> Fixture {
-        let players = if leg.is_multiple_of(2) { [self.0, self.1] } else { [self.1, self.0] };
-        Fixture { players, round: leg / 2 }
+    fn fixture(self, table: Players, leg: Leg) -> Fixture {
+        Fixture { players: self.row(table, leg as usize % self.len()), round: leg / self.len() as u32 }
     }
-}
 
-fn leg_of(fixture: Fixture) -> Leg {
-    fixture.round * 2 + Leg::from(fixture.players[0] > fixture.players[1])
+    fn leg_of(self, fixture: Fixture) -> Option<Leg> {
+        self.legs(fixture.round).checked_add(self.row_of(fixture.players)? as Leg)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -3,33 +3,42 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Leg, Load, Meeting, Schedule, leg_of};
-use crate::tournament::{EntrantId, Fixture, Pairing};
+use super::{Leg, Load, Schedule};
+use crate::tournament::seatings::Seatings;
+use crate::tournament::{EntrantId, Fixture, Pairing, Players};
 
-#[derive(Default)]
 pub struct PairedGames {
+    seatings: Seatings,
     loads: Vec<Load>,
-    /// The legs that are waiting, as ranges. The key holds a range's start, and the value is its end.
-    waiting: BTreeMap<(Meeting, Leg), Leg>,
+    /// The legs that are waiting, as ranges. The key holds a sorted table and a range's start, and the value is its end.
+    waiting: BTreeMap<(Players, Leg), Leg>,
     total: u64,
     unfinished: u64,
 }
 
 impl PairedGames {
-    fn put(&mut self, meeting: Meeting, legs: Range<Leg>) {
-        self.waiting.insert((meeting, legs.start), legs.end);
-        for player in [meeting.0, meeting.1] {
+    pub fn new(seatings: Seatings, entrants: usize) -> Self {
+        let loads = (0..entrants).map(|_| Load::default()).collect();
+        Self { seatings, loads, waiting: BTreeMap::new(), total: 0, unfinished: 0 }
+    }
+
+    fn put(&mut self, players: Players, legs: Range<Leg>) {
+        self.waiting.insert((players.sorted(), legs.start), legs.end);
+        self.unfinished += legs.len() as u64;
+        for player in players {
             self.loads[player].waiting += legs.len() as u64;
         }
     }
 
     fn claim(&mut self, fixture: Fixture) -> bool {
-        let (meeting, leg) = (Meeting::of(fixture.players), leg_of(fixture));
-        let run = self.waiting.range((meeting, 0)..=(meeting, leg)).next_back();
+        let (table, Some(leg)) = (fixture.players.sorted(), self.seatings.leg_of(fixture)) else {
+            return false;
+        };
+        let run = self.waiting.range((table, 0)..=(table, leg)).next_back();
         let Some((&(_, start), &end)) = run.filter(|&(_, &end)| leg < end) else { return false };
-        self.waiting.remove(&(meeting, start));
+        self.waiting.remove(&(table, start));
         let rest = [start..leg, leg + 1..end].into_iter().filter(|legs| !legs.is_empty());
-        self.waiting.extend(rest.map(|legs| ((meeting, legs.start), legs.end)));
+        self.waiting.extend(rest.map(|legs| ((table, legs.start), legs.end)));
         for player in fixture.players {
             self.loads[player].waiting -= 1;
             self.loads[player].playing += 1;
@@ -49,10 +58,10 @@ impl Schedule for PairedGames {
     }
 
     fn add(&mut self, pairing: &Pairing) {
-        if let Some(players) = pairing.players() {
-            self.put(Meeting::of(players), 2 * pairing.rounds.start..2 * pairing.rounds.end);
-            self.total += 2 * pairing.rounds.len() as u64;
-            self.unfinished += 2 * pairing.rounds.len() as u64;
+        if !pairing.is_bye() {
+            let legs = self.seatings.legs(pairing.rounds.start)..self.seatings.legs(pairing.rounds.end);
+            self.total += legs.len() as u64;
+            self.put(pairing.players, legs);
         }
     }
 
@@ -70,19 +79,20 @@ impl Schedule for PairedGames {
 
     fn busy(&self) -> Vec<bool> {
         let mut busy: Vec<_> = self.loads.iter().map(|load| load.playing > 0).collect();
-        for &(Meeting(a, b), _) in self.waiting.keys() {
-            busy[a] |= self.loads[b].slots > 0;
-            busy[b] |= self.loads[a].slots > 0;
+        for (table, _) in self.waiting.keys() {
+            for &id in table.iter() {
+                busy[id] |= table.iter().all(|&other| other == id || self.loads[other].slots > 0);
+            }
         }
         busy
     }
 
-    /// The earliest leg starts first, so that with few games at once no meeting waits for ever behind newer ones.
+    /// The earliest leg starts first, so that with few games at once no table waits for ever behind newer ones.
     fn start(&mut self) -> Option<Fixture> {
-        let can_start =
-            |&&(Meeting(a, b), _): &&(Meeting, Leg)| self.loads[a].is_free() && self.loads[b].is_free();
-        let &(meeting, leg) = self.waiting.keys().filter(can_start).min_by_key(|(_, leg)| leg / 2)?;
-        Some(meeting.fixture(leg)).filter(|&fixture| self.claim(fixture))
+        let can_start = |(table, _): &&(Players, Leg)| table.iter().all(|&id| self.loads[id].is_free());
+        let round = |(_, leg): &&(Players, Leg)| leg / self.seatings.len() as u32;
+        let &(table, leg) = self.waiting.keys().filter(can_start).min_by_key(round)?;
+        Some(self.seatings.fixture(table, leg)).filter(|&fixture| self.claim(fixture))
     }
 
     fn finish(&mut self, fixture: Fixture) {
@@ -98,8 +108,9 @@ impl Schedule for PairedGames {
     }
 
     fn reopen(&mut self, fixture: Fixture) {
-        self.unfinished += 1;
-        self.put(Meeting::of(fixture.players), leg_of(fixture)..leg_of(fixture) + 1);
+        if let Some(leg) = self.seatings.leg_of(fixture) {
+            self.put(fixture.players, leg..leg + 1);
+        }
     }
 
     fn restore(&mut self, fixture: Fixture) -> bool {

@@ -1,19 +1,16 @@
 //! A round robin or a gauntlet, or a shard of one, whose games are all known. It keeps a counter for
-//! every two entrants, not a list of games, so a million games cost no more memory than ten.
+//! every table, not a list of games, so a million games cost no more memory than ten.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shards::{ShardGames, ShardPlan};
-use super::{Load, Meeting, Schedule, leg_of};
+use super::{Load, Schedule};
 use crate::tournament::format::Shard;
 use crate::tournament::{EntrantId, Fixture};
 
-impl Meeting {
-    fn index(self) -> usize {
-        self.1 * (self.1 - 1) / 2 + self.0
-    }
-}
+/// A table's number in the plan.
+type Table = usize;
 
 #[derive(Debug)]
 pub struct RoundRobin {
@@ -21,90 +18,113 @@ pub struct RoundRobin {
     shard: Shard,
     total: u64,
     loads: Vec<Load>,
-    /// For each meeting, how many of this shard's last legs have never been started.
+    /// For each table, how many of this shard's last legs have never been started.
     unstarted: Vec<u32>,
     /// The places of earlier legs that are still to be played: void, or missing from a merge.
-    to_replay: BTreeMap<Meeting, BTreeSet<u32>>,
+    to_replay: BTreeMap<Table, BTreeSet<u32>>,
     /// The entrants who may have a game to start, busiest first. Every game that can start has a player here.
     candidates: BTreeSet<(Reverse<u64>, EntrantId)>,
-    /// Meetings with half a pair played. They are finished first, which keeps early standings fair.
-    half_done: Vec<Meeting>,
+    /// Tables with part of a set played. They are finished first, which keeps early standings fair.
+    part_done: Vec<Table>,
     unfinished: u64,
 }
 
 impl RoundRobin {
-    pub fn new(plan: ShardPlan, shard: Shard) -> Self {
-        Self {
+    pub fn new(plan: ShardPlan, shard: Shard, entrants: usize) -> Self {
+        let mut schedule = Self {
+            unstarted: Vec::with_capacity(plan.tables.len()),
             plan,
             shard,
             total: 0,
-            loads: Vec::new(),
-            unstarted: Vec::new(),
+            loads: (0..entrants).map(|_| Load::default()).collect(),
             to_replay: BTreeMap::new(),
             candidates: BTreeSet::new(),
-            half_done: Vec::new(),
+            part_done: Vec::new(),
             unfinished: 0,
+        };
+        schedule.add_new_tables();
+        schedule
+    }
+
+    fn add_new_tables(&mut self) {
+        for table in self.unstarted.len()..self.plan.tables.len() {
+            let legs = self.shard_games(table).len();
+            self.unstarted.push(legs);
+            (self.total, self.unfinished) = (self.total + u64::from(legs), self.unfinished + u64::from(legs));
+            for &player in self.plan.tables.players(table).iter() {
+                self.update(player, |load| load.waiting += u64::from(legs));
+            }
         }
     }
 
-    fn shard_games(&self, meeting: Meeting) -> ShardGames {
-        self.plan.shard_games(meeting, self.shard)
+    fn shard_games(&self, table: Table) -> ShardGames {
+        self.plan.shard_games(table, self.shard)
     }
 
-    fn first_unstarted(&self, meeting: Meeting) -> u32 {
-        self.shard_games(meeting).len() - self.unstarted[meeting.index()]
+    fn first_unstarted(&self, table: Table) -> u32 {
+        self.shard_games(table).len() - self.unstarted[table]
     }
 
-    fn queue_replay(&mut self, meeting: Meeting, places: impl IntoIterator<Item = u32>) {
+    /// A game's table, and its place among this shard's legs there.
+    fn find(&self, fixture: Fixture) -> Option<(Table, u32)> {
+        let (table, leg) = self.plan.find(fixture)?;
+        Some((table, self.shard_games(table).place_of(leg)?))
+    }
+
+    fn queue_replay(&mut self, table: Table, places: impl IntoIterator<Item = u32>) {
         for place in places {
-            self.to_replay.entry(meeting).or_default().insert(place);
+            self.to_replay.entry(table).or_default().insert(place);
         }
     }
 
-    fn claim(&mut self, fixture: Fixture) -> bool {
-        let meeting = Meeting::of(fixture.players);
-        let Some(place) = self.shard_games(meeting).place_of(leg_of(fixture)) else { return false };
-        let next = self.first_unstarted(meeting);
+    fn claim(&mut self, players: &[EntrantId], table: Table, place: u32) -> bool {
+        let next = self.first_unstarted(table);
         if place >= next {
-            self.queue_replay(meeting, next..place);
-            self.unstarted[meeting.index()] -= place + 1 - next;
-        } else if !self.to_replay.get_mut(&meeting).is_some_and(|to_replay| to_replay.remove(&place)) {
+            self.queue_replay(table, next..place);
+            self.unstarted[table] -= place + 1 - next;
+        } else if !self.to_replay.get_mut(&table).is_some_and(|to_replay| to_replay.remove(&place)) {
             return false;
         }
-        for player in fixture.players {
+        for &player in players {
             self.update(player, |load| (load.playing, load.waiting) = (load.playing + 1, load.waiting - 1));
         }
         true
     }
 
-    fn choose_meeting(&mut self) -> Option<Meeting> {
-        while let Some(meeting) = self.half_done.pop() {
-            if self.is_free(meeting.0) && self.is_free(meeting.1) && self.waiting(meeting) > 0 {
-                return Some(meeting);
+    fn choose_table(&mut self) -> Option<Table> {
+        while let Some(table) = self.part_done.pop() {
+            if self.are_free(&self.plan.tables.players(table)) && self.waiting(table) > 0 {
+                return Some(table);
             }
         }
         while let Some(&(_, entrant)) = self.candidates.first() {
-            let opponents = (0..self.loads.len()).filter(|&other| other != entrant && self.is_free(other));
-            let furthest_behind = opponents
-                .map(|other| {
-                    (self.waiting(Meeting::of([entrant, other])), self.loads[other].waiting, Reverse(other))
-                })
-                .max();
+            let mut furthest_behind = None;
+            self.plan.tables.each_of(entrant, |table, players| {
+                if self.are_free(players) {
+                    let games_left: u64 = players.iter().map(|&player| self.loads[player].waiting).sum();
+                    furthest_behind =
+                        furthest_behind.max(Some((self.waiting(table), games_left, Reverse(table))));
+                }
+            });
             match furthest_behind {
-                Some((1.., _, Reverse(other))) => return Some(Meeting::of([entrant, other])),
+                Some((1.., _, Reverse(table))) => return Some(table),
                 _ => self.candidates.pop_first(),
             };
         }
         None
     }
 
-    fn waiting(&self, meeting: Meeting) -> u32 {
-        self.unstarted[meeting.index()]
-            + self.to_replay.get(&meeting).map_or(0, |to_replay| to_replay.len() as u32)
+    fn waiting(&self, table: Table) -> u32 {
+        self.unstarted[table] + self.to_replay.get(&table).map_or(0, |to_replay| to_replay.len() as u32)
     }
 
-    fn is_free(&self, entrant: EntrantId) -> bool {
-        self.loads[entrant].is_free()
+    fn are_free(&self, players: &[EntrantId]) -> bool {
+        players.iter().all(|&player| self.loads[player].is_free())
+    }
+
+    fn release(&mut self, players: &[EntrantId]) {
+        self.unfinished -= 1;
+        players.iter().for_each(|&player| self.update(player, |load| load.playing -= 1));
     }
 
     fn update(&mut self, entrant: EntrantId, change: impl FnOnce(&mut Load)) {
@@ -119,34 +139,29 @@ impl RoundRobin {
 
 impl Schedule for RoundRobin {
     fn enter(&mut self) -> EntrantId {
-        let (id, mut waiting) = (self.loads.len(), 0);
-        for other in 0..id.min(self.plan.challengers) {
-            let legs = self.shard_games(Meeting(other, id)).len();
-            self.unstarted.push(legs);
-            self.update(other, |load| load.waiting += u64::from(legs));
-            waiting += u64::from(legs);
-        }
-        self.unstarted.resize(Meeting(0, id + 1).index(), 0);
-        self.loads.push(Load { waiting, ..Load::default() });
-        self.unfinished += waiting;
-        self.total += waiting;
-        id
+        self.loads.push(Load::default());
+        self.plan.tables.enter();
+        self.add_new_tables();
+        self.loads.len() - 1
     }
 
     fn set_slots(&mut self, entrant: EntrantId, slots: usize) {
         self.update(entrant, |load| load.slots = slots);
     }
 
-    /// Only a match between two is ever cut short, and never a shard of one.
+    /// Only a sequential test is ever cut short, and it has no shards. With one seat, a round has begun once either
+    /// entrant has started it.
     fn drop_unstarted_pairs(&mut self) {
-        let [unstarted] = &mut self.unstarted[..] else { return };
-        let dropped = *unstarted / 2 * 2;
-        *unstarted -= dropped;
+        let set_size = self.plan.seatings.len() as u32;
+        let dropped = self.unstarted.iter().min().map_or(0, |unstarted| unstarted / set_size * set_size);
         self.plan.legs -= dropped;
-        (self.total, self.unfinished) =
-            (self.total - u64::from(dropped), self.unfinished - u64::from(dropped));
-        for entrant in 0..2 {
-            self.update(entrant, |load| load.waiting -= u64::from(dropped));
+        for table in 0..self.unstarted.len() {
+            self.unstarted[table] -= dropped;
+            (self.total, self.unfinished) =
+                (self.total - u64::from(dropped), self.unfinished - u64::from(dropped));
+            for player in self.plan.tables.players(table) {
+                self.update(player, |load| load.waiting -= u64::from(dropped));
+            }
         }
     }
 
@@ -167,28 +182,26 @@ impl Schedule for RoundRobin {
     }
 
     fn start(&mut self) -> Option<Fixture> {
-        let meeting = self.choose_meeting()?;
-        let to_replay = self.to_replay.get(&meeting).and_then(BTreeSet::first).copied();
-        let place = to_replay.unwrap_or_else(|| self.first_unstarted(meeting));
-        let fixture = meeting.fixture(self.shard_games(meeting).leg_at(place));
-        self.claim(fixture);
-        Some(fixture)
+        let table = self.choose_table()?;
+        let to_replay = self.to_replay.get(&table).and_then(BTreeSet::first).copied();
+        let place = to_replay.unwrap_or_else(|| self.first_unstarted(table));
+        let players = self.plan.tables.players(table);
+        self.claim(&players, table, place);
+        Some(self.plan.seatings.fixture(players, self.shard_games(table).leg_at(place)))
     }
 
     fn finish(&mut self, fixture: Fixture) {
-        self.unfinished -= 1;
-        for player in fixture.players {
-            self.update(player, |load| load.playing -= 1);
-        }
-        let meeting = Meeting::of(fixture.players);
-        if self.waiting(meeting) % 2 == 1 {
-            self.half_done.push(meeting);
-        }
+        self.release(&fixture.players);
+        let is_part_done =
+            |&table: &Table| !self.waiting(table).is_multiple_of(self.plan.seatings.len() as u32);
+        let table = self.plan.tables.number_of(fixture.players).filter(is_part_done);
+        self.part_done.extend(table);
     }
 
     fn void(&mut self, fixture: Fixture) {
-        let meeting = Meeting::of(fixture.players);
-        self.queue_replay(meeting, self.shard_games(meeting).place_of(leg_of(fixture)));
+        if let Some((table, place)) = self.find(fixture) {
+            self.queue_replay(table, [place]);
+        }
         for player in fixture.players {
             self.update(player, |load| (load.playing, load.waiting) = (load.playing - 1, load.waiting + 1));
         }
@@ -203,13 +216,10 @@ impl Schedule for RoundRobin {
     }
 
     fn restore(&mut self, fixture: Fixture) -> bool {
-        let meeting = Meeting::of(fixture.players);
-        let exists =
-            meeting.0 < meeting.1 && meeting.1 < self.loads.len() && fixture.round < self.plan.legs / 2;
-        let claimed = exists && self.claim(fixture);
+        let claimed =
+            self.find(fixture).is_some_and(|(table, place)| self.claim(&fixture.players, table, place));
         if claimed {
-            self.finish(fixture);
-            self.half_done.clear();
+            self.release(&fixture.players);
         }
         claimed
     }
