@@ -63,7 +63,7 @@ roomTest("a knockout of tables for four shows who goes on, and sixteen seats fit
 
   const overflows = () => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
   await page.goto(`${url}#/event/2`);
-  await page.locator(".placings li").nth(15).waitFor();
+  await shows(page, "and 12 more");
   assert.equal(await overflows(), false);
   await page.getByRole("link", { name: /^Game/ }).first().click();
   await page.locator(".seat").nth(15).waitFor();

@@ -65,6 +65,14 @@ export function brief(value) {
 }
 
 /**
+ * Points to two decimals, since those for a place at a large table may be any fraction.
+ * @param {number} points
+ */
+export function rounded(points) {
+  return Number(points.toFixed(2));
+}
+
+/**
  * What the standings' mean is called, if they are ranked by one.
  * @param {Ranking} ranking
  */

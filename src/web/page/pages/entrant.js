@@ -34,7 +34,10 @@ export function entrantPage(event, id, against) {
     `#/event/${event}/entrant/${id}`,
     `event=${event}&entrant=${id}${against ? `&opponent=${against}` : ""}`,
   ];
-  const [games, forfeits] = [new GameTable(query, 15), new GameTable(`${query}&forfeits=true`, 8)];
+  const [games, forfeits] = [
+    new GameTable(query, 15, Number(id)),
+    new GameTable(`${query}&forfeits=true`, 8, Number(id)),
+  ];
   const load = async () => {
     [entrant] = await Promise.all([request(`events/${event}/entrants/${id}`), games.load(), forfeits.load()]);
   };

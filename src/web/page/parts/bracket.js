@@ -1,7 +1,7 @@
 // A knockout's bracket.
 
 import { h } from "../dom.js";
-import { brief } from "../format.js";
+import { brief, rounded } from "../format.js";
 import { entrantLink } from "./common.js";
 
 const LAST_STAGES = ["Final", "Semi-finals", "Quarter-finals"];
@@ -11,7 +11,7 @@ const LAST_STAGES = ["Final", "Semi-finals", "Quarter-finals"];
  * @param {number} place
  */
 function figure({ mean_scores: means, points }, place) {
-  return means ? brief(means[place]) : points[place];
+  return means ? brief(means[place]) : rounded(points[place]);
 }
 
 /**

@@ -5,6 +5,9 @@ import { request } from "../api.js";
 import { brief, isForfeit, ordinal, shownScores } from "../format.js";
 import { badge, table } from "./common.js";
 
+/** A list names only the best of a larger table. */
+const PLAYERS_SHOWN = 4;
+
 /**
  * @param {GameRow} game
  * @param {number} seat
@@ -33,8 +36,15 @@ export function seatsByPlace({ players, places }) {
   return [...players.keys()].sort((a, b) => (places ? places[a] - places[b] : 0));
 }
 
-/** @param {GameRow} game */
-function manyPlayers(game) {
+/**
+ * @param {GameRow} game
+ * @param {number | undefined} entrant It is shown whatever its place.
+ */
+function manyPlayers(game, entrant) {
+  const shown = seatsByPlace(game).filter(
+    (seat, at) => at < PLAYERS_SHOWN || game.entrants[seat] === entrant,
+  );
+  const more = game.players.length - shown.length;
   const item = (/** @type {number} */ seat) =>
     h(
       "li",
@@ -43,7 +53,7 @@ function manyPlayers(game) {
       h(game.players[seat] === game.winner ? "b.name" : "span.name", {}, game.players[seat]),
       score(game, seat),
     );
-  return h("ul.placings", {}, seatsByPlace(game).map(item));
+  return h("ul.placings", {}, shown.map(item), more > 0 && h("li.faint", {}, `and ${more} more`));
 }
 
 export class GameTable {
@@ -55,8 +65,10 @@ export class GameTable {
   /**
    * @param {string} query
    * @param {number} size
+   * @param {number} [entrant] Whose games these are.
    */
-  constructor(query, size) {
+  constructor(query, size, entrant) {
+    this.entrant = entrant;
     this.route = `games?${query}&limit=${size}`;
   }
 
@@ -78,7 +90,7 @@ export class GameTable {
       cells: [
         h("a", { href: `#/game/${game.id}` }, `Game\u00a0${game.id}`),
         [
-          game.players.length > 2 ? manyPlayers(game) : fewPlayers(game),
+          game.players.length > 2 ? manyPlayers(game, this.entrant) : fewPlayers(game),
           game.live
             ? badge("live")
             : (game.reason !== "rules" ||

@@ -26,7 +26,7 @@ function finish({ players, winner, places = [], forfeits = [], cost }, seat) {
   if (players.length !== 2 && forfeits.some((forfeit) => forfeit.seat === seat)) return "forfeited";
   if (players.length === 1) return "finished";
   if (winner === players[seat]) return "won";
-  if (players.length > 2) return ordinal(places[seat]);
+  if (players.length > 2) return `${ordinal(places[seat])} place`;
   if (winner !== null || forfeits.length > 0) return "lost";
   return cost === undefined ? "drew" : "";
 }

@@ -1,7 +1,7 @@
 // The table of an event's standings.
 
 import { h } from "../dom.js";
-import { brief, capitalised, eloInWords, meanName, shareInPercent } from "../format.js";
+import { brief, capitalised, eloInWords, meanName, rounded, shareInPercent } from "../format.js";
 import { badge, entrantLink, table } from "./common.js";
 
 const TIE_BREAKS = { head_to_head: "H2H", sonneborn_berger: "SB", buchholz: "Buch" };
@@ -53,9 +53,9 @@ export function standings(event, places) {
       (place) => h(byScore ? "b" : "span", {}, shareInPercent(place.share)),
       mean === null,
     ],
-    ["#Points", (place) => h("b", {}, place.points), byPoints],
+    ["#Points", (place) => h("b", {}, rounded(place.points)), byPoints],
     ...event.tie_breaks.map(
-      (key) => /** @type {(typeof all)[0]} */ ([`#~${TIE_BREAKS[key]}`, (place) => place[key]]),
+      (key) => /** @type {(typeof all)[0]} */ ([`#~${TIE_BREAKS[key]}`, (place) => rounded(place[key])]),
     ),
     [
       isLadder ? "#Elo" : "#~Elo",
