@@ -6,6 +6,7 @@ mod protocol;
 pub mod rules;
 
 use super::GameSpec;
+use super::spec::GamePage;
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 use crate::game::protocol::Protocol;
@@ -17,6 +18,7 @@ const PROTOCOLS: &[&Protocol] = &[&protocol::LINES];
 pub static SPEC: GameSpec = GameSpec {
     is_hidden: true,
     deals_secrets: true,
+    page: GamePage { scripts: &[include_str!("board.js")], ..GamePage::NONE },
     ..GameSpec::new(
         "custom",
         "Custom game",
