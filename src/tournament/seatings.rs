@@ -19,6 +19,7 @@ impl Scheme {
     }
 
     /// The seatings of one set. The order in which `table` lists its entrants does not matter.
+    #[cfg(test)]
     pub fn seatings(&self, table: Players) -> impl Iterator<Item = Players> + use<> {
         let seatings = Seatings::of(self);
         (0..seatings.len()).map(move |row| seatings.row(table, row))

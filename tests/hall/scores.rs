@@ -17,7 +17,7 @@ while IFS= read -r line; do
     seat=${line#*seat\":}; seat=${seat%%[,\}]*}
     move=${line#*move\":\"}; move=${move%%\"*}
     case $line in
-        *'"hello"'*) echo '{"title":"Digits","seats":SEATS,GREETING}' ;;
+        *'"hello"'*) echo '{"title":"Digits","hidden":false,"seats":SEATS,GREETING}' ;;
         *'"start"'*) turn=0 scores= out0= out1= out2= out3=; next ;;
         *'"forfeit"'*) eval out$seat=1; next ;;
         *) case $move in
@@ -89,7 +89,7 @@ fn an_event_is_ranked_by_mean_score_or_by_lowest_cost() {
     );
     assert_says(
         room.run("export csv --standings").ok().stdout,
-        &["group,mean_score,mean_margin\r\n1,bob,", ",8,0\r\n"],
+        &["group,mean_score,mean_margin\n1,bob,", ",8,0\n"],
     );
 
     let by_cost = play(&four(3, r#""ranking":"cost""#), "--json");
@@ -189,7 +189,7 @@ fn moves_and_logs_stay_hidden_while_someone_has_yet_to_play_the_same_deal() {
     let exported = || {
         room.run("export feedback --event-id 1 -o pages").ok();
         (
-            room.run("export csv").ok().stdout.contains(",8,8,1\r\n"),
+            room.run("export csv").ok().stdout.contains(",8,8,1\n"),
             room.read("pages/bob.html").contains("name a digit"),
         )
     };
@@ -215,4 +215,22 @@ fn no_name_leaks_through_the_words_of_a_second_forfeit() {
     let page = room.read("pages/bob.html");
     assert_says(&page, &["bob-wrote-this", "Ant", "Mean score"]);
     assert!(!page.contains("ann-wrote-this"));
+}
+
+#[test]
+fn under_aliases_a_table_of_a_knockout_is_listed_by_public_numbers() {
+    let room = four(4, BY_SCORE);
+    room.write("aliases.csv", "name,alias\nann,Ant\nbob,Bee\ncid,Cat\ndee,Doe\n");
+    let flags = "--format knockout --aliases aliases.csv --web-port 0 --stay --json";
+    let mut hall = room.start(&format!("local list 1 {DIGITS} {flags}"));
+    let port = hall.await_event("listening")["web_port"].as_u64().unwrap() as u16;
+    hall.await_event("standings");
+    let response = crate::support::get(port, "/api/events/1");
+    let event: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+    let table = &event["bracket"][0][0];
+    assert_eq!((&table["entrants"], &table["went_on"]), (&json!([0, 1, 2, 3]), &json!(["Bee"])));
+    for (at, alias) in table["players"].as_array().unwrap().iter().enumerate() {
+        let mean = json!({"Ant": 2.0, "Bee": 8.0, "Cat": 5.0, "Doe": 3.0})[alias.as_str().unwrap()].take();
+        assert_eq!(table["mean_scores"][at], mean);
+    }
 }

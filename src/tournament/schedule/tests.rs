@@ -114,9 +114,8 @@ fn a_gauntlet_has_a_challenger_at_every_table_and_treats_the_others_alike() {
             let met = meetings(&tables, entrants);
             assert!(tables.iter().all(|table| table[0] < challengers));
             assert!((challengers..entrants).all(|id| met[id][id] == met[entrants - 1][entrants - 1]));
-            for id in 0..challengers {
-                let (least, most) =
-                    range((0..entrants).filter(|&other| other != id).map(|other| met[id][other]));
+            for (id, row) in met.iter().enumerate().take(challengers) {
+                let (least, most) = range((0..entrants).filter(|&other| other != id).map(|other| row[other]));
                 assert!(
                     least >= 1 && most <= challengers * least,
                     "{entrants} at {seats}: {least} to {most}"

@@ -62,7 +62,9 @@ impl Standings {
             let points = self.place_points.units(outcome, seat);
             self.award(&fixture.players, id, outcome.finish(seat), points);
             part.shares = part.shares.with_score(self.place_points.share(points, 1).unwrap_or(0.0));
-            self.shares[id].update(before.shares, part.shares);
+            if !self.has_scores {
+                self.shares[id].update(before.shares, part.shares);
+            }
         }
     }
 

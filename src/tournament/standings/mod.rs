@@ -37,6 +37,7 @@ pub struct Standings {
     at_tables: HashMap<(Players, EntrantId), Totals>,
     sets: Sets,
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
+    /// Whether the means are of the game's own scores.
     has_scores: bool,
     /// What a seat that left early counts with, in an event that is ranked by a mean.
     worst: Option<f64>,
@@ -134,11 +135,6 @@ impl Standings {
     /// How often the entrant left a game before its end.
     pub fn exits(&self, entrant: EntrantId) -> u64 {
         self.totals[entrant].exits
-    }
-
-    /// Whether the means are of the game's own scores.
-    pub fn has_scores(&self) -> bool {
-        self.has_scores
     }
 
     /// What a seat that left early counts with, in an event that is ranked by a mean.
