@@ -184,7 +184,7 @@ mod fair_cpu {
         room.run("local list 1 -b 3 -j 1 --pin").ok();
         let cores = ["a.core", "b.core"].map(|file| room.read(file).trim().parse::<u32>().unwrap());
         assert_ne!(cores[0], cores[1]);
-        room.run("local list 1 -b 3 -j 9999 --pin").fails(2, &["two cores a game", "lower -j"]);
+        room.run("local list 1 -b 3 -j 9999 --pin").fails(2, &["a core for each seat", "lower -j"]);
     }
 
     #[test]

@@ -106,7 +106,7 @@ fn a_referees_fault_voids_the_game_which_is_played_again() {
         ("exit 3", "exited with status 3"),
         ("sleep 600", "gave no answer within 3 s"),
         ("echo hm; continue", "answered `hm`"),
-        ("yes | tr -d '\\n'", "more than 64 KiB"),
+        ("yes | tr -d '\\n'", "more than 1 MiB"),
         ("{ turn 1; turn 1; } > twice; cat twice; continue", "unasked"),
     ] {
         let room =
@@ -125,7 +125,7 @@ fn a_game_without_end_is_void() {
     ));
     let ended = room.run(&format!("referee bot:random bot:random {NIM} --json")).ok();
     assert_eq!(ended.reasons(), ["rules"]);
-    assert_says(&ended.stderr, &["will be played again", "must end within 10000 moves"]);
+    assert_says(&ended.stderr, &["will be played again", "must end within 100000 moves"]);
 }
 
 #[test]

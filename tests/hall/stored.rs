@@ -2,10 +2,14 @@
 
 use std::fs;
 
-use crate::support::{Room, assert_says};
+use serde_json::{Value, json};
+
+use crate::support::{Room, agent_text, assert_says};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
+const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
+const FORMAT_4: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-4");
 const DATABASE: &str = "matchhall-data/matchhall.db";
 
 fn room_with(fixture: &str) -> Room {
@@ -14,7 +18,25 @@ fn room_with(fixture: &str) -> Room {
     room
 }
 
-/// Later releases may add fields, but each one that was reported must still be.
+/// Later releases may add fields at any depth, but each one that was reported must still be.
+#[track_caller]
+fn assert_holds(reported: &Value, expected: &Value, path: &str) {
+    match (reported, expected) {
+        (Value::Object(reported), Value::Object(expected)) => {
+            expected
+                .iter()
+                .for_each(|(key, value)| assert_holds(&reported[key], value, &format!("{path}.{key}")));
+        }
+        (Value::Array(reported), Value::Array(expected)) if reported.len() == expected.len() => {
+            reported
+                .iter()
+                .zip(expected)
+                .for_each(|(reported, expected)| assert_holds(reported, expected, path));
+        }
+        _ => assert_eq!(reported, expected, "{path}"),
+    }
+}
+
 #[track_caller]
 fn assert_opens_whole(fixture: &str, events: u32) -> Room {
     let room = room_with(fixture);
@@ -25,13 +47,8 @@ fn assert_opens_whole(fixture: &str, events: u32) -> Room {
         questions.map(|question| room.run(&format!("report --json {question}")).ok().stdout).collect();
     assert_eq!(reported.lines().count(), expected.lines().count());
     for (reported, expected) in reported.lines().zip(expected.lines()) {
-        let [reported, expected] =
-            [reported, expected].map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-        expected
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| assert_eq!(&reported[key], value, "{key}"));
+        let [reported, expected] = [reported, expected].map(|line| serde_json::from_str(line).unwrap());
+        assert_holds(&reported, &expected, "");
     }
     room
 }
@@ -62,6 +79,45 @@ fn an_unfinished_event_of_format_1_resumes() {
     let resumed = room.run("local list 1 -b 3 --json").ok();
     assert_eq!((resumed.games().len(), &resumed.games()[0]["id"]), (1, &9.into()));
     room.run("report --json").ok().assert_balanced(2, 1);
+}
+
+#[test]
+fn an_event_of_format_2_resumes_with_its_pairings() {
+    let room = room_with(FORMAT_2);
+    for name in ["ann", "bob", "cid"] {
+        room.script(&format!("class/{name}/run"), &agent_text(name, ""));
+    }
+    room.run("ctl void 3").ok();
+    let command =
+        "local class 1 -b 2 --format swiss --rounds 2 --seed 1 --no-sandbox --accept-changes --json";
+    assert_eq!(room.run(command).ok().only_game()["players"], json!(["ann", "cid"]));
+    assert_eq!(room.run("report --json --event-id 1").ok().games().len(), 4);
+}
+
+#[test]
+fn a_folder_of_format_3_opens_whole_and_resumes() {
+    let room = assert_opens_whole(FORMAT_3, 4);
+    room.write("list", "bot:random\nbot:mcts,playouts=9\nbot:mcts,playouts=5\n");
+    let resumed = room.run("local list 1 -b 3 --format swiss --rounds 2 --seed 1 --json").ok();
+    assert_eq!(resumed.only_game()["id"], 9);
+}
+
+#[test]
+fn games_of_older_formats_gain_the_scores_and_forfeits_that_they_had() {
+    let first_game =
+        |room: &Room, event| room.run(&format!("report --json --event-id {event}")).ok().games().remove(0);
+    assert_eq!(first_game(&room_with(FORMAT_2), 4)["scores"], json!([1.0, -11.0]));
+    let room = room_with(FORMAT_3);
+    let leg = first_game(&room, 2);
+    let cost: f64 = leg["cost"].as_str().unwrap().parse().unwrap();
+    assert_eq!(leg["scores"], json!([cost, -cost]));
+    let lost = first_game(&room, 4);
+    assert_eq!((&lost["places"], &lost["forfeits"][0]["detail"]), (&json!([1, 2]), &lost["detail"]));
+}
+
+#[test]
+fn a_folder_of_format_4_opens_whole() {
+    assert_says(assert_opens_whole(FORMAT_4, 3).run("report --game-id 7").ok().stdout, &["bids [4, 0, 2]"]);
 }
 
 #[test]

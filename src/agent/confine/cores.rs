@@ -12,12 +12,12 @@ pub struct Cores(Vec<Core>);
 pub struct Core(Arc<usize>);
 
 impl Cores {
-    pub fn for_games(games: usize) -> Result<Self, String> {
+    pub fn for_agents(agents: usize) -> Result<Self, String> {
         let cores = os::cores();
-        if cores.len() < 2 * games {
-            let (games, cores) = (count(games, "game"), count(cores.len(), "core"));
+        if cores.len() < agents {
+            let (agents, cores) = (count(agents, "agent"), count(cores.len(), "core"));
             return Err(format!(
-                "--pin takes two cores a game, and there are {cores} for {games} at once; lower -j"
+                "--pin takes a core for each seat, and there are {cores} for {agents} at once; lower -j"
             ));
         }
         Ok(Self(cores.into_iter().map(|number| Core(Arc::new(number))).collect()))

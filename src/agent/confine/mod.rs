@@ -170,7 +170,7 @@ impl Confinement {
         let confinement = Self {
             sandbox: options.sandbox(submissions, private)?,
             sandboxes_all: options.sandbox,
-            cores: options.pin.then(|| Cores::for_games(seats.div_ceil(2))).transpose()?,
+            cores: options.pin.then(|| Cores::for_agents(seats)).transpose()?,
             share: Some(CpuShare { seats, cores_on_turn, cores_off_turn }),
             stops_pondering: options.no_ponder,
         };

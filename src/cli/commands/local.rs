@@ -63,7 +63,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<ExitCode> {
     let plan = args.table.game.plan(args.games.0, args.format.format())?;
     let EntrantList { agents, folder, handed_in } =
-        EntrantList::read(&args.entrants, plan.game_spec).map_err(UsageError)?;
+        EntrantList::read(&args.entrants, &plan).map_err(UsageError)?;
     let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some(), plan.seats()));
     let load = Load { games: jobs, agents: plan.seats() * jobs };
     let settings_for = |commands: &[&str]| -> Result<EventSettings> {

@@ -11,7 +11,7 @@ use crate::agent::AgentSpec;
 use crate::course::submission;
 use crate::game::AgentSettings;
 use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
-use crate::games::{GameSpec, add_settings, resolve_agent};
+use crate::games::{GameSpec, Plan, add_settings, resolve_agent};
 use crate::tournament::ENTRANT_LIMIT;
 use crate::util::files::read_text;
 use crate::util::text::{clean_name, count};
@@ -62,7 +62,8 @@ pub struct EntrantList {
 }
 
 impl EntrantList {
-    pub fn read(path: &Path, game_spec: &GameSpec) -> Result<Self, String> {
+    pub fn read(path: &Path, plan: &Plan) -> Result<Self, String> {
+        let game_spec = plan.game_spec;
         let (list, remedy) = if path.is_dir() {
             (Self::new(Vec::new(), Some(path.to_owned()))?, "each is a folder, a zip file or a program in it")
         } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) {
@@ -72,8 +73,10 @@ impl EntrantList {
         };
         let has = format!("{} has {}", path.display(), count(list.len(), "entrant"));
         match list.len() {
-            0 | 1 => Err(format!("{has}, and a tournament needs at least two; {remedy}")),
-            2..=ENTRANT_LIMIT => Ok(list),
+            0 | 1 if plan.seats() == 2 => {
+                Err(format!("{has}, and a tournament needs at least two; {remedy}"))
+            }
+            ..=ENTRANT_LIMIT => Ok(list),
             _ => Err(format!("{has}, and the limit is {ENTRANT_LIMIT}")),
         }
     }

@@ -61,6 +61,9 @@ pub enum StoreCommand {
         reason: String,
     },
     /// Change a game's result. The original is kept beside it
+    #[command(
+        override_usage = "matchhall ctl overrule GAME --reason TEXT <--winner|--scores|--places> VALUE"
+    )]
     Overrule {
         game: GameId,
         #[command(flatten)]

@@ -23,11 +23,10 @@ fn a_client_hears_who_is_at_its_table_and_its_place_and_score() {
 #[test]
 fn the_others_play_on_at_the_table_of_an_entrant_who_has_gone() {
     let room = room_of_three();
-    let (mut server, port) =
+    let (server, port) =
         room.serve(&format!("3 1 {} --absence 0.2 --reconnect 0.2 -t 60", by_score(&room, 3)));
     super::agent(&room, "bob", ": > waiting; read -r never");
     let [ann, bob, cy] = ["ann", "bob", "cy"].map(|name| room.client(port, &format!("./{name}")));
-    server.await_event("start");
     room.await_file("waiting");
     bob.kill();
     let ended = server.end().ok();
@@ -49,7 +48,9 @@ fn a_hundred_entrants_play_at_tables_of_four_with_a_kill_and_a_resume() {
     (0..planned / 3).for_each(|_| drop(server.await_event("game")));
     let announced = server.kill().games();
     assert!(announced.len() < planned);
-    room.serve_on(port, &arguments).0.end().ok();
+    let (mut server, _) = room.serve_on(port, &arguments);
+    (0..planned / 2).for_each(|_| drop(server.await_event("game")));
+    server.end().ok();
     clients.into_iter().for_each(|client| drop(client.end().ok()));
 
     let games = room.run("report --json").ok().games();
