@@ -33,6 +33,8 @@ const BUILD_LINES: usize = 20;
 #[derive(clap::Args)]
 #[command(
     mut_arg("time", |time| time.help("Seconds a move [default: 1, or 10 for an agent that cannot be told]")),
+    mut_arg("boardsize", |size| size.help("The board's side, 1 to 26 [default: 5]")),
+    mut_arg("graphs", |graph| graph.help("A graph [default: a small one]")),
     mut_arg("seed", |seed| seed.help("The seed of the opponent's chance [default: 1]")),
     mut_arg("data", |data| data.hide(true))
 )]

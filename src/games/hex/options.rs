@@ -14,7 +14,7 @@ parsed_type!(BoardSize(Size) = str::parse::<Size>);
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
 pub struct BoardOptions {
-    /// The board's side, 1 to 26 [default: 11, or 5 for `check`]
+    /// The board's side, 1 to 26 [default: 11]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     boardsize: Option<BoardSize>,
 }

@@ -20,7 +20,7 @@ const TURN_LIMIT: u32 = 1_000_000;
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[group(skip)]
 pub struct PathOptions {
-    /// A graph; with several, every two entrants play each [default for `check`: a small one]
+    /// A graph; with several, every two entrants play each
     #[arg(short = 'f', long = "graph", value_name = "FILE")]
     pub graphs: Vec<PathBuf>,
     /// The player forfeits after this many turns [default: ten times the nodes, at least 1000]
