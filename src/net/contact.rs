@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
+
+use super::remote::RemoteAgent;
 use super::session::{Session, SessionCommand};
 use super::wire::Message;
 use crate::agent::LocalAgents;
-use crate::agent::connection::AgentFactory;
+use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
+use crate::game::AgentSettings;
 use crate::util::lock;
+use crate::util::random::BotSeed;
 
 /// The default methods suit an entrant on this machine, which is always present and needs no messages.
 pub trait Contact: AgentFactory {
@@ -39,17 +44,32 @@ pub trait Contact: AgentFactory {
 
 impl Contact for LocalAgents {}
 
+#[async_trait]
+impl AgentFactory for Arc<Session> {
+    async fn start(&self, _bot_seed: BotSeed) -> Result<Box<dyn AgentConnection>, AgentError> {
+        Ok(Box::new(RemoteAgent::open(self.clone()).await?))
+    }
+
+    fn agent_settings(&self) -> AgentSettings {
+        self.agent_settings.clone()
+    }
+
+    fn warn(&self, warning: String) {
+        self.tell(Message::Notice { text: format!("your agent {warning}") });
+    }
+}
+
 impl Contact for Arc<Session> {
     fn can_be_reserved(&self) -> bool {
         self.is_relay
     }
 
     fn is_present(&self) -> bool {
-        self.is_connected()
+        *self.connected.borrow() && !self.has_ended()
     }
 
     fn is_answering(&self) -> bool {
-        self.is_connected() && !self.is_in_outage()
+        self.is_present() && !self.is_in_outage()
     }
 
     fn hold_waits(&self, is_held: bool) {

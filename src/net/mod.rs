@@ -17,8 +17,6 @@ pub mod relay;
 mod remote;
 #[cfg(feature = "server")]
 mod session;
-#[cfg(feature = "server")]
-mod session_agents;
 #[cfg(feature = "tls")]
 pub mod tls;
 pub mod wire;

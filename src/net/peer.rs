@@ -1,7 +1,5 @@
 //! One interface for the three kinds of client.
 
-use std::future::pending;
-
 use super::channel::Channel;
 use super::connection::{Connection, Lost, decode};
 use super::listener::Arrival;
@@ -13,11 +11,7 @@ pub enum Peer {
     /// This client is the agent itself, such as a person with `nc` or a short script.
     Plain(Connection),
     /// KHex's client takes commands without a line end, and sends replies without their `=`.
-    Older {
-        connection: Connection,
-        owes_reply: bool,
-    },
-    Ended,
+    Older { connection: Connection, owes_reply: bool },
 }
 
 impl Peer {
@@ -46,7 +40,7 @@ impl Peer {
                 connection.queue(text.as_bytes());
                 *owes_reply = true;
             }
-            (Self::Older { .. } | Self::Ended, _) => {}
+            (Self::Older { .. }, _) => {}
         }
     }
 
@@ -60,7 +54,6 @@ impl Peer {
                 let sign = if std::mem::take(owes_reply) { '=' } else { '#' };
                 Ok(Message::line(None, format!("{sign} {line}")))
             }
-            Self::Ended => pending().await,
         }
     }
 
@@ -68,15 +61,13 @@ impl Peer {
         match self {
             Self::Relay(channel) => channel.has_room(),
             Self::Plain(connection) | Self::Older { connection, .. } => connection.has_room(),
-            Self::Ended => true,
         }
     }
 
-    pub async fn close(&mut self) {
-        let connection = match std::mem::replace(self, Self::Ended) {
+    pub async fn close(self) {
+        let connection = match self {
             Self::Relay(mut channel) => channel.detach(),
             Self::Plain(connection) | Self::Older { connection, .. } => Some(connection),
-            Self::Ended => None,
         };
         if let Some(connection) = connection {
             connection.close().await;

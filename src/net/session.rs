@@ -65,11 +65,11 @@ pub struct Session {
     pub(super) takes_next: bool,
     pub(super) settings: SessionSettings,
     /// All timeouts for this client use this clock. It is paused while the client is missing in a general outage.
-    pub(super) hall_clock: HallClock,
+    pub hall_clock: HallClock,
     pub(super) commands: mpsc::Sender<SessionCommand>,
     pub(super) health: Arc<Mutex<ConnectionHealth>>,
     urgent: mpsc::Sender<Urgent>,
-    connected: watch::Receiver<bool>,
+    pub(super) connected: watch::Receiver<bool>,
     last_run: AtomicU64,
 }
 
@@ -101,7 +101,7 @@ impl Session {
             hints: settings.hints.clone(),
             dialect: settings.agent_settings.dialect.clone(),
         };
-        let mut task = SessionTask {
+        let task = SessionTask {
             peer: Peer::greet(arrival, &welcome),
             welcome,
             reconnect: settings.reconnect,
@@ -114,7 +114,7 @@ impl Session {
             answered_at: hall_clock.hall_time(),
             lost_at: None,
         };
-        tasks.spawn(async move { task.run(command_queue, urgent_queue).await });
+        tasks.spawn(task.run(command_queue, urgent_queue));
         let last_run = AtomicU64::new(0);
         Arc::new(Self {
             id,
@@ -132,11 +132,6 @@ impl Session {
         })
     }
 
-    /// The clock by which this client is waited for.
-    pub fn hall_clock(&self) -> &HallClock {
-        &self.hall_clock
-    }
-
     /// Continues on a new connection. If the session has ended, the arrival is handed back.
     pub fn resume(&self, arrival: Box<Arrival>) -> Option<Box<Arrival>> {
         match self.urgent.try_reserve() {
@@ -149,10 +144,6 @@ impl Session {
     /// Whether the client is connected. It closes when the session has ended.
     pub fn presence(&self) -> watch::Receiver<bool> {
         self.connected.clone()
-    }
-
-    pub(super) fn is_connected(&self) -> bool {
-        *self.connected.borrow() && !self.has_ended()
     }
 
     /// Only a relay is pinged, so only a relay's silence can be told from its agent's thinking.
@@ -211,11 +202,7 @@ struct SessionTask {
 }
 
 impl SessionTask {
-    async fn run(
-        &mut self,
-        mut commands: mpsc::Receiver<SessionCommand>,
-        mut urgent: mpsc::Receiver<Urgent>,
-    ) {
+    async fn run(mut self, mut commands: mpsc::Receiver<SessionCommand>, mut urgent: mpsc::Receiver<Urgent>) {
         let mut ticks = interval(PING_EVERY);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let last_message = loop {

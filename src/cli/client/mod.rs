@@ -121,11 +121,10 @@ async fn join(args: ClientArgs) -> Result<ExitCode> {
     };
     let launcher = Launcher::new(HallClock::start(), args.socket_options);
     let host = dial.address().rsplit_once(':').unwrap_or_default().0.to_owned();
-    let retry_limits = args.wait.map_or(RetryLimits::USUAL, RetryLimits::of);
-    let config = RelayConfig { dial: Box::new(dial), hello, agent, wait: retry_limits.again };
+    let limits = args.wait.map_or(RetryLimits::USUAL, RetryLimits::of);
+    let config = RelayConfig { dial: Box::new(dial), hello, agent, limits };
     let screen = Box::new(Terminal { verbose: args.verbose, host });
-    let mut relay = Relay::new(config, launcher.clone(), screen, journal.unwrap_or_default())
-        .with_retry_limits(retry_limits);
+    let mut relay = Relay::new(config, launcher.clone(), screen, journal.unwrap_or_default());
     let status = tokio::select! {
         over = relay.run() => over.map(|()| ExitCode::SUCCESS),
         () = signals.next() => Ok(INTERRUPTED.into()),

@@ -20,7 +20,7 @@ use crate::games::{Plan, PlanSettings, khex};
 use crate::hall::event::EventSettings;
 use crate::hall::server::control::Command;
 use crate::hall::server::{ServerConfig, ServerPort};
-use crate::net::relay::{Journal, NoDisplay, Relay, RelayConfig, TcpDial};
+use crate::net::relay::{Journal, NoDisplay, Relay, RelayConfig, RetryLimits, TcpDial};
 use crate::net::wire::{Hello, VERSION};
 use crate::tournament::format::Format;
 use crate::util::random::new_seed;
@@ -75,7 +75,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             dial: Box::new(TcpDial { host: address.ip().to_string(), port: address.port(), pin: None }),
             hello: Hello { version: VERSION, name: Some(name.to_owned()), relay: true, ..Hello::default() },
             agent: agent.to_owned(),
-            wait: TIMEOUT,
+            limits: RetryLimits::of(TIMEOUT),
         };
         let mut relay = Relay::new(config, context.launcher.clone(), Box::new(NoDisplay), Journal::default());
         clients.spawn(async move { relay.run().await });

@@ -240,7 +240,7 @@ impl ClientWatcher {
                 return;
             }
             let longest_wait = if is_here { Duration::MAX } else { settings.reconnect + SESSION_KEPT_FOR };
-            if self.session.hall_clock().within(longest_wait, presence.changed()).await.is_none() {
+            if self.session.hall_clock.within(longest_wait, presence.changed()).await.is_none() {
                 self.session.end(None);
             }
         }

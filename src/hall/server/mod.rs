@@ -65,7 +65,7 @@ struct RunnerEntry {
 }
 
 pub struct Server {
-    premises: ServerContext,
+    context: ServerContext,
     directory: watch::Sender<Directory>,
     /// Every runner that is still running, even if its event has been removed from the config.
     entries: Vec<RunnerEntry>,
@@ -76,9 +76,9 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(premises: ServerContext) -> Self {
+    pub fn new(context: ServerContext) -> Self {
         let (directory, entries, runners, answers) = Default::default();
-        Self { premises, directory, entries, runners, answers, is_stopping: false }
+        Self { context, directory, entries, runners, answers, is_stopping: false }
     }
 
     pub fn directory(&self) -> watch::Receiver<Directory> {
@@ -94,12 +94,12 @@ impl Server {
     ) -> Result<EventEnd> {
         self.adopt(config).map_err(|why| anyhow!(why))?;
         let session_tasks = TaskTracker::new();
-        let lobby = ClientAdmission::new(
+        let admission = ClientAdmission::new(
             self.directory.subscribe(),
-            self.premises.hall_clock.clone(),
+            self.context.hall_clock.clone(),
             session_tasks.clone(),
         );
-        let lobby = AbortOnDropHandle::new(tokio::spawn(lobby.run(listener)));
+        let admission = AbortOnDropHandle::new(tokio::spawn(admission.run(listener)));
         let mut close = Ok(EventEnd::Drained);
         loop {
             tokio::select! {
@@ -115,7 +115,7 @@ impl Server {
                 Some(_) = self.answers.join_next() => {}
             }
         }
-        drop((lobby, self));
+        drop((admission, self));
         session_tasks.close();
         let _slow_clients_miss_the_end = timeout(LAST_MESSAGES_TIMEOUT, session_tasks.wait()).await;
         close
@@ -135,7 +135,7 @@ impl Server {
         }
         let mut directory = Directory {
             roster: roster.map(Arc::new),
-            page: self.premises.page.clone(),
+            page: self.context.page.clone(),
             ..Directory::default()
         };
         for settings in events {
@@ -151,7 +151,7 @@ impl Server {
                 }
                 None => {
                     let (fingerprint, context) =
-                        (settings.fingerprint.clone(), (self.premises.context_for)(&settings));
+                        (settings.fingerprint.clone(), (self.context.context_for)(&settings));
                     let (runner, handle) = EventRunner::new(settings, context);
                     self.runners.spawn(runner.run());
                     self.entries.push(RunnerEntry {
@@ -200,14 +200,14 @@ impl Server {
         };
         let answer = match (command, chosen) {
             (Command::Status, Ok(handles)) => return self.later(reply, status(handles)),
-            (Command::OrganiserCommand(obey_organiser), Ok(handles)) => {
-                return self.later(reply, command_each(handles, obey_organiser));
+            (Command::OrganiserCommand(command), Ok(handles)) => {
+                return self.later(reply, command_each(handles, command));
             }
             (Command::Status | Command::OrganiserCommand(_), Err(why)) => Err(why),
-            (Command::StoreCommand(store_command), _) => {
+            (Command::StoreCommand(command), _) => {
                 return self.later(
                     reply,
-                    run_store_command(store_command, self.premises.store.clone(), self.entries.clone()),
+                    run_store_command(command, self.context.store.clone(), self.entries.clone()),
                 );
             }
             (Command::Reload, _) if self.is_stopping => Err("the server is stopping".to_owned()),
@@ -229,7 +229,7 @@ impl Server {
     }
 
     async fn reload(&mut self) -> Answer {
-        let reread = self.premises.reread.clone();
+        let reread = self.context.reread.clone();
         let reader = std::thread::Builder::new().stack_size(READER_STACK).spawn(move || reread());
         let reader = reader.map_err(|error| error.to_string())?;
         let config = spawn_blocking(|| reader.join().ok()).await.ok().flatten().ok_or("the reload failed")?;
@@ -253,11 +253,9 @@ pub async fn serve_local_commands(
         };
         drop(reply.send(match command {
             Command::Status => status(vec![handle.clone()]).await,
-            Command::OrganiserCommand(obey_organiser) => {
-                command_each(vec![handle.clone()], obey_organiser).await
-            }
-            Command::StoreCommand(store_command) => {
-                run_store_command(store_command, store.clone(), entries.clone()).await
+            Command::OrganiserCommand(command) => command_each(vec![handle.clone()], command).await,
+            Command::StoreCommand(command) => {
+                run_store_command(command, store.clone(), entries.clone()).await
             }
             Command::Reload => Reply::Error("a local event has nothing to reload".to_owned()),
             Command::Drain => stop(EventCommand::Drain).await,
@@ -267,32 +265,20 @@ pub async fn serve_local_commands(
 }
 
 async fn status(handles: Vec<EventHandle>) -> Reply {
-    Reply::Events(
-        join_all(handles.iter().map(|handle| handle.ask(EventCommand::Report)))
-            .await
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
+    let reports = join_all(handles.iter().map(|handle| handle.ask(EventCommand::Report))).await;
+    Reply::Events(reports.into_iter().flatten().collect())
 }
 
-async fn command_each(handles: Vec<EventHandle>, obey_organiser: OrganiserCommand) -> Reply {
-    let answers =
-        join_all(handles.iter().map(|handle| {
-            handle.ask(|answer| EventCommand::OrganiserCommand(obey_organiser.clone(), answer))
-        }))
-        .await;
+async fn command_each(handles: Vec<EventHandle>, command: OrganiserCommand) -> Reply {
+    let order = |answer| EventCommand::OrganiserCommand(command.clone(), answer);
+    let answers = join_all(handles.iter().map(|handle| handle.ask(order))).await;
     let answers =
         answers.into_iter().map(|answer| answer.unwrap_or_else(|| Err("the event has ended".to_owned())));
     answers.collect::<Result<Vec<_>, _>>().map_or_else(Reply::Error, |done| Reply::Done(done.join("\n")))
 }
 
-async fn run_store_command(
-    store_command: StoreCommand,
-    store: SharedStore,
-    entries: Vec<RunnerEntry>,
-) -> Reply {
-    match store_command.perform(&store).await {
+async fn run_store_command(command: StoreCommand, store: SharedStore, entries: Vec<RunnerEntry>) -> Reply {
+    match command.perform(&store).await {
         Ok((done, corrected)) => {
             if let Some(corrected) = corrected
                 && let Some(RunnerEntry { handle, .. }) =

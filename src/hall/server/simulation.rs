@@ -27,7 +27,7 @@ use crate::hall::event::{Announcement, EventContext, EventEnd, EventSettings};
 use crate::hall::metrics::Metrics;
 use crate::net::Connection;
 use crate::net::listener::{Listener, Opening};
-use crate::net::relay::{Dial, Journal, NoDisplay, Relay, RelayConfig};
+use crate::net::relay::{Dial, Journal, NoDisplay, Relay, RelayConfig, RetryLimits};
 use crate::net::wire::{Hello, LINE_LIMIT, VERSION};
 use crate::store::{SharedStore, Store};
 use crate::tournament::Summary;
@@ -127,7 +127,7 @@ async fn join(key: String, slots: u16, cut: Arc<Notify>) -> turmoil::Result {
         dial: Box::new(SimDial { cut }),
         hello,
         agent: "bot:random".to_owned(),
-        wait: 120 * MINUTE,
+        limits: RetryLimits::of(120 * MINUTE),
     };
     let launcher = Launcher::new(HallClock::start(), SocketOptions::default());
     Ok(Relay::new(config, launcher, Box::new(NoDisplay), Journal::default()).run().await?)

@@ -38,29 +38,22 @@ const MIN_RECONNECT_INTERVAL: Duration = Duration::from_millis(300);
 #[error("{0}")]
 pub struct UnusableAgent(String);
 
-/// What a client shows its user.
+/// What a client shows its user. By default it shows nothing.
 pub trait ClientDisplay: Send {
     /// Shows a message from the server, or an agent's exit.
-    fn show(&mut self, message: &Message);
+    fn show(&mut self, _message: &Message) {}
 
     /// Shows a notice about the connection.
-    fn note(&mut self, text: &str);
+    fn note(&mut self, _text: &str) {}
 }
 
 /// Shows nothing, for a client that has no user.
 pub struct NoDisplay;
 
-impl ClientDisplay for NoDisplay {
-    fn show(&mut self, _message: &Message) {}
-
-    fn note(&mut self, _text: &str) {}
-}
+impl ClientDisplay for NoDisplay {}
 
 pub struct Relay {
-    dial: Box<dyn Dial>,
-    hello: Hello,
-    agent: String,
-    limits: RetryLimits,
+    config: RelayConfig,
     prover: Option<Prover>,
     launcher: Launcher,
     display: Box<dyn ClientDisplay>,
@@ -81,25 +74,19 @@ pub struct RelayConfig {
     pub hello: Hello,
     pub agent: String,
     /// How long the server is tried for, at first and after a drop.
-    pub wait: Duration,
+    pub limits: RetryLimits,
 }
 
 impl Relay {
     pub fn new(
-        config: RelayConfig,
+        mut config: RelayConfig,
         launcher: Launcher,
         display: Box<dyn ClientDisplay>,
         journal: Journal,
     ) -> Self {
-        let RelayConfig { dial, hello, agent, wait } = config;
-        let hello = Hello { takes_next: true, ..hello };
-        let (limits, prover) = (RetryLimits::of(wait), hello.token.as_deref().map(Prover::new));
-        Self { dial, hello, agent, limits, prover, launcher, display, journal, channel: Channel::new() }
-    }
-
-    /// Replaces the single `wait` of the config with separate limits.
-    pub fn with_retry_limits(self, limits: RetryLimits) -> Self {
-        Self { limits, ..self }
+        config.hello.takes_next = true;
+        let prover = config.hello.token.as_deref().map(Prover::new);
+        Self { config, prover, launcher, display, journal, channel: Channel::new() }
     }
 
     /// Plays until the server says that the event is over.
@@ -126,7 +113,7 @@ impl Relay {
                     self.channel.detach();
                     self.note(&format!(
                         "{why}; trying to reconnect for up to {}",
-                        rounded(self.limits.again)
+                        rounded(self.config.limits.again)
                     ));
                     sleep_until(connected_at + MIN_RECONNECT_INTERVAL).await;
                     (session, connected_at) = (self.connect(Some(session)).await?, Instant::now());
@@ -145,15 +132,15 @@ impl Relay {
 
     async fn connect(&mut self, old: Option<RelaySession>) -> Result<RelaySession> {
         let session = old.as_ref().map(|session| session.id.clone());
-        let hello = Hello { session, heard: self.channel.heard(), ..self.hello.clone() };
-        let address = self.dial.address();
-        let outage = Outage::new(self.limits, address.clone(), old.is_some());
+        let hello = Hello { session, heard: self.channel.heard(), ..self.config.hello.clone() };
+        let (dial, address) = (&*self.config.dial, self.config.dial.address());
+        let outage = Outage::new(self.config.limits, address.clone(), old.is_some());
         let notify = |news: &str| {
             self.journal.note(news);
             self.display.note(news);
         };
         let Welcomed { connection, welcome, is_unproved } =
-            dial::connect_with_retries(&*self.dial, &hello, self.prover.as_mut(), outage, notify).await?;
+            dial::connect_with_retries(dial, &hello, self.prover.as_mut(), outage, notify).await?;
         let session = match old {
             Some(session) if session.id == welcome.session => {
                 self.note("reconnected, and going on");
@@ -174,31 +161,33 @@ impl Relay {
                 self.open_session(&welcome)?
             }
         };
-        self.hello.event = self.hello.event.take().or(welcome.event);
+        self.config.hello.event = self.config.hello.event.take().or(welcome.event);
         self.channel.attach(connection, welcome.heard);
         Ok(session)
     }
 
     fn open_session(&self, welcome: &Welcome) -> Result<RelaySession> {
         // A plain program needs no knowledge of the game, so this client can play newer games too.
-        let spec = resolve_agent(&self.agent, GameSpec::find(&welcome.game).ok(), None);
-        let spec = spec.and_then(|spec| add_settings(spec, self.hello.agent_settings.clone(), None));
+        let spec = resolve_agent(&self.config.agent, GameSpec::find(&welcome.game).ok(), None);
+        let spec = spec.and_then(|spec| add_settings(spec, self.config.hello.agent_settings.clone(), None));
         let spec = spec.map_err(|why| anyhow!(UnusableAgent(why)))?;
         let seed = derive_seed(&welcome.session.bytes().map(u64::from).collect::<Vec<_>>());
         let (sender, output) = mpsc::channel(OUTPUT_LIMIT);
-        let starter = Starter::new(
-            self.launcher.source(spec, welcome.clock.limit, &welcome.hints, welcome.dialect.as_deref()),
-            welcome.clock,
+        let factory =
+            self.launcher.source(spec, welcome.clock.limit, &welcome.hints, welcome.dialect.as_deref());
+        let starter = Starter {
+            factory: factory.into(),
+            time_to_read: welcome.clock.for_reading(),
             seed,
-            sender,
-        );
+            output: sender,
+        };
         Ok(RelaySession { id: welcome.session.clone(), starter, runs: HashMap::new(), output })
     }
 
     fn handle(&mut self, message: Message, session: &mut RelaySession) {
         self.journal.record("server", &message);
         match message {
-            Message::Start { run } if session.runs.len() < self.hello.slots.unwrap_or(1).into() => {
+            Message::Start { run } if session.runs.len() < self.config.hello.slots.unwrap_or(1).into() => {
                 session.runs.insert(run, session.starter.start(run));
             }
             Message::Start { run } => self.forward(&run::exited(run, "found no free slot")),

@@ -10,7 +10,6 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::agent::LocalAgents;
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, Phase};
-use crate::game::clock::TimeControl;
 use crate::net::wire::{Message, Next, RunId};
 use crate::util::random::BotSeed;
 
@@ -20,11 +19,11 @@ const LONGEST_HOLD: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
 pub struct Starter {
-    factory: Arc<LocalAgents>,
+    pub factory: Arc<LocalAgents>,
     /// How long an agent may take to read what it is sent.
-    time_to_read: Duration,
-    seed: u64,
-    output: mpsc::Sender<Message>,
+    pub time_to_read: Duration,
+    pub seed: u64,
+    pub output: mpsc::Sender<Message>,
 }
 
 /// Dropping this stops the agent.
@@ -45,10 +44,6 @@ pub fn exited(run: RunId, detail: &str) -> Message {
 }
 
 impl Starter {
-    pub fn new(factory: LocalAgents, control: TimeControl, seed: u64, output: mpsc::Sender<Message>) -> Self {
-        Self { factory: Arc::new(factory), time_to_read: control.for_reading(), seed, output }
-    }
-
     pub fn start(&self, run: RunId) -> Run {
         let (input, queue) = mpsc::channel(INPUT_LIMIT);
         Run { input, _task: AbortOnDropHandle::new(tokio::spawn(self.clone().run_agent(run, queue))) }
