@@ -100,7 +100,7 @@ impl Log {
 /// A handle on a running process and its descendants. Dropping it stops them all.
 pub struct Child {
     pub process_control: ProcessControl,
-    log: Log,
+    pub log: Log,
     /// Looked at during every wait for a line, which is cheapest with this kind of channel.
     exit: MaybeDone<oneshot::Receiver<Exit>>,
     is_gone: CancellationToken,

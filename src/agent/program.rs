@@ -1,12 +1,13 @@
 //! Works out how to run a file or a folder, as people really hand them in.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
+use crate::util::files::has_extension;
 use crate::util::text::{Decoded, before_comment, quote};
 use crate::util::{os, text};
 
@@ -149,8 +150,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 /// Some file systems mark every file as executable, so notes and data are recognised by their extensions.
 pub fn looks_runnable(file: &Path) -> bool {
-    let is_data = |end: &OsStr| DATA_EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known));
-    interpreter_for(file).is_some() || os::is_executable(file) && !file.extension().is_some_and(is_data)
+    interpreter_for(file).is_some() || os::is_executable(file) && !has_extension(file, &DATA_EXTENSIONS)
 }
 
 pub fn interpreter_for(file: &Path) -> Option<&'static [&'static str]> {

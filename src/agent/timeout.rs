@@ -1,12 +1,12 @@
 //! Times an agent that runs on this machine, and decides when it has run out of time.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use futures::FutureExt;
 
-use super::confine::{Confinement, Core, ProcessControl};
+use super::confine::{Activity, Confinement, Core, ProcessControl};
 use super::connection::{AgentConnection, AgentError, AgentReport, Phase, TimedLine};
 use crate::util::hall_clock::{Alarm, HallClock, Moment};
 use crate::util::resource_usage::ResourceUsage;
@@ -97,7 +97,7 @@ impl<P: Pipe> TimedPipe<P> {
     fn wake(&mut self) {
         if let Some(process_control) = self.pipe.process_control() {
             self.core.iter().for_each(|core| process_control.pin(core));
-            process_control.work();
+            process_control.enter(Activity::Working(Instant::now()));
         }
     }
 
@@ -177,7 +177,7 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
     }
 
     fn may_ponder(&self) -> bool {
-        !self.confinement.stops_pondering()
+        !self.confinement.stops_pondering
     }
 
     fn enter(&mut self, phase: Phase) {
@@ -188,10 +188,11 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
         }
         let time_to_read = self.pipe.time_to_read();
         let Some(process_control) = self.pipe.process_control() else { return };
-        match phase {
-            Phase::Seated => process_control.work(),
-            Phase::Waiting => process_control.wait(time_to_read),
-            Phase::Idle => process_control.rest(),
-        }
+        process_control.enter(match phase {
+            Phase::Seated => Activity::Working(Instant::now()),
+            // What the agent does while it reads does not count as pondering.
+            Phase::Waiting => Activity::Waiting(Instant::now() + time_to_read),
+            Phase::Idle => Activity::Idle,
+        });
     }
 }

@@ -1,9 +1,10 @@
-//! Reads the files that people bring.
+//! Reads the files that people bring, and writes those that hold a secret.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use super::os::private_file;
 use super::text::{before_comment, decode};
 
 /// Reads at most `limit_mib` MiB. Errors name the file.
@@ -33,4 +34,18 @@ pub fn read_text_using(path: &Path, limit_mib: u64, used: fn(&str) -> &str) -> R
     let decoded = decode(&read_bytes(path, limit_mib)?);
     decoded.check(used).map_err(|why| format!("{} {why}", path.display()))?;
     Ok(decoded.text)
+}
+
+/// Whether the file's extension is one of these, in either case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+/// Replaces the file in one step, with one that only its owner may read.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let partial = path.with_added_extension("partial");
+    let mut file = private_file().write(true).create(true).truncate(true).open(&partial)?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    std::fs::rename(partial, path)
 }

@@ -60,7 +60,7 @@ pub fn derive_seed(parts: &[u64]) -> u64 {
 
 /// SplitMix64's mixing function.
 #[inline]
-pub fn mix(seed: u64) -> u64 {
+pub const fn mix(seed: u64) -> u64 {
     let z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

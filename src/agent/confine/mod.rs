@@ -22,6 +22,7 @@ use self::cores::Cores;
 pub use self::limits::Limits;
 use self::memory::Memory;
 pub use self::process_control::ProcessControl;
+pub use self::processes::Activity;
 use self::processes::CpuShare;
 pub use self::registry::Registered;
 pub use self::sandbox::{OPEN_PORT_COMMAND, Sandbox, SandboxAccess};
@@ -150,7 +151,7 @@ pub struct Confinement {
     pub(super) sandboxes_all: bool,
     cores: Option<Cores>,
     share: Option<CpuShare>,
-    stops_pondering: bool,
+    pub(super) stops_pondering: bool,
 }
 
 impl Confinement {
@@ -188,10 +189,6 @@ impl Confinement {
     /// How many agents may be alive at once, so that none can starve another of memory.
     pub fn room(&self) -> usize {
         room_for(self.sandbox.as_ref().map_or(0, |sandbox| sandbox.limits.memory_mib))
-    }
-
-    pub fn stops_pondering(&self) -> bool {
-        self.stops_pondering
     }
 
     pub fn take_core(&self) -> Option<Core> {

@@ -36,19 +36,9 @@ impl ProcessControl {
         (processes.limits, processes.cgroup) = (limits.filter(|_| cgroup.is_none()), cgroup);
     }
 
-    /// Wakes the agent, before it is sent something.
-    pub fn work(&self) {
-        lock(&self.processes).enter(Activity::Working(Instant::now()));
-    }
-
-    /// Notes that it is the opponent's turn. What the agent does within `grace` does not count as pondering.
-    pub fn wait(&self, grace: Duration) {
-        lock(&self.processes).enter(Activity::Waiting(Instant::now() + grace));
-    }
-
-    /// Stops it until its next game.
-    pub fn rest(&self) {
-        lock(&self.processes).enter(Activity::Idle);
+    /// Stops or wakes the agent, as the activity calls for.
+    pub fn enter(&self, activity: Activity) {
+        lock(&self.processes).enter(activity);
     }
 
     /// How long other programs have kept it from a core since it was last woken.
@@ -92,7 +82,7 @@ impl ProcessControl {
 impl Drop for ProcessControl {
     /// The agent is woken, since it could not exit while it is stopped.
     fn drop(&mut self) {
-        self.work();
+        self.enter(Activity::Working(Instant::now()));
         lock(&self.processes).cgroup = None;
     }
 }

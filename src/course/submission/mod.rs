@@ -19,6 +19,7 @@ use crate::agent::{AgentSpec, Launcher};
 use crate::games::GameSpec;
 use crate::tournament::Submission;
 use crate::util::digest;
+use crate::util::files::has_extension;
 use crate::util::text::{clean_name, one_line};
 
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
@@ -38,7 +39,7 @@ pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
 
 /// Whether `path` is a folder or an archive, rather than a program.
 pub fn is_packed(path: &Path) -> bool {
-    path.is_dir() || ends_in(path, &["zip"]) || ends_in(path, &OTHER_ARCHIVES)
+    path.is_dir() || has_extension(path, &["zip"]) || has_extension(path, &OTHER_ARCHIVES)
 }
 
 /// Whether `folder` holds a class of submissions, rather than being one.
@@ -63,10 +64,6 @@ pub fn is_class(folder: &Path, game_spec: &GameSpec) -> bool {
     }
     let has_rival_programs = programs.len() > 1 && Program::from_folder(folder).is_err();
     has_rival_programs || archives + folders.len() > 1 || !programs.is_empty() && with_main_file > 0
-}
-
-fn ends_in(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 pub struct Prepared {
@@ -170,7 +167,9 @@ pub fn has_teams(paths: &[PathBuf], game_spec: &GameSpec) -> bool {
 fn lay_out(source: &Path, target: &Path, is_sandboxed: bool) -> io::Result<Result<(), String>> {
     copy::empty(target)?;
     let lone_zip = || match &handed_in(source).ok()?[..] {
-        [zip] if ends_in(zip, &["zip"]) && !zip.is_symlink() && Recipe::sources_in(source).is_empty() => {
+        [zip]
+            if has_extension(zip, &["zip"]) && !zip.is_symlink() && Recipe::sources_in(source).is_empty() =>
+        {
             Some(zip.clone())
         }
         _ => None,
@@ -178,7 +177,7 @@ fn lay_out(source: &Path, target: &Path, is_sandboxed: bool) -> io::Result<Resul
     let laid_out = match lone_zip() {
         Some(zip) => unzip::unzip(&zip, target),
         None if source.is_dir() => copy::copy(source, target),
-        None if ends_in(source, &["zip"]) => unzip::unzip(source, target),
+        None if has_extension(source, &["zip"]) => unzip::unzip(source, target),
         None => Err(io::Error::other("is an archive of another kind; hand in a zip file or a folder")),
     };
     match laid_out.and_then(|()| copy::fix_links_and_modes(target, is_sandboxed)) {

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::ends_in;
 use crate::agent::program::{Program, entries_in, files_in, is_usual, looks_runnable};
 use crate::agent::spec::{AgentSpec, Runner};
 use crate::agent::team::Team;
 use crate::games::GameSpec;
-use crate::util::files::read_text;
+use crate::util::files::{has_extension, read_text};
 use crate::util::text::{line_number, one_line};
 
 const MANIFEST: &str = "matchhall.toml";
@@ -93,7 +92,8 @@ impl Recipe {
         let is_made = |file: &PathBuf| file.ends_with("agent") && !sources.is_empty() && !is_script(file);
         let has_program =
             files.iter().any(|file| looks_runnable(file) && !is_made(file)) || has_team(folder, game_spec);
-        let compiler = COMPILERS.iter().find(|(end, _)| sources.iter().any(|file| ends_in(file, &[end])));
+        let compiler =
+            COMPILERS.iter().find(|(end, _)| sources.iter().any(|file| has_extension(file, &[end])));
         let by_convention =
             build_file.or(compiler.filter(|_| !has_program)).filter(|_| manifest.run.is_none());
         let build = manifest.build.or_else(|| by_convention.map(|(_, command)| (*command).to_owned()));
@@ -110,7 +110,7 @@ impl Recipe {
 
     pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
         let mut files = files_in(folder).unwrap_or_default();
-        files.retain(|file| ends_in(file, &COMPILERS.map(|(end, _)| end)));
+        files.retain(|file| has_extension(file, &COMPILERS.map(|(end, _)| end)));
         files
     }
 
@@ -171,7 +171,7 @@ fn read_manifest(file: &Path) -> Result<Manifest, String> {
 
 /// The class with a `main`, with its package; `Agent` or `Main` if there are several.
 fn main_class(folder: &Path) -> Option<String> {
-    let java = Recipe::sources_in(folder).into_iter().filter(|file| ends_in(file, &["java"]));
+    let java = Recipe::sources_in(folder).into_iter().filter(|file| has_extension(file, &["java"]));
     let mains = java
         .filter_map(|file| Some((read_text(&file, 4).ok().filter(|text| text.contains("void main"))?, file)));
     let (text, file) = mains.min_by_key(|(_, file)| !is_usual(file))?;

@@ -1,6 +1,6 @@
 //! The server's port, with TLS if it is asked for.
 
-use std::io::{self, Write};
+use std::io;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::net::listener::{Listener, Opening};
 use crate::net::wire::LINE_LIMIT;
 use crate::net::{Connection, tls};
 use crate::util::digest;
-use crate::util::os::private_file;
+use crate::util::files::write_private;
 
 /// Holds the certificate and its key.
 const PEM_FILE: &str = "tls.pem";
@@ -51,11 +51,7 @@ impl Tls {
         let open = || {
             if !file.exists() {
                 let made = rcgen::generate_simple_self_signed(["matchhall".to_owned()])?;
-                let partial = file.with_added_extension("partial");
-                let mut pem = private_file().write(true).create(true).truncate(true).open(&partial)?;
-                pem.write_all((made.cert.pem() + &made.signing_key.serialize_pem()).as_bytes())?;
-                pem.sync_all()?;
-                std::fs::rename(partial, &file)?;
+                write_private(&file, (made.cert.pem() + &made.signing_key.serialize_pem()).as_bytes())?;
             }
             let (certificate, key) =
                 (CertificateDer::from_pem_file(&file)?, PrivateKeyDer::from_pem_file(&file)?);

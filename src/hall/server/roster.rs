@@ -1,13 +1,12 @@
 //! Who may play: a CSV file of names and tokens, as a spreadsheet saves it.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::Path;
 
 use super::keyring::Keyring;
 use crate::net::lookup::{SHORT_TOKEN_LIMIT, Token};
 use crate::util::csv_table::Sheet;
-use crate::util::os::private_file;
+use crate::util::files::write_private;
 use crate::util::secret;
 use crate::util::text::{clean_name, quote};
 
@@ -98,14 +97,8 @@ fn entries(sheet: &Sheet) -> Result<Vec<Entry>, String> {
     if entries.is_empty() { Err(sheet.at(sheet.header, "no name follows the header")) } else { Ok(entries) }
 }
 
-/// Replaces the file in one step.
 fn write(sheet: &Sheet) -> std::io::Result<()> {
-    let path = sheet.path.canonicalize()?;
-    let partial = path.with_added_extension("partial");
-    let mut file = private_file().write(true).create(true).truncate(true).open(&partial)?;
-    file.write_all(&sheet.encode(csv::Terminator::Any(b'\n'))?)?;
-    file.sync_all()?;
-    std::fs::rename(partial, path)
+    write_private(&sheet.path.canonicalize()?, &sheet.encode(csv::Terminator::Any(b'\n'))?)
 }
 
 #[cfg(test)]

@@ -22,8 +22,7 @@ pub fn confine(command: &mut CommandWrap) {
 pub fn ask_to_stop(_group: &dyn ChildWrapper) {}
 
 pub fn is_executable(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|end| ["exe", "bat", "cmd"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    crate::util::files::has_extension(path, &["exe", "bat", "cmd"])
 }
 
 pub fn link(target: &Path, name: &Path) -> io::Result<()> {

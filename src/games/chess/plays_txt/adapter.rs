@@ -101,7 +101,6 @@ impl Layout {
 
 pub struct PlaysPipe {
     child: Child,
-    log: Log,
     layout: Layout,
     /// How much of `plays.txt` has been dealt with, and what lay beyond that at the last look.
     place: u64,
@@ -117,7 +116,7 @@ pub struct PlaysPipe {
 
 impl PlaysPipe {
     pub async fn start(program: &Program, launcher: &Launcher) -> Result<Self, AgentError> {
-        let (starting, log) = (Some(launcher.wait_to_start().await), Log::new());
+        let starting = Some(launcher.wait_to_start().await);
         let layout = Layout::new(program, launcher.sandbox().is_some())
             .map_err(|error| AgentError::Hall(format!("could not be given its files: {error}")))?;
         let needs = SandboxAccess {
@@ -126,10 +125,10 @@ impl PlaysPipe {
             writable: vec![layout.path("plays.txt")],
             ..SandboxAccess::default()
         };
-        let (child, _stdin, stdout) = launcher.start(program, &needs, &log)?;
+        let (child, _stdin, stdout) = launcher.start(program, &needs, &Log::new())?;
         child.log_too(stdout);
         let (place, last_read, records, side, shown_at) = Default::default();
-        Ok(Self { child, log, layout, place, last_read, records, side, shown_at, starting, _stdin })
+        Ok(Self { child, layout, place, last_read, records, side, shown_at, starting, _stdin })
     }
 
     async fn pause(&mut self) -> Result<(), AgentError> {
@@ -229,6 +228,6 @@ impl Pipe for PlaysPipe {
     }
 
     async fn take_stderr(&mut self) -> String {
-        self.log.take().await
+        self.child.log.take().await
     }
 }

@@ -10,7 +10,7 @@ use crate::games::crossword::engine::formats::kwg::GraphKind;
 use crate::games::crossword::engine::formats::{klv, kwg, leave_csv, word_map};
 use crate::games::crossword::engine::library::DataKind;
 use crate::games::crossword::engine::{Alphabet, Leaves, Lexicon, RACK_SIZE, Words, library};
-use crate::util::files::read_bytes;
+use crate::util::files::{has_extension, read_bytes};
 use crate::util::text::{count, quote};
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ const TYPES: [(&str, &[&str], &str, Target); 11] = [
     ("klv2packed", KLV, "packed", Target::Leaves(LeavesAs::Packed)),
 ];
 const TEXT: &[&str] = &["txt"];
-const KLV: &[&str] = &["klv2", "klv"];
+const KLV: &[&str] = library::KLV_LEAVES.extensions;
 
 pub fn run(context: &mut Context<'_>, arguments: &[&str]) -> Result<(), String> {
     let types = TYPES.map(|(name, ..)| name).join(", ");
@@ -142,9 +142,7 @@ fn write_words(words: &Words, form: WordsAs, alphabet: &Alphabet) -> Result<(Vec
 
 fn write_leaves(leaves: &Leaves, form: LeavesAs, file: &Path, alphabet: &Alphabet) -> (Vec<u8>, String) {
     let bytes = match form {
-        LeavesAs::Klv if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("klv")) => {
-            klv::write(leaves, alphabet, klv::Version::Klv)
-        }
+        LeavesAs::Klv if has_extension(file, &["klv"]) => klv::write(leaves, alphabet, klv::Version::Klv),
         LeavesAs::Klv => klv::write(leaves, alphabet, klv::Version::Klv2),
         LeavesAs::Csv => leave_csv::write(leaves, alphabet).into(),
         LeavesAs::Packed => leaves.pack(alphabet),

@@ -92,8 +92,7 @@ impl Loader {
     ) -> Result<Arc<Leaves>, String> {
         let beside = Path::new(&side.lexicon).with_extension("").to_string_lossy().into_owned();
         // A CSV file beside a word list could hold anything, so only KLV files are picked up automatically.
-        let kind = DataKind { extensions: &library::LEAVES.extensions[..2], ..library::LEAVES };
-        let own = kind
+        let own = library::KLV_LEAVES
             .places(&beside, &settings.folders)
             .into_iter()
             .find(|path| path.extension().is_some() && path.is_file());

@@ -39,6 +39,8 @@ pub const LEXICA: DataKind = DataKind {
 };
 pub const LEAVES: DataKind =
     DataKind { noun: "leaves", folder: "lexica", extensions: &["klv2", "klv", "csv"], limit_mib: 256 };
+/// The leaves that come in a KLV file, of either version.
+pub const KLV_LEAVES: DataKind = DataKind { extensions: &["klv2", "klv"], ..LEAVES };
 pub const TILES: DataKind = DataKind {
     noun: "letter distribution",
     folder: "letterdistributions",

@@ -20,11 +20,6 @@ enum Question {
     Value { seat: Seat, depth: usize },
 }
 
-enum Choice {
-    Place(Option<Cell>),
-    Swap(Swap, Cell),
-}
-
 pub struct HexPlayer {
     strategy: Strategy,
     rule: Option<Swap>,
@@ -67,7 +62,8 @@ impl HexPlayer {
         Ok(())
     }
 
-    fn choose(&mut self, state: &mut GtpState, seat: Seat, stop: &dyn Fn() -> bool) -> Choice {
+    /// Chooses a move, makes it on the board, and returns it as a word.
+    fn generate_move(&mut self, state: &mut GtpState, seat: Seat, stop: &dyn Fn() -> bool) -> String {
         let offer = self.rule.zip(self.swappable(&state.board, seat));
         let GtpState { board, random, .. } = state;
         let (size, empty) = (board.size(), board.empty_cells().count());
@@ -76,7 +72,8 @@ impl HexPlayer {
             && !matches!(self.strategy, Strategy::Random)
             && let Some(cell) = swap::weak_opening(size, random)
         {
-            return Choice::Place(Some(cell));
+            board.place(cell, seat);
+            return cell.to_string();
         }
         let (cell, wants_swap) = match &mut self.strategy {
             // The swap is one move among the others.
@@ -92,10 +89,11 @@ impl HexPlayer {
                 (result.map(|result| result.cell), result.is_some_and(|result| result.win_rate < 0.5))
             }
         };
-        match offer {
-            Some((swap, stone)) if wants_swap => Choice::Swap(swap, stone),
-            _ => Choice::Place(cell.or_else(|| state.any_empty_cell())),
+        if let Some((swap, stone)) = offer.filter(|_| wants_swap) {
+            self.swap(board, swap, stone);
+            return swap.word().to_owned();
         }
+        cell_or_resign(cell.or_else(|| state.any_empty_cell()).inspect(|&cell| state.board.place(cell, seat)))
     }
 }
 
@@ -126,13 +124,7 @@ impl Player for HexPlayer {
             Question::Value { seat, depth } => minimax::value(&state.board, seat, depth, &stop)
                 .map(|value| value.to_string())
                 .ok_or_else(|| format!("no time to look {depth} plies ahead; give more with set_time")),
-            Question::Move(seat) => Ok(match self.choose(state, seat, &stop) {
-                Choice::Swap(swap, stone) => {
-                    self.swap(&mut state.board, swap, stone);
-                    swap.word().to_owned()
-                }
-                Choice::Place(cell) => cell_or_resign(cell.inspect(|&cell| state.board.place(cell, seat))),
-            }),
+            Question::Move(seat) => Ok(self.generate_move(state, seat, &stop)),
         }
     }
 }

@@ -92,7 +92,7 @@ impl Graph {
     }
 
     pub fn has_children(&self, node: usize) -> bool {
-        self.0.get(node).is_some_and(|node| node.children() != 0)
+        self.first_child(node) != 0
     }
 
     /// Refuses a loop anywhere below `root`.

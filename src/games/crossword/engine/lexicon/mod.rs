@@ -15,15 +15,14 @@ use self::extensions::Extensions;
 use self::filter::Filter;
 pub use self::words::Words;
 use super::{Letter, SIDE_LIMIT, Variant};
+use crate::util::random::mix;
 
 /// The letters' keys are the first outputs of SplitMix64. The blank's key is 0.
 const KEYS: [u64; 64] = {
     let (mut keys, mut letter) = ([0; 64], 1);
     while letter < 64 {
-        let z = (letter as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (keys[letter], letter) = (z ^ (z >> 31), letter + 1);
+        keys[letter] = mix((letter as u64 - 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        letter += 1;
     }
     keys
 };

@@ -16,7 +16,7 @@ pub struct Part {
     pub value: i32,
     pub blanks: usize,
     /// The places that these tiles have when they are the whole rack.
-    as_rack: Places,
+    pub as_rack: Places,
 }
 
 pub struct Hand<'a> {
@@ -62,11 +62,6 @@ impl<'a> Hand<'a> {
     #[inline]
     pub fn value(&self, places: Places) -> i32 {
         self.part(places).value
-    }
-
-    #[inline]
-    pub fn as_rack(&self, places: Places) -> Places {
-        self.part(places).as_rack
     }
 
     pub fn choices(&self, rack: Places, size: usize) -> &[Places] {

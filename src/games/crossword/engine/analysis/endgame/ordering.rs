@@ -153,7 +153,7 @@ impl MoveOrderer {
         // This holds the best score that each set of kept tiles could make next.
         let mut follow_ups = [NONE; PARTS];
         for play in own.iter().flat_map(|(_, list)| lists.all(list)) {
-            let best = &mut follow_ups[usize::from(hand.as_rack(play.used)) % PARTS];
+            let best = &mut follow_ups[usize::from(hand.part(play.used).as_rack) % PARTS];
             *best = play.score.max(*best);
         }
         for Candidate { play, upper_bound, priority, .. } in candidates {
