@@ -305,7 +305,13 @@ mod tests {
     fn every_released_message_is_read_and_written_with_all_its_fields() {
         for line in include_str!("../../tests/fixtures/interface/wire.jsonl").lines() {
             let released: serde_json::Value = serde_json::from_str(line).unwrap();
-            let written = serde_json::to_value(Message::decode(line).unwrap()).unwrap();
+            let mut written = serde_json::to_value(Message::decode(line).unwrap()).unwrap();
+            // A row may gain fields too.
+            for (at, row) in
+                written.get_mut("rows").and_then(|rows| rows.as_array_mut()).into_iter().flatten().enumerate()
+            {
+                row.as_object_mut().unwrap().retain(|key, _| released["rows"][at].get(key).is_some());
+            }
             assert!(
                 released.as_object().unwrap().iter().all(|(key, value)| written[key] == *value),
                 "{line}\n{written}"

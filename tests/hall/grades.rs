@@ -23,7 +23,18 @@ fn play(room: &Room, names: &[&str]) {
     let winner = format!(
         "iif(max(first, second) = {bot}, (min(first, second) < 2) = (second = {bot}), first > second)"
     );
-    sql(room, &format!("UPDATE games SET reason = 'rules', winner = {winner}"));
+    set_winners(room, &winner, "true");
+}
+
+/// `winner` is SQL for the winning seat of each game that meets `condition`, given its entrants `first` and `second`.
+fn set_winners(room: &Room, winner: &str, condition: &str) {
+    let games = "SELECT id, round, a.entrant AS first, b.entrant AS second FROM games
+                 JOIN seats AS a ON a.game = id AND a.seat = 0 JOIN seats AS b ON b.game = id AND b.seat = 1";
+    let places = format!(
+        "UPDATE seats SET place = 1 + (seat != ({winner})), exit_reason = NULL, exit_words = NULL
+         FROM ({games}) WHERE id = game AND {condition}"
+    );
+    sql(room, &format!("{places}; UPDATE games SET reason = 'rules' WHERE {condition}"));
 }
 
 /// Annika plays on, Bobby forfeits with words of his own, and Cedric's submission did not build.

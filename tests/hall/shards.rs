@@ -185,10 +185,10 @@ fn all_that_is_stored_of_games_and_submissions_is_merged() {
     hand_in("s2", "bbbb");
     room.run("merge s1 s2").fails(2, &["the submission `eve` is bbbb, not aaaa"]);
     hand_in("s2", "aaaa");
-    database(&room, "s1").execute("UPDATE games SET first_cpu_us = 7, second_peak_kib = 9", []).unwrap();
+    database(&room, "s1").execute("UPDATE seats SET cpu_us = 7 + seat, peak_kib = 9 + seat", []).unwrap();
     merge(&room, "s1");
 
-    for table in ["entrants", "submissions", "games", "plays", "evidence"] {
+    for table in ["entrants", "submissions", "games", "seats", "plays", "evidence"] {
         let rows = |folder| {
             let database = database(&room, folder);
             let mut query = database.prepare(&format!("SELECT * FROM {table}")).unwrap();

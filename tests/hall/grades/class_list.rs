@@ -192,10 +192,7 @@ fn a_bracket_tells_no_seed_and_one_with_byes_is_not_shown() {
         let room = class(size, "");
         room.run("local list 1 -b 1 --format knockout --tie-breaks 0").ok();
         // The second seed wins the final.
-        super::sql(
-            &room,
-            "UPDATE games SET winner = first < second WHERE round = (SELECT max(round) FROM games)",
-        );
+        super::set_winners(&room, "first < second", "round = (SELECT max(round) FROM games)");
         let exported = room.run("export site -o site --aliases aliases.csv").ok();
         (site_answer(&room, "events-1.js"), site_answer(&room, "games.js"), exported.stderr)
     };
