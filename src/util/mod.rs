@@ -8,6 +8,7 @@ pub mod files;
 #[cfg(all(test, feature = "server"))]
 pub mod fuzz;
 pub mod hall_clock;
+pub mod in_range;
 pub mod lines;
 pub mod os;
 pub mod random;

@@ -15,7 +15,7 @@ mod tree;
 
 use std::path::PathBuf;
 
-use clap::value_parser;
+use serde::Deserialize;
 
 pub use self::cores::Core;
 use self::cores::Cores;
@@ -26,9 +26,12 @@ pub use self::processes::Activity;
 use self::processes::CpuShare;
 pub use self::registry::Registered;
 pub use self::sandbox::{OPEN_PORT_COMMAND, Sandbox, SandboxAccess};
+use crate::util::in_range::InRange;
 use crate::util::os::core_count;
 use crate::util::text::count;
 
+const MOST_MIB: u32 = (1 << 24) - 1;
+const MOST_PROCESSES: u32 = (1 << 20) - 1;
 const INSTALL: &str =
     "Install bubblewrap 0.8 or later (`apt install bubblewrap`), on a Linux that allows user namespaces";
 
@@ -48,7 +51,7 @@ pub struct Load {
     pub agents: usize,
 }
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[command(next_help_heading = "Confinement (Linux)")]
 pub struct ConfineOptions {
     /// Run every agent as submissions are run, where it sees only its own files and the system's runtimes
@@ -58,17 +61,20 @@ pub struct ConfineOptions {
     #[arg(long, conflicts_with_all = ["sandbox", "memory", "processes", "files", "share"])]
     no_sandbox: bool,
     /// An agent's memory in the sandbox; 0 does without this limit [default: 1024]
-    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(..1 << 24))]
-    memory: Option<u64>,
+    #[arg(long, value_name = "MIB")]
+    memory: Option<InRange<0, MOST_MIB>>,
     /// Its processes and threads; 0 does without this limit [default: 128]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1 << 20))]
-    processes: Option<u64>,
+    #[arg(long, value_name = "N")]
+    processes: Option<InRange<0, MOST_PROCESSES>>,
     /// What it may write in each of its folder and /tmp [default: 64]
-    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..1 << 24))]
-    files: Option<u64>,
-    /// A folder that every sandbox may read, such as a Python environment; its bin goes on the path. May be repeated
+    #[arg(long, value_name = "MIB")]
+    files: Option<InRange<1, MOST_MIB>>,
+    /// A folder that every sandbox may read, such as another runtime; its bin goes on the path. May be repeated
     #[arg(long, value_name = "DIR")]
     share: Vec<PathBuf>,
+    /// A Python environment for submissions and their builds, such as a virtual environment with numpy
+    #[arg(long, value_name = "DIR")]
+    venv: Option<PathBuf>,
     /// Give each agent one core for the length of a game
     #[arg(long)]
     pin: bool,
@@ -94,15 +100,16 @@ impl ConfineOptions {
 
     fn limits(&self) -> Limits {
         Limits {
-            memory_mib: self.memory.unwrap_or(1024),
-            processes: self.processes.unwrap_or(128),
-            files_mib: self.files.unwrap_or(64),
+            memory_mib: self.memory.map_or(1024, InRange::get).into(),
+            processes: self.processes.map_or(128, InRange::get).into(),
+            files_mib: self.files.map_or(64, InRange::get).into(),
         }
     }
 
     fn sandbox(&self, submissions: Submissions, private: &[PathBuf]) -> Result<Option<Sandbox>, String> {
         if !self.wants_sandbox(submissions != Submissions::None) {
-            if self.memory.or(self.processes).or(self.files).is_some() || !self.share.is_empty() {
+            let has_limit = self.memory.is_some() || self.processes.is_some() || self.files.is_some();
+            if has_limit || !self.share.is_empty() {
                 let flags = "--memory, --processes, --files and --share";
                 return Err(format!(
                     "{flags} are for the sandbox, and no agent here is in it; add --sandbox"
