@@ -9,7 +9,7 @@ use super::aliases::{Aliases, PublicNames};
 use super::contender::{Participant, Results, Role};
 use super::feedback_data::{FeedbackData, Log, OwnGame};
 use super::feedback_page;
-use crate::game::Finish;
+use crate::game::{Finish, Outcome};
 use crate::report::game::TextReplay;
 use crate::store::{Store, StoreError, StoredEvent};
 use crate::tournament::{EntrantId, Summary};
@@ -99,6 +99,9 @@ impl<'a> Feedback<'a> {
                 outcome.detail = self.public_names.public_detail(game, &names);
             }
             let is_hidden = self.results.standings.hides_moves(game.fixture);
+            if is_hidden {
+                outcome.hide_words(Outcome::HIDDEN_UNTIL_SET_ENDS);
+            }
             Some(OwnGame { summary, shown_id: self.public_names.game_id(game.id), seat, is_hidden })
         })
     }

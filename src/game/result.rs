@@ -95,6 +95,7 @@ pub struct Outcome {
 impl Outcome {
     /// The largest size of a score that a referee program or an organiser may give.
     pub const SCORE_LIMIT: f64 = 1e15;
+    pub const HIDDEN_UNTIL_SET_ENDS: &str = "It stays hidden until the other games with this deal are over";
 
     pub fn finish(&self, seat: Seat) -> Finish {
         match &self.seats[seat] {
@@ -102,6 +103,13 @@ impl Outcome {
             _ if self.seats.iter().filter(|result| result.place == 1).count() > 1 => Finish::Draw,
             _ => Finish::Win,
         }
+    }
+
+    /// Replaces every sentence, since one may quote a move, the legal moves or the cards.
+    pub fn hide_words(&mut self, sentence: &str) {
+        self.detail = sentence.to_owned();
+        let exits = self.seats.iter_mut().filter_map(|seat| seat.exit.as_mut());
+        exits.for_each(|exit| exit.words = "left the game".to_owned());
     }
 
     /// The seat that is first alone.

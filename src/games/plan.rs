@@ -124,10 +124,11 @@ impl Plan {
         self.referee.as_ref().map_or(self.game_spec.title, |referee| &referee.game.title)
     }
 
-    /// Whether a seat may not know all of the game, so that nobody may watch it.
+    /// Whether a seat may not know all of the game, or others are to play its deal, so that nobody may watch it.
     pub fn is_hidden(&self) -> bool {
         self.referee.as_ref().map_or(self.game_spec.is_hidden, |referee| referee.game.is_hidden)
             || self.is_duplicate()
+            || self.seats() == 1
     }
 
     pub fn seats(&self) -> usize {

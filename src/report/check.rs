@@ -49,7 +49,7 @@ pub fn agent_report(report: &CheckReport, game_spec: &GameSpec) -> String {
         let slowest = seconds(report.slowest_move);
         format!(
             "{name} is fit to play {}: {moves} in {games}{limit}; the slowest took {slowest}.\n",
-            game_spec.title
+            report.game_title
         )
     });
     format!("{text}\n{ending}")
@@ -95,7 +95,7 @@ pub fn table(reports: &[CheckReport], game_spec: &GameSpec) -> String {
     let rows = text_table::render([headings].into_iter().chain(reports.iter().map(row)), |_| Alignment::LEFT);
     format!(
         "{rows}\nFit to play {}: {} of {}\n",
-        game_spec.title,
+        reports.first().map_or(game_spec.title, |report| &report.game_title),
         fit(reports),
         count(reports.len(), "submission")
     )

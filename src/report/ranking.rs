@@ -131,7 +131,7 @@ fn order_notes(standings: &Standings, ranking: &Ranking) -> Vec<String> {
     }
     if let Some(worst) = standings.worst().filter(|_| is_by_mean && has_exits) {
         notes.push(format!(
-            "A forfeit or a resignation counts as {}, the worst score of the event.",
+            "A forfeit or a resignation counts as {}, which is no better than any score of the event.",
             number(worst)
         ));
     }

@@ -66,6 +66,9 @@ impl NewResult {
             .iter()
             .try_for_each(|&score| check_score(score))
             .map_err(|why| format!("is unchanged: {why}"))?;
+        if let Some(place) = self.places.iter().find(|place| !(1..=names.len()).contains(place)) {
+            return Err(format!("has the places 1 to {}, and not {place}", names.len()));
+        }
         if scoring.is_by_mean() && self.scores.is_empty() {
             return Err(format!("is ranked by its scores; give --scores for {}, in that order", list(names)));
         }

@@ -127,7 +127,13 @@ impl Store {
         })?;
         Ok(Some((
             event,
-            Record { summary, started: self.started(game)?, plays: self.plays(game)?, evidence },
+            Record {
+                summary,
+                started: self.started(game)?,
+                plays: self.plays(game)?,
+                asked: Vec::new(),
+                evidence,
+            },
         )))
     }
 }

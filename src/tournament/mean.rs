@@ -32,6 +32,8 @@ pub struct SetScore {
     pub exits: u8,
     /// All games that count, those with exits included.
     pub games: u8,
+    /// Another entrant's exit has left it without a score in one of them.
+    pub lacks_a_score: bool,
 }
 
 impl SetScore {
@@ -42,6 +44,11 @@ impl SetScore {
 
     pub fn with_exit(self) -> Self {
         Self { exits: self.exits + 1, games: self.games + 1, ..self }
+    }
+
+    /// What is left of it if only whole sets count, in which the entrant had every seat. Its own exits always count.
+    pub fn if_whole(self) -> Self {
+        if self.lacks_a_score { Self { scores: Sum::default(), games: self.exits, ..self } } else { self }
     }
 }
 
@@ -60,7 +67,7 @@ const PRODUCTS: [[usize; 2]; 6] = [[0, 0], [1, 1], [2, 2], [0, 1], [0, 2], [1, 2
 impl Mean {
     /// Notes that a set has grown from `before` to `after`.
     pub fn update(&mut self, before: SetScore, after: SetScore) {
-        self.sets += u64::from(before.games == 0 && after.games > 0);
+        self.sets = self.sets + u64::from(after.games > 0) - u64::from(before.games > 0);
         for (set, sign) in [(before, -1.0), (after, 1.0)].into_iter().filter(|(set, _)| set.games > 0) {
             let parts = [set.scores.get(), set.exits.into(), set.games.into()];
             self.sums.iter_mut().zip(parts).for_each(|(sum, part)| sum.add(sign * part));
@@ -69,6 +76,11 @@ impl Mean {
                 .zip(PRODUCTS)
                 .for_each(|(sum, [a, b])| sum.add(sign * parts[a] * parts[b]));
         }
+    }
+
+    /// Whether it has a game that the entrant played to the end.
+    pub fn has_a_score(&self) -> bool {
+        self.sums[2].get() > self.sums[1].get()
     }
 
     /// `None` before any game counts, or if there are exits and nobody has a score yet.

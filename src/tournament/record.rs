@@ -98,6 +98,8 @@ pub struct Record {
     pub started: SystemTime,
     pub plays: Vec<Play>,
     pub evidence: Vec<Evidence>,
+    /// The seats that were shown a position to move in. This is known only until the game is stored.
+    pub asked: Vec<Seat>,
 }
 
 /// A move or a try at one. Repeating each play in a new game, in order, replays it.

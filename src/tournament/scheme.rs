@@ -114,6 +114,9 @@ impl Scheme {
             ))
         } else if seats == 1 {
             Err("--points is for places at a table, and this game has one seat; leave it out".to_owned())
+        } else if self.scoring.is_by_mean() {
+            Err("--points is for a game that is ranked by wins, and this one goes by its mean; leave it out"
+                .to_owned())
         } else if !worth.is_sorted_by(|better, worse| better >= worse) {
             Err("--points must not rise from one place to the next; a place that it leaves out is worth 0"
                 .to_owned())

@@ -26,6 +26,7 @@ fn an_agent_is_sent_exactly_the_seven_commands() {
     let expected = json!({
         "event": "game", "id": 1, "players": ["ann", "bob"], "winner": "ann", "reason": "rules",
         "detail": "ann joined top to bottom", "moves": ["a1", "b1", "a2"],
+        "scores": [1.0, 0.0], "places": [1, 2], "forfeits": [],
     });
     assert_eq!(game, expected);
     assert_eq!(

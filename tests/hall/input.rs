@@ -21,7 +21,8 @@ fn wrong_arguments_get_one_line_and_status_2() {
         ("local one 1", "one has 1 entrant,"),
         ("local absent 1", "absent does not exist"),
         ("local one 0", "from 1 to"),
-        ("serve 1 1", "from 2 to"),
+        ("serve 0 1", "from 1 to"),
+        ("serve 1 1", "2 seats"),
         ("report", "holds no events"),
     ] {
         room.run(arguments).fails(2, &[words]);

@@ -12,6 +12,7 @@ use clap::builder::PossibleValue;
 use super::grades;
 use crate::cli::shared::stored_choice::{Reading, StoredChoice, rank};
 use crate::course::{AliasArgs, Aliases, PublicNames, PublicResults};
+use crate::game::Outcome;
 use crate::games::GAMES;
 use crate::games::notation::{Notation, Scoresheet};
 use crate::report::csv::{self, STANDINGS_COLUMNS};
@@ -193,13 +194,11 @@ impl<'a> PublicEvent<'a> {
             let players = summary.fixture.players.map(|id| public_names.names[id].as_str());
             let started = public_names.started(store, event, summary.id)?;
             let plays = &if is_hidden { Vec::new() } else { store.plays(summary.id)? };
-            write(&event.plan.scoresheet(
-                &event.title,
-                &public_names.public_summary(&summary),
-                players,
-                started,
-                plays,
-            ))
+            let mut summary = public_names.public_summary(&summary);
+            if is_hidden {
+                summary.outcome.hide_words(Outcome::HIDDEN_UNTIL_SET_ENDS);
+            }
+            write(&event.plan.scoresheet(&event.title, &summary, players, started, plays))
         };
         match args.choice.game_id {
             Some(id) => {

@@ -82,6 +82,12 @@ pub fn describe(settings: &EventSettings, slots: usize, as_json: bool) -> Result
         text += &format!(
             "Each table plays {each} of {set} games, so that everyone has every seat equally often.\n"
         );
+        if system == System::RoundRobin && plan.format.shard.is_none() {
+            let each = count(games * scheme.seats as u64 / entrants as u64, "game");
+            text += &format!(
+                "Everyone plays {each}. In a large field, only enough tables are drawn for every two to meet.\n"
+            );
+        }
     }
     text += &format!(
         "If every move takes all its time, a game takes {} ({bound} {}).\n",

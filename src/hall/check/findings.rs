@@ -85,6 +85,8 @@ impl Finding {
 #[derive(Clone, Debug, Default)]
 pub struct CheckReport {
     pub name: String,
+    /// What people call the game.
+    pub game_title: String,
     /// The first fault. Later faults mostly follow from it, so a check ends there.
     pub fault: Option<Finding>,
     /// Sentences on what costs no game, but is worth knowing.

@@ -101,9 +101,10 @@ impl Checker {
     }
 
     fn blank_report(&self) -> CheckReport {
-        CheckReport::blank(
-            self.plan.seats(),
-            self.rules.iter().any(|rules| rules.start_with_collision().is_some()),
-        )
+        let has_collisions = self.rules.iter().any(|rules| rules.start_with_collision().is_some());
+        CheckReport {
+            game_title: self.plan.title().to_owned(),
+            ..CheckReport::blank(self.plan.seats(), has_collisions)
+        }
     }
 }

@@ -46,19 +46,30 @@ impl Referee {
             // A process that has run out of time must not go on using the cores that the others need.
             sides[seat].dismiss(Finish::Loss, &*self.game, reason.is_forfeit() || self.is_duplicate).await;
             if ending.is_none() && !was_over {
-                self.tell_of_exit(seat).await?;
+                ending = self.tell_of_exit(seat).await;
             }
         }
         Ok(ending)
     }
 
-    async fn tell_of_exit(&mut self, seat: Seat) -> Result<(), Void> {
-        let mut exit = Play { kind: PlayKind::Exit, seat: Some(seat), ..Play::default() };
+    /// Returns the ending if the referee program fails. To void the game would let any seat undo its own forfeit.
+    async fn tell_of_exit(&mut self, seat: Seat) -> Option<Ending> {
+        let (mut exit, mut ending) =
+            (Play { kind: PlayKind::Exit, seat: Some(seat), ..Play::default() }, None);
         if let Some(question) = self.game.question(None) {
-            exit.answer = Some(self.referee_program.consult(&question, &mut *self.game).await.map_err(Void)?);
+            match self.referee_program.consult(&question, &mut *self.game).await {
+                Ok(answer) => exit.answer = Some(answer),
+                Err(why) => {
+                    tracing::warn!(
+                        "game {} ends at a forfeit, with no scores, because {why}",
+                        self.live.game.id
+                    );
+                    ending = Some(Ending::drawn(Reason::Rules, "by the rules"));
+                }
+            }
         }
         self.live.game.note(exit);
-        Ok(())
+        ending
     }
 }
 

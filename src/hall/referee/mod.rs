@@ -163,12 +163,13 @@ impl Referee {
             )
         }));
         dismissals.await;
+        let asked = sides.iter().filter(|side| side.was_asked).map(|side| side.seat).collect();
         let (efforts, evidence) = sides.into_iter().map(Side::close).unzip();
         self.live.keep_until_stored();
         let plays = live.progress().plays;
         let line = Some(hash_of(plays.iter().map(|play| play.text.as_str())));
         let summary = Summary { id: live.id, fixture: live.fixture, outcome, efforts, line };
-        Ok(Record { summary, started: live.started, plays, evidence })
+        Ok(Record { summary, started: live.started, plays, evidence, asked })
     }
 
     /// Who hears each line to and from `name`, and under what label.
@@ -186,6 +187,7 @@ impl Referee {
             clock: Clock::new(self.control),
             transcript: Transcript::writing_to(live.transcripts[seat].clone(), self.hall_clock.clone(), echo),
             effort: Effort::default(),
+            was_asked: false,
             sealed: None,
             report: None,
         }

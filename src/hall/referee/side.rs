@@ -14,6 +14,7 @@ pub struct Side<'a> {
     pub clock: Clock,
     pub transcript: Transcript,
     pub effort: Effort,
+    pub was_asked: bool,
     /// Its move in a simultaneous turn, while the others' are awaited.
     pub sealed: Option<SealedMove>,
     /// This is there once the player has left.
@@ -22,6 +23,7 @@ pub struct Side<'a> {
 
 impl Side<'_> {
     pub async fn choose(&mut self, step: GameStep, game: &dyn Game) -> Result<Play, Fault> {
+        self.was_asked = true;
         self.player.choose(step, SeatView::new(game, self.seat), &self.clock, &mut self.transcript).await
     }
 

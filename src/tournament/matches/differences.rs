@@ -10,7 +10,7 @@ use crate::tournament::mean::{SetScore, Sum, margin, tidy};
 
 /// The worst and the best of some scores, with the sign that makes more better.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Extremes(Option<[f64; 2]>);
+pub struct Extremes(pub Option<[f64; 2]>);
 
 impl Extremes {
     pub fn with(self, merit: f64) -> Self {
@@ -69,7 +69,7 @@ impl Differences {
     /// best. So nobody gains by crashing.
     fn difference(&self, scores: [SetScore; 2]) -> f64 {
         let [worst, best] = self.extremes.0.unwrap_or_default();
-        let [first, second] = scores.map(|SetScore { scores, exits, games }| {
+        let [first, second] = scores.map(|SetScore { scores, exits, games, .. }| {
             let unscored = (self.set_size - usize::from(games)) as f64;
             self.scoring.merit(scores.get()) + f64::from(exits) * worst + unscored * best
         });

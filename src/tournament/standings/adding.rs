@@ -6,6 +6,7 @@ use super::{Standings, contests};
 use crate::game::{Finish, Scoring, Seat};
 use crate::tournament::format::System;
 use crate::tournament::matches::Extremes;
+use crate::tournament::mean::SetScore;
 use crate::tournament::points::Units;
 use crate::tournament::{EntrantId, Players, Summary};
 
@@ -47,15 +48,20 @@ impl Standings {
         self.forfeits[id] += u64::from(outcome.forfeit(seat).is_some());
         self.has_scores |= result.score.is_some();
         self.worst = scoring.worst(self.worst.into_iter().chain(result.score));
+        if let Some(score) = result.score.filter(|_| result.exit.is_none()) {
+            self.played_out = self.played_out.with(scoring.merit(score));
+        }
         part.scores = match result.score {
             _ if result.exit.is_some() && scoring.is_by_mean() => part.scores.with_exit(),
             Some(score) => part.scores.with_score(score),
-            None => part.scores,
+            None => SetScore { lacks_a_score: scoring.is_by_mean(), ..part.scores },
         };
+        let has_scores = self.has_scores;
         self.change_totals(&fixture.players, id, |totals| {
             totals.exits += u64::from(result.exit.is_some());
-            if part.scores.games > before.scores.games {
-                totals.scores.update(before.scores, part.scores);
+            if has_scores {
+                totals.all_sets.update(before.scores, part.scores);
+                totals.whole_sets.update(before.scores.if_whole(), part.scores.if_whole());
             }
         });
         if scoring != Scoring::LowerCostOfPair {

@@ -17,6 +17,7 @@ use self::head_to_head::HeadToHead;
 use self::sets::Sets;
 pub use self::totals::{Merit, Score, Totals};
 use super::format::System;
+use super::matches::Extremes;
 use super::mean::Mean;
 use super::points::{PlacePoints, Units, as_points};
 use super::{Effort, EntrantId, Fixture, Match, Pairing, Players, Scheme, StandingsRow};
@@ -39,8 +40,10 @@ pub struct Standings {
     costs: HashMap<(usize, [EntrantId; 2]), Costs>,
     /// Whether the means are of the game's own scores.
     has_scores: bool,
-    /// What a seat that left early counts with, in an event that is ranked by a mean.
+    /// The worst score that was given or stated, in an event that is ranked by a mean.
     worst: Option<f64>,
+    /// Of the seats that played to the end.
+    played_out: Extremes,
     /// Between the first two entrants.
     duel: Match,
     /// A ladder's are not kept, since they never end and decide nothing.
@@ -57,6 +60,7 @@ impl Standings {
             place_points: PlacePoints::of(&scheme),
             has_scores: scheme.has_scores,
             worst: scheme.worst,
+            played_out: Extremes::default(),
             scheme,
             names: Vec::new(),
             totals: Vec::new(),
@@ -137,9 +141,13 @@ impl Standings {
         self.totals[entrant].exits
     }
 
-    /// What a seat that left early counts with, in an event that is ranked by a mean.
+    /// What a seat that left early counts with, in an event that is ranked by a mean. If the game does not say
+    /// how bad playing on can be, it is as far below the worst score as the best is above it, and at least 1.
     pub fn worst(&self) -> Option<f64> {
-        self.worst
+        let (scoring, is_unstated) = (self.scheme.scoring, self.scheme.worst.is_none());
+        let below =
+            self.played_out.0.filter(|_| is_unstated).map(|[worst, best]| worst - (best - worst).max(1.0));
+        scoring.worst(self.worst.into_iter().chain(below.map(|merit| scoring.merit(merit))))
     }
 
     pub fn byes(&self, entrant: EntrantId) -> u64 {
@@ -159,13 +167,17 @@ impl Standings {
     pub(super) fn merit_of(&self, totals: &Totals) -> Merit {
         let scoring = self.scheme.scoring;
         match scoring.is_by_mean() {
-            true => Merit(self.mean_of(totals).map(|mean| scoring.merit(mean)), Reverse(totals.exits)),
+            true => {
+                // One whose opponents all left has no mean, and must still be placed above them.
+                let mean = self.mean_of(totals).or(self.worst().filter(|_| totals.score.played() > 0));
+                Merit(mean.map(|mean| scoring.merit(mean)), Reverse(totals.exits))
+            }
             false => Merit(Some(as_points(totals.points)), Reverse(0)),
         }
     }
 
     pub(super) fn mean_of(&self, totals: &Totals) -> Option<f64> {
-        totals.scores.value(self.worst)
+        totals.scores().value(self.worst())
     }
 
     /// What an entrant has made of its games at one table of a knockout.
@@ -175,15 +187,15 @@ impl Standings {
 
     pub fn row(&self, entrant: EntrantId) -> StandingsRow {
         let Score { wins, draws, losses } = self.total(entrant);
-        let mean = if self.has_scores { &self.totals[entrant].scores } else { &self.shares[entrant] };
+        let mean = if self.has_scores { self.totals[entrant].scores() } else { &self.shares[entrant] };
         StandingsRow {
             name: self.names[entrant].clone(),
             wins,
             draws,
             losses,
             forfeits: self.forfeits[entrant],
-            mean_score: mean.value(self.worst),
-            mean_margin: mean.margin(self.worst),
+            mean_score: mean.value(self.worst()),
+            mean_margin: mean.margin(self.worst()),
         }
     }
 

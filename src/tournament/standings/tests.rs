@@ -55,21 +55,41 @@ fn tied_seats_share_their_places_and_a_seat_that_left_gets_the_last() {
 }
 
 #[test]
-fn a_crash_counts_with_the_worst_score_of_the_event_and_loses_on_equal_means() {
+fn a_crash_counts_with_the_stated_worst_score_or_else_below_every_score_of_the_event() {
     let alone = |id, round, score| with_scores([id], round, &[score]);
     let games =
         [alone(0, 0, None), alone(0, 1, Some(10.0)), alone(1, 0, Some(-4.0)), alone(1, 1, Some(10.0))];
-    assert_eq!(means(&added(2, scored(1, json!({})), &games)), [(1, 1, Some(3.0)), (2, 0, Some(3.0))]);
+    assert_eq!(means(&added(2, scored(1, json!({})), &games)), [(1, 1, Some(3.0)), (2, 0, Some(-4.0))]);
+    let reached = Scheme { worst: Some(-4.0), ..scored(1, json!({})) };
+    assert_eq!(means(&added(2, reached, &games)), [(1, 1, Some(3.0)), (2, 0, Some(3.0))]);
     let stated = Scheme { worst: Some(-20.0), ..scored(1, json!({})) };
     assert_eq!(means(&added(2, stated, &games)), [(1, 1, Some(3.0)), (2, 0, Some(-5.0))]);
     let by_cost = Scheme { scoring: Scoring::MeanCost, ..scored(1, json!({})) };
-    assert_eq!(means(&added(3, by_cost, &games)), [(1, 1, Some(3.0)), (2, 0, Some(10.0)), (3, 2, None)]);
+    assert_eq!(means(&added(3, by_cost, &games)), [(1, 1, Some(3.0)), (2, 0, Some(17.0)), (3, 2, None)]);
 }
 
 #[test]
 fn a_game_that_an_absent_opponent_left_without_a_score_counts_in_no_mean() {
     let games = [with_scores([0, 1], 0, &[Some(8.0), Some(2.0)]), ranked([1, 0], 0, &[None, Some(1.0)])];
-    assert_eq!(means(&added(2, scored(2, json!({})), &games)), [(1, 0, Some(8.0)), (2, 1, Some(2.0))]);
+    assert_eq!(means(&added(2, scored(2, json!({})), &games)), [(1, 0, Some(8.0)), (2, 1, Some(-1.0))]);
+    let stated = Scheme { worst: Some(0.0), ..scored(2, json!({})) };
+    assert_eq!(means(&added(2, stated, &games[1..])), [(1, 0, None), (2, 1, Some(0.0))]);
+}
+
+/// The first seat is worth 100 more. Entrant 2 leaves when the best entrant has that seat.
+#[test]
+fn a_crash_cannot_take_the_lucky_seat_out_of_an_opponents_mean() {
+    let played = |players: [EntrantId; 2]| {
+        let [first, second] = players.map(|id| [9.0, 5.0, 1.0][id]);
+        with_scores(players, 0, &[Some(first + 100.0), Some(second)])
+    };
+    let mut games = [[0, 1], [1, 0], [1, 2], [2, 1], [2, 0]].map(played).to_vec();
+    games.push(ranked([0, 2], 0, &[Some(1.0), None]));
+    let stated = Scheme { worst: Some(0.0), ..scored(2, json!({})) };
+    assert_eq!(
+        means(&added(3, stated, &games)),
+        [(1, 0, Some(59.0)), (2, 1, Some(55.0)), (3, 2, Some(50.75))]
+    );
 }
 
 #[test]

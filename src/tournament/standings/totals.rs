@@ -55,8 +55,9 @@ pub struct Totals {
     pub score: Score,
     pub points: Units,
     pub exits: u64,
-    /// Of the game's own scores.
-    pub(super) scores: Mean,
+    pub(super) all_sets: Mean,
+    /// The same without the sets in which another entrant's exit cost it a score.
+    pub(super) whole_sets: Mean,
 }
 
 /// One entrant's part in a set that is not over.
@@ -77,5 +78,12 @@ impl Eq for Merit {}
 impl Ord for Merit {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
         self.partial_cmp(other).unwrap_or(std::cmp::Ordering::Equal)
+    }
+}
+
+impl Totals {
+    /// Seats may differ in luck, so part of a set counts only for an entrant who has no whole one.
+    pub(super) fn scores(&self) -> &Mean {
+        if self.whole_sets.has_a_score() { &self.whole_sets } else { &self.all_sets }
     }
 }

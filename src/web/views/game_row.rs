@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::seat_names;
-use crate::game::{Cost, Opening, Reason};
+use crate::game::{Cost, Opening, Outcome, Reason};
 use crate::hall::live_games::LiveGame;
 use crate::report::json::Placings;
 use crate::store::{EventId, to_millis};
@@ -63,7 +63,7 @@ pub(super) enum HiddenUntil {
 impl HiddenUntil {
     fn sentence(self) -> &'static str {
         match self {
-            Self::Set => "It stays hidden until the other games with this deal are over",
+            Self::Set => Outcome::HIDDEN_UNTIL_SET_ENDS,
             Self::Event => "It is to be played again, so it stays hidden until its event is over",
         }
     }
@@ -112,10 +112,7 @@ impl GameRow {
         hidden_until: Option<HiddenUntil>,
     ) -> Self {
         if let Some(until) = hidden_until {
-            // These sentences may quote a move, the legal moves or the cards.
-            outcome.detail = until.sentence().to_owned();
-            let exits = outcome.seats.iter_mut().filter_map(|seat| seat.exit.as_mut());
-            exits.for_each(|exit| exit.words = "left the game".to_owned());
+            outcome.hide_words(until.sentence());
         }
         let (plan, names) =
             (&cache.event.plan, fixture.players.map(|id| cache.public_names.names[id].as_str()));

@@ -145,8 +145,8 @@ fn only_so_many_referees_are_kept_between_games() {
 fn a_referees_answers_have_a_depth_and_a_total_size() {
     let (room, long) = (room(), "x".repeat(60_000));
     for (answer, status, words) in [
-        (format!(r#"{{"turn":0,"view":"","legal":{}}}"#, nested(30_000)), 1, "expected a string"),
-        (format!(r#"{{"turn":0,"view":"{long}","legal":["1"]}}"#), 1, "8 MiB of answers"),
+        (format!(r#"{{"turn":0,"view":"","legal":{}}}"#, nested(30_000)), 1, "recursion limit"),
+        (format!(r#"{{"turn":0,"view":"{long}","legal":["1"]}}"#), 1, "64 MiB of answers"),
         (format!(r#"{{"retry":"{long}"}}"#), 0, "refused 35 times"),
     ] {
         room.write("answer", answer + "\n");

@@ -68,11 +68,26 @@ fn a_referee_that_does_not_name_its_seats_hears_of_no_forfeit() {
 #[test]
 fn a_crash_pays_no_better_than_playing_on_although_the_referee_scores_it_best() {
     for (hello, worst) in
-        [(json!({"seats": 3, "ranking": "score"}), -8.0), (json!({"seats": 1, "worst": -20}), -20.0)]
+        [(json!({"seats": 3, "ranking": "score"}), -10.0), (json!({"seats": 1, "worst": -20}), -20.0)]
     {
         let room = room_of_three();
         agent(&room, "bob", "exit 1");
         let ended = room.run(&format!("local list 1 {} --json", pot(&room, hello))).ok();
         assert_eq!(means(&ended), [("ann".into(), -6.0), ("cy".into(), -8.0), ("bob".into(), worst)]);
     }
+}
+
+#[test]
+fn a_forfeit_stands_even_if_the_referee_fails_when_it_is_told() {
+    let room = room_of_three();
+    agent(&room, "bob", "exit 1");
+    let game = by_score(&room, 3);
+    room.write("pot.py", room.read("pot.py").replace("out.add(", "no_such_name("));
+    let ended = room.run(&format!("referee ./ann ./bob ./cy {game} --json")).ok();
+    assert_eq!(
+        json!([ended.only_game()["places"], ended.only_game()["reason"]]),
+        json!([[1, 3, 1], "crash"])
+    );
+    assert_says(ended.stderr, &["ends at a forfeit", "no_such_name"]);
+    room.run("report --game-id 1").ok();
 }

@@ -159,6 +159,7 @@ fn the_organiser_can_give_a_game_other_scores_or_places() {
     );
 
     room.run(&format!("referee ./ann ./bob ./cy {}", pot(&room, json!({"seats": 3})))).ok();
+    room.run("ctl overrule 2 --reason typo --places 0,1,9").fails(1, &["1 to 3"]);
     let places = |flags: &str| {
         room.run(&format!("ctl overrule 2 --reason typo {flags}")).ok();
         room.run("report --json").ok().only_game()["places"].take()

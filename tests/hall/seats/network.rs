@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use super::{by_score, means, room_of_three};
+use super::{agent, by_score, means, pot, room_of_three};
 use crate::support::{Room, assert_says, free_port};
 
 #[test]
@@ -25,14 +25,44 @@ fn the_others_play_on_at_the_table_of_an_entrant_who_has_gone() {
     let room = room_of_three();
     let (server, port) =
         room.serve(&format!("3 1 {} --absence 0.2 --reconnect 0.2 -t 60", by_score(&room, 3)));
-    super::agent(&room, "bob", ": > waiting; read -r never");
+    agent(&room, "bob", ": > waiting; read -r never");
     let [ann, bob, cy] = ["ann", "bob", "cy"].map(|name| room.client(port, &format!("./{name}")));
     room.await_file("waiting");
     bob.kill();
     let ended = server.end().ok();
-    assert_eq!(means(&ended), [("ann".into(), -6.0), ("cy".into(), -8.0), ("bob".into(), -8.0)]);
+    assert_eq!(means(&ended), [("ann".into(), -6.0), ("cy".into(), -8.0), ("bob".into(), -10.0)]);
     assert_eq!((ended.standings()["bob"], ended.standings()["ann"]), ([0, 0, 6, 6], [6, 0, 0, 0]));
     drop((ann, cy));
+}
+
+#[test]
+fn a_client_cannot_get_another_try_at_a_deal_by_leaving_before_its_first_move() {
+    for hello in [json!({"seats": 1}), json!({"seats": 2}), json!({"seats": 2, "duplicate": true})] {
+        let room = room_of_three();
+        let (mut server, port) =
+            room.serve(&format!("2 1 {} -t 60 -j 1 --absence 60 --reconnect 0.2", pot(&room, hello)));
+        agent(&room, "bob", "if mkdir once 2> /dev/null; then : > waiting; read -r never; fi; echo 1");
+        let [_ann, bob] = ["ann", "bob"].map(|name| room.client(port, &format!("./{name}")));
+        room.await_file("waiting");
+        bob.kill();
+        server.await_line(r#""reason":"disconnect""#);
+        let _bob = room.client(port, "./bob");
+        let ended = server.end().ok();
+        assert_eq!((ended.games().len(), ended.standings()["bob"][3]), (2, 1));
+    }
+}
+
+#[test]
+fn a_client_is_not_told_how_a_duplicate_game_ended_before_its_set_is_over() {
+    let room = room_of_three();
+    let (_server, port) = room.serve(&format!("2 1 {}", pot(&room, json!({"duplicate": true}))));
+    let [_ann, bob] = ["ann", "bob"].map(|name| room.client(port, &format!("./{name}")));
+    let heard = bob.end().ok().stdout;
+    assert_eq!(
+        [heard.matches("stays hidden").count(), heard.matches("ann scored").count()],
+        [1, 1],
+        "{heard}"
+    );
 }
 
 #[test]

@@ -78,7 +78,7 @@ struct Fields {
     illegal: Option<String>,
     #[serde(default, deserialize_with = "even_if_null")]
     winner: Option<Option<Value>>,
-    scores: Option<Vec<f64>>,
+    scores: Option<Vec<Value>>,
     why: Option<String>,
     view: Option<String>,
     views: Option<Vec<String>>,
@@ -102,6 +102,9 @@ impl Answer {
             (None, Some(why), None, false) => RefereeRuling::Retry(words(&why)),
             (None, None, Some(why), false) => RefereeRuling::Illegal(words(&why)),
             (None, None, None, true) => {
+                let scores = scores
+                    .map(|scores| scores.iter().map(score).collect::<Result<Vec<_>, _>>())
+                    .transpose()?;
                 let winner = winner.flatten().map(|winner| seat(&winner, seats)).transpose()?;
                 RefereeRuling::Over(ending(game, winner, scores.as_deref(), why.as_deref())?, scores)
             }
@@ -152,6 +155,11 @@ fn seat(number: &Value, seats: usize) -> Result<Seat, String> {
     })
 }
 
+fn score(number: &Value) -> Result<f64, String> {
+    let score = number.as_f64().ok_or_else(|| format!("a score is a number, not {number}"))?;
+    check_score(score).map(|()| score)
+}
+
 fn movers(list: &[Value], seats: usize) -> Result<Vec<Seat>, String> {
     let mut movers = list.iter().map(|number| seat(number, seats)).collect::<Result<Vec<_>, _>>()?;
     movers.sort_unstable();
@@ -190,7 +198,6 @@ fn ending(
         None => {}
     }
     let scores = scores.unwrap_or_default();
-    scores.iter().try_for_each(|&score| check_score(score))?;
     let merits: Vec<_> = scores.iter().map(|&score| game.scoring().merit(score)).collect();
     let best: Vec<_> = Seat::ALL.into_iter().zip(places(&merits)).filter(|&(_, place)| place == 1).collect();
     let alone = best.first().filter(|_| best.len() == 1).map(|&(seat, _)| seat);
@@ -198,6 +205,9 @@ fn ending(
     let ending = match (winner.or(alone), scores.is_empty()) {
         (Some(winner), true) => Ending::won(winner, why_or("won by the rules".into())),
         (Some(winner), false) => Ending::won(winner, why_or(format!("scored {}", scores[winner]))),
+        (None, _) if best.len() < scores.len() => {
+            Ending::drawn(Reason::Rules, why_or("for first place".into()))
+        }
         (None, _) => Ending::drawn(Reason::Rules, why_or("by the rules".into())),
     };
     Ok(ending.ranked_by(merits))

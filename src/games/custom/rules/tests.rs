@@ -127,6 +127,7 @@ fn a_wrong_answer_at_a_large_table_is_refused_in_words_that_say_what_to_change()
         (r#"{"scores":[1,NaN,2]}"#, "NaN is not a number"),
         (r#"{"scores":[1,-Infinity,2]}"#, "Infinity is not a number"),
         (r#"{"scores":[1,1e300,2]}"#, "not 1e300"),
+        (r#"{"scores":[1,null,2]}"#, "a score is a number, not null"),
         (r#"{"winner":1}"#, "must end with `scores`"),
         (r#"{"turn":3,"view":""}"#, "from 0 to 2, not 3"),
         (r#"{"turn":[0,-1],"view":""}"#, "from 0 to 2, not -1"),

@@ -98,8 +98,11 @@ impl RunningEvent<'_> {
     /// Why the forfeit of `seat` should not count, if it should not.
     fn excuse(&self, record: &Record, seat: Seat, forfeit: &Exit, started: Moment) -> Option<String> {
         let id = record.summary.fixture.players[seat];
-        let mut before = record.plays.iter().take_while(|play| play.seat != Some(seat));
-        let is_before_any_move = before.all(|play| matches!(play.kind, PlayKind::Start | PlayKind::Exit));
+        // Nobody may throw away a move of another's, a deal that it has seen, or the rest of a duplicate set.
+        let has_seen_the_deal = self.plan.game_spec.deals_secrets && record.asked.contains(&seat);
+        let has_moves =
+            record.plays.iter().any(|play| !matches!(play.kind, PlayKind::Start | PlayKind::Exit));
+        let is_nothing_lost = !has_moves && !has_seen_the_deal && !self.plan.is_duplicate();
         match forfeit.reason {
             Reason::Disconnect if self.kicked.get(&id).is_some_and(|&at| at >= started) => {
                 Some("the organiser disconnected a player".to_owned())
@@ -107,7 +110,7 @@ impl RunningEvent<'_> {
             Reason::Disconnect | Reason::Timeout if self.was_cut_off(id, forfeit, started) => {
                 Some("the room was cut off".to_owned())
             }
-            Reason::Disconnect if is_before_any_move => {
+            Reason::Disconnect if is_nothing_lost => {
                 Some(format!("{} {}", self.runner.entrants.name(id), forfeit.words))
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! Once a game is stored, adds it to the standings and tells its players.
 
 use super::RunningEvent;
-use crate::game::{Finish, Seat};
+use crate::game::{Finish, Outcome, Seat};
 use crate::hall::event::store_writer::{Progress, stall_notice};
 use crate::hall::event::{Announcement, EventEnd};
 use crate::net::wire::{GameResult, Message};
@@ -79,6 +79,7 @@ impl RunningEvent<'_> {
 
     fn tell_result(&self, Summary { id, fixture, outcome, .. }: &Summary) {
         let names = fixture.players.map(|id| self.runner.entrants.name(id));
+        let is_hidden = names.len() > 1 && self.standings().hides_moves(*fixture);
         for (seat, entrant) in fixture.players.seated() {
             let result = match outcome.finish(seat) {
                 Finish::Draw if outcome.cost.is_some() => "played".to_owned(),
@@ -87,6 +88,7 @@ impl RunningEvent<'_> {
             };
             let (reason, detail) = match (&outcome.seats[seat].exit, outcome.subject(&names)) {
                 (Some(exit), _) => (exit.reason, format!("{} {}", names[seat], exit.words)),
+                (None, _) if is_hidden => (outcome.reason, Outcome::HIDDEN_UNTIL_SET_ENDS.to_owned()),
                 (None, Some((about, words))) if about != seat => {
                     (outcome.reason, format!("{} {words}", self.public_names[fixture.players[about]]))
                 }

@@ -82,6 +82,7 @@ impl RunningEvent<'_> {
             summary: Summary { id, fixture, outcome, efforts, line: None },
             started: SystemTime::now(),
             plays: Vec::new(),
+            asked: Vec::new(),
             evidence: vec![Default::default(); seats],
         });
     }
