@@ -3,9 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::tournament::Platform;
 use crate::util::text::clean_name;
 
 pub const FORMS: usize = 5;
+/// No name has more words than this.
+const WORD_LIMIT: usize = 8;
 
 /// A name from its most exact form to its loosest. Two names are alike if any form of theirs is the same.
 pub fn forms(name: &str) -> [String; FORMS] {
@@ -26,10 +29,25 @@ pub fn forms(name: &str) -> [String; FORMS] {
     [exact, lower, short, joined, words.join(" ")]
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Platform {
-    Moodle,
-    Canvas,
+/// The ways in which Canvas may write a name: the family name first, whichever words it has, and no spaces.
+pub fn family_name_first(name: &str) -> impl Iterator<Item = String> {
+    let words: Vec<_> = name.split_whitespace().take(WORD_LIMIT).collect();
+    (1..words.len()).map(move |at| joined_form(&[&words[at..], &words[..at]].concat().join(" ")))
+}
+
+/// A name without accents, spaces and punctuation.
+pub fn joined_form(name: &str) -> String {
+    let [_, _, _, joined, _] = forms(name);
+    joined
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The student's part of a Canvas name, without the mark for late work.
+pub fn without_late(owner: &str) -> &str {
+    ["_LATE", "_late"].iter().find_map(|late| owner.strip_suffix(late)).unwrap_or(owner)
 }
 
 /// What a platform puts into the name of a download.
@@ -42,9 +60,8 @@ pub struct Download<'a> {
 }
 
 impl<'a> Download<'a> {
-    /// Reads Moodle's `Ann Lee_71_assignsubmission_file_`, or Canvas's `leeann_LATE_71_9034_agent`.
+    /// Reads Moodle's `Ann Lee_71_assignsubmission_file_`, or Canvas's `leeann_LATE_71_9034_agent` and `leeann_71_*`.
     pub fn parse(name: &'a str) -> Option<Self> {
-        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         name.match_indices('_').find_map(|(at, _)| {
             let (owner, (id, rest)) = (&name[..at], name[at + 1..].split_once('_')?);
             let next = rest.split('_').next()?;
@@ -53,9 +70,8 @@ impl<'a> Download<'a> {
             } else if next.starts_with("assign") && "assignsubmission".starts_with(next) {
                 Some(Self { platform: Platform::Moodle, owner, id })
             } else {
-                let owner =
-                    ["_LATE", "_late"].iter().find_map(|late| owner.strip_suffix(late)).unwrap_or(owner);
-                (is_number(next) && next != rest).then_some(Self { platform: Platform::Canvas, owner, id })
+                let is_canvas = is_number(next) && next != rest || rest == "*";
+                is_canvas.then_some(Self { platform: Platform::Canvas, owner: without_late(owner), id })
             }
         })
     }

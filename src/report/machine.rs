@@ -45,7 +45,7 @@ pub fn submissions(submissions: &[Submission], as_json: bool) -> String {
 }
 
 /// One submission's hash and build log.
-pub fn submission_details(Submission { name, origin, hash, fault, log }: &Submission) -> String {
+pub fn submission_details(Submission { name, origin, hash, fault, log, .. }: &Submission) -> String {
     let state = fault.as_deref().unwrap_or("played");
     let log = printable(log);
     format!("{name} {state}\nFrom:    {origin}\nSHA-256: {}\n{log}", hash.as_deref().unwrap_or("-"))

@@ -109,6 +109,11 @@ DROP TABLE deals;
 ALTER TABLE new_deals RENAME TO deals;
 CREATE INDEX later_deals ON deals (event) WHERE shared > 0;
 
+-- What a download says about a submission. `authors` is a JSON list with each student's name, id and e-mail address.
+ALTER TABLE submissions ADD COLUMN is_late INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE submissions ADD COLUMN handed_in_ms INTEGER;
+ALTER TABLE submissions ADD COLUMN authors TEXT NOT NULL DEFAULT '[]';
+
 -- The logs may fill gigabytes, so their table is not copied. SQLite's manual allows a check to be removed like this.
 PRAGMA writable_schema = ON;
 UPDATE sqlite_schema SET sql = replace(sql, ' CHECK (seat IN (0, 1))', '') WHERE name = 'evidence';

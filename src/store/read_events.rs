@@ -2,15 +2,16 @@
 
 use std::time::SystemTime;
 
+use rusqlite::types::Type;
 use rusqlite::{OptionalExtension, Params, Row};
 
 use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis};
 use crate::tournament::{Pairing, Submission};
 
-/// 0 for a tournament, 1 for the demo, and 2 for a lone game or the open table. The last two kinds are known by
-/// their fingerprint, which in every stored format is the name of their command.
-const KIND_RANK: &str =
-    "CASE WHEN fingerprint IN ('referee', 'play', 'path', 'browser') THEN 2 ELSE fingerprint = 'demo' END";
+/// 0 for a tournament, 1 for the demo, 2 for a lone game or the open table, and 3 for a course's follow-up. They are
+/// known by their fingerprint, which for the middle two is the name of their command in every stored format.
+const KIND_RANK: &str = "CASE WHEN fingerprint IN ('referee', 'play', 'path', 'browser') THEN 2
+     WHEN fingerprint LIKE 'more:%' THEN 3 ELSE fingerprint = 'demo' END";
 
 impl Store {
     /// Runs a query, and reads each row of the answer with `read`.
@@ -53,10 +54,24 @@ impl Store {
         self.rows(&query, [], |row| row.try_into())
     }
 
-    /// The id and title of the last event of any kind, if it came after `event`.
+    /// The events that played more games for some of a course's students, the earliest first.
+    pub fn follow_ups(&self) -> Result<Vec<EventId>> {
+        let query =
+            format!("SELECT id FROM events WHERE {KIND_RANK} = 3 AND state != 'abandoned' ORDER BY id");
+        self.rows(&query, [], |row| row.get(0))
+    }
+
+    /// Whether one event has kept games of the other, as after a resubmission. A copy has the time of its original.
+    pub fn have_common_games(&self, one: EventId, other: EventId) -> Result<bool> {
+        let query = "SELECT started_ms, round, detail FROM games WHERE event = ?
+                     INTERSECT SELECT started_ms, round, detail FROM games WHERE event = ?";
+        Ok(self.database.prepare(query)?.exists([one, other])?)
+    }
+
+    /// The id and title of the last event of any kind but a follow-up, if it came after `event`.
     pub fn last_after(&self, event: EventId) -> Result<Option<(EventId, String)>> {
         let query = "SELECT id, title FROM events WHERE recency > (SELECT recency FROM events WHERE id = ?)
-                     ORDER BY recency DESC LIMIT 1";
+                     AND fingerprint NOT LIKE 'more:%' ORDER BY recency DESC LIMIT 1";
         Ok(self.database.query_row(query, [event], |row| row.try_into()).optional()?)
     }
 
@@ -129,10 +144,14 @@ impl Store {
 
     /// What was handed in for an event, in order of name. It is empty unless its entrants came from a folder.
     pub fn submissions(&self, event: EventId) -> Result<Vec<Submission>> {
-        let query = "SELECT name, origin, hash, fault, log FROM submissions WHERE event = ? ORDER BY name";
+        let query = "SELECT name, origin, hash, fault, log, is_late, handed_in_ms, authors
+                     FROM submissions WHERE event = ? ORDER BY name";
         self.rows(query, [event], |row| {
-            let (name, origin, hash, fault, log) = row.try_into()?;
-            Ok(Submission { name, origin, hash, fault, log })
+            let (name, origin, hash, fault, log, is_late, handed_in, authors) = row.try_into()?;
+            let handed_in = Option::map(handed_in, from_millis);
+            let authors = serde_json::from_str(String::as_str(&authors))
+                .map_err(|error| rusqlite::Error::FromSqlConversionFailure(7, Type::Text, error.into()))?;
+            Ok(Submission { name, origin, hash, fault, log, is_late, handed_in, authors })
         })
     }
 

@@ -48,7 +48,7 @@ pub use self::{
     rating::{Bound, Rating, Ratings},
     schedule::Schedule,
     standings::{Costs, Score, Standings},
-    submission::Submission,
+    submission::{Author, Platform, Submission},
 };
 
 /// The most entrants in one event.

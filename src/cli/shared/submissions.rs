@@ -1,50 +1,59 @@
 //! Makes a class's submissions ready to play, and says what became of each.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt};
+use serde::Deserialize;
 
 use crate::agent::Launcher;
-use crate::course::submission::{Builder, Prepared, has_teams};
+use crate::course::submission::{Builder, HandedIn, Prepared, StaffSetup, has_teams};
 use crate::game::clock::parse_positive;
 use crate::games::GameSpec;
+use crate::games::keys::parsed_type;
 use crate::store::SharedStore;
 use crate::tournament::Submission;
 use crate::util::exit::UsageError;
 use crate::util::os::core_count;
 use crate::util::text::one_line;
 
-#[derive(clap::Args)]
+parsed_type!(BuildTime(Duration) = parse_positive);
+
+#[derive(clap::Args, Deserialize)]
 pub struct BuildArgs {
     /// Seconds that a submission's build may take
-    #[arg(long, value_name = "S", default_value = "120", value_parser = parse_positive, allow_negative_numbers = true)]
-    build_time: Duration,
+    #[arg(long, value_name = "S", default_value = "120", allow_negative_numbers = true)]
+    build_time: BuildTime,
 }
 
 impl BuildArgs {
-    /// Builds each of `paths` under `folder`, unless that was done before. With `retries`, failed builds are tried again.
+    /// Builds each of `handed_in` under `folder`, unless that was done before. With `retries`, failed builds are tried again.
     pub async fn prepare(
         &self,
-        paths: &[PathBuf],
+        handed_in: &[HandedIn],
+        staff: &StaffSetup,
         game_spec: &'static GameSpec,
         launcher: &Launcher,
         folder: &Path,
         retries: bool,
     ) -> Result<Vec<Prepared>> {
+        let homes = handed_in.iter().map(HandedIn::home);
+        let staff = staff.read(&Vec::from_iter(homes.chain([folder]))).map_err(UsageError)?;
         let builder = Builder {
             folder: folder.join("builds"),
             game_spec,
             launcher: launcher.clone(),
-            build_time: self.build_time,
+            staff: staff.map(Arc::new),
+            build_time: self.build_time.0,
             retries,
-            expects_teams: has_teams(paths, game_spec),
+            expects_teams: has_teams(handed_in, game_spec),
         };
         // The builds may finish in any order, so that a slow one leaves no core idle.
         let builds =
-            futures::stream::iter(paths).map(|path| builder.prepare(path)).buffer_unordered(core_count());
+            futures::stream::iter(handed_in).map(|one| builder.prepare(one)).buffer_unordered(core_count());
         let mut prepared: Vec<_> = builds
             .try_collect()
             .await

@@ -8,24 +8,38 @@ use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStdout, Command};
 
 use super::copy::FILE_LIMIT;
-use super::{Built, blocking, copy};
+use super::{Built, blocking, build_error, copy};
 use crate::agent::Launcher;
 use crate::agent::confine::{Limits, SandboxAccess};
 use crate::agent::process::Log;
 use crate::agent::program::Program;
-use crate::util::text::{one_line, seconds};
+use crate::util::os;
+use crate::util::text::seconds;
 
 /// Compilers need more than agents do.
 const MINIMUM_LIMITS: Limits = Limits { memory_mib: 2048, processes: 256, files_mib: 512 };
-const PLAIN: &str = r#"exec sh -c "$1" >&2"#;
 /// Files written in a sandbox do not last, so the build's result is sent out as a tar archive.
 const SANDBOXED: &str = r#"mkdir build && cd build && cp -RP "$2"/. . && sh -c "$1" >&2 && tar -cf - ."#;
+/// Where that command builds.
+const SANDBOX_FOLDER: &str = "/tmp/build";
 
-pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Duration) -> io::Result<Built> {
+/// `is_staffs` tells which of the files in `folder` the student did not write.
+pub async fn run(
+    launcher: &Launcher,
+    folder: &Path,
+    command: &str,
+    allowed: Duration,
+    is_staffs: impl Fn(&Path) -> bool,
+) -> io::Result<Built> {
     let sandbox = launcher.sandbox();
-    let mut program =
-        Program::of_shell(if sandbox.is_some() { SANDBOXED } else { PLAIN }).with_own_folder(folder);
-    program.arguments.extend(["build".into(), command.into(), folder.into()]);
+    let program = if sandbox.is_some() {
+        let mut shell = Program::of_shell(SANDBOXED);
+        shell.arguments.extend(["build".into(), command.into(), folder.into()]);
+        shell
+    } else {
+        Program::of_shell(&os::printing_to_stderr(command))
+    };
+    let program = program.with_own_folder(folder);
     let needs = match sandbox {
         Some(sandbox) => SandboxAccess {
             folder: Some("/tmp".into()),
@@ -49,7 +63,17 @@ pub async fn run(launcher: &Launcher, folder: &Path, command: &str, allowed: Dur
         None => Some(format!("took more than {}; --build-time allows more", seconds(allowed))),
         Some((Err(error), _)) => return Err(error),
         Some((_, exit)) if !exit.is_success => {
-            Some(format!("{}{}", excess.unwrap_or(exit.how), first_error(&log)))
+            let own_file = |file: &Path| {
+                let homes = [folder, Path::new(SANDBOX_FOLDER), Path::new(".")];
+                let inner = homes.iter().find_map(|home| file.strip_prefix(home).ok()).unwrap_or(file);
+                let is_own = inner.is_relative() && folder.join(inner).is_file() && !is_staffs(inner);
+                is_own.then(|| inner.display().to_string())
+            };
+            let fault = match excess {
+                Some(excess) => format!("could not be built: it {excess}"),
+                None => build_error::explain(&log, &exit.how, own_file),
+            };
+            return Ok(Built { fault: Some(fault), log: format!("$ {command}\n{log}") });
         }
         Some(_) if sandbox.is_some() => {
             let folder = folder.to_owned();
@@ -103,13 +127,4 @@ fn unpack(mut archive: std::fs::File, folder: &Path) -> io::Result<()> {
         }
     }
     copy::fix_links_and_modes(folder, true)
-}
-
-/// The line of a log that most likely says why.
-fn first_error(log: &str) -> String {
-    let line = log
-        .lines()
-        .find(|line| line.to_lowercase().contains("error"))
-        .or_else(|| log.trim_end().lines().next_back());
-    line.map(|line| format!(" ({})", one_line(line.trim(), 200))).unwrap_or_default()
 }

@@ -7,31 +7,54 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
+use super::clutter::{is_clutter, is_javascript};
 use crate::util::os;
 
 pub const FILE_LIMIT: usize = 50_000;
 /// The most names in the path of a file.
 pub const NESTING_LIMIT: usize = 64;
 const FOLDER_LIMIT_MIB: u64 = 4096;
-const IGNORED_NAMES: [&str; 7] =
-    ["__MACOSX", "__pycache__", ".DS_Store", ".git", ".idea", "Thumbs.db", "desktop.ini"];
 
-/// Whether a file manager, an editor or version control made this file.
-pub fn is_ignored(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with("._") || IGNORED_NAMES.contains(&&*name)
+/// Lists the folder's contents in order of name, without the clutter. It fails if they are beyond the limits.
+pub fn contents(folder: &Path, follows_links: bool) -> io::Result<Vec<DirEntry>> {
+    let list = |has_javascript| {
+        let walk =
+            WalkDir::new(folder).min_depth(1).follow_links(follows_links).sort_by_file_name().into_iter();
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        for entry in walk.filter_entry(|entry| !is_clutter(entry.path(), has_javascript, Path::exists)) {
+            let entry = entry?;
+            bytes += entry.metadata()?.len();
+            if entries.len() >= FILE_LIMIT || bytes > FOLDER_LIMIT_MIB << 20 {
+                let why = format!("it holds more than {FILE_LIMIT} files or {FOLDER_LIMIT_MIB} MiB");
+                return Err(io::Error::other(why));
+            } else if entry.depth() > NESTING_LIMIT {
+                return Err(io::Error::other(format!("its folders go more than {NESTING_LIMIT} deep")));
+            }
+            entries.push(entry);
+        }
+        Ok(entries)
+    };
+    let entries = list(false)?;
+    if entries.iter().any(|entry| is_javascript(entry.path())) { list(true) } else { Ok(entries) }
 }
 
-/// Lists the folder's contents in order of name, without following links.
-fn walk(folder: &Path) -> impl Iterator<Item = io::Result<DirEntry>> {
-    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    entries.filter_entry(|entry| !is_ignored(entry.path())).map(|entry| Ok(entry?))
+pub fn is_disk_full(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
 }
 
-fn hash_file(file: &Path) -> io::Result<String> {
-    if file.metadata()?.len() > FOLDER_LIMIT_MIB << 20 {
-        return Err(io::Error::other(format!("it is larger than {FOLDER_LIMIT_MIB} MiB")));
+/// Refuses a device or a pipe, and a file beyond the limit.
+pub fn check_size(file: &Path) -> io::Result<()> {
+    match file.metadata()? {
+        facts if !facts.is_file() => Err(io::Error::other(format!("{} is not a plain file", file.display()))),
+        facts if facts.len() > FOLDER_LIMIT_MIB << 20 => {
+            Err(io::Error::other(format!("it is larger than {FOLDER_LIMIT_MIB} MiB")))
+        }
+        _ => Ok(()),
     }
+}
+
+pub fn hash_file(file: &Path) -> io::Result<String> {
+    check_size(file)?;
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(file)?.take(FOLDER_LIMIT_MIB << 20), &mut hasher)?;
     Ok(hex::encode(hasher.finalize()))
@@ -40,16 +63,8 @@ fn hash_file(file: &Path) -> io::Result<String> {
 /// The SHA-256 of a file. For a folder, it is the hash of a listing with a line `HASH  PATH` for each file.
 pub fn hash(path: &Path) -> Result<String, String> {
     let hash_folder = || {
-        let (mut listing, mut bytes) = (Sha256::new(), 0);
-        for (number, entry) in walk(path).enumerate() {
-            let entry = entry?;
-            bytes += entry.metadata()?.len();
-            if number >= FILE_LIMIT || bytes > FOLDER_LIMIT_MIB << 20 {
-                let why = format!("it holds more than {FILE_LIMIT} files or {FOLDER_LIMIT_MIB} MiB");
-                return Err(io::Error::other(why));
-            } else if entry.depth() > NESTING_LIMIT {
-                return Err(io::Error::other(format!("its folders go more than {NESTING_LIMIT} deep")));
-            }
+        let mut listing = Sha256::new();
+        for entry in contents(path, false)? {
             let content = match entry.file_type() {
                 kind if kind.is_file() => hash_file(entry.path())?,
                 kind if kind.is_symlink() => fs::read_link(entry.path())?.display().to_string(),
@@ -63,7 +78,7 @@ pub fn hash(path: &Path) -> Result<String, String> {
         .map_err(|error| format!("cannot be read: {error}"))
 }
 
-fn within<'a>(folder: &Path, entry: &'a DirEntry) -> &'a Path {
+pub fn within<'a>(folder: &Path, entry: &'a DirEntry) -> &'a Path {
     entry.path().strip_prefix(folder).unwrap_or(entry.path())
 }
 
@@ -75,10 +90,21 @@ pub fn empty(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)
 }
 
+/// Makes `top`, which is inside `folder`, take that folder's place.
+pub fn keep_only(folder: &Path, top: &Path) -> io::Result<()> {
+    if top == folder {
+        return Ok(());
+    }
+    let aside = tempfile::tempdir_in(folder.parent().unwrap_or(folder))?;
+    let moved = aside.path().join("top");
+    fs::rename(top, &moved)?;
+    fs::remove_dir_all(folder)?;
+    fs::rename(moved, folder)
+}
+
 pub fn copy(source: &Path, target: &Path) -> io::Result<()> {
     let home = source.canonicalize()?;
-    for entry in walk(source) {
-        let entry = entry?;
+    for entry in contents(source, false)? {
         let (path, copy) = (entry.path(), target.join(within(source, &entry)));
         match entry.file_type() {
             kind if kind.is_dir() => fs::create_dir(copy)?,
@@ -96,7 +122,7 @@ pub fn copy(source: &Path, target: &Path) -> io::Result<()> {
 /// Gives programs back the run bit that Windows and zip files lose. For a sandbox it also removes links to
 /// the outside, since the hall itself, which is not in the sandbox, looks at the files.
 pub fn fix_links_and_modes(folder: &Path, is_sandboxed: bool) -> io::Result<()> {
-    for entry in walk(folder) {
+    for entry in WalkDir::new(folder).min_depth(1) {
         let entry = entry?;
         let path = entry.path();
         if entry.file_type().is_symlink() {

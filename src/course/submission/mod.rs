@@ -1,69 +1,40 @@
 //! What students hand in, made ready to play: copied or unpacked, built once, and its program found.
 
 mod build;
+mod build_error;
+mod clutter;
 mod copy;
+mod download;
+mod layout;
+mod overlay;
 mod recipe;
+mod staff;
 mod unzip;
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
+pub use self::download::{HandedIn, handed_in, is_class};
 use self::recipe::Recipe;
-use crate::agent::command::label_of;
-use crate::agent::program::{Program, entries_in, looks_runnable};
+pub use self::staff::{Staff, StaffSetup};
 use crate::agent::{AgentSpec, Launcher};
 use crate::games::GameSpec;
 use crate::tournament::Submission;
 use crate::util::digest;
-use crate::util::files::has_extension;
 use crate::util::text::{clean_name, one_line};
 
-const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "tar", "gz", "tgz", "xz"];
-/// Moodle puts what a student has typed in a folder beside the one with the files.
-const MOODLE_COMMENTS: [&str; 2] = ["_assignsubmission_onlinetext", "_assignsubmission_comments"];
-const NAME_LIMIT: usize = 200;
-
-/// The entries of `folder` that look like submissions.
-pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let mut paths = entries_in(folder)?;
-    let is_comment = |path: &Path| MOODLE_COMMENTS.iter().any(|mark| label_of(path).contains(mark));
-    paths.retain(|path| {
-        !copy::is_ignored(path) && !is_comment(path) && (is_packed(path) || looks_runnable(path))
-    });
-    Ok(paths)
-}
+/// How many notes on renamed and left-out files a build log starts with.
+const NOTE_LIMIT: usize = 20;
 
 /// Whether `path` is a folder or an archive, rather than a program.
 pub fn is_packed(path: &Path) -> bool {
-    path.is_dir() || has_extension(path, &["zip"]) || has_extension(path, &OTHER_ARCHIVES)
-}
-
-/// Whether `folder` holds a class of submissions, rather than being one.
-pub fn is_class(folder: &Path, game_spec: &GameSpec) -> bool {
-    let (packed, programs): (Vec<_>, Vec<_>) =
-        handed_in(folder).unwrap_or_default().into_iter().partition(|path| is_packed(path));
-    let own = match Recipe::of(folder, game_spec) {
-        Ok(Some(own)) if !own.is_declared => own,
-        Ok(None) => return packed.len() > 1,
-        _ => return false,
-    };
-    let archives = packed.iter().filter(|path| !path.is_dir()).count();
-    let folders: Vec<_> = packed
-        .iter()
-        .filter(|path| path.is_dir())
-        .filter_map(|path| Recipe::find(path, game_spec).ok())
-        .collect();
-    let with_main_file = folders.iter().filter(|recipe| recipe.has_main_file(game_spec)).count();
-    if own.has_main_file(game_spec) {
-        // Beside an agent's main file, any other code may be its own, unless that has a main file too.
-        return archives + with_main_file > 1;
-    }
-    let has_rival_programs = programs.len() > 1 && Program::from_folder(folder).is_err();
-    has_rival_programs || archives + folders.len() > 1 || !programs.is_empty() && with_main_file > 0
+    path.is_dir() || layout::is_archive(path)
 }
 
 pub struct Prepared {
@@ -84,6 +55,7 @@ pub struct Builder {
     pub folder: PathBuf,
     pub game_spec: &'static GameSpec,
     pub launcher: Launcher,
+    pub staff: Option<Arc<Staff>>,
     pub build_time: Duration,
     /// Whether a build that failed is tried again.
     pub retries: bool,
@@ -93,37 +65,50 @@ pub struct Builder {
 
 impl Builder {
     /// Only a failure of the hall's own, such as a full disk, is an error.
-    pub async fn prepare(&self, path: &Path) -> io::Result<Prepared> {
-        let (name, origin) = (
-            one_line(label_of(path).trim_end_matches(".tar"), NAME_LIMIT),
-            path.to_string_lossy().into_owned(),
-        );
-        let mut submission = Submission { name, origin, ..Submission::default() };
-        let source = path.to_owned();
-        let agent = match blocking(move || copy::hash(&source)).await? {
-            Ok(hash) if is_packed(path) => self.make(path, &hash, &mut submission).await?.map(|spec| {
-                AgentSpec { text: submission.origin.clone(), name: clean_name(&submission.name), ..spec }
-            }),
-            Ok(hash) => {
-                submission.hash = Some(hash);
-                AgentSpec::from_path(&submission.origin, path, Some(&self.game_spec.agents))
-            }
-            Err(why) => Err(why),
-        };
+    pub async fn prepare(&self, handed_in: &HandedIn) -> io::Result<Prepared> {
+        let mut submission = handed_in.submission.clone();
+        let agent = self.agent_of(handed_in, &mut submission).await?;
         submission.fault = agent.as_ref().err().map(|why| one_line(why, 1000));
-        Ok(Prepared { submission, agent: agent.ok().map(|spec| AgentSpec { is_submission: true, ..spec }) })
+        let (text, name) = (submission.origin.clone(), clean_name(&submission.name));
+        let agent = agent.ok().map(|spec| AgentSpec { text, name, is_submission: true, ..spec });
+        Ok(Prepared { submission, agent })
     }
 
-    async fn make(
+    /// Also fills in the hash and the log of the `submission`.
+    async fn agent_of(
         &self,
-        path: &Path,
-        hash: &str,
+        handed_in: &HandedIn,
         submission: &mut Submission,
     ) -> io::Result<Result<AgentSpec, String>> {
-        submission.hash = Some(hash.to_owned());
-        let is_sandboxed = self.launcher.sandbox().is_some();
         fs::create_dir_all(&self.folder)?;
-        let key = digest(format!("{hash} {} {is_sandboxed} {}", self.game_spec.name, submission.origin));
+        let scratch = TempDir::new_in(&self.folder)?;
+        let (work, place, staff) = (handed_in.clone(), scratch.path().to_owned(), self.staff.clone());
+        let gathered = blocking(move || {
+            let mut notes = Vec::new();
+            let source = work.gather(&place, main_of(staff.as_deref()), &mut notes)?;
+            Ok((copy::hash(&source).map_err(io::Error::other)?, source, notes))
+        });
+        let (hash, source, notes) = match as_fault(gathered.await?)? {
+            Ok(gathered) => gathered,
+            Err(why) => return Ok(Err(why)),
+        };
+        submission.hash = Some(hash.clone());
+        if self.staff.is_none() && !handed_in.is_packed() {
+            return Ok(AgentSpec::from_path(&submission.origin, &source, Some(&self.game_spec.agents)));
+        }
+        let is_sandboxed = self.launcher.sandbox().is_some();
+        let staff = self.staff.as_deref().map(Staff::fingerprint).unwrap_or_default();
+        let venv = self
+            .launcher
+            .confinement
+            .venv
+            .as_ref()
+            .map(|venv| venv.folder.to_string_lossy())
+            .unwrap_or_default();
+        let key = digest(format!(
+            "{hash} {} {is_sandboxed} {}{staff}{venv}",
+            self.game_spec.name, submission.origin
+        ));
         let files = self.folder.canonicalize()?.join(&key[..16]);
         let build_record = files.with_extension("json");
         let kept =
@@ -131,62 +116,104 @@ impl Builder {
         let built = match kept.filter(|built| built.fault.is_none() || !self.retries) {
             Some(built) => built,
             None => {
-                let built = self.build(path, &files).await?;
+                let built = self.build(&submission.name, source, &files).await?;
                 fs::write(&build_record, serde_json::to_vec(&built)?)?;
                 built
             }
         };
-        submission.log = built.log;
-        let found = built.fault.map_or_else(|| Recipe::find(&files, self.game_spec), Err);
+        submission.log = as_log(&notes) + &built.log;
+        let found = built.fault.map_or_else(|| self.recipe(&files), Err);
         let agent =
             found.and_then(|recipe| recipe.agent(&submission.name, self.game_spec, self.expects_teams));
         // The error names the submission, since the path of its copy would mean nothing to the reader.
         Ok(agent.map_err(|why| why.replace(&*files.to_string_lossy(), &submission.origin)))
     }
 
-    async fn build(&self, path: &Path, files: &Path) -> io::Result<Built> {
+    fn recipe(&self, files: &Path) -> Result<Recipe, String> {
+        match &self.staff {
+            Some(staff) => Recipe::with_staff(files, staff, self.game_spec),
+            None => Recipe::find(files, self.game_spec),
+        }
+    }
+
+    async fn build(&self, name: &str, source: PathBuf, files: &Path) -> io::Result<Built> {
         let is_sandboxed = self.launcher.sandbox().is_some();
-        let (source, target) = (path.to_owned(), files.to_owned());
-        let laid_out = blocking(move || lay_out(&source, &target, is_sandboxed)).await??;
-        match laid_out.and_then(|()| Recipe::find(files, self.game_spec)) {
+        let (target, staff) = (files.to_owned(), self.staff.clone());
+        let laid_out = blocking(move || lay_out(&source, &target, staff.as_deref(), is_sandboxed)).await?;
+        let notes = match as_fault(laid_out)? {
+            Ok(notes) => notes,
+            Err(why) => return copy::empty(files).map(|()| Built { fault: Some(why), ..Built::default() }),
+        };
+        let mut built = match self.recipe(files) {
             Ok(Recipe { folder, build: Some(command), .. }) => {
-                tracing::info!("building {}", one_line(&label_of(path), NAME_LIMIT));
-                build::run(&self.launcher, &folder, &command, self.build_time).await
+                tracing::info!("building {name}");
+                let is_staffs =
+                    |file: &Path| self.staff.as_ref().is_some_and(|staff| staff.overlay.find(file).is_some());
+                let built = build::run(&self.launcher, &folder, &command, self.build_time, is_staffs).await?;
+                match self.staff.as_ref().filter(|_| built.fault.is_none()) {
+                    Some(staff) => Built { fault: restore_staff(staff.clone(), folder).await?, ..built },
+                    None => built,
+                }
             }
-            found => Ok(Built { fault: found.err(), ..Built::default() }),
-        }
+            found => Built { fault: found.err(), ..Built::default() },
+        };
+        built.log.insert_str(0, &as_log(&notes));
+        Ok(built)
     }
 }
 
-/// Whether any of `paths` is a team's folder.
-pub fn has_teams(paths: &[PathBuf], game_spec: &GameSpec) -> bool {
-    paths.iter().any(|path| recipe::has_team(path, game_spec))
+/// Whether any submission of the `class` is a team's folder.
+pub fn has_teams(class: &[HandedIn], game_spec: &GameSpec) -> bool {
+    class.iter().filter_map(HandedIn::path).any(|path| recipe::has_team(path, game_spec))
 }
 
-/// Makes `target` a copy of a folder, or the contents of a zip file, also of one that is alone in a folder.
-fn lay_out(source: &Path, target: &Path, is_sandboxed: bool) -> io::Result<Result<(), String>> {
+fn main_of(staff: Option<&Staff>) -> Option<&Path> {
+    staff?.main.as_deref()
+}
+
+/// Makes `target` hold the student's work, with the staff's files if there are any. Returns notes for the log.
+fn lay_out(
+    source: &Path,
+    target: &Path,
+    staff: Option<&Staff>,
+    is_sandboxed: bool,
+) -> io::Result<Vec<String>> {
+    let (main, mut notes) = (main_of(staff), Vec::new());
     copy::empty(target)?;
-    let lone_zip = || match &handed_in(source).ok()?[..] {
-        [zip]
-            if has_extension(zip, &["zip"]) && !zip.is_symlink() && Recipe::sources_in(source).is_empty() =>
-        {
-            Some(zip.clone())
-        }
-        _ => None,
-    };
-    let laid_out = match lone_zip() {
-        Some(zip) => unzip::unzip(&zip, target),
-        None if source.is_dir() => copy::copy(source, target),
-        None if has_extension(source, &["zip"]) => unzip::unzip(source, target),
-        None => Err(io::Error::other("is an archive of another kind; hand in a zip file or a folder")),
-    };
-    match laid_out.and_then(|()| copy::fix_links_and_modes(target, is_sandboxed)) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
-            Err(error)
-        }
-        Err(error) => copy::empty(target).map(|()| Err(error.to_string())),
-        Ok(()) => Ok(Ok(())),
+    layout::unpack(source, target, main)?;
+    if let Some(Staff { overlay, .. }) = staff {
+        let top = match main {
+            Some(main) => layout::top_with(target, main, &mut notes)?,
+            None => layout::top_of(target, |name| overlay.find(name).is_some_and(|path| path.is_dir()))?,
+        };
+        copy::keep_only(target, &top)?;
+        notes.extend(overlay.lay_over(target, main)?);
     }
+    copy::fix_links_and_modes(target, is_sandboxed)?;
+    Ok(notes)
+}
+
+/// Undoes what a build did to the staff's scripts. Returns the fault if it cannot.
+async fn restore_staff(staff: Arc<Staff>, folder: PathBuf) -> io::Result<Option<String>> {
+    let restored = blocking(move || {
+        staff.overlay.restore_scripts(&folder, staff.main.as_deref())?;
+        copy::fix_links_and_modes(&folder, false)
+    });
+    Ok(as_fault(restored.await?)?
+        .err()
+        .map(|why| format!("damaged the staff's files as it was built: {why}")))
+}
+
+/// A full disk is the hall's own failure. Any other error is a fault of the submission.
+fn as_fault<T>(result: io::Result<T>) -> io::Result<Result<T, String>> {
+    match result {
+        Err(error) if copy::is_disk_full(&error) => Err(error),
+        result => Ok(result.map_err(|error| error.to_string())),
+    }
+}
+
+fn as_log(notes: &[String]) -> String {
+    notes.iter().take(NOTE_LIMIT).map(|note| format!("Note: {}.\n", one_line(note, 300))).collect()
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {

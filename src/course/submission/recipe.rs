@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::agent::program::{Program, entries_in, files_in, is_usual, looks_runnable};
+use super::layout::{files_under, name_list};
+use super::staff::Staff;
+use crate::agent::program::{Program, entries_in, files_in, interpreter_for, is_usual, looks_runnable};
 use crate::agent::spec::{AgentSpec, Runner};
 use crate::agent::team::Team;
 use crate::games::GameSpec;
 use crate::util::files::{has_extension, read_text};
 use crate::util::text::{line_number, one_line};
 
-const MANIFEST: &str = "matchhall.toml";
+pub const MANIFEST: &str = "matchhall.toml";
 /// How many folders down a program is looked for.
 const DEPTH_LIMIT: usize = 8;
 /// Each build file, with its command. `make -B` rebuilds a program that may have been made on another machine.
@@ -47,6 +49,8 @@ pub struct Recipe {
     /// `build` and `run` are shell commands. No file's name is ever put into one.
     pub build: Option<String>,
     run: Option<String>,
+    /// The file that runs if there is no command. Without it, a program is looked for.
+    program: Option<PathBuf>,
     pub is_declared: bool,
 }
 
@@ -64,12 +68,10 @@ impl Recipe {
                 break;
             }
             level = level.iter().flat_map(|folder| entries_in(folder).unwrap_or_default()).collect();
-            level.retain(|path| path.is_dir() && !path.is_symlink());
+            level.retain(|path| path.is_dir() && !path.is_symlink() && !path.ends_with("node_modules"));
         }
         match recipes.len() {
-            0 => Err(format!(
-                "holds no program; expected run, agent.py, agent.js, a jar, a Makefile, a Cargo.toml, source files or a {MANIFEST}"
-            )),
+            0 => Err(no_program(folder)),
             1 => Ok(recipes.remove(0)),
             _ => {
                 let names: Vec<_> =
@@ -79,6 +81,21 @@ impl Recipe {
                     one_line(&names.join(", "), 200)
                 ))
             }
+        }
+    }
+
+    /// The recipe for a submission's top `folder`, in which the staff's commands come before the student's.
+    pub fn with_staff(folder: &Path, staff: &Staff, game_spec: &GameSpec) -> Result<Self, String> {
+        let (build, run) = (staff.build.clone(), staff.run.clone());
+        let program = staff.program().map(|file| folder.join(file));
+        let staffs = Self { folder: folder.to_owned(), build, run, program, is_declared: true };
+        if staffs.run.is_some() {
+            return Ok(staffs);
+        }
+        match Self::of(folder, game_spec)? {
+            Some(own) => Ok(Self { build: staffs.build.or(own.build), run: own.run, ..staffs }),
+            None if staffs.build.is_some() || staffs.program.is_some() => Ok(staffs),
+            None => Err(no_program(folder)),
         }
     }
 
@@ -98,7 +115,7 @@ impl Recipe {
             build_file.or(compiler.filter(|_| !has_program)).filter(|_| manifest.run.is_none());
         let build = manifest.build.or_else(|| by_convention.map(|(_, command)| (*command).to_owned()));
         let is_declared = has_manifest || build_file.is_some();
-        let recipe = Self { folder: folder.to_owned(), build, run: manifest.run, is_declared };
+        let recipe = Self { folder: folder.to_owned(), build, run: manifest.run, program: None, is_declared };
         Ok((is_declared || has_program || recipe.build.is_some()).then_some(recipe))
     }
 
@@ -108,9 +125,9 @@ impl Recipe {
         self.is_declared || has_usual || has_team(&self.folder, game_spec)
     }
 
-    pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
+    fn sources_in(folder: &Path) -> Vec<PathBuf> {
         let mut files = files_in(folder).unwrap_or_default();
-        files.retain(|file| has_extension(file, &COMPILERS.map(|(end, _)| end)));
+        files.retain(|file| is_source(file));
         files
     }
 
@@ -134,6 +151,9 @@ impl Recipe {
     }
 
     fn program(&self) -> Result<Program, String> {
+        if let Some(file) = &self.program {
+            return Program::from_file(file);
+        }
         let (folder, release) = (&self.folder, self.folder.join("target/release"));
         let has_run = files_in(folder)?.iter().any(|file| file.file_stem().is_some_and(|stem| stem == "run"));
         let advice = format!("say which with run = \"...\" in a {MANIFEST}");
@@ -146,6 +166,29 @@ impl Recipe {
             Ok(java)
         })
     }
+}
+
+fn no_program(folder: &Path) -> String {
+    let files = files_under(folder);
+    let found = if files.is_empty() { String::new() } else { format!(", only {}", name_list(&files)) };
+    format!(
+        "holds no program{found}; expected run, agent.py, agent.js, a jar, a Makefile, a Cargo.toml, source files or a {MANIFEST}"
+    )
+}
+
+pub fn is_source(file: &Path) -> bool {
+    has_extension(file, &COMPILERS.map(|(end, _)| end))
+}
+
+/// Whether a file is a program, a part of one, or says how one is built.
+pub fn is_code(file: &Path) -> bool {
+    let mut names = BUILD_FILES.iter().map(|(name, _)| *name).chain([MANIFEST, "run"]);
+    names.any(|name| file.ends_with(name))
+        || is_source(file)
+        || has_extension(file, &["h", "hpp"])
+        || interpreter_for(file).is_some()
+        // A file's name alone must not be looked up in the working folder.
+        || file.is_absolute() && looks_runnable(file)
 }
 
 fn is_script(file: &Path) -> bool {

@@ -174,13 +174,16 @@ fn insert_entrant(
 
 /// A stored submission is replaced only if it had a fault, and so has not played.
 fn insert_submission(transaction: &Transaction<'_>, event: EventId, submission: &Submission) -> Result<()> {
-    let Submission { name, origin, hash, fault, log } = submission;
+    let Submission { name, origin, hash, fault, log, is_late, handed_in, authors } = submission;
+    let (handed_in, authors) = (handed_in.map(to_millis), serde_json::json!(authors).to_string());
     transaction
         .prepare_cached(
-            "INSERT INTO submissions (event, origin, name, hash, fault, log) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-             ON CONFLICT DO UPDATE SET hash = ?4, fault = ?5, log = ?6 WHERE fault IS NOT NULL",
+            "INSERT INTO submissions (event, origin, name, hash, fault, log, is_late, handed_in_ms, authors)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+             ON CONFLICT DO UPDATE SET hash = ?4, fault = ?5, log = ?6, is_late = ?7, handed_in_ms = ?8, authors = ?9
+             WHERE fault IS NOT NULL",
         )?
-        .execute(params![event, origin, name, hash, fault, log])?;
+        .execute(params![event, origin, name, hash, fault, log, is_late, handed_in, authors])?;
     Ok(())
 }
 
