@@ -20,7 +20,7 @@ export default [
     files: ["src/games/**/*.js"],
     languageOptions: { sourceType: "script", globals: { matchhall: "readonly" } },
   },
-  { files: ["examples/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["examples/**/agent.js"], languageOptions: { globals: globals.node } },
   { files: ["examples/*/board.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -85,7 +85,8 @@ fn shorten(command: Command, named: Option<&'static GameSpec>) -> Command {
     let game = default_game(&command).map(|default| named.unwrap_or(default));
     let common = COMMON_FLAGS.iter().find(|(name, _)| *name == command.get_name()).map(|(_, flags)| flags);
     let has_game_flags = game.is_some() || common.is_some();
-    let can_choose_game = flag_named(&command, "game").is_some_and(|flag| !flag.is_hide_set());
+    let can_choose_game = flag_named(&command, "game").is_some_and(|flag| !flag.is_hide_set())
+        && command.get_arguments().any(|flag| !games_using(flag).is_empty());
     let ending = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     // The examples are for the default game. A paragraph that lists more flags is left to `--help`.
     let is_shown = |text: &&str| named.is_none() && !text.contains("\n  -");

@@ -6,6 +6,7 @@ mod commands;
 mod help;
 #[cfg(feature = "server")]
 mod shared;
+mod starter;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

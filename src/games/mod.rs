@@ -12,6 +12,7 @@ mod options;
 #[cfg(feature = "server")]
 mod plan;
 mod spec;
+pub mod starter;
 #[cfg(feature = "server")]
 mod stored_game;
 #[cfg(all(test, feature = "server"))]

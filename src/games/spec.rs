@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::notation::Notation;
+use super::starter::Starter;
 use crate::agent::AgentSupport;
 use crate::game::clock::Limit;
 use crate::game::protocol::Protocol;
@@ -44,6 +45,8 @@ pub struct GameSpec {
     pub bots_need_options: bool,
     /// Whether the older client, which never learns what the game is, can play it.
     pub suits_older_client: bool,
+    /// The agents that `matchhall new agent` can write for it.
+    pub starters: &'static [Starter],
     /// Set if this is no single game but a library of them.
     pub library: Option<Library>,
 }
@@ -91,6 +94,7 @@ impl GameSpec {
             page: GamePage::NONE,
             bots_need_options: false,
             suits_older_client: false,
+            starters: &[],
             library: None,
         }
     }

@@ -1,5 +1,6 @@
 //! `matchhall-client`: enters an agent in an event.
 
+mod new;
 mod terminal;
 
 use std::path::PathBuf;
@@ -31,7 +32,7 @@ use crate::util::text::quote;
     name = "matchhall-client",
     version,
     override_usage = "matchhall-client [OPTIONS] HOST PORT AGENT\n       matchhall-client [OPTIONS] HOST:PORT AGENT",
-    after_help = "Example:\n  matchhall-client 192.168.1.20 1235 ./agent.py --name ann"
+    after_help = "Example:\n  matchhall-client 192.168.1.20 1235 ./agent.py --name ann\n\nTo write a starter agent: matchhall-client new agent DIR"
 )]
 pub struct ClientArgs {
     /// The server's address, then the agent: a file, a folder, a quoted command line or bot:NAME
@@ -76,6 +77,9 @@ pub struct ClientArgs {
 
 /// Runs `matchhall-client` with this process's arguments.
 pub fn main() -> ExitCode {
+    if new::is_asked_for() {
+        return new::main();
+    }
     let args: ClientArgs = super::parse();
     args.logs.start();
     super::run(join(args))

@@ -11,6 +11,7 @@ mod graph;
 mod local;
 mod man;
 mod merge;
+mod new;
 mod open_table;
 mod play;
 mod referee;
@@ -42,6 +43,12 @@ enum Command {
     /// Play a short tournament between bots, with a real server and clients on loopback
     #[command(after_help = "Example:\n  matchhall demo")]
     Demo(demo::Args),
+    /// Write a working course, or a starter agent
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  matchhall new course ai101\n  matchhall new agent mine --language java"
+    )]
+    New(new::Kind),
     /// Referee one game between two agents, or one pair where a game is scored in pairs
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
     Referee(referee::Args),
@@ -117,6 +124,7 @@ pub fn main() -> ExitCode {
     super::run(async {
         match args.command {
             Command::Demo(args) => demo::run(args).await,
+            Command::New(kind) => new::run(&kind),
             Command::Referee(args) => referee::run(args).await,
             Command::Play(args) => play::run(args).await,
             Command::Check(args) => check::run(args).await,

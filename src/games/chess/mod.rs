@@ -8,6 +8,7 @@ mod rules;
 mod uci;
 
 use super::spec::{GamePage, GameSpec};
+use super::starter::{Language, Starter, example};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -20,6 +21,7 @@ pub static SPEC: GameSpec = GameSpec {
         style: include_str!("board.css"),
         ..GamePage::NONE
     },
+    starters: STARTERS,
     ..GameSpec::new("chess", "Chess", OptionsReader::of::<options::ChessOptions>(), rules::load, AGENTS)
 };
 
@@ -29,3 +31,8 @@ const AGENTS: AgentSupport = AgentSupport {
     adapters: plays_txt::ADAPTERS,
     teams: None,
 };
+
+const STARTERS: &[Starter] = &[Starter::new(
+    Language::Python,
+    &[("agent.py", example!("uci_engine.py")), ("chess_rules.py", example!("chess_rules.py"))],
+)];

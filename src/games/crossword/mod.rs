@@ -9,6 +9,7 @@ mod protocol;
 mod rules;
 
 use super::spec::{GamePage, GameSpec};
+use super::starter::{Language, Starter, example};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -24,6 +25,7 @@ pub static SPEC: GameSpec = GameSpec {
         style: include_str!("board.css"),
         ..GamePage::NONE
     },
+    starters: STARTERS,
     ..GameSpec::new(
         "crossword",
         "Crossword",
@@ -32,3 +34,6 @@ pub static SPEC: GameSpec = GameSpec {
         AgentSupport::new(&[&protocol::UCGI], bots::BOTS),
     )
 };
+
+const STARTERS: &[Starter] =
+    &[Starter::new(Language::Python, &[("agent.py", example!("crossword_agent.py"))])];

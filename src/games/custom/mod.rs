@@ -7,6 +7,7 @@ pub mod rules;
 
 use super::GameSpec;
 use super::spec::GamePage;
+use super::starter::{Language, Starter, example};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 use crate::game::protocol::Protocol;
@@ -19,6 +20,7 @@ pub static SPEC: GameSpec = GameSpec {
     is_hidden: true,
     deals_secrets: true,
     page: GamePage { scripts: &[include_str!("board.js")], ..GamePage::NONE },
+    starters: STARTERS,
     ..GameSpec::new(
         "custom",
         "Custom game",
@@ -27,3 +29,21 @@ pub static SPEC: GameSpec = GameSpec {
         AGENTS,
     )
 };
+
+const STARTERS: &[Starter] = &[
+    Starter {
+        agent: "harness.py",
+        ..Starter::new(
+            Language::Python,
+            &[
+                ("agent.py", example!("function/agent.py")),
+                ("harness.py", example!("function/harness.py")),
+                ("matchhall.toml", example!("function/matchhall.toml")),
+            ],
+        )
+    },
+    Starter::new(Language::Java, &[("Agent.java", example!("custom/Agent.java"))]),
+    Starter::new(Language::Cpp, &[("agent.cpp", example!("custom/agent.cpp"))]),
+    Starter::new(Language::Javascript, &[("agent.js", example!("custom/agent.js"))]),
+    Starter::new(Language::Rust, &[("agent.rs", example!("custom/agent.rs"))]),
+];

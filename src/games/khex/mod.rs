@@ -8,6 +8,7 @@ use super::hex::SIZE_FIELD;
 use super::hex::options::BoardOptions;
 use super::hex::sgf::SGF;
 use super::spec::{GamePage, GameSpec};
+use super::starter::{Language, Starter, example};
 use crate::agent::AgentSupport;
 use crate::game::OptionsReader;
 
@@ -19,6 +20,7 @@ pub static SPEC: GameSpec = GameSpec {
     suits_older_client: true,
     // Its layout names the board of Hex, so it needs no script of its own.
     page: GamePage { fields: &[SIZE_FIELD], ..GamePage::NONE },
+    starters: STARTERS,
     ..GameSpec::new(
         "khex",
         "Kriegspiel Hex",
@@ -27,3 +29,11 @@ pub static SPEC: GameSpec = GameSpec {
         AgentSupport::new(&[&protocol::KRIEGSPIEL_GTP], bots::BOTS),
     )
 };
+
+const STARTERS: &[Starter] = &[
+    Starter::new(Language::Python, &[("agent.py", example!("agent.py"))]),
+    Starter::new(Language::Java, &[("Agent.java", example!("Agent.java"))]),
+    Starter::new(Language::Cpp, &[("agent.cpp", example!("agent.cpp"))]),
+    Starter::new(Language::Javascript, &[("agent.js", example!("agent.js"))]),
+    Starter::new(Language::Rust, &[("agent.rs", example!("agent.rs"))]),
+];

@@ -13,6 +13,7 @@ use std::time::Duration;
 pub use self::open_table::OpenTableClient;
 use self::team_adapter::TeamPipe;
 use super::spec::{GamePage, GameSpec};
+use super::starter::{Language, Starter, example};
 use crate::agent::{AgentSupport, TeamAdapter};
 use crate::game::clock::Limit;
 use crate::game::{OptionsReader, Scoring};
@@ -27,6 +28,7 @@ pub static SPEC: GameSpec = GameSpec {
         style: include_str!("board.css"),
         ..GamePage::NONE
     },
+    starters: STARTERS,
     ..GameSpec::new(
         "path",
         "Shortest adversarial path",
@@ -43,3 +45,15 @@ static TEAMS: TeamAdapter = TeamAdapter {
     roles: protocol::ROLES,
     start: |team, launcher| launcher.timed_connection(TeamPipe::new(team, launcher.clone())),
 };
+
+const STARTERS: &[Starter] = &[Starter {
+    agent: ".",
+    ..Starter::new(
+        Language::Python,
+        &[
+            ("starter.py", example!("teams/starter/starter.py")),
+            ("starter_player", example!("teams/starter/starter_player")),
+            ("starter_adversary", example!("teams/starter/starter_adversary")),
+        ],
+    )
+}];

@@ -1,0 +1,19 @@
+//! The files of the course that `matchhall new course` writes.
+
+use crate::games::starter::EmbeddedFile;
+
+const STARTER: &str = include_str!("starter/agent.py");
+
+pub const FILES: &[EmbeddedFile] = &[
+    ("course.toml", include_str!("course.toml")),
+    ("class.csv", include_str!("class.csv")),
+    ("referee.py", include_str!("../../../examples/connect4/referee.py")),
+    ("board.js", include_str!("../../../examples/connect4/board.js")),
+    ("staff/harness.py", include_str!("../../../examples/function/harness.py")),
+    ("staff/first_turns.txt", include_str!("staff/first_turns.txt")),
+    ("bots/expert.py", include_str!("bots/expert.py")),
+    ("starter/agent.py", STARTER),
+    ("submissions/student1/agent.py", include_str!("submissions/student1/agent.py")),
+    ("submissions/student2/agent.py", include_str!("submissions/student2/agent.py")),
+    ("submissions/student3/agent.py", STARTER),
+];
