@@ -85,6 +85,6 @@ impl AgentFactory for LocalAgents {
 
     /// A bot is made anew for each game, so that its play depends on the seed and not on `-j`.
     fn reuses_agents(&self) -> bool {
-        !self.spec.is_bot()
+        !self.spec.is_bot() && !self.spec.is_for_one_game
     }
 }

@@ -44,6 +44,14 @@ impl NamedFile {
         Self { key, is_code: is_library || looks_runnable(&path), stamp: stamp(&path), changes: 0, path }
     }
 
+    /// The files in `folder`, under keys that begin with `label`.
+    pub fn all_in(label: &str, folder: &Path) -> Vec<Self> {
+        files_at(format!("{label}\n"), folder.to_owned())
+            .into_iter()
+            .map(|(key, path)| Self::new(key, path))
+            .collect()
+    }
+
     /// Takes the file as it is now for its state before any program ran.
     pub fn look_again(&mut self) {
         (self.stamp, self.changes) = (stamp(&self.path), 0);

@@ -30,6 +30,8 @@ pub struct AgentSpec {
     pub agent_settings: AgentSettings,
     /// It was handed in, and not listed by the organiser.
     pub is_submission: bool,
+    /// Each game gets a new process.
+    pub is_for_one_game: bool,
     pub adapters: &'static [Adapter],
     pub runner: Runner,
 }
@@ -113,6 +115,7 @@ impl AgentSpec {
             name: None,
             agent_settings: AgentSettings { dialect, ..AgentSettings::default() },
             is_submission: false,
+            is_for_one_game: false,
             adapters: support.map_or(&[], |support| support.adapters),
             runner,
         }

@@ -10,9 +10,10 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Arg, ArgAction, Command};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::util::text::quote;
@@ -42,34 +43,6 @@ macro_rules! parsed_type {
     };
 }
 pub(crate) use parsed_type;
-
-/// A whole number from `LEAST` to `MOST`.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct InRange<const LEAST: u32, const MOST: u32>(u32);
-
-impl<const LEAST: u32, const MOST: u32> InRange<LEAST, MOST> {
-    pub fn get(self) -> u32 {
-        self.0
-    }
-}
-
-impl<const LEAST: u32, const MOST: u32> FromStr for InRange<LEAST, MOST> {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.parse().ok().filter(|number| (LEAST..=MOST).contains(number));
-        number.map(Self).ok_or_else(|| format!("{text} is not in {LEAST}..={MOST}"))
-    }
-}
-
-impl<const LEAST: u32, const MOST: u32> TryFrom<String> for InRange<LEAST, MOST> {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{key}` {why}")]
@@ -127,6 +100,20 @@ impl<'a> Keys<'a> {
             None => self.given.push((flag, vec![text])),
         }
         Ok(())
+    }
+
+    /// Puts the flags that are given on a command line in the place of their keys, and of keys that exclude them.
+    pub fn override_with(&mut self, command_line: &ArgMatches) {
+        let is_typed = |flag: &&Arg| {
+            command_line.ids().any(|id| id == flag.get_id())
+                && command_line.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        for flag in self.flags.get_arguments().filter(is_typed) {
+            let excludes = |a: &Arg, b: &Arg| self.flags.get_arg_conflicts_with(a).contains(&b);
+            self.given.retain(|(key, _)| *key != flag && !excludes(flag, key) && !excludes(key, flag));
+            let words = command_line.get_raw(flag.get_id().as_str()).into_iter().flatten();
+            self.given.push((flag, words.map(|word| word.to_string_lossy().into_owned()).collect()));
+        }
     }
 
     fn has(&self, key: &str) -> bool {

@@ -159,6 +159,15 @@ impl Plan {
         self.referee.as_ref()?.board.as_deref()
     }
 
+    /// Takes the schedule and the openings of `earlier`, whose games this plan is to keep. The deals are new, since
+    /// the entrants may have seen the old ones, except in a game for one, where all must have the same.
+    pub fn follow(&mut self, earlier: &Self) {
+        (self.seed, self.book) = (earlier.seed, earlier.book.clone());
+        if !self.counts_deals() {
+            self.secret.clone_from(&earlier.secret);
+        }
+    }
+
     /// Gives the plan a new seed, for the next event of a series.
     pub fn reseed(&mut self, seed: u64) {
         self.seed = seed;

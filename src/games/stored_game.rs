@@ -5,13 +5,21 @@ use std::time::SystemTime;
 use super::Plan;
 use super::notation::Scoresheet;
 use crate::game::{Deal, Game, Rules};
-use crate::tournament::{Fixture, Play, Summary};
+use crate::tournament::{Fixture, Play, PlayKind, Summary};
 
 impl Plan {
     /// The deal that a game's plays record. Without one, it is the fixture's first.
     pub fn deal(&self, fixture: Fixture, plays: &[Play]) -> Deal {
         let recorded = plays.first().and_then(|play| play.deal.as_deref().copied());
         recorded.unwrap_or_else(|| self.seal(fixture.deal(self.seed)))
+    }
+
+    /// Puts a game's deal into its plays if only this plan knows it, as in folders of format 2.
+    pub fn record_deal(&self, fixture: Fixture, plays: &mut Vec<Play>) {
+        if self.game_spec.deals_secrets && plays.first().is_some_and(|play| play.kind != PlayKind::Start) {
+            let deal = Some(Box::new(self.deal(fixture, plays)));
+            plays.insert(0, Play { kind: PlayKind::Start, deal, ..Play::default() });
+        }
     }
 
     /// A recorded game at its start, and the plays that follow.

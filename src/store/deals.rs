@@ -7,8 +7,8 @@ use super::{CorrectedResult, EventId, Result, Store};
 use crate::tournament::{DealNumber, Fixture, GameId, Players};
 
 impl Store {
-    /// The number of this fixture's next deal. It is stored before use, so that even a crash cannot repeat it.
-    pub fn next_deal(&mut self, event: EventId, fixture: Fixture) -> Result<DealNumber> {
+    /// Gives the number of this fixture's next deal. It is stored before use, so that even a crash cannot repeat it.
+    pub fn count_deal(&self, event: EventId, fixture: Fixture) -> Result<DealNumber> {
         let (members, round) = (fixture.set().players, fixture.round);
         let query = "SELECT players, own, shared FROM deals WHERE event = ? AND members = ? AND round = ?";
         let set = self.rows(query, (event, members, round), |row| <(Players, u32, u32)>::try_from(row))?;

@@ -1,6 +1,7 @@
 //! The data folder: one SQLite database, in which games are the only truth.
 
 mod browse;
+mod carry_over;
 mod columns;
 mod correction;
 mod deals;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 pub use self::browse::{BROWSER_FINGERPRINT, EventRow, GameFilter};
+pub use self::carry_over::CarryOver;
 pub use self::correction::{CorrectedResult, Correction, NewResult, overruled};
 pub use self::merge::{MergeCounts, Merged, ShardFolder, merge};
 pub use self::programs::FileHash;

@@ -1,18 +1,18 @@
 //! `matchhall check`: whether an agent is fit to play, or each submission in a folder.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use futures::StreamExt;
 use tempfile::TempDir;
 
-use crate::agent::{ConfineOptions, Launcher, Load, Submissions};
+use crate::agent::{AgentSpec, Launcher, Load, Submissions};
 use crate::cli::shared::args::{GameArgs, LocalGameArgs, parse_jobs};
-use crate::cli::shared::submissions::BuildArgs;
+use crate::cli::shared::course_file::{self, AgentArgs, CommandLine, is_course_file};
 use crate::course::submission;
-use crate::course::submission::Prepared;
+use crate::course::submission::{Prepared, StaffSetup};
 use crate::game::Purpose;
 use crate::games::{Plan, resolve_agent};
 use crate::hall::check::{CheckReport, Checker, Entry};
@@ -39,8 +39,12 @@ const BUILD_LINES: usize = 20;
     mut_arg("data", |data| data.hide(true))
 )]
 pub struct Args {
-    /// A file, a folder, a zip file, a quoted command line or bot:NAME; or a folder of submissions
+    #[command(flatten)]
+    command_line: CommandLine,
+    /// A file, a folder, a zip file, a quoted command line or bot:NAME; a folder or zip file of submissions; or a course's TOML file
     agent: String,
+    /// With a course's file: one student's file, folder or zip file [default: all its submissions]
+    work: Option<PathBuf>,
     /// How many submissions to check at once [default: one for each core, as far as memory allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
     jobs: Option<usize>,
@@ -48,32 +52,74 @@ pub struct Args {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    build: BuildArgs,
-    #[command(flatten)]
     table: LocalGameArgs,
     #[command(flatten)]
-    confine: ConfineOptions,
+    agents: AgentArgs,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
+/// What a course's file has to say about a check.
+struct Course {
+    staff: StaffSetup,
+    /// What is checked, and whether that is the whole class.
+    path: PathBuf,
+    is_class: bool,
+}
+
+impl Args {
+    /// If AGENT is a course's file, takes its keys in the place of the flags that are not given.
+    fn read_course(&mut self) -> Result<Option<Course>> {
+        let (file, work) = (Path::new(&self.agent), self.work.take());
+        if !is_course_file(file) {
+            return match work {
+                Some(_) => bail!(UsageError(
+                    "expected one AGENT, or a course's TOML file and then a student's work".to_owned()
+                )),
+                None => Ok(None),
+            };
+        }
+        let (keys, _entrants) = course_file::read(file, &self.command_line).map_err(UsageError)?;
+        (self.table.game, self.agents) = (keys.game, keys.agents);
+        let (path, is_class) = match (work, keys.submissions.filter(|folder| folder.exists())) {
+            (Some(work), _) if !work.exists() => {
+                bail!(UsageError(format!("{} does not exist", work.display())))
+            }
+            (Some(work), _) => (work, false),
+            (None, Some(folder)) => (folder, true),
+            (None, None) => bail!(UsageError(format!(
+                "{0} names no submissions that are here; to check your own work, give it too: matchhall check {0} {1}",
+                file.display(),
+                keys.staff.main.as_deref().unwrap_or("FOLDER")
+            ))),
+        };
+        Ok(Some(Course { staff: keys.staff, path, is_class }))
+    }
+}
+
+pub async fn run(mut args: Args) -> Result<ExitCode> {
+    let course = args.read_course()?;
     let (game, as_json) = (&args.table.game, args.table.output.json);
     let plan = small_plan(game.clone())?;
-    let (game_spec, path) = (plan.game_spec, Path::new(&args.agent));
-    let is_class = submission::is_class(path, game_spec);
+    let (AgentArgs { keep_processes, build, confine }, game_spec) = (&args.agents, plan.game_spec);
+    let is_course = course.is_some();
+    let Course { staff, path, is_class } = course.unwrap_or_else(|| {
+        let path = PathBuf::from(&args.agent);
+        Course { staff: StaffSetup::default(), is_class: submission::is_class(&path, game_spec), path }
+    });
+    let (path, is_for_one_game) = (path.as_path(), (is_course || is_class) && !keep_processes);
     // A path that exists but cannot be run fails the check. A path that does not exist is wrong usage.
     let (handed_in, named) = match path.exists() {
-        true if is_class => (submission::handed_in(path).map_err(UsageError)?, None),
-        true => (vec![path.to_owned()], None),
+        true if is_class => (submission::handed_in(path, &staff).map_err(UsageError)?, None),
+        true => (vec![submission::HandedIn::single(path)], None),
         false => (Vec::new(), Some(resolve_agent(&args.agent, Some(game_spec), None).map_err(UsageError)?)),
     };
     // A single program file counts as named by hand, since it may need the files around it.
-    let submissions = match path.exists() && submission::is_packed(path) {
+    let submissions = match path.exists() && (is_course || submission::is_packed(path)) {
         true if is_class => Submissions::Class,
         true => Submissions::One,
         false => Submissions::None,
     };
     // The lines of several agents at once could not be told apart.
-    let usual_jobs = || if args.verbose { 1 } else { args.confine.usual_agents(true) };
+    let usual_jobs = || if args.verbose { 1 } else { confine.usual_agents(true) };
     let jobs = if is_class { args.jobs.unwrap_or_else(usual_jobs) } else { 1 };
 
     let (mut signals, hall_clock) = (StopSignals::listen()?, HallClock::start());
@@ -82,19 +128,22 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let private = Vec::from_iter(is_class.then(|| path.to_owned()));
     // Each game here has one agent, since its opponent is a bot.
     let load = Load { games: jobs, agents: jobs };
-    launcher.confine(&args.confine, named.as_slice(), submissions, load, &private).map_err(UsageError)?;
-    if is_class && !handed_in.iter().any(|path| submission::is_packed(path)) {
+    launcher.confine(&confine, named.as_slice(), submissions, load, &private).map_err(UsageError)?;
+    if is_class && !is_course && !handed_in.iter().any(submission::HandedIn::is_packed) {
         tracing::info!(
             "each program in {} is checked as a submission; if they are one agent, name its main file agent, main or run",
             path.display()
         );
     }
     let prepared = tokio::select! {
-        prepared = args.build.prepare(&handed_in, game_spec, &launcher, builds.path(), true) => prepared?,
+        prepared = build.prepare(&handed_in, &staff, game_spec, &launcher, builds.path(), true) => prepared?,
         () = signals.next() => return Ok(INTERRUPTED.into()),
     };
-    let entries =
-        prepared.into_iter().map(entry).chain(named.map(|spec| (spec.label.clone(), Ok(spec)))).collect();
+    let entries = prepared
+        .into_iter()
+        .map(|one| entry(one, is_for_one_game))
+        .chain(named.map(|spec| (spec.label.clone(), Ok(spec))))
+        .collect();
     let keeps_limit = game.choice.is_timed() || plan.agent_settings.untimed;
     let mut checker = Checker::new(plan, launcher.clone(), hall_clock).map_err(|why| anyhow!(why))?;
     checker.keeps_limit = keeps_limit;
@@ -127,12 +176,15 @@ fn small_plan(mut game: GameArgs) -> Result<Plan> {
     game.plan(1, Format::default())
 }
 
-fn entry(Prepared { submission: Submission { name, fault, log, .. }, agent }: Prepared) -> Entry {
+fn entry(
+    Prepared { submission: Submission { name, fault, log, .. }, agent }: Prepared,
+    is_for_one_game: bool,
+) -> Entry {
     let why = || {
         let log = last_lines(&log, BUILD_LINES).map(|line| format!("\n{}", one_line(line, 200)));
         format!("{name} {}{}", fault.unwrap_or_default(), log.collect::<String>())
     };
-    (name.clone(), agent.ok_or_else(why))
+    (name.clone(), agent.map(|spec| AgentSpec { is_for_one_game, ..spec }).ok_or_else(why))
 }
 
 fn verbose_output() -> VerboseOutput {

@@ -9,17 +9,21 @@ use futures::StreamExt;
 use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::agent::{AgentSpec, ConfineOptions, Load};
-use crate::cli::shared::args::{GameCount, LocalGameArgs, RunArgs, parse_jobs};
+use crate::agent::{AgentSpec, Load, NamedFile};
+use crate::cli::shared::args::{GameCount, Jobs, LocalGameArgs, RunArgs};
 use crate::cli::shared::context::{CommandContext, NamedAgent};
+use crate::cli::shared::course_file::{self, AgentArgs, CommandLine, is_course_file};
 use crate::cli::shared::entrants::EntrantList;
 use crate::cli::shared::format_args::FormatArgs;
+use crate::cli::shared::more_games::Course;
 use crate::cli::shared::ports::{LOOPBACK, parse_address};
+use crate::cli::shared::resubmission::keep_unchanged_games;
 use crate::cli::shared::server::REQUEST_LIMIT;
 use crate::cli::shared::shard::ShardArgs;
-use crate::cli::shared::submissions::{BuildArgs, changed_submissions, playing};
+use crate::cli::shared::submissions::{changed_submissions, playing};
 use crate::cli::shared::web::{Hosted, WebArgs};
 use crate::cli::shared::{dry_run, open_files};
+use crate::course::submission::StaffSetup;
 use crate::hall::event::{EventCommand, EventEnd, EventRunner, EventSettings, JoinRequest};
 use crate::hall::server::{Directory, serve_local_commands};
 use crate::report::{Style, machine, print};
@@ -33,21 +37,25 @@ const IDLE_LIMIT: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file with one agent on each line, a TOML file, or a folder of submissions
+    #[command(flatten)]
+    command_line: CommandLine,
+    // It comes first, since each field takes its own flags out.
+    /// A file with one agent on each line, a course's TOML file, or a folder or zip file of submissions
     entrants: PathBuf,
-    /// How many games each agent plays from each seat against each opponent
+    /// How many games each agent plays from each seat against each opponent; a TOML file may say
     #[arg(allow_negative_numbers = true)]
-    games: GameCount,
+    games: Option<GameCount>,
     /// Games to play at once [default: a core for each seat, if memory allows]
-    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true)]
-    jobs: Option<usize>,
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    jobs: Option<Jobs>,
+    /// After a course's event, play N more rounds for just the students whose marks could change
+    #[arg(long, value_name = "N", conflicts_with = "shard", allow_negative_numbers = true)]
+    more: Option<GameCount>,
     #[command(flatten)]
     run: RunArgs,
     /// The address of the web page [default: loopback]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
-    #[command(flatten)]
-    build: BuildArgs,
     #[command(flatten)]
     web: WebArgs,
     #[command(flatten)]
@@ -57,37 +65,60 @@ pub struct Args {
     #[command(flatten)]
     share: ShardArgs,
     #[command(flatten)]
-    confine: ConfineOptions,
+    agents: AgentArgs,
 }
 
-pub async fn run(args: Args) -> Result<ExitCode> {
-    let plan = args.table.game.plan(args.games.0, args.format.format())?;
+pub async fn run(mut args: Args) -> Result<ExitCode> {
+    let (mut course, mut staff) = (None, StaffSetup::default());
+    if is_course_file(&args.entrants) {
+        let (keys, tables) = course_file::read(&args.entrants, &args.command_line).map_err(UsageError)?;
+        (args.games, args.jobs, args.agents) = (Some(keys.games), keys.jobs, keys.agents);
+        (args.table.game, args.table.output.data, args.format) = (keys.game, keys.data, keys.format);
+        (course, staff) = (Some((tables, keys.submissions)), keys.staff);
+    } else if args.more.is_some() {
+        bail!(UsageError(
+            "--more needs a course's TOML file, whose [grades] say which marks could change".to_owned()
+        ));
+    }
+    let Some(GameCount(games)) = args.games else {
+        let example = format!("matchhall local {} 5", args.entrants.display());
+        bail!(UsageError(format!(
+            "GAMES is missing; say how many to play from each seat, as in `{example}`"
+        )));
+    };
+    let plan = args.table.game.plan(games, args.format.format())?;
     let EntrantList { agents, folder, handed_in } =
-        EntrantList::read(&args.entrants, &plan).map_err(UsageError)?;
-    let jobs = args.jobs.unwrap_or_else(|| args.confine.usual_games(folder.is_some(), plan.seats()));
+        EntrantList::read(&args.entrants, course, &staff, &plan).map_err(UsageError)?;
+    let AgentArgs { keep_processes, build, confine } = &args.agents;
+    let jobs =
+        args.jobs.as_ref().map_or_else(|| confine.usual_games(folder.is_some(), plan.seats()), |jobs| jobs.0);
+    let is_for_one_game = folder.is_some() && !keep_processes;
     let load = Load { games: jobs, agents: plan.seats() * jobs };
+    let StaffSetup { run, build: build_command, main, .. } = &staff;
+    let set_up = (run.is_some() || build_command.is_some() || main.is_some())
+        .then(|| format!("{:?}", (run, build_command, main)));
     let settings_for = |commands: &[&str]| -> Result<EventSettings> {
         plan.scheme().check(Some(commands.len())).map_err(UsageError)?;
-        let once = EventSettings::once(
-            "local",
-            args.table.game.fingerprint(&plan, commands),
-            plan.clone(),
-            commands.len(),
-        );
+        let fingerprint =
+            args.table.game.fingerprint(&plan, &[commands, set_up.as_deref().as_slice()].concat());
+        let once = EventSettings::once("local", fingerprint, plan.clone(), commands.len());
         args.share.narrow(
             EventSettings { fresh: args.run.fresh, jobs, verbose: args.run.verbose, ..once },
             &args.table.game,
         )
     };
     let unnamed = settings_for(&vec![""; agents.len() + handed_in.len()])?;
-    if args.run.dry_run {
-        return dry_run::describe(&unnamed, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS);
+    let describe = |settings: &_| {
+        dry_run::describe(settings, usize::MAX, args.table.output.json).map(|()| ExitCode::SUCCESS)
+    };
+    if args.run.dry_run && args.more.is_none() {
+        return describe(&unnamed);
     }
 
     let mut context = CommandContext::open(&args.table.output, args.table.socket_options)?;
-    context.confine(&args.confine, &agents, load, folder)?;
+    context.confine(confine, &agents, load, folder)?;
     let (launcher, data) = (context.launcher.clone(), context.folder.clone());
-    let builds = args.build.prepare(&handed_in, plan.game_spec, &launcher, &data, args.run.fresh);
+    let builds = build.prepare(&handed_in, &staff, plan.game_spec, &launcher, &data, args.run.fresh);
     let Some(prepared) = context.unless_stopped(builds).await.transpose()? else {
         return context.close(Ok(EventEnd::Aborted)).await;
     };
@@ -106,19 +137,30 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
     let settings = settings_with(&playing(&submissions))?;
     let mut programs = args.table.game.programs(&agents, &plan);
+    programs.files.extend(staff.staff.iter().flat_map(|folder| NamedFile::all_in("staff", folder)));
     programs.may_have_changed = args.run.accept_changes;
-    if !args.run.fresh {
-        let fingerprint_with = |class: &[&Submission]| Some(settings_with(class).ok()?.fingerprint);
-        programs.changed_submissions =
-            changed_submissions(&context.contexts.store, &submissions, fingerprint_with).await?;
+    let mut settings = EventSettings { submissions, programs, ..settings };
+    let specs = agents.iter().cloned().chain(built.into_iter().flatten());
+    let mut specs: Vec<_> = specs.map(|spec| AgentSpec { is_for_one_game, ..spec }).collect();
+    if let Some(GameCount(more)) = args.more {
+        let course = Course { file: &args.entrants, game: &args.table.game, set_up: set_up.as_deref() };
+        if !course.follow_up(more, &mut settings, &mut specs, &context.contexts.store).await? {
+            return Ok(ExitCode::SUCCESS);
+        } else if args.run.dry_run {
+            return describe(&settings);
+        }
+    } else if !args.run.fresh {
+        let (store, fingerprint_with) =
+            (&context.contexts.store, |class: &[&Submission]| Some(settings_with(class).ok()?.fingerprint));
+        settings.programs.changed_submissions =
+            changed_submissions(store, &settings.submissions, fingerprint_with).await?;
+        keep_unchanged_games(&mut settings, store, fingerprint_with).await?;
     }
-    let specs: Vec<_> = agents.into_iter().chain(built.into_iter().flatten()).collect();
     let in_play = if specs.iter().all(AgentSpec::is_bot) { 0 } else { load.agents };
     // Half of the spare room is kept for agents that are starting or exiting.
     let spare = open_files::room_for_agents(in_play).saturating_sub(in_play) / 2;
-    let idle_limit =
+    settings.idle_limit =
         IDLE_LIMIT.max(load.agents).min(launcher.confinement.room().saturating_sub(load.agents)).min(spare);
-    let settings = EventSettings { submissions, programs, idle_limit, ..settings };
     let page = args.web.open(args.bind.or(LOOPBACK), false, &context)?;
     let event_context = context.contexts.open(Style::Tournament, None);
     let introduce = |spec| {

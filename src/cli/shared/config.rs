@@ -11,12 +11,12 @@ use jiff::{Span, Timestamp, ZonedDateTime};
 use serde::Deserialize;
 
 use super::args::{GameArgs, GameCount, Jobs, Seconds, parse_count};
-use super::entrants::check_search_limits;
+use super::course_file::check_event_keys;
 use super::format_args::FormatArgs;
+use super::grading::read_grading;
 use super::ports::parse_address;
 use super::toml_file::Document;
 use super::web::WebArgs;
-use crate::course::Grading;
 use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
 use crate::hall::event::{AlwaysOn, EventSettings, Start};
 use crate::tournament::ENTRANT_LIMIT;
@@ -122,9 +122,7 @@ struct EventKeys {
 impl Settings for EventKeys {
     fn check(&self, keys: &Keys<'_>) -> Result<(), KeyError> {
         keys.check_needs(&["every"], "start")?;
-        keys.check_needs(&["shuffle", "plies"], "openings")?;
-        keys.check_needs(&["alpha", "beta", "sprt_model"], "sprt")?;
-        check_search_limits(&self.game.options.agent_settings)
+        check_event_keys(keys, &self.game)
     }
 }
 
@@ -139,9 +137,9 @@ impl Config {
         let text = read_text(file, FILE_LIMIT_MIB)?;
         let document = Document::parse(file, &text)?;
         // `export grades` reads this table. It is checked here too, so that a mistake is found before the games.
-        document.table::<Grading>("grades")?;
+        read_grading(&document)?;
         let document = document.without("grades");
-        let TopKeys { server, data } = document.top::<_, EventKeys>("event")?;
+        let TopKeys { server, data } = document.top::<_, EventKeys>("event", &Default::default())?;
         let mut events = Vec::<EventSettings>::new();
         for (place, mut keys) in document.tables::<EventKeys>("event", EVENT_LIMIT)? {
             if events.iter().any(|settings| settings.title == keys.name.0) {

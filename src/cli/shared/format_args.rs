@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::games::keys::{InRange, parsed_type};
+use crate::games::keys::parsed_type;
 use crate::tournament::format::{Anchor, Format, Model, SprtOptions, System};
+use crate::util::in_range::InRange;
 
 parsed_type!(Hypotheses([f64; 2]) = parse_hypotheses);
 parsed_type!(Points(Vec<f64>) = parse_points);

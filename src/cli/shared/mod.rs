@@ -3,13 +3,17 @@
 pub mod args;
 pub mod config;
 pub mod context;
+pub mod course_file;
 pub mod dry_run;
 pub mod entrants;
 pub mod event_contexts;
 pub mod format_args;
+pub mod grading;
 pub mod list_file;
+pub mod more_games;
 pub mod open_files;
 pub mod ports;
+pub mod resubmission;
 pub mod server;
 pub mod shard;
 pub mod stored_choice;

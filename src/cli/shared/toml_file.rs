@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, Command};
+use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
@@ -53,22 +53,29 @@ impl<'a> Document<'a> {
         format!("{} line {line}", self.file.display())
     }
 
-    /// The keys before any table. `tables` names the array of tables that may follow.
-    pub fn top<T: Settings, Table: Settings>(&self, tables: &str) -> Result<T, String> {
-        self.refuse_misplaced::<Table>([&self.root], &format!("under [[{tables}]]"))?;
+    /// The keys before any table. `tables` names the array of tables that may follow. A flag on the
+    /// `command_line` wins over its key.
+    pub fn top<T: Settings, Table: Settings>(
+        &self,
+        tables: &str,
+        command_line: &ArgMatches,
+    ) -> Result<T, String> {
+        self.refuse_misplaced::<T, Table>([&self.root], &format!("under [[{tables}]]"))?;
         let each = self.root.get(tables).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
         let home = format!("at the top of the file, before any [[{tables}]]");
-        self.refuse_misplaced::<T>(each.filter_map(|table| table.get_ref().as_table()), &home)?;
-        self.read(&self.root, 0..0, Some(tables))
+        self.refuse_misplaced::<Table, T>(each.filter_map(|table| table.get_ref().as_table()), &home)?;
+        self.read(&self.root, 0..0, Some((tables, command_line)))
     }
 
-    /// Refuses any key in `tables` that is one of `Other`'s, and says where it belongs.
-    fn refuse_misplaced<'t, Other: Settings>(
+    /// Refuses any key in `tables` that is one of `Other`'s and not one of `Own`'s, and says where it belongs.
+    fn refuse_misplaced<'t, Own: Settings, Other: Settings>(
         &self,
         tables: impl IntoIterator<Item = &'t DeTable<'t>>,
         home: &str,
     ) -> Result<(), String> {
-        let keys: Vec<_> = flags_of::<Other>().get_arguments().map(key_of).collect();
+        let (own, other) = (flags_of::<Own>(), flags_of::<Other>());
+        let keys: Vec<_> =
+            other.get_arguments().map(key_of).filter(|key| find_flag(&own, key).is_none()).collect();
         let misplaced = tables
             .into_iter()
             .flat_map(|table| table.keys())
@@ -84,6 +91,32 @@ impl<'a> Document<'a> {
         let expected =
             || format!("{}: expected [{name}], with one bracket on each side", self.place(table.span()));
         self.read(table.get_ref().as_table().ok_or_else(expected)?, table.span(), None).map(Some)
+    }
+
+    /// The `[name]` table, if there is one, with its `[[name.inner]]` tables. More than `limit` are refused unread.
+    pub fn table_with<T: Settings, Inner: Settings>(
+        &self,
+        name: &str,
+        inner: &str,
+        limit: usize,
+    ) -> Result<Option<(T, Vec<Inner>)>, String> {
+        let outer = self.root.get(name).and_then(|table| Some((table.get_ref().as_table()?, table.span())));
+        let Some((table, span)) = outer else { return Ok(self.table(name)?.map(|own| (own, Vec::new()))) };
+        let nested = format!("{name}.{inner}");
+        let root = table
+            .get(inner)
+            .map(|array| (toml::Spanned::new(array.span(), nested.clone().into()), array.clone()));
+        let within =
+            Document { file: self.file, line_ends: self.line_ends.clone(), root: root.into_iter().collect() };
+        let each = table.get(inner).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
+        let home = format!("under [{name}], before any [[{nested}]]");
+        self.refuse_misplaced::<Inner, T>(each.filter_map(|table| table.get_ref().as_table()), &home)?;
+        let own = self.read(table, span, Some((inner, &ArgMatches::default())))?;
+        Ok(Some((own, within.tables(&nested, limit)?.into_iter().map(|(_, table)| table).collect())))
+    }
+
+    pub fn file(&self) -> &Path {
+        self.file
     }
 
     /// The file or folder that a key before any table names.
@@ -120,8 +153,9 @@ impl<'a> Document<'a> {
         &self,
         table: &DeTable<'_>,
         span: Range<usize>,
-        skipped: Option<&str>,
+        top: Option<(&str, &ArgMatches)>,
     ) -> Result<T, String> {
+        let (skipped, command_line) = top.unzip();
         let flags = flags_of::<T>();
         let mut keys = Keys::new(&flags);
         for (key, value) in table.iter().filter(|(key, _)| Some(&**key.get_ref()) != skipped) {
@@ -130,6 +164,7 @@ impl<'a> Document<'a> {
                 .ok_or_else(|| at(unknown(key.get_ref(), &flags, skipped)))?;
             keys.add(flag, &self.value_for(flag, value.get_ref())).map_err(|error| at(error.to_string()))?;
         }
+        command_line.into_iter().for_each(|flags| keys.override_with(flags));
         let settings = keys.read(serde_json::from_value::<T>);
         settings.and_then(|settings| settings.check(&keys).map(|()| settings)).map_err(|error: KeyError| {
             let given =

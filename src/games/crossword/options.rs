@@ -8,7 +8,7 @@ use super::protocol::RULES;
 use super::rules::edition::Definition;
 use super::rules::{Challenge, packing};
 use crate::game::{Options, Setup, SetupContext};
-use crate::games::keys::InRange;
+use crate::util::in_range::InRange;
 use crate::util::text::one_line;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]

@@ -9,7 +9,7 @@ use super::rules::generate::{Recipe, generate};
 use super::rules::parse::FILE_LIMIT_MIB;
 use super::rules::{Graph, Leg, Rule, parse};
 use crate::game::{Hints, Options, Purpose, ReadBytes, Rules, Setup, SetupContext};
-use crate::games::keys::InRange;
+use crate::util::in_range::InRange;
 use crate::util::random::new_seed;
 use crate::util::text::{decode, one_line};
 

@@ -11,7 +11,7 @@ use super::{
     Announcement, Answer, EventCommand, EventEnd, EventRunner, JoinRequest, OrganiserCommand, State, Status,
 };
 use crate::net::wire::Message;
-use crate::store::StoredEvent;
+use crate::store::{Store, StoredEvent};
 use crate::util::random::derive_seed;
 use crate::util::text::{count, one_line};
 
@@ -76,7 +76,7 @@ impl<'a> BeforeStart<'a> {
             if self.is_due()
                 && let Some(stored) = self.create_event().await
             {
-                return WaitEnded::Started(Box::new(stored));
+                return self.start(stored).await;
             }
             let is_ticking = self.time_ahead().is_some() || self.is_due();
             let order = tokio::select! {
@@ -85,6 +85,24 @@ impl<'a> BeforeStart<'a> {
             };
             if let Some(wait_ended) = self.obey(order).await {
                 return wait_ended;
+            }
+        }
+    }
+
+    /// An event that has games from the start is run as one that resumes.
+    async fn start(&mut self, stored: StoredEvent) -> WaitEnded {
+        let EventRunner { settings, context, .. } = &mut *self.runner;
+        let Some(carry_over) = settings.carry_over.take() else {
+            return WaitEnded::Started(Box::new(stored));
+        };
+        let (ids, submissions) = (context.store.clone(), settings.submissions.clone());
+        let copy = move |store: &mut Store| {
+            store.carry_over(&carry_over, &stored, submissions, || ids.next_game_id())
+        };
+        match context.store.with(copy).await {
+            Ok(()) => WaitEnded::Reopened,
+            Err(error) => {
+                WaitEnded::Closed(EventEnd::Failed(format!("the earlier games could not be copied: {error}")))
             }
         }
     }

@@ -87,7 +87,7 @@ impl EventContext {
     async fn deal(store: SharedStore, mut referee: Referee) -> Referee {
         let (event, fixture) = (referee.live.game.event, referee.live.game.fixture);
         loop {
-            match store.with(move |store| store.next_deal(event, fixture)).await {
+            match store.with(move |store| store.count_deal(event, fixture)).await {
                 Ok(number) => break referee.deal(number),
                 Err(error) => tracing::warn!("a game waits, because its deal cannot be stored: {error}"),
             }

@@ -69,6 +69,16 @@ impl ProgramHashes {
         Ok((!now.is_empty() || !changed.is_empty()).then_some(Change::Programs(now, changed)))
     }
 
+    /// Whether `event` was played with these very files, from its first game to its last.
+    pub async fn are_as_in(&self, store: &SharedStore, event: EventId) -> Result<bool> {
+        let mut copy = Self { files: self.files.clone(), ..Self::default() };
+        let was_mixed = !store.with(move |store| store.program_changes(event)).await?.is_empty();
+        match copy.check(store, event).await {
+            Err(error) if error.is::<ChangedPrograms>() => Ok(false),
+            checked => checked.map(|_| !was_mixed),
+        }
+    }
+
     /// Notes, for as long as it runs, which files the programs themselves write.
     pub(super) fn watch(&self, store: SharedStore, event: EventId) -> impl Future<Output = ()> + use<> {
         let (mut files, hashes, mut pause) = (self.data_files(), Arc::new(self.hashes.clone()), FIRST_PAUSE);

@@ -7,6 +7,7 @@ use jiff::{Span, ZonedDateTime};
 use super::ProgramHashes;
 use crate::games::Plan;
 use crate::net::SessionSettings;
+use crate::store::CarryOver;
 use crate::tournament::Submission;
 use crate::util::text::count;
 
@@ -33,6 +34,8 @@ pub struct EventSettings {
     /// What was handed in, if the entrants come from a folder.
     pub submissions: Vec<Submission>,
     pub programs: ProgramHashes,
+    /// The games that the event starts with.
+    pub carry_over: Option<Box<CarryOver>>,
 }
 
 impl EventSettings {
@@ -52,6 +55,7 @@ impl EventSettings {
             verbose: false,
             submissions: Vec::new(),
             programs: ProgramHashes::default(),
+            carry_over: None,
         }
     }
 
