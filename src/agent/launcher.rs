@@ -109,6 +109,9 @@ impl Launcher {
         needs: &SandboxAccess,
         log: &Log,
     ) -> Result<(Child, ChildStdin, ChildStdout), AgentError> {
+        let venv = self.confinement.venv.as_ref().filter(|_| !self.skips_sandbox);
+        let adopted = venv.map(|venv| venv.adopt(program));
+        let program = adopted.as_ref().unwrap_or(program);
         let (command, cgroup) = match self.sandbox() {
             Some(sandbox) => sandbox
                 .command(program, needs)
@@ -126,6 +129,10 @@ impl Launcher {
 
     fn plain_command(&self, program: &Program, needs: &SandboxAccess) -> Command {
         let mut command = program.command();
+        self.confinement.venv.iter().for_each(|venv| venv.activate(&mut command));
+        if !self.skips_sandbox {
+            command.envs(self.confinement.thread_pools());
+        }
         if self.is_strict {
             command.env_remove("PYTHONUNBUFFERED");
         }

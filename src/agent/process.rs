@@ -28,6 +28,10 @@ use crate::util::{lock, os};
 const EXIT_WAITS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
 /// How long to wait for the exit after a pipe has closed, or for the last output after an exit.
 const CLOSING_WAIT: Duration = Duration::from_millis(250);
+/// While an agent has input to read, the pause before the next look is this fraction of the wait so far.
+const READ_POLLS: u32 = 64;
+/// The shortest and the longest of those pauses.
+const READ_PAUSES: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(20)];
 /// A log is read at most this many times in this period, so an agent that floods it cannot keep the hall busy.
 const LOG_READ_LIMIT: (u32, Duration) = (64, Duration::from_millis(10));
 
@@ -224,10 +228,10 @@ impl Pipe for ProcessPipe {
 
     async fn ready(&mut self) -> Result<(), AgentError> {
         // No event tells that a pipe has emptied, so this polls. It is used only between games.
-        let mut pause = Duration::from_millis(1);
+        let began = Instant::now();
         while os::has_unread_input(&self.stdin) {
+            let pause = (began.elapsed() / READ_POLLS).clamp(READ_PAUSES[0], READ_PAUSES[1]);
             tokio::select! { () = sleep(pause) => {}, exit = self.child.exited() => return Err(exit) }
-            pause = (pause * 2).min(Duration::from_millis(20));
         }
         self.starting = None;
         Ok(())

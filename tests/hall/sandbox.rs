@@ -3,6 +3,8 @@
 #![cfg(target_os = "linux")]
 
 mod defaults;
+mod machines;
+mod venv;
 
 use std::fs;
 use std::net::TcpListener;

@@ -47,9 +47,13 @@ pub fn own(controller: &str) -> io::Result<PathBuf> {
     path.map(|path| Path::new(MOUNT).join(controller).join(path)).ok_or_else(missing)
 }
 
+pub fn is_v2() -> bool {
+    Path::new(MOUNT).join("cgroup.controllers").exists()
+}
+
 impl Cgroups {
     pub fn open() -> io::Result<Arc<Self>> {
-        let is_v2 = Path::new(MOUNT).join("cgroup.controllers").exists();
+        let is_v2 = is_v2();
         let parents = if is_v2 {
             vec![own("")?]
         } else {
@@ -158,7 +162,11 @@ impl Cgroup {
 
     pub fn usage(&self) -> ResourceUsage {
         let cpu = self.read(["cpuacct.usage", "cpu.stat"], ["", "usage_usec"]);
-        let peak = self.read(["memory.max_usage_in_bytes", "memory.peak"], ["", ""]);
+        let peak = match self.read(["memory.max_usage_in_bytes", "memory.peak"], ["", ""]) {
+            // Version 2 keeps no peak before Linux 5.19.
+            0 => self.read(["memory.usage_in_bytes", "memory.current"], ["", ""]),
+            peak => peak,
+        };
         ResourceUsage { cpu_us: cpu / self.choose([1000, 1]), peak_kib: peak >> 10 }
     }
 

@@ -1,10 +1,13 @@
 //! Confines agents on this machine: it sandboxes them, pins them to cores, and stops them between turns.
 
+mod bubblewrap;
 mod cgroup;
 mod cores;
+mod environment;
 mod limits;
 mod memory;
 mod monitor;
+mod mounts;
 mod process_control;
 mod processes;
 mod registry;
@@ -12,6 +15,8 @@ mod sandbox;
 mod scanner;
 mod systemd;
 mod tree;
+mod unavailable;
+mod venv;
 
 use std::path::PathBuf;
 
@@ -26,14 +31,14 @@ pub use self::processes::Activity;
 use self::processes::CpuShare;
 pub use self::registry::Registered;
 pub use self::sandbox::{OPEN_PORT_COMMAND, Sandbox, SandboxAccess};
+use self::unavailable::Unavailable;
+pub use self::venv::Venv;
 use crate::util::in_range::InRange;
 use crate::util::os::core_count;
 use crate::util::text::count;
 
 const MOST_MIB: u32 = (1 << 24) - 1;
 const MOST_PROCESSES: u32 = (1 << 20) - 1;
-const INSTALL: &str =
-    "Install bubblewrap 0.8 or later (`apt install bubblewrap`), on a Linux that allows user namespaces";
 
 /// How many students' submissions a command was given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +77,7 @@ pub struct ConfineOptions {
     /// A folder that every sandbox may read, such as another runtime; its bin goes on the path. May be repeated
     #[arg(long, value_name = "DIR")]
     share: Vec<PathBuf>,
-    /// A Python environment for submissions and their builds, such as a virtual environment with numpy
+    /// A Python environment for agents and builds to use, such as a virtual environment with numpy
     #[arg(long, value_name = "DIR")]
     venv: Option<PathBuf>,
     /// Give each agent one core for the length of a game
@@ -106,7 +111,12 @@ impl ConfineOptions {
         }
     }
 
-    fn sandbox(&self, submissions: Submissions, private: &[PathBuf]) -> Result<Option<Sandbox>, String> {
+    fn sandbox(
+        &self,
+        submissions: Submissions,
+        cores: usize,
+        private: &[PathBuf],
+    ) -> Result<Option<Sandbox>, String> {
         if !self.wants_sandbox(submissions != Submissions::None) {
             let has_limit = self.memory.is_some() || self.processes.is_some() || self.files.is_some();
             if has_limit || !self.share.is_empty() {
@@ -122,23 +132,23 @@ impl ConfineOptions {
         };
         let shared = self.share.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let sandbox = match tree::is_available() {
-            true => Sandbox::new(self.limits(), &shared, private),
-            false => Err("it needs Linux, with /proc".to_owned()),
+            true => Sandbox::new(self.limits(), cores, &shared, private),
+            false => Err(Unavailable::not_linux()),
         };
         match sandbox {
             Ok(sandbox) => Ok(Some(sandbox)),
-            Err(why) if self.sandbox => {
-                Err(format!("--sandbox cannot be enforced, so nothing was run: {why}. {INSTALL}"))
+            Err(unavailable) if self.sandbox => {
+                Err(format!("--sandbox cannot be enforced, so nothing was run: {}", unavailable.explain("")))
             }
-            Err(why) if submissions == Submissions::One => {
+            Err(Unavailable { why, .. }) if submissions == Submissions::One => {
                 tracing::warn!(
                     "this submission runs unconfined, with your rights, since there is no sandbox: {why}"
                 );
                 Ok(None)
             }
-            Err(why) => Err(format!(
-                "submissions run in a sandbox, and there is none, so nothing was run: {why}. {INSTALL}, or give \
-                 --no-sandbox to run them with all your rights"
+            Err(unavailable) => Err(format!(
+                "submissions run in a sandbox, and there is none, so nothing was run: {}",
+                unavailable.explain("Or give --no-sandbox to run them with all your rights.")
             )),
         }
     }
@@ -156,6 +166,7 @@ pub struct Confinement {
     pub(super) sandbox: Option<Sandbox>,
     /// Whether agents that are listed by hand go in the sandbox too.
     pub(super) sandboxes_all: bool,
+    pub venv: Option<Venv>,
     cores: Option<Cores>,
     share: Option<CpuShare>,
     pub(super) stops_pondering: bool,
@@ -175,11 +186,18 @@ impl Confinement {
         }
         let (cores_on_turn, cores_off_turn) =
             if options.pin { (1, 1) } else { ((core_count() / games).max(1), core_count() / seats) };
+        let share = CpuShare { seats, cores_on_turn, cores_off_turn };
+        let venv = options.venv.as_deref().map(Venv::open).transpose()?;
+        let mut sandbox = options.sandbox(submissions, share.own_cores(), private)?;
+        if let (Some(sandbox), Some(venv)) = (&mut sandbox, &venv) {
+            sandbox.add_venv(venv)?;
+        }
         let confinement = Self {
-            sandbox: options.sandbox(submissions, private)?,
+            sandbox,
+            venv,
             sandboxes_all: options.sandbox,
             cores: options.pin.then(|| Cores::for_agents(seats)).transpose()?,
-            share: Some(CpuShare { seats, cores_on_turn, cores_off_turn }),
+            share: Some(share),
             stops_pondering: options.no_ponder,
         };
         // One game with the default limit is never refused, since few agents use all the memory that they may.
@@ -196,6 +214,11 @@ impl Confinement {
     /// How many agents may be alive at once, so that none can starve another of memory.
     pub fn room(&self) -> usize {
         room_for(self.sandbox.as_ref().map_or(0, |sandbox| sandbox.limits.memory_mib))
+    }
+
+    /// The variables that hold the thread pools of a submission outside the sandbox to its cores.
+    pub(super) fn thread_pools(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.share.into_iter().flat_map(|share| environment::thread_pools(share.own_cores()))
     }
 
     pub fn take_core(&self) -> Option<Core> {

@@ -28,6 +28,13 @@ pub struct CpuShare {
     pub cores_off_turn: usize,
 }
 
+impl CpuShare {
+    /// The cores that it can use while its opponents use theirs.
+    pub fn own_cores(self) -> usize {
+        self.cores_off_turn.max(1)
+    }
+}
+
 /// The monitor's thread and the referee's share this, behind a lock.
 #[derive(Default)]
 pub struct Processes {

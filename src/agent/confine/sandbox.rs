@@ -1,6 +1,5 @@
 //! Runs a program under bubblewrap, where it has its own files, the system's runtimes and nothing else.
 
-use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,8 +7,11 @@ use std::sync::Arc;
 
 use tokio::process::Command;
 
+use super::bubblewrap::Bubblewrap;
 use super::cgroup::{Cgroup, Cgroups};
-use super::{Limits, systemd};
+use super::mounts::Mounts;
+use super::unavailable::Unavailable;
+use super::{Limits, Venv, environment, systemd};
 use crate::agent::program::{OwnFiles, Program};
 use crate::util::text::one_line;
 
@@ -17,11 +19,12 @@ use crate::util::text::one_line;
 pub const OPEN_PORT_COMMAND: &str = "open-port-and-run";
 const SYSTEM: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 const SYSTEM_PATH: [&str; 4] = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/games"];
-/// The sandbox sees only the entries of /etc whose names start with one of these.
-const SETTINGS: [&str; 7] =
-    ["alternatives", "ld.so.", "java", "python3", "hosts", "localtime", "nsswitch.conf"];
-/// An agent with more than this at the top of its folder cannot write there.
-const ENTRY_LIMIT: usize = 200;
+/// The sandbox sees only these entries of /etc, and those whose names start with one of `SETTING_PREFIXES`. They are
+/// few because bubblewrap reads the whole table of mounts again for each.
+const SETTINGS: [&str; 4] = ["alternatives", "hosts", "localtime", "nsswitch.conf"];
+const SETTING_PREFIXES: [&str; 2] = ["ld.so.", "java"];
+const USES_VENV: &str =
+    r#"exec python3 -c 'import os, sys; assert os.path.samefile(sys.prefix, os.environ["VIRTUAL_ENV"])'"#;
 /// This succeeds if the limit on processes is enforced, which it is not for root, and counts only the sandbox, as it
 /// does from Linux 5.14. With the sandbox's first process, one subshell makes three processes and two make four.
 const COUNTS_PROCESSES: &str = "exec prlimit --nproc=3 -- sh -c '(:) && ! ( (:); exit $? ) 2> /dev/null'";
@@ -46,35 +49,35 @@ pub struct SandboxAccess {
 
 pub struct Sandbox {
     pub limits: Limits,
-    bubblewrap: PathBuf,
+    /// How many cores each agent has.
+    cores: usize,
+    bubblewrap: Bubblewrap,
     cgroups: Option<Arc<Cgroups>>,
     /// Without a control group, whether `prlimit` can limit the processes.
     counts_processes: bool,
-    system: Vec<PathBuf>,
+    /// Each of the system's files and folders, with its real path if it only leads into /usr.
+    system: Vec<(PathBuf, Option<PathBuf>)>,
+    venv: Option<Venv>,
     shared: Vec<PathBuf>,
     private: Vec<PathBuf>,
 }
 
 impl Sandbox {
     /// Runs a trial command, so that a broken sandbox is reported before any agent could be blamed.
-    pub fn new(limits: Limits, shared: &[PathBuf], private: &[PathBuf]) -> Result<Self, String> {
-        let bubblewrap = which::which("bwrap").map_err(|_| "bwrap is missing")?;
-        let is_setting = |path: &PathBuf| {
-            SETTINGS.iter().any(|name| path.to_string_lossy()["/etc/".len()..].starts_with(name))
-        };
-        let settings =
-            fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_setting);
+    pub fn new(
+        limits: Limits,
+        cores: usize,
+        shared: &[PathBuf],
+        private: &[PathBuf],
+    ) -> Result<Self, Unavailable> {
         let mut sandbox = Self {
             limits,
-            bubblewrap,
+            cores,
+            bubblewrap: Bubblewrap::find().ok_or_else(Unavailable::not_installed)?,
             cgroups: None,
             counts_processes: false,
-            system: SYSTEM
-                .into_iter()
-                .map(PathBuf::from)
-                .chain(settings)
-                .filter(|path| path.exists())
-                .collect(),
+            system: system_files(),
+            venv: None,
             shared: shared.to_vec(),
             private: private
                 .iter()
@@ -83,19 +86,45 @@ impl Sandbox {
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
         };
-        sandbox.probe("true")?;
+        sandbox
+            .probe("true")
+            .or_else(|why| if sandbox.bubblewrap.adapt_to(&why) { sandbox.probe("true") } else { Err(why) })
+            .map_err(|why| Unavailable::of_trial(why, &sandbox.bubblewrap.path))?;
         if limits.memory_mib > 0 || limits.processes > 0 {
             sandbox.find_limits();
         }
         Ok(sandbox)
     }
 
+    /// Shows `venv` in every sandbox, and checks that it works there.
+    pub fn add_venv(&mut self, venv: &Venv) -> Result<(), String> {
+        self.venv = Some(venv.clone());
+        let name = venv.folder.display();
+        self.probe(USES_VENV).map_err(|why| {
+            format!(
+                "--venv {name} does not work in the sandbox: {why}. If its Python needs another folder, name that with --share"
+            )
+        })?;
+        let shown = || self.shared.iter().chain(self.system.iter().map(|(path, _)| path));
+        for folder in venv.outside_folders().filter(|folder| !shown().any(|path| folder.starts_with(path))) {
+            tracing::warn!(
+                "--venv {name} also imports from {}, which the sandbox hides. If agents need that package, install it without -e",
+                folder.display()
+            );
+        }
+        Ok(())
+    }
+
     /// Chooses the best available way to enforce the limits, and warns about what it cannot enforce.
     fn find_limits(&mut self) {
-        let found = self.take_cgroups().or_else(|why| {
-            systemd::enter_scope().map_err(|_| why)?;
+        let found = if systemd::manages_own_group() && systemd::enter_scope().is_ok() {
             self.take_cgroups()
-        });
+        } else {
+            self.take_cgroups().or_else(|why| {
+                systemd::enter_scope().map_err(|refusal| format!("{why}; {refusal}"))?;
+                self.take_cgroups()
+            })
+        };
         if let Err(why) = found {
             self.counts_processes = self.probe(COUNTS_PROCESSES).is_ok();
             let inexact = if self.counts_processes { "memory" } else { "memory and processes" };
@@ -137,10 +166,13 @@ impl Sandbox {
         let mut command = Command::new("/bin/sh");
         // `ulimit -f` counts blocks of 512 bytes.
         command.args(["-c", ENTER, "sandbox", &(limits.files_mib << 11).to_string()]);
-        command.args(cgroup.iter().flat_map(Cgroup::join_files)).arg("--").arg(&self.bubblewrap);
-        command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]);
-        command.args(["--die-with-parent", "--new-session", "--hostname", "localhost"]);
-        command.args(self.mounts(program, needs, limits)?.words).arg("--");
+        command.args(cgroup.iter().flat_map(Cgroup::join_files)).arg("--");
+        let folder = program.folder.as_deref().map(fs::canonicalize).transpose()?;
+        command.args(self.bubblewrap.words(self.mounts(program, folder.as_deref(), needs, limits)?));
+        command
+            .arg("--chdir")
+            .arg(needs.folder.clone().or(folder).unwrap_or_else(|| "/tmp".into()))
+            .arg("--");
         if self.counts_processes && limits.processes > 0 {
             command.args(["prlimit", &format!("--nproc={}", limits.processes), "--"]);
         }
@@ -149,96 +181,63 @@ impl Sandbox {
         }
         command.arg(&program.path).args(&program.arguments);
         let runtimes = self.shared.iter().chain(&needs.runtimes).map(|folder| folder.join("bin"));
-        let path =
-            std::env::join_paths(runtimes.chain(SYSTEM_PATH.map(PathBuf::from))).map_err(io::Error::other)?;
-        command.current_dir("/").env_clear().env("PATH", path).envs(environment(limits));
+        let path = self.venv.iter().map(Venv::bin).chain(runtimes).chain(SYSTEM_PATH.map(PathBuf::from));
+        let path = std::env::join_paths(path).map_err(io::Error::other)?;
+        command
+            .current_dir("/")
+            .env_clear()
+            .env("PATH", path)
+            .envs(environment::of_sandbox(limits, self.cores));
+        command.envs(self.venv.iter().map(|venv| ("VIRTUAL_ENV", &venv.folder)));
         Ok((command, cgroup))
     }
 
-    fn mounts(&self, program: &Program, needs: &SandboxAccess, limits: Limits) -> io::Result<Mounts<'_>> {
-        let mut mounts =
-            Mounts { words: Vec::new(), private: &self.private, bytes: (limits.files_mib << 20).to_string() };
-        mounts.add(["--proc", "/proc", "--dev", "/dev"]);
-        for folder in ["/dev/shm", "/tmp"] {
-            mounts.tmpfs(Path::new(folder));
+    /// `folder` is the real path of the program's folder.
+    fn mounts(
+        &self,
+        program: &Program,
+        folder: Option<&Path>,
+        needs: &SandboxAccess,
+        limits: Limits,
+    ) -> io::Result<Mounts<'_>> {
+        let mut mounts = Mounts::new(&self.private, limits.files_mib << 20);
+        for (path, target) in &self.system {
+            match target {
+                Some(target) => mounts.link(path, target),
+                None => mounts.read_only(path),
+            }
         }
-        let runtimes = self.system.iter().chain(&self.shared).chain(&needs.runtimes);
-        runtimes.for_each(|path| mounts.bind_read_only(path));
-        let folder = program.folder.as_deref().map(fs::canonicalize).transpose()?;
-        match (&program.own_files, &folder) {
-            (OwnFiles::Folder, Some(folder)) => mounts.bind_entries(folder)?,
+        self.shared.iter().chain(&needs.runtimes).for_each(|path| mounts.read_only(path));
+        match (&program.own_files, folder) {
+            (OwnFiles::Folder, Some(folder)) => mounts.entries_of(folder)?,
             (OwnFiles::Files(files), _) => {
-                folder.iter().for_each(|folder| mounts.tmpfs(folder));
-                files.iter().for_each(|file| mounts.bind_read_only(file));
+                folder.iter().for_each(|folder| mounts.empty_folder(folder));
+                files.iter().for_each(|file| mounts.read_only(file));
             }
             _ => {}
         }
-        needs.readable.iter().for_each(|path| mounts.bind_read_only(path));
-        for file in needs.writable.iter().chain(needs.port.iter().map(|(_, socket)| socket)) {
-            mounts.add([OsStr::new("--bind"), file.as_ref(), file.as_ref()]);
+        self.venv.iter().for_each(|venv| venv.mount(&mut mounts));
+        needs.readable.iter().for_each(|path| mounts.read_only(path));
+        needs.writable.iter().for_each(|file| mounts.writable(file));
+        if let Some((_, socket)) = &needs.port {
+            mounts.writable(socket);
+            mounts.read_only_at(&std::env::current_exe()?, Path::new("/run/matchhall"));
         }
-        if needs.port.is_some() {
-            let hall = std::env::current_exe()?;
-            mounts.add([OsStr::new("--ro-bind"), hall.as_ref(), "/run/matchhall".as_ref()]);
-        }
-        mounts.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]);
-        mounts.add([needs.folder.clone().or(folder).unwrap_or_else(|| "/tmp".into())]);
         Ok(mounts)
     }
 }
 
-/// Runtimes size their heaps and thread pools by the whole machine, unless they are told.
-fn environment(limits: Limits) -> Vec<(&'static str, String)> {
-    let plain = [("HOME", "/tmp"), ("LANG", "C.UTF-8"), ("OMP_NUM_THREADS", "1"), ("CARGO_BUILD_JOBS", "2")];
-    let mut variables: Vec<_> = plain.map(|(name, value)| (name, value.to_owned())).into();
-    if let heap @ 1.. = limits.memory_mib * 2 / 3 {
-        variables.push(("JAVA_TOOL_OPTIONS", format!("-Xmx{heap}m -XX:ActiveProcessorCount=1")));
-        variables.push(("NODE_OPTIONS", format!("--max-old-space-size={heap}")));
-    }
-    variables
-}
-
-/// The arguments that lay out a sandbox's files. A later one covers an earlier one.
-struct Mounts<'a> {
-    words: Vec<OsString>,
-    private: &'a [PathBuf],
-    /// The size of each folder that can be written.
-    bytes: String,
-}
-
-impl Mounts<'_> {
-    fn add(&mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) {
-        self.words.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
-    }
-
-    /// Mounts an empty folder in memory, which disappears with the process.
-    fn tmpfs(&mut self, folder: &Path) {
-        self.words.extend(["--size".into(), (&self.bytes).into(), "--tmpfs".into(), folder.into()]);
-    }
-
-    /// Shows `path` read-only, and hides the private folders inside it.
-    fn bind_read_only(&mut self, path: &Path) {
-        self.add([OsStr::new("--ro-bind"), path.as_ref(), path.as_ref()]);
-        for private in self.private.iter().filter(|private| private.starts_with(path) && private.is_dir()) {
-            self.add([OsStr::new("--size"), "4096".as_ref(), "--tmpfs".as_ref(), private.as_ref()]);
-        }
-    }
-
-    /// Shows what `folder` holds, with room beside it for new files such as a log.
-    fn bind_entries(&mut self, folder: &Path) -> io::Result<()> {
-        let entries: Vec<_> = fs::read_dir(folder)?.take(ENTRY_LIMIT + 1).collect::<io::Result<_>>()?;
-        if entries.len() > ENTRY_LIMIT {
-            self.bind_read_only(folder);
-            return Ok(());
-        }
-        self.tmpfs(folder);
-        for path in entries.iter().map(fs::DirEntry::path) {
-            // Mounting a link would expose its target, so the link is copied.
-            match fs::read_link(&path) {
-                Ok(target) => self.add([OsStr::new("--symlink"), target.as_ref(), path.as_ref()]),
-                Err(_) => self.bind_read_only(&path),
-            }
-        }
-        Ok(())
-    }
+fn system_files() -> Vec<(PathBuf, Option<PathBuf>)> {
+    let is_setting = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        SETTINGS.contains(&name.as_str()) || SETTING_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    };
+    let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(is_setting);
+    let paths = SYSTEM.into_iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
+    let with_target = |path: PathBuf| {
+        let real = path.canonicalize().ok()?;
+        let target = (real != path && real.starts_with("/usr")).then_some(real);
+        Some((path, target))
+    };
+    paths.filter_map(with_target).collect()
 }

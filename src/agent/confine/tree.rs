@@ -44,7 +44,7 @@ impl ProcessTree {
 }
 
 pub fn is_available() -> bool {
-    fs::exists("/proc/thread-self/children").unwrap_or(false)
+    cfg!(target_os = "linux") && fs::exists("/proc/thread-self/children").unwrap_or(false)
 }
 
 /// What the kernel says of a process or a thread in its file `stat`.

@@ -40,7 +40,7 @@ fn without_bubblewrap(room: &Room, arguments: &str) -> Ended {
 }
 
 /// The hall as a user who may manage no control group, with a `busctl` that notes its arguments and fails.
-fn as_ordinary_user(room: &Room, arguments: &str) -> Command {
+pub fn as_ordinary_user(room: &Room, arguments: &str) -> Command {
     fs::set_permissions(room.path(""), fs::Permissions::from_mode(0o777)).unwrap();
     if !room.path("bin/matchhall").exists() {
         room.script("bin/busctl", "#!/bin/sh\necho \"$@\" >> busctl.heard; exit 1\n");
@@ -138,7 +138,7 @@ fn no_idle_submission_is_left_behind_by_a_hall_that_is_killed() {
         for name in ["ann", "bob", "cid", "dee"] {
             submit(&room, name, &format!("[ -e began ] || (setsid sleep {mark} &); : > began"));
         }
-        let arguments = "local class 1000000 -b 2 -j 1 --memory 100 --json";
+        let arguments = "local class 1000000 -b 2 -j 1 --memory 100 --keep-processes --json";
         let hall =
             if is_ordinary { as_ordinary_user(&room, arguments) } else { room.command(HALL, arguments) };
         let hall = Process::start(hall);
