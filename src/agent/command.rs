@@ -57,7 +57,7 @@ pub fn command_line(text: &str, places: SearchPath<'_>) -> Result<(String, Progr
     // Only the shell can tell what such a command runs.
     let is_opaque = SHELL_WORDS.contains(&first.as_str()) || first.starts_with(['$', '~', '(', '{']);
     let name = first.split(SHELL_SYNTAX).next().unwrap_or_default();
-    let is_installed = !name.contains(['/', '\\']) && which::which(name).is_ok();
+    let is_installed = !name.contains(['/', '\\']) && which::which(os::installed_name(name)).is_ok();
     let file =
         places.find(first).or_else(|| places.find(name)).filter(|file| file.is_file() && !is_installed);
     if !is_opaque && !is_installed && file.is_none() {

@@ -40,7 +40,7 @@ impl Program {
     /// Makes a program that is found on the `PATH`.
     pub fn installed(name: &str) -> Self {
         Self {
-            path: name.into(),
+            path: os::installed_name(name).into(),
             arguments: Vec::new(),
             folder: None,
             own_files: OwnFiles::Files(Vec::new()),
@@ -62,8 +62,8 @@ impl Program {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.path);
-        command.args(&self.arguments).env_remove("MATCHHALL_TOKEN");
+        let mut command = os::command(&self.path, &self.arguments);
+        command.env_remove("MATCHHALL_TOKEN");
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
@@ -171,7 +171,8 @@ fn launch_words(file: &Path, head: &[u8]) -> Result<Vec<OsString>, String> {
         return Err(format!("line 1: {}", text::NOT_UTF_8));
     }
     let named: Option<Vec<&str>> = first_line.map(|line| {
-        line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S").collect()
+        let words = line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
+        words.map(os::installed_name).collect()
     });
     let named = named.filter(|words| !words.is_empty());
     let by_extension = interpreter_for(file).map(<[_]>::to_vec);

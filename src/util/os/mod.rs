@@ -24,6 +24,11 @@ pub enum Signal {
     Kill,
 }
 
+/// What this system calls a program. On Windows, `python3` is mostly missing, or only opens the Microsoft Store.
+pub fn installed_name(program: &str) -> &str {
+    if program == "python3" { PYTHON } else { program }
+}
+
 /// How many threads this process can run at once.
 pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, std::num::NonZero::get)

@@ -1,5 +1,6 @@
 //! Processes, signals and files on Unix.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
@@ -10,7 +11,7 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, getpgid, getrlimit, kill_process, kill_process_group, setrlimit,
 };
-use tokio::process::ChildStdin;
+use tokio::process::{ChildStdin, Command};
 use tokio::signal::unix::{self, SignalKind, signal};
 
 pub const SHELL: [&str; 2] = ["sh", "-c"];
@@ -20,6 +21,17 @@ pub const PATHS_HAVE_BACKSLASHES: bool = false;
 /// A port that was just closed can be listened on again only with this option.
 pub const REUSES_ADDRESSES: bool = true;
 pub const PYTHON: &str = "python3";
+
+pub fn command(program: &OsStr, arguments: &[OsString]) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments);
+    command
+}
+
+/// A line for the shell that does the same as `line`, but prints only to standard error.
+pub fn printing_to_stderr(line: &str) -> String {
+    format!("exec >&2; {line}")
+}
 
 /// Makes the child and its descendants a group that can be killed as one. It is also a session, since Linux
 /// can share the CPU equally between sessions, however many threads each has.

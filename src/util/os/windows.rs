@@ -1,11 +1,12 @@
-//! Processes, signals and files on Windows, where only the client runs.
+//! Processes, signals and files on Windows.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
-use tokio::process::ChildStdin;
+use tokio::process::{ChildStdin, Command};
 use tokio::signal::windows::{CtrlC, ctrl_c};
 
 pub const SHELL: [&str; 2] = ["cmd", "/C"];
@@ -15,6 +16,28 @@ pub const PATHS_HAVE_BACKSLASHES: bool = true;
 pub const REUSES_ADDRESSES: bool = false;
 pub const PYTHON: &str = "python";
 
+pub fn command(program: &OsStr, arguments: &[OsString]) -> Command {
+    let mut command = Command::new(program);
+    match arguments {
+        // `cmd` does not understand the usual escapes. With `/S`, it takes off the outer quotes and keeps the rest.
+        [flag, line] if program == SHELL[0] && flag == SHELL[1] => {
+            command.raw_arg(format!("/S /C \"{}\"", with_installed_name(&line.to_string_lossy())))
+        }
+        _ => command.args(arguments),
+    };
+    command
+}
+
+/// A line for the shell that does the same as `line`, but prints only to standard error.
+pub fn printing_to_stderr(line: &str) -> String {
+    format!("({}) 1>&2", with_installed_name(line))
+}
+
+fn with_installed_name(line: &str) -> String {
+    line.split_once(' ')
+        .map_or_else(|| line.to_owned(), |(name, rest)| format!("{} {rest}", super::installed_name(name)))
+}
+
 pub fn confine(command: &mut CommandWrap) {
     command.wrap(KillOnDrop).wrap(JobObject);
 }
@@ -23,6 +46,11 @@ pub fn ask_to_stop(_group: &dyn ChildWrapper) {}
 
 pub fn is_executable(path: &Path) -> bool {
     crate::util::files::has_extension(path, &["exe", "bat", "cmd"])
+}
+
+/// A file's extension alone decides that here.
+pub fn make_executable(_path: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 pub fn link(target: &Path, name: &Path) -> io::Result<()> {
@@ -90,11 +118,7 @@ pub fn page_kib() -> u64 {
 pub struct AfterExit;
 
 impl AfterExit {
-    pub fn start(
-        _script: &str,
-        _argument: &std::ffi::OsStr,
-        _stdout: std::process::Stdio,
-    ) -> io::Result<Self> {
+    pub fn start(_script: &str, _argument: &OsStr, _stdout: std::process::Stdio) -> io::Result<Self> {
         Ok(Self)
     }
 }
@@ -122,6 +146,15 @@ impl SandboxPort {
     pub async fn take_port(&mut self) -> io::Result<tokio::net::TcpListener> {
         match *self {}
     }
+}
+
+pub fn open_port_and_run(
+    _socket_path: &Path,
+    _port: u16,
+    _program: &OsString,
+    _arguments: &[OsString],
+) -> io::Error {
+    io::ErrorKind::Unsupported.into()
 }
 
 pub fn private_file() -> std::fs::OpenOptions {
