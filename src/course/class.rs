@@ -1,11 +1,14 @@
 //! A class list in any gradebook's layout: where its header is, and which rows are students.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::util::csv_table::{Row, Sheet};
 use crate::util::text::{one_line, quote};
 
 const COLUMN_LIMIT: usize = 1000;
+/// A file with fewer columns could be even by chance.
+const EXPORT_WIDTH: usize = 6;
 const TOKEN: &str = "token";
 /// Canvas has this row between its header and its students.
 const POINTS_POSSIBLE: &str = "Points Possible";
@@ -29,7 +32,16 @@ impl Class {
             let widths = 2..=sheet.rows[sheet.header].cells.len();
             let fitting = sheet.rows[sheet.header..].iter().filter(|row| widths.contains(&row.cells.len()));
             let fitting = fitting.count();
-            (has(TOKEN), known_heading.is_some_and(has), fitting, fitting == 0 && sheet.delimiter == b',')
+            // A gradebook's export is even, though a student's text in it may look like rows with another delimiter.
+            let width = sheet.rows[0].cells.len();
+            let is_export = width >= EXPORT_WIDTH && sheet.rows.iter().all(|row| row.cells.len() == width);
+            (
+                is_export,
+                has(TOKEN),
+                known_heading.is_some_and(has),
+                fitting,
+                fitting == 0 && sheet.delimiter == b',',
+            )
         });
         let mut sheet = best.ok_or_else(|| format!("{} is empty; expected a class list", path.display()))?;
         if sheet.width() > COLUMN_LIMIT {
@@ -62,6 +74,34 @@ impl Class {
         &self.sheet.rows[self.sheet.header]
     }
 
+    /// Each student's cell in `column`.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.students.iter().map(move |&row| self.sheet.rows[row].cell(column))
+    }
+
+    /// The text that every student has in `column`.
+    pub fn constant(&self, column: usize) -> Option<&str> {
+        self.cells(column).next().filter(|&first| self.cells(column).all(|cell| cell == first))
+    }
+
+    /// The column with Moodle's `Participant 71`. In another language it is known by its shape, and comes first.
+    pub fn moodle_ids(&self) -> Option<usize> {
+        let has_shape = self.numbered_rows(0) == self.students.len();
+        self.sheet.column("Identifier").or(has_shape.then_some(0))
+    }
+
+    /// The most students who have one word and then a number in `column`, as in `Participant 71`.
+    pub fn numbered_rows(&self, column: usize) -> usize {
+        let mut counts = HashMap::new();
+        for cell in self.cells(column) {
+            let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+            if word.len() < cell.len() && word.chars().count() > 1 && word.starts_with(char::is_alphabetic) {
+                *counts.entry(word).or_default() += 1;
+            }
+        }
+        counts.into_values().max().unwrap_or(0)
+    }
+
     /// The column with `heading`, which must be there.
     pub fn require(&self, heading: &str) -> Result<usize, String> {
         self.sheet.column(heading).ok_or_else(|| {
@@ -87,9 +127,12 @@ fn with_header(sheet: Sheet, known_heading: Option<&str>) -> Option<Sheet> {
 /// An unclosed quote would pull the following rows, with their tokens, into one cell.
 fn refuse_open_quote(sheet: &Sheet) -> Result<(), String> {
     let (delimiter, width) = (char::from(sheet.delimiter), sheet.rows[sheet.header].cells.len());
-    let least = if sheet.column(TOKEN).is_some() { width.min(2) } else { width };
+    let has_tokens = sheet.column(TOKEN).is_some();
+    let least = if has_tokens { width.min(2) } else { width };
     let holds_row = |cell: &String| cell.lines().skip(1).any(|line| line.split(delimiter).count() >= least);
-    match sheet.rows.iter().position(|row| row.cells.iter().any(holds_row)) {
+    // Two stray quotes can make a cell that is quoted rightly, so no such cell is trusted beside tokens.
+    let is_suspect = |row: &Row| has_tokens || row.has_open_quote || row.cells.len() != width;
+    match sheet.rows.iter().position(|row| is_suspect(row) && row.cells.iter().any(holds_row)) {
         Some(row) => Err(sheet.at(row, "a cell runs on over the next row; is a quote left open?")),
         None => Ok(()),
     }

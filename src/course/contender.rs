@@ -1,8 +1,12 @@
 //! Everyone who took part in an event or tried to, with what came of it.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::follow_up::{FollowUps, has_any};
 use crate::agent::BOT_PREFIX;
 use crate::store::{Entrant, Store, StoreError, StoredEvent, StoredResult};
-use crate::tournament::{EntrantId, Ranking, Standings, Submission, Summary};
+use crate::tournament::{EntrantId, Ranking, Scheme, Standings, Submission, Summary};
 
 /// An entrant, a submission that could not become one, or both in one.
 pub struct Participant {
@@ -36,26 +40,71 @@ pub fn is_plain_bot(name: &str, origin: &str) -> bool {
 /// An event's results, as corrected.
 pub struct Results<'a> {
     pub event: &'a StoredEvent,
+    /// These and the ranking are of the event alone, without its follow-ups.
     pub(super) standings: Standings,
     pub(super) ranking: Ranking,
     pub(super) participants: Vec<Participant>,
+    /// The games of each entrant in the event.
+    pub(super) games: Vec<Vec<Rc<Summary>>>,
+    pub follow_ups: FollowUps,
+    /// Whether any game gave a score.
+    pub(super) has_scores: bool,
 }
 
 impl<'a> Results<'a> {
-    /// Computes the standings, and passes each game to `keep`.
-    pub fn read(
-        store: &Store,
-        event: &'a StoredEvent,
-        mut keep: impl FnMut(Summary),
-    ) -> Result<Self, StoreError> {
+    pub fn read(store: &Store, event: &'a StoredEvent) -> Result<Self, StoreError> {
+        let (mut games, mut has_scores) = (vec![Vec::new(); event.entrants.len()], false);
         let standings = store.standings_and_results(event, |_, result| {
             if let StoredResult::Game(game) = result {
-                keep(game);
+                has_scores |= game.outcome.seats.iter().any(|seat| seat.score.is_some());
+                let game = Rc::new(game);
+                game.fixture.players.iter().for_each(|&id| games[id].push(game.clone()));
             }
             Ok::<_, StoreError>(())
         })?;
         let participants = participants(&event.entrants, store.submissions(event.id)?);
-        Ok(Self { event, ranking: Ranking::of(&standings), standings, participants })
+        let follow_ups = FollowUps::read(store, event, &participants)?;
+        Ok(Self {
+            event,
+            ranking: Ranking::of(&standings),
+            standings,
+            participants,
+            games,
+            follow_ups,
+            has_scores,
+        })
+    }
+
+    /// An entrant's games in the event, and then those that follow-ups have played for it.
+    pub(super) fn all_games(&self, id: EntrantId) -> impl Iterator<Item = &Rc<Summary>> {
+        self.games[id].iter().chain(self.follow_ups.of(id).iter().flat_map(|further| &further.games))
+    }
+
+    pub(super) fn forfeits(&self, id: EntrantId) -> usize {
+        let is_forfeited = |game: &&Rc<Summary>| {
+            game.fixture.players.seat_of(id).and_then(|seat| game.outcome.forfeit(seat)).is_some()
+        };
+        self.all_games(id).filter(is_forfeited).count()
+    }
+
+    /// Standings that hold one entrant's games against `opponents`, or against anyone if there are none.
+    /// They include each follow-up in which it met all of those. Only that entrant's figures mean anything.
+    pub(super) fn own_standings(&self, id: EntrantId, opponents: &[EntrantId]) -> Cow<'_, Standings> {
+        if opponents.is_empty() && self.follow_ups.of(id).is_empty() {
+            return Cow::Borrowed(&self.standings);
+        }
+        let further = self.follow_ups.of(id).iter().filter(|further| further.covers(opponents));
+        let games = self.games[id].iter().chain(further.flat_map(|further| &further.games));
+        Cow::Owned(self.standings_of(games.filter(|game| has_any(&game.fixture.players, opponents))))
+    }
+
+    /// Adds up some of the games. A forfeit counts with the same worst score as in the whole event.
+    pub(super) fn standings_of<'g>(&self, games: impl Iterator<Item = &'g Rc<Summary>>) -> Standings {
+        let (worst, has_scores) = (self.standings.worst(), self.has_scores);
+        let mut standings = Standings::new(Scheme { worst, has_scores, ..self.standings.scheme().clone() });
+        self.event.entrants.iter().for_each(|_| standings.enter(String::new()));
+        games.for_each(|game| standings.add(game));
+        standings
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gathers what each entrant may know of an event: its own games, forfeits and logs.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,10 +21,8 @@ const FILE_STEM_LIMIT: usize = 160;
 
 pub struct Feedback<'a> {
     store: &'a Store,
-    results: Results<'a>,
+    pub results: Results<'a>,
     public_names: PublicNames,
-    /// The games of each entrant.
-    games: Vec<Vec<Rc<Summary>>>,
 }
 
 impl<'a> Feedback<'a> {
@@ -33,18 +31,12 @@ impl<'a> Feedback<'a> {
         event: &'a StoredEvent,
         aliases: Option<&Aliases>,
     ) -> Result<Self, StoreError> {
-        let mut games = vec![Vec::new(); event.entrants.len()];
-        let public_names = PublicNames::new(event, aliases);
-        let mut results = Results::read(store, event, |game| {
-            let game = Rc::new(game);
-            game.fixture.players.iter().for_each(|&id| games[id].push(game.clone()));
-        })?;
-        games.iter_mut().for_each(|games| games.sort_by_cached_key(|game| public_names.game_id(game.id)));
+        let (public_names, mut results) = (PublicNames::new(event, aliases), Results::read(store, event)?);
         if public_names.has_aliases {
             // Those who share a place are otherwise in the order of entry.
             results.ranking.places.sort_by_key(|place| (place.place, public_names.number(place.entrant)));
         }
-        Ok(Self { store, results, public_names, games })
+        Ok(Self { store, results, public_names })
     }
 
     /// Each page's file name and HTML.
@@ -76,8 +68,13 @@ impl<'a> Feedback<'a> {
         let logs =
             by_interest.into_iter().take(LOGGED_GAMES).filter_map(|at| self.log(at, &games[at]).transpose());
         let logs = logs.collect::<Result<_, _>>()?;
+        let standings = match owner.entrant.filter(|&id| !self.results.follow_ups.of(id).is_empty()) {
+            Some(id) => Cow::Owned(self.results.standings_of(self.results.all_games(id))),
+            None => Cow::Borrowed(&self.results.standings),
+        };
         Ok(FeedbackData {
             results: &self.results,
+            standings,
             owner,
             names: &self.public_names.names,
             games,
@@ -87,7 +84,9 @@ impl<'a> Feedback<'a> {
     }
 
     fn own_games(&self, id: EntrantId) -> impl Iterator<Item = OwnGame> {
-        self.games[id].iter().filter_map(move |game| {
+        let mut games: Vec<_> = self.results.all_games(id).collect();
+        games.sort_by_cached_key(|game| self.public_names.game_id(game.id));
+        games.into_iter().filter_map(move |game| {
             let (seat, mut summary) = (game.fixture.players.seat_of(id)?, Summary::clone(game));
             let (own_name, outcome) = (&self.results.event.entrants[id].name, &mut summary.outcome);
             // Another seat may have left first, and then the game's sentence quotes that seat's agent.
@@ -107,9 +106,13 @@ impl<'a> Feedback<'a> {
     }
 
     fn log(&self, at: usize, game: &OwnGame) -> Result<Option<Log>, StoreError> {
-        Ok(self.store.record(game.summary.id)?.map(|(_, mut record)| Log {
+        let plan_of = |event| {
+            let follow_up = self.results.follow_ups.finished.iter().find(|follow_up| follow_up.id == event);
+            follow_up.map_or(&self.results.event.plan, |follow_up| &follow_up.plan)
+        };
+        Ok(self.store.record(game.summary.id)?.map(|(event, mut record)| Log {
             game: at,
-            replay: TextReplay::new(&self.results.event.plan, &record).ok().map(|replay| replay.text()),
+            replay: TextReplay::new(plan_of(event), &record).ok().map(|replay| replay.text()),
             evidence: std::mem::take(&mut record.evidence[game.seat]),
         }))
     }

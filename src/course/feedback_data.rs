@@ -1,12 +1,16 @@
 //! The data on one entrant's feedback page.
 
+use std::borrow::Cow;
+
 use super::contender::{Participant, Results};
 use crate::game::Seat;
-use crate::tournament::{Evidence, GameId, Summary};
+use crate::tournament::{Evidence, GameId, Standings, Summary};
 
 /// Nothing in it was written by another entrant's agent.
 pub struct FeedbackData<'a> {
     pub results: &'a Results<'a>,
+    /// They include the further games that were played for the owner.
+    pub standings: Cow<'a, Standings>,
     pub owner: &'a Participant,
     /// All entrants' names, or their aliases.
     pub names: &'a [String],

@@ -66,8 +66,8 @@ pub fn write(data: &FeedbackData<'_>) -> String {
     page.into_string()
 }
 
-fn figures(FeedbackData { results, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
-    let (standings, places) = (&results.standings, &results.ranking.places);
+fn figures(FeedbackData { results, standings, games, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
+    let (places, further) = (&results.ranking.places, games.len().saturating_sub(results.games[id].len()));
     let (score, effort) = (standings.total(id), standings.effort(id));
     let place = places.iter().find(|place| place.entrant == id).map_or(0, |place| place.place);
     let (usage, time) = (effort.usage, |us| seconds(Duration::from_micros(us)));
@@ -90,6 +90,9 @@ fn figures(FeedbackData { results, .. }: &FeedbackData<'_>, id: EntrantId) -> Ma
     ];
     html! {
         dl { @for (label, figure) in figures { @if let Some(figure) = figure { div { dt { (label) } dd { (figure) } } } } }
+        @if further > 0 {
+            p.faint { "You played " (count(further, "more game")) " after the event, to settle your mark. They count everywhere on this page, except for your place." }
+        }
         @if let Some(worst) = standings.worst().filter(|_| plan.scoring().is_by_mean() && standings.exits(id) > 0) {
             p.faint { "Each game that you left early counts as " (number(worst)) ", the worst score of the event." }
         }
@@ -146,8 +149,8 @@ fn logs(data @ FeedbackData { games, logs, .. }: &FeedbackData<'_>) -> Markup {
     }
 }
 
-fn opponents(FeedbackData { results, names, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
-    let (standings, places) = (&results.standings, results.ranking.places.iter());
+fn opponents(FeedbackData { results, standings, names, .. }: &FeedbackData<'_>, id: EntrantId) -> Markup {
+    let places = results.ranking.places.iter();
     let met: Vec<_> = places.filter(|place| standings.against(id, place.entrant).played() > 0).collect();
     let plan = &results.event.plan;
     let (about, [first, second]) = match plan.seats() {

@@ -113,6 +113,12 @@ impl Book {
         self.openings.get((round as usize).checked_rem(self.openings.len())?)
     }
 
+    /// Goes on from where an event of so many rounds has left off.
+    pub fn skip(&mut self, rounds: usize) {
+        let skipped = rounds.checked_rem(self.openings.len()).unwrap_or(0);
+        Arc::make_mut(&mut self.openings).rotate_left(skipped);
+    }
+
     /// Draws a new order, for the next of a series of events.
     pub fn reseed(&mut self, seed: u64) {
         if self.is_shuffled {

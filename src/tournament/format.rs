@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{EntrantId, EventId};
 use crate::util::text::{one_line, quote};
 
 const USUAL_TIE_BREAKS: u32 = 3;
@@ -54,6 +56,22 @@ pub struct Format {
     /// How many shards the event was merged from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<FollowUp>,
+}
+
+/// Makes a gauntlet play only some tables of an earlier event again, to settle the marks of its challengers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FollowUp {
+    pub event: EventId,
+    /// For each challenger, the opponents whose games count for it. If it has none, all its games do.
+    pub opponents: Arc<[Vec<EntrantId>]>,
+    pub tables: Arc<[Vec<EntrantId>]>,
+}
+
+impl FollowUp {
+    /// The title of every follow-up. Its fingerprint begins with this and a colon.
+    pub const TITLE: &str = "more";
 }
 
 /// One of the equal shares into which an event's games are divided.

@@ -22,6 +22,8 @@ pub struct Row {
     /// Its line in the file, from 1.
     pub line: u64,
     pub cells: Vec<String>,
+    /// Whether a cell of several lines lacks its closing quote.
+    pub has_open_quote: bool,
 }
 
 impl Row {
@@ -95,7 +97,7 @@ impl Sheet {
     }
 }
 
-fn split(text: &str, delimiter: u8) -> Vec<Row> {
+fn split<'a>(text: &'a str, delimiter: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -106,7 +108,17 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
         let (line, byte) =
             record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
         let blanks = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
-        Row { line: line + blanks as u64, cells: record.iter().map(String::from).collect() }
+        // The reader forgives a stray quote, so each such cell is looked for as it should have been written.
+        let after = |rest: &'a str, cell: &str| {
+            let quoted = format!("\"{}\"", cell.replace('"', "\"\""));
+            Some(rest.split_once(&quoted)?.1)
+        };
+        let end =
+            text.floor_char_boundary(byte + 2 * record.as_slice().len() + 3 * record.len() + blanks + 4);
+        let written = text.get(byte..end).unwrap_or_default();
+        let has_open_quote =
+            record.iter().filter(|cell| cell.contains('\n')).try_fold(written, after).is_none();
+        Row { line: line + blanks as u64, cells: record.iter().map(String::from).collect(), has_open_quote }
     };
     reader.records().flatten().map(row).collect()
 }

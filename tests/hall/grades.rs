@@ -4,7 +4,10 @@ mod aliases;
 mod class_list;
 mod event_choice;
 mod feedback;
+mod gradebooks;
 mod marks;
+mod more_games;
+mod parts;
 
 use std::fs;
 
@@ -45,7 +48,8 @@ fn play_submissions(room: &Room) {
     room.run("local list 1 -b 3 --anchor annika").ok();
     sql(
         room,
-        "INSERT INTO submissions VALUES (1, './annika', 'Annika A', 'aaaa', NULL, 'annika-build'),
+        "INSERT INTO submissions (event, origin, name, hash, fault, log)
+         VALUES (1, './annika', 'Annika A', 'aaaa', NULL, 'annika-build'),
          (1, './bobby', 'bobby', 'bbbb', NULL, ''), (1, './cedric', '../cedric', NULL, 'did not build', 'cedric-build')",
     );
 }

@@ -234,3 +234,44 @@ fn under_aliases_a_table_of_a_knockout_is_listed_by_public_numbers() {
         assert_eq!(table["mean_scores"][at], mean);
     }
 }
+
+/// Four entrants who always name the same digit, of whom Dee is the staff's.
+fn digits_course(seats: usize, grades: &str) -> Room {
+    let room = room_with(seats, BY_SCORE, &[("ann", "2"), ("bob", "8"), ("cid", "5"), ("dee", "5")]);
+    let entrant = |name| format!("[[entrant]]\nagent = './{name}'\nname = '{name}'\n");
+    let entrants = ["ann", "bob", "cid", "dee"].map(entrant).concat();
+    let game = "game = 'custom'\nreferee = './referee'\n";
+    room.write(
+        "course.toml",
+        format!("{game}{entrants}[grades]\nroster = 'class.csv'\nagainst = 'dee'\n{grades}"),
+    );
+    room.write("class.csv", "name\nann\nbob\ncid\n");
+    room.run("local course.toml").ok();
+    room
+}
+
+#[test]
+fn a_mean_from_one_round_is_unsettled_until_another_is_played() {
+    let room = digits_course(1, "");
+    let before = room.run("export grades course.toml").ok();
+    assert_says(before.stdout, &["cid,50,", "beats 0 of 1 bot and ties with 1"]);
+    assert_says(before.stderr, &["3 marks could change", "`bob` has 100, and could get from 0 to 100"]);
+    assert_eq!(room.run("local course.toml --more 1 --json").ok().games().len(), 3);
+    let after = room.run("export grades course.toml").ok();
+    assert_says(after.stdout, &["bob,100,\"The mean score was 8 over 2 games"]);
+    assert!(!after.stderr.contains("could change"), "{}", after.stderr);
+}
+
+#[test]
+fn further_games_at_larger_tables_are_those_with_the_student_and_the_bot() {
+    // Bob has always finished ahead of Dee, and the others never have, so only his 90% is in doubt.
+    let room = digits_course(3, "at_least = '90%'");
+    let games = room.run("local course.toml --more 2 --json").ok().games();
+    let has = |game: &Value, name| game["players"].as_array().unwrap().contains(&json!(name));
+    assert!(!games.is_empty() && games.iter().all(|game| has(game, "bob") && has(game, "dee")));
+    let (all, before) = (games.len() * 3 / 2, games.len() / 2);
+    assert_says(
+        room.run("export grades course.toml").ok().stdout,
+        &[&format!("bob,100,\"Won {all}, drew 0"), &format!("ann,0,\"Won 0, drew 0 and lost {before} ")],
+    );
+}

@@ -1,29 +1,32 @@
 //! `matchhall export grades` and `export feedback`: the files that they read and write.
 
-use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::cli::shared::args::DEFAULT_DATA;
+use crate::cli::shared::grading::{course_events, require_grading};
 use crate::cli::shared::list_file::LIST_LIMIT_MIB;
 use crate::cli::shared::stored_choice::{Reading, StoredChoice};
 use crate::cli::shared::toml_file::Document;
-use crate::course::{AliasArgs, Feedback, Grades, Grading, Results, is_feedback};
+use crate::course::{AliasArgs, Feedback, Grades, Results, is_feedback};
 use crate::report::print;
-use crate::store::{EventId, Store};
+use crate::store::StoredEvent;
+use crate::tournament::format::FollowUp;
 use crate::util::exit::UsageError;
 use crate::util::files::read_text;
 use crate::util::text::count;
+
+/// The fewest further rounds that are suggested. Fewer would hardly settle a mark.
+const FEWEST_MORE: u32 = 5;
 
 /// Computes the grades by the `[grades]` table of `file`. It refuses an `output` that is one of its inputs.
 pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Result<Vec<u8>> {
     let text = read_text(file, LIST_LIMIT_MIB).map_err(UsageError)?;
     let document = Document::parse(file, &text).map_err(UsageError)?;
-    let grading: Grading = document.table("grades").map_err(UsageError)?.ok_or_else(|| {
-        UsageError(format!("{} has no [grades] table; add one with a `roster` and a `rule`", file.display()))
-    })?;
+    let grading = require_grading(&document)?;
     let output = output.and_then(|output| output.canonicalize().ok());
     if let Some(input) =
         [file, &grading.roster].iter().find(|input| output.is_some() && input.canonicalize().ok() == output)
@@ -40,63 +43,62 @@ pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Resu
         let events = course_events(store, &document)?;
         if events.is_empty() { Err(UsageError(none).into()) } else { Ok(events) }
     })?;
-    let Grades { csv, warnings, summary } =
-        grading.apply(&Results::read(&store, &event, drop)?).map_err(UsageError)?;
+    let results = Results::read(&store, &event)?;
+    announce_follow_ups(&results)?;
+    let Grades { csv, warnings, summary, unsettled } = grading.apply(&results).map_err(UsageError)?;
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     choice.announce(&store, &event)?;
     tracing::info!("{summary}");
+    if !unsettled.is_empty() {
+        tracing::info!("{} could change with more games:", count(unsettled.len(), "mark"));
+        unsettled.iter().for_each(|(_, line)| tracing::info!("  {line}"));
+        let is_latest = course_events(&store, &document)?.first() == Some(&event.id);
+        if let Some(command) = more_command(&document, &choice, &event).filter(|_| is_latest) {
+            tracing::info!("to play more games for just these, run: {command}");
+        }
+    }
     Ok(csv)
 }
 
-/// The tournaments that fit a course's file, by the events, the folder or the agents that it names.
-/// The best fit comes first, and of equal fits the latest.
-fn course_events(store: &Store, course: &Document<'_>) -> Result<Vec<EventId>> {
-    let (names, folder) = (course.texts("event", "name"), course.path("submissions"));
-    let agents = [course.texts("entrant", "agent"), course.texts("entrant", "command")].concat();
-    let tournaments = store.tournaments()?;
-    let is_named =
-        |fingerprint: &str| fingerprint.strip_prefix("event:").is_some_and(|name| names.contains(&name));
-    let named: Vec<_> =
-        tournaments.iter().filter(|(_, fingerprint)| is_named(fingerprint)).map(|&(id, _)| id).collect();
-    if !named.is_empty() {
-        return Ok(named);
+/// Says which follow-ups count, and refuses an event that is one.
+fn announce_follow_ups(results: &Results<'_>) -> Result<(), UsageError> {
+    let (id, follow_ups) = (results.event.id, &results.follow_ups);
+    if let Some(FollowUp { event, .. }) = &results.event.plan.format.follow_up {
+        return Err(UsageError(format!(
+            "event {id} has only the further games of event {event}; choose that event, which counts them too"
+        )));
     }
-    let mut fitting = Vec::new();
-    for (id, _) in tournaments {
-        let Some(event) = store.event(id)? else { continue };
-        let submissions = store.submissions(id)?;
-        // An entrant's settings are stored as JSON after its agent.
-        let has = |agent: &&str| {
-            let mut rests =
-                event.entrants.iter().filter_map(|entrant| entrant.origin.strip_prefix(agent.trim()));
-            rests.any(|rest| rest.is_empty() || rest.starts_with(" {"))
-        };
-        let has_agents = agents.iter().all(has);
-        let fit = match &folder {
-            Some(folder) => submissions.first().and_then(|one| is_exactly_from(&one.origin, folder)),
-            None if agents.is_empty() => Some(!submissions.is_empty()),
-            None => has_agents.then_some(submissions.is_empty() && event.entrants.len() == agents.len()),
-        };
-        fitting.extend(fit.map(|is_exact| (Reverse((is_exact, has_agents)), id)));
+    if let students @ 1.. = follow_ups.students() {
+        tracing::info!("counted the further games of {}", count(students, "student"));
     }
-    fitting.sort_by_key(|&(fit, _)| fit);
-    Ok(fitting.into_iter().map(|(_, id)| id).collect())
+    for StoredEvent { id, .. } in &follow_ups.unfinished {
+        tracing::warn!(
+            "the further games of event {id} are unfinished, and do not count; `local --more` finishes them"
+        );
+    }
+    Ok(())
 }
 
-/// Whether a submission came from this very `folder`, or only from one of its name that cannot be found from
-/// here, as after a run on a cluster. `None` if it came from another.
-fn is_exactly_from(origin: &str, folder: &Path) -> Option<bool> {
-    let home = Path::new(origin).parent()?;
-    match Path::new(".").join(home).canonicalize() {
-        Ok(home) => (folder.canonicalize().ok()? == home).then_some(true),
-        Err(_) => (home.file_name() == folder.file_name()).then_some(false),
-    }
+/// The command that plays as many games again for the unsettled marks, if `local` can play this course.
+fn more_command(course: &Document<'_>, choice: &StoredChoice, event: &StoredEvent) -> Option<String> {
+    let has_entrants = course.path("submissions").is_some()
+        || ["agent", "command"].iter().any(|key| !course.texts("entrant", key).is_empty());
+    let word = |path: &Path| Some(shlex::try_quote(path.to_str()?).ok()?.into_owned());
+    let is_usual = choice.folder() == Path::new(DEFAULT_DATA);
+    let data = if is_usual { String::new() } else { format!(" --data {}", word(choice.folder())?) };
+    let command = format!(
+        "matchhall local {} --more {}{data}",
+        word(course.file())?,
+        event.plan.games.max(FEWEST_MORE)
+    );
+    (has_entrants && event.title == "local").then_some(command)
 }
 
 pub fn write_feedback(choice: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
     let (store, event) = choice.open_with_submissions(Reading::Assessment)?;
     let aliases = aliases.for_public(choice.folder()).map_err(UsageError)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
+    announce_follow_ups(&feedback.results)?;
     make_folder(folder)?;
     // Earlier pages may be from another event, and would be handed out with the new ones.
     for path in earlier {

@@ -36,6 +36,13 @@ pub struct Listed {
 
 impl Tables {
     pub fn draw(scheme: &Scheme, entrants: usize) -> Self {
+        if let Some(follow_up) = &scheme.format.follow_up {
+            let tables = follow_up.tables.iter().filter(|table| table.iter().all(|&id| id < entrants));
+            return Self::listed(
+                tables.map(|table| Players::from_iter(table.clone()).sorted()).collect(),
+                entrants,
+            );
+        }
         let (seats, is_gauntlet) = (scheme.seats, scheme.format.system == System::Gauntlet);
         let challengers = if is_gauntlet { scheme.format.challengers() } else { usize::MAX };
         match seats {

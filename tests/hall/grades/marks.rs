@@ -68,7 +68,7 @@ fn downloads_from_moodle_and_canvas_find_their_rows_even_among_namesakes() {
     let canvas = "Student,ID,Hex (4711)\n,,Manual Posting\n    Points Possible,,30.00\n\"Wu, Bo\",9,\n\"Lee, Ann\",72,\n";
     let graded = grade(&room, canvas, "rule = 'rank'\ncolumn = 'Hex'\ncomments = ''");
     assert_eq!(marks(&graded), ["Manual Posting", "30.00", "0", "30"]);
-    let added = grade(&room, canvas, "rule = 'rank'\nhighest = 5\ncomments = ''");
+    let added = grade(&room, canvas, "rule = 'rank'\ncolumn = 'Contest'\nhighest = 5");
     assert_eq!(marks(&added), ["", "5", "0", "5"]);
     assert!(!added.stderr.contains("WARN"), "{added:?}");
 }

@@ -1,0 +1,97 @@
+//! The keys of the `[grades]` table.
+
+use std::path::PathBuf;
+
+use super::late::LateRules;
+use super::part::{Measure, Part};
+use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
+use crate::util::in_range::InRange;
+
+parsed_type!(pub(super) Mark(f64) = parse_mark);
+parsed_type!(pub(super) Percent(f64) = parse_percent);
+parsed_type!(pub(super) Heading(String) = parse_heading);
+
+/// The `[grades]` table of an event file.
+#[derive(clap::Args, serde::Deserialize)]
+pub struct Grading {
+    #[arg(long, value_name = "FILE")]
+    pub roster: PathBuf,
+    #[arg(long)]
+    pub(super) key: Vec<String>,
+    #[arg(long)]
+    pub(super) teams: Option<bool>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    measure: Measure,
+    #[arg(long)]
+    pub(super) column: Option<Heading>,
+    #[arg(long)]
+    pub(super) comments: Option<String>,
+    #[arg(long, default_value = "0")]
+    pub(super) lowest: Mark,
+    #[arg(long)]
+    pub(super) highest: Option<Mark>,
+    #[arg(long, default_value = "0")]
+    pub(super) broken: Mark,
+    #[arg(long)]
+    pub(super) missing: Option<Mark>,
+    #[arg(long, default_value = "1")]
+    pub(super) decimals: InRange<0, 6>,
+    #[arg(long)]
+    pub(super) decimal_comma: Option<bool>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(super) late: LateRules,
+    /// How far luck may move a mark, as a percentage of the highest, before more games are offered.
+    #[arg(long, default_value = "10")]
+    pub(super) tolerance: Percent,
+    #[arg(skip)]
+    #[serde(skip)]
+    parts: Vec<Part>,
+}
+
+impl Settings for Grading {
+    fn check(&self, keys: &Keys<'_>) -> Result<(), KeyError> {
+        self.measure.check(keys)?;
+        self.late.check()
+    }
+}
+
+impl Grading {
+    /// Adds the `[[grades.part]]` tables, which take the place of a rule for the whole mark.
+    pub fn with_parts(self, parts: Vec<Part>) -> Result<Self, &'static str> {
+        match (self.measure.is_given(), parts.is_empty()) {
+            (false, true) => Err("`rule` is missing from [grades]; give one, or add [[grades.part]] tables"),
+            (true, false) => {
+                Err("[grades] has parts, so `rule` and `against` belong in each [[grades.part]]")
+            }
+            _ => Ok(Self { parts, ..self }),
+        }
+    }
+
+    /// What the parts are worth together, if there are any.
+    pub(super) fn sum_of_parts(&self) -> Option<f64> {
+        (!self.parts.is_empty()).then(|| self.parts.iter().map(|part| part.marks.0).sum())
+    }
+
+    /// What each part measures. Without parts, there is one measure for the whole mark.
+    pub(super) fn measures(&self) -> Vec<(&Measure, Option<&Part>)> {
+        match &self.parts[..] {
+            [] => vec![(&self.measure, None)],
+            parts => parts.iter().map(|part| (&part.measure, Some(part))).collect(),
+        }
+    }
+}
+
+fn parse_heading(text: &str) -> Result<String, &'static str> {
+    (!text.is_empty()).then(|| text.to_owned()).ok_or("expected the heading of a column")
+}
+
+pub(super) fn parse_mark(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|mark: &f64| mark.abs() <= 1e9).ok_or("expected a number such as 40 or 2.5")
+}
+
+pub(super) fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').trim().parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a percentage from 0 to 100")
+}
