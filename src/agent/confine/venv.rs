@@ -12,7 +12,8 @@ use super::mounts::Mounts;
 use crate::agent::program::Program;
 use crate::util::text::one_line;
 
-const PYTHON: &str = "bin/python3";
+const BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
+const PYTHON: &str = if cfg!(windows) { r"Scripts\python.exe" } else { "bin/python3" };
 /// A virtual environment has the first of these, and one of conda's the second.
 const SIGNS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 /// Only these parts of an environment are shown, since it may have been made in a folder that holds other things.
@@ -61,6 +62,9 @@ impl Venv {
                 SIGNS[0]
             ));
         }
+        std::env::join_paths([&folder]).map_err(|error| {
+            format!("--venv {name} cannot go on the path, since its {error}; make it elsewhere")
+        })?;
         let Description { bases, path } = describe(&folder.join(PYTHON)).map_err(|why| {
             format!(
                 "--venv {name}: its {PYTHON} does not run ({why}). An environment stops working when it is copied from \
@@ -79,7 +83,7 @@ impl Venv {
     }
 
     pub fn bin(&self) -> PathBuf {
-        self.folder.join("bin")
+        self.folder.join(BIN)
     }
 
     /// Makes a program use this environment, even if its first line names another Python 3.

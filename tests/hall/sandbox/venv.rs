@@ -52,6 +52,7 @@ fn a_folder_that_is_no_working_environment_is_refused_with_the_cause() {
     let room = Room::uncapped();
     room.write("course/.venv/pyvenv.cfg", "home = /nowhere\n");
     room.write("course/.venv/bin/activate", "");
+    room.write("a:b/pyvenv.cfg", "");
     room.write("notes/deep/down/file", "");
     for (folder, words) in [
         ("missing", &["No such file", "python3 -m venv missing"][..]),
@@ -59,6 +60,7 @@ fn a_folder_that_is_no_working_environment_is_refused_with_the_cause() {
         ("notes/deep/down/file", &["not a Python environment"]),
         ("course", &["not a Python environment", "Did you mean", "course/.venv?"]),
         ("course/.venv/bin/activate", &["Did you mean", "course/.venv?"]),
+        ("a:b", &["cannot go on the path", "`:`"]),
         ("course/.venv", &["bin/python3 does not run", "make it again"]),
     ] {
         room.run(&format!("referee bot:random bot:random --venv {folder}")).fails(2, words);
