@@ -30,7 +30,8 @@ pub fn command(program: &OsStr, arguments: &[OsString]) -> Command {
 
 /// A line for the shell that does the same as `line`, but prints only to standard error.
 pub fn printing_to_stderr(line: &str) -> String {
-    format!("({}) 1>&2", with_installed_name(line))
+    // Parentheses would group the line too, but Wine's `cmd` does not redirect such a group.
+    format!("cmd /S /C \"{}\" >&2", with_installed_name(line))
 }
 
 fn with_installed_name(line: &str) -> String {
