@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::listing::Entry;
-use super::{Files, HandedIn};
+use super::{Files, HandedIn, moodle};
 use crate::course::names::{is_number, without_late};
 use crate::course::submission::layout::is_archive;
 use crate::course::submission::recipe::is_code;
@@ -38,7 +38,9 @@ pub struct Upload {
 impl Upload {
     fn parse(file: &Entry) -> Option<Self> {
         let text = Some(&*file.name).filter(|_| !file.is_folder)?;
-        text.match_indices('_').find_map(|(at, _)| {
+        // A student chooses the end of a name, so the platform whose part comes first is the right one.
+        let end = text.find(moodle::MARK).unwrap_or(text.len());
+        text[..end].match_indices('_').find_map(|(at, _)| {
             let (before, (id, rest)) = (&text[..at], text[at + 1..].split_once('_')?);
             let (number, name) = match rest.split_once('_') {
                 Some((number, name)) if is_number(number) && !name.is_empty() && name != ".." => {
@@ -164,6 +166,7 @@ mod tests {
             ("roedee_LATE_74_9040_agent-1.py", "roedee|74|true|agent-1.py"),
             ("cher_75_9041_2026_1230_my agent.py", "cher|75|false|2026_1230_my agent.py"),
             ("smith-jones_mary_late_76_9042___init__.py", "smith-jones_mary|76|true|__init__.py"),
+            ("cy_79_9045_Al_1_assignsubmission_file_a.py", "cy|79|false|Al_1_assignsubmission_file_a.py"),
             ("late_77_9043_agent.py", "late|77|false|agent.py"),
             ("李安_78_text.html", "李安|78|false|text.html"),
             ("LATE_anon_x7Kp2_9044_agent.py", "|anon_x7Kp2|true|agent.py"),
@@ -171,7 +174,8 @@ mod tests {
             assert_eq!(parse(name).as_deref(), Some(parts));
         }
         assert_eq!(
-            ["ann.py", "team_1_2_final.py", "ann_71_9034_", "ann_71_agent.py"].map(parse),
+            ["ann.py", "team_1_2_final.py", "ann_71_9034_", "Al_1_assignsubmission_file_cy_79_9045_a.py"]
+                .map(parse),
             [const { None }; 4]
         );
     }

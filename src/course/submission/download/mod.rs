@@ -128,8 +128,8 @@ pub fn handed_in(download: &Path, staff: &StaffSetup) -> Result<Vec<HandedIn>, S
         (None, _) => top,
     };
     let mut class = gradescope::take(download, &mut entries)?;
-    class.extend(moodle::take(download, &mut entries));
     class.extend(canvas::take(download, &mut entries));
+    class.extend(moodle::take(download, &mut entries));
     class.extend(classroom::take(download, &mut entries));
     let main_kind = staff.main.as_ref().and_then(|main| Path::new(main).extension()?.to_str());
     let is_lone_work =

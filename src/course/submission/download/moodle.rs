@@ -8,7 +8,7 @@ use super::{Files, HandedIn, name_of};
 use crate::course::names::is_number;
 use crate::tournament::{Author, Platform};
 
-const MARK: &str = "_assignsubmission_";
+pub const MARK: &str = "_assignsubmission_";
 /// The other kinds hold what a student has typed, such as `onlinetext` and `comments`.
 const FILES: &str = "file";
 
