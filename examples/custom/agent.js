@@ -12,7 +12,11 @@ function move({ legal }) {
 async function main() {
   // This form of import works whether Node.js takes the file for a script or for a module.
   const { createInterface } = await import("node:readline");
-  let [seat, view, legal] = [0, [], []];
+  let seat = 0;
+  /** @type {string[]} */
+  let view = [];
+  /** @type {string[]} */
+  let legal = [];
   for await (const line of createInterface({ input: process.stdin })) {
     const [word] = line.split(" ", 1);
     const rest = line.slice(word.length + 1);

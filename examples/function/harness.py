@@ -99,7 +99,7 @@ class Work:
         if not os.path.exists(self.path):
             found = ", ".join(name for name in self.names() if not name.startswith((".", "__")))
             instead = f"found {shorten(found)}" if found else "found nothing else"
-            raise Problem(f"there is no file {self.name} ({instead}). Give your program exactly that name.")
+            raise Problem(f"there is no file called {self.name} ({instead}). Give your program that name.")
         sys.path.insert(0, self.folder)
         sys.argv = [self.path]
         if os.path.isdir(self.path):
@@ -367,6 +367,8 @@ def try_first_turns(player: Player, watchdog: Watchdog, startup: float) -> None:
     """Begins games until one goes well. If none does, the first one's fault is raised."""
     faults: list[BaseException] = []
     for lines in first_turns() or [["new 0"]]:
+        if len(lines) > 1:
+            log(f"Trying the turn in first_turns.txt that begins `{lines[0]}`.")
         seconds = sum(float(line[3:]) for line in lines if line.startswith("go "))
         watchdog.allow(startup + seconds, "on its first move. Look for an endless loop, and return in time.")
         try:

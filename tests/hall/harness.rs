@@ -12,7 +12,7 @@ type Files = &'static [(&'static str, &'static str)];
 
 /// Work that would lose every game, each with words that only its own message has.
 const BROKEN: [(Files, &str); 14] = [
-    (&[("player.py", FIRST_LEGAL), ("board.py", "")], "agent.py"),
+    (&[("player.py", FIRST_LEGAL), ("board.py", "")], "no file called agent.py"),
     (&[("agent.py", "x = 1\ndef move(view, legal, seconds)\n")], "agent.py line 2: SyntaxError"),
     (
         &[("agent.py", "def choose(view, legal, seconds):\n    pass\n")],
@@ -138,7 +138,8 @@ fn the_check_ends_with_one_line_that_says_what_would_lose_every_game() {
     let checks = BROKEN.map(|(files, words)| {
         let room = with_harness(files);
         room.write("first_turns.txt", "new 0\nview a\nlegal 1\ngo 1\n");
-        (python(&room, "harness.py --check --startup 1"), words, room)
+        // An installed package may import `random` as Python starts, and then no file can hide it.
+        (python(&room, "-S harness.py --check --startup 1"), words, room)
     });
     for (check, words, _room) in checks {
         let ended = check.end();
@@ -226,13 +227,13 @@ fn a_class_of_150_goes_from_a_canvas_zip_to_marks_and_each_broken_submission_get
                 hand_in(&mut download, id, &files, is_zipped);
             }
         }
-        messages.push(broken.map(|kind| kind.map_or("zip file", |(_, words)| words)));
+        messages.push(broken.map(|kind| kind.map_or("zip files within zip files", |(_, words)| words)));
     }
     let files: Vec<_> = download.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
     zip(&room, "submissions.zip", &files);
     room.write("class.csv", roster);
 
-    let mut event = room.start("local course.toml --json");
+    let mut event = room.start("local course.toml --json -j 2");
     for _ in 0..400 {
         event.await_event("game");
     }
