@@ -128,7 +128,7 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
     let private = Vec::from_iter(is_class.then(|| path.to_owned()));
     // Each game here has one agent, since its opponent is a bot.
     let load = Load { games: jobs, agents: jobs };
-    launcher.confine(&confine, named.as_slice(), submissions, load, &private).map_err(UsageError)?;
+    launcher.confine(confine, named.as_slice(), submissions, load, &private).map_err(UsageError)?;
     if is_class && !is_course && !handed_in.iter().any(submission::HandedIn::is_packed) {
         tracing::info!(
             "each program in {} is checked as a submission; if they are one agent, name its main file agent, main or run",

@@ -39,10 +39,9 @@ const IDLE_LIMIT: usize = 32;
 pub struct Args {
     #[command(flatten)]
     command_line: CommandLine,
-    // It comes first, since each field takes its own flags out.
-    /// A file with one agent on each line, a course's TOML file, or a folder or zip file of submissions
+    /// A list of agents, a course's TOML file, or a folder or zip of submissions
     entrants: PathBuf,
-    /// How many games each agent plays from each seat against each opponent; a TOML file may say
+    /// Games from each seat against each opponent, unless a TOML file says
     #[arg(allow_negative_numbers = true)]
     games: Option<GameCount>,
     /// Games to play at once [default: a core for each seat, if memory allows]
