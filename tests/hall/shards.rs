@@ -177,8 +177,7 @@ fn all_that_is_stored_of_games_and_submissions_is_merged() {
     room.write("list", "./ann\nbot:random\n");
     play_shards(&room, "local list 2 -b 3", 2);
     let hand_in = |folder, hash| {
-        let insert =
-            "INSERT OR REPLACE INTO submissions (event, origin, name, hash, fault, log)
+        let insert = "INSERT OR REPLACE INTO submissions (event, origin, name, hash, fault, log)
              VALUES (1, 'class/eve', 'eve', ?, 'does not build', 'a log')";
         database(&room, folder).execute(insert, [hash]).unwrap();
     };
