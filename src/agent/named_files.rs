@@ -11,6 +11,7 @@ use super::command::SHELL_SYNTAX;
 use super::program::{OwnFiles, Program, entries_in, looks_runnable};
 use super::spec::{AgentSpec, Runner};
 use crate::game::Seat;
+use crate::util::files::read_text;
 
 /// The most files and folders looked at in one folder that a command names, the nearest to its top first.
 const FOLDER_LIMIT: usize = 1000;
@@ -138,8 +139,36 @@ impl Program {
             let is_around_us = |path: &PathBuf| folder.canonicalize().is_ok_and(|own| own.starts_with(path));
             named.extend(path.filter(|path| !is_around_us(path)).map(|_| (word.clone(), folder.join(&word))));
         }
-        let files = named.into_iter().flat_map(|(name, path)| files_at(name, path));
-        files.map(|(name, path)| NamedFile::new(format!("{text}\n{name}"), path)).collect()
+        let mut files: Vec<_> = named.into_iter().flat_map(|(name, path)| files_at(name, path)).collect();
+        add_python_imports(&mut files);
+        files.into_iter().map(|(name, path)| NamedFile::new(format!("{text}\n{name}"), path)).collect()
+    }
+}
+
+/// Adds the modules and packages that the Python files import from their own folders, and what those import.
+fn add_python_imports(files: &mut Vec<(String, PathBuf)>) {
+    for place in 0..FOLDER_LIMIT {
+        let Some((name, file)) = files.get(place).cloned() else { break };
+        let is_python = file.extension().is_some_and(|end| end == "py");
+        let source = is_python.then(|| read_text(&file, 1).ok()).flatten().unwrap_or_default();
+        let imports = source
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("import ").or(line.trim().strip_prefix("from ")));
+        let modules = imports
+            .flat_map(|list| list.split(','))
+            .filter_map(|item| item.split([' ', '.']).find(|word| !word.is_empty()));
+        for module in modules
+            .filter(|module| !module.contains('/'))
+            .flat_map(|module| [format!("{module}.py"), module.to_owned()])
+        {
+            let found = files_at(format!("{name} imports {module}"), file.with_file_name(&module));
+            let is_new = |path: &PathBuf| {
+                path.extension().is_some_and(|end| end == "py")
+                    && files.iter().all(|(_, known)| known != path)
+            };
+            let new: Vec<_> = found.into_iter().filter(|(_, path)| is_new(path)).collect();
+            files.extend(new);
+        }
     }
 }
 

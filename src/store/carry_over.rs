@@ -1,5 +1,7 @@
 //! Starts an event with the games of an earlier one, so that a resubmission replays only its own games.
 
+use std::collections::HashMap;
+
 use super::write::{insert_correction, insert_game_result};
 use super::{Change, EventId, Result, Store, StoreError, StoredEvent, write};
 use crate::tournament::{EntrantId, Fixture, GameId, Players, Submission};
@@ -8,8 +10,8 @@ use crate::tournament::{EntrantId, Fixture, GameId, Players, Submission};
 #[derive(Clone)]
 pub struct CarryOver {
     pub earlier: StoredEvent,
-    /// The origins of the submissions that are not as they were.
-    pub changed: Vec<String>,
+    /// For the origin of each of its submissions, the origin of the same work today. It is `None` if that has changed.
+    pub origins: HashMap<String, Option<String>>,
 }
 
 impl Store {
@@ -26,12 +28,12 @@ impl Store {
     /// `submissions` are stored with them, so that no later run can take the games for other programs'.
     pub fn carry_over(
         &mut self,
-        CarryOver { earlier, changed }: &CarryOver,
+        CarryOver { earlier, origins }: &CarryOver,
         event: &StoredEvent,
         submissions: Vec<Submission>,
         mut next_game_id: impl FnMut() -> GameId,
     ) -> Result<()> {
-        let numbers = new_numbers(earlier, event, changed);
+        let numbers = new_numbers(earlier, event, origins);
         let mut schedule = event.plan.scheme().schedule(event.entrants.len());
         let transaction = self.database.unchecked_transaction()?;
         self.each_summary(earlier.id, None, |game| {
@@ -60,10 +62,15 @@ impl Store {
 }
 
 /// The number in `event` of each entrant of `earlier` that has not changed. An agent may be listed several times.
-fn new_numbers(earlier: &StoredEvent, event: &StoredEvent, changed: &[String]) -> Vec<Option<EntrantId>> {
+fn new_numbers(
+    earlier: &StoredEvent,
+    event: &StoredEvent,
+    origins: &HashMap<String, Option<String>>,
+) -> Vec<Option<EntrantId>> {
     let mut free: Vec<_> = event.entrants.iter().map(|entrant| Some(&entrant.origin)).collect();
     let mut take = |origin: &String| {
-        let id = free.iter().position(|other| *other == Some(origin) && !changed.contains(origin))?;
+        let origin = origins.get(origin).map_or(Some(origin), Option::as_ref)?;
+        let id = free.iter().position(|other| *other == Some(origin))?;
         free[id].take().map(|_| id)
     };
     earlier.entrants.iter().map(|entrant| take(&entrant.origin)).collect()

@@ -85,9 +85,17 @@ impl Mean {
 
     /// `None` before any game counts, or if there are exits and nobody has a score yet.
     pub fn value(&self, worst: Option<f64>) -> Option<f64> {
-        let [scores, exits, games] = self.sums.map(Sum::get);
-        let total = if exits > 0.0 { scores + exits * worst? } else { scores };
-        Some(tidy(total / games)).filter(|mean| mean.is_finite())
+        self.value_with(worst, 0, None)
+    }
+
+    /// The mean if `more` games are added, each with the same `score`.
+    pub fn value_with(&self, worst: Option<f64>, more: u64, score: Option<f64>) -> Option<f64> {
+        let ([scores, exits, games], more) = (self.sums.map(Sum::get), more as f64);
+        let sum = |count: f64, each: Option<f64>| {
+            if count > 0.0 { each.map(|each| count * each) } else { Some(0.0) }
+        };
+        Some(tidy((scores + sum(exits, worst)? + sum(more, score)?) / (games + more)))
+            .filter(|mean| mean.is_finite())
     }
 
     /// Half the 95% interval. It needs two sets.

@@ -100,6 +100,12 @@ fn check_takes_the_class_from_the_file_or_one_students_work_without_the_class_or
     room.run("check mine mine").fails(2, &["one AGENT"]);
     assert_says(room.run("check course/course.toml mine").ok().stdout, &["mine is fit"]);
     room.write("course/class/ann/hook", ":");
+    room.run("check course/course.toml").fails(2, &["./secret"]);
+    room.agent_on_genmove("course/secret", "exit 5");
+    let unfit = room.run("check course/course.toml");
+    assert_eq!(unfit.status, Some(1));
+    assert_says(unfit.stdout, &["the staff's secret FAILED"]);
+    room.agent("course/secret", "");
     room.write("course/class/bob/hook", "exit 4");
     assert_says(room.run("check course/course.toml").stdout, &["bob FAILED", "1 of 2 submissions"]);
 }
@@ -127,6 +133,37 @@ fn a_resubmission_replays_only_that_students_games() {
     std::fs::remove_dir_all(room.path("course/class/bob")).unwrap();
     assert_eq!(play(&room, "").games().len(), 0);
     room.run("report --json").ok().assert_balanced(3, 2);
+}
+
+#[test]
+fn games_are_kept_if_the_class_is_downloaded_again_under_another_name_or_is_only_later() {
+    let room = course("", &[]);
+    let download = |folder: &str, files: [&str; 3]| {
+        room.write("course/course.toml", COURSE.replace("'class'", &format!("'{folder}'")));
+        files
+            .iter()
+            .for_each(|file| room.script(&format!("course/{folder}/{file}"), &agent_text("agent", "")));
+        play(&room, "")
+    };
+    let [ann, cy] = ["leeann_71_9034_agent.sh", "diazcy_73_9036_agent.sh"];
+    assert_eq!(download("first", [ann, cy, "kimbob_72_9035_agent.sh"]).games().len(), 12);
+    let again = download("second (2)", [ann, cy, "kimbob_LATE_72_9040_agent-1.sh"]);
+    assert_eq!((again.games().len(), again.standings()["kimbob"]), (0, [4, 0, 4, 0]));
+    assert_says(play(&room, "").stderr, &["no submission has changed"]);
+    assert_says(play(&room, "-t 4").stderr, &["other settings"]);
+}
+
+#[test]
+fn no_game_is_kept_if_a_module_that_a_bot_imports_has_changed() {
+    let room = course("[[entrant]]\nagent = 'bot.py'\n", &["ann", "bob"]);
+    let starter = include_str!("../../examples/agent.py");
+    room.write("course/bot.py", starter.replacen("import sys", "import sys\nimport level", 1));
+    room.write("course/level.py", "from skill.depth import DEPTH");
+    room.write("course/skill/depth.py", "DEPTH = 1");
+    assert_eq!(play(&room, "").reasons(), ["rules"; 12]);
+    room.write("course/class/bob/more", "");
+    room.write("course/skill/depth.py", "DEPTH = 2");
+    assert_eq!(play(&room, "").games().len(), 12);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `matchhall check`: whether an agent is fit to play, or each submission in a folder.
 
+use std::future::ready;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -63,6 +64,8 @@ struct Course {
     /// What is checked, and whether that is the whole class.
     path: PathBuf,
     is_class: bool,
+    /// The staff's own programs, which are tried along with the class.
+    programs: Vec<AgentSpec>,
 }
 
 impl Args {
@@ -77,7 +80,7 @@ impl Args {
                 None => Ok(None),
             };
         }
-        let (keys, _entrants) = course_file::read(file, &self.command_line).map_err(UsageError)?;
+        let (keys, entrants) = course_file::read(file, &self.command_line).map_err(UsageError)?;
         (self.table.game, self.agents) = (keys.game, keys.agents);
         let (path, is_class) = match (work, keys.submissions.filter(|folder| folder.exists())) {
             (Some(work), _) if !work.exists() => {
@@ -91,7 +94,10 @@ impl Args {
                 keys.staff.main.as_deref().unwrap_or("FOLDER")
             ))),
         };
-        Ok(Some(Course { staff: keys.staff, path, is_class }))
+        let programs = is_class.then(|| entrants.resolve(file, self.table.game.choice.game_spec()));
+        let mut programs = programs.transpose().map_err(UsageError)?.unwrap_or_default();
+        programs.retain(|spec| !spec.is_bot());
+        Ok(Some(Course { staff: keys.staff, path, is_class, programs }))
     }
 }
 
@@ -101,9 +107,10 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
     let plan = small_plan(game.clone())?;
     let (AgentArgs { keep_processes, build, confine }, game_spec) = (&args.agents, plan.game_spec);
     let is_course = course.is_some();
-    let Course { staff, path, is_class } = course.unwrap_or_else(|| {
+    let Course { staff, path, is_class, programs } = course.unwrap_or_else(|| {
         let path = PathBuf::from(&args.agent);
-        Course { staff: StaffSetup::default(), is_class: submission::is_class(&path, game_spec), path }
+        let is_class = submission::is_class(&path, game_spec);
+        Course { staff: StaffSetup::default(), is_class, path, programs: Vec::new() }
     });
     let (path, is_for_one_game) = (path.as_path(), (is_course || is_class) && !keep_processes);
     // A path that exists but cannot be run fails the check. A path that does not exist is wrong usage.
@@ -154,7 +161,13 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
         (false, true) => check::failure(report, game_spec).map(|text| text + "\n").unwrap_or_default(),
         (false, false) => check::agent_report(report, game_spec),
     };
-    let reports = checker.check_all(entries, jobs);
+    let staff_entry = |spec: AgentSpec| {
+        let name = format!("the staff's {}", spec.name.as_ref().unwrap_or(&spec.label));
+        (name, Ok(AgentSpec { is_for_one_game, ..spec }))
+    };
+    let unfit_staff = checker.check_all(programs.into_iter().map(staff_entry).collect(), jobs);
+    let reports =
+        unfit_staff.filter(|report| ready(!report.is_fit())).chain(checker.check_all(entries, jobs));
     let reports = reports.inspect(|report| print(&show(report))).collect::<Vec<_>>();
     let reports = tokio::select! { reports = reports => Some(reports), () = signals.next() => None };
     launcher.wait_for_exits().await;

@@ -95,6 +95,14 @@ impl Course<'_> {
                     plan.title()
                 )))
             }
+            Some(submission)
+                if today.submissions.iter().any(|one| one.fault.is_some() && one.hash == submission.hash) =>
+            {
+                bail!(UsageError(format!(
+                    "{} played in event {id}, and cannot be built now; give the flags that you gave then, such as --venv",
+                    one_line(&submission.name, 200)
+                )))
+            }
             Some(submission) => format!("the submission of {} has", one_line(&submission.name, 200)),
             None if ![None, Some(plan.seed)].map(fingerprint_with).contains(&played.fingerprint) => {
                 "the entrants or their commands have".to_owned()

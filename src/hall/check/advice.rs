@@ -14,7 +14,7 @@ const PROMPT: &str = "Keep prompts and debugging text off standard output, and w
 const LINE_END: &str = "End every reply with a line end, and then flush. If that text is a prompt, remove \
     it from standard output";
 const NOT_READING: &str = "Start listening sooner, and read all that is sent";
-const CRASH: &str = "Mend what its standard error shows, and keep it running until its input ends. To see it fail, run it by hand and type what was sent";
+const CRASH: &str = "Mend what its standard error shows. A program that reads the lines itself must keep running until its input ends; to see it fail, run it by hand and type what was sent";
 const CONFINED: &str = "Take less of the machine. In a sandbox, `--memory`, `--processes` and `--files` are its limits, \
     the files that it came with are read-only, and only the system's libraries are there";
 /// What the hall or a runtime says when an agent reaches a limit of its sandbox.

@@ -74,9 +74,10 @@ fn a_crash_or_an_absence_never_improves_the_lead() {
         }
         standings.as_match().unwrap().difference().unwrap().lead.unwrap()
     };
+    // The scores run from -50 to 50, so the crash counts as -150, in one of four games.
     assert_eq!(
         lead(with_scores([0, 1], 1, &[None, Some(5.0)])),
-        lead(with_scores([0, 1], 1, &[Some(-50.0), Some(5.0)]))
+        lead(with_scores([0, 1], 1, &[Some(-50.0), Some(5.0)])) - 100.0 / 4.0
     );
     assert_eq!(
         lead(ranked([0, 1], 1, &[None, Some(1.0)])),

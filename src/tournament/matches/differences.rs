@@ -10,11 +10,20 @@ use crate::tournament::mean::{SetScore, Sum, margin, tidy};
 
 /// The worst and the best of some scores, with the sign that makes more better.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Extremes(pub Option<[f64; 2]>);
+pub struct Extremes(Option<[f64; 2]>);
 
 impl Extremes {
     pub fn with(self, merit: f64) -> Self {
         Self(Some(self.0.map_or([merit; 2], |[worst, best]| [worst.min(merit), best.max(merit)])))
+    }
+
+    pub fn best(self) -> Option<f64> {
+        self.0.map(|[_, best]| best)
+    }
+
+    /// As far below the worst as the best is above it, and at least 1.
+    pub fn below_worst(self) -> Option<f64> {
+        self.0.map(|[worst, best]| worst - (best - worst).max(1.0))
     }
 }
 
@@ -39,6 +48,7 @@ pub struct Differences {
     scoring: Scoring,
     set_size: usize,
     extremes: Extremes,
+    is_worst_stated: bool,
     sets: u64,
     /// Of the differences and of their squares, in the sets in which both have a score for every game.
     sums: [Sum; 2],
@@ -50,7 +60,16 @@ impl Differences {
     pub fn new(scheme: &Scheme) -> Self {
         let (scoring, set_size) = (scheme.scoring, scheme.set_size());
         let extremes = Extremes(scheme.worst.map(|worst| [scoring.merit(worst); 2]));
-        Self { scoring, set_size, extremes, sets: 0, sums: Default::default(), incomplete: Vec::new() }
+        let is_worst_stated = scheme.worst.is_some();
+        Self {
+            scoring,
+            set_size,
+            extremes,
+            is_worst_stated,
+            sets: 0,
+            sums: Default::default(),
+            incomplete: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, sides: [Side; 2]) {
@@ -65,10 +84,11 @@ impl Differences {
         }
     }
 
-    /// An exit counts with the worst score, and a game that an opponent's exit left without a score counts with the
+    /// An exit counts as it does in the standings, and a game that an opponent's exit left without a score counts with the
     /// best. So nobody gains by crashing.
     fn difference(&self, scores: [SetScore; 2]) -> f64 {
         let [worst, best] = self.extremes.0.unwrap_or_default();
+        let worst = self.extremes.below_worst().filter(|_| !self.is_worst_stated).unwrap_or(worst);
         let [first, second] = scores.map(|SetScore { scores, exits, games, .. }| {
             let unscored = (self.set_size - usize::from(games)) as f64;
             self.scoring.merit(scores.get()) + f64::from(exits) * worst + unscored * best

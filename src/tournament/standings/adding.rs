@@ -19,7 +19,8 @@ impl Standings {
         for (part, &id) in set.parts.iter_mut().zip(key.players.iter()) {
             fixture.players.seat_of(id).into_iter().for_each(|seat| self.add_seat(game, seat, part));
         }
-        let merits = outcome.seats.iter().filter_map(|seat| Some(self.scheme.scoring.merit(seat.score?)));
+        let played_out = outcome.seats.iter().filter(|seat| seat.exit.is_none());
+        let merits = played_out.filter_map(|seat| Some(self.scheme.scoring.merit(seat.score?)));
         set.extremes = merits.fold(set.extremes, Extremes::with);
         if self.scheme.scoring == Scoring::LowerCostOfPair {
             let players = [fixture.players[0], fixture.players[1]];
@@ -37,7 +38,10 @@ impl Standings {
             self.sets.open.insert(key, set);
         } else {
             self.add_to_difference(&key.players, key.round, &set);
-            self.close_set(key);
+            // An entrant that was absent may come back, and play a game for one after all.
+            if self.scheme.seats > 1 || !game.is_walkover() {
+                self.close_set(key);
+            }
         }
     }
 
@@ -59,6 +63,8 @@ impl Standings {
         let has_scores = self.has_scores;
         self.change_totals(&fixture.players, id, |totals| {
             totals.exits += u64::from(result.exit.is_some());
+            totals.unscored +=
+                u64::from(scoring.is_by_mean() && result.exit.is_none() && result.score.is_none());
             if has_scores {
                 totals.all_sets.update(before.scores, part.scores);
                 totals.whole_sets.update(before.scores.if_whole(), part.scores.if_whole());

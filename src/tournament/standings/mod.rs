@@ -142,11 +142,10 @@ impl Standings {
     }
 
     /// What a seat that left early counts with, in an event that is ranked by a mean. If the game does not say
-    /// how bad playing on can be, it is as far below the worst score as the best is above it, and at least 1.
+    /// how bad playing on can be, it is worse than any score that was played out.
     pub fn worst(&self) -> Option<f64> {
         let (scoring, is_unstated) = (self.scheme.scoring, self.scheme.worst.is_none());
-        let below =
-            self.played_out.0.filter(|_| is_unstated).map(|[worst, best]| worst - (best - worst).max(1.0));
+        let below = self.played_out.below_worst().filter(|_| is_unstated);
         scoring.worst(self.worst.into_iter().chain(below.map(|merit| scoring.merit(merit))))
     }
 
@@ -167,17 +166,19 @@ impl Standings {
     pub(super) fn merit_of(&self, totals: &Totals) -> Merit {
         let scoring = self.scheme.scoring;
         match scoring.is_by_mean() {
-            true => {
-                // One whose opponents all left has no mean, and must still be placed above them.
-                let mean = self.mean_of(totals).or(self.worst().filter(|_| totals.score.played() > 0));
-                Merit(mean.map(|mean| scoring.merit(mean)), Reverse(totals.exits))
-            }
+            true => Merit(self.mean_of(totals).map(|mean| scoring.merit(mean)), Reverse(totals.exits)),
             false => Merit(Some(as_points(totals.points)), Reverse(0)),
         }
     }
 
+    /// Seats may differ in luck, so only whole sets count. If the others' exits have left an entrant none, the games
+    /// that they cut short count with the event's best score, so that those who left cannot pass it by that.
     pub(super) fn mean_of(&self, totals: &Totals) -> Option<f64> {
-        totals.scores().value(self.worst())
+        if totals.whole_sets.has_a_score() {
+            return totals.whole_sets.value(self.worst());
+        }
+        let best = self.played_out.best().map(|merit| self.scheme.scoring.merit(merit));
+        totals.all_sets.value_with(self.worst(), totals.unscored, best.or(self.worst()))
     }
 
     /// What an entrant has made of its games at one table of a knockout.
@@ -187,15 +188,19 @@ impl Standings {
 
     pub fn row(&self, entrant: EntrantId) -> StandingsRow {
         let Score { wins, draws, losses } = self.total(entrant);
-        let mean = if self.has_scores { self.totals[entrant].scores() } else { &self.shares[entrant] };
+        let (totals, shares) = (&self.totals[entrant], &self.shares[entrant]);
+        let (mean_score, mean_margin) = match self.has_scores {
+            true => (self.mean_of(totals), totals.whole_sets.margin(self.worst())),
+            false => (shares.value(None), shares.margin(None)),
+        };
         StandingsRow {
             name: self.names[entrant].clone(),
             wins,
             draws,
             losses,
             forfeits: self.forfeits[entrant],
-            mean_score: mean.value(self.worst()),
-            mean_margin: mean.margin(self.worst()),
+            mean_score,
+            mean_margin,
         }
     }
 

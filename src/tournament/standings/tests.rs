@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::game::{Cost, Scoring, Seat};
+use crate::game::{Cost, Outcome, Reason, Scoring, Seat};
 use crate::tournament::testing::{entered, game, ranked, scheme, scored, uniform, with_scores};
 use crate::tournament::{Ranking, Summary};
 use crate::util::random::Random;
@@ -69,11 +69,15 @@ fn a_crash_counts_with_the_stated_worst_score_or_else_below_every_score_of_the_e
 }
 
 #[test]
-fn a_game_that_an_absent_opponent_left_without_a_score_counts_in_no_mean() {
+fn an_entrant_with_no_whole_set_has_the_best_score_for_a_game_that_its_opponent_left() {
     let games = [with_scores([0, 1], 0, &[Some(8.0), Some(2.0)]), ranked([1, 0], 0, &[None, Some(1.0)])];
     assert_eq!(means(&added(2, scored(2, json!({})), &games)), [(1, 0, Some(8.0)), (2, 1, Some(-1.0))]);
     let stated = Scheme { worst: Some(0.0), ..scored(2, json!({})) };
-    assert_eq!(means(&added(2, stated, &games[1..])), [(1, 0, None), (2, 1, Some(0.0))]);
+    assert_eq!(means(&added(2, stated, &games[1..])), [(1, 0, Some(0.0)), (2, 1, Some(0.0))]);
+    // The first seat is worth 100 more, and the weaker entrant leaves when it does not have it.
+    let games = [with_scores([1, 0], 0, &[Some(101.0), Some(9.0)]), ranked([0, 1], 0, &[Some(1.0), None])];
+    let stated = Scheme { worst: Some(0.0), ..scored(2, json!({})) };
+    assert_eq!(means(&added(2, stated, &games)), [(1, 0, Some(55.0)), (2, 1, Some(50.5))]);
 }
 
 /// The first seat is worth 100 more. Entrant 2 leaves when the best entrant has that seat.
@@ -154,6 +158,13 @@ fn a_shared_deal_is_hidden_until_all_have_played_it() {
         closed.set_closed(true);
         assert!(!closed.hides_moves(games[0].fixture));
     }
+    let absent = Summary {
+        outcome: Outcome { reason: Reason::Disconnect, ..alone[2].outcome.clone() },
+        line: None,
+        ..alone[2].clone()
+    };
+    let awaiting = added(3, scheme(1, json!({})), &[alone[0].clone(), alone[1].clone(), absent]);
+    assert!(awaiting.hides_moves(alone[0].fixture));
     let plain = added(3, scheme(3, json!({})), &set[..1]);
     assert!(plain.is_set_open(set[0].fixture) && !plain.hides_moves(set[0].fixture));
 }

@@ -58,6 +58,8 @@ pub struct Totals {
     pub(super) all_sets: Mean,
     /// The same without the sets in which another entrant's exit cost it a score.
     pub(super) whole_sets: Mean,
+    /// The games in which that happened.
+    pub(super) unscored: u64,
 }
 
 /// One entrant's part in a set that is not over.
@@ -78,12 +80,5 @@ impl Eq for Merit {}
 impl Ord for Merit {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
         self.partial_cmp(other).unwrap_or(std::cmp::Ordering::Equal)
-    }
-}
-
-impl Totals {
-    /// Seats may differ in luck, so part of a set counts only for an entrant who has no whole one.
-    pub(super) fn scores(&self) -> &Mean {
-        if self.whole_sets.has_a_score() { &self.whole_sets } else { &self.all_sets }
     }
 }
