@@ -87,15 +87,24 @@ impl<'a> Results<'a> {
         self.all_games(id).filter(is_forfeited).count()
     }
 
-    /// Standings that hold one entrant's games against `opponents`, or against anyone if there are none.
-    /// They include each follow-up in which it met all of those. Only that entrant's figures mean anything.
+    /// One entrant's games against `opponents`, or against anyone if there are none.
+    /// They include each follow-up in which it met all of those.
+    pub(super) fn own_games(
+        &self,
+        id: EntrantId,
+        opponents: &[EntrantId],
+    ) -> impl Iterator<Item = &Rc<Summary>> {
+        let further = self.follow_ups.of(id).iter().filter(move |further| further.covers(opponents));
+        let games = self.games[id].iter().chain(further.flat_map(|further| &further.games));
+        games.filter(move |game| has_any(&game.fixture.players, opponents))
+    }
+
+    /// Standings that hold [`Self::own_games`]. Only that entrant's figures mean anything.
     pub(super) fn own_standings(&self, id: EntrantId, opponents: &[EntrantId]) -> Cow<'_, Standings> {
         if opponents.is_empty() && self.follow_ups.of(id).is_empty() {
             return Cow::Borrowed(&self.standings);
         }
-        let further = self.follow_ups.of(id).iter().filter(|further| further.covers(opponents));
-        let games = self.games[id].iter().chain(further.flat_map(|further| &further.games));
-        Cow::Owned(self.standings_of(games.filter(|game| has_any(&game.fixture.players, opponents))))
+        Cow::Owned(self.standings_of(self.own_games(id, opponents)))
     }
 
     /// Adds up some of the games. A forfeit counts with the same worst score as in the whole event.

@@ -334,3 +334,46 @@ fn damage_to_one_students_part_of_a_download_costs_nobody_else() {
     room.run("local course.toml --no-sandbox")
         .fails(2, &["class.zip is a zip file that cannot", "download it again"]);
 }
+
+#[test]
+fn a_later_canvas_file_wins_under_another_name_and_late_shows_that_short_numbers_are_canvass() {
+    let room = Room::new();
+    let [old, new] = ["old", "new"].map(agent);
+    let (old, new) = (old.as_bytes(), new.as_bytes());
+    let (packed, data) = (zipped(&room, &[("hex/agent.sh", new)]), zipped(&room, &[("book.txt", b"")]));
+    download(
+        &room,
+        &[
+            ("ann_1_10_agent.sh", old),
+            ("ann_1_20_work.zip", &packed),
+            ("bob_2_11_agent.sh", old),
+            ("bob_LATE_2_12_agent-1.sh", new),
+            ("cid_3_13_agent.sh", old),
+            ("cid_3_23_agent (1).sh", new),
+            ("dee_4_14_agent.sh", new),
+            ("dee_4_15_agent.zip", &data),
+        ],
+    );
+    let all = play_both(&room);
+    assert_eq!(names(&all), ["ann", "bob", "cid", "dee"]);
+    for (name, one) in &all {
+        assert_eq!(
+            (files(one)[0], &one["is_late"]),
+            ("agent.sh=#new", &Value::from(name == "bob")),
+            "{name}"
+        );
+    }
+    assert_says(&all["ann"]["log"], &["agent.sh is left out, since work.zip was handed in later"]);
+}
+
+#[test]
+fn a_student_with_the_name_of_one_of_the_staffs_bots_gets_their_own_mark() {
+    let (room, agent) = (Room::new(), agent("new"));
+    room.write("hex-submissions/hex-five/.git/HEAD", "");
+    room.write("hex-submissions/hex-five/agent.sh", &agent);
+    room.agent("bot", "");
+    let bot = "[[entrant]]\nname = 'five'\nagent = './bot'\n";
+    room.write("course.toml", format!("submissions = 'hex-submissions'{COURSE}{bot}{GRADES}"));
+    room.run("local course.toml --no-sandbox").ok();
+    assert_eq!(marks(&room, "identifier,github_username,Mark\nA,five,\n"), ["1"]);
+}

@@ -4,10 +4,12 @@ mod aliases;
 mod class_list;
 mod event_choice;
 mod feedback;
+mod forfeits;
 mod gradebooks;
 mod marks;
 mod more_games;
 mod parts;
+mod slips;
 
 use std::fs;
 

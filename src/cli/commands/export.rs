@@ -62,7 +62,7 @@ impl clap::ValueEnum for Format {
 #[derive(clap::Args)]
 pub struct Args {
     format: Format,
-    /// With grades: the TOML file of the entrants, or a server's config file
+    /// With grades or feedback: the TOML file of the entrants, or a server's config file
     event_file: Option<PathBuf>,
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "PATH")]
@@ -80,7 +80,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.check().map_err(|why| UsageError(why.to_owned()))?;
     match args.format {
         Format::Grades => write_grades(args)?,
-        Format::Feedback => grades::write_feedback(&args.choice, &args.aliases, args.folder("feedback")?)?,
+        Format::Feedback => grades::write_feedback(
+            args.event_file.as_deref(),
+            &args.choice,
+            &args.aliases,
+            args.folder("feedback")?,
+        )?,
         Format::Records(notation) => PublicEvent::open(args)?.write_records(notation)?,
         Format::Csv if args.standings => PublicEvent::open(args)?.write_standings_csv()?,
         Format::Csv => PublicEvent::open(args)?.write_games_csv()?,
@@ -249,9 +254,9 @@ impl Args {
             Format::Grades if self.aliases.file.is_some() => {
                 Err("grades keep the roster's names; leave --aliases out")
             }
-            Format::Grades => Ok(()),
+            Format::Grades | Format::Feedback => Ok(()),
             _ if self.event_file.is_some() => {
-                Err("only grades take an event file; say where to write with -o")
+                Err("only grades and feedback take an event file; say where to write with -o")
             }
             _ => Ok(()),
         }

@@ -13,7 +13,7 @@ use crate::cli::shared::stored_choice::{Reading, StoredChoice};
 use crate::cli::shared::toml_file::Document;
 use crate::course::{AliasArgs, Feedback, Grades, Results, is_feedback};
 use crate::report::print;
-use crate::store::StoredEvent;
+use crate::store::{Store, StoredEvent};
 use crate::tournament::format::FollowUp;
 use crate::util::exit::UsageError;
 use crate::util::files::read_text;
@@ -34,15 +34,7 @@ pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Resu
         bail!(UsageError(format!("the grades would replace {}; give another file to -o", input.display())));
     }
     let choice = choice.or_in(document.path("data"));
-    let (store, event) = choice.open_among(Reading::Assessment, |store| {
-        let none = format!(
-            "{} has no tournament that was played from {}; play it first, or choose an event with --event-id",
-            choice.folder().display(),
-            file.display()
-        );
-        let events = course_events(store, &document)?;
-        if events.is_empty() { Err(UsageError(none).into()) } else { Ok(events) }
-    })?;
+    let (store, event) = open_course(&choice, &document)?;
     let results = Results::read(&store, &event)?;
     announce_follow_ups(&results)?;
     let Grades { csv, warnings, summary, unsettled } = grading.apply(&results).map_err(UsageError)?;
@@ -58,6 +50,19 @@ pub fn grades(file: &Path, choice: &StoredChoice, output: Option<&Path>) -> Resu
         }
     }
     Ok(csv)
+}
+
+/// Opens the event that the flags name, or else the one that was played from the `course`.
+fn open_course(choice: &StoredChoice, course: &Document<'_>) -> Result<(Store, StoredEvent)> {
+    choice.open_among(Reading::Assessment, |store| {
+        let none = format!(
+            "{} has no tournament that was played from {}; play it first, or choose an event with --event-id",
+            choice.folder().display(),
+            course.file().display()
+        );
+        let events = course_events(store, course)?;
+        if events.is_empty() { Err(UsageError(none).into()) } else { Ok(events) }
+    })
 }
 
 /// Says which follow-ups count, and refuses an event that is one.
@@ -94,8 +99,21 @@ fn more_command(course: &Document<'_>, choice: &StoredChoice, event: &StoredEven
     (has_entrants && event.title == "local").then_some(command)
 }
 
-pub fn write_feedback(choice: &StoredChoice, aliases: &AliasArgs, folder: &Path) -> Result<()> {
-    let (store, event) = choice.open_with_submissions(Reading::Assessment)?;
+/// With a course's `file`, it reads the same event as the grades do.
+pub fn write_feedback(
+    file: Option<&Path>,
+    choice: &StoredChoice,
+    aliases: &AliasArgs,
+    folder: &Path,
+) -> Result<()> {
+    let text = file.map(|file| read_text(file, LIST_LIMIT_MIB)).transpose().map_err(UsageError)?;
+    let course = file.zip(text.as_deref()).map(|(file, text)| Document::parse(file, text));
+    let course = course.transpose().map_err(UsageError)?;
+    let choice = choice.or_in(course.as_ref().and_then(|course| course.path("data")));
+    let (store, event) = match &course {
+        Some(course) => open_course(&choice, course)?,
+        None => choice.open_with_submissions(Reading::Assessment)?,
+    };
     let aliases = aliases.for_public(choice.folder()).map_err(UsageError)?;
     let (earlier, feedback) = (earlier_pages(folder)?, Feedback::read(&store, &event, aliases.as_ref())?);
     announce_follow_ups(&feedback.results)?;

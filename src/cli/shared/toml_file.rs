@@ -12,6 +12,8 @@ use crate::util::text::{line_number, quote};
 
 /// How alike two keys must be for one to be suggested for the other.
 const LIKENESS: f64 = 0.7;
+/// How alike a table's name must be to another for it to be taken for a misspelling.
+const TABLE_LIKENESS: f64 = 0.8;
 
 pub struct Document<'a> {
     file: &'a Path,
@@ -85,6 +87,21 @@ impl<'a> Document<'a> {
         })
     }
 
+    /// Refuses another table that is meant to be `[name]`, since it has nearly that name, or its `telling_key`.
+    pub fn refuse_misspelt(&self, name: &str, telling_key: &str) -> Result<(), String> {
+        let misspelt = self.root.iter().filter(|(key, _)| key.get_ref() != name).find(|(key, value)| {
+            let is_alike = strsim::jaro_winkler(&key.get_ref().to_lowercase(), name) > TABLE_LIKENESS;
+            value.get_ref().as_table().is_some_and(|table| is_alike || table.get(telling_key).is_some())
+        });
+        misspelt.map_or(Ok(()), |(key, _)| {
+            Err(format!(
+                "{}: there is no table {}; did you mean `{name}`?",
+                self.place(key.span()),
+                quote(key.get_ref())
+            ))
+        })
+    }
+
     /// The `[name]` table, if there is one.
     pub fn table<T: Settings>(&self, name: &str) -> Result<Option<T>, String> {
         let Some(table) = self.root.get(name) else { return Ok(None) };
@@ -126,8 +143,13 @@ impl<'a> Document<'a> {
 
     /// The text under `key` in each `[[name]]` table that has one.
     pub fn texts(&self, name: &str, key: &str) -> Vec<&str> {
+        self.texts_by_table(name, [key]).into_iter().filter_map(|[text]| text).collect()
+    }
+
+    /// For each `[[name]]` table, the text under each of `keys`.
+    pub fn texts_by_table<const N: usize>(&self, name: &str, keys: [&str; N]) -> Vec<[Option<&str>; N]> {
         let tables = self.root.get(name).and_then(|array| array.get_ref().as_array()).into_iter().flatten();
-        tables.filter_map(|table| table.get_ref().as_table()?.get(key)?.get_ref().as_str()).collect()
+        tables.map(|table| keys.map(|key| table.get_ref().as_table()?.get(key)?.get_ref().as_str())).collect()
     }
 
     /// Each `[[name]]` table, with its place in the file. More than `limit` are refused unread.
@@ -211,13 +233,14 @@ fn as_text(value: &DeValue<'_>) -> Option<String> {
 
 fn unknown(key: &str, flags: &Command, also: Option<&str>) -> String {
     let keys: Vec<_> = flags.get_arguments().map(key_of).chain(also.map(String::from)).collect();
-    let likeness = |known: &String| strsim::jaro_winkler(&key.to_lowercase(), known);
-    match keys
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|known| likeness(known) > LIKENESS)
-    {
+    match nearest(key, &keys) {
         Some(known) => format!("there is no key {} here; did you mean `{known}`?", quote(key)),
         None => format!("there is no key {} here; the keys are {}", quote(key), keys.join(", ")),
     }
+}
+
+/// The one of `known` that `word` may be a misspelling of.
+pub fn nearest<'k>(word: &str, known: &'k [String]) -> Option<&'k String> {
+    let likeness = |known: &String| strsim::jaro_winkler(&word.to_lowercase(), &known.to_lowercase());
+    known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > LIKENESS)
 }

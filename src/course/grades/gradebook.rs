@@ -1,7 +1,9 @@
 //! Decides where in a class list the marks go and how they are written, so that its gradebook imports them.
 
+use super::comment;
 use super::keys::{Grading, parse_mark};
 use super::marker::Entry;
+use super::plain_list::{empty_columns, likely_maximum};
 use super::worksheet::{HandIn, Worksheet, has_maximum};
 use crate::course::class::Class;
 use crate::course::matching::NameColumns;
@@ -81,6 +83,17 @@ impl Gradebook {
                 format!("no maximum is stated for {heading}; set `highest` in [grades], or another `column`");
             with_choices(&class, &why, &choices)
         })?;
+        let is_guessed = matches!(layout, Layout::Plain) && given.or(stated).is_none();
+        if let Some((other, most)) =
+            likely_maximum(&class, column).filter(|&(_, most)| is_guessed && most != highest)
+        {
+            let why = format!(
+                "the maximum for {heading} is not certain, since {} has {}; set `highest` in [grades]",
+                quote(class.headings().cell(other)),
+                number(most)
+            );
+            return Err(with_choices(&class, &why, &[]));
+        }
         if let Some(most) =
             stated.filter(|&most| highest > most && matches!(layout, Layout::MoodleWorksheet(_)))
         {
@@ -191,9 +204,8 @@ impl Gradebook {
             let (mark, comment) = (entry.mark.map(|mark| self.show(mark.value)), self.escape(&entry.comment));
             let row = &mut self.class.sheet.rows[row];
             mark.into_iter().for_each(|mark| row.set(self.column, mark));
-            // What the lecturer has written there stays.
-            if let Some(comments) = self.comments.filter(|&comments| !row.cell(comments).contains(&comment)) {
-                row.set(comments, format!("{} {comment}", row.cell(comments)).trim_start().to_owned());
+            if let Some(comments) = self.comments {
+                row.set(comments, comment::merge(row.cell(comments), &comment));
             }
         }
         // An importer refuses a row that is shorter than the header, and takes the first row for the header.
@@ -295,7 +307,14 @@ fn mark_column(
             );
             return Err(with_choices(class, &why, &named));
         }
-        ([], Layout::Plain) => return Ok(class.sheet.provide(heading)),
+        ([], Layout::Plain) => {
+            let empty = empty_columns(class, grading.comments.as_deref());
+            if given.is_some() || empty.is_empty() {
+                return Ok(class.sheet.provide(heading));
+            }
+            let why = "the column for the marks is not certain; set `column` in [grades] to a new heading or an empty column";
+            return Err(with_choices(class, why, &empty));
+        }
         ([], _) if given.is_none() => {
             "the column for the marks is not certain; set `column` in [grades]".to_owned()
         }

@@ -2,60 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::bots::reference_entrants;
 use super::estimate::Estimate;
+use super::own_mean::OwnMean;
 use super::part::{Measure, Rule};
-use crate::agent::BOT_PREFIX;
-use crate::course::contender::{Results, Role};
+use crate::course::contender::Results;
 use crate::report::ranking::{mean_name, number};
 use crate::tournament::{EntrantId, Score, Standings};
-use crate::util::text::{count, list, one_line, quote};
+use crate::util::text::{count, list, one_line};
 
 /// Figures that differ by less than this differ only by rounding.
 const ROUNDING: f64 = 1e-9;
-
-/// Finds the entrants that `against` names, by name, by agent or else by kind of bot. Submissions are left out.
-pub fn reference_entrants(results: &Results<'_>, against: &[String]) -> Result<Vec<EntrantId>, String> {
-    let event = results.event;
-    let own = || results.participants.iter().filter(|contender| contender.submission.is_none());
-    let mut found = Vec::new();
-    for wanted in against {
-        let is_meant = |&id: &EntrantId| {
-            let entrant = &event.entrants[id];
-            [&entrant.name, &entrant.given_name, &entrant.origin]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(wanted))
-        };
-        let is_of_that_kind = |&id: &EntrantId| {
-            let bot =
-                event.entrants[id].origin.strip_prefix(BOT_PREFIX).and_then(|spec| spec.split(',').next());
-            bot == Some(wanted.trim_start_matches(BOT_PREFIX))
-        };
-        let ids = || own().filter_map(|contender| contender.entrant);
-        let mut meant: Vec<_> = ids().filter(is_meant).collect();
-        if meant.is_empty() {
-            meant.extend(ids().filter(is_of_that_kind));
-        }
-        if meant.is_empty() {
-            let mut others: Vec<_> = own().collect();
-            others.sort_by_key(|contender| contender.side == Role::Class);
-            let names: Vec<_> = others.iter().map(|contender| contender.name.as_str()).collect();
-            let choice = if names.is_empty() {
-                "submissions alone".to_owned()
-            } else {
-                one_line(&names.join(", "), 200)
-            };
-            return Err(format!(
-                "`against` names {}, who is not in event {}; it has {choice}",
-                quote(wanted),
-                event.id
-            ));
-        }
-        found.extend(meant);
-    }
-    found.sort_unstable();
-    found.dedup();
-    Ok(found)
-}
 
 /// Applies one measure to an event's results. A student's own figure includes the further games that were played
 /// for that student. It is compared only with figures from the event itself, so those games change no other mark.
@@ -87,7 +44,8 @@ impl<'a> Judge<'a> {
             ));
         }
         let names: Vec<_> = bots.iter().map(|&bot| standings.names()[bot].as_str()).collect();
-        let bots_title = if names_bots { one_line(&list(&names), 200) } else { "the bots".to_owned() };
+        let bots_title =
+            if names_bots || bots.len() == 1 { one_line(&list(&names), 200) } else { "the bots".to_owned() };
         let places = results.ranking.places.iter().map(|place| (place.entrant, place.place));
         let students = places.filter(|(id, _)| students.contains(id) && standings.total(*id).played() > 0);
         let merits = (0..standings.names().len()).map(|id| Some(merit(standings, id)?.value)).collect();
@@ -115,15 +73,23 @@ impl<'a> Judge<'a> {
             Rule::Score => (merit(&own, id)?, total_words(&own, id)),
             Rule::Bots if self.opponents().is_empty() => self.means_beaten(id, &own)?,
             Rule::Bots => self.against_bots(id, &own)?,
-            Rule::Mean => match mean(&own, id) {
-                Some(mean) if self.opponents().is_empty() => (mean, mean_words(&own, id, mean.value)),
-                Some(mean) => {
-                    (mean, format!("{} against {}", mean_words(&own, id, mean.value), self.bots_title))
+            Rule::Mean => match OwnMean::of(self.results, measure, id, self.opponents())? {
+                OwnMean::Unknown { exits } => {
+                    let games = count(exits, "game");
+                    let words =
+                        format!("Left {games} unfinished, and the mean counts only if all are finished");
+                    return Some((Estimate::exact(0.0), words));
                 }
-                None if own.exits(id) > 0 => {
-                    return Some((Estimate::exact(0.0), "No game got a score".to_owned()));
+                OwnMean::Known { mean, stand_in } => {
+                    let mut words = mean_words(&own, id, mean.value);
+                    if !self.opponents().is_empty() {
+                        words += &format!(" against {}", self.bots_title);
+                    }
+                    if let Some(score) = stand_in {
+                        words += &format!(", where a forfeit or resignation counts as {}", number(score));
+                    }
+                    (mean, words)
                 }
-                None => return None,
             },
         };
         let words = match measure.rule() != Rule::Mean && measure.is_threshold() {

@@ -69,6 +69,11 @@ impl Grading {
         }
     }
 
+    /// Every name that is given under `against`.
+    pub fn against(&self) -> Vec<String> {
+        self.measures().iter().flat_map(|(measure, _)| measure.against.clone()).collect()
+    }
+
     /// What the parts are worth together, if there are any.
     pub(super) fn sum_of_parts(&self) -> Option<f64> {
         (!self.parts.is_empty()).then(|| self.parts.iter().map(|part| part.marks.0).sum())

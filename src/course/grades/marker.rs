@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::comment::BROKEN;
 use super::estimate::Estimate;
 use super::judge::Judge;
 use super::keys::Grading;
@@ -62,7 +63,7 @@ impl<'a> Marker<'a> {
 
     pub fn mark(&self, one: &Participant, penalty: Option<Penalty>) -> Entry {
         if let Some(fault) = one.fault() {
-            let comment = format!("The submission could not play: it {}", one_line(fault, REASON_LIMIT));
+            let comment = format!("{BROKEN}{}", one_line(fault, REASON_LIMIT));
             return Entry { mark: Some(Estimate::exact(self.grading.broken.0)), comment, ..Entry::default() };
         }
         let Some((id, earned)) = one.entrant.and_then(|id| Some((id, self.earned(id)?))) else {

@@ -1,18 +1,22 @@
 //! Gives each row of a class list its mark, and notes all that the lecturer must look at.
 
+mod bots;
+mod comment;
 mod estimate;
 mod gradebook;
 mod judge;
 mod keys;
 mod late;
 mod marker;
+mod own_mean;
 mod part;
+mod plain_list;
 mod worksheet;
 
 use std::collections::HashSet;
 
+use self::bots::{check_forfeits, reference_entrants};
 use self::gradebook::Gradebook;
-use self::judge::reference_entrants;
 pub use self::keys::Grading;
 use self::marker::{Entry, Marker, REASON_LIMIT};
 pub use self::part::Part;
@@ -37,12 +41,15 @@ struct Roll<'a> {
     participants: Vec<&'a Participant>,
     key: NameColumns,
     join: NameMatches,
+    /// The organiser's entrants whose names fit only rows that a submission fits too.
+    namesakes: Vec<&'a Participant>,
 }
 
 impl Grading {
     pub fn apply(&self, results: &Results<'_>) -> Result<Grades, String> {
         let class = Class::read(&self.roster, self.key.first().map(String::as_str))?;
         let roll = self.roll(&class, results)?;
+        let mut warnings = check_forfeits(self, results)?;
         let mut book = Gradebook::new(self, class, &roll.key)?;
         let with_rows = || roll.participants.iter().zip(&roll.join.rows);
         let students = with_rows().filter(|(one, rows)| one.side == Role::Class || !rows.is_empty());
@@ -50,8 +57,14 @@ impl Grading {
         let marker = Marker::new(self, results, &students, book.highest)?;
         let entries = self.entries(&book, &roll, &marker)?;
 
-        let (mut warnings, mut unsettled) = (std::mem::take(&mut book.warnings), Vec::new());
-        let (class, mut seen) = (&book.class, HashSet::new());
+        warnings.append(&mut book.warnings);
+        warnings.extend(roll.namesakes.iter().map(|one| {
+            format!(
+                "{} names both an [[entrant]] and a student; the student's own submission is marked",
+                quote(&one.name)
+            )
+        }));
+        let (class, mut seen, mut unsettled) = (&book.class, HashSet::new(), Vec::new());
         for (&row, entry) in class.students.iter().zip(&entries) {
             let name = roll.name(class, row);
             let skipped = entry.mark.and_then(|mark| book.why_skipped(row, mark.value));
@@ -86,14 +99,11 @@ impl Grading {
     }
 
     fn roll<'a>(&self, class: &Class, results: &'a Results<'_>) -> Result<Roll<'a>, String> {
-        let against: Vec<_> =
-            self.measures().iter().flat_map(|(measure, _)| measure.against.clone()).collect();
-        let bots = reference_entrants(results, &against)?;
+        let bots = reference_entrants(results, &self.against())?;
         let may_have_row =
             |one: &&Participant| one.side != Role::Bot && one.entrant.is_none_or(|id| !bots.contains(&id));
         let participants: Vec<_> = results.participants.iter().filter(may_have_row).collect();
-        let names: Vec<_> =
-            participants.iter().map(|one| NameForms::of(&one.name, one.submission.as_ref())).collect();
+        let names = name_forms(&participants);
         let remedy =
             |why| format!("{}: {why}; name the right column as `key` in [grades]", self.roster.display());
         let (key, join) = if self.key.is_empty() {
@@ -110,7 +120,7 @@ impl Grading {
             let why = format!("no row has the name of an entrant of event {}{sample}", results.event.id);
             return Err(remedy(why) + ", or another event with --event-id");
         }
-        Ok(Roll { participants, key, join })
+        Ok(Roll { participants, key, join, namesakes: Vec::new() }.without_namesakes(class))
     }
 
     /// An entry for each student's row.
@@ -158,7 +168,25 @@ impl Grading {
     }
 }
 
+fn name_forms(participants: &[&Participant]) -> Vec<NameForms> {
+    participants.iter().map(|one| NameForms::of(&one.name, one.submission.as_ref())).collect()
+}
+
 impl Roll<'_> {
+    /// A student may happen to have the name of one of the staff's bots. The row is then the student's.
+    fn without_namesakes(self, class: &Class) -> Self {
+        let is_students =
+            |row: &usize| self.join.claims[row].iter().any(|&at| self.participants[at].side == Role::Class);
+        let (mut participants, mut namesakes) = (Vec::new(), Vec::new());
+        for (&one, rows) in self.participants.iter().zip(&self.join.rows) {
+            let is_beside_submission =
+                one.side == Role::Organiser && !rows.is_empty() && rows.iter().all(is_students);
+            if is_beside_submission { namesakes.push(one) } else { participants.push(one) }
+        }
+        let join = NameMatches::new(class, &self.key, &name_forms(&participants));
+        Self { participants, key: self.key, join, namesakes }
+    }
+
     /// The one whose row this certainly is.
     fn owner(&self, row: usize) -> Option<&Participant> {
         match self.join.claims.get(&row)?[..] {

@@ -31,11 +31,11 @@ pub(super) struct Measure {
     rule: Option<Rule>,
     #[arg(long)]
     pub against: Vec<String>,
-    #[arg(long, conflicts_with_all = ["at_most", "from", "to"])]
+    #[arg(long, conflicts_with_all = ["at_most", "to"])]
     pub at_least: Option<Threshold>,
-    #[arg(long, conflicts_with_all = ["from", "to"])]
+    #[arg(long, conflicts_with = "to")]
     pub at_most: Option<Threshold>,
-    /// The mean that earns nothing.
+    /// The mean that earns nothing. A forfeit counts as this at best.
     #[arg(long)]
     pub from: Option<Mark>,
     /// The mean that earns all the marks.
@@ -86,6 +86,17 @@ impl Measure {
         self.at_least.is_some() || self.at_most.is_some()
     }
 
+    /// Whether a lower mean earns more.
+    pub fn is_lower_better(&self) -> bool {
+        self.at_most.is_some()
+            || self.from.as_ref().zip(self.to.as_ref()).is_some_and(|(from, to)| to.0 < from.0)
+    }
+
+    fn meets_threshold(&self, mean: f64) -> bool {
+        self.at_least.as_ref().is_some_and(|least| mean >= least.0.value)
+            || self.at_most.as_ref().is_some_and(|most| mean <= most.0.value)
+    }
+
     /// What a draw is worth, where a win is worth 1. To beat a bot in 8 of 10 games is to win them.
     pub fn draw(&self) -> f64 {
         self.draw.as_ref().map_or(if self.is_threshold() { 0.0 } else { 0.5 }, |draw| draw.0)
@@ -116,6 +127,9 @@ impl Measure {
             (Some((key, _)), ..) => refuse(key, "must be a number, since the rule is `mean`"),
             (_, Some(from), Some(to)) if from.0 == to.0 => refuse("to", "must differ from `from`"),
             (_, Some(_), Some(_)) => Ok(()),
+            (_, Some(from), _) if self.meets_threshold(from.0) => {
+                refuse("from", "is what a forfeit counts as, so it must fall short of the threshold")
+            }
             _ if self.is_threshold() => Ok(()),
             _ => refuse("rule", "is `mean`, which needs `from` and `to`, or `at_least`, or `at_most`"),
         }

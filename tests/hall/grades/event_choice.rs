@@ -71,6 +71,7 @@ fn grades_come_from_the_courses_own_event_and_feedback_from_the_last_with_submis
         ("grades second.toml", 4),
         ("grades bare.toml", 5),
         ("feedback -o out", 5),
+        ("feedback first.toml -o out", 3),
         ("csv", 6),
     ] {
         assert_says(room.run(&format!("export {export}")).ok().stderr, &[&format!("read event {event} ")]);
@@ -129,4 +130,13 @@ fn one_shard_gives_no_marks() {
     room.write("list", "bot:random\nbot:mcts,playouts=3\n");
     room.run("local list 2 -b 2 --shard 1/2").ok();
     room.run("export feedback -o out").fails(2, &["only one shard", "matchhall merge"]);
+}
+
+#[test]
+fn feedback_uses_the_data_folder_of_the_courses_file() {
+    let room = Room::new();
+    play(&room, &["ann", "bob"]);
+    fs::rename(room.path("matchhall-data"), room.path("kept")).unwrap();
+    room.write("course.toml", format!("data = 'kept'\n{}", room.read("list.toml")));
+    assert_says(room.run("export feedback course.toml -o out").ok().stdout, &["Wrote 2 pages"]);
 }

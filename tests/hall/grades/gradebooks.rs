@@ -119,3 +119,32 @@ fn canvas_gets_marks_in_the_named_assignment_and_no_other_new_one() {
     let twice = CANVAS.replace("Essay", "Hex");
     grade(&room, twice, "rule = 'score'\ncolumn = 'Hex'").fails(2, &["`Hex (4710)`, `Hex (4711)`"]);
 }
+
+#[test]
+fn a_plain_list_with_an_empty_column_or_a_maximum_is_not_guessed_at() {
+    let room = Room::new();
+    play(&room, &["Ann Lee", "Bo Wu"]);
+    let roster = "Nachname;Vorname;Punkte;Maximum\nLee;Ann;;20,00\nWu;Bo;;20,00\n";
+    let by = |keys: &str| grade(&room, roster, &format!("rule = 'score'\ncomments = ''\n{keys}"));
+    by("").fails(2, &["not certain", "Choose from `Punkte`"]);
+    by("highest = 20").fails(2, &["Choose from `Punkte`"]);
+    by("column = 'Punkte'").fails(2, &["`Maximum` has 20", "`highest`"]);
+    assert_eq!(lines(&by("column = 'Punkte'\nhighest = 20"))[1], "Lee;Ann;10;20,00");
+}
+
+#[test]
+fn an_earlier_exports_comment_is_replaced_and_the_lecturers_stays() {
+    let room = Room::new();
+    play(&room, &["ann", "bob"]);
+    let mut roster = "name,Feedback comments\nann,Good work\nbob,No submission was found\n".to_owned();
+    let parts = "highest = 5\n[[grades.part]]\nname = 'Cup'\nrule = 'rank'\nmarks = 1\n\
+                 [[grades.part]]\nname = 'Bot'\nagainst = 'random'\nat_least = '50%'\nmarks = 2";
+    for keys in [parts, parts, "rule = 'score'\nat_least = '50%'", "against = 'random'", "rule = 'score'"] {
+        roster = grade(&room, &roster, keys).ok().stdout;
+    }
+    let rows: Vec<_> = roster.lines().skip(1).collect();
+    assert_eq!(
+        rows,
+        ["ann,\"Good work. Won 2, drew 0 and lost 2\",50", "bob,\"Won 0, drew 0 and lost 4\",0"]
+    );
+}

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::listing::Entry;
+use super::replacing::{replaces, without_copy_number};
 use super::{Files, HandedIn, moodle};
 use crate::course::names::{is_number, without_late};
 use crate::course::submission::layout::is_archive;
@@ -14,7 +15,7 @@ use crate::tournament::{Author, Platform};
 
 /// What Canvas makes of a typed answer or an address. These have no file number.
 const TYPED_ANSWERS: [&str; 2] = ["text.html", "link.html"];
-/// A shorter number, as in `team_1_2_final.py`, is not one of Canvas's.
+/// A shorter number, as in `team_1_2_final.py`, is not one of Canvas's unless `LATE` shows that it is.
 const LOWEST_FILE_NUMBER: u64 = 100;
 /// The length of a UUID, which Canvas adds in place of a number from the eighth attempt on.
 const UUID_LENGTH: usize = 36;
@@ -37,6 +38,12 @@ pub struct Upload {
 
 impl Upload {
     fn parse(file: &Entry) -> Option<Self> {
+        let marked_late =
+            || Self::parse_from(file, 1).filter(|upload| upload.is_late && file.name.contains("LATE_"));
+        Self::parse_from(file, LOWEST_FILE_NUMBER).or_else(marked_late)
+    }
+
+    fn parse_from(file: &Entry, lowest_number: u64) -> Option<Self> {
         let text = Some(&*file.name).filter(|_| !file.is_folder)?;
         // A student chooses the end of a name, so the platform whose part comes first is the right one.
         let end = text.find(moodle::MARK).unwrap_or(text.len());
@@ -44,7 +51,7 @@ impl Upload {
             let (before, (id, rest)) = (&text[..at], text[at + 1..].split_once('_')?);
             let (number, name) = match rest.split_once('_') {
                 Some((number, name)) if is_number(number) && !name.is_empty() && name != ".." => {
-                    (number.parse().ok().filter(|&number| number >= LOWEST_FILE_NUMBER)?, name)
+                    (number.parse().ok().filter(|&number| number >= lowest_number)?, name)
                 }
                 _ => TYPED_ANSWERS.contains(&rest).then_some((0, rest))?,
             };
@@ -76,7 +83,12 @@ pub fn is_upload(entry: &Entry) -> bool {
 /// Takes Canvas's files out of `entries`, and groups them by student.
 pub fn take(download: &Path, entries: &mut Vec<Entry>) -> Vec<HandedIn> {
     let mut students = BTreeMap::<_, Vec<_>>::new();
-    for upload in entries.extract_if(.., |entry| is_upload(entry)).filter_map(|entry| Upload::parse(&entry)) {
+    // If some files are certainly Canvas's and most look alike, the short numbers are Canvas's too.
+    let alike = entries.iter().filter_map(|entry| Upload::parse_from(entry, 1)).count();
+    let takes_short = entries.iter().any(is_upload) && 2 * alike > entries.len();
+    let parse =
+        |entry: &Entry| Upload::parse(entry).or_else(|| Upload::parse_from(entry, 1).filter(|_| takes_short));
+    for upload in entries.extract_if(.., |entry| parse(entry).is_some()).filter_map(|entry| parse(&entry)) {
         students.entry((upload.owner_id.clone(), upload.owner.clone())).or_default().push(upload);
     }
     let of_student = |((id, owner), mut uploads): ((String, String), Vec<Upload>)| {
@@ -130,18 +142,36 @@ pub fn gather(
         main.is_some_and(|main| main.ends_with(&upload.name))
             || others.any(|(_, text)| ways.iter().any(|way| text.contains(way)))
     };
+    let without_attempt = |upload: &Upload| match split_attempt(&upload.name) {
+        Some((stem, added, ending)) if !is_asked_for(upload, stem, added) => format!("{stem}{ending}"),
+        _ => upload.name.clone(),
+    };
+    let mut own_names: Vec<_> = uploads.iter().map(without_attempt).collect();
+    let originals: Vec<_> = own_names.iter().map(|name| without_copy_number(name)).collect();
+    for (name, original) in own_names.iter_mut().zip(&originals) {
+        if originals.iter().filter(|other| other.eq_ignore_ascii_case(original)).count() > 1 {
+            name.clone_from(original);
+        }
+    }
     let (mut written, mut notes) = (HashSet::new(), Vec::new());
-    for upload in uploads.iter().rev() {
-        let own_name = match split_attempt(&upload.name) {
-            Some((stem, added, ending)) if !is_asked_for(upload, stem, added) => format!("{stem}{ending}"),
-            _ => upload.name.clone(),
-        };
+    // The archive that holds a later version of all the programs that are still to come.
+    let mut replacement = None;
+    for (at, (upload, own_name)) in uploads.iter().zip(&own_names).enumerate().rev() {
         // An earlier data file does no harm under Canvas's name for it, but a second program would.
         let is_data = !is_code(own_name.as_ref()) && !is_archive(own_name.as_ref());
-        let names = [Some(&own_name), Some(&upload.name).filter(|_| is_data)];
+        if let Some(archive) = replacement.filter(|_| !is_data) {
+            notes.push(format!("{} is left out, since {archive} was handed in later", upload.name));
+            continue;
+        }
+        let names = [Some(own_name), Some(&upload.name).filter(|_| is_data)];
         match names.into_iter().flatten().find(|name| written.insert(name.to_lowercase())) {
             Some(name) => {
                 upload.file.write(target, name, allowance)?;
+                if is_archive(name.as_ref())
+                    && replaces(&target.join(name), &own_names[..at], &own_names[at..], main)
+                {
+                    replacement = Some(name);
+                }
                 notes.extend((*name != upload.name).then(|| format!("{} is used as {name}", upload.name)));
             }
             None => {

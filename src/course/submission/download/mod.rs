@@ -5,6 +5,7 @@ mod classroom;
 mod gradescope;
 mod listing;
 mod moodle;
+mod replacing;
 
 use std::collections::HashMap;
 use std::io;
