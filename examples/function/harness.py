@@ -307,7 +307,7 @@ def explain(error: BaseException, work: Work) -> str:
     elif isinstance(error, SystemExit):
         problem = f"{where} ends the program, as sys.exit() does. Remove that: `move` must return a move."
     elif isinstance(error, ModuleNotFoundError):
-        advice = "If that file is yours, check and hand in the whole folder. If it is a library, it is not here."
+        advice = "If it is yours, check and hand in the whole folder. If it is a library, it is not here."
         problem = f"{where} imports {error.name}, which was not found. {advice}"
     else:
         problem = f"{where}: {summary}"
