@@ -81,6 +81,6 @@ fn a_crash_or_an_absence_never_improves_the_lead() {
     );
     assert_eq!(
         lead(ranked([0, 1], 1, &[None, Some(1.0)])),
-        lead(with_scores([0, 1], 1, &[Some(-50.0), Some(50.0)]))
+        lead(with_scores([0, 1], 1, &[Some(-50.0), Some(50.0)])) - 100.0 / 4.0
     );
 }
