@@ -150,7 +150,10 @@ fn games_are_kept_if_the_class_is_downloaded_again_under_another_name_or_is_only
     let again = download("second (2)", [ann, cy, "kimbob_LATE_72_9040_agent-1.sh"]);
     assert_eq!((again.games().len(), again.standings()["kimbob"]), (0, [4, 0, 4, 0]));
     assert_says(play(&room, "").stderr, &["no submission has changed"]);
-    assert_says(play(&room, "-t 4").stderr, &["other settings"]);
+    assert_says(play(&room, "-t 4").stderr, &["event 3 had other settings"]);
+    let without_the_flag = download("third", [ann, cy, "kimbob_72_9041_agent.sh"]);
+    assert_says(&without_the_flag.stderr, &["event 4 had other settings"]);
+    assert_eq!(without_the_flag.games().len(), 12);
 }
 
 #[test]
