@@ -18,7 +18,7 @@ pub trait Drawing {
         json!({"text": self.view(viewer)})
     }
 
-    /// What anyone may see of a hidden game while it is played. It must hold only what both seats know.
+    /// What anyone may see of a hidden game while it is played. It must hold only what all seats know.
     fn public_picture(&self) -> Value {
         Value::Null
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::write::{insert_correction, insert_game_result};
-use super::{Change, EventId, Result, Store, StoreError, StoredEvent, write};
+use super::{Change, Result, Store, StoreError, StoredEvent, write};
 use crate::tournament::{EntrantId, Fixture, GameId, Players, Submission};
 
 /// An earlier event whose games still hold, except those of the entrants that have changed.
@@ -15,15 +15,6 @@ pub struct CarryOver {
 }
 
 impl Store {
-    /// The id, fingerprint and submissions of each event that has any and is not abandoned, the latest first.
-    pub fn classes(&self) -> Result<Vec<(EventId, String, Vec<Submission>)>> {
-        let query = "SELECT id, fingerprint FROM events
-                     WHERE state != 'abandoned' AND fingerprint NOT LIKE 'more:%' AND id IN (SELECT event FROM submissions)
-                     ORDER BY recency DESC";
-        let events = self.rows(query, [], |row| row.try_into())?;
-        events.into_iter().map(|(id, fingerprint)| Ok((id, fingerprint, self.submissions(id)?))).collect()
-    }
-
     /// Copies into `event` each game between unchanged entrants that its schedule has, with its corrections.
     /// `submissions` are stored with them, so that no later run can take the games for other programs'.
     pub fn carry_over(

@@ -13,6 +13,14 @@ use crate::tournament::{Pairing, Submission};
 const KIND_RANK: &str = "CASE WHEN fingerprint IN ('referee', 'play', 'path', 'browser') THEN 2
      WHEN fingerprint LIKE 'more:%' THEN 3 ELSE fingerprint = 'demo' END";
 
+/// An event whose entrants were handed in.
+pub struct StoredClass {
+    pub event: EventId,
+    pub is_finished: bool,
+    pub fingerprint: String,
+    pub submissions: Vec<Submission>,
+}
+
 impl Store {
     /// Runs a query, and reads each row of the answer with `read`.
     pub(super) fn rows<T>(
@@ -155,12 +163,14 @@ impl Store {
         })
     }
 
-    /// The fingerprint and the submissions of each open event that has any, the latest first.
-    pub fn unfinished_classes(&self) -> Result<Vec<(String, Vec<Submission>)>> {
-        let query = "SELECT id, fingerprint FROM events
-                     WHERE state = 'open' AND id IN (SELECT event FROM submissions) ORDER BY recency DESC";
-        let events = self.rows(query, [], |row| row.try_into())?;
-        events.into_iter().map(|(id, fingerprint)| Ok((fingerprint, self.submissions(id)?))).collect()
+    /// Each event that has submissions and is not abandoned, the latest first.
+    pub fn classes(&self) -> Result<Vec<StoredClass>> {
+        let query = "SELECT id, state = 'finished', fingerprint FROM events
+                     WHERE state != 'abandoned' AND id IN (SELECT event FROM submissions) ORDER BY recency DESC";
+        let class = |(event, is_finished, fingerprint)| {
+            Ok(StoredClass { event, is_finished, fingerprint, submissions: self.submissions(event)? })
+        };
+        self.rows(query, [], |row| row.try_into())?.into_iter().map(class).collect()
     }
 
     pub fn event_started(&self, event: EventId) -> Result<SystemTime> {

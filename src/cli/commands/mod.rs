@@ -49,7 +49,7 @@ enum Command {
         after_help = "Examples:\n  matchhall new course ai101\n  matchhall new agent mine --language java"
     )]
     New(new::Kind),
-    /// Referee one game between two agents, or one pair where a game is scored in pairs
+    /// Referee one game, with an agent in each seat, or one pair where a game is scored in pairs
     #[command(after_help = "Example:\n  matchhall referee examples/agent.py bot:mcts -b 5 -t 1 -v")]
     Referee(referee::Args),
     /// Play against an agent in the terminal, or against the bots in a browser

@@ -20,21 +20,19 @@ pub async fn keep_unchanged_games(
 ) -> Result<()> {
     let (now, format) = (&settings.submissions, &settings.plan.format);
     let mut classes = store.with(|store| store.classes()).await?;
-    classes.retain(|(.., before)| before.iter().any(|old| same_work(old, now).is_some()));
-    let mut latest = None;
-    for (id, fingerprint, before) in classes {
-        let finished = store.with(move |store| store.event(id)).await?.filter(|event| event.is_finished);
-        if fingerprint_with(&playing(&before)) == Some(fingerprint) {
-            latest = finished.map(|event| (event, before));
-            break;
-        } else if finished.is_some() {
-            // The marks come from this event, so games of an older one must not take its place unnoticed.
-            tracing::warn!("event {id} had other settings, flags or bots, so none of its games is kept");
-            break;
-        }
+    classes.retain(|class| class.submissions.iter().any(|old| same_work(old, now).is_some()));
+    let fits =
+        |before: &[Submission], fingerprint| fingerprint_with(&playing(before)).as_ref() == Some(fingerprint);
+    let latest =
+        classes.iter().find(|class| class.is_finished || fits(&class.submissions, &class.fingerprint));
+    let Some(class) = latest.filter(|class| class.is_finished) else { return Ok(()) };
+    let (id, before) = (class.event, &class.submissions);
+    // The marks come from this event, so games of an older one must not take its place unnoticed.
+    if !fits(before, &class.fingerprint) {
+        tracing::warn!("event {id} had other settings, flags or bots, so none of its games is kept");
+        return Ok(());
     }
-    let Some((earlier, before)) = &latest else { return Ok(()) };
-    let id = earlier.id;
+    let Some(earlier) = store.with(move |store| store.event(id)).await? else { return Ok(()) };
     let changed = before.iter().filter(|old| same_work(old, now).is_none());
     let changed = changed.chain(now.iter().filter(|new| same_work(new, before).is_none()));
     let changed: BTreeSet<_> = changed.map(|one| one.name.as_str()).collect();

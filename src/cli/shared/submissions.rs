@@ -79,11 +79,12 @@ pub async fn changed_submissions(
     now: &[Submission],
     fingerprint_with: impl Fn(&[&Submission]) -> Option<String>,
 ) -> Result<Vec<String>> {
-    let (now, events) = (playing(now), store.with(|store| store.unfinished_classes()).await?);
-    let own = events
+    let (now, classes) = (playing(now), store.with(|store| store.classes()).await?);
+    let own = classes
         .iter()
-        .find(|(fingerprint, before)| fingerprint_with(&playing(before)).as_ref() == Some(fingerprint));
-    let Some(before) = own.map(|(_, before)| playing(before)) else { return Ok(Vec::new()) };
+        .filter(|class| !class.is_finished)
+        .find(|class| fingerprint_with(&playing(&class.submissions)).as_ref() == Some(&class.fingerprint));
+    let Some(before) = own.map(|class| playing(&class.submissions)) else { return Ok(Vec::new()) };
     let is_in = |all: &[&Submission], one: &Submission| {
         all.iter().any(|other| (&other.origin, &other.hash) == (&one.origin, &one.hash))
     };
