@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::shrink::INCREMENTAL;
 use super::{Result, Store, StoreError};
 use crate::util::os::private_file;
 
@@ -21,9 +22,12 @@ const MIGRATIONS: &[&str] = &[
     include_str!("format_3.sql"),
     include_str!("format_4.sql"),
     include_str!("format_5.sql"),
+    include_str!("format_6.sql"),
 ];
-/// Pages are large, since each takes four system calls to write, and a game's transcripts fill many.
+/// Pages are large, since each takes four system calls to write, and several games then share one with little room left over.
 const PAGE_SIZE: u32 = 16 * 1024;
+/// A write-ahead log that one large transaction has made longer than this is cut back.
+const LOG_LIMIT: u32 = 32 << 20;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl Store {
@@ -50,12 +54,14 @@ impl Store {
             write_database(folder, |file| {
                 let mut database = connect(file, OpenFlags::default())?;
                 database.pragma_update(None, "page_size", PAGE_SIZE)?;
+                database.pragma_update(None, "auto_vacuum", INCREMENTAL)?;
                 migrate(&mut database)
             })?;
         }
         let mut database = connect(&folder.join(DATABASE), OpenFlags::default())?;
         database.pragma_update(None, "journal_mode", "WAL")?;
         database.pragma_update(None, "synchronous", "FULL")?;
+        database.pragma_update(None, "journal_size_limit", LOG_LIMIT)?;
         migrate(&mut database)?;
         database.pragma_update(None, "foreign_keys", true)?;
         Ok(Self { database, _lock: Some(lock) })

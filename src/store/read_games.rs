@@ -5,7 +5,8 @@ use std::time::SystemTime;
 
 use rusqlite::{Params, Row};
 
-use super::{CorrectedResult, Correction, EventId, Result, Store, from_millis, overruled};
+use super::packing::{unpack_plays, unpack_text};
+use super::{CorrectedResult, Correction, EventId, Result, Store, StoreError, from_millis, overruled};
 use crate::game::{Cost, Exit, Outcome, SeatResult};
 use crate::tournament::{Effort, EntrantId, Evidence, Fixture, GameId, Play, Record, Summary};
 use crate::util::resource_usage::ResourceUsage;
@@ -141,16 +142,27 @@ impl Store {
 
     pub fn plays(&self, game: GameId) -> Result<Vec<Play>> {
         let mut query = self.database.prepare_cached("SELECT plays FROM plays WHERE game = ?")?;
-        Ok(serde_json::from_str(&query.query_row([game], |row| row.get::<_, String>(0))?)?)
+        let plays = query.query_row([game], |row| Ok(unpack_plays(row.get_ref(0)?)))?;
+        plays.ok_or_else(|| self.damaged("moves", game))
+    }
+
+    fn evidence(&self, game: GameId) -> Result<Vec<Evidence>> {
+        let query = "SELECT transcript, stderr, flag FROM evidence WHERE game = ? ORDER BY seat";
+        let seats = self.rows(query, [game], |row| {
+            let (logs, flag) = (unpack_text(row.get_ref(0)?).zip(unpack_text(row.get_ref(1)?)), row.get(2)?);
+            Ok(logs.map(|(transcript, stderr)| Evidence { transcript, stderr, flag }))
+        })?;
+        seats.into_iter().collect::<Option<_>>().ok_or_else(|| self.damaged("logs", game))
+    }
+
+    fn damaged(&self, part: &str, game: GameId) -> StoreError {
+        let path = self.database.path().unwrap_or_default().into();
+        StoreError::Damaged { path, why: format!("the {part} of game {game} cannot be read") }
     }
 
     /// One game in full as it was played, without corrections, and the event that it belongs to.
     pub fn record(&self, game: GameId) -> Result<Option<(EventId, Record)>> {
         let Some((event, summary)) = self.event_of(game)?.zip(self.as_played(game)?) else { return Ok(None) };
-        let query = "SELECT transcript, stderr, flag FROM evidence WHERE game = ? ORDER BY seat";
-        let evidence = self.rows(query, [game], |row| {
-            row.try_into().map(|(transcript, stderr, flag)| Evidence { transcript, stderr, flag })
-        })?;
         Ok(Some((
             event,
             Record {
@@ -158,7 +170,7 @@ impl Store {
                 started: self.started(game)?,
                 plays: self.plays(game)?,
                 asked: Vec::new(),
-                evidence,
+                evidence: self.evidence(game)?,
             },
         )))
     }

@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+/// The room that a log takes at its first bytes, so that it seldom has to grow.
+const FIRST_CAPACITY: usize = 2048;
+
 /// Keeps the first and last halves of its limit, and counts what falls between.
 #[derive(Clone, Debug)]
 pub struct CappedLog {
@@ -17,8 +20,20 @@ impl CappedLog {
         Self { half: limit / 2, head: Vec::new(), tail: VecDeque::new(), cut: 0 }
     }
 
+    #[inline]
     pub fn push(&mut self, bytes: &[u8]) {
+        if self.head.len() + bytes.len() <= self.head.capacity().min(self.half) {
+            self.head.extend_from_slice(bytes);
+        } else {
+            self.grow_or_cut(bytes);
+        }
+    }
+
+    #[cold]
+    fn grow_or_cut(&mut self, bytes: &[u8]) {
         let (first, rest) = bytes.split_at(bytes.len().min(self.half - self.head.len()));
+        let capacity = (self.head.len() + first.len()).next_power_of_two().max(FIRST_CAPACITY).min(self.half);
+        self.head.reserve_exact(capacity - self.head.len());
         self.head.extend_from_slice(first);
         if rest.is_empty() {
             return;

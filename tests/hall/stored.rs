@@ -10,10 +10,11 @@ const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/form
 const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2");
 const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-3");
 const FORMAT_4: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-4");
-const FORMAT_5: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-5");
-const DATABASE: &str = "matchhall-data/matchhall.db";
+pub const FORMAT_5: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-5");
+const FORMAT_6: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-6");
+pub const DATABASE: &str = "matchhall-data/matchhall.db";
 
-fn room_with(fixture: &str) -> Room {
+pub fn room_with(fixture: &str) -> Room {
     let room = Room::new();
     room.write(DATABASE, fs::read(format!("{fixture}/matchhall.db")).unwrap());
     room
@@ -126,6 +127,29 @@ fn a_folder_of_format_5_opens_whole_and_counts_only_the_versions_that_play() {
     let room = assert_opens_whole(FORMAT_5, 4);
     assert_eq!(room.run("report --json --event-id 1").ok().games().len(), 174);
     assert_says(room.run("report --event-id 1").ok().stdout, &["76 games"]);
+}
+
+#[test]
+fn a_folder_of_format_6_opens_whole() {
+    assert_opens_whole(FORMAT_6, 5);
+}
+
+#[test]
+fn a_folder_of_each_older_format_takes_packed_games_and_keeps_its_own() {
+    for fixture in [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5] {
+        let room = room_with(fixture);
+        let old = room.run("report --json --game-id 1").ok().stdout;
+        room.agent("ann", "");
+        let id = room.run("referee ./ann bot:random -b 5 --json").ok().only_game()["id"].clone();
+        assert_says(room.run(&format!("report --game-id {id}")).ok().stdout, &["> genmove black"]);
+        assert_eq!(room.run("report --json --game-id 1").ok().stdout, old);
+        let database = rusqlite::Connection::open(room.path(DATABASE)).unwrap();
+        let query = format!(
+            "SELECT typeof(plays) || typeof(transcript) || quick_check
+             FROM plays JOIN evidence USING (game), pragma_quick_check WHERE game = {id} AND seat = 0"
+        );
+        assert_eq!(database.query_row(&query, [], |row| row.get::<_, String>(0)).unwrap(), "blobblobok");
+    }
 }
 
 #[test]

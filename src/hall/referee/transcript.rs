@@ -46,7 +46,6 @@ impl VerboseOutput {
 /// is a note.
 pub struct Transcript {
     log: Arc<Mutex<CappedLog>>,
-    line: Vec<u8>,
     hall_clock: HallClock,
     started: Moment,
     /// Who else hears each line, and under what name.
@@ -63,17 +62,33 @@ impl Transcript {
         hall_clock: HallClock,
         echo: Option<(VerboseOutput, String)>,
     ) -> Self {
-        Self { log, line: Vec::new(), started: hall_clock.now(), hall_clock, echo }
+        Self { log, started: hall_clock.now(), hall_clock, echo }
     }
 
     pub(super) async fn sent(&mut self, text: &str) {
-        let (now, lines) = (self.hall_clock.now(), memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        let summary = self.keep_sent(text);
+        if self.echo.is_some() {
+            for line in summary.as_deref().unwrap_or(text).split('\n') {
+                Box::pin(self.echo('>', line)).await;
+            }
+        }
+    }
+
+    /// Returns the line that was kept in place of a prompt with too many lines.
+    fn keep_sent(&self, text: &str) -> Option<String> {
+        let (now, mut breaks) = (self.hall_clock.now(), memchr_iter(b'\n', text.as_bytes()));
+        let (mut ends, mut lines) = ([text.len(); LINES_KEPT], 1);
+        for end in breaks.by_ref().take(LINES_KEPT) {
+            (ends[lines - 1], lines) = (end, lines + 1);
+        }
         if lines > LINES_KEPT {
             let first = text.lines().next().unwrap_or_default();
-            return self.add('>', &format!("{first} [and {}]", count(lines - 1, "more line"))).await;
+            let summary = format!("{first} [and {}]", count(LINES_KEPT + breaks.count(), "more line"));
+            self.write(now, '>', &[&summary]);
+            return Some(summary);
         }
         let mut start = 0;
-        for end in memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        for &end in &ends[..lines] {
             let line = &text[std::mem::replace(&mut start, end + 1)..end];
             // A list of all the moves so far, sent before each move, would soon fill the transcript.
             if lines > 1 && line.len() > 3 * ENDS_KEPT {
@@ -83,8 +98,8 @@ impl Transcript {
             } else {
                 self.write(now, '>', &[line]);
             }
-            self.echo('>', line).await;
         }
+        None
     }
 
     /// Shows a line that is not kept.
@@ -100,31 +115,32 @@ impl Transcript {
     }
 
     pub(super) async fn heard(&mut self, text: &str) {
-        self.add('<', text).await;
+        self.keep_heard(text);
+        if self.echo.is_some() {
+            Box::pin(self.echo('<', text)).await;
+        }
     }
 
     pub(super) async fn note(&mut self, text: &str) {
-        self.add('#', text).await;
-    }
-
-    async fn add(&mut self, mark: char, text: &str) {
-        self.write(self.hall_clock.now(), mark, &[text]);
-        self.echo(mark, text).await;
+        self.write(self.hall_clock.now(), '#', &[text]);
+        self.echo('#', text).await;
     }
 
     /// This runs several times for each move, so it does without `format!`.
-    fn write(&mut self, at: Moment, mark: char, parts: &[&str]) {
+    fn write(&self, at: Moment, mark: char, parts: &[&str]) {
         let time = at - self.started;
         let digit = |unit: u32| b'0' + (time.subsec_millis() / unit % 10) as u8;
-        self.line.clear();
-        self.line.extend(itoa::Buffer::new().format(time.as_secs()).as_bytes());
-        self.line.extend([b'.', digit(100), digit(10), digit(1), b' ', mark as u8, b' ']);
-        parts.iter().for_each(|part| self.line.extend(part.as_bytes()));
-        self.line.push(b'\n');
-        lock(&self.log).push(&self.line);
+        let mut log = lock(&self.log);
+        match time.as_secs() {
+            seconds @ ..10 => log.push(&[b'0' + seconds as u8]),
+            seconds => log.push(itoa::Buffer::new().format(seconds).as_bytes()),
+        }
+        log.push(&[b'.', digit(100), digit(10), digit(1), b' ', mark as u8, b' ']);
+        parts.iter().for_each(|part| log.push(part.as_bytes()));
+        log.push(b"\n");
     }
 
-    pub(super) fn close(mut self, AgentReport { stderr, notes, flag, .. }: AgentReport) -> Evidence {
+    pub(super) fn close(self, AgentReport { stderr, notes, flag, .. }: AgentReport) -> Evidence {
         let started = self.started;
         for (at, note) in notes.into_iter().filter(|(at, _)| *at >= started) {
             self.write(at, '#', &["link: ", &note]);

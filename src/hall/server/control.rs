@@ -18,11 +18,11 @@ use crate::hall::event::{Amendment, OrganiserCommand, Status};
 use crate::net::Connection;
 use crate::net::listener::{listen, serve_each};
 use crate::net::wire::{LINE_LIMIT, SERVER_LINE_LIMIT};
-use crate::store::{LaterRounds, NewResult, SharedStore};
+use crate::store::{LaterRounds, NewResult};
 use crate::tournament::{EventId, GameId};
 use crate::util::os::private_file;
 use crate::util::secret;
-use crate::util::text::{count, one_line};
+use crate::util::text::one_line;
 
 const ADDRESS_FILE: &str = "control.json";
 const ADDRESS_LIMIT: u64 = 1024;
@@ -83,7 +83,7 @@ pub enum StoreCommand {
         #[serde(default)]
         bracket: BracketChoice,
     },
-    /// Drop old transcripts and standard error. Results and moves stay
+    /// Drop old transcripts and standard error, and shrink the data folder. Results and moves stay
     Prune {
         /// Of the games that started more than so many days ago
         #[arg(long, value_name = "DAYS", value_parser = parse_days)]
@@ -123,20 +123,6 @@ impl StoreCommand {
             _ => LaterRounds::Keep,
         };
         Ok(Amendment::Game { game, ruling, reason: one_line(&reason, REASON_LIMIT), later })
-    }
-}
-
-pub(super) async fn prune(store: &SharedStore, before: SystemTime) -> Reply {
-    let (mut after, mut pruned) = (0, 0);
-    loop {
-        let games = match store.with(move |store| store.prune_some(before, after)).await {
-            Ok(games) => games,
-            Err(error) => return Reply::Error(error.to_string()),
-        };
-        let Some(&last) = games.last() else {
-            return Reply::Done(format!("pruned the transcripts of {}", count(pruned, "game")));
-        };
-        (after, pruned) = (last, pruned + games.len());
     }
 }
 

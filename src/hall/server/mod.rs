@@ -10,6 +10,7 @@ mod keyring;
 mod page_events;
 mod page_tokens;
 mod port;
+mod prune;
 mod roster;
 mod roster_columns;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::RunnerEntry;
 use super::amending::amend;
 use super::control::{Asking, Command, Reply, Request};
+use super::prune::prune;
 use crate::hall::event::{Amendment, EventCommand, EventHandle, EventSettings, OrganiserCommand};
 use crate::store::SharedStore;
 
@@ -61,7 +62,7 @@ pub(super) async fn steer(
     match (command, chosen) {
         (Command::StoreCommand(command), _) => match command.amendment() {
             Ok(amendment) => amend(amendment, &store, &entries).await,
-            Err(before) => super::control::prune(&store, before).await,
+            Err(before) => prune(&store, before).await,
         },
         (Command::OrganiserCommand(OrganiserCommand::Withdraw { name }), _)
             if event_id.is_some() || has_no_runner =>

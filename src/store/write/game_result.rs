@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use rusqlite::{Transaction, params};
 
 use crate::game::SeatResult;
+use crate::store::packing::{PackedPlays, PackedText};
 use crate::store::versions::mark_if_superseded;
 use crate::store::{CorrectedResult, EventId, Result, to_millis};
 use crate::tournament::{Effort, Evidence, GameId, Record, Summary};
@@ -27,7 +28,7 @@ pub fn insert_game_result(transaction: &Transaction<'_>, event: EventId, record:
         ])?;
     transaction
         .prepare_cached("INSERT INTO plays (game, plays) VALUES (?, ?)")?
-        .execute(params![id, serde_json::to_string(&record.plays)?])?;
+        .execute(params![id, PackedPlays(&record.plays)])?;
     let mut insert_seat =
         transaction.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     let mut insert_evidence = transaction.prepare_cached(
@@ -55,7 +56,7 @@ pub fn insert_game_result(transaction: &Transaction<'_>, event: EventId, record:
             version,
             own_limit,
         ))?;
-        insert_evidence.execute((id, seat, flag, transcript, stderr))?;
+        insert_evidence.execute((id, seat, flag, PackedText(transcript), PackedText(stderr)))?;
     }
     mark_if_superseded(transaction, *id)
 }
