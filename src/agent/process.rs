@@ -13,7 +13,7 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::oneshot;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -23,12 +23,16 @@ use super::connection::{AGENT_LINE_LIMIT, AgentError, STDERR_LIMIT};
 use super::timeout::Pipe;
 use crate::util::capped_log::CappedLog;
 use crate::util::lines::LineCodec;
+use crate::util::movable::Movable;
+use crate::util::short_text::ShortText;
 use crate::util::{lock, os};
 
 /// How long an agent has to exit after its input is closed, and then after it is asked to stop.
 const EXIT_WAITS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
 /// How long to wait for the exit after a pipe has closed, or for the last output after an exit.
 const CLOSING_WAIT: Duration = Duration::from_millis(250);
+/// Another thread may see an exit before this one has seen the last output. Any timer makes this thread look first.
+const AFTER_EXIT: Duration = Duration::from_millis(1);
 /// While an agent has input to read, the pause before the next look is this fraction of the wait so far.
 const READ_POLLS: u32 = 64;
 /// The shortest and the longest of those pauses.
@@ -150,6 +154,7 @@ pub struct Child {
     pub log: Log,
     /// Looked at during every wait for a line, which is cheapest with this kind of channel.
     exit: MaybeDone<oneshot::Receiver<Exit>>,
+    after_exit: Option<Pin<Box<Sleep>>>,
     is_gone: CancellationToken,
     _stop_when_dropped: oneshot::Sender<()>,
 }
@@ -192,11 +197,16 @@ impl Child {
             drop(gone_when_dropped);
         });
         let (log, exit) = (log.clone(), maybe_done(exit));
-        Ok((Self { process_control, log, exit, is_gone, _stop_when_dropped }, stdin, stdout))
+        Ok((
+            Self { process_control, log, exit, after_exit: None, is_gone, _stop_when_dropped },
+            stdin,
+            stdout,
+        ))
     }
 
     pub async fn exit(&mut self) -> Exit {
         (&mut self.exit).await;
+        self.after_exit.get_or_insert_with(|| Box::pin(sleep(AFTER_EXIT))).await;
         let exit = Pin::new(&mut self.exit).output_mut().and_then(|exit| exit.clone().ok());
         exit.unwrap_or_else(|| Exit { how: "was stopped".to_owned(), is_success: false })
     }
@@ -229,7 +239,7 @@ impl Child {
 /// An agent on standard input and output.
 pub struct ProcessPipe {
     stdin: ChildStdin,
-    stdout: FramedRead<ChildStdout, LineCodec>,
+    stdout: FramedRead<Movable<ChildStdout>, LineCodec>,
     child: Child,
     outgoing: Vec<u8>,
     /// Dropped when the agent first reads or writes, to let the next process start.
@@ -241,7 +251,7 @@ impl ProcessPipe {
         (child, stdin, stdout): (Child, ChildStdin, ChildStdout),
         starting: oneshot::Sender<()>,
     ) -> Self {
-        let stdout = FramedRead::new(stdout, LineCodec::new(AGENT_LINE_LIMIT));
+        let stdout = FramedRead::new(Movable::new(stdout, os::reopen_pipe), LineCodec::new(AGENT_LINE_LIMIT));
         Self { stdin, stdout, child, outgoing: Vec::new(), starting: Some(starting) }
     }
 }
@@ -259,17 +269,23 @@ impl Pipe for ProcessPipe {
         }
     }
 
-    async fn receive(&mut self) -> Result<String, AgentError> {
+    async fn receive(&mut self) -> Result<ShortText, AgentError> {
         let line = tokio::select! {
             biased;
             line = self.stdout.next() => line,
             exit = self.child.exited() => return Err(exit),
         };
         self.starting = None;
-        match line {
-            Some(Ok(line)) => Ok(line.text),
-            _ => Err(self.child.explain("closed its standard output").await),
+        let Some(Ok(line)) = line else { return Err(self.child.explain("closed its standard output").await) };
+        // GTP ends each reply with a blank line, which is not worth a call of its own.
+        if self.stdout.read_buffer()[..] == *b"\n" {
+            self.stdout.read_buffer_mut().clear();
         }
+        Ok(line.text().into())
+    }
+
+    fn is_silent(&self) -> bool {
+        self.stdout.read_buffer().is_empty() && os::is_known_empty(self.stdout.get_ref().get_ref())
     }
 
     async fn ready(&mut self) -> Result<(), AgentError> {

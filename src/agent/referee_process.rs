@@ -14,6 +14,8 @@ use super::command::{SearchPath, command_line};
 use super::process::{Child, Log};
 use super::program::Program;
 use crate::util::lines::LineCodec;
+use crate::util::movable::Movable;
+use crate::util::os;
 use crate::util::text::quote;
 
 /// An answer holds every seat's view, picture and legal moves, so it may be longer than an agent's line.
@@ -25,7 +27,7 @@ pub type Launch = Arc<dyn Fn() -> std::process::Command + Send + Sync>;
 /// Its errors follow the words "the referee".
 pub struct RefereeProcess {
     stdin: ChildStdin,
-    stdout: FramedRead<ChildStdout, LineCodec>,
+    stdout: FramedRead<Movable<ChildStdout>, LineCodec>,
     child: Child,
     log: Log,
 }
@@ -47,13 +49,14 @@ impl RefereeProcess {
         let log = Log::new();
         let (child, stdin, stdout) = Child::spawn(launch().into(), &log, &TaskTracker::new())
             .map_err(|error| format!("could not be started: {error}"))?;
+        let stdout = Movable::new(stdout, os::reopen_pipe);
         Ok(Self { stdin, stdout: FramedRead::new(stdout, LineCodec::new(LINE_LIMIT_MIB << 20)), child, log })
     }
 
     /// Sends a line and awaits one, for as long as that takes.
     pub async fn ask(&mut self, question: &str) -> Result<String, String> {
         if let Some(Some(Ok(line))) = unconstrained(self.stdout.next()).now_or_never() {
-            return Err(format!("said {} unasked; expected one line for each", quote(&line.text)));
+            return Err(format!("said {} unasked; expected one line for each", quote(&line.text())));
         }
         if self.stdin.write_all(format!("{question}\n").as_bytes()).await.is_err() {
             return Err(self.child.explain("closed its standard input").await.to_string());
@@ -65,7 +68,7 @@ impl RefereeProcess {
         };
         match line {
             Some(Ok(line)) if line.cut => Err(format!("wrote a line of more than {LINE_LIMIT_MIB} MiB")),
-            Some(Ok(line)) => Ok(line.text),
+            Some(Ok(line)) => Ok(line.text().into_owned()),
             _ => Err(self.child.explain("closed its standard output").await.to_string()),
         }
     }

@@ -85,13 +85,15 @@ fn explain(error: &anyhow::Error) -> String {
 
 /// Runs a command to its exit status.
 ///
-/// One thread does all the refereeing. That work is a few system calls for each move, and handing
-/// it between threads would cost more than doing it.
+/// A move is a few system calls, and handing it between threads would cost more than making it. So the runtime has one
+/// thread, and under load `util::threads` gives whole games to others.
 fn run(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     crate::util::os::raise_open_file_limit();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(command);
+        #[cfg(feature = "server")]
+        crate::util::threads::stop_all();
         // Drops every task, which kills what is left of the agents, but does not wait for a
         // thread that is reading the terminal.
         runtime.shutdown_timeout(std::time::Duration::from_millis(200));

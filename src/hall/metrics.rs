@@ -11,10 +11,11 @@ use prometheus_client::registry::Registry;
 
 use crate::tournament::Record;
 use crate::util::lock;
+use crate::util::threads::Threads;
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Metrics {
     games: Family<Labels<2>, Counter>,
     voids: Family<Labels<1>, Counter>,
@@ -23,14 +24,25 @@ pub struct Metrics {
     connected: Family<Labels<1>, Gauge>,
     /// The events that cannot store their games.
     stalled: Arc<Mutex<BTreeSet<String>>>,
-    tasks: Gauge,
+    threads: Threads,
 }
 
 fn of(event: &str) -> Labels<1> {
     [("event", event.to_owned())]
 }
 
+fn gauge(value: usize) -> Gauge {
+    let gauge = Gauge::default();
+    gauge.set(value as i64);
+    gauge
+}
+
 impl Metrics {
+    pub fn new(threads: Threads) -> Self {
+        let (games, voids, flags, in_play, connected, stalled) = Default::default();
+        Self { games, voids, flags, in_play, connected, stalled, threads }
+    }
+
     pub fn count_game(&self, event: &str, record: &Record) {
         let labels = [("event", event.to_owned()), ("reason", record.summary.outcome.reason.to_string())];
         self.games.get_or_create(&labels).inc();
@@ -44,7 +56,6 @@ impl Metrics {
     }
 
     pub fn observe(&self, event: &str, in_play: usize, connected: usize, is_stalled: bool) {
-        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         let labels = of(event);
         self.in_play.get_or_create(&labels).set(in_play as i64);
         self.connected.get_or_create(&labels).set(connected as i64);
@@ -58,8 +69,8 @@ impl Metrics {
 
     /// In the OpenMetrics text format.
     pub fn render(&self) -> String {
-        let (mut registry, stalled) = (Registry::with_prefix("matchhall"), <Gauge>::default());
-        stalled.set((!self.is_healthy()).into());
+        let (mut registry, stalled) =
+            (Registry::with_prefix("matchhall"), gauge((!self.is_healthy()).into()));
         registry.register("games", "Games stored, by how they ended", self.games.clone());
         registry.register(
             "void_games",
@@ -69,7 +80,8 @@ impl Metrics {
         registry.register("suspicious_clocks", "Seats whose reported times were flagged", self.flags.clone());
         registry.register("games_in_play", "Games being played", self.in_play.clone());
         registry.register("entrants_connected", "Entrants with a live connection", self.connected.clone());
-        registry.register("tasks", "Tasks alive on the refereeing thread", self.tasks.clone());
+        registry.register("threads", "Threads that referee", gauge(self.threads.count()));
+        registry.register("tasks", "Tasks alive on those threads", gauge(self.threads.tasks()));
         registry.register("store_stalled", "1 while games cannot be stored", stalled);
         let mut text = String::new();
         let _infallible = encode(&mut text, &registry);

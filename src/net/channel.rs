@@ -9,10 +9,11 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
-use tokio_util::bytes::Bytes;
+use tokio_util::bytes::{Bytes, BytesMut};
 
 use super::connection::{Connection, Lost, decode};
 use super::wire::Message;
+use crate::util::when_woken::WhenWoken;
 
 const TICK: Duration = Duration::from_secs(1);
 /// After this many silent ticks the connection is dead. Ticks are counted in place of time, so that a freeze at this
@@ -22,15 +23,23 @@ const DEAD_AFTER_TICKS: u32 = 6;
 const ACK_EVERY: usize = 64 * 1024;
 /// With this many bytes unconfirmed, the channel asks to be given no more.
 const BACKLOG_LIMIT: usize = 1 << 20;
+/// Short messages are kept together in buffers of this size, so that each needs no allocation of its own.
+const BUFFER_SIZE: usize = 4096;
+/// The longest text of such a message, and room for the rest of it.
+const SHORT_TEXT: usize = 64;
+const SHORT_MESSAGE: usize = 256;
 
 pub struct Channel {
     connection: Option<Connection>,
     unconfirmed: VecDeque<Bytes>,
+    /// What is left of the newest buffer of short messages.
+    buffer: BytesMut,
     confirmed: u64,
     backlog: usize,
     heard: u64,
     bytes_since_ack: usize,
     ticks: Interval,
+    when_ticked: WhenWoken,
     quiet_ticks: u32,
 }
 
@@ -41,11 +50,13 @@ impl Channel {
         Self {
             connection: None,
             unconfirmed: VecDeque::new(),
+            buffer: BytesMut::new(),
             confirmed: 0,
             backlog: 0,
             heard: 0,
             bytes_since_ack: 0,
             ticks,
+            when_ticked: WhenWoken::default(),
             quiet_ticks: 0,
         }
     }
@@ -75,7 +86,15 @@ impl Channel {
 
     /// Queues a message. It goes out while `next` is awaited.
     pub fn send(&mut self, message: &Message) {
-        let line = message.encode();
+        let line = match message {
+            Message::Line { text, .. } if text.len() <= SHORT_TEXT => {
+                if self.buffer.capacity() < SHORT_MESSAGE {
+                    self.buffer.reserve(BUFFER_SIZE);
+                }
+                message.encode_in(&mut self.buffer)
+            }
+            _ => message.encode(),
+        };
         if let Some(connection) = &mut self.connection {
             connection.share(&line);
         }
@@ -98,6 +117,7 @@ impl Channel {
             return self.poll_timeout(context).map(Err);
         };
         let line = line?;
+        let line = line.text();
         let message = decode(&line)?;
         self.quiet_ticks = 0;
         match message {
@@ -114,7 +134,7 @@ impl Channel {
 
     fn poll_timeout(&mut self, context: &mut Context<'_>) -> Poll<Lost> {
         while self.quiet_ticks < DEAD_AFTER_TICKS {
-            ready!(self.ticks.poll_tick(context));
+            ready!(self.when_ticked.poll(context, |context| self.ticks.poll_tick(context)));
             self.quiet_ticks += 1;
         }
         Poll::Ready(Lost::Dead(TICK * (DEAD_AFTER_TICKS - 1)))

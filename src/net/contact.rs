@@ -12,6 +12,7 @@ use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
 use crate::game::AgentSettings;
 use crate::util::lock;
 use crate::util::random::BotSeed;
+use crate::util::threads::ChosenThread;
 
 /// The default methods suit an entrant on this machine, which is always present and needs no messages.
 pub trait Contact: AgentFactory {
@@ -39,6 +40,9 @@ pub trait Contact: AgentFactory {
     fn warning(&self) -> Option<String> {
         None
     }
+
+    /// Moves its connection to the thread on which its next game is about to start.
+    fn follow(&self, _thread: &ChosenThread) {}
 
     /// Passes news to the entrant's client, if it has one.
     fn tell(&self, _news: Message) {}
@@ -78,11 +82,12 @@ impl Contact for Arc<Session> {
     }
 
     fn hold_waits(&self, is_held: bool) {
+        let mut health = lock(&self.health);
         if !is_held {
             self.hall_clock.release();
-        } else if self.is_in_outage() && !self.has_ended() {
+        } else if self.is_relay && health.is_in_outage(self.hall_clock.now()) && !self.has_ended() {
             // The time that the outage took to show is given back too.
-            self.hall_clock.hold_at(lock(&self.health).lose());
+            self.hall_clock.hold_at(health.lose());
         }
     }
 
@@ -95,6 +100,10 @@ impl Contact for Arc<Session> {
 
     fn warning(&self) -> Option<String> {
         self.warning.borrow().clone()
+    }
+
+    fn follow(&self, thread: &ChosenThread) {
+        self.move_to(thread);
     }
 
     fn tell(&self, news: Message) {

@@ -1,12 +1,15 @@
 //! The server's side of one client. A task owns the connection, and routes each line to its game.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::future::poll_fn;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::Poll;
 use std::time::Duration;
 
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
-use tokio::time::{MissedTickBehavior, interval};
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
 use tokio_util::task::TaskTracker;
 
 use super::connection::Lost;
@@ -21,6 +24,8 @@ use crate::games::GameSpec;
 use crate::util::capped_log::CappedLog;
 use crate::util::hall_clock::{HallClock, Moment};
 use crate::util::text::{one_line, seconds};
+use crate::util::threads::ChosenThread;
+use crate::util::when_woken::WhenWoken;
 use crate::util::{lock, secret};
 
 const PING_EVERY: Duration = Duration::from_secs(1);
@@ -52,6 +57,8 @@ pub(super) enum SessionCommand {
     Open(RunId, mpsc::Sender<Message>),
     Close(RunId),
     Send(Message),
+    /// The task goes on with this runtime, and its socket follows.
+    Move(Handle),
 }
 
 /// These must get through even when the queue of ordinary commands is full.
@@ -77,6 +84,8 @@ pub struct Session {
     /// How its agent failed before its first game, until it says something.
     pub(super) warning: watch::Sender<Option<String>>,
     last_run: AtomicU64,
+    /// The number of the thread that its task was last sent to.
+    thread: AtomicUsize,
 }
 
 impl Session {
@@ -120,8 +129,11 @@ impl Session {
             pinged: None,
             answered_at: hall_clock.hall_time(),
             lost_at: None,
+            next_tick: Instant::now(),
+            have_games_caught_up: false,
+            tasks: tasks.clone(),
         };
-        tasks.spawn(task.run(command_queue, urgent_queue));
+        task.spawn(&Handle::current(), command_queue, urgent_queue);
         let last_run = AtomicU64::new(0);
         Arc::new(Self {
             id,
@@ -137,7 +149,17 @@ impl Session {
             connected,
             warning,
             last_run,
+            thread: AtomicUsize::new(0),
         })
+    }
+
+    /// Sends the task to the thread of its newest game, so that no line of that game passes between threads.
+    pub(super) fn move_to(&self, thread: &ChosenThread) {
+        if self.thread.load(Ordering::Relaxed) != thread.number
+            && self.commands.try_send(SessionCommand::Move(thread.runtime.clone())).is_ok()
+        {
+            self.thread.store(thread.number, Ordering::Relaxed);
+        }
     }
 
     /// Continues on a new connection. If the session has ended, the arrival is handed back.
@@ -218,22 +240,43 @@ struct SessionTask {
     /// When the last ping was answered, in the hall's time.
     answered_at: Moment,
     lost_at: Option<Moment>,
+    next_tick: Instant,
+    /// Whether every game has had a turn to empty its mailbox since the last message to or from a game.
+    have_games_caught_up: bool,
+    tasks: TaskTracker,
 }
 
 impl SessionTask {
+    fn spawn(
+        self,
+        runtime: &Handle,
+        commands: mpsc::Receiver<SessionCommand>,
+        urgent: mpsc::Receiver<Urgent>,
+    ) {
+        self.tasks.clone().spawn_on(self.run(commands, urgent), runtime);
+    }
+
     async fn run(mut self, mut commands: mpsc::Receiver<SessionCommand>, mut urgent: mpsc::Receiver<Urgent>) {
-        let mut ticks = interval(PING_EVERY);
+        let (mut ticks, mut when_woken) = (interval_at(self.next_tick, PING_EVERY), WhenWoken::default());
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let last_message = loop {
+            let urgent_or_tick = poll_fn(|context| {
+                when_woken.poll(context, |context| match urgent.poll_recv(context) {
+                    Poll::Ready(command) => Poll::Ready(Some(command.unwrap_or(Urgent::End(None)))),
+                    Poll::Pending => ticks.poll_tick(context).map(|_| None),
+                })
+            });
             tokio::select! {
                 biased;
-                Some(command) = commands.recv(), if self.peer.has_room() => self.handle(command),
-                command = urgent.recv() => match command {
+                Some(command) = commands.recv(), if self.peer.has_room() => match command {
+                    SessionCommand::Move(runtime) => return self.spawn(&runtime, commands, urgent),
+                    command => self.handle(command),
+                },
+                command = urgent_or_tick => match command {
                     Some(Urgent::Resume(arrival)) => self.resume(*arrival),
                     Some(Urgent::End(last)) => break last,
-                    None => break None,
+                    None => self.tick(),
                 },
-                _ = ticks.tick() => self.tick(),
                 heard = self.peer.next() => match heard {
                     Ok(Message::Bye) => break None,
                     Ok(message) => self.receive(message).await,
@@ -248,8 +291,17 @@ impl SessionTask {
                 },
             }
         };
-        drop((commands, urgent));
-        self.hall_clock.release();
+        // The session counts as ended before any game can find that out.
+        drop(urgent);
+        // Another thread may have queued news, such as the standings, between the last look and the order to end.
+        commands.close();
+        while self.peer.has_room()
+            && let Ok(command) = commands.try_recv()
+        {
+            self.handle(command);
+        }
+        drop(commands);
+        drop(self.release_clock());
         self.mailboxes.clear();
         self.is_connected.send_replace(false);
         if let Some(last) = last_message {
@@ -259,6 +311,7 @@ impl SessionTask {
     }
 
     fn handle(&mut self, command: SessionCommand) {
+        self.have_games_caught_up = false;
         match command {
             SessionCommand::Open(run, mailbox) => {
                 self.mailboxes.insert(run, mailbox);
@@ -270,13 +323,16 @@ impl SessionTask {
                 self.peer.send(Message::Stop { run });
             }
             SessionCommand::Send(message) => self.peer.send(message),
+            SessionCommand::Move(_) => {}
         }
     }
 
     async fn receive(&mut self, mut message: Message) {
         let (run, room_needed) = match &mut message {
             Message::Line { run, text, .. } => {
-                cut(text, AGENT_LINE_LIMIT);
+                if text.len() > AGENT_LINE_LIMIT {
+                    *text = text[..text.floor_char_boundary(AGENT_LINE_LIMIT)].into();
+                }
                 self.warning.send_if_modified(|warning| warning.take().is_some());
                 (run.unwrap_or(self.newest_run), MAILBOX_RESERVE + 1)
             }
@@ -308,16 +364,28 @@ impl SessionTask {
         if mailbox.capacity() < room_needed {
             // A game that is listening empties its mailbox now. If not, the line is out of turn.
             tokio::task::yield_now().await;
+            // The game may be on another thread, if the client has several at once.
+            if mailbox.capacity() < room_needed && !std::mem::replace(&mut self.have_games_caught_up, true) {
+                Box::pin(self.hall_clock.let_threads_catch_up()).await;
+            }
         }
         if mailbox.capacity() >= room_needed {
+            self.have_games_caught_up = false;
             let _game_over = mailbox.try_send(message);
         }
     }
 
-    fn note_contact(&mut self, pinged: Moment) {
+    /// The event's runner holds the clock under the same lock, so it cannot act on what is no longer so.
+    fn release_clock(&self) -> MutexGuard<'_, ConnectionHealth> {
+        let health = lock(&self.health);
         self.hall_clock.release();
-        let (mut health, now) = (lock(&self.health), self.hall_clock.hall_time());
+        health
+    }
+
+    fn note_contact(&mut self, pinged: Moment) {
+        let now = self.hall_clock.hall_time();
         let silence = now - std::mem::replace(&mut self.answered_at, now);
+        let mut health = self.release_clock();
         if health.contact(pinged, self.hall_clock.now()) {
             health.note(now, format!("the link answers again after {}", seconds(silence)));
         }
@@ -330,6 +398,7 @@ impl SessionTask {
     }
 
     fn tick(&mut self) {
+        self.next_tick = Instant::now() + PING_EVERY;
         let (Peer::Relay(channel), now) = (&mut self.peer, self.hall_clock.now()) else { return };
         match self.lost_at {
             Some(lost_at) if now - lost_at >= self.reconnect => self.mailboxes.clear(),

@@ -1,16 +1,20 @@
 //! The hall's own time, which stands still while the hall does.
 //!
 //! A task ticks ten times a second. A late tick means that this process was frozen or overloaded, so the time before it
-//! hardly counts. Every limit is measured in this time, so that nobody forfeits because we stalled.
+//! hardly counts. A tick waits for every thread that referees, and so is late if any of them is. Every limit is measured
+//! in this time, so that nobody forfeits because we stalled.
 
 use std::ops::{Add, Sub};
 use std::pin::{Pin, pin};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use futures::future::{Either, poll_immediate, select};
-use tokio::task::unconstrained;
-use tokio::time::{Instant, Sleep, sleep};
+use futures::future::{Either, join_all, poll_immediate, select};
+use tokio::runtime::Handle;
+use tokio::task::{unconstrained, yield_now};
+use tokio::time::{Instant, Sleep, sleep, sleep_until};
 
 use super::lock;
 
@@ -40,21 +44,65 @@ impl Sub for Moment {
     }
 }
 
+/// Every move reads this, on any thread, so it has no lock. Its times are in nanoseconds.
 #[derive(Debug)]
 struct Tick {
-    real: Instant,
-    hall: Moment,
+    started: Instant,
+    /// The hall's time at the last tick. It has the bit `STALLED` once anyone has found the next tick to be late.
+    last: AtomicU64,
+    /// How much real time has been left out so far.
+    left_out: AtomicU64,
+    /// The threads that referee. It is empty while there is only one.
+    threads: Mutex<Vec<Handle>>,
+}
+
+const STALLED: u64 = 1 << 63;
+
+fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos() as u64
 }
 
 impl Tick {
-    fn tick(&mut self) {
-        let real = Instant::now();
-        *self = Self { real, hall: self.hall_time_at(real) };
+    fn tick(&self) {
+        self.last.update(SeqCst, SeqCst, |last| {
+            self.time_if_not_stalled(last).unwrap_or_else(|| {
+                let now = Self::time_in_stall(last);
+                self.left_out.store(nanoseconds(self.started.elapsed()).saturating_sub(now), SeqCst);
+                now
+            })
+        });
     }
 
-    fn hall_time_at(&self, real: Instant) -> Moment {
-        let gap = real - self.real;
-        self.hall + if gap > LATEST_TICK { STALLED_TICK } else { gap }
+    fn hall_time(&self) -> u64 {
+        loop {
+            let last = self.last.load(SeqCst);
+            if let Some(now) = self.time_if_not_stalled(last) {
+                return now;
+            }
+            // The mark keeps a tick that is under way from counting the time that this reading leaves out.
+            if last & STALLED != 0 || self.last.compare_exchange(last, last | STALLED, SeqCst, SeqCst).is_ok()
+            {
+                return Self::time_in_stall(last);
+            }
+        }
+    }
+
+    fn time_if_not_stalled(&self, last: u64) -> Option<u64> {
+        let left_out = self.left_out.load(SeqCst);
+        let now = nanoseconds(self.started.elapsed()).saturating_sub(left_out);
+        (last & STALLED == 0 && now <= last + nanoseconds(LATEST_TICK)).then_some(now)
+    }
+
+    fn time_in_stall(last: u64) -> u64 {
+        (last & !STALLED) + nanoseconds(STALLED_TICK)
+    }
+
+    /// Starts a task on each thread that referees. The result waits for them all.
+    fn on_each_thread<F>(&self, task: impl Fn() -> F) -> impl Future
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        join_all(lock(&self.threads).iter().map(|thread| thread.spawn(task())))
     }
 }
 
@@ -67,22 +115,37 @@ struct Hold {
 
 #[derive(Clone, Debug)]
 pub struct HallClock {
-    tick: Arc<Mutex<Tick>>,
+    tick: Arc<Tick>,
     hold: Option<Arc<Mutex<Hold>>>,
 }
 
 impl HallClock {
     /// Starts ticking on the current runtime, until the last clone is dropped.
     pub fn start() -> Self {
-        let tick = Arc::new(Mutex::new(Tick { real: Instant::now(), hall: Moment::default() }));
+        let (last, left_out, threads) = Default::default();
+        let tick = Arc::new(Tick { started: Instant::now(), last, left_out, threads });
         let (weak, hall_clock) = (Arc::downgrade(&tick), Self { tick, hold: None });
         tokio::spawn(async move {
-            while let Some(last) = weak.upgrade() {
-                lock(&last).tick();
-                sleep(TICK).await;
+            while let Some(tick) = weak.upgrade() {
+                tick.tick();
+                let next = Instant::now() + TICK;
+                // Each thread waits on a timer of its own.
+                let threads = tick.on_each_thread(|| async move { sleep_until(next).await });
+                sleep_until(next).await;
+                threads.await;
             }
         });
         hall_clock
+    }
+
+    /// From now on, the clock also stands still while the thread of this runtime does.
+    pub fn watch(&self, thread: Handle) {
+        lock(&self.tick.threads).push(thread);
+    }
+
+    /// Waits until every task that is ready, on any thread that referees, has had its turn.
+    pub async fn let_threads_catch_up(&self) {
+        self.tick.on_each_thread(yield_now).await;
     }
 
     /// A clock that runs with this one, but can be held by itself.
@@ -110,7 +173,7 @@ impl HallClock {
 
     /// The time as it would be if this clock had never been held.
     pub fn hall_time(&self) -> Moment {
-        lock(&self.tick).hall_time_at(Instant::now())
+        Moment(Duration::from_nanos(self.tick.hall_time()))
     }
 
     /// The result of `work`, or `None` if `deadline` comes first.

@@ -11,12 +11,17 @@ pub mod fuzz;
 pub mod hall_clock;
 pub mod in_range;
 pub mod lines;
+pub mod movable;
 pub mod os;
 pub mod random;
 pub mod resource_usage;
+pub mod short_text;
 pub mod text;
 #[cfg(feature = "server")]
 pub mod text_table;
+#[cfg(feature = "server")]
+pub mod threads;
+pub mod when_woken;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -35,7 +35,7 @@ fn kill(hall: Process) -> Vec<Value> {
 
 #[test]
 fn a_local_event_killed_after_game_14_of_40_resumes_unless_told_to_start_anew() {
-    for (flag, event_id) in [("-j 3", 1), ("--fresh", 2)] {
+    for (flag, event_id) in [("-j 3 --threads 3", 1), ("--fresh", 2)] {
         let room = Room::new();
         room.agent(
             "ann",
@@ -92,11 +92,12 @@ fn a_client_that_is_restarted_loses_only_the_game_that_it_was_playing() {
 }
 
 /// Kills a server at seeded moments, start-up included, while its clients stay up.
-fn kill_again_and_again(rounds: u64) {
+fn kill_again_and_again(rounds: u64, threads: usize) {
     let (room, port) = (Room::new(), free_port());
     room.agent_on_genmove("ann", "[ -e hurry ] || sleep 0.02");
     let (each, mut announced) = (rounds as usize * 6, Vec::new());
-    let command = format!("serve 3 {each} -b 2 --json --no-web --bind 127.0.0.1 -p {port}");
+    let command =
+        format!("serve 3 {each} -b 2 --json --no-web --bind 127.0.0.1 -p {port} --threads {threads}");
     let _clients = [(); 3].map(|()| room.client(port, "./ann --slots 2"));
     for round in 0..rounds {
         let mut server = room.start(&command);
@@ -112,13 +113,18 @@ fn kill_again_and_again(rounds: u64) {
 
 #[test]
 fn a_server_killed_at_any_moment_loses_and_doubles_nothing() {
-    kill_again_and_again(8);
+    kill_again_and_again(8, 1);
+}
+
+#[test]
+fn a_server_killed_while_several_threads_referee_loses_and_doubles_nothing() {
+    kill_again_and_again(8, 3);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn a_hundred_kills_lose_and_double_nothing() {
-    kill_again_and_again(100);
+    kill_again_and_again(100, 3);
 }
 
 #[test]

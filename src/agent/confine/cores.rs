@@ -1,12 +1,12 @@
 //! Assigns the machine's cores to agents.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::util::os;
 use crate::util::text::count;
+use crate::util::{lock, os};
 
 /// An agent holds a clone of its core, so the reference count says how many agents use it.
-pub struct Cores(Vec<Core>);
+pub struct Cores(Mutex<Vec<Core>>);
 
 #[derive(Clone)]
 pub struct Core(Arc<usize>);
@@ -20,12 +20,13 @@ impl Cores {
                 "--pin takes a core for each seat, and there are {cores} for {agents} at once; lower -j"
             ));
         }
-        Ok(Self(cores.into_iter().map(|number| Core(Arc::new(number))).collect()))
+        Ok(Self(Mutex::new(cores.into_iter().map(|number| Core(Arc::new(number))).collect())))
     }
 
     /// Takes the core with the fewest users. Low numbers go first, since high ones are often their hyperthreads.
     pub fn take(&self) -> Core {
-        self.0.iter().min_by_key(|core| Arc::strong_count(&core.0)).unwrap_or(&self.0[0]).clone()
+        let cores = lock(&self.0);
+        cores.iter().min_by_key(|core| Arc::strong_count(&core.0)).unwrap_or(&cores[0]).clone()
     }
 }
 

@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::agent::{AgentSpec, Load, NamedFile};
-use crate::cli::shared::args::{GameCount, Jobs, LocalGameArgs, RunArgs};
+use crate::cli::shared::args::{GameCount, Jobs, LocalGameArgs, RunArgs, ThreadArgs};
 use crate::cli::shared::config::Config;
 use crate::cli::shared::context::{CommandContext, NamedAgent};
 use crate::cli::shared::course_file::{self, AgentArgs, CommandLine, is_course_file};
@@ -52,6 +52,8 @@ pub struct Args {
     more: Option<GameCount>,
     #[command(flatten)]
     run: RunArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
     /// The address of the web page [default: loopback]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     bind: Option<IpAddr>,
@@ -116,6 +118,7 @@ pub async fn run(mut args: Args) -> Result<ExitCode> {
     }
 
     let mut context = CommandContext::open(&args.table.output, args.table.socket_options)?;
+    args.threads.apply(&context.contexts.threads);
     context.confine(confine, &agents, load, folder)?;
     let (launcher, data) = (context.launcher.clone(), context.folder.clone());
     let builds = build.prepare(&handed_in, &staff, plan.game_spec, &launcher, &data, args.run.fresh);

@@ -12,7 +12,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::agent::SocketOptions;
 use crate::arena::NextSetups;
 use crate::arena::term::{check_deadlines, check_withdrawals, note_first_starts};
-use crate::cli::shared::args::{GameArgs, GameCount, OutputArgs, RunArgs};
+use crate::cli::shared::args::{GameArgs, GameCount, OutputArgs, RunArgs, ThreadArgs};
 use crate::cli::shared::config::{Config, PaceArgs, Quorum, ServerArgs};
 use crate::cli::shared::context::CommandContext;
 use crate::cli::shared::course_file::CommandLine;
@@ -52,6 +52,8 @@ pub struct Args {
     pace: PaceArgs,
     #[command(flatten)]
     run: RunArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -193,6 +195,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let listener = listen(address, server.port.unwrap_or(DEFAULT_PORT), "-p")?;
     let output = OutputArgs { data: args.output.data.or(config.data.clone()), ..args.output };
     let mut context = CommandContext::open(&output, SocketOptions::default())?;
+    args.threads.apply(&context.contexts.threads);
     let next_setups = NextSetups::new(context.launcher.clone(), context.folder.clone());
     let (budget, budgets) = watch::channel(None);
     let referees = Referees::default();

@@ -21,6 +21,7 @@ use crate::util::exit::UsageError;
 pub use crate::util::files::DEFAULT_DATA;
 use crate::util::files::read_bytes;
 use crate::util::random::new_seed;
+use crate::util::threads::{THREAD_LIMIT, Threads};
 
 /// The limit that catches a hung agent when depth or nodes are to end each search.
 const UNTIMED: Limit = Limit::PerMove { time: Duration::from_secs(600) };
@@ -28,6 +29,7 @@ pub const FILES: Files = Files { bytes: read_bytes, is_file: Path::is_file };
 
 parsed_type!(pub GameCount(u32) = |text| parse_count(text, 1, 10_000_000).map(|games| games as u32));
 parsed_type!(pub Jobs(usize) = parse_jobs);
+parsed_type!(ThreadCount(usize) = |text| parse_count(text, 1, THREAD_LIMIT));
 parsed_type!(pub Seconds(Duration) = parse_seconds);
 parsed_type!(pub MoveLimit(Limit) = Limit::parse_time);
 parsed_type!(pub GameLimit(Limit) = Limit::parse_clock);
@@ -185,6 +187,25 @@ pub struct RunArgs {
     /// Only say how many games there are and how long they can take
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct ThreadArgs {
+    /// Referee on N threads, whatever the load [default: one, and up to one a core when it is busy]
+    #[arg(
+        long,
+        value_name = "N",
+        env = "MATCHHALL_THREADS",
+        hide_env_values = true,
+        allow_negative_numbers = true
+    )]
+    threads: Option<ThreadCount>,
+}
+
+impl ThreadArgs {
+    pub fn apply(&self, threads: &Threads) {
+        self.threads.iter().for_each(|count| threads.use_exactly(count.0));
+    }
 }
 
 #[derive(Args, Clone)]

@@ -11,6 +11,7 @@ use crate::hall::metrics::Metrics;
 use crate::report::{Console, Style};
 use crate::store::SharedStore;
 use crate::util::hall_clock::HallClock;
+use crate::util::threads::Threads;
 
 const ANNOUNCEMENT_LIMIT: usize = 1024;
 
@@ -18,6 +19,7 @@ const ANNOUNCEMENT_LIMIT: usize = 1024;
 pub struct EventContexts {
     pub store: SharedStore,
     pub hall_clock: HallClock,
+    pub threads: Threads,
     pub metrics: Metrics,
     pub live_games: LiveGames,
     pub as_json: bool,
@@ -29,8 +31,9 @@ pub struct EventContexts {
 
 impl EventContexts {
     pub fn new(store: SharedStore, hall_clock: HallClock, as_json: bool, folder: PathBuf) -> Self {
-        let (metrics, live_games, consoles) = Default::default();
-        Self { store, hall_clock, metrics, live_games, as_json, graded_by: None, folder, consoles }
+        let (threads, (live_games, consoles)) = (Threads::new(hall_clock.clone()), Default::default());
+        let metrics = Metrics::new(threads.clone());
+        Self { store, hall_clock, threads, metrics, live_games, as_json, graded_by: None, folder, consoles }
     }
 
     pub fn open(&self, style: Style, label: Option<String>) -> EventContext {
@@ -42,10 +45,11 @@ impl EventContexts {
 
     /// A context whose games are not printed.
     pub fn without_console(&self) -> EventContext {
-        let Self { store, hall_clock, metrics, live_games, .. } = self.clone();
+        let Self { store, hall_clock, threads, metrics, live_games, .. } = self.clone();
         EventContext {
             store,
             hall_clock,
+            threads,
             metrics,
             live_games,
             announcements: mpsc::channel(1).0,

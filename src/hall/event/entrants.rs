@@ -1,9 +1,11 @@
 //! The entrants of an event: their names, who is here, and the agents that they have running.
 
-use std::collections::{HashSet, VecDeque};
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::JoinRequest;
+use super::idle_agents::IdleAgents;
 use super::messages::EntrantStatus;
 use crate::hall::referee::Agent;
 use crate::net::Contact;
@@ -58,14 +60,12 @@ pub struct Entrants {
     members: Vec<Member>,
     /// Those who wait for the next event.
     queue: Vec<JoinRequest>,
-    /// Agents between games, longest idle first.
-    idle: VecDeque<Agent>,
-    idle_limit: usize,
+    idle: IdleAgents,
 }
 
 impl Entrants {
     pub fn new(idle_limit: usize) -> Self {
-        Self { members: Vec::new(), queue: Vec::new(), idle: VecDeque::new(), idle_limit }
+        Self { members: Vec::new(), queue: Vec::new(), idle: IdleAgents::new(idle_limit) }
     }
 
     /// Empties the list, and returns everyone who is still connected. House players join anew from the settings.
@@ -184,7 +184,7 @@ impl Entrants {
     /// Stops running a hosted entrant, which keeps its place.
     pub fn make_dormant(&mut self, id: EntrantId) {
         if let Some(old) = self.members[id].contact.take() {
-            self.idle.retain(|agent| !agent.is_kept_by(&*old));
+            self.idle.stop(&old);
         }
         self.set_presence(id, Presence::Dormant);
     }
@@ -217,7 +217,9 @@ impl Entrants {
 
     pub fn dismiss_all(&mut self, last: &Message) {
         self.contacts().for_each(|contact| contact.dismiss(last.clone()));
-        *self = Self::new(self.idle_limit);
+        self.members.clear();
+        self.queue.clear();
+        self.idle.clear();
     }
 
     /// Gives an applicant its old place back, or a new place if there is `room`.
@@ -259,7 +261,7 @@ impl Entrants {
             self.dismiss(id, "another client has taken over this entrant");
         }
         if let Some(old) = self.members[id].contact.replace(request.contact) {
-            self.idle.retain(|agent| !agent.is_kept_by(&*old));
+            self.idle.stop(&old);
         }
         self.members[id].slots = request.slots;
         self.set_presence(id, Presence::Here);
@@ -327,8 +329,12 @@ impl Entrants {
     }
 
     fn unique_name(&self, wanted: &str) -> String {
-        let taken: HashSet<&str> = self.members.iter().map(|member| member.entrant.name.as_str()).collect();
-        unique_name(wanted, |name| taken.contains(name))
+        let names = || self.members.iter().map(|member| member.entrant.name.as_str());
+        // The set pays only for one of several namesakes, who tries many names.
+        let taken = LazyCell::new(|| names().collect::<HashSet<_>>());
+        unique_name(wanted, |name| {
+            if name == wanted { names().any(|own| own == name) } else { taken.contains(name) }
+        })
     }
 
     /// Before the start, moves the entrants of these names to the front. Names that nobody has are
@@ -346,18 +352,14 @@ impl Entrants {
     /// Frees a place before the start, and returns the name that it had.
     pub fn remove(&mut self, id: EntrantId) -> String {
         let member = self.members.remove(id);
-        self.idle
-            .retain(|agent| !member.contact.as_ref().is_some_and(|contact| agent.is_kept_by(&**contact)));
+        member.contact.iter().for_each(|contact| self.idle.stop(contact));
         member.entrant.name
     }
 
     /// Keeps an agent for the entrant's next game, and stops the longest idle beyond the limit.
     pub fn keep(&mut self, id: EntrantId, agent: Agent) {
-        if self.contact(id).is_some_and(|contact| agent.is_kept_by(&**contact)) {
-            self.idle.push_back(agent);
-        }
-        if self.idle.len() > self.idle_limit {
-            self.idle.pop_front();
+        if let Some(contact) = &self.members[id].contact {
+            self.idle.keep(contact, agent);
         }
     }
 
@@ -366,7 +368,6 @@ impl Entrants {
     }
 
     pub fn take_idle(&mut self, contact: &Arc<dyn Contact>) -> Option<Agent> {
-        let place = self.idle.iter().rposition(|agent| agent.is_kept_by(&**contact))?;
-        self.idle.remove(place)
+        self.idle.take(contact)
     }
 }

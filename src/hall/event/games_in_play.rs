@@ -12,6 +12,7 @@ use crate::hall::referee::{Absent, Agent, Player, Referee, RefereePool, Void};
 use crate::store::SharedStore;
 use crate::tournament::{Fixture, Record};
 use crate::util::hall_clock::Moment;
+use crate::util::threads::ChosenThread;
 
 /// A void game is played again after this pause, so that its cause, such as a shortage of memory, can pass.
 const AFTER_A_VOID: Duration = Duration::from_millis(500);
@@ -43,7 +44,13 @@ impl GamesInPlay {
     }
 
     /// A game of chance is first dealt, by way of `deals`.
-    pub fn start(&mut self, mut referee: Referee, deals: Option<SharedStore>, mut agents: Vec<Seated>) {
+    pub fn start(
+        &mut self,
+        thread: ChosenThread,
+        mut referee: Referee,
+        deals: Option<SharedStore>,
+        mut agents: Vec<Seated>,
+    ) {
         let (fixture, started) = (referee.live.game.fixture, referee.hall_clock.now());
         self.fixtures.insert(fixture);
         let game = async move {
@@ -53,7 +60,7 @@ impl GamesInPlay {
             let mut players: Vec<_> = agents.iter_mut().map(player).collect();
             Ok((referee.play(&mut players).await?, agents))
         };
-        self.games.spawn(async move {
+        thread.spawn(&mut self.games, async move {
             let result = AssertUnwindSafe(game).catch_unwind().await;
             let result = result.unwrap_or_else(|_| Err(Void("the referee itself failed".to_owned())));
             if result.is_err() {
@@ -61,6 +68,11 @@ impl GamesInPlay {
             }
             Finished { fixture, started, result }
         });
+    }
+
+    /// Ends the games and stops their agents. Once it returns, no game on any thread says or starts anything more.
+    pub async fn abandon(&mut self) {
+        std::mem::take(self).games.shutdown().await;
     }
 
     /// `None` if no game is in play. Cancel safe.

@@ -6,6 +6,7 @@ mod entrants;
 mod games_in_play;
 mod house;
 mod house_versions;
+mod idle_agents;
 mod messages;
 mod programs;
 mod reservations;
@@ -56,6 +57,7 @@ use crate::net::wire::Message;
 use crate::store::{Entrant, SharedStore, Store, StoredEvent};
 use crate::tournament::{EventId, Fixture};
 use crate::util::hall_clock::HallClock;
+use crate::util::threads::Threads;
 
 const COMMAND_LIMIT: usize = 64;
 const BETWEEN_DEALS: Duration = Duration::from_secs(5);
@@ -67,6 +69,7 @@ const LATEST_START: Duration = Duration::from_secs(3600);
 pub struct EventContext {
     pub store: SharedStore,
     pub hall_clock: HallClock,
+    pub threads: Threads,
     pub metrics: Metrics,
     pub live_games: LiveGames,
     pub announcements: mpsc::Sender<Announcement>,

@@ -28,10 +28,13 @@ struct Ladder {
 impl Ladder {
     fn open(folder: &TempDir) -> Self {
         let (announcements, mut queue) = mpsc::channel(16);
+        let hall_clock = HallClock::start();
+        let threads = Threads::simulated(hall_clock.clone(), 1);
         let context = EventContext {
             store: SharedStore::new(Store::open(folder.path()).unwrap()).unwrap(),
-            hall_clock: HallClock::start(),
-            metrics: Metrics::default(),
+            hall_clock,
+            metrics: Metrics::new(threads.clone()),
+            threads,
             live_games: LiveGames::default(),
             announcements,
             is_aside: false,

@@ -1,5 +1,6 @@
 //! Consults the referee program of a custom game.
 
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -42,17 +43,20 @@ pub struct RefereePool {
     idle: Arc<Mutex<Vec<RefereeProcess>>>,
     /// A hundred interpreters starting at once would starve the agents that are playing.
     starts: Arc<Semaphore>,
-    proof: Arc<Mutex<Proof>>,
+    proof: Arc<AtomicU8>,
 }
 
 impl RefereePool {
     pub fn proof(&self) -> Proof {
-        *lock(&self.proof)
+        [Proof::None, Proof::RulesOnMoves, Proof::FinishesGames]
+            [usize::from(self.proof.load(Ordering::Relaxed))]
     }
 
     pub fn raise_proof(&self, shown: Proof) {
-        let mut proof = lock(&self.proof);
-        *proof = shown.max(*proof);
+        // Every move of a custom game comes here, on any thread, and nearly always only reads.
+        if shown > self.proof() {
+            self.proof.fetch_max(shown as u8, Ordering::Relaxed);
+        }
     }
 }
 

@@ -18,8 +18,9 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use crate::net::listener::{Listener, Opening};
 use crate::net::wire::LINE_LIMIT;
 use crate::net::{Connection, tls};
-use crate::util::digest;
 use crate::util::files::write_private;
+use crate::util::movable::Movable;
+use crate::util::{digest, os};
 
 /// Holds the certificate and its key.
 const PEM_FILE: &str = "tls.pem";
@@ -93,11 +94,12 @@ impl Listener for ServerPort {
 
 async fn open(stream: TcpStream, acceptor: Option<TlsAcceptor>) -> Option<Connection> {
     stream.set_nodelay(true).ok()?;
-    let Some(acceptor) = acceptor else { return Some(Connection::new(stream, LINE_LIMIT)) };
+    let movable = |stream| Movable::new(stream, os::reopen_socket);
+    let Some(acceptor) = acceptor else { return Some(Connection::new(movable(stream), LINE_LIMIT)) };
     if !tls::is_opened_on(&stream).await.ok()? {
         let why = "this server speaks TLS; get its pin from the organiser, and give it with --pin";
         Connection::new(stream, LINE_LIMIT).refuse(why.to_owned()).await;
         return None;
     }
-    Some(Connection::over_tls(acceptor.accept(stream).await.ok()?, LINE_LIMIT))
+    Some(Connection::over_tls(acceptor.accept(movable(stream)).await.ok()?, LINE_LIMIT))
 }

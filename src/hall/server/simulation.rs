@@ -2,6 +2,9 @@
 //!
 //! `MATCHHALL_SEEDS=0..1000` chooses the events. The seed fixes the event and its faults; the order
 //! in which ready tasks run is left to chance, so a failure may need a few tries to show again.
+//!
+//! With an odd seed, the games take turns on three threads, and sessions are sent after them. Simulated time and sockets
+//! exist on one real thread only, so the three share it. `tests/hall/threads.rs` has real ones.
 
 mod outages;
 
@@ -34,6 +37,7 @@ use crate::tournament::Summary;
 use crate::tournament::format::{Format, System};
 use crate::util::hall_clock::HallClock;
 use crate::util::random::Random;
+use crate::util::threads::Threads;
 use crate::util::{digest, lock};
 
 const PORT: u16 = 1235;
@@ -84,12 +88,14 @@ struct Heard {
 async fn serve(folder: PathBuf, settings: EventSettings, heard: Arc<Mutex<Heard>>) -> turmoil::Result {
     let (store, hall_clock) = (SharedStore::new(Store::open(&folder)?)?, HallClock::start());
     let (announcements, mut queue) = mpsc::channel(16);
+    let threads = Threads::simulated(hall_clock.clone(), if settings.plan.seed % 2 == 1 { 3 } else { 1 });
     let context = EventContext {
         is_aside: false,
         aliases: None,
         store: store.clone(),
         hall_clock: hall_clock.clone(),
-        metrics: Metrics::default(),
+        metrics: Metrics::new(threads.clone()),
+        threads,
         live_games: Default::default(),
         announcements,
     };
@@ -308,7 +314,7 @@ impl Game for Faulty {
             self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1));
         assert!(fails.is_err(), "the referee fails, as this test asks");
         self.has_moved = true;
-        Ruling::Stood(text.to_owned())
+        Ruling::Stood(text.into())
     }
 
     fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, getpgid, getrlimit, kill_process, kill_process_group, setrlimit,
 };
-use tokio::process::{ChildStderr, ChildStdin, Command};
+use tokio::net::TcpStream;
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::signal::unix::{self, SignalKind, signal};
 
 pub const SHELL: [&str; 2] = ["sh", "-c"];
@@ -60,6 +62,10 @@ pub fn has_unread_input(stdin: &ChildStdin) -> bool {
     rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
 }
 
+pub fn is_known_empty(stdout: &ChildStdout) -> bool {
+    rustix::io::ioctl_fionread(stdout) == Ok(0)
+}
+
 /// What the pipe holds now. It never waits.
 pub fn read_waiting(stderr: &ChildStderr) -> Vec<u8> {
     let mut bytes = vec![0; rustix::io::ioctl_fionread(stderr).unwrap_or(0) as usize];
@@ -68,6 +74,16 @@ pub fn read_waiting(stderr: &ChildStderr) -> Vec<u8> {
         bytes.truncate(size);
     }
     bytes
+}
+
+/// The same pipe, watched by the current runtime.
+pub fn reopen_pipe(stdout: &ChildStdout) -> Option<ChildStdout> {
+    ChildStdout::from_std(stdout.as_fd().try_clone_to_owned().ok()?.into()).ok()
+}
+
+/// The same socket, watched by the current runtime.
+pub fn reopen_socket(socket: &TcpStream) -> Option<TcpStream> {
+    TcpStream::from_std(socket.as_fd().try_clone_to_owned().ok()?.into()).ok()
 }
 
 pub fn describe_exit(status: ExitStatus) -> String {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
-use tokio::process::{ChildStderr, ChildStdin, Command};
+use tokio::net::TcpStream;
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::signal::windows::{CtrlC, ctrl_c};
 
 pub const SHELL: [&str; 2] = ["cmd", "/C"];
@@ -62,8 +63,22 @@ pub fn has_unread_input(_stdin: &ChildStdin) -> bool {
     false
 }
 
+pub fn is_known_empty(_stdout: &ChildStdout) -> bool {
+    false
+}
+
 pub fn read_waiting(_stderr: &ChildStderr) -> Vec<u8> {
     Vec::new()
+}
+
+/// Here no runtime watches a pipe, so there is nothing to move.
+pub fn reopen_pipe(_stdout: &ChildStdout) -> Option<ChildStdout> {
+    None
+}
+
+/// Here a socket stays with the runtime that opened it.
+pub fn reopen_socket(_socket: &TcpStream) -> Option<TcpStream> {
+    None
 }
 
 pub fn describe_exit(status: ExitStatus) -> String {

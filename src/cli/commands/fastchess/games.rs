@@ -19,6 +19,7 @@ use crate::hall::referee::{Agent, Referee, RefereePool};
 use crate::util::hall_clock::HallClock;
 use crate::util::lock;
 use crate::util::os::StopSignals;
+use crate::util::threads::Threads;
 
 pub struct Games {
     pub settings: Arc<Settings>,
@@ -47,7 +48,7 @@ impl Games {
         let (settings, earlier) = (self.settings.clone(), lock(&self.reporter).saved.scores.clone());
         let mut numbers =
             (1..=settings.schedule.total() as u32).filter(|&number| !earlier.has_played(number));
-        let mut in_play = JoinSet::new();
+        let (threads, mut in_play) = (Threads::new(self.hall_clock.clone()), JoinSet::new());
         while !lock(&self.reporter).is_decided() {
             while in_play.len() < settings.jobs
                 && let Some(game) = numbers.next().map(|number| settings.schedule.game(number))
@@ -57,7 +58,7 @@ impl Games {
                     Ok(())
                 })
                 .await?;
-                in_play.spawn(self.start(game));
+                threads.choose().spawn(&mut in_play, self.start(game));
             }
             let done = tokio::select! {
                 biased;

@@ -2,7 +2,6 @@
 
 use super::RunningEvent;
 use crate::hall::event::entrants::{Presence, WITHDRAWN};
-use crate::hall::event::games_in_play::GamesInPlay;
 use crate::hall::event::{Answer, EventCommand, EventEnd, EventRunner, OrganiserCommand, State, Status};
 use crate::store::Change;
 use crate::util::text::count;
@@ -49,14 +48,12 @@ impl RunningEvent<'_> {
             }
             EventCommand::Amend(amendment, answer) => drop(answer.send(self.amend(*amendment).await)),
             EventCommand::SetFinalAside(answer) => {
-                (self.in_play, self.ending) = (GamesInPlay::default(), Some(EventEnd::Aborted));
+                self.abort().await;
                 self.runner.skips_unfinished = !self.runner.is_stopping;
                 drop(answer.send(Ok(false)));
             }
             EventCommand::Drain => self.drain().await,
-            EventCommand::Abort => {
-                (self.in_play, self.ending) = (GamesInPlay::default(), Some(EventEnd::Aborted))
-            }
+            EventCommand::Abort => self.abort().await,
         }
     }
 
@@ -64,6 +61,11 @@ impl RunningEvent<'_> {
         let done = self.obey_organiser(command).await?;
         self.runner.notice(format!("On the organiser's word, {done}.")).await;
         Ok(done)
+    }
+
+    async fn abort(&mut self) {
+        self.in_play.abandon().await;
+        self.ending = Some(EventEnd::Aborted);
     }
 
     async fn drain(&mut self) {

@@ -59,18 +59,19 @@ impl RunningEvent<'_> {
             context.referee(self.id, plan, &self.rules, &self.in_play.referee_pool, fixture, &seated);
         referee.verbose_output = settings.verbose.then(|| context.verbose_output());
         let deals = plan.counts_deals().then(|| context.store.clone());
-        let mut agents = Vec::new();
+        let (thread, mut agents) = (context.threads.choose(), Vec::new());
         for (seat, id) in fixture.players.seated() {
             if let Some((_, exit)) = absentees.iter().find(|(absent, _)| *absent == seat) {
                 agents.push(Err(Absent(exit.clone())));
             } else if let Some(contact) = self.runner.entrants.contact(id).cloned() {
                 let (opponent, seat) = (self.opponents(fixture, seat), plan.seat_name(seat).to_owned());
+                contact.follow(&thread);
                 contact.tell(Message::Game { id: referee.live.game.id, opponent, seat });
                 let new = || Agent::new(contact.clone(), plan.game_spec, &plan.agent_settings, plan.control);
                 agents.push(Ok(self.runner.entrants.take_idle(&contact).unwrap_or_else(new)));
             }
         }
-        self.in_play.start(referee, deals, agents);
+        self.in_play.start(thread, referee, deals, agents);
     }
 
     /// If all are absent, the last seat does not lose. Everyone has that seat equally often.

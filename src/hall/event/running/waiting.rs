@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::RunningEvent;
 use super::outage::{EntrantState, LONGEST_OUTAGE};
 use crate::hall::event::entrants::Presence;
-use crate::hall::event::games_in_play::GamesInPlay;
 use crate::hall::event::{Answer, EventEnd};
 use crate::tournament::{EntrantId, Players, may_be_paired_later};
 use crate::util::text::{one_line, seconds};
@@ -120,7 +119,7 @@ impl RunningEvent<'_> {
         }
         if self.outages.outage().is_some_and(|it| it.is_general && now - it.waiting_since >= LONGEST_OUTAGE) {
             self.outages.restart_wait(now);
-            self.end_long_outage();
+            self.end_long_outage().await;
         }
         self.review_attendance();
     }
@@ -133,7 +132,7 @@ impl RunningEvent<'_> {
     }
 
     /// Nobody has come back for a long time. Nobody forfeits for that, but those who are here must not be kept.
-    fn end_long_outage(&mut self) {
+    async fn end_long_outage(&mut self) {
         let (missing, entrants) = (self.missing(), &self.runner.entrants);
         let is_played_on = |players: Players| players.iter().all(|id| !missing.contains(id));
         if self.in_play.fixtures().any(|fixture| is_played_on(fixture.players)) {
@@ -154,7 +153,8 @@ impl RunningEvent<'_> {
                 "{names} did not come back within {}",
                 seconds(LONGEST_OUTAGE)
             )));
-            (self.in_play, self.runner.skips_unfinished) = (GamesInPlay::default(), could_start_anew);
+            self.in_play.abandon().await;
+            self.runner.skips_unfinished = could_start_anew;
         }
     }
 
