@@ -10,6 +10,7 @@ use super::connection::AgentError;
 use super::timeout::Pipe;
 use crate::game::bot::{Bot, Response, Timer};
 use crate::util::os;
+use crate::util::short_text::ShortText;
 
 /// The real time since a bot was asked.
 pub struct Stopwatch {
@@ -38,7 +39,7 @@ pub struct BotPipe {
     /// `None` while it is thinking, and after it has panicked.
     bot: Option<Box<dyn Bot>>,
     thinking: Option<Thinking>,
-    lines: VecDeque<String>,
+    lines: VecDeque<ShortText>,
     /// It thinks at the lowest priority.
     is_low_priority: bool,
 }
@@ -57,7 +58,7 @@ impl BotPipe {
     }
 
     fn say(&mut self, reply: &str) {
-        self.lines = reply.trim_end().lines().map(str::to_owned).collect();
+        self.lines = reply.trim_end().lines().map(ShortText::from).collect();
     }
 }
 
@@ -101,7 +102,7 @@ impl Pipe for BotPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, AgentError> {
+    async fn receive(&mut self) -> Result<ShortText, AgentError> {
         self.finish_thinking().await;
         match self.lines.pop_front() {
             Some(line) => Ok(line),

@@ -1,5 +1,6 @@
 //! A running agent as lines in and timed lines out, whether it is a process, a bot or behind a client.
 
+use std::any::Any;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -9,6 +10,7 @@ use crate::game::clock::Limit;
 use crate::util::hall_clock::Moment;
 use crate::util::random::BotSeed;
 use crate::util::resource_usage::ResourceUsage;
+use crate::util::short_text::ShortText;
 
 /// The most bytes kept of one line from an agent.
 pub const AGENT_LINE_LIMIT: usize = 8 * 1024;
@@ -17,7 +19,7 @@ pub const STDERR_LIMIT: usize = 16 * 1024;
 
 /// Dropping a connection stops its agent.
 #[async_trait]
-pub trait AgentConnection: Send + Sync {
+pub trait AgentConnection: Any + Send + Sync {
     /// Sends `text` and a line end, taking at most `allowed`, and then starts the agent's stopwatch.
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError>;
 
@@ -41,7 +43,7 @@ pub trait AgentConnection: Send + Sync {
     async fn ready(&mut self, allowed: Duration) -> Result<(), AgentError>;
 
     /// Takes the lines that the agent has said and nobody has received.
-    fn take_early_lines(&mut self) -> Vec<String>;
+    fn take_early_lines(&mut self) -> Vec<ShortText>;
 
     /// Takes the standard error, notes and resource usage since the last call. It is called when a game ends.
     async fn take_report(&mut self) -> AgentReport;
@@ -80,7 +82,7 @@ pub enum Phase {
 
 #[derive(Debug)]
 pub struct TimedLine {
-    pub text: String,
+    pub text: ShortText,
     /// What the agent is charged: its time since the last send.
     pub spent: Duration,
 }

@@ -56,7 +56,7 @@ impl Launcher {
         }
     }
 
-    pub fn timed_connection(&self, pipe: impl Pipe + 'static) -> Box<dyn AgentConnection> {
+    pub fn timed_connection(&self, pipe: impl Pipe) -> Box<dyn AgentConnection> {
         // The cores of `--pin` are for rated games.
         let (pipe, takes_core) = (TimedPipe::new(pipe, self.hall_clock.clone()), !self.is_low_priority);
         Box::new(pipe.confined(self.confinement.clone(), takes_core))

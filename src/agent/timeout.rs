@@ -10,19 +10,27 @@ use super::confine::{Activity, Confinement, Core, ProcessControl};
 use super::connection::{AgentConnection, AgentError, AgentReport, Phase, TimedLine};
 use crate::util::hall_clock::{Alarm, HallClock, Moment};
 use crate::util::resource_usage::ResourceUsage;
+use crate::util::short_text::ShortText;
 
 /// The most lines and bytes taken from an agent that talks out of turn, each time that it is asked.
 const EARLY_LINE_LIMIT: usize = 8 * 1024;
 const EARLY_BYTE_LIMIT: usize = 128 * 1024;
 /// An agent is not charged for waiting for a core, up to this many times its limit.
 const CORE_WAIT_LIMIT: u32 = 20;
+/// A round of all seats' moves is quick if it takes less than this.
+const QUICK_ROUND: Duration = Duration::from_micros(500);
 
 /// An agent's input and output, without any limit on time.
-pub trait Pipe: Send + Sync {
+pub trait Pipe: Send + Sync + 'static {
     fn send(&mut self, text: &str) -> impl Future<Output = Result<(), AgentError>> + Send;
 
     /// Cancel safe.
-    fn receive(&mut self) -> impl Future<Output = Result<String, AgentError>> + Send;
+    fn receive(&mut self) -> impl Future<Output = Result<ShortText, AgentError>> + Send;
+
+    /// Whether it is sure, without reading, that `receive` has no line to give now.
+    fn is_silent(&self) -> bool {
+        false
+    }
 
     /// Waits until the agent has read all that it was sent.
     fn ready(&mut self) -> impl Future<Output = Result<(), AgentError>> + Send {
@@ -70,6 +78,8 @@ pub struct TimedPipe<P> {
     hall_clock: HallClock,
     alarm: Alarm,
     sent_at: Moment,
+    /// What `sent_at` was at the last look for early lines.
+    round_began: Moment,
     confinement: Arc<Confinement>,
     takes_core: bool,
     /// The core that it has to itself during a game, if agents are pinned.
@@ -84,6 +94,7 @@ impl<P: Pipe> TimedPipe<P> {
             pipe,
             alarm: Alarm::new(),
             sent_at: hall_clock.now(),
+            round_began: Moment::default(),
             hall_clock,
             confinement: Arc::default(),
             takes_core: false,
@@ -94,6 +105,39 @@ impl<P: Pipe> TimedPipe<P> {
 
     pub(super) fn confined(self, confinement: Arc<Confinement>, takes_core: bool) -> Self {
         Self { confinement, takes_core, ..self }
+    }
+
+    /// This and `next_line` do the work of `AgentConnection`, for a caller that knows this type.
+    pub async fn send_text(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
+        self.wake();
+        if std::mem::take(&mut self.was_idle) {
+            // It may have been stopped before it read how its last game ended. If it got that together with this,
+            // whatever it does after a game would fall in its first move.
+            self.ready(allowed).await?;
+        }
+        let sent = self.hall_clock.within(allowed, self.pipe.send(text)).await;
+        self.sent_at = self.hall_clock.now();
+        sent.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.describe_stall())))
+    }
+
+    pub async fn next_line(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
+        // An agent that floods must not keep other games from their turn on this thread.
+        tokio::task::consume_budget().await;
+        let mut core_wait = Duration::ZERO;
+        let line = loop {
+            let deadline = self.sent_at + allowed + core_wait;
+            let line = self.alarm.until(&self.hall_clock, deadline, self.pipe.receive()).await.transpose()?;
+            let before = std::mem::replace(&mut core_wait, self.core_wait(allowed));
+            if line.is_some() || core_wait <= before {
+                break line;
+            }
+        };
+        let reply = line.map(|text| TimedLine {
+            text,
+            spent: self.spent().saturating_sub(self.pipe.waited() + core_wait),
+        });
+        let in_time = reply.filter(|reply| reply.spent <= allowed);
+        in_time.ok_or_else(|| AgentError::Timeout { unfinished: self.pipe.unfinished_line() })
     }
 
     fn wake(&mut self) {
@@ -114,35 +158,11 @@ impl<P: Pipe> TimedPipe<P> {
 #[async_trait]
 impl<P: Pipe> AgentConnection for TimedPipe<P> {
     async fn send(&mut self, text: &str, allowed: Duration) -> Result<(), AgentError> {
-        self.wake();
-        if std::mem::take(&mut self.was_idle) {
-            // It may have been stopped before it read how its last game ended. If it got that together with this,
-            // whatever it does after a game would fall in its first move.
-            self.ready(allowed).await?;
-        }
-        let sent = self.hall_clock.within(allowed, self.pipe.send(text)).await;
-        self.sent_at = self.hall_clock.now();
-        sent.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.describe_stall())))
+        self.send_text(text, allowed).await
     }
 
     async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
-        // An agent that floods must not keep other games from their turn on this thread.
-        tokio::task::consume_budget().await;
-        let mut core_wait = Duration::ZERO;
-        let line = loop {
-            let deadline = self.sent_at + allowed + core_wait;
-            let line = self.alarm.until(&self.hall_clock, deadline, self.pipe.receive()).await.transpose()?;
-            let before = std::mem::replace(&mut core_wait, self.core_wait(allowed));
-            if line.is_some() || core_wait <= before {
-                break line;
-            }
-        };
-        let reply = line.map(|text| TimedLine {
-            text,
-            spent: self.spent().saturating_sub(self.pipe.waited() + core_wait),
-        });
-        let in_time = reply.filter(|reply| reply.spent <= allowed);
-        in_time.ok_or_else(|| AgentError::Timeout { unfinished: self.pipe.unfinished_line() })
+        self.next_line(allowed).await
     }
 
     fn spent(&self) -> Duration {
@@ -154,7 +174,13 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
         ready.unwrap_or_else(|| Err(AgentError::Stuck(self.pipe.describe_stall())))
     }
 
-    fn take_early_lines(&mut self) -> Vec<String> {
+    fn take_early_lines(&mut self) -> Vec<ShortText> {
+        // A read that finds nothing makes the runtime poll before the next, which gives other games their turn. After
+        // a quick round that can wait, and the next reply is mostly there without a poll.
+        let round = self.sent_at - std::mem::replace(&mut self.round_began, self.sent_at);
+        if round < QUICK_ROUND && self.pipe.is_silent() {
+            return Vec::new();
+        }
         let (mut lines, mut bytes) = (Vec::new(), 0);
         while lines.len() < EARLY_LINE_LIMIT
             && bytes < EARLY_BYTE_LIMIT
@@ -202,5 +228,41 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
             Phase::Waiting => Activity::Waiting(Instant::now() + time_to_read),
             Phase::Idle => Activity::Idle,
         });
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use tokio::process::Command;
+    use tokio::sync::oneshot;
+    use tokio::time::{sleep, timeout};
+    use tokio_util::task::TaskTracker;
+
+    use super::super::process::{Child, Log, ProcessPipe};
+    use super::*;
+
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    #[tokio::test]
+    async fn early_lines_are_found_after_a_quick_round_whether_in_the_pipe_or_already_read() {
+        let child = Child::spawn(Command::new("cat"), &Log::new(), &TaskTracker::new()).unwrap();
+        let mut agent = TimedPipe::new(ProcessPipe::new(child, oneshot::channel().0), HallClock::start());
+        agent.send("reply\nalready read", PATIENCE).await.unwrap();
+        assert_eq!(agent.next_line(PATIENCE).await.unwrap().text, "reply");
+        // From here on, no round takes any time.
+        agent.round_began = agent.sent_at;
+        assert_eq!(agent.take_early_lines(), ["already read"]);
+        assert!(agent.pipe.is_silent());
+
+        agent.pipe.send("in the pipe").await.unwrap();
+        let found = async {
+            loop {
+                match agent.take_early_lines() {
+                    lines if lines.is_empty() => sleep(Duration::from_millis(1)).await,
+                    lines => break lines,
+                }
+            }
+        };
+        assert_eq!(timeout(PATIENCE, found).await.unwrap(), ["in the pipe"]);
     }
 }

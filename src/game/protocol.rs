@@ -4,8 +4,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::clock::{Clock, Limit};
 use super::{AgentSettings, Estimate, Finish, SeatView};
+use crate::util::short_text::ShortText;
 
 pub const FLUSH: &str = "If it did print one, flush standard output after every reply";
 
@@ -62,11 +65,13 @@ pub enum Expect {
 }
 
 /// Text for an agent: mostly a fixed word, at times a whole graph that many games share.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Text {
     Fixed(&'static str),
     Owned(String),
     Shared(Arc<str>),
+    /// The protocol keeps this buffer, and writes its next command in it.
+    Reused(Arc<String>),
 }
 
 impl Deref for Text {
@@ -77,6 +82,7 @@ impl Deref for Text {
             Self::Fixed(text) => text,
             Self::Owned(text) => text,
             Self::Shared(text) => text,
+            Self::Reused(text) => text,
         }
     }
 }
@@ -118,10 +124,13 @@ impl Prompt {
     }
 }
 
+/// The prompts of one step. Those of a turn mostly need no allocation.
+pub type Prompts = SmallVec<[Prompt; 2]>;
+
 /// What a line from an agent means.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ParsedLine {
-    Success(String),
+    Success(ShortText),
     Refusal,
     /// A line that is no reply. It is kept in the transcript.
     Other,
@@ -204,13 +213,13 @@ pub trait Conversation: Send + Sync {
         None
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt>;
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts;
 
     /// By default, every line that is not blank is the reply.
     fn read(&mut self, line: &str) -> ParsedLine {
         match line.trim_start_matches('\u{feff}').trim() {
             "" => ParsedLine::Other,
-            text => ParsedLine::Success(text.to_owned()),
+            text => ParsedLine::Success(text.into()),
         }
     }
 

@@ -6,6 +6,7 @@ use super::{
     Books, Cause, Cost, Deal, Drawing, Ending, Estimate, Knowledge, Reason, RefereedByProgram, Seat,
     TablebaseVerdict,
 };
+use crate::util::short_text::ShortText;
 
 /// A setup that has been read, and starts any number of games.
 pub trait Rules: Send + Sync {
@@ -123,11 +124,11 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
     /// It was played. The text is the move in the game's own notation.
-    Stood(String),
+    Stood(ShortText),
     /// It was a statement, such as which stones are dead. It is recorded and ends the turn, but is not one of the moves.
-    Declared(String),
+    Declared(ShortText),
     /// It was not played, and the same seat tries again. The try is given if it belongs in the record.
-    Again(Option<String>),
+    Again(Option<ShortText>),
     /// It was ignored, and the turn passes.
     Passed,
     /// It lost the game.

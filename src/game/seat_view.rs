@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Game, Seat, Status, Viewer};
+use crate::util::short_text::ShortText;
 
 /// What a protocol needs in order to tell an agent where the game stands.
 pub trait Knowledge {
@@ -17,7 +18,7 @@ pub trait Knowledge {
     }
 
     /// The moves so far, in a game that hides none of them.
-    fn moves(&self) -> &[String] {
+    fn moves(&self) -> &[ShortText] {
         &[]
     }
 
@@ -57,7 +58,7 @@ impl<'a> SeatView<'a> {
         self.game.briefing()
     }
 
-    pub fn moves(self) -> &'a [String] {
+    pub fn moves(self) -> &'a [ShortText] {
         self.game.moves()
     }
 

@@ -22,7 +22,7 @@ pub const fn protocol(open: Open) -> Protocol {
 pub fn read(line: &str) -> ParsedLine {
     // Some Windows runtimes open their output with a byte-order mark.
     match line.trim_start_matches('\u{feff}').split_at_checked(1) {
-        Some(("=", text)) => ParsedLine::Success(text.trim().to_owned()),
+        Some(("=", text)) => ParsedLine::Success(text.trim().into()),
         Some(("?", _)) => ParsedLine::Refusal,
         _ => ParsedLine::Other,
     }

@@ -63,7 +63,7 @@ impl Player {
             };
             for line in said.lines() {
                 if let ParsedLine::Success(text) = self.conversation.read(line) {
-                    reply = text;
+                    reply = text.into();
                 }
             }
         }
@@ -122,7 +122,7 @@ fn random_play_ends_and_its_record_replays_to_the_same_result() {
         let mut replay = rules.start();
         for (seat, _, ruling) in tries {
             let recorded = match &ruling {
-                Ruling::Stood(text) | Ruling::Declared(text) | Ruling::Again(Some(text)) => text,
+                Ruling::Stood(text) | Ruling::Declared(text) | Ruling::Again(Some(text)) => text.as_str(),
                 Ruling::Again(None) => continue,
                 _ => "",
             };
@@ -221,10 +221,7 @@ fn no_view_shows_a_sealed_move() {
             let mut game = (custom::SPEC.load)(&setup.definition).unwrap().start();
             game.hear(&turn.to_string()).unwrap();
             for _ in 0..moved {
-                assert_eq!(
-                    (game.question(Some(text)), game.play(text)),
-                    (None, Ruling::Stood(text.to_owned()))
-                );
+                assert_eq!((game.question(Some(text)), game.play(text)), (None, Ruling::Stood(text.into())));
             }
             let seen = |seat| {
                 let seat_view = SeatView::new(&*game, seat);

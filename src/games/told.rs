@@ -14,6 +14,7 @@ use crate::game::{
     AgentSettings, Drawing, Game, Hints, Knowledge, Rules, Ruling, Seat, SeatView, Status, Viewer,
 };
 use crate::tournament::{Fixture, Play, PlayKind};
+use crate::util::short_text::ShortText;
 
 /// The requests of a game end once they hold this many bytes.
 const BYTE_LIMIT: usize = 4 << 20;
@@ -33,7 +34,7 @@ pub struct Told {
     pub lacks_settings: bool,
     briefing: Arc<str>,
     /// The moves of a game that hides none.
-    moves: Vec<String>,
+    moves: Vec<ShortText>,
     pub requests: Vec<Request>,
 }
 
@@ -153,7 +154,7 @@ impl Told {
                 continue;
             }
             if let Some(place) = open[seat].take() {
-                let answer = Answer { text: play.text.clone(), us: play.us, kind: play.kind };
+                let answer = Answer { text: play.text.to_string(), us: play.us, kind: play.kind };
                 told.requests[place].answer.insert(answer).charge(&mut clocks[seat]);
             }
             movers.retain(|&mover| mover != seat);
@@ -218,7 +219,7 @@ impl Knowledge for ToldGame<'_> {
         self.told.briefing.clone()
     }
 
-    fn moves(&self) -> &[String] {
+    fn moves(&self) -> &[ShortText] {
         self.told.moves.get(..self.request.moves).unwrap_or(&self.told.moves)
     }
 

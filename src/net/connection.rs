@@ -15,7 +15,7 @@ use tokio_util::codec::FramedRead;
 
 use super::noise::{FRAME_LIMIT, Noise};
 use super::wire::{Handshake, Message};
-use crate::util::lines::LineCodec;
+use crate::util::lines::{Line, LineCodec};
 
 /// The most bytes that may wait for a peer that does not read.
 const UNSENT_LIMIT: usize = 4 << 20;
@@ -111,7 +111,7 @@ impl Connection {
     }
 
     pub async fn next_line(&mut self) -> Result<String, Lost> {
-        poll_fn(|context| self.poll_line(context)).await
+        Ok(poll_fn(|context| self.poll_line(context)).await?.text().into_owned())
     }
 
     /// The server's answer to the client's first line.
@@ -129,7 +129,7 @@ impl Connection {
     }
 
     /// Sends what is queued, and reads a line.
-    pub fn poll_line(&mut self, context: &mut Context<'_>) -> Poll<Result<String, Lost>> {
+    pub fn poll_line(&mut self, context: &mut Context<'_>) -> Poll<Result<Line, Lost>> {
         // After a failed write there may still be a last message to read, so the read reports the failure.
         if let Poll::Ready(Err(_)) = self.poll_send(context) {
             self.shared.clear();
@@ -144,7 +144,7 @@ impl Connection {
                 Err(Lost::Violation(format!("a line was longer than {} bytes", self.lines.decoder().limit())))
             }
             line if !line.ended => Err(Lost::Closed),
-            line => Ok(line.text),
+            line => Ok(line),
         })
     }
 

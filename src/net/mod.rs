@@ -26,6 +26,8 @@ pub use self::connection::{Connection, Lost};
 #[cfg(feature = "server")]
 pub use self::contact::Contact;
 #[cfg(feature = "server")]
+pub use self::remote::RemoteAgent;
+#[cfg(feature = "server")]
 pub use self::session::{Session, SessionSettings};
 
 /// Whether the host of a URL is this machine, whatever a name server may say.

@@ -14,6 +14,7 @@ use crate::agent::connection::{AgentConnection, AgentError, AgentReport, Phase, 
 use crate::util::capped_log::CappedLog;
 use crate::util::hall_clock::{Alarm, Moment};
 use crate::util::lock;
+use crate::util::short_text::ShortText;
 use crate::util::text::one_line;
 
 /// The most text in one message, which leaves room for JSON's escapes.
@@ -88,6 +89,50 @@ impl RemoteAgent {
         })
     }
 
+    /// This and `next_line` do the work of `AgentConnection`, for a caller that knows this type.
+    pub async fn send_text(&mut self, text: &str) -> Result<(), AgentError> {
+        if !std::mem::take(&mut self.was_sent_ahead) {
+            self.post_lines(text).await?;
+        }
+        self.sent += 1;
+        self.sent_at = self.session.hall_clock.now();
+        self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
+        self.stale_probes += std::mem::take(&mut self.unanswered_probes);
+        self.account.settle();
+        Ok(())
+    }
+
+    /// When the time seems to be up, asks the client how much of it the agent has really had.
+    pub async fn next_line(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
+        let final_deadline = self.sent_at + allowed + self.account.most();
+        let mut ask_at = self.sent_at + allowed;
+        loop {
+            let deadline = if self.unanswered_probes > 0 { final_deadline } else { ask_at };
+            let Some(message) = self.next_message(deadline).await? else {
+                if self.unanswered_probes > 0 || !self.session.is_relay {
+                    return Err(self.timeout_or_disconnect());
+                }
+                Box::pin(self.probe(false)).await?;
+                continue;
+            };
+            let (text, claimed_us) = match message {
+                // A line that the agent wrote before the last send took none of this turn's time.
+                Message::Line { text, after: Some(after), us, .. } if after < self.sent => {
+                    (Some(text), us.map(|_| 0))
+                }
+                Message::Line { text, us, .. } => (Some(text), us),
+                Message::Status { us, .. } => (None, Some(us)),
+                _ => continue,
+            };
+            let spent = self.charge(claimed_us);
+            match text {
+                _ if spent > allowed => return Err(AgentError::Timeout { unfinished: None }),
+                Some(text) => return Ok(TimedLine { text, spent }),
+                None => ask_at = self.session.hall_clock.now() + (allowed - spent),
+            }
+        }
+    }
+
     async fn post(&mut self, message: Message) -> Result<(), AgentError> {
         let Session { commands, hall_clock, settings, .. } = &*self.session;
         let place = match commands.try_reserve() {
@@ -107,7 +152,7 @@ impl RemoteAgent {
         }
         self.was_sent_ahead = self.next.is_some();
         let (run, next) = (Some(self.run), self.next.take());
-        self.post(Message::Line { run, text: text.to_owned(), after: None, us: None, next }).await
+        self.post(Message::Line { run, text: text.into(), after: None, us: None, next }).await
     }
 
     async fn probe(&mut self, ready: bool) -> Result<(), AgentError> {
@@ -193,15 +238,7 @@ impl RemoteAgent {
 #[async_trait]
 impl AgentConnection for RemoteAgent {
     async fn send(&mut self, text: &str, _allowed: Duration) -> Result<(), AgentError> {
-        if !std::mem::take(&mut self.was_sent_ahead) {
-            self.post_lines(text).await?;
-        }
-        self.sent += 1;
-        self.sent_at = self.session.hall_clock.now();
-        self.outages_at_send = lock(&self.session.health).outages(self.sent_at);
-        self.stale_probes += std::mem::take(&mut self.unanswered_probes);
-        self.account.settle();
-        Ok(())
+        self.send_text(text).await
     }
 
     fn takes_next(&self) -> bool {
@@ -209,38 +246,11 @@ impl AgentConnection for RemoteAgent {
     }
 
     fn send_ahead(&mut self, sign: char, next: &str) {
-        self.next = self.takes_next().then(|| Next { sign, text: next.to_owned() });
+        self.next = self.takes_next().then(|| Next { sign, text: next.into() });
     }
 
-    /// When the time seems to be up, asks the client how much of it the agent has really had.
     async fn receive_or_time_out(&mut self, allowed: Duration) -> Result<TimedLine, AgentError> {
-        let final_deadline = self.sent_at + allowed + self.account.most();
-        let mut ask_at = self.sent_at + allowed;
-        loop {
-            let deadline = if self.unanswered_probes > 0 { final_deadline } else { ask_at };
-            let Some(message) = self.next_message(deadline).await? else {
-                if self.unanswered_probes > 0 || !self.session.is_relay {
-                    return Err(self.timeout_or_disconnect());
-                }
-                Box::pin(self.probe(false)).await?;
-                continue;
-            };
-            let (text, claimed_us) = match message {
-                // A line that the agent wrote before the last send took none of this turn's time.
-                Message::Line { text, after: Some(after), us, .. } if after < self.sent => {
-                    (Some(text), us.map(|_| 0))
-                }
-                Message::Line { text, us, .. } => (Some(text), us),
-                Message::Status { us, .. } => (None, Some(us)),
-                _ => continue,
-            };
-            let spent = self.charge(claimed_us);
-            match text {
-                _ if spent > allowed => return Err(AgentError::Timeout { unfinished: None }),
-                Some(text) => return Ok(TimedLine { text, spent }),
-                None => ask_at = self.session.hall_clock.now() + (allowed - spent),
-            }
-        }
+        self.next_line(allowed).await
     }
 
     fn spent(&self) -> Duration {
@@ -256,7 +266,7 @@ impl AgentConnection for RemoteAgent {
         Ok(())
     }
 
-    fn take_early_lines(&mut self) -> Vec<String> {
+    fn take_early_lines(&mut self) -> Vec<ShortText> {
         let mut lines = Vec::new();
         while let Ok(message) = self.mailbox.try_recv() {
             if self.note_message(Some(&message))

@@ -1,11 +1,12 @@
 //! The messages of the line protocol, which docs/reference/protocol.md describes. Each is one line of JSON.
 
 use serde::{Deserialize, Serialize};
-use tokio_util::bytes::Bytes;
+use tokio_util::bytes::{BufMut, Bytes, BytesMut};
 
 use crate::game::clock::TimeControl;
 use crate::game::{AgentSettings, Hints};
 use crate::tournament::StandingsRow;
+use crate::util::short_text::ShortText;
 
 /// The protocol's version. It changes only if old clients could no longer follow.
 pub const VERSION: u32 = 1;
@@ -58,7 +59,7 @@ pub enum Message {
     Line {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         run: Option<RunId>,
-        text: String,
+        text: ShortText,
         /// How many lines the agent had been sent when it said this.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         after: Option<u64>,
@@ -190,13 +191,13 @@ fn encode(message: &impl Serialize) -> Bytes {
 pub struct Next {
     /// How the answer starts.
     pub sign: char,
-    pub text: String,
+    pub text: ShortText,
 }
 
 #[derive(Deserialize)]
 struct AgentLine {
     run: Option<RunId>,
-    text: String,
+    text: ShortText,
     after: Option<u64>,
     us: Option<u64>,
     next: Option<Next>,
@@ -272,7 +273,7 @@ pub struct GameResult {
 }
 
 impl Message {
-    pub fn line(run: Option<RunId>, text: impl Into<String>) -> Self {
+    pub fn line(run: Option<RunId>, text: impl Into<ShortText>) -> Self {
         Self::Line { run, text: text.into(), after: None, us: None, next: None }
     }
 
@@ -289,6 +290,13 @@ impl Message {
             return line.clone();
         }
         encode(self)
+    }
+
+    /// Encodes a message that is not `Encoded` into the room that an empty `buffer` has left.
+    pub(super) fn encode_in(&self, buffer: &mut BytesMut) -> Bytes {
+        serde_json::to_writer(buffer.writer(), self).expect("messages have only string keys");
+        buffer.put_u8(b'\n');
+        buffer.split().freeze()
     }
 
     /// Reads a line. One that does not open with `{` is a line from the agent, as a person types it.
@@ -348,7 +356,6 @@ mod tests {
     #[test]
     #[cfg(feature = "server")]
     fn no_mangled_line_breaks_the_decoder() {
-        use tokio_util::bytes::BytesMut;
         use tokio_util::codec::Decoder;
 
         use crate::util::fuzz::fuzz;
@@ -358,7 +365,7 @@ mod tests {
         fuzz(&samples, |bytes| {
             let (mut codec, mut buffer) = (LineCodec::new(1024), BytesMut::from(bytes));
             let mut lines = std::iter::from_fn(|| codec.decode_eof(&mut buffer).unwrap());
-            lines.all(|line| Message::decode(&line.text).is_ok_and(|message| !message.encode().is_empty()))
+            lines.all(|line| Message::decode(&line.text()).is_ok_and(|message| !message.encode().is_empty()))
         });
     }
 }

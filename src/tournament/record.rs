@@ -10,6 +10,7 @@ use super::{Fixture, Players};
 use crate::game::clock::OwnLimits;
 use crate::game::{Deal, Estimate, Game, Outcome, Reason, Ruling, Seat, Status};
 use crate::util::resource_usage::ResourceUsage;
+use crate::util::short_text::ShortText;
 
 /// Counted from 1 in a data folder.
 pub type EventId = i64;
@@ -114,7 +115,7 @@ pub struct Record {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Play {
     #[serde(rename = "move")]
-    pub text: String,
+    pub text: ShortText,
     /// The thinking time charged for it, in microseconds.
     pub us: u64,
     #[serde(default, skip_serializing_if = "PlayKind::stood")]
@@ -137,8 +138,8 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(text: String, spent: Duration) -> Self {
-        Self { text, us: spent.as_micros() as u64, ..Self::default() }
+    pub fn new(text: impl Into<ShortText>, spent: Duration) -> Self {
+        Self { text: text.into(), us: spent.as_micros() as u64, ..Self::default() }
     }
 
     /// Gives `game` the start that is recorded in `plays`, if one is, and returns the rest.

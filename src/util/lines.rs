@@ -1,5 +1,6 @@
 //! Splits bytes into lines of bounded length.
 
+use std::borrow::Cow;
 use std::io;
 
 use tokio_util::bytes::{Buf, BytesMut};
@@ -8,11 +9,18 @@ use tokio_util::codec::Decoder;
 /// One line, without its end.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
-    pub text: String,
-    /// The line ran past the limit, and `text` is only its start.
+    /// A part of the buffer that the line was read into.
+    bytes: BytesMut,
+    /// The line ran past the limit, and this is only its start.
     pub cut: bool,
     /// False if the stream ended before the line did.
     pub ended: bool,
+}
+
+impl Line {
+    pub fn text(&self) -> Cow<'_, str> {
+        str::from_utf8(&self.bytes).map_or_else(|_| String::from_utf8_lossy(&self.bytes), Cow::Borrowed)
+    }
 }
 
 /// Takes LF or CRLF and any bytes. An oversized line is reported at once and the rest of it skipped.
@@ -32,10 +40,10 @@ impl LineCodec {
         self.limit
     }
 
-    fn line(&self, bytes: &[u8]) -> Line {
-        let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(self.limit)]).into_owned();
-        Line { text, cut: bytes.len() > self.limit, ended: true }
+    fn line(&self, mut bytes: BytesMut) -> Line {
+        let length = bytes.len() - usize::from(bytes.ends_with(b"\r"));
+        bytes.truncate(length.min(self.limit));
+        Line { bytes, cut: length > self.limit, ended: true }
     }
 }
 
@@ -52,8 +60,9 @@ impl Decoder for LineCodec {
                 self.searched = buffer.len();
                 return Ok(None);
             }
-            let line = (!self.skipping).then(|| self.line(&buffer[..end.unwrap_or(buffer.len())]));
-            buffer.advance(end.map_or(buffer.len(), |end| end + 1));
+            let bytes = buffer.split_to(end.unwrap_or(buffer.len()));
+            let line = (!self.skipping).then(|| self.line(bytes));
+            buffer.advance(end.is_some().into());
             self.searched = 0;
             self.skipping = end.is_none();
             if line.is_some() || self.skipping {
@@ -68,7 +77,7 @@ impl Decoder for LineCodec {
             return Ok(line);
         }
         self.searched = 0;
-        Ok(Some(Line { ended: false, ..self.line(&buffer.split()) }))
+        Ok(Some(Line { ended: false, ..self.line(buffer.split()) }))
     }
 }
 
@@ -86,7 +95,7 @@ mod tests {
                 lines.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));
             }
             lines.extend(codec.decode_eof(&mut buffer).unwrap());
-            let lines: Vec<_> = lines.iter().map(|line| (line.text.as_str(), line.cut)).collect();
+            let lines: Vec<_> = lines.iter().map(|line| (line.text(), line.cut)).collect();
             let expected = [
                 ("ab", false),
                 ("abcd", false),
@@ -95,7 +104,7 @@ mod tests {
                 ("\u{fffd}", false),
                 ("end", false),
             ];
-            assert_eq!(lines, expected, "{step} bytes at a time");
+            assert_eq!(lines, expected.map(|(text, cut)| (text.into(), cut)), "{step} bytes at a time");
         }
     }
 }

@@ -72,8 +72,8 @@ impl Player for Person {
         let asked = Instant::now();
         loop {
             self.say("Your move: ");
-            let line = self.keyboard.next().await.and_then(Result::ok);
-            let text = line.as_ref().map_or("resign", |line| line.text.trim());
+            let line = self.keyboard.next().await.and_then(Result::ok).map(|line| line.text().into_owned());
+            let text = line.as_deref().map_or("resign", str::trim);
             if ["resign", "quit", "exit"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
                 self.say("\n");
                 return Err(Fault::player(Reason::Resign, "resigned"));

@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
+use smallvec::smallvec;
+
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Prompts, Protocol};
 use crate::game::{AgentSettings, SeatView};
+use crate::util::short_text::ShortText;
 
 pub const RULES: &str = "rules";
 pub const KNOWN: &str = "known";
@@ -69,17 +72,17 @@ impl Ucgi {
 }
 
 impl Conversation for Ucgi {
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         match step {
             GameStep::Boot => {
                 self.briefing = seat_view.briefing();
-                self.boot()
+                self.boot().into()
             }
             GameStep::Turn { .. } | GameStep::Again => {
                 let search = self.agent_settings.search(self.seconds()).filter(|_| !self.is_for_a_bot());
-                vec![self.ask(&seat_view.news().unwrap_or_default(), search)]
+                smallvec![self.ask(&seat_view.news().unwrap_or_default(), search)]
             }
-            GameStep::Greet | GameStep::NewGame | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
+            GameStep::Greet | GameStep::NewGame | GameStep::Moved | GameStep::GameOver(_) => Prompts::new(),
         }
     }
 
@@ -87,12 +90,12 @@ impl Conversation for Ucgi {
         // MAGPIE's prompt has no line end, so it comes in front of what follows.
         let line = line.trim_start_matches('\u{feff}').trim().trim_start_matches("magpie>").trim_start();
         match (line, answer(line)) {
-            (KNOWN, _) if self.is_for_a_bot() => ParsedLine::Success(String::new()),
+            (KNOWN, _) if self.is_for_a_bot() => ParsedLine::Success(ShortText::default()),
             (UNKNOWN, _) if self.is_for_a_bot() => ParsedLine::Refusal,
             _ if line.starts_with("info ") && !line.starts_with("info string") => ParsedLine::Ignored,
             (_, Some(text)) if self.awaited == 1 => {
                 self.awaited = 0;
-                ParsedLine::Success(text)
+                ParsedLine::Success(text.into())
             }
             (_, answer) => {
                 self.awaited = self.awaited.saturating_sub(answer.is_some().into());
@@ -168,7 +171,7 @@ mod tests {
             ("1:  (exch CCQ)   0 0.00", "ex.CCQ"),
             ("1:  pass V  0", "pass"),
         ] {
-            assert_eq!(read(line), ParsedLine::Success(text.to_owned()));
+            assert_eq!(read(line), ParsedLine::Success(text.into()));
         }
         for line in ["2:  I5 VIV(a)   IQUU 13 6.48", "step 1: load words", "1:", "thinking...", "0.5", KNOWN]
         {

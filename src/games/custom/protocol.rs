@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use smallvec::smallvec;
+
 use crate::game::SeatView;
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Prompts, Protocol};
 
 pub const LEGAL: &str = "legal";
 pub const GO: &str = "go";
@@ -35,18 +37,18 @@ fn ask(seat_view: SeatView<'_>, time: Duration) -> Vec<Prompt> {
 }
 
 impl Conversation for Lines {
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         match step {
-            GameStep::NewGame => vec![notice(format!("new {}", seat_view.seat() as u8))],
+            GameStep::NewGame => smallvec![notice(format!("new {}", seat_view.seat() as u8))],
             GameStep::Turn { own_time, .. } => {
                 self.time = own_time;
-                ask(seat_view, self.time)
+                ask(seat_view, self.time).into()
             }
-            GameStep::Again => ask(seat_view, self.time),
+            GameStep::Again => ask(seat_view, self.time).into(),
             GameStep::GameOver(finish) => {
                 position(seat_view, &[]).into_iter().chain([notice(format!("over {finish}"))]).collect()
             }
-            GameStep::Greet | GameStep::Boot | GameStep::Moved => Vec::new(),
+            GameStep::Greet | GameStep::Boot | GameStep::Moved => Prompts::new(),
         }
     }
 

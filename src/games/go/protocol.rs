@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::board::{MoveError, Point, names};
 use super::rules::{CAPTURING, CLEANING_UP, NAMING_DEAD, Terms, list_of};
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Prompts, Protocol};
 use crate::game::{AgentSettings, Seat, SeatView};
 use crate::games::gtp::{self, COLOURS};
+use crate::util::short_text::ShortText;
 use crate::util::text::quote;
 
 pub static GO_GTP: Protocol = Protocol {
@@ -97,7 +98,7 @@ impl GoGtp {
     }
 
     /// The commands that bring the agent's board up to date.
-    fn news(&mut self, moves: &[String]) -> Vec<Prompt> {
+    fn news(&mut self, moves: &[ShortText]) -> Vec<Prompt> {
         let Engine { terms, missing_stones, told, .. } = &mut self.engine;
         let first = usize::from(!terms.handicap.is_empty());
         let stones = missing_stones.drain(..).map(|point| format!("play black {point}"));
@@ -172,14 +173,14 @@ impl Conversation for GoGtp {
             .then(|| format!("refused `boardsize {}`. {CHOOSE_SIZE}", self.engine.terms.size))
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         // After a timeout these steps come before the late replies, which must still be recognised.
         if matches!(step, GameStep::Again | GameStep::Moved | GameStep::GameOver(_)) {
-            return Vec::new();
+            return Prompts::new();
         }
         self.engine.awaited.clear();
         if let GameStep::Turn { own_time, moves_to_go, .. } = step {
-            return self.turn(seat_view, self.time_left(seat_view.seat(), own_time, moves_to_go));
+            return self.turn(seat_view, self.time_left(seat_view.seat(), own_time, moves_to_go)).into();
         }
         self.engine.terms = seat_view.briefing().parse().unwrap_or_default();
         match step {
@@ -188,8 +189,8 @@ impl Conversation for GoGtp {
                 let questions = ["known_command kgs-genmove_cleanup", "known_command restricted_genmove"];
                 questions.map(|question| Prompt::new(question, Expect::AnyReply).slow()).into()
             }
-            GameStep::Boot => self.boot(),
-            _ => self.new_game(),
+            GameStep::Boot => self.boot().into(),
+            _ => self.new_game().into(),
         }
     }
 
@@ -224,7 +225,7 @@ impl Conversation for GoGtp {
                     text.split_whitespace().find(|word| Point::parse(word).is_none()).map(String::from);
                 return ParsedLine::Other;
             }
-            Some(Awaited::EndOfDeadStones) => return ParsedLine::Success(list_of(&engine.dead)),
+            Some(Awaited::EndOfDeadStones) => return ParsedLine::Success(list_of(&engine.dead).into()),
             Some(Awaited::Plain | Awaited::Handicap) | None => {}
         }
         parsed

@@ -1,9 +1,11 @@
 //! GTP for plain Hex. Agents disagree on what a swap does, so after one each is told the board anew.
 
+use smallvec::smallvec;
+
 use super::gtp::boot;
 use super::rules::{Position, Swap};
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Prompts, Protocol};
 use crate::game::{AgentSettings, SeatView};
 use crate::games::gtp::{COLOURS, REPLY_FORM, advice, protocol, read, remedy};
 
@@ -69,7 +71,7 @@ impl Conversation for Hex {
         Some(Prompt::new("name", Expect::AnyReply))
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         match step {
             GameStep::Boot => boot(&seat_view.briefing(), self.limit, &self.agent_settings)
                 .into_iter()
@@ -78,13 +80,13 @@ impl Conversation for Hex {
             GameStep::NewGame => {
                 self.position = Position::new(seat_view.briefing().parse().unwrap_or_default());
                 (self.moves, self.told) = (0, Some(0));
-                vec![Prompt::new("clear_board", Expect::Success)]
+                smallvec![Prompt::new("clear_board", Expect::Success)]
             }
             GameStep::Turn { .. } => {
                 self.follow(seat_view);
-                self.turn()
+                self.turn().into()
             }
-            GameStep::Greet | GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
+            GameStep::Greet | GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Prompts::new(),
         }
     }
 

@@ -1,7 +1,9 @@
 //! GTP for Kriegspiel Hex, with the two commands that tell an agent whether its stone was placed.
 
+use smallvec::smallvec;
+
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Prompts, Protocol};
 use crate::game::{AgentSettings, SeatView};
 use crate::games::gtp::{REPLY_FORM, advice, protocol, read, remedy};
 use crate::games::hex::gtp::boot;
@@ -21,16 +23,16 @@ impl Conversation for Kriegspiel {
         Some(Prompt::new("name", Expect::AnyReply))
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         let command = match step {
-            GameStep::Boot => return boot(&seat_view.briefing(), self.limit, &self.agent_settings),
+            GameStep::Boot => return boot(&seat_view.briefing(), self.limit, &self.agent_settings).into(),
             GameStep::NewGame => "clear_board",
             GameStep::Turn { .. } => ["genmove black", "genmove white"][seat_view.seat()],
             GameStep::Again => "occupied",
             GameStep::Moved => "valid",
-            GameStep::Greet | GameStep::GameOver(_) => return Vec::new(),
+            GameStep::Greet | GameStep::GameOver(_) => return Prompts::new(),
         };
-        vec![Prompt::new(command, Expect::Success)]
+        smallvec![Prompt::new(command, Expect::Success)]
     }
 
     fn read(&mut self, line: &str) -> ParsedLine {

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::smallvec;
+
 use super::rules;
 use super::rules::{ADVERSARY, Graph, Label, Node, PLAYER};
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol, Text};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Prompts, Protocol, Text};
 use crate::game::{Seat, SeatView};
 
 /// The first line that a program reads in each leg.
@@ -45,17 +47,17 @@ struct Path;
 
 impl Conversation for Path {
     /// The player gets the graph as its first turn, so that it never thinks on the adversary's start-up.
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         let (role, graph) =
             (Prompt::new(ROLES[seat_view.seat()], Expect::Nothing), || Text::Shared(seat_view.briefing()));
         match (step, seat_view.seat()) {
-            (GameStep::NewGame, PLAYER) => vec![role],
-            (GameStep::NewGame, _) => vec![role, Prompt::new(graph(), Expect::Nothing)],
+            (GameStep::NewGame, PLAYER) => smallvec![role],
+            (GameStep::NewGame, _) => smallvec![role, Prompt::new(graph(), Expect::Nothing)],
             (GameStep::Turn { .. }, _) => {
-                vec![Prompt::new(seat_view.news().map_or_else(graph, Text::from), Expect::Success)]
+                smallvec![Prompt::new(seat_view.news().map_or_else(graph, Text::from), Expect::Success)]
             }
-            (GameStep::GameOver(_), _) => vec![Prompt::new(GAME_OVER, Expect::Nothing)],
-            (GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved, _) => Vec::new(),
+            (GameStep::GameOver(_), _) => smallvec![Prompt::new(GAME_OVER, Expect::Nothing)],
+            (GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved, _) => Prompts::new(),
         }
     }
 

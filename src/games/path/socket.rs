@@ -18,6 +18,7 @@ use crate::agent::SocketOptions;
 use crate::agent::connection::{AGENT_LINE_LIMIT, AgentError};
 use crate::agent::timeout::Pipe;
 use crate::game::Seat;
+use crate::util::short_text::ShortText;
 
 /// The most out-of-turn bytes that are thrown away before one turn.
 const DISCARD_LIMIT: usize = 4 << 20;
@@ -175,7 +176,7 @@ impl Pipe for SocketPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, AgentError> {
+    async fn receive(&mut self) -> Result<ShortText, AgentError> {
         loop {
             let has_more = self.read_more().await.map_err(lost)?;
             let text = String::from_utf8_lossy(&self.received);
@@ -189,7 +190,7 @@ impl Pipe for SocketPipe {
                 continue;
             }
             if !self.is_turn {
-                let out_of_turn = text.to_owned();
+                let out_of_turn = text.into();
                 self.received.clear();
                 return Ok(out_of_turn);
             }
@@ -203,7 +204,7 @@ impl Pipe for SocketPipe {
                 self.silence = Some((Instant::now() + silence_to_end, silence_to_end));
                 continue;
             }
-            let line = line.to_owned();
+            let line = ShortText::from(line);
             self.is_turn = false;
             if let Some(ends) = &mut self.ends {
                 ends.follow(&line);

@@ -16,6 +16,7 @@ use crate::agent::{Launcher, SocketOptions};
 use crate::game::Seat;
 use crate::util::os::SandboxPort;
 use crate::util::resource_usage::ResourceUsage;
+use crate::util::short_text::ShortText;
 
 /// Starts one of the team's programs for each leg, with a port of its own to connect to.
 pub struct TeamPipe {
@@ -123,7 +124,7 @@ impl Pipe for TeamPipe {
         explain(socket.send(text).await, child).await
     }
 
-    async fn receive(&mut self) -> Result<String, AgentError> {
+    async fn receive(&mut self) -> Result<ShortText, AgentError> {
         let Some(leg) = &mut self.leg else { return std::future::pending().await };
         let (socket, child) = leg.socket(self.launcher.socket_options).await?;
         let received = socket.receive().await;

@@ -9,6 +9,7 @@ use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, AgentR
 use crate::game::AgentSettings;
 use crate::util::lock;
 use crate::util::random::BotSeed;
+use crate::util::short_text::ShortText;
 use crate::util::text::{count, one_line};
 
 /// The most lines kept of a command, of what came back, and of standard error.
@@ -137,7 +138,7 @@ impl AgentConnection for RecordedConnection {
         self.watch(ready).await
     }
 
-    fn take_early_lines(&mut self) -> Vec<String> {
+    fn take_early_lines(&mut self) -> Vec<ShortText> {
         self.connection.take_early_lines()
     }
 

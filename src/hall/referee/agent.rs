@@ -144,6 +144,28 @@ impl Agent {
         self.running().await?.start_game(seat_view, transcript).await
     }
 
+    pub(super) fn if_running(&mut self) -> Option<&mut RunningAgent> {
+        self.running.as_mut()
+    }
+
+    pub(super) async fn ask_for_move(
+        &mut self,
+        step: GameStep,
+        seat_view: SeatView<'_>,
+        clock: &Clock,
+        transcript: &mut Transcript,
+    ) -> Result<Play, Fault> {
+        let running = self.running().await?;
+        match running.ask_for_move(step, seat_view, clock, transcript).await {
+            // If commands get no reply, an exit after the last game shows only now, at the first move.
+            Err(Fault::Player(Reason::Crash, cause)) if running.may_be_exiting => {
+                Box::pin(self.restart(cause, seat_view, transcript)).await?;
+                Box::pin(self.running().await?.ask_for_move(step, seat_view, clock, transcript)).await
+            }
+            result => result,
+        }
+    }
+
     /// An exit between games is no fault, so the game is started again with a new process.
     async fn restart(
         &mut self,
@@ -184,15 +206,7 @@ impl Player for Agent {
         clock: &Clock,
         transcript: &mut Transcript,
     ) -> Result<Play, Fault> {
-        let running = self.running().await?;
-        match running.ask_for_move(step, seat_view, clock, transcript).await {
-            // If commands get no reply, an exit after the last game shows only now, at the first move.
-            Err(Fault::Player(Reason::Crash, cause)) if running.may_be_exiting => {
-                Box::pin(self.restart(cause, seat_view, transcript)).await?;
-                Box::pin(self.running().await?.ask_for_move(step, seat_view, clock, transcript)).await
-            }
-            result => result,
-        }
+        self.ask_for_move(step, seat_view, clock, transcript).await
     }
 
     async fn inform(
@@ -203,6 +217,10 @@ impl Player for Agent {
     ) -> Result<(), Fault> {
         let Some(running) = &mut self.running else { return Ok(()) };
         running.inform(step, seat_view, transcript).await
+    }
+
+    fn as_agent(&mut self) -> Option<&mut Agent> {
+        Some(self)
     }
 
     fn own_limit(&self) -> Option<Limit> {

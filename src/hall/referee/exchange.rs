@@ -58,7 +58,7 @@ impl RunningAgent {
                 Ok(line) => line,
                 Err(AgentError::Timeout { .. }) if let Some(text) = self.conversation.reply_to_silence() => {
                     self.is_starting = false;
-                    return Ok(Some(TimedLine { text, spent: allowed.left }));
+                    return Ok(Some(TimedLine { text: text.into(), spent: allowed.left }));
                 }
                 Err(error) => break Err(error),
             };
@@ -92,7 +92,7 @@ impl RunningAgent {
             Ok((line, None)) if prompt.expect == Expect::Success => {
                 last_line = Some(line.clone());
                 let command = self.conversation.refused(&line).unwrap_or_else(|| name_of(prompt));
-                Fault::player(Reason::Protocol, AgentFault::Refused { command, line, expected })
+                Fault::player(Reason::Protocol, AgentFault::Refused { command, line: line.into(), expected })
             }
             Ok((_, None)) => {
                 self.refused_command = Some(name_of(prompt));
@@ -106,7 +106,7 @@ impl RunningAgent {
                     expected,
                     remedy: self.conversation.remedy(prompt),
                     unfinished_line: unfinished,
-                    last_line: last_line.clone(),
+                    last_line: last_line.as_deref().map(str::to_owned),
                     refused_command: self.refused_command.clone(),
                 };
                 Fault::player(Reason::Timeout, cause)

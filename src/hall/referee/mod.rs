@@ -1,6 +1,7 @@
 //! Plays one game between its players, whether each is a program or a person.
 
 mod agent;
+mod connection;
 mod exchange;
 mod exits;
 mod fault;
@@ -68,6 +69,11 @@ pub trait Player: Send {
         seat_view: SeatView<'_>,
         transcript: &mut Transcript,
     ) -> Result<(), Fault>;
+
+    /// The player itself, if it is an agent. Calling it directly spares each move the allocation of two futures.
+    fn as_agent(&mut self) -> Option<&mut Agent> {
+        None
+    }
 
     /// The limit that it has in place of the event's.
     fn own_limit(&self) -> Option<Limit> {
@@ -171,7 +177,7 @@ impl Referee {
         }
         for text in std::mem::take(&mut self.opening) {
             self.game.play(&text);
-            live.note(Play { text, book: true, ..Play::default() });
+            live.note(Play { text: text.into(), book: true, ..Play::default() });
         }
         if self.tablebase.is_some() {
             Box::pin(self.ask_tablebase()).await;

@@ -69,7 +69,7 @@ impl Run<'_> {
         self.agent.prepare(start.seat_view(), BotSeed::default(), self.transcript).await?;
         for request in earlier {
             if !is_direct {
-                let now = self.ask(request, request.tries > 0, &clock).await?.text;
+                let now = self.ask(request, request.tries > 0, &clock).await?.text.to_string();
                 let Some(then) = &request.answer else { continue };
                 if self.difference.is_none() && then.kind != PlayKind::Passed && !is_same(&now, &then.text) {
                     self.difference = Some(Difference { turn: request.turn, now, then: then.text.clone() });
@@ -98,7 +98,7 @@ impl Run<'_> {
         let mut us = play.us;
         for _ in 0..if self.agent.protocol().retries_repeats { REPEAT_LIMIT } else { 0 } {
             if !self.tried.iter().any(|tried| tried.eq_ignore_ascii_case(&play.text)) {
-                self.tried.push(play.text.clone());
+                self.tried.push(play.text.to_string());
                 break;
             }
             clock.charge(Duration::from_micros(play.us));

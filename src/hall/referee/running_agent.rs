@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::connection::KnownConnection;
 use super::fault::{When, name_of};
 use super::timeout_message::TimeAllowed;
 use super::{Fault, Transcript, Void};
 use crate::agent::connection::{AgentConnection, AgentFactory, Phase, TimedLine};
 use crate::game::clock::{Clock, TimeControl};
-use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Protocol};
+use crate::game::protocol::{Conversation, Expect, GameStep, Prompt, Prompts, Protocol};
 use crate::game::{Reason, SeatView};
 use crate::tournament::Play;
+use crate::util::short_text::ShortText;
 
 /// After `FAST_TURNS` turns in a row that each took less than `FAST_TURN`, an agent has no time to think between its
 /// turns. The news of its own move can then be sent with its next turn, which saves a remote agent a round trip.
@@ -18,7 +20,7 @@ const FAST_TURN: Duration = Duration::from_millis(10);
 const FAST_TURNS: u32 = 3;
 
 pub struct RunningAgent {
-    pub connection: Box<dyn AgentConnection>,
+    pub connection: KnownConnection,
     pub conversation: Box<dyn Conversation>,
     pub protocol: &'static Protocol,
     pub control: TimeControl,
@@ -32,7 +34,7 @@ pub struct RunningAgent {
     /// It is asked to think in its opponent's turn.
     pub ponders: bool,
     /// What it said while it pondered that answers its next turn, such as a resignation.
-    pub early_reply: Option<String>,
+    pub early_reply: Option<ShortText>,
     /// A command timed out, and its reply may yet come.
     pub owes_a_reply: bool,
     /// A fault has left it in an unknown state.
@@ -69,7 +71,7 @@ impl RunningAgent {
             ponders: conversation.ponders(),
             early_reply: None,
             first_command: protocol.first_command,
-            connection,
+            connection: KnownConnection::new(connection),
             conversation,
             protocol,
             control,
@@ -107,7 +109,7 @@ impl RunningAgent {
         if !self.is_booted {
             for step in [GameStep::Greet, GameStep::Boot] {
                 let prompts = self.conversation.prompts(step, seat_view);
-                self.commands(prompts, transcript).await?;
+                self.commands(&prompts, transcript).await?;
             }
             for warning in self.conversation.take_warnings() {
                 self.warn(warning, transcript).await;
@@ -118,7 +120,7 @@ impl RunningAgent {
             return Err(Fault::player(Reason::Protocol, why));
         }
         let prompts = self.conversation.prompts(GameStep::NewGame, seat_view);
-        self.commands(prompts, transcript).await?;
+        self.commands(&prompts, transcript).await?;
         if !self.protocol.confirms_commands {
             self.wait_until_read(When::BeforeFirstMove).await?;
             self.is_starting = false;
@@ -140,24 +142,23 @@ impl RunningAgent {
         let mut prompts = self.conversation.prompts(step, seat_view);
         if self.connection.takes_next() && step != GameStep::Again {
             self.fast_turns = if self.connection.spent() < FAST_TURN { self.fast_turns + 1 } else { 0 };
-            prompts.splice(..0, self.held_back.take());
+            self.start_with_held_back(&mut prompts);
         }
         let no_question = || Fault::Hall(Void("was asked for no move".to_owned()));
-        let question = prompts.pop().ok_or_else(no_question)?;
-        if !prompts.is_empty() {
-            Box::pin(self.commands_before(&question, prompts, transcript)).await?;
+        let (question, before) = prompts.split_last().ok_or_else(no_question)?;
+        if !before.is_empty() {
+            self.commands_before(question, before, transcript).await?;
         }
         let control = (!clock.is_topped_up()).then_some(self.control);
         let allowed = TimeAllowed { left: clock.left(), control };
-        let reply = self.exchange(&question, allowed, transcript).await;
+        let reply = self.exchange(question, allowed, transcript).await;
         self.was_asked = true;
         let TimedLine { mut text, mut spent } = reply?.ok_or_else(no_question)?;
-        let mut prompts = self.conversation.follow_up(&text, seat_view);
-        if let Some(question) = prompts.pop() {
-            Box::pin(self.commands_before(&question, prompts, transcript)).await?;
+        if let Some((question, before)) = self.conversation.follow_up(&text, seat_view).split_last() {
+            Box::pin(self.commands_before(question, before, transcript)).await?;
             let allowed = TimeAllowed { left: clock.left().saturating_sub(spent), control };
             let reply =
-                Box::pin(self.exchange(&question, allowed, transcript)).await?.ok_or_else(no_question)?;
+                Box::pin(self.exchange(question, allowed, transcript)).await?.ok_or_else(no_question)?;
             (text, spent) = (reply.text, spent + reply.spent);
         }
         for warning in self.conversation.take_warnings() {
@@ -178,12 +179,12 @@ impl RunningAgent {
         let will_be_stopped = self.has_failed && self.connection.is_restartable();
         if !will_be_stopped {
             let mut prompts = self.conversation.prompts(step, seat_view);
-            prompts.splice(..0, self.held_back.take());
+            self.start_with_held_back(&mut prompts);
             if step == GameStep::Moved && self.fast_turns >= FAST_TURNS {
                 self.held_back = prompts.pop();
             }
             if !prompts.is_empty() {
-                Box::pin(self.commands(prompts, transcript)).await?;
+                self.commands(&prompts, transcript).await?;
             }
         }
         if step == GameStep::Moved {
@@ -209,16 +210,21 @@ impl RunningAgent {
         self.exchange(prompt, allowed, transcript).await
     }
 
-    async fn commands(&mut self, prompts: Vec<Prompt>, transcript: &mut Transcript) -> Result<(), Fault> {
+    fn start_with_held_back(&mut self, prompts: &mut Prompts) {
+        if let Some(held_back) = self.held_back.take() {
+            prompts.insert(0, held_back);
+        }
+    }
+
+    async fn commands(&mut self, prompts: &[Prompt], transcript: &mut Transcript) -> Result<(), Fault> {
         for prompt in prompts {
-            let is_refused = self.command(&prompt, transcript).await?.is_none();
+            let is_refused = self.command(prompt, transcript).await?.is_none();
             if is_refused && prompt.expect == Expect::WarnIfRefused {
-                let warning =
-                    format!("refused the set-up command {}, and plays without it", name_of(&prompt));
+                let warning = format!("refused the set-up command {}, and plays without it", name_of(prompt));
                 self.warn(warning, transcript).await;
             } else if is_refused
                 && prompt.expect == Expect::AnyReply
-                && let Some(other) = self.conversation.rephrase(&prompt)
+                && let Some(other) = self.conversation.rephrase(prompt)
             {
                 self.command(&other, transcript).await?;
             }
@@ -230,16 +236,18 @@ impl RunningAgent {
     async fn commands_before(
         &mut self,
         question: &Prompt,
-        mut prompts: Vec<Prompt>,
+        prompts: &[Prompt],
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        let last = prompts.pop_if(|last| last.expect == Expect::Success);
-        self.commands(prompts, transcript).await?;
-        let Some(last) = last else { return Ok(()) };
+        let Some((last, earlier)) = prompts.split_last().filter(|(last, _)| last.expect == Expect::Success)
+        else {
+            return self.commands(prompts, transcript).await;
+        };
+        self.commands(earlier, transcript).await?;
         if let Some(sign) = self.protocol.success_sign {
             self.connection.send_ahead(sign, &question.text);
         }
-        self.command(&last, transcript).await.map(drop)
+        self.command(last, transcript).await.map(drop)
     }
 
     async fn wait_until_read(&mut self, when: When) -> Result<(), Fault> {

@@ -1,7 +1,7 @@
 //! One seat of a game in play, with its player, its clock and its transcript.
 
 use super::simultaneous::SealedMove;
-use super::{Fault, Player, Transcript};
+use super::{Agent, Fault, Player, Transcript};
 use crate::agent::connection::AgentReport;
 use crate::game::clock::Clock;
 use crate::game::protocol::GameStep;
@@ -24,11 +24,19 @@ pub struct Side<'a> {
 impl Side<'_> {
     pub async fn choose(&mut self, step: GameStep, game: &dyn Game) -> Result<Play, Fault> {
         self.was_asked = true;
-        self.player.choose(step, SeatView::new(game, self.seat), &self.clock, &mut self.transcript).await
+        let seat_view = SeatView::new(game, self.seat);
+        match self.player.as_agent() {
+            Some(agent) => agent.ask_for_move(step, seat_view, &self.clock, &mut self.transcript).await,
+            None => self.player.choose(step, seat_view, &self.clock, &mut self.transcript).await,
+        }
     }
 
     pub async fn tell_moved(&mut self, game: &dyn Game) -> Result<(), Fault> {
-        self.player.inform(GameStep::Moved, SeatView::new(game, self.seat), &mut self.transcript).await
+        let seat_view = SeatView::new(game, self.seat);
+        match self.player.as_agent().and_then(Agent::if_running) {
+            Some(running) => running.inform(GameStep::Moved, seat_view, &mut self.transcript).await,
+            None => self.player.inform(GameStep::Moved, seat_view, &mut self.transcript).await,
+        }
     }
 
     /// Tells the player its result and lets it go, unless it has gone.

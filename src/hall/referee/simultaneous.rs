@@ -57,14 +57,14 @@ async fn seal(side: &mut Side<'_>, step: GameStep, game: &dyn Game) -> Result<()
     }
     let play = side.choose(step, game).await?;
     match seat_view.validate_move(&play.text) {
-        Ok(text) => side.sealed = Some(SealedMove { play: Play { text, ..play }, position }),
+        Ok(text) => side.sealed = Some(SealedMove { play: Play { text: text.into(), ..play }, position }),
         Err(_) if play.text.eq_ignore_ascii_case("resign") => {
             return Err(Fault::player(Reason::Resign, "resigned"));
         }
         Err(expected) => {
             return Err(Fault::player(
                 Reason::Illegal,
-                AgentFault::UnlistedMove { text: play.text, expected },
+                AgentFault::UnlistedMove { text: play.text.into(), expected },
             ));
         }
     }

@@ -1,14 +1,16 @@
 //! The turns of one game, from the seats' preparation to its end.
 
+use std::pin::pin;
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{join, join_all};
 
 use super::ponder::choose_while_other_ponders;
 use super::{Fault, Referee, Side, Void};
 use crate::game::protocol::GameStep;
 use crate::game::{Ending, Ruling, Seat, SeatView, Status, Viewer};
 use crate::tournament::{Play, PlayKind};
+use crate::util::short_text::ShortText;
 
 /// What went wrong in one turn, in the order in which it counts.
 pub(super) type Faults = Vec<(Seat, Fault)>;
@@ -69,7 +71,7 @@ impl Referee {
         let (mut faults, choice) = match both {
             _ if is_pondered_on => Box::pin(choose_while_other_ponders(seat, sides, game, is_untold)).await,
             Some([side, last]) => {
-                let (told, choice) = tokio::join!(biased; last.tell_moved(game), side.choose(step, game));
+                let (told, choice) = join(pin!(last.tell_moved(game)), pin!(side.choose(step, game))).await;
                 (Vec::from_iter(told.err().map(|fault| (last.seat, fault))), choice)
             }
             None => (Vec::new(), sides[seat].choose(step, game).await),
@@ -115,7 +117,7 @@ impl Referee {
                     break record(text, PlayKind::Stood);
                 }
                 Ruling::Declared(text) => break record(text, PlayKind::Declared),
-                Ruling::Passed => break record(String::new(), PlayKind::Passed),
+                Ruling::Passed => break record(ShortText::default(), PlayKind::Passed),
                 Ruling::Again(Some(text)) => record(text, PlayKind::Refused),
                 Ruling::Again(None) => {}
                 Ruling::Lost(reason, cause) => return Err(Fault::Player(reason, cause)),

@@ -11,6 +11,7 @@ use super::run::{Run, Starter};
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory};
 use crate::net::wire::{EARLY_RUN, Message, RunId};
 use crate::util::random::BotSeed;
+use crate::util::short_text::ShortText;
 
 /// The most lines that are read from an agent before its first run. Later ones wait in its pipe.
 const LINE_LIMIT: usize = 64;
@@ -72,7 +73,7 @@ async fn run_early(starter: Starter, mut claimed: oneshot::Receiver<Claim>) {
 async fn await_exit(
     starter: &Starter,
     running: &mut Option<Box<dyn AgentConnection>>,
-    lines: &mut Vec<String>,
+    lines: &mut Vec<ShortText>,
 ) -> (AgentError, String) {
     match starter.factory.start(BotSeed::default()).await {
         Ok(connection) => *running = Some(connection),

@@ -12,6 +12,7 @@ use crate::agent::LocalAgents;
 use crate::agent::connection::{AgentConnection, AgentError, AgentFactory, Phase};
 use crate::net::wire::{Message, Next, RunId};
 use crate::util::random::BotSeed;
+use crate::util::short_text::ShortText;
 
 /// The most messages that may wait for an agent. A large graph comes as a few thousand.
 const INPUT_LIMIT: usize = 8192;
@@ -65,7 +66,7 @@ impl Starter {
         &self,
         run: RunId,
         connection: Box<dyn AgentConnection>,
-        said_early: Vec<String>,
+        said_early: Vec<ShortText>,
         input: mpsc::Receiver<Message>,
     ) {
         let mut relay =
@@ -90,7 +91,7 @@ struct Relay<'a> {
     run: RunId,
     connection: Box<dyn AgentConnection>,
     /// What the agent said before this run. It is passed on after the first line, as from an agent that has just started.
-    said_early: Vec<String>,
+    said_early: Vec<ShortText>,
     lines_given: u64,
     next: Option<Next>,
     /// The reply after which the agent was given `next`. It is held for a moment, so that both replies are sent together.
@@ -147,7 +148,7 @@ impl Relay<'_> {
         Ok(())
     }
 
-    async fn pass_on(&mut self, text: String) -> Result<(), AgentError> {
+    async fn pass_on(&mut self, text: ShortText) -> Result<(), AgentError> {
         if text.is_empty() {
             return Ok(());
         }

@@ -59,7 +59,7 @@ impl ChartJob {
             let Some(seat) = play.seat_in(&*game).filter(|_| turns.len() < TURN_LIMIT) else { break };
             play.repeat(&mut *game);
             if !matches!(play.kind, PlayKind::Refused | PlayKind::Exit) {
-                turns.push(PlayedTurn { seat, text: play.text.clone(), estimate: play.score });
+                turns.push(PlayedTurn { seat, text: play.text.to_string(), estimate: play.score });
             }
         }
         let result = match game.status() {

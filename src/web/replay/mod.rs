@@ -160,7 +160,7 @@ impl SeenPlay {
         let has_move = !is_secret && play.kind != PlayKind::Exit;
         Self {
             seat,
-            text: has_move.then(|| play.text.clone()),
+            text: has_move.then(|| play.text.to_string()),
             kind: play.kind,
             ms: spent.as_millis() as u64,
             book: play.book,

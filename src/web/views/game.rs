@@ -86,7 +86,7 @@ pub struct RecordFile {
 }
 
 fn moves_that_stood(plays: &[Play]) -> Vec<String> {
-    plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.clone()).collect()
+    plays.iter().filter(|play| play.kind.stood()).map(|play| play.text.to_string()).collect()
 }
 
 /// Under aliases, the words of a forfeit could name someone, so `public` has none. This gives an owner those of

@@ -21,6 +21,7 @@ use crate::agent::process::{Child, Log};
 use crate::agent::program::{OwnFiles, Program};
 use crate::agent::timeout::Pipe;
 use crate::util::os;
+use crate::util::short_text::ShortText;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// The least time for which a record stays the last line, as with the original server.
@@ -191,12 +192,12 @@ impl Pipe for PlaysPipe {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<String, AgentError> {
+    async fn receive(&mut self) -> Result<ShortText, AgentError> {
         loop {
             if let Some(shown_at) = self.shown_at {
                 self.wait_until_read(shown_at).await?;
                 self.shown_at = None;
-                return Ok(START.to_owned());
+                return Ok(START.into());
             }
             // Behind a client, the program may be quicker than the server's first word.
             let awaits_side = self.starting.is_some() && self.side.is_none();
@@ -206,7 +207,7 @@ impl Pipe for PlaysPipe {
                         self.write(&side).map_err(file_error)?;
                         (self.shown_at, self.starting) = (Some(Instant::now()), None);
                     }
-                    None => return Ok(record),
+                    None => return Ok(record.into()),
                 },
                 None if awaits_side => self.pause().await?,
                 None => {

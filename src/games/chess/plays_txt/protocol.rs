@@ -2,9 +2,12 @@
 
 use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
-use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Protocol};
+use smallvec::smallvec;
+
+use crate::game::protocol::{Conversation, Expect, GameStep, ParsedLine, Prompt, Prompts, Protocol};
 use crate::game::{Finish, SeatView};
 use crate::games::chess::rules::{Briefing, Position};
+use crate::util::short_text::ShortText;
 
 pub static FILES: Protocol = Protocol {
     confirms_commands: true,
@@ -33,7 +36,7 @@ impl Conversation for Files {
         Briefing::read(briefing).is_chess960.then(|| why.to_owned())
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         let side = SIDES[seat_view.seat()];
         let position = || {
             Position::read(&seat_view.briefing())
@@ -41,7 +44,7 @@ impl Conversation for Files {
                 .and_then(|start| start.after(seat_view.moves()))
                 .unwrap_or_default()
         };
-        vec![match step {
+        smallvec![match step {
             GameStep::NewGame => Prompt::new(format!("{NEW} {side}"), Expect::Success),
             GameStep::Turn { .. } => {
                 let moves: Vec<_> = seat_view.moves().iter().map(|text| to_french(text)).collect();
@@ -61,7 +64,7 @@ impl Conversation for Files {
                     Expect::Nothing,
                 )
             }
-            GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved => return Vec::new(),
+            GameStep::Greet | GameStep::Boot | GameStep::Again | GameStep::Moved => return Prompts::new(),
         }]
     }
 
@@ -69,9 +72,9 @@ impl Conversation for Files {
         match (line.split_whitespace().collect::<Vec<_>>().as_slice(), self.has_started) {
             ([START], false) => {
                 self.has_started = true;
-                ParsedLine::Success(String::new())
+                ParsedLine::Success(ShortText::default())
             }
-            (["[PLAY]", .., text], true) => ParsedLine::Success(from_french(text)),
+            (["[PLAY]", .., text], true) => ParsedLine::Success(from_french(text).into()),
             _ => ParsedLine::Other,
         }
     }

@@ -37,7 +37,7 @@ impl Chess {
         for text in &self.moves {
             let step = position.read_uci(text).ok()?;
             if position.is_castling(step) {
-                return Some(text.clone());
+                return Some(text.to_string());
             }
             position.play(step);
         }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Chess;
 use crate::game::{Knowledge, Seat};
+use crate::util::short_text::ShortText;
 
 impl Knowledge for Chess {
     fn briefing(&self) -> Arc<str> {
         self.start.clone()
     }
 
-    fn moves(&self) -> &[String] {
+    fn moves(&self) -> &[ShortText] {
         &self.moves
     }
 

@@ -27,6 +27,7 @@ pub use self::variant::{Briefing, Variant, special_briefing};
 use crate::game::{
     Books, Ending, Estimate, Game, Length, Reason, Rules, Ruling, Seat, Status, TablebaseVerdict,
 };
+use crate::util::short_text::ShortText;
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let options = serde_json::from_str(definition).map_err(|error| error.to_string())?;
@@ -39,7 +40,7 @@ struct Chess {
     /// The briefing.
     start: Arc<str>,
     position: Position,
-    moves: Vec<String>,
+    moves: Vec<ShortText>,
     /// The last move, and the board before it.
     last: Option<(Board, Move)>,
     adjudicator: Adjudicator,
@@ -106,8 +107,9 @@ impl Game for Chess {
                 self.last = Some((self.position.board().clone(), step));
                 self.position.play(step);
                 self.ending = ending(&self.position);
-                self.moves.push(text.to_ascii_lowercase());
-                Ruling::Stood(text.to_ascii_lowercase())
+                let text = ShortText::from(text).into_ascii_lowercase();
+                self.moves.push(text.clone());
+                Ruling::Stood(text)
             }
             Err(_) if text.eq_ignore_ascii_case("resign") => Ruling::resigned(),
             Err(MoveError::Illegal) => Ruling::Lost(Reason::Illegal, self.illegal_move(text).into()),

@@ -7,7 +7,7 @@ fn after(fen: &str, moves: &str) -> Chess {
     let mut game = Chess::of_variant(Variant::Standard, fen, Adjudication::default()).unwrap();
     for text in moves.split_whitespace() {
         assert!(matches!(game.status(), Status::ToMove(_)), "over before {text}");
-        assert_eq!(game.play(text), Ruling::Stood(text.to_owned()));
+        assert_eq!(game.play(text), Ruling::Stood(text.into()));
     }
     game
 }

@@ -4,15 +4,21 @@ pub(super) mod go;
 pub(super) mod info;
 pub(super) mod option;
 
+use std::sync::Arc;
 use std::time::Duration;
+
+use smallvec::smallvec;
 
 use self::go::Overrun;
 use self::info::{Info, SearchReport};
 use self::option::Offered;
 use super::rules::{Briefing, FORCED_CASTLING, Position, STARTPOS};
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, FLUSH, GameStep, ParsedLine, Prompt, Protocol, Text};
+use crate::game::protocol::{
+    Conversation, Expect, FLUSH, GameStep, ParsedLine, Prompt, Prompts, Protocol, Text,
+};
 use crate::game::{AgentSettings, Estimate, SeatView};
+use crate::util::short_text::ShortText;
 use crate::util::text::quote;
 
 pub static UCI: Protocol = Protocol {
@@ -30,7 +36,7 @@ pub(super) const USUAL_MOVES: u32 = 40;
 /// How xboard engines answer a command that they do not know.
 const XBOARD_ERRORS: [&str; 3] = ["Illegal move", "Invalid move", "Error ("];
 
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq)]
 enum Awaited {
     Nothing,
     UciOk,
@@ -41,7 +47,7 @@ enum Awaited {
     /// The engine ponders as if its opponent had made this move, and is to give no `bestmove` yet.
     OpponentsMove(String),
     /// It pondered on another move and was told to stop. After its `bestmove` it is sent this search, if any.
-    EndOfPondering(Option<String>),
+    EndOfPondering(Option<Text>),
 }
 
 struct Uci {
@@ -52,8 +58,9 @@ struct Uci {
     offered: Vec<Offered>,
     /// Whether `UCI_Chess960` has been turned on.
     is_chess960: bool,
-    /// The `position` command after so many `moves`.
-    position: String,
+    /// The last search's commands. Their first `position_length` bytes give the position after so many `moves`.
+    commands: Arc<String>,
+    position_length: usize,
     moves: usize,
     report: SearchReport,
     overrun: Overrun,
@@ -67,7 +74,7 @@ struct Uci {
 
 impl Uci {
     fn new(agent_settings: AgentSettings, limit: Limit) -> Self {
-        let (name, offered, position, moves, report, overrun) = Default::default();
+        let (name, offered, commands, position_length, moves, report, overrun) = Default::default();
         let (expected_move, expects_to_ponder, interruption, warnings) = Default::default();
         Self {
             agent_settings,
@@ -76,7 +83,8 @@ impl Uci {
             name,
             offered,
             is_chess960: false,
-            position,
+            commands,
+            position_length,
             moves,
             report,
             overrun,
@@ -113,10 +121,10 @@ impl Uci {
     fn new_game(&mut self, seat_view: SeatView<'_>) -> Vec<Prompt> {
         let briefing = seat_view.briefing();
         let Briefing { is_chess960, start } = Briefing::read(&briefing);
-        self.position = match start {
-            STARTPOS => "position startpos".to_owned(),
-            fen => format!("position fen {fen}"),
-        };
+        let position = Arc::make_mut(&mut self.commands);
+        position.clear();
+        position.extend([if start == STARTPOS { "position " } else { "position fen " }, start]);
+        self.position_length = position.len();
         let mut prompts = Vec::new();
         if self.is_pondering() {
             prompts.push(Prompt::new("stop", Expect::Nothing));
@@ -141,19 +149,21 @@ impl Uci {
     }
 
     /// The `position` and `go` commands. They go as one, which spares the engine a wake-up.
-    fn search(&mut self, turn: GameStep, seat_view: SeatView<'_>, pondered_move: Option<&str>) -> String {
-        for text in seat_view.moves().iter().skip(self.moves) {
-            self.position.extend([if self.moves == 0 { " moves " } else { " " }, text]);
+    fn search(&mut self, turn: GameStep, seat_view: SeatView<'_>, pondered_move: Option<&str>) -> Text {
+        let text = Arc::make_mut(&mut self.commands);
+        text.truncate(self.position_length);
+        for step in seat_view.moves().iter().skip(self.moves) {
+            text.extend([if self.moves == 0 { " moves " } else { " " }, step.as_str()]);
             self.moves += 1;
         }
-        let mut text = String::with_capacity(self.position.len() + 64);
+        self.position_length = text.len();
         match pondered_move {
-            None => text.extend([&self.position, "\ngo"]),
-            Some(pondered_move) => text.extend([&self.position, " ", pondered_move, "\ngo ponder"]),
+            None => text.push_str("\ngo"),
+            Some(pondered_move) => text.extend([" ", pondered_move, "\ngo ponder"]),
         }
-        go::write_limits(&mut text, &self.agent_settings, self.limit, turn, seat_view.seat());
+        go::write_limits(text, &self.agent_settings, self.limit, turn, seat_view.seat());
         self.report = SearchReport::default();
-        text
+        Text::Reused(self.commands.clone())
     }
 
     /// After a wrong guess, `stop` is the prompt. The time that the engine takes to stop is thus on its own clock.
@@ -161,7 +171,7 @@ impl Uci {
         let prompt = match std::mem::replace(&mut self.awaited, Awaited::BestMove) {
             Awaited::OpponentsMove(guess)
                 if self.agent_settings.ponder
-                    && seat_view.moves().get(self.moves..) == Some(std::slice::from_ref(&guess)) =>
+                    && matches!(seat_view.moves().get(self.moves..), Some([played]) if *played == guess) =>
             {
                 Prompt::new("ponderhit", Expect::Success)
             }
@@ -202,7 +212,7 @@ impl Uci {
     fn read_best_move<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> ParsedLine {
         match &mut self.awaited {
             Awaited::BestMove => {
-                let text = words.next().unwrap_or_default().to_owned();
+                let text = words.next().unwrap_or_default().into();
                 if self.agent_settings.ponder {
                     self.expected_move = words.skip_while(|&word| word != "ponder").nth(1).map(str::to_owned);
                 }
@@ -211,10 +221,10 @@ impl Uci {
             }
             Awaited::EndOfPondering(None) => {
                 self.awaited = Awaited::Nothing;
-                return ParsedLine::Success(String::new());
+                return ParsedLine::Success(ShortText::default());
             }
             Awaited::EndOfPondering(search) => {
-                self.interruption = search.take().map(Text::from);
+                self.interruption = search.take();
                 self.awaited = Awaited::BestMove;
             }
             // The engine has ended its search too soon, and gets a new one in its turn.
@@ -231,17 +241,17 @@ impl Conversation for Uci {
         is_first.then(|| Prompt::new("uci", Expect::Success))
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         match step {
-            GameStep::Greet => Vec::from_iter(self.ask_name()),
-            GameStep::Boot => self.boot(),
-            GameStep::NewGame => self.new_game(seat_view),
-            GameStep::Turn { own_time, .. } => vec![self.turn(step, own_time, seat_view)],
+            GameStep::Greet => Prompts::from_iter(self.ask_name()),
+            GameStep::Boot => self.boot().into(),
+            GameStep::NewGame => self.new_game(seat_view).into(),
+            GameStep::Turn { own_time, .. } => smallvec![self.turn(step, own_time, seat_view)],
             GameStep::GameOver(_) if self.is_pondering() => {
                 self.awaited = Awaited::EndOfPondering(None);
-                vec![Prompt::new("stop", Expect::Success)]
+                smallvec![Prompt::new("stop", Expect::Success)]
             }
-            GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Vec::new(),
+            GameStep::Again | GameStep::Moved | GameStep::GameOver(_) => Prompts::new(),
         }
     }
 
@@ -251,12 +261,12 @@ impl Conversation for Uci {
         match (words.next().unwrap_or_default(), &self.awaited) {
             ("bestmove", _) => self.read_best_move(words),
             ("info", _) => self.read_info(&Info::read(words)),
-            ("readyok", Awaited::ReadyOk) => ParsedLine::Success(String::new()),
+            ("readyok", Awaited::ReadyOk) => ParsedLine::Success(ShortText::default()),
             ("readyok", Awaited::ReadyForProbe) => {
                 self.awaited = Awaited::BestMove;
-                ParsedLine::Success(String::new())
+                ParsedLine::Success(ShortText::default())
             }
-            ("uciok", Awaited::UciOk) => ParsedLine::Success(std::mem::take(&mut self.name)),
+            ("uciok", Awaited::UciOk) => ParsedLine::Success(std::mem::take(&mut self.name).into()),
             ("id" | "option", Awaited::UciOk) => {
                 self.read_identity(line);
                 ParsedLine::Other

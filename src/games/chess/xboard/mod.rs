@@ -14,8 +14,11 @@ use super::uci::USUAL_MOVES;
 use super::uci::go::Overrun;
 use super::uci::info::{Info, SearchReport};
 use crate::game::clock::Limit;
-use crate::game::protocol::{Conversation, Expect, FLUSH, GameStep, ParsedLine, Prompt, Protocol, Text};
+use crate::game::protocol::{
+    Conversation, Expect, FLUSH, GameStep, ParsedLine, Prompt, Prompts, Protocol, Text,
+};
 use crate::game::{AgentSettings, Estimate, Finish, Score, Seat, SeatView};
+use crate::util::short_text::ShortText;
 use crate::util::text::quote;
 
 pub static XBOARD: Protocol = Protocol {
@@ -224,14 +227,14 @@ impl Conversation for Xboard {
         is_first.then(|| Prompt::new("protover 2", Expect::Success).slow())
     }
 
-    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Vec<Prompt> {
+    fn prompts(&mut self, step: GameStep, seat_view: SeatView<'_>) -> Prompts {
         match step {
-            GameStep::Greet => Vec::from_iter(self.ask_name()),
-            GameStep::Boot => self.boot(),
-            GameStep::NewGame => self.new_game(seat_view),
-            GameStep::Turn { own_time, other_time, .. } => self.turn(own_time, other_time, seat_view),
-            GameStep::GameOver(finish) => self.game_over(finish),
-            GameStep::Again | GameStep::Moved => Vec::new(),
+            GameStep::Greet => Prompts::from_iter(self.ask_name()),
+            GameStep::Boot => self.boot().into(),
+            GameStep::NewGame => self.new_game(seat_view).into(),
+            GameStep::Turn { own_time, other_time, .. } => self.turn(own_time, other_time, seat_view).into(),
+            GameStep::GameOver(finish) => self.game_over(finish).into(),
+            GameStep::Again | GameStep::Moved => Prompts::new(),
         }
     }
 
@@ -240,7 +243,7 @@ impl Conversation for Xboard {
             (Output::Features(text), Awaited::Features) => {
                 self.unsent.extend(self.features.add(text));
                 match self.features.is_done {
-                    Some(true) => ParsedLine::Success(self.features.name.clone()),
+                    Some(true) => ParsedLine::Success(self.features.name.as_str().into()),
                     _ => ParsedLine::Other,
                 }
             }
@@ -251,7 +254,7 @@ impl Conversation for Xboard {
             }
             (Output::Unknown, Awaited::Features) if line.starts_with("? ") => ParsedLine::Refusal,
             (Output::Pong(number), Awaited::Pong) if number.parse() == Ok(self.games) => {
-                ParsedLine::Success(String::new())
+                ParsedLine::Success(ShortText::default())
             }
             // GNU Chess and Phalanx have another word for `sd`.
             (Output::Error(subject) | Output::IllegalMove(subject), Awaited::Pong)
@@ -264,15 +267,15 @@ impl Conversation for Xboard {
                 ParsedLine::Refusal
             }
             (Output::IllegalPosition, Awaited::Pong | Awaited::Move) => ParsedLine::Refusal,
-            (Output::Move(text), Awaited::Move) => ParsedLine::Success(self.read_move(text)),
+            (Output::Move(text), Awaited::Move) => ParsedLine::Success(self.read_move(text).into()),
             (Output::Thinking(info), Awaited::Move) => self.read_thinking(info),
-            (Output::Resignation, Awaited::Move) => ParsedLine::Success("resign".to_owned()),
+            (Output::Resignation, Awaited::Move) => ParsedLine::Success("resign".into()),
             (Output::Claim(Some(winner)), Awaited::Move) if winner != self.seat => {
-                ParsedLine::Success("resign".to_owned())
+                ParsedLine::Success("resign".into())
             }
             // A draw may be claimed for the move that is about to be made. The engine need not send that move then.
             (Output::Claim(None), Awaited::Move) if let Some(text) = self.drawing_move() => {
-                ParsedLine::Success(text)
+                ParsedLine::Success(text.into())
             }
             // The hall ends a game as soon as the rules do, so any other claim that is read in a turn is false.
             (Output::Claim(_), Awaited::Move) => ParsedLine::Refusal,

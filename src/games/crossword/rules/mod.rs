@@ -125,19 +125,19 @@ impl Crossword {
             (ucgi::write(&action, &self.position.board, self.rules()), self.edition.challenge());
         let Some(why) = self.objection(&self.position, &action).filter(|_| !rule.is_left_to_players()) else {
             self.take_turn(action, false);
-            return Ruling::Stood(text);
+            return Ruling::Stood(text.into());
         };
         match rule {
             Challenge::Forfeit => Ruling::Lost(Reason::Illegal, CrosswordEnd::Phony { text, why }.into()),
             Challenge::Void if self.tries + 1 < TRY_LIMIT => {
                 (self.tries, self.refusal) = (self.tries + 1, Some(why));
-                Ruling::Again(Some(text))
+                Ruling::Again(Some(text.into()))
             }
             _ => {
                 // UCGI's form for a play that lost its turn.
                 let text = format!("{text}.{}.0.1", self.edition.alphabet.spell(&self.position.rack()));
                 self.take_turn(action, true);
-                Ruling::Stood(text)
+                Ruling::Stood(text.into())
             }
         }
     }
@@ -160,7 +160,7 @@ impl Crossword {
             self.position.scores[before.mover] += turn.bonus;
         }
         self.event = Event::Challenge;
-        Ruling::Stood(CHALLENGE.to_owned())
+        Ruling::Stood(CHALLENGE.into())
     }
 
     fn why_not_challenge(&self) -> &'static str {
@@ -194,7 +194,7 @@ impl Game for Crossword {
         } else if self.position.is_over {
             // An engine that knows nothing of challenges answers with a move.
             self.event = Event::Acceptance;
-            return Ruling::Stood("pass".to_owned());
+            return Ruling::Stood("pass".into());
         }
         match ucgi::read(text, &self.position, self.rules()) {
             Ok(action) => self.attempt(action),

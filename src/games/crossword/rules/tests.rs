@@ -41,9 +41,9 @@ fn the_hall_judges_a_phony_by_the_rule() {
     assert_eq!(game(Challenge::Forfeit, RACKS).play("8H.VAT"), lost);
 
     let mut void = game(Challenge::Void, RACKS);
-    (1..TRY_LIMIT).for_each(|_| assert_eq!(void.play("8h.VAT"), Ruling::Again(Some("8h.VAT".to_owned()))));
+    (1..TRY_LIMIT).for_each(|_| assert_eq!(void.play("8h.VAT"), Ruling::Again(Some("8h.VAT".into()))));
     for mut game in [void, game(Challenge::Withdraw, RACKS)] {
-        assert_eq!(game.play("8h.VAT"), Ruling::Stood("8h.VAT.?ACQTVV.0.1".to_owned()));
+        assert_eq!(game.play("8h.VAT"), Ruling::Stood("8h.VAT.?ACQTVV.0.1".into()));
         assert_eq!(game.news(Seat::Second).unwrap(), format!("{} OSUUWWX/ 0/0 1", ["15"; 15].join("/")));
         assert_eq!((game.turns[0].score, game.turns[0].is_withdrawn), (12, true));
     }

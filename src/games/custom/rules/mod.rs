@@ -193,13 +193,13 @@ impl Custom {
                 if let Some(legal) = legal.pop() {
                     self.legal[mover] = legal;
                 }
-                return Ruling::Again(Some(text.to_owned()));
+                return Ruling::Again(Some(text.into()));
             }
         };
         legal.resize(self.game.seats(), Vec::new());
         (self.status, self.legal, self.refusal) = (Some(status), legal, None);
         (self.movers, self.sealed) = (movers, Vec::new());
-        Ruling::Stood(text.to_owned())
+        Ruling::Stood(text.into())
     }
 }
 
@@ -220,7 +220,7 @@ impl Game for Custom {
         } else if self.awaits_more_moves() {
             self.sealed.push(text.to_owned());
             self.status = Some(Status::ToMove(self.movers[self.sealed.len()]));
-            Ruling::Stood(text.to_owned())
+            Ruling::Stood(text.into())
         } else {
             Ruling::Lost(Reason::Adjudicated, CustomEnd::NoRuling(text.to_owned()).into())
         }

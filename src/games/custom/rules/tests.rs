@@ -16,7 +16,7 @@ fn hidden_game() -> Box<dyn Game> {
 fn a_seat_sees_nothing_that_was_meant_for_the_other() {
     let mut game = hidden_game();
     game.hear(r#"{"retry":"you hold b"}"#).unwrap();
-    assert_eq!(game.play("x"), Ruling::Again(Some("x".to_owned())));
+    assert_eq!(game.play("x"), Ruling::Again(Some("x".into())));
     let [waiting, moving] = Seat::BOTH.map(|seat| SeatView::new(&*game, seat));
     assert_eq!((&*waiting.view(), waiting.choices().len(), waiting.refusal()), ("a ?", 0, None));
     assert_eq!((&*moving.view(), moving.choices().len(), moving.refusal()), ("? b", 2, Some("you hold b")));
@@ -81,7 +81,7 @@ fn the_referee_hears_the_moves_of_a_simultaneous_turn_together_and_by_seat() {
     assert_eq!(game.movers_at_once(), [Seat::First, Seat::Third]);
     let choices = Seat::all(3).map(|seat| SeatView::new(&*game, seat).choices().len());
     assert_eq!(choices.collect::<Vec<_>>(), [2, 0, 1]);
-    assert_eq!((game.question(Some("2")), game.play("2")), (None, Ruling::Stood("2".to_owned())));
+    assert_eq!((game.question(Some("2")), game.play("2")), (None, Ruling::Stood("2".into())));
     assert_eq!(game.question(Some("3")).unwrap(), r#"{"type":"moves","moves":["2",null,"3"]}"#);
 }
 

@@ -90,6 +90,9 @@ impl Books for Go {
                 return Ok(Entry::Over(part));
             }
         }
-        Ok(Entry::Playable(Opening { position: None, moves: game.moves }))
+        Ok(Entry::Playable(Opening {
+            position: None,
+            moves: game.moves.into_iter().map(String::from).collect(),
+        }))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{DEAD, Go, Phase};
 use crate::game::{Knowledge, Seat};
 use crate::games::go::board::Move;
+use crate::util::short_text::ShortText;
 
 /// The news in each phase after ordinary play.
 pub const NAMING_DEAD: &str = "naming dead stones";
@@ -17,7 +18,7 @@ impl Knowledge for Go {
         self.terms.to_string().into()
     }
 
-    fn moves(&self) -> &[String] {
+    fn moves(&self) -> &[ShortText] {
         &self.moves
     }
 

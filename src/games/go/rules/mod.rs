@@ -17,6 +17,7 @@ pub use self::knowledge::{CAPTURING, CLEANING_UP, NAMING_DEAD};
 pub use self::terms::{Komi, Terms};
 use super::board::{Move, MoveError, Point, Position, names};
 use crate::game::{Books, Game, Length, Rules, Ruling, Seat, Status};
+use crate::util::short_text::ShortText;
 use crate::util::text::quote;
 
 /// The first word of a list of dead stones.
@@ -39,7 +40,7 @@ pub struct Go {
     pub terms: Terms,
     position: Position,
     mover: Seat,
-    moves: Vec<String>,
+    moves: Vec<ShortText>,
     phase: Phase,
     /// The stones that each side has called dead, as far as they are still on the board.
     lists: [BTreeSet<Point>; 2],
@@ -103,7 +104,7 @@ impl Go {
 
     fn make_move(&mut self, step: Move) {
         self.position.play(self.mover, step);
-        self.moves.push(step.to_string());
+        self.moves.push(ShortText::of(step));
         for list in &mut self.lists {
             list.retain(|&stone| self.position.board().colour_at(stone).is_some());
         }
@@ -191,12 +192,12 @@ impl Game for Go {
             let dead = self.read_dead(text);
             let list = list_of(&dead);
             self.take_list(dead);
-            Ruling::Declared(list)
+            Ruling::Declared(list.into())
         } else {
             match self.read_move(text) {
                 Ok(step) => {
                     self.make_move(step);
-                    Ruling::Stood(step.to_string())
+                    Ruling::Stood(ShortText::of(step))
                 }
                 Err(error) => {
                     let cause = format!("answered {}, which {error}; {}", quote(text), self.expected_move());

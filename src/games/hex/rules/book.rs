@@ -23,6 +23,9 @@ impl Books for Hex {
                 return Ok(Entry::Over(word));
             }
         }
-        Ok(Entry::Playable(Opening { position: None, moves: game.moves }))
+        Ok(Entry::Playable(Opening {
+            position: None,
+            moves: game.moves.into_iter().map(String::from).collect(),
+        }))
     }
 }

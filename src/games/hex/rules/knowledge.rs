@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Hex;
 use crate::game::{Knowledge, Seat};
+use crate::util::short_text::ShortText;
 
 impl Knowledge for Hex {
     fn briefing(&self) -> Arc<str> {
         self.size().to_string().into()
     }
 
-    fn moves(&self) -> &[String] {
+    fn moves(&self) -> &[ShortText] {
         &self.moves
     }
 

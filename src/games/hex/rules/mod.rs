@@ -14,6 +14,7 @@ pub use self::ending::{HexEnd, MoveError};
 pub use self::position::{Position, Swap};
 use super::board::{Cell, Size};
 use crate::game::{Books, Ending, Game, Length, Rules, Ruling, Seat, Status};
+use crate::util::short_text::ShortText;
 
 pub fn load(definition: &str) -> Result<Arc<dyn Rules>, String> {
     let (size, swap) =
@@ -27,7 +28,7 @@ struct Hex {
     position: Position,
     /// The kind of swap that the event allows.
     swap: Option<Swap>,
-    moves: Vec<String>,
+    moves: Vec<ShortText>,
     is_over: bool,
 }
 
@@ -92,11 +93,11 @@ impl Game for Hex {
                 let colour = self.position.colour();
                 self.position.place(cell);
                 self.is_over = self.position.board().is_won_by(colour);
-                cell.to_string()
+                ShortText::of(cell)
             }
             Ok(Move::Swap(swap)) => {
                 self.position.make_swap(swap);
-                swap.word().to_owned()
+                swap.word().into()
             }
             Err(_) if text.eq_ignore_ascii_case("resign") => return Ruling::resigned(),
             Err(error) => {

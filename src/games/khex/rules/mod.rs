@@ -12,6 +12,7 @@ use self::ending::KhexEnd;
 use crate::game::{Ending, Game, Length, Reason, Rules, Ruling, Seat, Status};
 use crate::games::hex::board::{Board, Cell, Size};
 use crate::games::hex::rules::{HexEnd, MoveError};
+use crate::util::short_text::ShortText;
 
 /// How many tries one move may take, for each cell of the board. Beginners guess at random.
 const TRIES_PER_CELL: usize = 20;
@@ -45,14 +46,14 @@ impl Khex {
         self.winner = self.board.is_won_by(self.mover).then_some(self.mover);
         self.mover = self.mover.other();
         self.tries = 0;
-        Ruling::Stood(cell.to_string())
+        Ruling::Stood(ShortText::of(cell))
     }
 
     fn collide(&mut self, cell: Cell, owner: Seat) -> Ruling {
         let known = &mut self.known[self.mover];
         let revealed = known.owner(cell).is_none();
         known.place(cell, owner);
-        Ruling::Again(revealed.then(|| cell.to_string()))
+        Ruling::Again(revealed.then(|| ShortText::of(cell)))
     }
 
     fn force_collision(&mut self, cell: Cell) -> Ruling {

@@ -48,7 +48,7 @@ proptest! {
                     prop_assert!(matches!(ruling, Ruling::Again(_)));
                     prop_assert_eq!(game.status(), Status::ToMove(seat));
                 } else {
-                    prop_assert_eq!(ruling, Ruling::Stood(text));
+                    prop_assert_eq!(ruling, Ruling::Stood(text.into()));
                     prop_assert_eq!(game.winner, connected(&stones, seat, size).then_some(seat));
                 }
             }
@@ -89,6 +89,6 @@ fn a_cell_off_the_board_is_illegal_and_other_text_breaks_the_protocol() {
 
 #[test]
 fn a_move_may_take_twenty_tries_for_each_cell_and_no_more() {
-    assert_eq!(game(2, &"a1 ".repeat(80)).play("b1"), Ruling::Stood("b1".to_owned()));
+    assert_eq!(game(2, &"a1 ".repeat(80)).play("b1"), Ruling::Stood("b1".into()));
     assert!(matches!(game(2, &"a1 ".repeat(81)).play("b1"), Ruling::Lost(Reason::Protocol, _)));
 }

@@ -123,7 +123,7 @@ impl Game for Leg {
         let mover = self.mover();
         let (step, stood) = if mover == PLAYER { self.walk(text) } else { self.raise(text) }.unzip();
         self.last = Some(step.unwrap_or(Step::Passed(mover)));
-        stood.map_or(Ruling::Passed, Ruling::Stood)
+        stood.map_or(Ruling::Passed, |text| Ruling::Stood(text.into()))
     }
 
     fn validate_move(&self, _seat: Seat, text: &str) -> Result<String, String> {
