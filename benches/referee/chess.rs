@@ -1,11 +1,12 @@
-//! Chess over UCI, one game at a time and with its record kept, beside c-chess-cli and fastchess.
+//! 400 games of chess over UCI, one at a time and with their records kept, beside c-chess-cli and fastchess.
 
 use std::path::Path;
 
+use crate::counts;
 use crate::support::{Cost, HALL, Running, Scratch, compare};
 
-const PAIRS: &str = "40";
-const GAMES: &str = "80";
+const PAIRS: &str = "200";
+const GAMES: &str = "400";
 
 pub fn run(c_chess_cli: Option<&Path>, fastchess: Option<&Path>) {
     // The engine is a script, since each peer splits a command line in its own way.
@@ -29,6 +30,7 @@ pub fn run(c_chess_cli: Option<&Path>, fastchess: Option<&Path>) {
     };
     let engines = "-engine cmd=./engine name=a -engine cmd=./engine name=b -each tc=60+1 -concurrency 1";
     let work = "chess, local, a move";
+    counts::print(work, ours);
     compare(
         work,
         ours,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::counts;
 use crate::support::{CLIENT, Cost, HALL, Running, Scratch, compare, free_port};
 
 const OUR_GAMES: &str = "250";
@@ -30,7 +31,9 @@ pub fn run(peer: Option<&Path>) {
         let hall = scratch.start(&[HALL, "local", "list", OUR_GAMES, "-j", "1", "--json"]);
         (hall.cpu_at_exit(), scratch.moves_played())
     };
-    compare("Kriegspiel Hex, local, a stone", ours, "KHex", peer, |scratch, peer| {
+    let work = "Kriegspiel Hex, local, a stone";
+    counts::print(work, ours);
+    compare(work, ours, "KHex", peer, |scratch, peer| {
         scratch.write("list", &list);
         let script = script(peer, "local_tournament.py");
         their_cost(scratch, scratch.start(&["python3", "-c", PEER, &script, "list", THEIR_GAMES]))
@@ -53,7 +56,9 @@ pub fn run(peer: Option<&Path>) {
         let _clients = [(); 2].map(|()| scratch.start_helper(&[CLIENT, "127.0.0.1", &port, &agent]));
         (server.cpu_at_exit(), scratch.moves_played())
     };
-    compare("Kriegspiel Hex, over TCP, a stone", ours, "KHex", peer, |scratch, peer| {
+    let work = "Kriegspiel Hex, over TCP, a stone";
+    counts::print(work, ours);
+    compare(work, ours, "KHex", peer, |scratch, peer| {
         let port = free_port();
         let [server, client] =
             ["tournament_server.py", "tournament_client.py"].map(|name| script(peer, name));

@@ -1,13 +1,15 @@
 //! The hall's own CPU time for each move, with instant agents in separate processes and everything
 //! on one core, beside the peers whose checkouts are named:
 //!
-//!     cargo bench --bench referee -- [--khex DIR] [--sap DIR] [--c-chess-cli FILE] [--fastchess FILE] [khex | path | chess]
+//!     cargo bench --bench referee -- [--khex DIR] [--sap DIR] [--c-chess-cli FILE] [--fastchess FILE] \
+//!         [--runs N] [--counts] [khex | path | chess]
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
 mod chess;
 #[path = "../common/mod.rs"]
 mod common;
+mod counts;
 mod khex;
 mod path;
 mod support;

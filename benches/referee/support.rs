@@ -10,10 +10,10 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use tempfile::TempDir;
 
 pub use crate::common::{HALL, Running};
-use crate::common::{cpu_time, median, scratch_folder};
+use crate::common::{cpu_time, median, scratch_folder, value_after};
 
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
-const REPEATS: usize = 5;
+const USUAL_RUNS: usize = 5;
 const LONGEST_RUN: Duration = Duration::from_secs(300);
 
 pub fn free_port() -> String {
@@ -46,40 +46,56 @@ impl Running {
     }
 }
 
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    /// The words that go before those of the program that is measured.
+    wrapper: String,
+}
 
 impl Scratch {
     pub fn new() -> Self {
-        Self(scratch_folder())
+        Self::under("")
+    }
+
+    pub fn under(wrapper: &str) -> Self {
+        Self { folder: scratch_folder(), wrapper: wrapper.to_owned() }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 
     pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        fs::write(self.path().join(name), text).unwrap();
     }
 
     pub fn script(&self, name: &str, text: &str) {
         self.write(name, text);
-        fs::set_permissions(self.0.path().join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        fs::set_permissions(self.path().join(name), std::os::unix::fs::PermissionsExt::from_mode(0o755))
             .unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path().join(name)).unwrap()
     }
 
-    fn spawn(&self, words: &[&str], output: Stdio) -> Running {
+    fn spawn(&self, words: &[&str], [output, errors]: [Stdio; 2]) -> Running {
         let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(self.0.path()).stdout(output).stderr(Stdio::null());
+        command.args(&words[1..]).current_dir(self.path()).stdout(output).stderr(errors);
         Running(command.spawn().unwrap_or_else(|error| panic!("{}: {error}", words[0])))
     }
 
     /// Starts the program that is measured. `output` reads what it prints.
     pub fn start(&self, words: &[&str]) -> Running {
-        self.spawn(words, File::create(self.0.path().join("output")).unwrap().into())
+        let words = Vec::from_iter(self.wrapper.split_whitespace().chain(words.iter().copied()));
+        self.spawn(
+            &words,
+            ["output", "errors"].map(|name| File::create(self.path().join(name)).unwrap().into()),
+        )
     }
 
     pub fn start_helper(&self, words: &[&str]) -> Running {
-        self.spawn(words, Stdio::null())
+        self.spawn(words, [Stdio::null(), Stdio::null()])
     }
 
     pub fn output(&self) -> String {
@@ -96,7 +112,8 @@ impl Scratch {
     /// The moves in the hall's JSON output. Every game must have been played out.
     pub fn moves_played(&self) -> usize {
         let output = self.output();
-        let lines = output.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let lines = output.lines().filter(|line| line.starts_with('{'));
+        let lines = lines.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
         let games =
             lines.filter(|line| line["event"] == "game").inspect(|game| assert_eq!(game["reason"], "rules"));
         games.map(|game| game["moves"].as_array().unwrap().len()).sum()
@@ -106,7 +123,7 @@ impl Scratch {
 /// One run's CPU time and the moves that it played.
 pub type Cost = (Duration, usize);
 
-/// Prints the medians of a few runs. Ours and the peer's take turns, so that both meet the same noise.
+/// Prints the medians of a few runs, and their spread. Ours and the peer's take turns, so that both meet the same noise.
 pub fn compare(
     work: &str,
     ours: impl Fn(&Scratch) -> Cost,
@@ -119,11 +136,20 @@ pub fn compare(
         cpu.as_secs_f64() * 1e6 / moves as f64
     };
     let run = |_| (per_move(ours(&Scratch::new())), peer.map(|peer| per_move(theirs(&Scratch::new(), peer))));
-    let (ours, theirs): (Vec<_>, Vec<_>) = (0..REPEATS).map(run).unzip();
-    match (median(ours), theirs.into_iter().collect::<Option<_>>().map(median)) {
-        (ours, Some(theirs)) => {
-            println!("{work}: {ours:.1} µs; {name} {theirs:.1} µs; ratio {:.3}", ours / theirs)
+    let runs = value_after("--runs").map_or(USUAL_RUNS, |runs| runs.parse().expect("--runs takes a number"));
+    let (ours, theirs): (Vec<_>, Vec<_>) = (0..runs).map(run).unzip();
+    let comparison = match theirs.into_iter().collect::<Option<Vec<_>>>() {
+        Some(theirs) => {
+            let ratios = Vec::from_iter(ours.iter().zip(&theirs).map(|(ours, theirs)| ours / theirs));
+            format!("{name} {} µs; ratio {}", spread(&theirs, 1), spread(&ratios, 3))
         }
-        (ours, None) => println!("{work}: {ours:.1} µs; {name} was not given, so there is no ratio"),
-    }
+        None => format!("{name} was not given, so there is no ratio"),
+    };
+    println!("{work}: {} µs; {comparison}", spread(&ours, 1));
+}
+
+/// The median, and then the least and the greatest.
+fn spread(values: &[f64], digits: usize) -> String {
+    let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap());
+    format!("{:.digits$} ({least:.digits$} to {most:.digits$})", median(values.to_vec()))
 }
