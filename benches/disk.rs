@@ -2,7 +2,7 @@
 //!
 //!     cargo bench --bench disk -- [--pairs N] [--engine FILE]
 //!
-//! With `--engine`, that UCI engine also plays a tenth as many games against itself.
+//! With `--engine`, that UCI engine also plays a fiftieth as many games against itself.
 
 mod common;
 
@@ -16,12 +16,12 @@ const GAMES: [(&str, &str); 5] =
     [("chess", "--clock 60+1"), ("khex", "-b 11"), ("hex", "-b 11"), ("go", "-b 9"), ("crossword", "")];
 
 fn main() {
-    let pairs = value_after("--pairs").map_or(100, |pairs| pairs.parse().expect("--pairs takes a number"));
+    let pairs = value_after("--pairs").map_or(500, |pairs| pairs.parse().expect("--pairs takes a number"));
     for (game, flags) in GAMES {
         measure(&format!("'{HALL}' bot random --game {game}"), pairs, &format!("--game {game} {flags}"));
     }
     if let Some(engine) = path_after("--engine") {
-        measure(&format!("'{}'", engine.display()), pairs.div_ceil(10), "--game chess --clock 1+0.01");
+        measure(&format!("'{}'", engine.display()), pairs.div_ceil(50), "--game chess --clock 0.5+0.005");
     }
 }
 
