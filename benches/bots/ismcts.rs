@@ -25,7 +25,7 @@ pub fn run() {
     Duel {
         bot: "bot:belief",
         peer_name: &format!("OpenSpiel's ISMCTS on {size}x{size}"),
-        peer_command: &[python, &agent, library, &value("--exploration", "1"), log],
+        peer_command: &[python, &agent, library, &value("--exploration", "0.6"), log],
         peer_settings: "",
         flags: &["--game", "khex", "--boardsize", &size],
         games: 1000,

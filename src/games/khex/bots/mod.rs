@@ -2,10 +2,8 @@
 
 mod belief;
 mod player;
-mod sure_win;
 #[cfg(test)]
 mod tests;
-mod world;
 
 use self::player::{KhexPlayer, Strategy};
 use crate::game::bot::Bot;

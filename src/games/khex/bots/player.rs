@@ -25,17 +25,21 @@ pub struct KhexPlayer {
     playouts: Option<u64>,
     seat: Seat,
     tried: Option<Cell>,
+    /// The cells of this game's answered tries, in order.
+    history: Vec<Cell>,
     /// What remains of the time for this move.
     left: Duration,
 }
 
 impl KhexPlayer {
     pub fn new(strategy: Strategy, playouts: Option<u64>) -> Self {
-        Self { strategy, playouts, seat: Seat::First, tried: None, left: Duration::ZERO }
+        Self { strategy, playouts, seat: Seat::First, tried: None, history: Vec::new(), left: Duration::ZERO }
     }
 
     fn record_try(&mut self, state: &mut GtpState, owner: Seat) -> Result<(), &'static str> {
-        state.board.place(self.tried.take().ok_or("no cell has been tried")?, owner);
+        let cell = self.tried.take().ok_or("no cell has been tried")?;
+        state.board.place(cell, owner);
+        self.history.push(cell);
         Ok(())
     }
 }
@@ -43,6 +47,7 @@ impl KhexPlayer {
 impl Player for KhexPlayer {
     fn start_game(&mut self) {
         self.tried = None;
+        self.history.clear();
     }
 
     fn execute(&mut self, state: &mut GtpState, command: &str, arguments: &[&str]) -> Result<Step, String> {
@@ -69,9 +74,13 @@ impl Player for KhexPlayer {
                 let result = engine.search(board, self.seat, playouts, random, &|| timer.spent() >= time);
                 result.map(|result| result.cell)
             }
-            Strategy::Belief => {
-                belief::best_try(board, self.seat, random, &belief::Budget { playouts, time, timer })
-            }
+            Strategy::Belief => belief::best_try(
+                board,
+                &self.history,
+                self.seat,
+                random,
+                belief::Budget::new(playouts, time, timer),
+            ),
         };
         self.tried = cell.or_else(|| state.any_empty_cell());
         self.left = self.left.saturating_sub(timer.spent());

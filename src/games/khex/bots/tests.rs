@@ -1,5 +1,6 @@
 //! The Kriegspiel Hex bots, over GTP.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::BOTS;
@@ -73,18 +74,67 @@ fn belief_as_black_wins_three_by_three_whatever_white_does() {
     assert!(exhaust_white("belief", &[]) >= 8 * 6);
 }
 
+/// Plays a game with all the time that the bots want, and returns its board.
+fn play_game(specs: [&str; 2], size: usize, seed: usize) -> Board {
+    let mut bots = specs.map(|spec| make(BOTS, &format!("{spec},seed={seed}"), size));
+    let (mut board, mut mover) = (Board::new(size.to_string().parse().unwrap()), Seat::First);
+    while !board.is_won_by(mover.other()) {
+        make_move(&mut *bots[mover], &mut board, mover, &Duration::ZERO);
+        mover = mover.other();
+    }
+    board
+}
+
+/// How many of `games` the first of `specs` wins, with each colour in turn.
+fn wins([ours, theirs]: [&str; 2], size: usize, games: usize) -> usize {
+    let is_won = |&(seed, seat): &(usize, Seat)| {
+        play_game(Seat::BOTH.map(|each| if each == seat { ours } else { theirs }), size, seed).is_won_by(seat)
+    };
+    (0..games).zip(Seat::BOTH.into_iter().cycle()).filter(is_won).count()
+}
+
 #[test]
 fn belief_beats_random_with_either_colour() {
-    for (seed, seat) in (0..6).zip(Seat::BOTH.into_iter().cycle()) {
-        let specs = Seat::BOTH.map(|each| if each == seat { "belief,playouts=300" } else { "random" });
-        let mut bots = specs.map(|spec| make(BOTS, &format!("{spec},seed={seed}"), 6));
-        let (mut board, mut mover) = (Board::new("6".parse().unwrap()), Seat::First);
-        while !board.is_won_by(mover.other()) {
-            make_move(&mut *bots[mover], &mut board, mover, &Duration::ZERO);
-            mover = mover.other();
-        }
-        assert!(board.is_won_by(seat), "{board}");
+    assert_eq!(wins(["belief,playouts=100", "random"], 6, 6), 6);
+}
+
+#[test]
+fn belief_beats_mcts_with_each_of_its_networks_and_no_search() {
+    for size in [5, 7, 11] {
+        let won = wins(["belief,playouts=0", "mcts,playouts=200"], size, 20);
+        assert!(won >= 15, "{won} on size {size}");
     }
+}
+
+#[test]
+fn belief_plays_the_same_game_with_the_same_seed() {
+    let game = |seed| play_game(["belief,playouts=100"; 2], 5, seed);
+    assert_eq!(game(1), game(1));
+    assert_ne!(game(1), game(2));
+}
+
+#[test]
+fn belief_has_no_fixed_opening() {
+    for command in ["genmove black", "genmove white"] {
+        let opening = |seed| ask(&mut *make(BOTS, &format!("belief,playouts=100,seed={seed}"), 5), command);
+        let openings = BTreeSet::from_iter((0..16).map(opening));
+        assert!(openings.len() >= 4, "{openings:?}");
+    }
+}
+
+#[test]
+fn all_the_tries_of_a_move_fit_its_time() {
+    let (mut bot, mut spent) = (make(BOTS, "belief", 7), Duration::ZERO);
+    ask(&mut *bot, "set_time 10");
+    for command in ["genmove white", "valid"].repeat(4) {
+        ask_timed(&mut *bot, command, &Duration::MAX);
+    }
+    for command in ["genmove white", "occupied", "occupied", "occupied"] {
+        let timer = Ticking::default();
+        ask_timed(&mut *bot, command, &timer);
+        spent += timer.total();
+    }
+    assert!((7..10).contains(&spent.as_secs()), "{spent:?}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::world::Knowledge;
+use crate::game::Seat;
 use crate::games::hex::bots::grid::{Position, after};
 use crate::games::hex::bots::routes::RouteFinder;
 
@@ -11,6 +11,23 @@ const ALWAYS_SOLVED: usize = 9;
 const MOST_UNKNOWN: usize = 16;
 /// Each unknown cell can stay unknown or turn out to be either seat's, so a full search has at most this many states.
 const MOST_STATES: usize = 3_usize.pow(ALWAYS_SOLVED as u32);
+
+/// What the seat that is to move knows for certain.
+#[derive(Clone, Copy)]
+pub struct Knowledge<const W: usize> {
+    pub seat: Seat,
+    /// Its own stones, and the ones it ran into.
+    pub stones: Position<W>,
+    /// How many more the opponent has.
+    hidden: usize,
+}
+
+impl<const W: usize> Knowledge<W> {
+    pub fn new(seat: Seat, stones: Position<W>) -> Self {
+        let opponent_moves = stones[seat].len() + usize::from(seat == Seat::Second);
+        Self { seat, stones, hidden: opponent_moves.saturating_sub(stones[seat.other()].len()) }
+    }
+}
 
 /// The first try of a sure win, if one is found.
 pub fn first_try<const W: usize>(
