@@ -23,9 +23,13 @@ pub struct Hall {
 }
 
 pub struct End {
+    pub at: Instant,
     pub games: usize,
+    pub stones: usize,
     pub forfeits: usize,
     pub cpu: Duration,
+    /// The most CPU time that one thread has taken.
+    pub busiest_thread: Duration,
     pub peak_mb: u64,
 }
 
@@ -65,21 +69,32 @@ impl Hall {
         fs::read_dir(format!("/proc/{}/fd", self.child.0.id())).unwrap().count()
     }
 
+    /// The most CPU time of the threads that are still there.
+    fn busiest_thread(&self) -> Duration {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.0.id())).unwrap().flatten();
+        let times = threads.filter_map(|thread| {
+            fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse().ok()
+        });
+        Duration::from_nanos(times.max().expect("the kernel tells each thread's time"))
+    }
+
     pub async fn end(&self) -> End {
-        let (began, mut peak_kb) = (Instant::now(), 0);
+        let (began, mut peak_kb, mut busiest_thread) = (Instant::now(), 0, Duration::ZERO);
         while let peak @ 1.. = self.status("VmHWM:") {
             assert!(began.elapsed() < LONGEST_RUN, "the event did not end, at {peak} kB");
-            peak_kb = peak;
+            (peak_kb, busiest_thread) = (peak, busiest_thread.max(self.busiest_thread()));
             sleep(POLL_INTERVAL).await;
         }
-        let forfeited: Vec<_> = self
-            .lines()
-            .filter(|line| line["event"] == "game")
-            .map(|game| game["reason"] != "rules")
-            .collect();
+        let at = Instant::now();
+        let games = self.lines().filter(|line| line["event"] == "game");
+        let games: Vec<_> =
+            games.map(|game| (game["reason"] != "rules", game["moves"].as_array().unwrap().len())).collect();
         End {
-            games: forfeited.len(),
-            forfeits: forfeited.iter().filter(|&&is| is).count(),
+            at,
+            games: games.len(),
+            stones: games.iter().map(|(_, stones)| stones).sum(),
+            forfeits: games.iter().filter(|(is_forfeit, _)| *is_forfeit).count(),
+            busiest_thread,
             cpu: cpu_time(self.child.0.id()),
             peak_mb: peak_kb / 1000,
         }

@@ -1,13 +1,16 @@
 //! The hall with many agents, many games, and for a long time:
 //!
-//!     cargo bench --bench scale                    # crowds of 1,000 to 10,000, and the cost of a game
-//!     cargo bench --bench scale -- crowds
+//!     cargo bench --bench scale                    # all three parts
+//!     cargo bench --bench scale -- games           # the cost of a game
+//!     cargo bench --bench scale -- crowds          # 1,000 to 10,000 clients
+//!     cargo bench --bench scale -- cores --runs 5  # two cores against one
 //!     cargo bench --bench scale -- --soak MINUTES
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod cores;
 mod crowd;
 mod hall;
 
@@ -17,7 +20,8 @@ use crowd::Client;
 use hall::Hall;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-const CROWDS: [usize; 4] = [1000, 2000, 5000, 10_000];
+const CROWDS: [usize; 3] = [1000, 2000, 10_000];
+const PARTS: [&str; 3] = ["games", "crowds", "cores"];
 const SOAK_CLIENTS: usize = 40;
 const SOAK_SAMPLES: u32 = 6;
 
@@ -28,13 +32,20 @@ async fn main() {
     if let Some(minutes) = common::value_after("--soak") {
         return soak(Duration::from_secs(60 * minutes.parse::<u64>().expect("--soak takes minutes"))).await;
     }
-    let only_crowds = std::env::args().any(|word| word == "crowds");
-    for (entrants, games) in [(150, 1), (150, 10), (15, 106), (1500, 0)].into_iter().filter(|_| !only_crowds)
-    {
-        cost_of_a_game(entrants, games).await;
+    let chosen: Vec<_> = std::env::args().filter(|word| PARTS.contains(&&**word)).collect();
+    let wants = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
+    if wants("games") {
+        for (entrants, games) in [(150, 1), (150, 10), (15, 106), (1500, 0)] {
+            cost_of_a_game(entrants, games).await;
+        }
     }
-    for size in CROWDS.into_iter().filter(|&size| maximum.is_none_or(|files| size as u64 + 100 < files)) {
-        crowd(size).await;
+    if wants("crowds") {
+        for size in CROWDS.into_iter().filter(|&size| maximum.is_none_or(|files| size as u64 + 100 < files)) {
+            crowd(size).await;
+        }
+    }
+    if wants("cores") {
+        cores::compare().await;
     }
 }
 
@@ -44,7 +55,7 @@ async fn cost_of_a_game(entrants: usize, games: usize) {
     let format = if games == 0 { "1 --format swiss --rounds 15".to_owned() } else { games.to_string() };
     let (began, hall) = (Instant::now(), Hall::start(&format!("local list {format} -b 5 -j 8"), &list));
     let end = hall.end().await;
-    let (wall, each) = (began.elapsed().as_secs_f64(), end.cpu.as_secs_f64() * 1e6 / end.games as f64);
+    let (wall, each) = ((end.at - began).as_secs_f64(), end.cpu.as_secs_f64() * 1e6 / end.games as f64);
     println!(
         "{entrants} bots, {} games of 5x5: {wall:.1} s, {each:.0} µs of CPU a game, {} MB",
         end.games, end.peak_mb
@@ -56,15 +67,14 @@ async fn crowd(size: usize) {
     let hall =
         Hall::start(&format!("serve {size} 1 -b 5 -t 2 --format swiss --rounds 2 {}", hall::ON_LOOPBACK), "");
     let (port, began) = (hall.ports().await[0], Instant::now());
-    let clients = (0..size)
-        .map(|number| tokio::spawn(Client { number, thinking: Duration::from_millis(50) }.play(port)));
-    let (end, _) = tokio::join!(hall.end(), futures::future::join_all(clients));
-    let wall = began.elapsed().as_secs_f64();
+    let (end, moves) = tokio::join!(hall.end(), crowd::play_all(size, Duration::from_millis(50), port));
+    let wall = (end.at - began).as_secs_f64();
     println!(
-        "{size} agents, {} games, {} at once: {wall:.1} s, {:.1} s of CPU, {} MB, {} forfeits",
+        "{size} agents, {} games, {} at once, {moves} moves: {wall:.1} s, {:.1} s of CPU, {:.1} s on one thread, {} MB, {} forfeits",
         end.games,
         size / 2,
         end.cpu.as_secs_f64(),
+        end.busiest_thread.as_secs_f64(),
         end.peak_mb,
         end.forfeits
     );
