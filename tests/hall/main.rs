@@ -9,6 +9,7 @@ mod arena;
 mod check;
 mod chess;
 mod chess960;
+mod chess_bots;
 mod clocks;
 mod commands;
 mod corrections;

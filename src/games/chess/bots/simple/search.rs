@@ -9,12 +9,9 @@ use cozy_chess::{Board, Move, Piece, Rank};
 use super::evaluation::{evaluate, value};
 use super::table::{Bound, Entry, TranspositionTable};
 use crate::game::bot::Timer;
-use crate::games::chess::rules::Position;
+use crate::games::chess::bots::player::{SearchResult, Turn};
+use crate::games::chess::bots::score::{MATE, MATE_THRESHOLD, PLY_LIMIT, shift_mate};
 
-const MATE: i32 = 30_000;
-const PLY_LIMIT: i32 = 100;
-/// Scores of this size or more are mates.
-const MATE_THRESHOLD: i32 = MATE - 2 * PLY_LIMIT;
 const NODES_PER_TIME_CHECK: u64 = 128;
 
 #[derive(Clone, Copy)]
@@ -22,23 +19,6 @@ pub struct Budget {
     pub depth: u64,
     pub nodes: u64,
     pub time: Duration,
-}
-
-pub struct SearchResult {
-    pub mv: Move,
-    score: i32,
-    depth: i32,
-    nodes: u64,
-}
-
-impl SearchResult {
-    pub fn info(&self) -> String {
-        let score = match self.score {
-            score if score.abs() < MATE_THRESHOLD => format!("cp {score}"),
-            score => format!("mate {}", score.signum() * (MATE - score.abs() + 1) / 2),
-        };
-        format!("info depth {} score {score} nodes {}", self.depth, self.nodes)
-    }
 }
 
 /// The scores between which the exact one matters.
@@ -72,12 +52,12 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        position: &Position,
+        turn: &Turn<'_>,
         table: &'a mut TranspositionTable,
         budget: Budget,
         timer: &'a dyn Timer,
     ) -> Self {
-        let line = position.earlier().iter().chain([position.board()]).map(Board::hash).collect();
+        let line = turn.earlier.iter().chain([turn.board]).map(Board::hash).collect();
         Self { table, budget, timer, nodes: 0, line, history: vec![[0; 64]; 64] }
     }
 
@@ -233,11 +213,6 @@ impl<'a> Search<'a> {
 fn gain(board: &Board, mv: Move) -> i32 {
     let victim = board.piece_on(mv.to).filter(|_| !board.colors(board.side_to_move()).has(mv.to));
     victim.into_iter().chain(mv.promotion).map(value).sum()
-}
-
-/// A mate is stored by its distance from its position, and used by its distance from the root.
-fn shift_mate(score: i32, plies: i32) -> i32 {
-    if score.abs() >= MATE_THRESHOLD { score + score.signum() * plies } else { score }
 }
 
 /// Returns the entry's score, if it makes a search unnecessary.
