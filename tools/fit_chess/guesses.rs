@@ -19,7 +19,7 @@ fn guess(term: Term, case: i32) -> (i32, i32) {
     let (group, rank) = (case / 8, case % 8);
     let (inward, advance) = (rank.min(7 - rank), (rank - 1).max(0).pow(2));
     match term {
-        Term::Material => [(80, 110), (330, 340), (340, 360), (460, 600), (1000, 1100)][case as usize],
+        Term::Material => [(80, 110), (350, 370), (360, 390), (480, 660), (1050, 1200)][case as usize],
         Term::PieceRank => match group {
             1 | 2 => (if rank == 0 { -15 } else { 3 * inward }, 5 * inward),
             5 => (-15 * rank.min(3), 10 * inward),
@@ -47,10 +47,12 @@ fn guess(term: Term, case: i32) -> (i32, i32) {
         Term::PassedSafeStep | Term::PassedSafeWay => (advance / 2, 2 * advance),
         Term::PassedUnstoppable => (0, 300),
         Term::Shelter => (if rank == 0 { -20 } else { 20 - 8 * rank.min(4) }, 0),
-        Term::KingZoneAttack => (4, 0),
-        Term::KingAttackers | Term::WeakKingSquares => (case / 5 * 3 * (case % 5).pow(2), 0),
-        Term::SafeCheck => (40, 5),
-        Term::UnsafeCheck => (8, 0),
+        Term::KingZoneAttack => (2, 0),
+        Term::KingDanger => (2 + 5 * case, case),
+        Term::ContestedSquare => (3, 1),
+        Term::PawnDistance => (0, -5),
+        Term::PassedRook => (0, 15 - 35 * case),
+        Term::SafeCheck | Term::QueenThreat => (20, 5),
         Term::PawnThreat if case > 0 => (50, 30),
         Term::MinorThreat if case > 0 => (30, 25),
         Term::RookThreat if case == 4 => (40, 20),

@@ -41,9 +41,9 @@ use clap::Parser;
 use crate::util::random::Random;
 
 /// The games of each round. The first rounds are short, since poor weights are soon improved.
-const ROUNDS: [usize; 6] = [200, 300, 500, 700, 900, 1200];
+const ROUNDS: [usize; 9] = [400, 600, 800, 1000, 1200, 1500, 1500, 1500, 1500];
 /// A fit uses the games of this many rounds.
-const ROUNDS_KEPT: usize = 4;
+const ROUNDS_KEPT: usize = 6;
 
 /// Fits the evaluation of the chess bot `hard` to its own games
 #[derive(Parser)]

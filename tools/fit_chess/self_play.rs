@@ -12,7 +12,7 @@ use crate::games::chess::bots::player::{Limits, Player, TimeLimit, Turn};
 use crate::sample::{Sample, expected_points};
 use crate::util::random::Random;
 
-const LIMITS: Limits = Limits { depth: u64::MAX, nodes: 1200, time: TimeLimit::Move(Duration::from_secs(1)) };
+const LIMITS: Limits = Limits { depth: u64::MAX, nodes: 600, time: TimeLimit::Move(Duration::from_secs(1)) };
 /// A game starts with up to this many random plies, and at least half as many.
 const RANDOM_PLIES: usize = 8;
 const PLY_LIMIT: usize = 240;
@@ -22,7 +22,7 @@ const WINNING_LEAD: i32 = 900;
 const IDLE_PLIES: u8 = 40;
 /// A position's target is this share of the next one's, and for the rest its own search's score. One game's result
 /// says little about an early position, and the scores of the next moves say more.
-const FUTURE_SHARE: f32 = 0.93;
+const FUTURE_SHARE: f32 = 0.92;
 
 struct Searched {
     board: Board,

@@ -35,20 +35,22 @@ fn number_after(key: &str, reply: &str) -> i64 {
     reply.split_whitespace().skip_while(|&word| word != key).nth(1).unwrap().parse().unwrap()
 }
 
-/// Each look at this timer takes `step`.
+/// The first look at this timer comes after `wait`, and each takes `step`.
 struct Ticking {
+    wait: Duration,
     step: Duration,
     looks: AtomicU32,
 }
 
 impl Ticking {
-    fn new(step: Duration) -> Self {
-        Self { step, looks: AtomicU32::new(0) }
+    fn new(wait_ms: u64, step_ms: u64) -> Self {
+        let [wait, step] = [wait_ms, step_ms].map(Duration::from_millis);
+        Self { wait, step, looks: AtomicU32::new(0) }
     }
 
     /// The time of the last look.
     fn shown(&self) -> Duration {
-        self.step * self.looks.load(Ordering::Relaxed)
+        self.wait + self.step * self.looks.load(Ordering::Relaxed)
     }
 }
 
@@ -171,18 +173,28 @@ fn hard_keeps_to_its_depth_and_nodes_and_always_has_a_legal_move() {
 
 #[test]
 fn hard_uses_a_fair_share_of_its_time_and_stops_early_on_a_machine_that_keeps_it_waiting() {
-    for (limit, step, least, most) in [
-        ("movetime 100", 1, 85, 90),
-        ("movetime 100", 35, 35, 90),
-        ("wtime 60000 btime 1", 50, 1000, 6500),
-        ("wtime 1000 winc 5000", 10, 200, 550),
-        ("wtime 1000 movestogo 1", 10, 200, 550),
-        ("wtime 20", 1, 0, 2),
+    for (limit, wait, step, least, most) in [
+        ("movetime 100", 0, 1, 90, 95),
+        ("movetime 100", 20, 1, 60, 75),
+        ("wtime 60000 btime 1", 0, 50, 1000, 6500),
+        ("wtime 1000 winc 5000", 0, 10, 200, 550),
+        ("wtime 1000 movestogo 1", 0, 10, 200, 550),
+        ("wtime 20", 0, 1, 0, 3),
     ] {
-        let timer = Ticking::new(Duration::from_millis(step));
+        let timer = Ticking::new(wait, step);
         ask(&mut *make("hard"), &format!("position fen {MIDDLE_GAME}\ngo {limit}"), &timer);
         assert!((least..=most).contains(&timer.shown().as_millis()), "{limit}: {:?}", timer.shown());
     }
+}
+
+#[test]
+fn hard_still_looks_ahead_when_it_gets_a_core_only_after_its_time() {
+    let reply = ask(
+        &mut *make("hard"),
+        &format!("position fen {MIDDLE_GAME}\ngo movetime 50"),
+        &Duration::from_secs(1),
+    );
+    assert!(number_after("depth", &reply) >= 3 && number_after("nodes", &reply) < 3000, "{reply}");
 }
 
 #[test]
@@ -197,7 +209,7 @@ fn hard_remembers_its_searches_until_a_new_game() {
 fn each_option_of_hard_changes_its_search_and_a_value_out_of_range_does_not() {
     let Response::Say(identity) = make("hard").hear("uci") else { panic!("no reply to uci") };
     let search = |setting: &str| {
-        let commands = format!("setoption name {setting}\nposition fen {MIDDLE_GAME}\ngo depth 6");
+        let commands = format!("setoption name {setting}\nposition fen {MIDDLE_GAME}\ngo depth 8");
         ask(&mut *make("hard"), &commands, &Duration::ZERO)
     };
     let (usual, options) =

@@ -29,7 +29,11 @@ impl Search<'_> {
             }
             let is_forced = turn.moves.len() == 1 && depth >= STEADY_DEPTH;
             let is_decided = is_mate(found.score) && depth >= MATE - found.score.abs() + STEADY_DEPTH;
-            if !is_complete || is_forced || is_decided || !self.time.allows_iteration(steady_iterations) {
+            if !is_complete
+                || is_forced
+                || is_decided
+                || !self.time.allows_iteration(self.nodes, steady_iterations)
+            {
                 break;
             }
         }

@@ -4,14 +4,16 @@ use cozy_chess::{Board, Color, Piece, Square};
 
 use super::evaluation::pawn_hash;
 use super::exchange::Step;
+use crate::util::random::mix;
 
 /// No count grows beyond this.
 const COUNT_LIMIT: i32 = 16_000;
 /// The ways to choose a side, a piece and its goal.
 const ARRIVALS: usize = Color::NUM * Piece::NUM * Square::NUM;
-const PAWN_STRUCTURES: usize = 4096;
-/// A count of errors is this many times the correction in centipawns.
-const COUNT_PER_CENTIPAWN: i32 = 200;
+/// Each table of errors tells this many placings apart.
+const PLACINGS: usize = 4096;
+/// The counts of errors add up to this many times the correction in centipawns.
+const COUNT_PER_CENTIPAWN: i32 = 300;
 
 /// A move by its side, piece and goal.
 #[derive(Clone, Copy)]
@@ -38,7 +40,8 @@ pub struct History {
     replies: Vec<i16>,
     /// Captures, by arrival and victim.
     captures: Vec<i16>,
-    /// How far searches have ended above the evaluation, by pawn structure and side to move.
+    /// How far searches have ended above the evaluation, by side to move and the placing of the pawns, of
+    /// White's other pieces, or of Black's.
     errors: Vec<i16>,
 }
 
@@ -48,7 +51,7 @@ impl History {
             quiet: vec![0; Color::NUM * Square::NUM * Square::NUM],
             replies: vec![0; ARRIVALS * ARRIVALS],
             captures: vec![0; ARRIVALS * Piece::NUM],
-            errors: vec![0; PAWN_STRUCTURES * Color::NUM],
+            errors: vec![0; 3 * PLACINGS * Color::NUM],
         }
     }
 
@@ -73,12 +76,15 @@ impl History {
 
     /// The centipawns to add to the evaluation of `board`.
     pub fn correction(&self, board: &Board) -> i32 {
-        i32::from(self.errors[error_index(board)]) / COUNT_PER_CENTIPAWN
+        error_indexes(board).map(|index| i32::from(self.errors[index])).iter().sum::<i32>()
+            / COUNT_PER_CENTIPAWN
     }
 
     /// Notes that a search of this `depth` ended `error` centipawns above the corrected evaluation.
     pub fn note_error(&mut self, board: &Board, error: i32, depth: i32) {
-        add(&mut self.errors[error_index(board)], 2 * error * depth);
+        for index in error_indexes(board) {
+            add(&mut self.errors[index], 2 * error * depth);
+        }
     }
 }
 
@@ -102,6 +108,10 @@ fn capture_index(board: &Board, step: Step) -> usize {
     Arrival::new(board, step).index() * Piece::NUM + step.victim(board).unwrap_or(Piece::King) as usize
 }
 
-fn error_index(board: &Board) -> usize {
-    pawn_hash(board) as usize % PAWN_STRUCTURES * Color::NUM + board.side_to_move() as usize
+fn error_indexes(board: &Board) -> [usize; 3] {
+    let [white, black] = Color::ALL.map(|side| mix((board.colors(side) - board.pieces(Piece::Pawn)).0));
+    let hashes = [pawn_hash(board), white, black];
+    [0, 1, 2].map(|table| {
+        (table * PLACINGS + hashes[table] as usize % PLACINGS) * Color::NUM + board.side_to_move() as usize
+    })
 }

@@ -129,7 +129,7 @@ impl<'a> Search<'a> {
             return None;
         }
         self.nodes += 1;
-        (!self.nodes.is_multiple_of(NODES_PER_TIME_CHECK) || !self.time.is_up()).then_some(())
+        (!self.nodes.is_multiple_of(NODES_PER_TIME_CHECK) || !self.time.is_up(self.nodes)).then_some(())
     }
 
     /// The frame that lies `offset` plies further from the root than the present one.

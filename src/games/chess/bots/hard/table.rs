@@ -76,7 +76,7 @@ pub struct TranspositionTable {
 impl TranspositionTable {
     /// Gets ready for a search of about so many `nodes`. The table is replaced only if it is far too small.
     pub fn start_search(&mut self, nodes: u64) {
-        let wanted = nodes.saturating_mul(4).clamp(FEWEST_ENTRIES, MOST_ENTRIES).next_power_of_two() as usize;
+        let wanted = nodes.saturating_mul(2).clamp(FEWEST_ENTRIES, MOST_ENTRIES).next_power_of_two() as usize;
         if wanted > 2 * self.slots.len() {
             self.slots = vec![[0; 2]; wanted];
         }
@@ -129,7 +129,7 @@ mod tests {
     #[test]
     fn the_size_follows_the_search_up_to_eight_mebibytes() {
         let mut table = TranspositionTable::default();
-        for (nodes, bytes) in [(0, 64 << 10), (10_000, 1 << 20), (5, 1 << 20), (u64::MAX, 8 << 20)] {
+        for (nodes, bytes) in [(0, 64 << 10), (20_000, 1 << 20), (5, 1 << 20), (u64::MAX, 8 << 20)] {
             table.start_search(nodes);
             assert_eq!(size_of_val(&table.slots[..]), bytes);
         }

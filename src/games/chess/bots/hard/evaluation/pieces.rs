@@ -56,6 +56,7 @@ pub fn count(board: &Board, us: Color, tally: &mut impl Tally) -> Attacks {
             tally.one(Term::Material, piece as usize);
             tally.one(Term::PieceRank, piece as usize * 8 + rank);
             tally.one(Term::PieceFile, piece as usize * 4 + file(square));
+            tally.one(Term::PieceSquare, kind * 32 + rank * 4 + file(square));
             tally.add(Term::Mobility, kind, mobility - USUAL_MOBILITY[kind]);
             tally.one_if(mobility < 5, Term::LowMobility, kind * 5 + mobility.min(4) as usize);
             tally.add(Term::OwnKingDistance, kind, distance(square, king) - 3);

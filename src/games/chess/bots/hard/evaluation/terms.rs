@@ -20,8 +20,10 @@ terms! {
     PieceRank[6 * 8],
     /// By piece and file.
     PieceFile[6 * 4],
-    /// By rank and file.
-    PawnSquare[8 * 4],
+    /// By rank, and by file from the edge that is nearer to its king.
+    PawnSquare[8 * 8],
+    /// By piece from the knight on, rank and file.
+    PieceSquare[4 * 8 * 4],
     /// By rank and file.
     KingSquare[8 * 4],
     /// Each safe square that a piece reaches, by piece from the knight on.
@@ -55,6 +57,10 @@ terms! {
     PawnPair[8],
     /// A pawn that another guards, by rank.
     GuardedPawn[8],
+    /// A pawn with no pawn of the other side ahead on its file, by rank.
+    FreePawn[8],
+    /// Each step between the king and the nearest pawn of its own side, and of the other side.
+    PawnDistance[2],
     /// By rank.
     PassedPawn[8],
     /// Each step between its own king and the square before a passed pawn, by rank.
@@ -69,6 +75,8 @@ terms! {
     PassedSafeWay[8],
     /// A passed pawn that the other king cannot catch, when that side has no pieces.
     PassedUnstoppable[1],
+    /// A rook behind a passed pawn, by whether it is the other side's.
+    PassedRook[2],
     /// The nearest own pawn on the king's file or on one beside it, by that and by its rank. Rank 0 means none.
     Shelter[2 * 8],
     /// The nearest pawn of the other side on those files, by whether it is blocked and by its rank.
@@ -83,6 +91,12 @@ terms! {
     SafeCheck[4],
     /// The same from a guarded square.
     UnsafeCheck[4],
+    /// The square of a sum of all such signs of an attack, by whether the side has a queen.
+    KingDanger[2],
+    /// Each square that both sides attack and no pawn of the other side guards.
+    ContestedSquare[1],
+    /// A knight, or a bishop or rook, can attack the other queen from a safe square.
+    QueenThreat[2],
     /// Each piece that a pawn attacks, by that piece.
     PawnThreat[5],
     /// The same for knights and bishops, against pieces that no pawn guards or that are worth more.

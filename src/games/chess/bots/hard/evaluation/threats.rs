@@ -23,6 +23,18 @@ pub fn count_on_pieces(board: &Board, us: Color, own: &Attacks, other: &Attacks,
     let steps = forward(board.colored_pieces(us, Piece::Pawn), us) - board.occupied();
     let safe_steps = (steps - other.by(Piece::Pawn)) & (own.all | !other.all);
     tally.add(Term::PawnStepThreat, 0, size(beside(forward(safe_steps, us)) & pieces(board, !us)));
+    tally.add(Term::ContestedSquare, 0, size((own.all & other.all) - other.by(Piece::Pawn)));
+    if let Some(queen) = board.colored_pieces(!us, Piece::Queen).next_square() {
+        let safe = !(board.colors(us) | other.by(Piece::Pawn) | other.twice);
+        let by_lines = get_bishop_moves(queen, board.occupied()) & own.by(Piece::Bishop)
+            | get_rook_moves(queen, board.occupied()) & own.by(Piece::Rook);
+        tally.one_if(
+            !(get_knight_moves(queen) & own.by(Piece::Knight)).is_disjoint(safe),
+            Term::QueenThreat,
+            0,
+        );
+        tally.one_if(!(by_lines & own.twice).is_disjoint(safe), Term::QueenThreat, 1);
+    }
 }
 
 pub fn count_on_king(board: &Board, us: Color, own: &Attacks, other: &Attacks, tally: &mut impl Tally) {
@@ -30,7 +42,11 @@ pub fn count_on_king(board: &Board, us: Color, own: &Attacks, other: &Attacks, t
         (board.king(!us), usize::from(!board.colored_pieces(us, Piece::Queen).is_empty()));
     let weak = (own.all - other.twice) & (!other.all | other.by(Piece::King) | other.by(Piece::Queen));
     tally.one(Term::KingAttackers, with_queen * 5 + own.king_attackers.min(4));
-    tally.one(Term::WeakKingSquares, with_queen * 5 + size(weak & king_zone(board, !us)).min(4) as usize);
+    let (zone, around) = (king_zone(board, !us), other.by(Piece::King));
+    let weak_squares = size(weak & zone).min(4);
+    tally.one(Term::WeakKingSquares, with_queen * 5 + weak_squares as usize);
+    let cover = size(zone & board.colored_pieces(!us, Piece::Pawn)).min(3);
+    let mut danger = 2 * own.king_attackers as i32 + weak_squares + size(around & own.all) - cover;
     let safe = !other.all | weak & own.twice;
     let (diagonals, lines) =
         (get_bishop_moves(king, board.occupied()), get_rook_moves(king, board.occupied()));
@@ -44,7 +60,9 @@ pub fn count_on_king(board: &Board, us: Color, own: &Attacks, other: &Attacks, t
         let checks = (squares & own.by(piece)) - board.colors(us);
         tally.one_if(!checks.is_disjoint(safe), Term::SafeCheck, kind);
         tally.one_if(!checks.is_subset(safe), Term::UnsafeCheck, kind);
+        danger += 2 * i32::from(!checks.is_disjoint(safe)) + i32::from(!checks.is_empty());
     }
+    tally.add(Term::KingDanger, with_queen, danger.clamp(0, 20).pow(2) / 8);
 }
 
 pub fn count_promotions(board: &Board, us: Color, other: &Attacks, tally: &mut impl Tally) {
@@ -55,6 +73,8 @@ pub fn count_promotions(board: &Board, us: Color, other: &Attacks, tally: &mut i
         tally.one_if(!next.is_disjoint(board.occupied()), Term::PassedBlocked, rank);
         tally.one_if(next.is_disjoint(obstacles), Term::PassedSafeStep, rank);
         tally.one_if(way.is_disjoint(obstacles), Term::PassedSafeWay, rank);
+        let rooks = ahead(pawn.bitboard(), !us) & board.pieces(Piece::Rook);
+        tally.one_if(!rooks.is_empty(), Term::PassedRook, usize::from(rooks.is_disjoint(board.colors(us))));
         if pieces(board, !us).is_empty() && way.is_disjoint(board.occupied()) {
             let goal = Square::new(pawn.file(), Rank::Eighth.relative_to(us));
             let king_steps = distance(board.king(!us), goal) - i32::from(board.side_to_move() != us);
