@@ -20,7 +20,8 @@ pub fn print(work: &str, ours: impl Fn(&Scratch) -> Cost) {
 }
 
 fn kernel_events(ours: impl Fn(&Scratch) -> Cost) -> [f64; 2] {
-    let scratch = Scratch::under(&format!("perf record -q -c {PERIOD} -e {SYSTEM_CALL} -e {SWITCH} --"));
+    let scratch =
+        Scratch::under(&format!("perf record -q --no-period -c {PERIOD} -e {SYSTEM_CALL} -e {SWITCH} --"));
     let (_, moves) = ours(&scratch);
     let mut perf = Command::new("perf");
     let events =
