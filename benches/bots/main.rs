@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench bots -- speed [--peer PROGRAM]
 //!     cargo bench --bench bots -- ismcts --python PYTHON [--games N] [--time SECONDS] [--jobs N]
+//!     cargo bench --bench bots -- mohex --mohex PROGRAM [--size N] [--games N] [--time SECONDS] [--jobs N]
 //!     cargo bench --bench bots -- stockfish --stockfish PROGRAM [--elo N] [--games N] [--time SECONDS] [--jobs N]
 //!
 //! The first word names a part, and is `speed` if it is left out. `PROGRAM` is ChinoCribioli/Hex's `Hex.cpp`, already
@@ -13,11 +14,13 @@ mod cost;
 mod duel;
 mod hex;
 mod ismcts;
+mod mohex;
 mod stockfish;
 
 use std::process::ExitCode;
 
-const PARTS: &[(&str, fn())] = &[("speed", speed), ("ismcts", ismcts::run), ("stockfish", stockfish::run)];
+const PARTS: &[(&str, fn())] =
+    &[("speed", speed), ("ismcts", ismcts::run), ("mohex", mohex::run), ("stockfish", stockfish::run)];
 
 fn main() -> ExitCode {
     let wanted = std::env::args().nth(1).filter(|word| !word.starts_with('-'));

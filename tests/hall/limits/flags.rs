@@ -69,6 +69,7 @@ fn a_bot_takes_a_boundless_setting_for_the_most_that_it_can_do() {
     room.write("line", graphs::line(4));
     for (bot, game) in [
         ("mcts,threads=#", "hex -b 3"),
+        ("expert,threads=#,playouts=#", "hex -b 3"),
         ("minimax,depth=#", "hex -b 2"),
         ("search,positions=#", "path -f line"),
         ("sim,iterations=1,plies=#", "crossword --lexicon words.txt"),

@@ -1,6 +1,7 @@
 //! The plain Hex bots, and the parts that the Kriegspiel bots borrow from them.
 
 pub mod bitboard;
+mod expert;
 pub mod grid;
 pub mod gtp;
 pub mod mcts;
@@ -11,6 +12,7 @@ mod swap;
 #[cfg(test)]
 pub mod tests;
 
+use self::expert::Expert;
 use self::gtp::GtpBot;
 use self::mcts::{Bridges, Mcts};
 use self::player::{HexPlayer, Strategy};
@@ -44,6 +46,15 @@ pub const BOTS: &[BotType] = &[
         make: |spec, random, limit| {
             let engine = Mcts::new(spec.setting("threads").unwrap_or(1), Bridges::Saved);
             bot(Strategy::Mcts { engine, playouts: spec.setting("playouts") }, spec, random, limit)
+        },
+    },
+    BotType {
+        name: "expert",
+        about: "the strongest: a tree search with learned patterns, virtual connections and a solver",
+        settings: &["playouts", "threads", "swap"],
+        make: |spec, random, limit| {
+            let expert = Expert::new(spec.setting("threads").unwrap_or(1), spec.setting("playouts"));
+            bot(Strategy::Expert(expert), spec, random, limit)
         },
     },
 ];

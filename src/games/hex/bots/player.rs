@@ -1,5 +1,8 @@
 //! A player of plain Hex: its commands, and how each strategy is asked for a move.
 
+use std::time::Duration;
+
+use super::expert::Expert;
 use super::gtp::{GtpState, Player, Step, cell_or_resign};
 use super::mcts::Mcts;
 use super::{minimax, swap};
@@ -13,6 +16,7 @@ pub enum Strategy {
     Random,
     Minimax { depth: usize },
     Mcts { engine: Mcts, playouts: Option<u64> },
+    Expert(Expert),
 }
 
 #[derive(Clone, Copy)]
@@ -64,9 +68,10 @@ impl HexPlayer {
     }
 
     /// Chooses a move, makes it on the board, and returns it as a word.
-    fn generate_move(&mut self, state: &mut GtpState, seat: Seat, stop: &dyn Fn() -> bool) -> String {
+    fn generate_move(&mut self, state: &mut GtpState, seat: Seat, timer: &dyn Timer) -> String {
+        let stop = &out_of_time(timer, state.time);
         let offer = self.rule.zip(self.swappable(&state.board, seat));
-        let GtpState { board, random, .. } = state;
+        let GtpState { board, random, time } = state;
         let (size, empty) = (board.size(), board.empty_cells().count());
         let may_be_swapped = self.rule.is_some() && seat == Seat::First && empty == size.area();
         if may_be_swapped
@@ -89,6 +94,10 @@ impl HexPlayer {
                 let result = engine.search(board, seat, playouts, random, stop);
                 (result.map(|result| result.cell), result.is_some_and(|result| result.win_rate < 0.5))
             }
+            Strategy::Expert(expert) => {
+                let result = expert.search(board, seat, offer.is_some(), random, (timer, *time));
+                (result.map(|result| result.cell), result.is_some_and(|result| result.win_rate < 0.5))
+            }
         };
         if let Some((swap, stone)) = offer.filter(|_| wants_swap) {
             self.swap(board, swap, stone);
@@ -96,6 +105,12 @@ impl HexPlayer {
         }
         cell_or_resign(cell.or_else(|| state.any_empty_cell()).inspect(|&cell| state.board.place(cell, seat)))
     }
+}
+
+/// The last tenth of the time is left for ending the search and sending the reply.
+fn out_of_time(timer: &dyn Timer, time: Duration) -> impl Fn() -> bool {
+    let allowed = time / 10 * 9;
+    move || timer.spent() >= allowed
 }
 
 impl Player for HexPlayer {
@@ -118,14 +133,12 @@ impl Player for HexPlayer {
     }
 
     fn answer(&mut self, state: &mut GtpState, timer: &dyn Timer) -> Reply {
-        // The last tenth is left for ending the search and sending the reply.
-        let allowed = state.time / 10 * 9;
-        let stop = || timer.spent() >= allowed;
+        let stop = out_of_time(timer, state.time);
         match self.question {
             Question::Value { seat, depth } => minimax::value(&state.board, seat, depth, &stop)
                 .map(|value| value.to_string())
                 .ok_or_else(|| format!("no time to look {depth} plies ahead; give more with set_time")),
-            Question::Move(seat) => Ok(self.generate_move(state, seat, &stop)),
+            Question::Move(seat) => Ok(self.generate_move(state, seat, timer)),
         }
     }
 }

@@ -195,9 +195,15 @@ fn game_against_itself(spec: &str, size: usize) -> Vec<String> {
 
 #[test]
 fn every_bot_fills_a_board_with_legal_moves_and_then_resigns() {
-    for spec in
-        ["random", "minimax,depth=2", "minimax,depth=0", "mcts,playouts=60", "mcts,playouts=0,threads=3"]
-    {
+    for spec in [
+        "random",
+        "minimax,depth=2",
+        "minimax,depth=0",
+        "mcts,playouts=60",
+        "mcts,playouts=0,threads=3",
+        "expert,playouts=20",
+        "expert,playouts=0,threads=3",
+    ] {
         for size in [1, 2, 5, 9] {
             let mut moves = game_against_itself(spec, size);
             assert_eq!(moves.pop().unwrap(), "resign");
@@ -221,7 +227,7 @@ fn a_seed_always_gives_the_same_game() {
 
 #[test]
 fn a_search_ends_within_its_time_on_boards_of_every_width() {
-    for spec in ["minimax,depth=99", "mcts", "mcts,threads=2"] {
+    for spec in ["minimax,depth=99", "mcts", "mcts,threads=2", "expert", "expert,threads=2"] {
         for size in [8, 11, 16, 26] {
             let (mut bot, timer) = (make(super::BOTS, spec, size), Ticking::default());
             ask(&mut *bot, "set_time 0.2");
@@ -234,7 +240,7 @@ fn a_search_ends_within_its_time_on_boards_of_every_width() {
 
 #[test]
 fn a_good_first_stone_is_swapped_and_a_poor_one_is_not() {
-    for name in ["minimax", "mcts,playouts=3000"] {
+    for name in ["minimax", "mcts,playouts=3000", "expert"] {
         let answer = |swap, cell| {
             last_reply(&format!("{name},swap={swap}"), 5, &format!("play black {cell};genmove white"))
         };
@@ -263,7 +269,7 @@ fn swapping_pieces_mirrors_the_stone_and_gives_it_to_white() {
 
 #[test]
 fn a_first_stone_that_may_be_swapped_is_a_weak_one() {
-    for spec in ["minimax,swap=1", "mcts,swap=2"] {
+    for spec in ["minimax,swap=1", "mcts,swap=2", "expert,swap=1"] {
         assert!(last_reply(spec, 7, "genmove black").starts_with(['a', 'g']), "{spec}");
     }
 }

@@ -22,7 +22,7 @@ use crate::util::random::Random;
 
 /// This limits all of one bot's trees together.
 const TREE_BYTES: usize = 64 << 20;
-const MOST_THREADS: u64 = 64;
+pub const MOST_THREADS: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SearchResult {
