@@ -6,28 +6,31 @@ use crate::game::Seat;
 use crate::games::hex::bots::grid::{Grid, Position, after};
 use crate::util::fast_random::FastRandom;
 
-/// The percentage of expected opponents that are direct.
-const DIRECT_PERCENT: usize = 30;
-/// An expected opponent has any one of these as its noise. None is 0, so that every game has an explanation.
+/// An opponent has any one of these as its noise. None is 0, so that every game has an explanation.
 const NOISES: [f32; 8] = [0.01, 0.01, 0.03, 0.03, 0.1, 0.1, 0.3, 0.8];
-/// How strongly a direct player prefers the centre.
-const CENTRE_PULL: f32 = 6.0;
 
 /// A kind of player.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Style {
-    /// It follows a shortest route, near the centre, and gives no thought to hidden stones. Others follow the network.
+    /// It follows a shortest route, and gives no thought to hidden stones. Others follow the network.
     pub is_direct: bool,
+    /// How strongly it prefers the centre, among the cells of its shortest routes.
+    pub centre_pull: f32,
     /// The share of its tries that are made at random.
     pub noise: f32,
 }
 
 impl Style {
-    pub const LEARNED: Self = Self { is_direct: false, noise: 0.0 };
+    pub const LEARNED: Self = Self { is_direct: false, centre_pull: 6.0, noise: 0.0 };
 
-    /// Draws one of the kinds of opponent that the bot expects.
+    /// Draws one of the kinds of opponent that the bot expects. Most agents head straight through the centre.
     pub fn any_opponent(rng: &mut FastRandom) -> Self {
-        Self { is_direct: rng.below(100) < DIRECT_PERCENT, noise: NOISES[rng.below(NOISES.len())] }
+        Self { centre_pull: 15.0, ..Self::with_any_noise(60, rng) }
+    }
+
+    pub fn with_any_noise(direct_percent: usize, rng: &mut FastRandom) -> Self {
+        let is_direct = rng.below(100) < direct_percent;
+        Self { is_direct, noise: NOISES[rng.below(NOISES.len())], ..Self::LEARNED }
     }
 }
 
@@ -46,8 +49,7 @@ pub struct Policy<'a, const W: usize> {
     pub grid: Grid<W>,
     network: &'a Network,
     pub places: [Vec<Place>; 2],
-    /// A direct player's score for each cell.
-    central: Vec<f32>,
+    centre_distances: Vec<f32>,
     marker: RouteMarker<W>,
     /// The routes of the last view that was weighed: its seat's, and then its opponent's.
     pub routes: [RouteMarks; 2],
@@ -61,9 +63,7 @@ impl<'a, const W: usize> Policy<'a, W> {
             grid,
             network,
             places: Seat::BOTH.map(|seat| Place::all(grid.size, seat, network.side)),
-            central: (0..area)
-                .map(|index| -CENTRE_PULL * grid.centre_distance(index) as f32 / area as f32)
-                .collect(),
+            centre_distances: (0..area).map(|index| grid.centre_distance(index) as f32).collect(),
             marker: RouteMarker::default(),
             routes: Default::default(),
             chances: vec![0.0; area],
@@ -93,12 +93,13 @@ impl<'a, const W: usize> Policy<'a, W> {
         const NEVER: f32 = f32::MIN;
         let (seat, unknown) = (view.seat, self.grid.empty(view.stones));
         self.marker.mark(&self.grid, seat, view.stones, &mut self.routes[0]);
+        let area = self.chances.len() as f32;
         self.chances.fill(NEVER);
         // Every player tries the cells that would win at once.
         if view.style.is_direct || self.routes[0].length == 1 {
             for index in unknown.indices().filter(|&index| is_on_shortest_route(self.routes[0].marks[index]))
             {
-                self.chances[index] = self.central[index];
+                self.chances[index] = -view.style.centre_pull * self.centre_distances[index] / area;
             }
         } else {
             self.marker.mark(&self.grid, seat.other(), view.stones, &mut self.routes[1]);

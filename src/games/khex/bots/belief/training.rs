@@ -22,8 +22,9 @@ use crate::util::fast_random::FastRandom;
 /// The words of a bitboard for the largest of the `SIDES`.
 const WORDS: usize = 2;
 const ZERO: Row = [0.0; WIDTH];
-/// In one game out of this many, one seat is any of the opponents that the bot expects.
+/// In one game out of this many, one seat has some noise, and may be a direct player.
 const MIXED_GAMES: usize = 3;
+const DIRECT_PERCENT: usize = 30;
 /// How much of a try's result is taken from the rest of its game, and not from the next position's expected result.
 const LAMBDA: f32 = 0.9;
 
@@ -171,7 +172,7 @@ fn train(network: &mut Network, schedule: &Schedule, rng: &mut FastRandom) {
         for _ in 0..schedule.games_per_update {
             let mut styles = [Style::LEARNED; 2];
             if rng.below(MIXED_GAMES) == 0 {
-                styles[rng.below(2)] = Style::any_opponent(rng);
+                styles[rng.below(2)] = Style::with_any_noise(DIRECT_PERCENT, rng);
             }
             let steps = play(&mut policy, styles, rng);
             let advantages = advantages(&steps, &mut expected);
@@ -219,7 +220,7 @@ fn file(side: usize) -> PathBuf {
 fn wins_against_direct(network: &Network, rng: &mut FastRandom) -> usize {
     let mut policy = Policy::new(Grid::new(size(network.side)), network);
     let wins = |&seat: &Seat| {
-        let mut styles = [Style { is_direct: true, noise: 0.0 }; 2];
+        let mut styles = [Style { is_direct: true, ..Style::LEARNED }; 2];
         styles[seat] = Style::LEARNED;
         play(&mut policy, styles, rng).last().unwrap().seat == seat
     };
