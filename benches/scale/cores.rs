@@ -13,6 +13,7 @@ use crate::{common, crowd};
 
 const RUNS: usize = 5;
 const CLIENTS: usize = 1000;
+const ROUNDS: usize = 5;
 const BOTS: usize = 40;
 
 /// Starts a hall that may use only so many cores. It chooses its threads as it would on a machine of that size.
@@ -43,11 +44,11 @@ impl Run {
 
 /// The clients answer at once. The time includes their arrival and the final standings.
 async fn clients(cores: usize) -> Run {
-    let words = format!("serve {CLIENTS} 1 -b 5 -t 10 --format swiss --rounds 3 {ON_LOOPBACK}");
+    let words = format!("serve {CLIENTS} 1 -b 5 -t 10 --format swiss --rounds {ROUNDS} {ON_LOOPBACK}");
     let hall = start_on(cores, &words, "");
     let (port, began) = (hall.ports().await[0], Instant::now());
     let (end, moves) = tokio::join!(hall.end(), crowd::play_all(CLIENTS, Duration::ZERO, port));
-    assert_eq!((end.games, end.forfeits), (3 * CLIENTS, 0));
+    assert_eq!((end.games, end.forfeits), (ROUNDS * CLIENTS, 0));
     Run { moves: moves as f64, wall: end.at - began, end }
 }
 

@@ -17,6 +17,8 @@ use super::{lock, os};
 pub const THREAD_LIMIT: usize = 256;
 /// A thread with this many games counts as busy. A round can start them all before any load shows.
 const MANY_GAMES: usize = 32;
+/// Starting a game and announcing it cost the first thread about one part in this many of what playing it does.
+const RUNNERS_SHARE: usize = 16;
 /// A thread is busy if it has worked for over half of the last period of at least this length.
 const LOAD_PERIOD: Duration = Duration::from_millis(100);
 /// How long the process waits for the threads to stop, and then for the blocking work that they have started.
@@ -116,7 +118,14 @@ impl Threads {
 impl Pool {
     fn first_with_room(&mut self) -> usize {
         let with_room = self.threads.iter_mut().position(Thread::has_room);
-        with_room.or_else(|| self.grow()).unwrap_or_else(|| self.with_fewest_games(0))
+        with_room.or_else(|| self.grow()).unwrap_or_else(|| self.with_least_work())
+    }
+
+    /// The first thread also runs the events, so it gets fewer games, and among many threads hardly any.
+    fn with_least_work(&self) -> usize {
+        let of_events = self.threads.iter().map(Thread::games).sum::<usize>() / RUNNERS_SHARE;
+        let work = |&number: &usize| self.threads[number].games() + if number == 0 { of_events } else { 0 };
+        (0..self.threads.len()).min_by_key(work).unwrap_or(0)
     }
 
     fn next_in_turn(&mut self, last: usize) -> usize {
@@ -236,11 +245,12 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn many_games_are_shared_evenly_between_as_many_threads_as_there_are_cores() {
-        for limit in [1, 3] {
-            let (threads, _) = with_limit(limit);
-            let games: Vec<_> = (0..100 * limit).map(|_| threads.choose()).collect();
-            assert!((0..limit).all(|number| games.iter().filter(|it| it.number == number).count() == 100));
+    async fn many_games_are_shared_between_the_cores_and_the_first_thread_gets_fewer() {
+        for shares in [&[321][..], &[94, 114, 113]] {
+            let (threads, _) = with_limit(shares.len());
+            let games: Vec<_> = (0..321).map(|_| threads.choose()).collect();
+            let share = |number| games.iter().filter(|game| game.number == number).count();
+            assert_eq!(Vec::from_iter((0..shares.len()).map(share)), shares);
         }
     }
 
