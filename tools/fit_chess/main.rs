@@ -2,7 +2,7 @@
 //!
 //!     cargo run --release --example fit_chess -- src/games/chess/bots/hard/evaluation/weights.txt
 //!
-//! It starts from rough guesses. Each round plays games with the weights so far, and then fits new ones.
+//! It starts from rough guesses. Each round plays games with the weights so far, and fits new ones to all games.
 //! Every choice is seeded, so the same code writes the same file.
 
 mod fit;
@@ -41,9 +41,7 @@ use clap::Parser;
 use crate::util::random::Random;
 
 /// The games of each round. The first rounds are short, since poor weights are soon improved.
-const ROUNDS: [usize; 9] = [400, 600, 800, 1000, 1200, 1500, 1500, 1500, 1500];
-/// A fit uses the games of this many rounds.
-const ROUNDS_KEPT: usize = 6;
+const ROUNDS: [usize; 6] = [400, 600, 800, 1000, 1200, 1500];
 
 /// Fits the evaluation of the chess bot `hard` to its own games
 #[derive(Parser)]
@@ -58,7 +56,7 @@ fn main() -> Result<()> {
     let (mut weights, mut rounds) = (guesses.clone(), Vec::new());
     for games in ROUNDS {
         rounds.push(Vec::from_iter((0..games).flat_map(|_| self_play::play(&weights, &mut random))));
-        let mut samples: Vec<_> = rounds.iter().rev().take(ROUNDS_KEPT).flatten().collect();
+        let mut samples: Vec<_> = rounds.iter().rev().flatten().collect();
         let before = fit::error(&weights, &samples);
         weights = fit::fit(&weights, &guesses, &mut samples, &mut random);
         let after = fit::error(&weights, &samples);

@@ -20,28 +20,28 @@ parameters! {
     /// How far from the last score, in centipawns, the first window of an iteration reaches.
     AspirationWindow = 18 in 4..=100,
     /// A position is not searched if it stands this far above beta for each ply of depth.
-    CutoffMargin = 75 in 20..=250,
+    CutoffMargin = 37 in 20..=250,
     /// The search after a pass is one ply shorter for each such lead over beta.
     NullMoveMargin = 180 in 50..=500,
     /// Quiet moves are skipped if the position stands this far below alpha, plus `FutilityPerPly`.
-    FutilityBase = 90 in 0..=400,
-    FutilityPerPly = 90 in 20..=300,
+    FutilityBase = 67 in 0..=400,
+    FutilityPerPly = 72 in 20..=300,
     /// The moves that are tried before late quiet ones are skipped, besides those that the depth adds.
-    LateMoves = 4 in 1..=16,
+    LateMoves = 8 in 1..=16,
     /// The material that a quiet move may lose, for each ply of depth.
-    QuietLoss = 50 in 0..=200,
+    QuietLoss = 39 in 0..=200,
     /// The same for a capture.
-    CaptureLoss = 95 in 0..=300,
+    CaptureLoss = 98 in 0..=300,
     /// The reduction of every late move, in hundredths of a ply.
-    ReductionBase = 80 in 0..=200,
+    ReductionBase = 55 in 0..=200,
     /// The hundredths of a ply that are added for each unit of ln(depth) × ln(moves tried).
-    ReductionGrowth = 42 in 10..=100,
+    ReductionGrowth = 60 in 10..=100,
     /// A history of this much takes one ply off a reduction.
-    HistoryPerPly = 9000 in 2000..=30000,
+    HistoryPerPly = 9456 in 2000..=30000,
     /// What a cutoff adds to a move's history, for each ply of depth.
-    HistoryBonus = 220 in 30..=600,
+    HistoryBonus = 374 in 30..=600,
     /// At the end of a line, a capture is skipped if it would still leave the position this far below alpha.
-    CaptureMargin = 150 in 0..=500,
+    CaptureMargin = 33 in 0..=500,
 }
 
 pub struct Parameters([i32; OPTIONS.len()]);
