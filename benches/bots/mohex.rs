@@ -15,8 +15,8 @@ use crate::duel::Duel;
 
 const DEFAULT_TIME: f64 = 0.2;
 /// The bot uses nine tenths of its time. MoHex goes on for half as long again when it is unsure, and works on the root
-/// before its clock starts. With this share as its `max_time`, its searches are on average no shorter than the bot's.
-const SHARE_OF_TIME: f64 = 0.8;
+/// before its clock starts. With this share as its `max_time`, its mean time for a move is still above the bot's.
+const SHARE_OF_TIME: f64 = 0.65;
 /// MoHex as it is published searches for at least this long, whatever its `max_time`.
 const SHORTEST_SEARCH: Duration = Duration::from_secs(1);
 /// This is over ten times as many as MoHex stores in its table.
@@ -30,7 +30,7 @@ pub fn run() {
     assert!(
         time >= SHORTEST_SEARCH.as_secs_f64() || obeys_short_times(&mohex),
         "this MoHex searches for a second or more, so the times would not be equal. \
-         Give --time 1.25, or build it as docs/reference/performance.md says"
+         Give --time 1.6, or build it as docs/reference/performance.md says"
     );
     let folder = scratch_folder();
     let book = folder.path().join("openings.txt");

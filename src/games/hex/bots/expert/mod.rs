@@ -25,6 +25,7 @@ mod training;
 mod tree;
 
 use std::sync::LazyLock;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use self::model::MODEL;
@@ -40,6 +41,7 @@ use crate::util::random::Random;
 const SYSTEM_DELAY: Duration = Duration::from_millis(20);
 
 pub struct Expert {
+    trees: usize,
     threads: usize,
     playouts: Option<u64>,
     /// The last search, whose trees the next one reuses.
@@ -51,7 +53,11 @@ impl Expert {
         // The tables take a few milliseconds to make, which the first move should not pay for.
         LazyLock::force(&MODEL);
         fill_in::prepare();
-        Self { threads: threads.clamp(1, MOST_THREADS) as usize, playouts, search: None }
+        // More threads than cores could not all stop in time. A number of playouts still gets every tree that was asked
+        // for, so that its moves are the same on any machine.
+        let asked = threads.clamp(1, MOST_THREADS) as usize;
+        let threads = if asked == 1 { 1 } else { asked.min(available_parallelism().map_or(1, usize::from)) };
+        Self { trees: if playouts.is_some() { asked } else { threads }, threads, playouts, search: None }
     }
 
     /// Returns `None` if the game is over. The win rate of a forced move is measured only if `needs_value`.
@@ -68,7 +74,13 @@ impl Expert {
         }
         let allowed = time - (time / 10).max(SYSTEM_DELAY.min(time / 2));
         let stop = || timer.spent() >= allowed;
-        let effort = Effort { threads: self.threads, playouts: self.playouts, needs_value, stop: &stop };
+        let effort = Effort {
+            trees: self.trees,
+            threads: self.threads,
+            playouts: self.playouts,
+            needs_value,
+            stop: &stop,
+        };
         let size = board.size();
         self.search.take_if(|search| search.0 != size);
         let (_, search) = self.search.get_or_insert_with(|| {

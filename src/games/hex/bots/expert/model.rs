@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::network::{self, Network};
-use super::patterns::Patterns;
+use super::patterns::{self, Patterns};
 
 /// The file has a signed byte for each of the network's parameters, and then for each of the patterns'. A byte is the
 /// parameter times its scale. The module `training` writes it.
@@ -21,6 +21,7 @@ pub struct Parameters {
 
 impl Parameters {
     pub fn read(file: &[u8]) -> Self {
+        assert_eq!(file.len(), network::PARAMETERS + patterns::PARAMETERS, "weights.bin is of another shape");
         let read = |bytes: &[u8], scale| bytes.iter().map(|&byte| f32::from(byte as i8) / scale).collect();
         let (network, patterns) = file.split_at(network::PARAMETERS);
         Self { network: read(network, NETWORK_SCALE), patterns: read(patterns, PATTERN_SCALE) }

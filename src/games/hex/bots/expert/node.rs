@@ -10,13 +10,15 @@ use crate::games::hex::bots::bitboard::Bitboard;
 const EXPLORATION: f32 = 0.3;
 const LEAST_PRIOR: f32 = 0.002;
 /// However many pooled games a move has, they count as fewer than this many of its own.
-const MOST_POOLED_WEIGHT: f32 = 400.0;
+const MOST_POOLED_WEIGHT: f32 = 150.0;
 /// With this many pooled games, they count as half of that.
-const POOLED_DAMPING: f32 = 200.0;
+const POOLED_DAMPING: f32 = 75.0;
 /// A move starts as if it had won half of so many playouts in which it was played later.
 const FIRST_POOLED_GAMES: f32 = 8.0;
+/// A fit to noisy results understates the correction. The bot wins more games with it enlarged by this factor.
+const CORRECTION_GAIN: f32 = 1.7;
 /// The network has seen only small boards and sensible positions, so it is not trusted beyond this.
-const MOST_CORRECTION: f32 = 0.3;
+const MOST_CORRECTION: f32 = 0.5;
 
 pub struct Move<const W: usize> {
     pub cell: u16,
@@ -66,7 +68,7 @@ impl<const W: usize> Node<W> {
     ) {
         let cells: Vec<_> = cells.indices().collect();
         let judgement = network.judge(&Features::new(shape, turn), &cells);
-        self.correction = judgement.correction.clamp(-MOST_CORRECTION, MOST_CORRECTION);
+        self.correction = (CORRECTION_GAIN * judgement.correction).clamp(-MOST_CORRECTION, MOST_CORRECTION);
         let mut ranked: Vec<_> = judgement.chances.into_iter().zip(cells).collect();
         // The bits of positive numbers are in the order of the numbers.
         ranked.sort_unstable_by_key(|&(prior, cell)| (!prior.to_bits(), cell));

@@ -19,8 +19,10 @@ const TREE_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {
+    pub trees: usize,
+    /// The threads that share the trees out.
     pub threads: usize,
-    /// The playouts of all threads together. With none, the search goes on until it is stopped or has a proof.
+    /// The playouts of all trees together. With none, the search goes on until it is stopped or has a proof.
     pub playouts: Option<u64>,
     /// The search goes on even if only one move is left, since its value is wanted.
     pub needs_value: bool,
@@ -50,7 +52,7 @@ impl<const W: usize> Search<W> {
         random: &mut Random,
     ) -> Option<(usize, f32)> {
         self.follow(position, mover);
-        self.trees.resize_with(effort.threads, || Tree::new(self.turn));
+        self.trees.resize_with(effort.trees, || Tree::new(self.turn));
         self.grow(model, effort, random);
         choose(&self.shape, &model.network, self.turn, &self.trees)
     }
@@ -83,29 +85,29 @@ impl<const W: usize> Search<W> {
             }
             over.load(Ordering::Relaxed)
         };
-        let playouts = effort.playouts.map_or(u64::MAX, |playouts| playouts.div_ceil(effort.threads as u64));
-        let limits = Limits { playouts, bytes: TREE_BYTES / effort.threads, stop: &stop };
-        let grow = |tree: &mut Tree<W>, seed| {
-            tree.grow(shape, model, limits, seed);
-            // With a number of playouts, the result must not depend on which thread is quickest.
-            over.fetch_or(effort.playouts.is_none(), Ordering::Relaxed);
-        };
-        let Some((own, others)) = self.trees.split_first_mut() else { return };
-        own.grow(shape, model, Limits { playouts: 0, ..limits }, 0);
-        if own.root.proof().is_some() || own.root.open_moves().len() == 1 && !effort.needs_value {
+        let playouts = effort.playouts.map_or(u64::MAX, |playouts| playouts.div_ceil(effort.trees as u64));
+        let limits = Limits { playouts, bytes: TREE_BYTES / effort.trees, stop: &stop };
+        let Some(first) = self.trees.first_mut() else { return };
+        first.grow(shape, model, Limits { playouts: 0, ..limits }, 0);
+        if first.root.proof().is_some() || first.root.open_moves().len() == 1 && !effort.needs_value {
             return;
         }
-        thread::scope(|scope| {
-            for tree in others.iter_mut().take_while(|_| !stop()) {
-                let seed = random.seed();
-                // A thread that the system refuses only makes the search smaller.
-                let _refused = thread::Builder::new().spawn_scoped(scope, move || {
-                    if !stop() {
-                        grow(tree, seed);
-                    }
-                });
+        let grow = |share: &mut [(&mut Tree<W>, u64)]| {
+            for (tree, seed) in share.iter_mut().take_while(|_| !stop()) {
+                tree.grow(shape, model, limits, *seed);
+                // With a number of playouts, the result must not depend on which thread is quickest.
+                over.fetch_or(effort.playouts.is_none(), Ordering::Relaxed);
             }
-            grow(own, random.seed());
+        };
+        let mut seeded: Vec<_> = self.trees.iter_mut().map(|tree| (tree, random.seed())).collect();
+        let mut shares = seeded.chunks_mut(effort.trees.div_ceil(effort.threads));
+        let own = shares.next().unwrap_or_default();
+        thread::scope(|scope| {
+            for share in shares.take_while(|_| !stop()) {
+                // A thread that the system refuses only makes the search smaller.
+                let _refused = thread::Builder::new().spawn_scoped(scope, move || grow(share));
+            }
+            grow(own);
         });
     }
 }

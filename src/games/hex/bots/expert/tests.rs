@@ -6,11 +6,10 @@ use std::time::Duration;
 use super::connections::{Connections, Until};
 use super::fill_in::Filled;
 use super::knowledge::{Knowledge, Proof};
-use super::model::{FILE, MODEL};
+use super::model::MODEL;
 use super::search::{Effort, Search};
 use super::shape::Shape;
 use super::tree::Limits;
-use super::{network, patterns};
 use crate::game::Seat;
 use crate::games::hex::board::Size;
 use crate::games::hex::bots::BOTS;
@@ -147,7 +146,7 @@ fn knowledge_proves_only_what_is_true_and_leaves_a_winning_move_open() {
 }
 
 fn to_the_end() -> Effort<'static> {
-    Effort { threads: 1, playouts: None, needs_value: true, stop: &|| false }
+    Effort { trees: 1, threads: 1, playouts: None, needs_value: true, stop: &|| false }
 }
 
 #[test]
@@ -199,11 +198,6 @@ fn a_tree_is_kept_for_the_next_move_and_stops_growing_at_its_limit() {
 }
 
 #[test]
-fn the_file_has_a_byte_for_each_parameter() {
-    assert_eq!(FILE.len(), network::PARAMETERS + patterns::PARAMETERS);
-}
-
-#[test]
 fn a_seed_gives_the_same_moves_on_several_threads() {
     let moves = |seed| {
         let mut bot = make(BOTS, &format!("expert,playouts=300,threads=3,seed={seed}"), 7);
@@ -215,6 +209,15 @@ fn a_seed_gives_the_same_moves_on_several_threads() {
     };
     assert_eq!(moves(1), moves(1));
     assert!((2..6).any(|seed| moves(seed) != moves(1)));
+}
+
+#[test]
+fn the_number_of_cores_changes_no_search_of_so_many_playouts() {
+    let result = |threads| {
+        let effort = Effort { trees: 3, threads, playouts: Some(300), ..to_the_end() };
+        Search::<W>::new(size(8)).run(&MODEL, [Bitboard::NONE; 2], Seat::First, effort, &mut Random::new(7))
+    };
+    assert_eq!([result(2), result(3)], [result(1); 2]);
 }
 
 #[test]

@@ -66,7 +66,8 @@ pub fn play_game(model: &Model, side: usize, playouts: u64, random: &mut Random)
     for &cell in &cells[..1 + random.below(RANDOM_STONES)] {
         (position, mover) = (after(position, mover, cell), mover.other());
     }
-    let effort = Effort { threads: 1, playouts: Some(playouts), needs_value: true, stop: &|| false };
+    let effort =
+        Effort { trees: 1, threads: 1, playouts: Some(playouts), needs_value: true, stop: &|| false };
     let mut examples = Vec::new();
     loop {
         let (best, value) = search.run(model, position, mover, effort, random).unwrap();
