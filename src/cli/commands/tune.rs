@@ -182,7 +182,7 @@ fn opening_words(run: &TuningRun, jobs: usize) -> String {
         text += &format!("Resuming after {}.\n", count(played, "pair"));
     }
     if run.plan.book.is_none() {
-        text += "Without --openings, every pair starts from the same position.\n";
+        text += "Without --openings, the pairs may all start from the same position.\n";
     }
     text
 }
