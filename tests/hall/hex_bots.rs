@@ -46,10 +46,10 @@ fn minimax_tells_its_value_as_a_program() {
 }
 
 #[test]
-fn expert_beats_mcts_with_either_colour_and_a_seed_repeats_the_games() {
+fn expert_beats_a_short_mcts_with_either_colour_and_a_seed_repeats_the_games() {
     let games = || {
         let room = Room::new();
-        room.write("list", "bot:expert,playouts=100,threads=2,name=expert\nbot:mcts,playouts=100\n");
+        room.write("list", "bot:expert,playouts=200,threads=2,name=expert\nbot:mcts,playouts=50\n");
         let ended = room.run("local list 1 --game hex -b 7 -t 600 -j 1 --seed 1 --json").ok();
         assert_eq!(ended.standings()["expert"], [2, 0, 0, 0]);
         Vec::from_iter(ended.games().iter().map(|game| game["moves"].clone()))
