@@ -5,8 +5,8 @@ use crate::games::chess::bots::hard::evaluation::weights::{Pair, Weights};
 use crate::sample::Sample;
 use crate::util::random::Random;
 
-const STEPS: usize = 1500;
-const BATCH: usize = 2048;
+const STEPS: usize = 3000;
+const BATCH: usize = 4096;
 /// The size of the first steps, in centipawns. It falls to nothing by the last.
 const FIRST_STEP: f32 = 1.0;
 /// How strongly each centipawn of distance from its guess pulls a weight back, against the samples' summed gradient.

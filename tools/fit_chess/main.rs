@@ -41,7 +41,7 @@ use clap::Parser;
 use crate::util::random::Random;
 
 /// The games of each round. The first rounds are short, since poor weights are soon improved.
-const ROUNDS: [usize; 6] = [400, 600, 800, 1000, 1200, 1500];
+const ROUNDS: [usize; 8] = [400, 600, 800, 1200, 2000, 3000, 6000, 8000];
 
 /// Fits the evaluation of the chess bot `hard` to its own games
 #[derive(Parser)]
