@@ -284,8 +284,8 @@ impl Pipe for ProcessPipe {
         Ok(line.text().into())
     }
 
-    fn is_silent(&self) -> bool {
-        self.stdout.read_buffer().is_empty() && os::is_known_empty(self.stdout.get_ref().get_ref())
+    fn needs_a_read(&self) -> bool {
+        self.stdout.read_buffer().is_empty()
     }
 
     async fn ready(&mut self) -> Result<(), AgentError> {

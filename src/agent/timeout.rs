@@ -17,8 +17,8 @@ const EARLY_LINE_LIMIT: usize = 8 * 1024;
 const EARLY_BYTE_LIMIT: usize = 128 * 1024;
 /// An agent is not charged for waiting for a core, up to this many times its limit.
 const CORE_WAIT_LIMIT: u32 = 20;
-/// A round of all seats' moves is quick if it takes less than this.
-const QUICK_ROUND: Duration = Duration::from_micros(500);
+/// So soon after an agent's last line, a stray line may as well come just after a look for it as just before.
+const QUICK_ROUND: Duration = Duration::from_micros(100);
 
 /// An agent's input and output, without any limit on time.
 pub trait Pipe: Send + Sync + 'static {
@@ -27,8 +27,8 @@ pub trait Pipe: Send + Sync + 'static {
     /// Cancel safe.
     fn receive(&mut self) -> impl Future<Output = Result<ShortText, AgentError>> + Send;
 
-    /// Whether it is sure, without reading, that `receive` has no line to give now.
-    fn is_silent(&self) -> bool {
+    /// Whether any further line would have to be read from the operating system.
+    fn needs_a_read(&self) -> bool {
         false
     }
 
@@ -78,8 +78,9 @@ pub struct TimedPipe<P> {
     hall_clock: HallClock,
     alarm: Alarm,
     sent_at: Moment,
-    /// What `sent_at` was at the last look for early lines.
-    round_began: Moment,
+    /// When its last line was received. The hall's clock would not do, since it can stand still.
+    heard_at: Option<Instant>,
+    has_talked_out_of_turn: bool,
     confinement: Arc<Confinement>,
     takes_core: bool,
     /// The core that it has to itself during a game, if agents are pinned.
@@ -94,7 +95,8 @@ impl<P: Pipe> TimedPipe<P> {
             pipe,
             alarm: Alarm::new(),
             sent_at: hall_clock.now(),
-            round_began: Moment::default(),
+            heard_at: None,
+            has_talked_out_of_turn: false,
             hall_clock,
             confinement: Arc::default(),
             takes_core: false,
@@ -132,6 +134,7 @@ impl<P: Pipe> TimedPipe<P> {
                 break line;
             }
         };
+        self.heard_at = line.is_some().then(Instant::now);
         let reply = line.map(|text| TimedLine {
             text,
             spent: self.spent().saturating_sub(self.pipe.waited() + core_wait),
@@ -175,10 +178,9 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
     }
 
     fn take_early_lines(&mut self) -> Vec<ShortText> {
-        // A read that finds nothing makes the runtime poll before the next, which gives other games their turn. After
-        // a quick round that can wait, and the next reply is mostly there without a poll.
-        let round = self.sent_at - std::mem::replace(&mut self.round_began, self.sent_at);
-        if round < QUICK_ROUND && self.pipe.is_silent() {
+        // The look would be a third of the system calls of a move between agents that answer at once.
+        let is_quick = self.heard_at.is_some_and(|heard_at| heard_at.elapsed() < QUICK_ROUND);
+        if is_quick && !self.has_talked_out_of_turn && self.pipe.needs_a_read() {
             return Vec::new();
         }
         let (mut lines, mut bytes) = (Vec::new(), 0);
@@ -188,6 +190,7 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
         {
             bytes += line.len();
             lines.push(line);
+            self.has_talked_out_of_turn = true;
         }
         lines
     }
@@ -243,17 +246,16 @@ mod tests {
 
     const PATIENCE: Duration = Duration::from_secs(60);
 
-    #[tokio::test]
-    async fn early_lines_are_found_after_a_quick_round_whether_in_the_pipe_or_already_read() {
+    async fn agent_that_has_said(text: &str) -> TimedPipe<ProcessPipe> {
         let child = Child::spawn(Command::new("cat"), &Log::new(), &TaskTracker::new()).unwrap();
         let mut agent = TimedPipe::new(ProcessPipe::new(child, oneshot::channel().0), HallClock::start());
-        agent.send("reply\nalready read", PATIENCE).await.unwrap();
+        agent.send(text, PATIENCE).await.unwrap();
         assert_eq!(agent.next_line(PATIENCE).await.unwrap().text, "reply");
-        // From here on, no round takes any time.
-        agent.round_began = agent.sent_at;
-        assert_eq!(agent.take_early_lines(), ["already read"]);
-        assert!(agent.pipe.is_silent());
+        agent
+    }
 
+    /// Has the agent write a line unasked, and waits until a look finds it.
+    async fn assert_stray_line_is_found(agent: &mut TimedPipe<ProcessPipe>) {
         agent.pipe.send("in the pipe").await.unwrap();
         let found = async {
             loop {
@@ -264,5 +266,19 @@ mod tests {
             }
         };
         assert_eq!(timeout(PATIENCE, found).await.unwrap(), ["in the pipe"]);
+    }
+
+    #[tokio::test]
+    async fn an_agent_that_has_talked_out_of_turn_is_looked_at_however_quick_the_round() {
+        let mut agent = agent_that_has_said("reply\nalready read").await;
+        // From here on, no time has passed since its last line.
+        agent.heard_at = Some(Instant::now() + 2 * PATIENCE);
+        assert_eq!(agent.take_early_lines(), ["already read"]);
+        assert_stray_line_is_found(&mut agent).await;
+    }
+
+    #[tokio::test]
+    async fn any_agent_is_looked_at_after_an_ordinary_round() {
+        assert_stray_line_is_found(&mut agent_that_has_said("reply").await).await;
     }
 }

@@ -24,10 +24,6 @@ impl<S> Movable<S> {
         Self { stream, thread: current().id(), reopen }
     }
 
-    pub fn get_ref(&self) -> &S {
-        &self.stream
-    }
-
     #[cold]
     fn move_here(&mut self, context: &Context<'_>) {
         self.thread = current().id();

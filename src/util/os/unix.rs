@@ -62,10 +62,6 @@ pub fn has_unread_input(stdin: &ChildStdin) -> bool {
     rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
 }
 
-pub fn is_known_empty(stdout: &ChildStdout) -> bool {
-    rustix::io::ioctl_fionread(stdout) == Ok(0)
-}
-
 /// What the pipe holds now. It never waits.
 pub fn read_waiting(stderr: &ChildStderr) -> Vec<u8> {
     let mut bytes = vec![0; rustix::io::ioctl_fionread(stderr).unwrap_or(0) as usize];

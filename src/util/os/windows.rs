@@ -63,10 +63,6 @@ pub fn has_unread_input(_stdin: &ChildStdin) -> bool {
     false
 }
 
-pub fn is_known_empty(_stdout: &ChildStdout) -> bool {
-    false
-}
-
 pub fn read_waiting(_stderr: &ChildStderr) -> Vec<u8> {
     Vec::new()
 }
