@@ -69,14 +69,27 @@ impl Store {
 
     /// Opens `folder` for reading, which is safe while a server writes to it.
     pub fn open_to_read(folder: &Path) -> Result<Self> {
-        match inspect(folder)? {
-            0 => Err(StoreError::Empty(folder.to_owned())),
-            version if version < MIGRATIONS.len() => Self::open(folder),
-            _ => Ok(Self {
-                database: connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY)?,
-                _lock: None,
-            }),
+        match Self::open_in_own_format(folder)? {
+            (store, version) if version == MIGRATIONS.len() => return Ok(store),
+            (store, _) => drop(store),
         }
+        Self::open(folder).map_err(|error| match error {
+            StoreError::InUse(folder) => StoreError::Refused(format!(
+                "{} has an older format, and another matchhall is using it; read it with that program, or stop it first",
+                folder.display()
+            )),
+            error => error,
+        })
+    }
+
+    /// Opens `folder` for reading without bringing it up to date, and gives the version of its format.
+    pub(super) fn open_in_own_format(folder: &Path) -> Result<(Self, usize)> {
+        let version = inspect(folder)?;
+        if version == 0 {
+            return Err(StoreError::Empty(folder.to_owned()));
+        }
+        let database = connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        Ok((Self { database, _lock: None }, version))
     }
 
     /// Opens a folder without writing to it. Returns `None` if it needs recovery or a newer format first.

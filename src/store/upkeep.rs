@@ -46,26 +46,27 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    /// Writes a consistent copy as a new data folder, with the uploaded code. A server may be writing meanwhile.
-    /// Returns the hashes of the uploads whose code is gone.
-    pub fn back_up(&self, folder: &Path) -> Result<Vec<String>> {
+    /// Writes a consistent copy of `own` as a new data folder, with the uploaded code. A server may be writing meanwhile.
+    /// Both keep an older format, so that the release which wrote it can still open them. Returns the hashes of the
+    /// uploads whose code is gone.
+    pub fn back_up(own: &Path, folder: &Path) -> Result<Vec<String>> {
+        let (store, _) = Self::open_in_own_format(own)?;
         if folder.join(DATABASE).exists() {
             return Err(StoreError::Refused(format!(
                 "{} exists; give a new folder",
                 folder.join(DATABASE).display()
             )));
         }
-        let own_folder = self.database.path().and_then(|file| Path::new(file).parent());
         // The database gets its name last, so that a backup that was cut off is never taken for a whole one.
         let mut missing = Vec::new();
         write_database(folder, |file| {
-            self.database.execute("VACUUM INTO ?", [file.to_string_lossy()])?;
-            if let Some(own) = own_folder {
-                missing = self.copy_code(own, folder)?;
+            store.database.execute("VACUUM INTO ?", [file.to_string_lossy()])?;
+            if store.database.table_exists(None, "uploads")? {
+                missing = store.copy_code(own, folder)?;
             }
             Ok::<_, StoreError>(())
         })?;
-        own_folder.map_or(Ok(()), |own| copy_aliases_key(own, folder))?;
+        copy_aliases_key(own, folder)?;
         Ok(missing)
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::support::{Room, agent_text, assert_says};
@@ -84,6 +85,36 @@ fn an_unfinished_event_of_format_1_resumes() {
 }
 
 #[test]
+fn an_older_event_goes_on_with_a_bot_that_has_grown_stronger_only_if_that_is_accepted() {
+    let room = room_with(FORMAT_1);
+    let rename = "UPDATE entrants SET origin = 'bot:belief' WHERE event = 3 AND number = 1";
+    Connection::open(room.path(DATABASE)).unwrap().execute(rename, []).unwrap();
+    room.write("list", "bot:random\nbot:mcts,playouts=9\n");
+    room.run("local list 1 -b 3").fails(2, &["bot:belief", "--accept-changes"]);
+    assert_eq!(room.run("local list 1 -b 3 --json --accept-changes").ok().only_game()["id"], 9);
+}
+
+#[test]
+fn an_older_folder_is_backed_up_in_its_own_format_even_while_its_release_runs() {
+    for (fixture, format) in [(FORMAT_1, 1), (FORMAT_5, 5)] {
+        let room = room_with(fixture);
+        if format == 5 {
+            // The fixture has no uploaded code to copy.
+            Connection::open(room.path(DATABASE)).unwrap().execute("DELETE FROM uploads", []).unwrap();
+        }
+        let lock = fs::File::create(room.path("matchhall-data/lock")).unwrap();
+        lock.lock().unwrap();
+        room.run("report").fails(2, &["has an older format", "read it with that program"]);
+        room.run("ctl backup copy").ok();
+        for file in [DATABASE, "copy/matchhall.db"] {
+            let database = Connection::open(room.path(file)).unwrap();
+            assert_eq!(database.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(format));
+        }
+        room.run("report --data copy").ok();
+    }
+}
+
+#[test]
 fn an_event_of_format_2_resumes_with_its_pairings() {
     let room = room_with(FORMAT_2);
     for name in ["ann", "bob", "cid"] {
@@ -143,7 +174,7 @@ fn a_folder_of_each_older_format_takes_packed_games_and_keeps_its_own() {
         let id = room.run("referee ./ann bot:random -b 5 --json").ok().only_game()["id"].clone();
         assert_says(room.run(&format!("report --game-id {id}")).ok().stdout, &["> genmove black"]);
         assert_eq!(room.run("report --json --game-id 1").ok().stdout, old);
-        let database = rusqlite::Connection::open(room.path(DATABASE)).unwrap();
+        let database = Connection::open(room.path(DATABASE)).unwrap();
         let query = format!(
             "SELECT typeof(plays) || typeof(transcript) || quick_check
              FROM plays JOIN evidence USING (game), pragma_quick_check WHERE game = {id} AND seat = 0"

@@ -51,9 +51,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let output = OutputArgs { data: args.data.or(configured.flatten()), json: args.json };
     let reply = match args.action {
         Action::Backup { folder } => {
-            let missing = Store::open_to_read(output.folder())
-                .and_then(|store| store.back_up(&folder))
-                .map_err(blame_folder)?;
+            let missing = Store::back_up(output.folder(), &folder).map_err(blame_folder)?;
             Tls::back_up(output.folder(), &folder)?;
             if let Some(first) = missing.first() {
                 let (files, folder) = (count(missing.len(), "uploaded file"), folder.display());

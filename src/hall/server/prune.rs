@@ -53,18 +53,19 @@ fn finish(store: &mut Store, done: String, given_back: u64) -> Result<String, St
         Ok(0) if size.free > 0 => Ok(format!(
             "{done}. New games will use the {} that are free. A file this large, from an older version, shrinks once a \
              quarter of it is free",
-            megabytes(size.free)
+            in_words(size.free)
         )),
-        Ok(bytes) => Ok(format!("{done}, and gave back {}", megabytes(given_back + bytes))),
+        Ok(0) if given_back == 0 => Ok(done),
+        Ok(bytes) => Ok(format!("{done}, and gave back {}", in_words(given_back + bytes))),
         Err(error) => Err(format!(
             "{done}, but could not shrink the file, because {error}. Nothing else is lost. A file from an older version is \
              rewritten once, which needs {} in the data folder and as much in the folder for temporary files. Make \
              room, and run prune again",
-            megabytes(size.used)
+            in_words(size.used)
         )),
     }
 }
 
-fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
+fn in_words(bytes: u64) -> String {
+    if bytes < 1_000_000 { format!("{} kB", bytes / 1000) } else { format!("{:.1} MB", bytes as f64 / 1e6) }
 }

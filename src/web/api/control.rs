@@ -72,7 +72,7 @@ pub async fn backup(State(web): Shared, caller: Caller) -> ApiResult<Reply> {
     let copy = folder.join("backups").join(jiff::Timestamp::now().strftime("%Y-%m-%dT%H-%M-%SZ").to_string());
     let done = format!("the backup is in {}; it can be given to --data", copy.display());
     let back_up = move || {
-        let missing = Store::open_to_read(&folder)?.back_up(&copy)?;
+        let missing = Store::back_up(&folder, &copy)?;
         Tls::back_up(&folder, &copy)?;
         if let Some(first) = missing.first() {
             let (files, copy) = (count(missing.len(), "uploaded file"), copy.display());
