@@ -209,7 +209,7 @@ fn hard_remembers_its_searches_until_a_new_game() {
 fn each_option_of_hard_changes_its_search_and_a_value_out_of_range_does_not() {
     let Response::Say(identity) = make("hard").hear("uci") else { panic!("no reply to uci") };
     let search = |setting: &str| {
-        let commands = format!("setoption name {setting}\nposition fen {MIDDLE_GAME}\ngo depth 8");
+        let commands = format!("setoption name {setting}\nposition fen {MIDDLE_GAME}\ngo depth 11");
         ask(&mut *make("hard"), &commands, &Duration::ZERO)
     };
     let (usual, options) =
