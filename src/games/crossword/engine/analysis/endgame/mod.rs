@@ -5,6 +5,7 @@
 //! would be the sixth.
 
 mod cache;
+mod candidates;
 mod control;
 mod finder;
 mod forecast;
@@ -16,6 +17,7 @@ mod lists;
 mod node;
 mod ordering;
 mod play;
+mod root;
 mod search;
 mod solver;
 mod spellings;

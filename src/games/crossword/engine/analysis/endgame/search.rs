@@ -1,8 +1,7 @@
 //! One thread's principal-variation search. Values are the mover's gain from a position on, so they do not depend
 //! on the way to it.
 
-use std::cmp::Reverse;
-
+use super::NONE;
 use super::control::SearchControl;
 use super::grid::Grid;
 use super::lists::{MoveList, MoveListCache};
@@ -10,35 +9,31 @@ use super::node::{Effort, Evaluation, Node, NodeState};
 use super::ordering::{Candidate, MoveOrderer, value_of_passes};
 use super::play::{LINES, Play};
 use super::table::{Entry, HashMove, Key, PROVEN};
-use super::{ANY_GAIN, NONE};
 use crate::games::crossword::engine::Ruleset;
 use crate::games::crossword::engine::lexicon::set_bits;
 
 /// The search checks whether it must stop once in this many nodes.
 const POLL: u64 = 32;
-/// A position with fewer tiles, or a move that keeps fewer, is too little work to be worth telling other threads about.
+/// A position with fewer tiles is too little work to be worth telling other threads about.
 const SHARED_TILES: u32 = 4;
-const SHARED_RACK: u32 = 3;
-/// At the last ply, a move whose forecast is this far below alpha is valued by that forecast, and not played out.
-const HOPELESS_MARGIN: i32 = 50;
 
 /// A line of play, backwards.
-type Line = Option<Vec<Play>>;
+pub(super) type Line = Option<Vec<Play>>;
 
 /// It is aligned so that what one thread writes is not in a cache line that another reads.
 #[repr(align(128))]
 pub struct Searcher<'a> {
     pub grid: Grid<'a>,
-    lists: MoveListCache,
-    orderer: MoveOrderer,
+    pub(super) lists: MoveListCache,
+    pub(super) orderer: MoveOrderer,
     spare: Vec<Vec<Candidate>>,
     /// With several threads, the large positions that this one is in the middle of, the outermost first.
     path: Vec<(Key, Effort, [i32; 2])>,
     /// The place on the path of a position that another thread has finished, and its result.
     overtaken: Option<(usize, Evaluation)>,
     /// With several threads, the value that the first move which this one is in must beat.
-    root_alpha: Option<i32>,
-    is_helper: bool,
+    pub(super) root_alpha: Option<i32>,
+    pub(super) is_helper: bool,
     pub nodes: u64,
 }
 
@@ -62,75 +57,6 @@ impl<'a> Searcher<'a> {
         let mut helper = Self::new(self.grid.hands.each_ref().map(|hand| hand.rules));
         (helper.is_helper, helper.orderer.history) = (true, self.orderer.history.clone());
         helper
-    }
-
-    /// Lists every move: those that end the game, the best first, and then the others, the most promising first.
-    pub fn root_moves(&mut self, root: &Node) -> Vec<Candidate> {
-        let (mut state, mut moves) = (NodeState::new(ANY_GAIN, HashMove::NONE, Some(Vec::new())), Vec::new());
-        self.lists.make_room();
-        self.go_out(root, &mut state);
-        let every_move = Node { effort: Effort { depth: 1, breadth: 0 }, ..*root };
-        state.alpha = NONE;
-        self.orderer.list(&self.grid, &mut self.lists, &every_move, &mut state, &mut moves);
-        let mut endings = Vec::from_iter(root.pass_ends.then(Play::default));
-        for &line in &self.grid.numbers {
-            let list = self.lists.get(&self.grid, root.mover, root.rack(), line);
-            endings.extend(self.lists.outs(&list));
-        }
-        moves.extend(endings.into_iter().filter_map(|play| {
-            let value = self.ending(root, &play)?.value;
-            Some(Candidate { play, upper_bound: value, priority: value - NONE / 2 })
-        }));
-        moves.sort_by_key(|candidate| Reverse(candidate.priority));
-        moves
-    }
-
-    /// Searches these moves in their order. The state holds the best so far, even if this is stopped and gives `None`.
-    pub fn choose(
-        &mut self,
-        control: &SearchControl<'_>,
-        root: &Node,
-        moves: &[Candidate],
-        expected: Option<i32>,
-        state: &mut NodeState,
-    ) -> Option<()> {
-        if let Some(expected) = expected.filter(|_| self.is_helper) {
-            self.refute_from_last(control, root, moves, expected)?;
-        }
-        state.is_root = true;
-        let ranked = (0..).zip(moves).map(|(rank, &candidate)| Candidate { priority: -rank, ..candidate });
-        self.try_each(control, root, state, &mut Vec::from_iter(ranked))
-    }
-
-    /// Puts into the table that the later moves are no better than the best, which is `expected` to gain this much. These
-    /// searches have little in common, whereas threads that all start on the first move repeat much of each other's work.
-    fn refute_from_last(
-        &mut self,
-        control: &SearchControl<'_>,
-        root: &Node,
-        moves: &[Candidate],
-        expected: i32,
-    ) -> Option<()> {
-        let is_open =
-            |other: &&Candidate| other.upper_bound > expected && self.ending(root, &other.play).is_none();
-        let plays: Vec<_> = moves.iter().filter(is_open).map(|other| other.play).collect();
-        for (rank, play) in plays.iter().enumerate().skip(1).rev() {
-            let (child, alpha) = (root.after(play), control.best_value().unwrap_or(expected));
-            if !control.table.is_busy(child.key()) {
-                let child = Node { effort: child.effort.for_rank(rank as u32), ..child };
-                control.table.set_busy(child.key(), true);
-                let reply = self.search(
-                    control,
-                    &child,
-                    play,
-                    [play.score - alpha - 1, play.score - alpha],
-                    &mut None,
-                );
-                control.table.set_busy(child.key(), false);
-                reply?;
-            }
-        }
-        Some(())
     }
 
     /// Searches the node that `last` leads to, and fills in the `line` if there is one. The play is laid only if
@@ -195,7 +121,7 @@ impl<'a> Searcher<'a> {
 
     /// The value of a move that ends the game.
     #[inline]
-    fn ending(&self, node: &Node, play: &Play) -> Option<Evaluation> {
+    pub(super) fn ending(&self, node: &Node, play: &Play) -> Option<Evaluation> {
         let value = if play.used == node.rack() {
             play.score + 2 * self.grid.hands[1 - node.mover].value(node.their_rack())
         } else if play.used == 0 && node.pass_ends {
@@ -243,7 +169,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Gathers the mover's lists. Returns true as soon as a play that goes out causes a cutoff.
-    fn go_out(&mut self, node: &Node, state: &mut NodeState) -> bool {
+    pub(super) fn go_out(&mut self, node: &Node, state: &mut NodeState) -> bool {
         let (mover, rack, own) = (node.mover, node.rack(), &mut self.orderer.own);
         let bonus = 2 * self.grid.hands[1 - mover].value(node.their_rack());
         own.clear();
@@ -269,135 +195,5 @@ impl<'a> Searcher<'a> {
             let list = self.lists.get(&self.grid, mover, rack, line);
             causes_cutoff(&self.lists, &list)
         })
-    }
-
-    fn try_each(
-        &mut self,
-        control: &SearchControl<'_>,
-        node: &Node,
-        state: &mut NodeState,
-        candidates: &mut [Candidate],
-    ) -> Option<()> {
-        // The first play causes a cutoff at most nodes, so the rest are sorted only after it has failed.
-        if let Some(best) = (0..candidates.len()).max_by_key(|&at| candidates[at].priority) {
-            candidates.swap(0, best);
-        }
-        let (mut rank, mut postponed) = (state.searched, Vec::new());
-        for next in 0..candidates.len() {
-            if node.effort.depth == 0 && rank >> node.effort.breadth > 0 {
-                state.best.is_proven = false;
-                break;
-            } else if next == 1 {
-                candidates[1..].sort_unstable_by_key(|candidate| Reverse(candidate.priority));
-            }
-            // A sole candidate has no forecast.
-            let is_last_ply = node.effort.depth == 1 && node.effort.for_rank(rank).breadth == 0;
-            if is_last_ply
-                && state.line.is_none()
-                && candidates.len() > 1
-                && candidates[next].priority + HOPELESS_MARGIN < state.alpha
-            {
-                state.best =
-                    Evaluation { value: state.best.value.max(candidates[next].priority), is_proven: false };
-                break;
-            }
-            // A move that another thread has finished may raise alpha or cause a cutoff, so it is taken up at once.
-            if let Some((play, rank, _)) = postponed.pop_if(|(_, _, key)| !control.table.is_busy(*key))
-                && self.try_play(control, node, &play, rank, state)?
-            {
-                return Some(());
-            }
-            let Candidate { play, upper_bound, .. } = candidates[next];
-            if upper_bound <= state.alpha {
-                state.best.value = state.best.value.max(upper_bound);
-                continue;
-            }
-            let is_large = state.line.is_some() || (node.rack() ^ play.used).count_ones() >= SHARED_RACK;
-            let is_shared = control.is_shared && state.searched > 0 && is_large;
-            let shared = is_shared.then(|| node.after(&play).key());
-            if let Some(key) = shared.filter(|&key| control.table.is_busy(key)) {
-                // Another thread is searching it. Try it later, when its result should be in the table.
-                postponed.push((play, rank, key));
-            } else {
-                shared.inspect(|&key| control.table.set_busy(key, true));
-                let is_cutoff = self.try_play(control, node, &play, rank, state);
-                shared.inspect(|&key| control.table.set_busy(key, false));
-                if is_cutoff? {
-                    return Some(());
-                }
-            }
-            rank += u32::from(self.ending(node, &play).is_none());
-        }
-        for (play, rank, _) in postponed {
-            if self.try_play(control, node, &play, rank, state)? {
-                break;
-            }
-        }
-        Some(())
-    }
-
-    /// Returns whether the play causes a cutoff. The search of a first move starts again whenever another thread finds a
-    /// better one, since it is far less work to show that a move does not beat that.
-    fn try_play(
-        &mut self,
-        control: &SearchControl<'_>,
-        node: &Node,
-        play: &Play,
-        rank: u32,
-        state: &mut NodeState,
-    ) -> Option<bool> {
-        if let Some(ending) = self.ending(node, play) {
-            return Some(state.take(ending, play, None));
-        } else if !(state.is_root && control.is_shared) {
-            return self.search_play(control, node, play, rank, state);
-        }
-        loop {
-            control.share_best(state);
-            self.root_alpha = Some(state.alpha);
-            let is_cutoff = self.search_play(control, node, play, rank, state);
-            self.root_alpha = None;
-            if is_cutoff.is_some() || !control.has_better_than(state.alpha) {
-                return is_cutoff;
-            }
-        }
-    }
-
-    /// A play that looks better than the best so far is searched again, with the whole effort and then with the whole
-    /// window.
-    #[inline]
-    fn search_play(
-        &mut self,
-        control: &SearchControl<'_>,
-        node: &Node,
-        play: &Play,
-        rank: u32,
-        state: &mut NodeState,
-    ) -> Option<bool> {
-        let (child, alpha, mut line) = (node.after(play), state.alpha, None);
-        let mut ask = |effort: Effort, beta: i32, line: &mut Line| {
-            let window = [play.score - beta, play.score - alpha];
-            let reply = self.search(control, &Node { effort, ..child }, play, window, line)?;
-            Some(Evaluation { value: play.score - reply.value, ..reply })
-        };
-        let (reduced, mut evaluation) =
-            (child.effort.for_rank(rank), Evaluation { value: -NONE, is_proven: false });
-        // A first move may have a value to beat that another thread has found.
-        let has_rival = state.searched > 0 || state.is_root && control.is_shared && alpha > NONE;
-        if state.line.is_none() || has_rival {
-            evaluation = ask(reduced, alpha + 1, &mut None)?;
-            if evaluation.value > alpha && !evaluation.is_proven && !reduced.covers(child.effort) {
-                evaluation = ask(child.effort, alpha + 1, &mut None)?;
-            }
-        }
-        if state.line.is_some() && evaluation.value > alpha {
-            line = Some(Vec::new());
-            evaluation = ask(child.effort, state.beta, &mut line)?;
-        }
-        state.searched += 1;
-        let is_cutoff = state.take(evaluation, play, line);
-        if !node.effort.is_play_out() {
-            self.orderer.history.update(node.mover, play, is_cutoff);
-        }
-        Some(is_cutoff)
     }
 }
