@@ -1,67 +1,83 @@
 //! Finds the weights that predict the samples' targets best, by gradient descent with Adam's step sizes.
 
-use crate::games::chess::bots::hard::evaluation::terms::CASES;
-use crate::games::chess::bots::hard::evaluation::weights::{Pair, Weights};
+use crate::games::chess::bots::hard::evaluation::network::{CENTIPAWNS_PER_ONE, PHASES};
+use crate::model::{Model, Row, ZERO, add, each};
+use crate::parts::Parts;
 use crate::sample::Sample;
 use crate::util::random::Random;
 
-const STEPS: usize = 3000;
 const BATCH: usize = 4096;
-/// The size of the first steps, in centipawns. It falls to nothing by the last.
-const FIRST_STEP: f32 = 1.0;
-/// How strongly each centipawn of distance from its guess pulls a weight back, against the samples' summed gradient.
-const PULL: f32 = 0.7;
+/// The size of the first steps of a fit. It falls to nothing by the last.
+const FIRST_STEP: f32 = 0.001;
+/// How strongly a case's weight is pulled back to its start, against the gradient summed over all samples.
+const PULL: f32 = 1200.0;
+/// What pawn, knight, bishop, rook and queen are worth at the start, in centipawns for each phase.
+const MATERIAL: [[f32; PHASES]; 5] =
+    [[80.0, 110.0], [350.0, 370.0], [360.0, 390.0], [480.0, 660.0], [1050.0, 1200.0]];
 
-/// The mean squared error of the predicted points.
-pub fn error(weights: &Weights, samples: &[&Sample]) -> f64 {
-    let weights = as_fractions(weights);
-    let errors = samples.iter().map(|sample| f64::from(sample.predict(&weights).0 - sample.target).powi(2));
-    errors.sum::<f64>() / samples.len() as f64
+pub struct Fit {
+    parts: Parts,
+    /// By part, like `weights`.
+    start: Vec<Row>,
+    weights: Vec<Row>,
 }
 
-pub fn fit(start: &Weights, guesses: &Weights, samples: &mut [&Sample], random: &mut Random) -> Weights {
-    let (mut weights, guesses) = (as_fractions(start), as_fractions(guesses));
-    let (mut means, mut squares) = ([0.0; 2 * CASES], [0.0; 2 * CASES]);
-    let pulls = usual_squares(samples).map(|square| PULL * square / samples.len() as f32);
-    random.shuffle(samples);
-    for (step, batch) in samples.chunks_exact(BATCH).cycle().take(STEPS).enumerate() {
-        let gradient = gradient(&weights, batch);
-        let size = FIRST_STEP * (1.0 - step as f32 / STEPS as f32);
-        for (place, weight) in weights.as_flattened_mut().iter_mut().enumerate() {
-            let pull = pulls[place / 2] * (*weight - guesses.as_flattened()[place]);
-            let slope = gradient.as_flattened()[place] + pull;
-            means[place] = 0.9 * means[place] + 0.1 * slope;
-            squares[place] = 0.99 * squares[place] + 0.01 * slope * slope;
-            *weight -= size * means[place] / (f32::sqrt(squares[place]) + 1e-9);
+impl Fit {
+    /// The network knows only the material at first.
+    pub fn new(random: &mut Random) -> Self {
+        let parts = Parts::new();
+        let mut start = vec![ZERO; parts.count()];
+        for (piece, worth) in MATERIAL.into_iter().enumerate() {
+            for (phase, centipawns) in worth.into_iter().enumerate() {
+                let half = centipawns / CENTIPAWNS_PER_ONE as f32 / 2.0;
+                let row = &mut start[parts.of_piece(piece)];
+                (row[0][phase], row[1][phase]) = (half, -half);
+            }
+        }
+        // Each side has one king, so its part puts every unit within its range.
+        start[parts.of_piece(5)] = each(|_, unit| if unit < PHASES { 0.0 } else { 0.15 });
+        // Units that began alike would stay alike.
+        let mut noise = |size: f32| {
+            each(
+                |_, unit| if unit < PHASES { 0.0 } else { size * (random.below(2001) as f32 / 1000.0 - 1.0) },
+            )
+        };
+        let mut weights = start.clone();
+        weights.iter_mut().for_each(|row| add(row, &noise(0.01)));
+        parts.of_phases().for_each(|part| weights[part] = noise(0.1));
+        Self { parts, start, weights }
+    }
+
+    pub fn model(&self) -> Model {
+        self.parts.join(&self.weights)
+    }
+
+    /// Goes on from the weights so far, and takes as many steps as `seen` samples allow.
+    pub fn improve(&mut self, samples: &mut [&Sample], seen: usize, random: &mut Random) {
+        let (mut means, mut squares) = (vec![ZERO; self.weights.len()], vec![ZERO; self.weights.len()]);
+        let (steps, pull) = (seen / BATCH, PULL * BATCH as f32 / samples.len() as f32);
+        let mut pulls = vec![pull; self.weights.len()];
+        self.parts.of_phases().for_each(|part| pulls[part] = 0.0);
+        random.shuffle(samples);
+        for (step, batch) in samples.chunks_exact(BATCH).cycle().take(steps).enumerate() {
+            let (model, (first, second)) = (self.model(), batch.split_at(BATCH / 2));
+            let [mut gradient, rest] = crate::on_two_threads([first, second], |half| model.gradient(half));
+            gradient.iter_mut().zip(&rest).for_each(|(sum, row)| add(sum, row));
+            // The first steps are short, while the means of the squares are still poor.
+            let size = FIRST_STEP * (1.0 - step as f32 / steps as f32) * (step as f32 / 100.0).min(1.0);
+            for (part, slopes) in self.parts.split(&gradient).iter().enumerate() {
+                let (weights, start, pull) = (self.weights[part], &self.start[part], pulls[part]);
+                let slopes =
+                    each(|view, unit| slopes[view][unit] + pull * (weights[view][unit] - start[view][unit]));
+                let mean = each(|view, unit| 0.9 * means[part][view][unit] + 0.1 * slopes[view][unit]);
+                let square = each(|view, unit| {
+                    0.99 * squares[part][view][unit] + 0.01 * slopes[view][unit].powi(2) + 1e-12
+                });
+                self.weights[part] = each(|view, unit| {
+                    weights[view][unit] - size * mean[view][unit] / square[view][unit].sqrt()
+                });
+                (means[part], squares[part]) = (mean, square);
+            }
         }
     }
-    Weights(weights.map(|[middle, ending]| Pair::new(middle.round() as i32, ending.round() as i32)))
-}
-
-/// The mean square of each case's count, where it is not 0. A weight that is counted many times must stay nearer.
-fn usual_squares(samples: &[&Sample]) -> [f32; CASES] {
-    let mut totals = [(1, 1); CASES];
-    for &(case, count) in samples.iter().flat_map(|sample| &sample.counts) {
-        let (squares, times) = &mut totals[usize::from(case)];
-        (*squares, *times) = (*squares + i64::from(count).pow(2), *times + 1);
-    }
-    totals.map(|(squares, times)| squares as f32 / times as f32)
-}
-
-/// The mean gradient of the cross-entropy, apart from a constant factor.
-fn gradient(weights: &[[f32; 2]], batch: &[&Sample]) -> [[f32; 2]; CASES] {
-    let mut gradient = [[0.0; 2]; CASES];
-    for sample in batch {
-        let (points, shares) = sample.predict(weights);
-        let slopes = shares.map(|share| share * (points - sample.target) / batch.len() as f32);
-        for &(case, count) in &sample.counts {
-            let sums = &mut gradient[usize::from(case)];
-            *sums = [0, 1].map(|half| sums[half] + slopes[half] * f32::from(count));
-        }
-    }
-    gradient
-}
-
-fn as_fractions(weights: &Weights) -> [[f32; 2]; CASES] {
-    weights.0.map(|pair| [pair.middle() as f32, pair.ending() as f32])
 }

@@ -1,60 +1,71 @@
-//! A position as the fit sees it: the counts of its terms, and the result that it should predict.
+//! A position as the fit sees it: the cases that hold, and the result that it should predict.
 
 use cozy_chess::{Board, Color};
 
-use crate::games::chess::bots::hard::evaluation::endings::{FULL_SCALE, scale};
-use crate::games::chess::bots::hard::evaluation::terms::{CASES, Tally, Term};
-use crate::games::chess::bots::hard::evaluation::{FULL_PHASE, count_pawns_and_kings, count_the_rest, phase};
+use crate::games::chess::bots::hard::evaluation::endings::{FULL_SCALE, mating_score, scale};
+use crate::games::chess::bots::hard::evaluation::network::{CENTIPAWNS_PER_ONE, PHASES};
+use crate::games::chess::bots::hard::evaluation::terms::Cases;
+use crate::games::chess::bots::hard::evaluation::{FULL_PHASE, find_pawns_and_kings, find_the_rest, phase};
+use crate::games::chess::bots::hard::exchange::Step;
+use crate::record::Game;
 
-/// A lead of this many centipawns multiplies the odds by e.
-const CENTIPAWNS_PER_LOGIT: f32 = 200.0;
+/// A position's target is this share of the next one's, and for the rest its own search's score. One game's result
+/// says little about an early position, and the scores of the next moves say more.
+const FUTURE_SHARE: f32 = 0.92;
 
-/// The points that a lead of `centipawns` is expected to bring, from 0 to 1.
-pub fn expected_points(centipawns: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-centipawns / CENTIPAWNS_PER_LOGIT))
+/// The points that an output of the network is expected to bring, from 0 to 1.
+pub fn expected_points(output: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-output))
 }
 
+/// The side to move comes first in each pair of sides.
 pub struct Sample {
-    /// Each case in which the sides differ, with White's count less Black's.
-    pub counts: Vec<(u16, i16)>,
+    cases: Box<[u16]>,
+    /// Where the other side's cases start.
+    split: u8,
     /// The shares of the middle game and of the ending.
-    blend: [f32; 2],
-    /// The share of a lead that counts, for White and for Black.
-    scales: [f32; 2],
-    /// The points that White should expect.
+    pub blend: [f32; PHASES],
+    /// The share of a lead that counts, for each side.
+    pub scales: [f32; 2],
+    /// The points that the side to move should expect.
     pub target: f32,
 }
 
-struct Counts([i32; CASES]);
-
-impl Tally for Counts {
-    fn add(&mut self, term: Term, case: usize, count: i32) {
-        self.0[term.start() + case] += count;
-    }
-}
-
 impl Sample {
-    pub fn new(board: &Board, target: f32) -> Self {
-        let mut sides = Color::ALL.map(|_| Counts([0; CASES]));
-        count_pawns_and_kings(board, &mut sides);
-        count_the_rest(board, &mut sides);
-        let counts = (0..CASES).map(|case| (case as u16, (sides[0].0[case] - sides[1].0[case]) as i16));
-        let middle = phase(board) as f32 / FULL_PHASE as f32;
+    /// The quiet positions of `game`, since the evaluation is meant for those.
+    pub fn all_of(game: &Game) -> Vec<Self> {
+        let mut targets = vec![game.points; game.moves.len() + 1];
+        for (ply, (_, score)) in game.moves.iter().enumerate().rev() {
+            let points = expected_points(score.unwrap_or(0) as f32 / CENTIPAWNS_PER_ONE as f32);
+            targets[ply] = FUTURE_SHARE * targets[ply + 1] + (1.0 - FUTURE_SHARE) * points;
+        }
+        let (mut board, mut samples) = (Board::default(), Vec::new());
+        for (&(mv, score), target) in game.moves.iter().zip(targets) {
+            let is_quiet = board.checkers().is_empty() && Step::new(&board, mv).is_quiet;
+            if is_quiet && score.is_some() && mating_score(&board).is_none() {
+                samples.push(Self::new(&board, target));
+            }
+            board.play(mv);
+        }
+        samples
+    }
+
+    pub fn new(board: &Board, for_white: f32) -> Self {
+        let (mut cases, us) = (<[Cases; 2]>::default(), board.side_to_move());
+        find_pawns_and_kings(board, &mut cases);
+        find_the_rest(board, &mut cases);
+        let (cases, middle) =
+            ([us, !us].map(|side| cases[side as usize].as_slice()), phase(board) as f32 / FULL_PHASE as f32);
         Self {
-            counts: counts.filter(|&(_, count)| count != 0).collect(),
+            cases: cases.concat().into(),
+            split: cases[0].len() as u8,
             blend: [middle, 1.0 - middle],
-            scales: Color::ALL.map(|side| scale(board, side) as f32 / FULL_SCALE as f32),
-            target,
+            scales: [us, !us].map(|side| scale(board, side) as f32 / FULL_SCALE as f32),
+            target: if us == Color::White { for_white } else { 1.0 - for_white },
         }
     }
 
-    /// The points that `weights` expect for White, and the shares with which the two weights of a case count in that.
-    pub fn predict(&self, weights: &[[f32; 2]]) -> (f32, [f32; 2]) {
-        let sums = self.counts.iter().fold([0.0; 2], |sums, &(case, count)| {
-            [0, 1].map(|half| sums[half] + weights[usize::from(case)][half] * f32::from(count))
-        });
-        let lead = sums[0] * self.blend[0] + sums[1] * self.blend[1];
-        let scale = self.scales[usize::from(lead <= 0.0)];
-        (expected_points(lead * scale), self.blend.map(|share| share * scale))
+    pub fn cases(&self) -> [&[u16]; 2] {
+        self.cases.split_at(self.split.into()).into()
     }
 }

@@ -46,13 +46,16 @@ impl Search<'_> {
         let mut margin = if depth > STEADY_DEPTH { self.parameters[AspirationWindow] } else { 2 * MATE };
         let mut window = Window { alpha: (guess - margin).max(-MATE), beta: (guess + margin).min(MATE) };
         self.root_depth = depth;
+        // A move that is better than expected is confirmed by a shorter search.
+        let mut shortening = 0;
         loop {
-            let score = self.search(board, Node::new(depth, window, false))?;
+            let score = self.search(board, Node::new(depth - shortening, window, false))?;
             margin *= 2;
             if score <= window.alpha {
-                window.alpha = (score - margin).max(-MATE);
+                (window.alpha, shortening) = ((score - margin).max(-MATE), 0);
             } else if score >= window.beta {
                 window.beta = (score + margin).min(MATE);
+                shortening = if is_mate(score) { 0 } else { (shortening + 1).min(2) };
             } else {
                 return Some(());
             }

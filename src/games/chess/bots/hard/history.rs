@@ -13,7 +13,7 @@ const ARRIVALS: usize = Color::NUM * Piece::NUM * Square::NUM;
 /// Each table of errors tells this many placings apart.
 const PLACINGS: usize = 4096;
 /// The counts of errors add up to this many times the correction in centipawns.
-const COUNT_PER_CENTIPAWN: i32 = 300;
+const COUNT_PER_CENTIPAWN: i32 = 340;
 
 /// A move by its side, piece and goal.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub struct History {
     /// Captures, by arrival and victim.
     captures: Vec<i16>,
     /// How far searches have ended above the evaluation, by side to move and the placing of the pawns, of
-    /// White's other pieces, or of Black's.
+    /// White's other pieces, or of Black's, or by the last two moves.
     errors: Vec<i16>,
 }
 
@@ -51,7 +51,7 @@ impl History {
             quiet: vec![0; Color::NUM * Square::NUM * Square::NUM],
             replies: vec![0; ARRIVALS * ARRIVALS],
             captures: vec![0; ARRIVALS * Piece::NUM],
-            errors: vec![0; 3 * PLACINGS * Color::NUM],
+            errors: vec![0; 4 * PLACINGS * Color::NUM],
         }
     }
 
@@ -75,14 +75,14 @@ impl History {
     }
 
     /// The centipawns to add to the evaluation of `board`.
-    pub fn correction(&self, board: &Board) -> i32 {
-        error_indexes(board).map(|index| i32::from(self.errors[index])).iter().sum::<i32>()
+    pub fn correction(&self, board: &Board, last: LastMoves) -> i32 {
+        error_indexes(board, last).map(|index| i32::from(self.errors[index])).iter().sum::<i32>()
             / COUNT_PER_CENTIPAWN
     }
 
     /// Notes that a search of this `depth` ended `error` centipawns above the corrected evaluation.
-    pub fn note_error(&mut self, board: &Board, error: i32, depth: i32) {
-        for index in error_indexes(board) {
+    pub fn note_error(&mut self, board: &Board, last: LastMoves, error: i32, depth: i32) {
+        for index in error_indexes(board, last) {
             add(&mut self.errors[index], 2 * error * depth);
         }
     }
@@ -108,10 +108,11 @@ fn capture_index(board: &Board, step: Step) -> usize {
     Arrival::new(board, step).index() * Piece::NUM + step.victim(board).unwrap_or(Piece::King) as usize
 }
 
-fn error_indexes(board: &Board) -> [usize; 3] {
+fn error_indexes(board: &Board, last: LastMoves) -> [usize; 4] {
     let [white, black] = Color::ALL.map(|side| mix((board.colors(side) - board.pieces(Piece::Pawn)).0));
-    let hashes = [pawn_hash(board), white, black];
-    [0, 1, 2].map(|table| {
+    let [first, second] = last.map(|arrival| arrival.map_or(ARRIVALS, Arrival::index) as u64);
+    let hashes = [pawn_hash(board), white, black, mix(first << 16 | second)];
+    [0, 1, 2, 3].map(|table| {
         (table * PLACINGS + hashes[table] as usize % PLACINGS) * Color::NUM + board.side_to_move() as usize
     })
 }

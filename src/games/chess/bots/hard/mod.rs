@@ -1,4 +1,4 @@
-//! `bot:hard`: a selective alpha-beta search, with an evaluation that is fitted to the bot's own games.
+//! `bot:hard`: a selective alpha-beta search, with a small network that is fitted to the bot's own games.
 
 mod deepening;
 pub mod evaluation;
@@ -9,11 +9,14 @@ mod parameters;
 mod pruning;
 mod quiescence;
 mod search;
+mod singular;
 mod state;
 mod table;
 mod time;
 
-use self::evaluation::weights::Weights;
+use std::sync::Arc;
+
+use self::evaluation::network::Network;
 use self::parameters::{OPTIONS, Parameters};
 use self::state::{Memory, Search};
 use super::player::{NumberOption, Player, SearchResult, Turn};
@@ -21,19 +24,19 @@ use crate::game::bot::Timer;
 use crate::util::random::Random;
 
 pub struct Hard {
-    weights: Weights,
+    network: Arc<Network>,
     parameters: Parameters,
     /// It is allocated at a game's first search, because a bot must be quick to make.
     memory: Option<Memory>,
 }
 
 impl Hard {
-    pub fn new(weights: Weights) -> Self {
-        Self { weights, parameters: Parameters::new(), memory: None }
+    pub fn new(network: Arc<Network>) -> Self {
+        Self { network, parameters: Parameters::new(), memory: None }
     }
 
     pub fn fitted() -> Self {
-        Self::new(Weights::fitted())
+        Self::new(Network::fitted())
     }
 }
 
@@ -43,7 +46,7 @@ impl Player for Hard {
     }
 
     fn choose(&mut self, turn: &Turn<'_>, random: &mut Random, timer: &dyn Timer) -> SearchResult {
-        let memory = self.memory.get_or_insert_with(|| Memory::new(self.weights.clone(), random.seed()));
+        let memory = self.memory.get_or_insert_with(|| Memory::new(self.network.clone(), random.seed()));
         Search::new(turn, memory, &self.parameters, timer).deepen(turn)
     }
 

@@ -6,8 +6,8 @@ use cozy_chess::{Board, Piece};
 
 use super::exchange::Step;
 use super::parameters::Parameter::{
-    CaptureLoss, CutoffMargin, FutilityBase, FutilityPerPly, HistoryPerPly, LateMoves, NullMoveMargin,
-    QuietLoss, ReductionBase, ReductionGrowth,
+    BadHistory, CaptureLoss, CaptureMargin, CutoffMargin, FutilityBase, FutilityPerPly, HistoryPerPly,
+    HopelessMargin, LateMoves, NullMoveMargin, QuietLoss, ReductionBase, ReductionGrowth,
 };
 use super::search::Node;
 use super::state::{Search, Window};
@@ -16,6 +16,10 @@ use crate::games::chess::bots::score::is_mate;
 
 /// Beyond this depth, nothing is skipped for its evaluation or its material alone.
 const PRUNING_DEPTH: i32 = 8;
+/// Up to this depth, only the captures of a position that is far below alpha are searched.
+const HOPELESS_DEPTH: i32 = 3;
+/// With such a lead, only a mate is much better, and a mate often starts with a sacrifice.
+const WINNING_LEAD: i32 = 600;
 
 /// The natural logarithm of each number, in hundredths.
 static LOGARITHMS: LazyLock<[i32; 64]> =
@@ -30,6 +34,8 @@ pub struct Outlook {
     estimate: Option<i32>,
     /// The evaluation has risen since this side's last turn.
     is_improving: bool,
+    /// The stored move is a capture, which makes a quiet one unlikely to be better.
+    has_good_capture: bool,
 }
 
 pub enum Skip {
@@ -45,13 +51,26 @@ impl Search<'_> {
         self.frame(0).evaluation = evaluation;
         let before = if self.ply >= 2 { self.frame(-2).evaluation } else { None };
         let estimate = evaluation.map(|guess| known.map_or(guess, |entry| entry.improve(guess)));
-        Outlook { evaluation, estimate, is_improving: evaluation > before }
+        let has_good_capture = known
+            .and_then(|entry| entry.best)
+            .is_some_and(|mv| board.colors(!board.side_to_move()).has(mv.to));
+        Outlook { evaluation, estimate, is_improving: evaluation > before, has_good_capture }
     }
 
-    /// Finds a score, if the position stands far above beta, or stays above it even after a pass.
+    /// Finds a score, if the position stands far above beta, stays above it even after a pass, or stands far below
+    /// alpha with no capture to help.
     pub fn early_cutoff(&mut self, board: &Board, node: Node, outlook: Outlook) -> Option<Option<i32>> {
         let Node { depth, window: Window { beta, .. }, .. } = node;
         let may_cut = !node.window.is_open() && node.excluded.is_none() && !is_mate(beta);
+        let hopeless = node.window.alpha - self.parameters[HopelessMargin] * depth;
+        if may_cut
+            && depth <= HOPELESS_DEPTH
+            && beta < WINNING_LEAD
+            && outlook.estimate.is_some_and(|score| score < hopeless)
+        {
+            let score = self.quiesce(board, node.window)?;
+            return Some((score < beta).then_some(score));
+        }
         let Some(estimate) = outlook.estimate.filter(|&score| may_cut && score >= beta && !is_mate(score))
         else {
             return Some(None);
@@ -82,6 +101,7 @@ impl Search<'_> {
         hundredths -=
             100 * self.memory.history.of(board, frame.last_moves, step) / self.parameters[HistoryPerPly];
         hundredths += 100 * i32::from(node.expects_cutoff) + 50 * i32::from(!outlook.is_improving);
+        hundredths += 80 * i32::from(outlook.has_good_capture && step.is_quiet);
         let reasons_for_care = [
             node.window.is_open(),
             !step.is_quiet,
@@ -113,6 +133,16 @@ impl Search<'_> {
                 // A check may be among the later moves, and is worth finding where the exact score matters.
                 return if node.window.is_open() { Skip::ThisMove } else { Skip::QuietMoves };
             }
+            if self.memory.history.of(board, self.last_moves(), step) < -parameters[BadHistory] * depth {
+                return Skip::ThisMove;
+            }
+        }
+        if let Some(evaluation) = outlook.evaluation.filter(|_| !step.is_quiet)
+            && evaluation + step.gain(board) + parameters[CaptureMargin] * (depth - reduction + 1).max(2)
+                <= node.window.alpha
+            && !step.checks_directly(board)
+        {
+            return Skip::ThisMove;
         }
         let loss = parameters[if step.is_quiet { QuietLoss } else { CaptureLoss }] * depth;
         if step.wins_at_least(board, -loss) { Skip::Nothing } else { Skip::ThisMove }

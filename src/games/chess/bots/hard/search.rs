@@ -5,14 +5,16 @@ use cozy_chess::{Board, Move};
 use super::exchange::Step;
 use super::parameters::Parameter::HistoryBonus;
 use super::pruning::{Outlook, Skip};
+use super::singular::Others;
 use super::state::{Search, Window};
 use super::table::{Bound, Entry};
 use crate::games::chess::bots::score::{MATE, MATE_THRESHOLD, PLY_LIMIT, is_mate};
 
 /// From this count of the fifty-move rule on, a stored score may overlook the draw.
 const FIFTY_MOVES_NEAR: u8 = 88;
-/// The least depth at which a move is tested for being the only good one.
-const SINGULAR_DEPTH: i32 = 6;
+/// The centipawns by which a shortened search may beat the best move so far.
+const HARDLY_BETTER: i32 = 5;
+const CLEARLY_BETTER: i32 = 35;
 
 /// What is asked of the search of one position.
 #[derive(Clone, Copy)]
@@ -79,7 +81,8 @@ impl Search<'_> {
                 && entry.improve(evaluation) != evaluation
                 && !is_mate(score)
             {
-                self.memory.history.note_error(board, score - evaluation, node.depth);
+                let last = self.last_moves();
+                self.memory.history.note_error(board, last, score - evaluation, node.depth);
             }
         }
         Some(score)
@@ -112,13 +115,23 @@ impl Search<'_> {
                     }
                 }
             }
-            let is_singular = count == 1 && self.is_singular(board, node, step, known)?;
+            let alternatives = if count == 1 { self.test_others(board, node, step, known)? } else { None };
+            let extension = match alternatives {
+                Some(Others::AlsoCutOff(score)) => {
+                    best_score = score;
+                    break;
+                }
+                Some(Others::Worse(plies)) => plies,
+                Some(Others::AsGood) => -1,
+                None => 0,
+            };
             let next = self.play(board, step);
             let gives_check = !next.checkers().is_empty();
-            let is_forcing = is_singular || gives_check && step.wins_at_least(board, 0);
-            let depth = node.depth - 1 + i32::from(is_forcing && self.ply <= 2 * self.root_depth);
+            let extension =
+                if extension == 0 && gives_check { step.wins_at_least(board, 0).into() } else { extension };
+            let depth = node.depth - 1 + if self.ply <= 2 * self.root_depth { extension } else { 0 };
             let reduction = (count > 1).then_some(reduction - i32::from(gives_check));
-            let score = self.search_reply(&next, Node { depth, ..node }, reduction)?;
+            let score = self.search_reply(&next, Node { depth, ..node }, reduction, best_score)?;
             self.go_back();
             best_score = best_score.max(score);
             if score > node.window.alpha {
@@ -146,15 +159,26 @@ impl Search<'_> {
     }
 
     /// The score of the move that led to `next`, for its maker. Every move but the first has a `reduction`.
-    fn search_reply(&mut self, next: &Board, node: Node, reduction: Option<i32>) -> Option<i32> {
-        let Node { depth, window, expects_cutoff, .. } = node;
+    fn search_reply(
+        &mut self,
+        next: &Board,
+        node: Node,
+        reduction: Option<i32>,
+        best_score: i32,
+    ) -> Option<i32> {
+        let Node { mut depth, window, expects_cutoff, .. } = node;
         if let Some(reduction) = reduction {
             let test = Window::just_above(window.alpha).of_opponent();
             let reduced = (depth - reduction).max(1).min(depth);
             let mut score =
                 -self.search(next, Node::new(reduced, test, reduced < depth || !expects_cutoff))?;
             if score > window.alpha && reduced < depth {
-                score = -self.search(next, Node::new(depth, test, !expects_cutoff))?;
+                // A move that is far better than the others gets a ply more, and one that is hardly better a ply less.
+                depth += i32::from(score > best_score + CLEARLY_BETTER && self.ply <= self.root_depth)
+                    - i32::from(score < best_score + HARDLY_BETTER);
+                if reduced < depth {
+                    score = -self.search(next, Node::new(depth, test, !expects_cutoff))?;
+                }
             }
             if score <= window.alpha || !window.is_open() {
                 return Some(score);
@@ -164,21 +188,6 @@ impl Search<'_> {
             -self
                 .search(next, Node::new(depth, window.of_opponent(), !window.is_open() && !expects_cutoff))?,
         )
-    }
-
-    /// Whether `step` is the stored move, and a short search finds every other move clearly worse.
-    fn is_singular(&mut self, board: &Board, node: Node, step: Step, known: Option<Entry>) -> Option<bool> {
-        let is_tested = self.ply > 0 && node.depth >= SINGULAR_DEPTH && node.excluded.is_none();
-        let is_reliable = |entry: &Entry| {
-            entry.best == Some(step.mv) && entry.depth + 3 >= node.depth && entry.reaches(entry.score)
-        };
-        let Some(entry) = known.filter(|entry| is_tested && is_reliable(entry) && !is_mate(entry.score))
-        else {
-            return Some(false);
-        };
-        let window = Window::just_above(entry.score - 2 * node.depth);
-        let others = Node { depth: (node.depth - 1) / 2, window, excluded: Some(step.mv), ..node };
-        Some(self.search(board, others)? <= window.alpha)
     }
 
     /// Makes `step` come earlier from now on, and the moves that were tried before it later.

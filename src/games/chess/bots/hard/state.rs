@@ -1,10 +1,11 @@
 //! What a search keeps track of: the game's memory, the present line, and how much of its limits it has used.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cozy_chess::{Board, Move};
 
-use super::evaluation::weights::Weights;
+use super::evaluation::network::Network;
 use super::evaluation::{Evaluator, is_dead_draw};
 use super::exchange::Step;
 use super::history::{Arrival, History, LastMoves};
@@ -29,8 +30,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(weights: Weights, seed: u64) -> Self {
-        let (table, evaluator) = (TranspositionTable::default(), Evaluator::new(weights, seed));
+    pub fn new(network: Arc<Network>, seed: u64) -> Self {
+        let (table, evaluator) = (TranspositionTable::default(), Evaluator::new(network, seed));
         Self { table, history: History::new(), evaluator, longest_pause: Duration::ZERO }
     }
 }
@@ -193,7 +194,11 @@ impl<'a> Search<'a> {
     /// Adds what the game has shown to a plain evaluation. A lead shrinks as the fifty-move rule comes nearer.
     pub fn corrected(&self, board: &Board, plain: i32) -> i32 {
         let shrinkage = plain.clamp(-600, 600) * i32::from(board.halfmove_clock()) / 200;
-        plain - shrinkage + self.memory.history.correction(board)
+        plain - shrinkage + self.memory.history.correction(board, self.last_moves())
+    }
+
+    pub fn last_moves(&self) -> LastMoves {
+        self.frames[self.ply as usize].last_moves
     }
 
     pub fn move_order(&self, table_move: Option<Move>) -> MoveOrder {

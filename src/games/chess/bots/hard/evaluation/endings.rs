@@ -1,4 +1,4 @@
-//! What a sum of terms cannot know about endings: which leads do not win, and how a lone king is mated.
+//! What the network does not learn about endings: which leads do not win, and how a lone king is mated.
 
 use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
@@ -71,11 +71,11 @@ pub fn scale(board: &Board, leader: Color) -> i32 {
         && own.iter().any(|one| other.is_disjoint(same_colour(one)))
     {
         // Each side has one bishop, and they are on different colours.
-        (16 + 5 * size(pawns)).min(FULL_SCALE)
+        (16 + 5 * size(pawns) as i32).min(FULL_SCALE)
     } else if other.is_empty() {
         FULL_SCALE
     } else {
-        (36 + 8 * size(pawns)).min(FULL_SCALE)
+        (36 + 8 * size(pawns) as i32).min(FULL_SCALE)
     }
 }
 

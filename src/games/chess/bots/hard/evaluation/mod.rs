@@ -1,21 +1,24 @@
-//! Judges a quiet position. The score is a sum of counted terms, each with one weight for the middle game and one
-//! for the ending, and the pieces that are left decide the blend of the two.
+//! Judges a quiet position. It finds the cases of each term that hold, and a network gives them one score for the
+//! middle game and one for the ending. The pieces that are left decide the blend of the two.
 
 pub mod endings;
+pub mod network;
 mod pawns;
 mod pieces;
 mod squares;
 pub mod terms;
 mod threats;
-pub mod weights;
+
+use std::sync::Arc;
 
 use cozy_chess::{Board, Color, Piece};
 
 pub use self::endings::is_dead_draw;
 use self::endings::{FULL_SCALE, mating_score, scale};
+use self::network::{Network, Views};
 pub use self::squares::pawn_attacks;
-use self::terms::{Tally, Term};
-use self::weights::{Pair, Weights};
+use self::terms::Cases;
+use self::threats::Attacker;
 use crate::util::random::mix;
 
 /// The `phase` of the starting position.
@@ -25,74 +28,65 @@ const CACHE_ENTRIES: usize = 2048;
 const SCORE_LIMIT: i32 = 20_000;
 
 pub struct Evaluator {
-    weights: Weights,
-    /// A hash of the pawns and kings, and White's lead in the terms that depend on them alone.
-    cache: Vec<(u64, Pair)>,
+    network: Arc<Network>,
+    /// A hash of the pawns and kings, and White's and Black's views of the cases that depend on them alone.
+    cache: Vec<(u64, Views)>,
+    /// By side. They are kept only so that they need not be made for each position.
+    cases: [Cases; 2],
     /// This adds up to two centipawns to each position or takes them off, so that games differ.
     seed: u64,
 }
 
 impl Evaluator {
-    pub fn new(weights: Weights, seed: u64) -> Self {
-        Self { weights, cache: vec![Default::default(); CACHE_ENTRIES], seed }
+    pub fn new(network: Arc<Network>, seed: u64) -> Self {
+        Self { network, cache: vec![(0, Views::ZERO); CACHE_ENTRIES], cases: Default::default(), seed }
     }
 
     /// The score is in centipawns for the side to move.
     pub fn evaluate(&mut self, board: &Board) -> i32 {
-        let for_white = mating_score(board).unwrap_or_else(|| self.weigh(board));
+        let score = match mating_score(board) {
+            Some(for_white) if board.side_to_move() == Color::White => for_white,
+            Some(for_white) => -for_white,
+            None => self.weigh(board),
+        };
         let noise = (mix(board.hash() ^ self.seed) % 5) as i32 - 2;
-        let score = if board.side_to_move() == Color::White { for_white } else { -for_white };
         (score + noise).clamp(-SCORE_LIMIT, SCORE_LIMIT)
     }
 
     fn weigh(&mut self, board: &Board) -> i32 {
-        let no_sums = [Sum { weights: &self.weights, total: Pair::default() }; 2];
         let hash =
             mix(pawn_hash(board) ^ (board.king(Color::White) as u64 * 64 + board.king(Color::Black) as u64));
-        let cached = &mut self.cache[hash as usize % CACHE_ENTRIES];
+        let (cached, cases) = (&mut self.cache[hash as usize % CACHE_ENTRIES], &mut self.cases);
         if cached.0 != hash {
-            let mut sums = no_sums;
-            count_pawns_and_kings(board, &mut sums);
-            *cached = (hash, sums[0].total - sums[1].total);
+            cases.iter_mut().for_each(Cases::clear);
+            find_pawns_and_kings(board, cases);
+            *cached = (hash, self.network.add(Views::ZERO, cases.each_ref().map(Cases::as_slice)));
         }
-        let mut sums = no_sums;
-        count_the_rest(board, &mut sums);
-        let (lead, phase) = (cached.1 + sums[0].total - sums[1].total, phase(board));
-        let blend = (lead.middle() * phase + lead.ending() * (FULL_PHASE - phase)) / FULL_PHASE;
-        blend * scale(board, if blend > 0 { Color::White } else { Color::Black }) / FULL_SCALE
+        cases.iter_mut().for_each(Cases::clear);
+        find_the_rest(board, cases);
+        let (views, us) =
+            (self.network.add(cached.1, cases.each_ref().map(Cases::as_slice)), board.side_to_move());
+        let [middle, ending] = self.network.scores(if us == Color::White { views } else { views.swapped() });
+        let phase = phase(board);
+        let blend = (middle * phase + ending * (FULL_PHASE - phase)) / FULL_PHASE;
+        blend * scale(board, if blend > 0 { us } else { !us }) / FULL_SCALE
     }
 }
 
-#[derive(Clone, Copy)]
-struct Sum<'a> {
-    weights: &'a Weights,
-    total: Pair,
-}
-
-impl Tally for Sum<'_> {
-    #[inline]
-    fn add(&mut self, term: Term, case: usize, count: i32) {
-        self.total = self.total + self.weights.0[term.start() + case] * count;
-    }
-}
-
-/// Counts the terms that depend only on the pawns and the kings, in a tally for each side.
-pub fn count_pawns_and_kings(board: &Board, tallies: &mut [impl Tally; 2]) {
+/// Adds the cases that depend only on the pawns and the kings to those of White and of Black.
+pub fn find_pawns_and_kings(board: &Board, cases: &mut [Cases; 2]) {
     for us in Color::ALL {
-        pawns::count_structure(board, us, &mut tallies[us as usize]);
-        pawns::count_shelter(board, us, &mut tallies[us as usize]);
+        pawns::find_structure(board, us, &mut cases[us as usize]);
+        pawns::find_shelter(board, us, &mut cases[us as usize]);
     }
 }
 
-pub fn count_the_rest(board: &Board, tallies: &mut [impl Tally; 2]) {
-    let attacks = Color::ALL.map(|us| pieces::count(board, us, &mut tallies[us as usize]));
+pub fn find_the_rest(board: &Board, cases: &mut [Cases; 2]) {
+    let attacks = Color::ALL.map(|us| pieces::find(board, us, &mut cases[us as usize]));
     for us in Color::ALL {
-        let (own, other, tally) = (&attacks[us as usize], &attacks[!us as usize], &mut tallies[us as usize]);
-        threats::count_on_pieces(board, us, own, other, tally);
-        threats::count_on_king(board, us, own, other, tally);
-        threats::count_promotions(board, us, other, tally);
+        let (own, other) = (&attacks[us as usize], &attacks[!us as usize]);
+        Attacker { board, us, own, other }.find(&mut cases[us as usize]);
     }
-    tallies[board.side_to_move() as usize].one(Term::Turn, 0);
 }
 
 /// This falls from `FULL_PHASE` to 0 as the pieces leave the board.
@@ -126,13 +120,13 @@ mod tests {
 
     #[test]
     fn both_colours_are_judged_alike_with_or_without_the_cache() {
-        let (mut random, mut evaluator) = (Random::new(1), Evaluator::new(Weights::fitted(), 0));
+        let (mut random, mut evaluator) = (Random::new(1), Evaluator::new(Network::fitted(), 0));
         for start in 0..10 {
             let mut board = Board::chess960_startpos(start * 95);
             for _ in 0..300 {
                 let (swapped, mut fresh) =
-                    (with_colours_swapped(&board), Evaluator::new(Weights::fitted(), 0));
-                assert_eq!(evaluator.weigh(&board), -fresh.weigh(&swapped), "{board:#}");
+                    (with_colours_swapped(&board), Evaluator::new(Network::fitted(), 0));
+                assert_eq!(evaluator.weigh(&board), fresh.weigh(&swapped), "{board:#}");
                 assert_eq!(mating_score(&board), mating_score(&swapped).map(|score| -score), "{board:#}");
                 let mut legal = Vec::new();
                 board.generate_moves(|moves| {

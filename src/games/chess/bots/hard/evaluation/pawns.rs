@@ -1,58 +1,45 @@
-//! Counts the terms of the pawn structure and of the king's place behind it.
+//! Finds the cases of the pawn structure and of the king's place behind it.
 
-use cozy_chess::{BitBoard, Board, Color, File, Piece};
+use cozy_chess::{BitBoard, Board, Color, Piece};
 
+use super::pieces::Kings;
 use super::squares::{ahead, beside, distance, file, forward, passed_pawns, pawn_attacks, rank};
-use super::terms::{Tally, Term};
+use super::terms::{Cases, Term};
 
-pub fn count_structure(board: &Board, us: Color, tally: &mut impl Tally) {
+pub fn find_structure(board: &Board, us: Color, cases: &mut Cases) {
+    let kings = Kings::new(board, us);
     let [own, other] = [us, !us].map(|side| board.colored_pieces(side, Piece::Pawn));
     let (guarded, opposed, doubled) = (pawn_attacks(board, us), ahead(other, !us), ahead(own, !us));
-    let unsupported = own - beside(own | ahead(own, us));
-    let backward = unsupported & forward(pawn_attacks(board, !us) | other, !us);
-    let mirror = if board.king(us).file() > File::D { 7 } else { 0 };
+    let isolated = own - beside(own | ahead(own, us) | doubled);
+    let backward = (own - beside(own | ahead(own, us))) & forward(pawn_attacks(board, !us) | other, !us);
+    kings.place(Piece::King, kings.own, cases);
+    cases.add(Term::PawnCount, [own.len() as usize]);
     for pawn in own {
-        let (rank, is_open) = (rank(pawn, us), usize::from(!opposed.has(pawn)));
-        let is_isolated = own.is_disjoint(pawn.file().adjacent());
-        tally.one(Term::Material, 0);
-        tally.one(Term::PieceRank, rank);
-        tally.one(Term::PieceFile, file(pawn));
-        tally.one(Term::PawnSquare, rank * 8 + (pawn.file() as usize ^ mirror));
-        tally.one_if(!opposed.has(pawn), Term::FreePawn, rank);
-        tally.one_if(doubled.has(pawn), Term::DoubledPawn, 0);
-        tally.one_if(is_isolated, Term::IsolatedPawn, is_open);
-        tally.one_if(!is_isolated && backward.has(pawn), Term::BackwardPawn, is_open);
-        tally.one_if(beside(own).has(pawn), Term::PawnPair, rank);
-        tally.one_if(guarded.has(pawn), Term::GuardedPawn, rank);
+        let is_in = |set: BitBoard| usize::from(set.has(pawn));
+        // From worst to best: isolated, backward, without support, guarded, beside another pawn, and both of those.
+        let support =
+            2 - 2 * is_in(isolated) - is_in(backward - isolated) + is_in(guarded) + 2 * is_in(beside(own));
+        let (rank, files) = (rank(pawn, us), (pawn.file() as usize).abs_diff(kings.own.file() as usize));
+        kings.place(Piece::Pawn, pawn, cases);
+        cases.add(Term::Pawn, [support, is_in(opposed), is_in(doubled), rank - 1]);
+        cases.add(Term::FromOwnKing, [files, (rank + 2).saturating_sub(self::rank(kings.own, us))]);
     }
     for next in forward(passed_pawns(board, us), us) {
-        let rank = rank(next, us) - 1;
-        tally.one(Term::PassedPawn, rank);
-        // The distances count from an ordinary one, so that they do not stand in for the pawn itself.
-        tally.add(Term::PassedOwnKing, rank, distance(board.king(us), next).min(5) - 3);
-        tally.add(Term::PassedOtherKing, rank, distance(board.king(!us), next).min(5) - 3);
+        for (side, king) in [kings.own, kings.other].into_iter().enumerate() {
+            cases.add(Term::PassedKing, [side, rank(next, us) - 2, distance(king, next) as usize]);
+        }
     }
 }
 
-pub fn count_shelter(board: &Board, us: Color, tally: &mut impl Tally) {
-    let king = board.king(us);
-    tally.one(Term::PieceRank, Piece::King as usize * 8 + rank(king, us));
-    tally.one(Term::PieceFile, Piece::King as usize * 4 + file(king));
-    tally.one(Term::KingSquare, rank(king, us) * 4 + file(king));
-    for (case, side) in [us, !us].into_iter().enumerate() {
-        let nearest = board.colored_pieces(side, Piece::Pawn).iter().map(|pawn| distance(king, pawn)).min();
-        tally.add(Term::PawnDistance, case, nearest.map_or(0, |steps| steps - 2));
-    }
-    for square in king.bitboard() | beside(king.bitboard()) {
-        let way: BitBoard = square.bitboard() | ahead(square.bitboard(), us);
+pub fn find_shelter(board: &Board, us: Color, cases: &mut Cases) {
+    let king = board.king(us).bitboard();
+    for square in king | beside(king) {
+        let way = square.bitboard() | ahead(square.bitboard(), us);
+        // No pawn stands on rank 0, so that means none.
         let [own, other] = [us, !us].map(|side| {
-            (way & board.colored_pieces(side, Piece::Pawn))
-                .iter()
-                .map(|pawn| rank(pawn, us))
-                .min()
-                .unwrap_or(0)
+            let pawns = way & board.colored_pieces(side, Piece::Pawn);
+            pawns.iter().map(|pawn| rank(pawn, us)).min().unwrap_or(0)
         });
-        tally.one(Term::Shelter, usize::from(square != king) * 8 + own);
-        tally.one(Term::Storm, usize::from(own > 0 && other == own + 1) * 8 + other);
+        cases.add(Term::Shelter, [file(square), own, other]);
     }
 }

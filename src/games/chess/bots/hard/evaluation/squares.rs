@@ -17,8 +17,8 @@ pub fn distance(a: Square, b: Square) -> i32 {
     (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
 
-pub fn size(squares: BitBoard) -> i32 {
-    squares.len() as i32
+pub fn size(squares: BitBoard) -> usize {
+    squares.len() as usize
 }
 
 pub fn forward(squares: BitBoard, us: Color) -> BitBoard {

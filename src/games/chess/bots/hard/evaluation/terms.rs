@@ -1,143 +1,129 @@
-//! The things that the evaluation counts. A term has one or more cases, and each case has its own weights.
+//! The things that the evaluation looks for. A term asks one or more questions, and each set of answers is a case.
 
 macro_rules! terms {
-    ($($(#[$about:meta])* $name:ident[$cases:expr],)*) => {
-        /// Ranks count from a side's own end of the board, and files from the nearer edge.
-        #[derive(Clone, Copy, Debug)]
+    ($($(#[$about:meta])* $name:ident[$($answers:literal),*],)*) => {
+        /// Ranks count from a side's own end of the board. `turn` says whether the side is to move, and `queen`
+        /// whether it has one.
+        #[derive(Clone, Copy)]
         pub enum Term {
             $($(#[$about])* $name,)*
         }
 
-        /// Each term, with its number of cases.
-        pub const TERMS: &[(Term, usize)] = &[$((Term::$name, $cases),)*];
+        /// For each term, the number of answers to each of its questions.
+        pub const SHAPES: &[&[usize]] = &[$(&[$($answers),*],)*];
     };
 }
 
 terms! {
-    /// By piece.
-    Material[5],
-    /// By piece and rank.
-    PieceRank[6 * 8],
-    /// By piece and file.
-    PieceFile[6 * 4],
-    /// By rank, and by file from the edge that is nearer to its king.
-    PawnSquare[8 * 8],
-    /// By piece from the knight on, rank and file.
-    PieceSquare[4 * 8 * 4],
-    /// By rank and file.
-    KingSquare[8 * 4],
-    /// Each safe square that a piece reaches, by piece from the knight on.
-    Mobility[4],
-    /// By piece from the knight on, and by its safe squares if they are fewer than five.
-    LowMobility[4 * 5],
-    /// Each step between a piece and its own king, by piece from the knight on.
-    OwnKingDistance[4],
-    /// The same for the other king.
-    OtherKingDistance[4],
-    /// Each own pawn for each piece, by piece from the knight on.
-    PawnsWithPiece[4],
-    BishopPair[1],
-    /// Each own pawn on the colour of a bishop, and each of those that is blocked.
-    BishopPawns[2],
-    /// A knight or a bishop that no pawn can drive away, by whether a pawn guards it.
-    Outpost[2 * 2],
-    /// A knight or a bishop just behind a pawn.
-    BehindPawn[2],
-    /// A rook on a file without own pawns, by whether the other side has one there.
-    RookFile[2],
-    /// Each right to castle.
-    CastlingRight[1],
-    Turn[1],
-    DoubledPawn[1],
-    /// By whether no pawn of the other side is ahead on its file.
-    IsolatedPawn[2],
-    /// A pawn behind its neighbours that cannot advance safely, with the same cases.
-    BackwardPawn[2],
-    /// A pawn beside another, by rank.
-    PawnPair[8],
-    /// A pawn that another guards, by rank.
-    GuardedPawn[8],
-    /// A pawn with no pawn of the other side ahead on its file, by rank.
-    FreePawn[8],
-    /// Each step between the king and the nearest pawn of its own side, and of the other side.
-    PawnDistance[2],
-    /// By rank.
-    PassedPawn[8],
-    /// Each step between its own king and the square before a passed pawn, by rank.
-    PassedOwnKing[8],
-    /// The same for the other king.
-    PassedOtherKing[8],
-    /// A passed pawn with something on the square before it, by rank.
-    PassedBlocked[8],
-    /// A passed pawn that can step forward unattacked, by rank.
-    PassedSafeStep[8],
-    /// A passed pawn whose whole way is free and unattacked, by rank.
-    PassedSafeWay[8],
-    /// A passed pawn that the other king cannot catch, when that side has no pieces.
-    PassedUnstoppable[1],
-    /// A rook behind a passed pawn, by whether it is the other side's.
-    PassedRook[2],
-    /// The nearest own pawn on the king's file or on one beside it, by that and by its rank. Rank 0 means none.
-    Shelter[2 * 8],
-    /// The nearest pawn of the other side on those files, by whether it is blocked and by its rank.
-    Storm[2 * 8],
-    /// Each attack on a square around the other king, by piece from the knight on.
-    KingZoneAttack[4],
-    /// How many pieces attack those squares, by whether the side has a queen.
-    KingAttackers[2 * 5],
-    /// How many of those squares are attacked and have no guard but the king or queen, with the same cases.
-    WeakKingSquares[2 * 5],
-    /// A check from a safe square is possible, by piece from the knight on.
-    SafeCheck[4],
-    /// The same from a guarded square.
-    UnsafeCheck[4],
-    /// The square of a sum of all such signs of an attack, by whether the side has a queen.
-    KingDanger[2],
-    /// Each square that both sides attack and no pawn of the other side guards.
-    ContestedSquare[1],
-    /// A knight, or a bishop or rook, can attack the other queen from a safe square.
-    QueenThreat[2],
-    /// Each piece that a pawn attacks, by that piece.
-    PawnThreat[5],
-    /// The same for knights and bishops, against pieces that no pawn guards or that are worth more.
-    MinorThreat[5],
-    RookThreat[5],
-    /// Each attacked pawn, and each other attacked piece, that has no guard.
-    Hanging[2],
-    /// Each piece that a pawn can attack by one safe step.
-    PawnStepThreat[1],
+    /// Each piece: its kind, whether the kings are on different wings, its rank, and its file from its king's edge.
+    Place[6, 2, 8, 8],
+    /// Each piece: its kind, and the files and ranks from it to the other king.
+    FromOtherKing[6, 6, 10],
+    /// Each pawn: the files and ranks from it to its own king.
+    FromOwnKing[5, 7],
+    PawnCount[9],
+    /// Each pawn: how its neighbours support it, whether it is opposed, whether it is doubled, and its rank.
+    Pawn[6, 2, 2, 6],
+    /// Each passed pawn: which king is meant, the pawn's rank, and that king's steps to the square before it.
+    PassedKing[2, 6, 7],
+    /// Each passed pawn: `turn`, its rank, how free its way is, and whose rook is behind it.
+    PassedWay[2, 6, 5, 3],
+    /// The king's file and each beside it: its distance from the edge, and the rank of each side's nearest pawn.
+    Shelter[4, 5, 6],
+    /// The numbers of knights, bishops, rooks and queens.
+    Pieces[3, 3, 3, 2],
+    /// Each side has one bishop, and they are on different colours.
+    OppositeBishops[1],
+    /// `turn`, and the two rights to castle.
+    Castling[2, 2, 2],
+    /// Each piece from the knight on: its kind, its safe squares, and the steps to its king.
+    Mobility[4, 15, 4],
+    /// Each knight or bishop: its kind, whether it is on an outpost, is guarded by a pawn, and is behind a pawn.
+    Minor[2, 2, 2, 2],
+    /// Each bishop: the own pawns on its colour, and how many of those are blocked.
+    BishopPawns[7, 4],
+    /// Each rook: whether its file has an own pawn, has one of the other side, and is near the other king.
+    RookFile[2, 2, 2],
+    /// Each piece that attacks the squares around the other king: its kind, and the number of those squares.
+    KingZoneAttack[4, 5],
+    /// `queen`, the pieces that attack those squares, and the squares with no guard but the king or queen.
+    KingAttackers[2, 5, 5],
+    /// `queen`, and the other king's free squares and attacked squares.
+    KingMoves[2, 5, 5],
+    /// `queen`, and how far the lines from the other king are open.
+    KingLines[2, 10],
+    /// The attacks on the other king's quarter of the board, and the guards there.
+    KingQuarter[8, 7],
+    /// `queen`, and a sum of the signs of an attack.
+    KingDanger[2, 16],
+    /// Each kind of piece that can give check: `turn`, the kind, and whether it can do so from a safe square.
+    Check[2, 4, 2],
+    /// Each piece that alone stands between a line piece and the other king: `turn`, whose it is, and its kind.
+    Pin[2, 2, 5],
+    /// Each attacked piece of the other side: `turn`, its kind, its cheapest attacker, and how it is guarded.
+    Threat[2, 5, 5, 4],
+    /// `turn`, the other side's pieces without a guard, and those that a pawn can attack by one safe step.
+    Targets[2, 4, 3],
+    /// `turn`, and whether a knight, and a bishop or rook, can attack the other queen from a safe square.
+    QueenThreat[2, 2, 2],
+    /// The safe squares that the side attacks in the other half of the board, and in the centre.
+    Control[10, 6],
 }
 
 /// Where the cases of each term start in the list of all cases, followed by the end of that list.
-const STARTS: [usize; TERMS.len() + 1] = {
-    let (mut starts, mut place) = ([0; TERMS.len() + 1], 0);
-    while place < TERMS.len() {
-        starts[place + 1] = starts[place] + TERMS[place].1;
-        place += 1;
+const STARTS: [usize; SHAPES.len() + 1] = {
+    let (mut starts, mut term) = ([0; SHAPES.len() + 1], 0);
+    while term < SHAPES.len() {
+        let (mut cases, mut question) = (1, 0);
+        while question < SHAPES[term].len() {
+            cases *= SHAPES[term][question];
+            question += 1;
+        }
+        starts[term + 1] = starts[term] + cases;
+        term += 1;
     }
     starts
 };
 
-pub const CASES: usize = STARTS[TERMS.len()];
+pub const CASES: usize = STARTS[SHAPES.len()];
 
-impl Term {
-    #[inline]
-    pub fn start(self) -> usize {
-        STARTS[self as usize]
+/// The cases that hold for one side. Sixteen pieces have fewer than 256.
+pub struct Cases {
+    list: [u16; 256],
+    length: u8,
+}
+
+impl Default for Cases {
+    fn default() -> Self {
+        Self { list: [0; 256], length: 0 }
     }
 }
 
-/// Takes the counts of one side. The search adds up their weights, and the program that fits those keeps the counts.
-pub trait Tally {
-    fn add(&mut self, term: Term, case: usize, count: i32);
-
-    #[inline]
-    fn one(&mut self, term: Term, case: usize) {
-        self.add(term, case, 1);
+impl Cases {
+    /// An answer that is too large counts as the question's last.
+    #[inline(always)]
+    pub fn add<const QUESTIONS: usize>(&mut self, term: Term, answers: [usize; QUESTIONS]) {
+        self.add_if(true, term, answers);
     }
 
-    #[inline]
-    fn one_if(&mut self, holds: bool, term: Term, case: usize) {
-        self.add(term, case, holds.into());
+    /// It always writes the case, because a branch would often be mispredicted.
+    #[inline(always)]
+    pub fn add_if<const QUESTIONS: usize>(&mut self, holds: bool, term: Term, answers: [usize; QUESTIONS]) {
+        let shape = SHAPES[term as usize];
+        debug_assert_eq!(shape.len(), QUESTIONS);
+        let mut case = 0;
+        for (question, answer) in answers.into_iter().enumerate() {
+            case = case * shape[question] + answer.min(shape[question] - 1);
+        }
+        self.list[usize::from(self.length)] = (STARTS[term as usize] + case) as u16;
+        self.length += u8::from(holds);
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    pub fn as_slice(&self) -> &[u16] {
+        &self.list[..self.length.into()]
     }
 }
