@@ -15,6 +15,8 @@ use super::hall_clock::HallClock;
 use super::{lock, os};
 
 pub const THREAD_LIMIT: usize = 256;
+/// A thread keeps four files open. There is at most one for this many of the limit, so that agents and clients have the rest.
+const FILES_FOR_EACH_THREAD: usize = 32;
 /// A thread with this many games counts as busy. A round can start them all before any load shows.
 const MANY_GAMES: usize = 32;
 /// Starting a game and announcing it cost the first thread about one part in this many of what playing it does.
@@ -75,14 +77,19 @@ impl ChosenThread {
 impl Threads {
     /// The current thread, and more under load, up to one for each core.
     pub fn new(hall_clock: HallClock) -> Self {
-        let (threads, limit) = (vec![Thread::new(Handle::current())], os::core_count().min(THREAD_LIMIT));
+        let (threads, limit) =
+            (vec![Thread::new(Handle::current())], os::core_count().min(room_for_threads()));
         Self(Arc::new(Mutex::new(Pool { hall_clock, threads, limit, last_turn: None })))
     }
 
     /// Has `count` threads take the games in turn, whatever the load. Call it before the first game.
     pub fn use_exactly(&self, count: usize) {
-        let mut pool = lock(&self.0);
-        (pool.limit, pool.last_turn) = (count, Some(0));
+        let (mut pool, room) = (lock(&self.0), room_for_threads());
+        if count > room {
+            let limit = os::open_file_limit();
+            tracing::warn!("only {room} threads fit in the limit of {limit} open files; {}", os::MORE_FILES);
+        }
+        (pool.limit, pool.last_turn) = (count.min(room), Some(0));
     }
 
     /// Threads that all have the current runtime, for a test in simulated time.
@@ -184,6 +191,10 @@ impl Thread {
         }
         self.has_worked_hard
     }
+}
+
+fn room_for_threads() -> usize {
+    (os::open_file_limit() / FILES_FOR_EACH_THREAD).clamp(1, THREAD_LIMIT)
 }
 
 fn start_thread(number: usize) -> io::Result<Handle> {

@@ -20,6 +20,17 @@ fn local_keeps_fewer_agents_running_and_loses_no_game_or_name() {
 }
 
 #[test]
+fn threads_leave_room_for_the_agents() {
+    let room = room();
+    room.agent("ann", "");
+    room.write("list", "./ann\n./ann\n");
+    let ended = start_with(&room, 256, "local list 60 -b 2 -j 4 --threads 100").end().ok();
+    assert_eq!(ended.reasons(), ["rules"; 120]);
+    assert_says(&ended.stderr, &["only 8 threads fit in the limit of 256 open files"]);
+    assert_eq!(ended.stderr.lines().count(), 1, "{}", ended.stderr);
+}
+
+#[test]
 fn local_says_what_to_set_when_its_games_cannot_fit() {
     let room = room();
     room.agent("ann", "sleep 0.1");
