@@ -78,7 +78,8 @@ pub struct TimedPipe<P> {
     hall_clock: HallClock,
     alarm: Alarm,
     sent_at: Moment,
-    /// When its last line was received. The hall's clock would not do, since it can stand still.
+    /// When its last line was received, unless it has been woken since. The hall's clock would not do, since it can
+    /// stand still.
     heard_at: Option<Instant>,
     has_talked_out_of_turn: bool,
     confinement: Arc<Confinement>,
@@ -144,6 +145,7 @@ impl<P: Pipe> TimedPipe<P> {
     }
 
     fn wake(&mut self) {
+        self.heard_at = None;
         if let Some(process_control) = self.pipe.process_control() {
             self.core.iter().for_each(|core| process_control.pin(core));
             process_control.enter(Activity::Working(Instant::now()));
@@ -223,12 +225,13 @@ impl<P: Pipe> AgentConnection for TimedPipe<P> {
             Phase::Seated | Phase::Waiting => {}
             Phase::Idle => (self.core, self.was_idle) = (None, true),
         }
+        self.heard_at = self.heard_at.filter(|_| phase == Phase::Waiting);
         let time_to_read = self.pipe.time_to_read();
         let Some(process_control) = self.pipe.process_control() else { return };
         process_control.enter(match phase {
             Phase::Seated => Activity::Working(Instant::now()),
             // What the agent does while it reads does not count as pondering.
-            Phase::Waiting => Activity::Waiting(Instant::now() + time_to_read),
+            Phase::Waiting => Activity::Waiting(self.heard_at.unwrap_or_else(Instant::now) + time_to_read),
             Phase::Idle => Activity::Idle,
         });
     }

@@ -9,29 +9,29 @@ use crate::game::{AgentSettings, Seat};
 
 /// Adds the limits for the `turn` of `seat` to a `go` command.
 pub fn write_limits(text: &mut String, settings: &AgentSettings, limit: Limit, turn: GameStep, seat: Seat) {
-    let mut add = |key: &str, value: u64| text.extend([" ", key, " ", itoa::Buffer::new().format(value)]);
+    let mut add = |key: &str, value: u64| text.extend([key, itoa::Buffer::new().format(value)]);
     // Some engines read a time of zero as no limit at all.
     let millis = |time: Duration| (time.as_millis() as u64).max(1);
     match (limit, turn) {
         _ if settings.untimed => {}
-        (Limit::PerMove { time }, _) => add("movetime", millis(time)),
+        (Limit::PerMove { time }, _) => add(" movetime ", millis(time)),
         (_, GameStep::Turn { own_time, other_time, other_increment, moves_to_go }) => {
             let mut clocks = [(other_time, other_increment); 2];
             clocks[seat] = (own_time, limit.increment());
             let [(wtime, winc), (btime, binc)] = clocks;
-            add("wtime", millis(wtime));
-            add("btime", millis(btime));
-            for (key, increment) in [("winc", winc), ("binc", binc)] {
+            add(" wtime ", millis(wtime));
+            add(" btime ", millis(btime));
+            for (key, increment) in [(" winc ", winc), (" binc ", binc)] {
                 if !increment.is_zero() {
                     add(key, millis(increment));
                 }
             }
-            moves_to_go.inspect(|&moves| add("movestogo", moves.into()));
+            moves_to_go.inspect(|&moves| add(" movestogo ", moves.into()));
         }
         _ => {}
     }
-    settings.depth.inspect(|&depth| add("depth", depth.into()));
-    settings.nodes.inspect(|&nodes| add("nodes", nodes));
+    settings.depth.inspect(|&depth| add(" depth ", depth.into()));
+    settings.nodes.inspect(|&nodes| add(" nodes ", nodes));
 }
 
 /// Given several limits, some engines heed only one. What they report shows that they have run past another.
