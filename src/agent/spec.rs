@@ -13,11 +13,16 @@ use crate::util::text::{clean_name, one_line};
 
 pub const BOT_PREFIX: &str = "bot:";
 
+/// The files and the built-in bots that are no longer those that an event began with.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{} changed after this event began, and its games would mix two programs. Put it back as it was, start anew \
-     with --fresh, or go on knowingly with --accept-changes, which is recorded",
-    one_line(&.0.join(", "), 400)
+    "{} {} anew with --fresh, or go on knowingly with --accept-changes, which is recorded",
+    one_line(&.0.join(", "), 400),
+    if .0.iter().all(|name| name.starts_with(BOT_PREFIX)) {
+        "plays differently in this release than when this event began, and its games would mix two players. Start"
+    } else {
+        "changed after this event began, and its games would mix two programs. Put it back as it was, start"
+    }
 )]
 pub struct ChangedPrograms(pub Vec<String>);
 
@@ -111,6 +116,10 @@ impl AgentSpec {
 
     pub fn is_bot(&self) -> bool {
         matches!(self.runner, Runner::Bot(_))
+    }
+
+    pub fn bot_revision(&self) -> Option<u32> {
+        if let Runner::Bot(bot) = &self.runner { Some(bot.revision()) } else { None }
     }
 
     /// Whether the files that it needs in a sandbox are known.

@@ -12,6 +12,8 @@ use crate::util::text::quote;
 /// A bot on a game's list.
 pub struct BotType {
     pub name: &'static str,
+    /// It starts at 1. Raise it in a release in which the bot plays other games from the same seed.
+    pub revision: u32,
     pub about: &'static str,
     /// Its numeric settings, besides `seed`.
     pub settings: &'static [&'static str],
@@ -75,6 +77,10 @@ impl BotSpec {
         for (key, &value) in hints {
             self.settings.entry(key.clone()).or_insert(value);
         }
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.bot_type.revision
     }
 
     pub fn setting(&self, key: &str) -> Option<u64> {

@@ -1,8 +1,6 @@
--- Two built-in bots play more strongly from this format on. No program has the hash given here, so an event that listed
--- one of them treats it as a changed program, and does not mix the two players' games unasked.
+-- From this format on, an event records the revision of each built-in bot. Until now, every bot had its first.
 INSERT OR IGNORE INTO program_files (event, key, path, hash)
-SELECT event, origin, origin, 'before format 6' FROM entrants
-WHERE key LIKE 'list:%' AND (origin LIKE 'bot:belief%' OR origin LIKE 'bot:hard%');
+SELECT event, origin, origin, 'revision 1' FROM entrants WHERE origin GLOB 'bot:*';
 
 -- These columns may now hold packed blobs as well as text. Nothing in them changes, so the tables, which may
 -- fill gigabytes, are not copied. SQLite's manual allows such a change to be made like this.

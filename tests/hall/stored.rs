@@ -84,14 +84,21 @@ fn an_unfinished_event_of_format_1_resumes() {
     room.run("report --json").ok().assert_balanced(2, 1);
 }
 
+/// Makes it seem that `bot` has been revised since its events began. It must have been recorded with this `revision`.
+pub fn revise(room: &Room, bot: &str, revision: u32) {
+    let update = "UPDATE program_files SET hash = 'revision 0' WHERE key = ? AND hash = 'revision ' || ?";
+    assert_ne!(Connection::open(room.path(DATABASE)).unwrap().execute(update, (bot, revision)), Ok(0));
+}
+
 #[test]
-fn an_older_event_goes_on_with_a_bot_that_has_grown_stronger_only_if_that_is_accepted() {
+fn an_older_event_goes_on_with_a_revised_bot_only_if_that_is_accepted() {
     let room = room_with(FORMAT_1);
-    let rename = "UPDATE entrants SET origin = 'bot:belief' WHERE event = 3 AND number = 1";
-    Connection::open(room.path(DATABASE)).unwrap().execute(rename, []).unwrap();
+    room.run("referee bot:random bot:random -b 3").ok();
+    revise(&room, "bot:mcts,playouts=9", 1);
     room.write("list", "bot:random\nbot:mcts,playouts=9\n");
-    room.run("local list 1 -b 3").fails(2, &["bot:belief", "--accept-changes"]);
-    assert_eq!(room.run("local list 1 -b 3 --json --accept-changes").ok().only_game()["id"], 9);
+    let words = ["bot:mcts,playouts=9 plays differently in this release", "Start anew", "--accept-changes"];
+    room.run("local list 1 -b 3").fails(2, &words);
+    assert_eq!(room.run("local list 1 -b 3 --json --accept-changes").ok().only_game()["id"], 10);
 }
 
 #[test]

@@ -137,7 +137,7 @@ impl GameArgs {
         Ok(plan)
     }
 
-    /// The files that the commands of the referee and of `agents` name.
+    /// The files that the commands of the referee and of `agents` name, and the built-in bots among those.
     pub fn programs(&self, agents: &[AgentSpec], plan: &Plan) -> ProgramHashes {
         let referee =
             self.options.referee().map(|text| resolve_agent(text, None, self.config_file.as_deref()));
@@ -145,6 +145,7 @@ impl GameArgs {
         let specs = agents.iter().chain(referee.iter().flatten());
         ProgramHashes {
             files: specs.flat_map(|spec| spec.named_files(&settings)).collect(),
+            bots: agents.iter().filter_map(|spec| Some((spec.text.clone(), spec.bot_revision()?))).collect(),
             ..ProgramHashes::default()
         }
     }

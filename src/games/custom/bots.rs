@@ -7,6 +7,7 @@ use crate::util::random::Random;
 
 pub const BOTS: &[BotType] = &[BotType {
     name: "random",
+    revision: 1,
     about: "plays any move that the referee lists, and resigns if it lists none",
     settings: &[],
     make: |_, random, _| Box::new(RandomBot { random, choice: None, seen: 0 }),

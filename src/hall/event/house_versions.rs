@@ -23,7 +23,9 @@ impl HouseCode {
     fn read(spec: &AgentSpec, event_settings: &[String]) -> (String, Self) {
         let hashed = spec.named_files(event_settings).into_iter().map(|file| (file.hash(), file));
         let mut files = Vec::from_iter(hashed.map(|(hash, file)| (file, hash)));
-        let hashes = Vec::from_iter(files.iter().map(|(file, hash)| (&file.key, hash)));
+        let mut hashes = Vec::from_iter(files.iter().map(|(file, hash)| (&file.key, hash.clone())));
+        let revision = spec.bot_revision().filter(|&revision| revision > 1);
+        hashes.extend(revision.map(|revision| (&spec.text, Some(revision.to_string()))));
         let hash = digest(serde_json::json!([spec.text, spec.agent_settings, hashes]).to_string());
         files.retain(|(file, _)| !file.may_be_output());
         (hash, Self(files))

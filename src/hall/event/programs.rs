@@ -1,4 +1,5 @@
-//! Holds an event to the programs that began it, by the hashes of the files that its commands name.
+//! Holds an event to the programs that began it, by the hashes of the files that its commands name and by the
+//! revisions of its built-in bots.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use anyhow::Result;
 use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
-use crate::agent::{ChangedPrograms, NamedFile};
+use crate::agent::{BOT_PREFIX, ChangedPrograms, NamedFile};
 use crate::store::{Change, EventId, FileHash, SharedStore, Store};
 use crate::util::text::one_line;
 
@@ -22,6 +23,8 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(550);
 #[derive(Clone, Default)]
 pub struct ProgramHashes {
     pub files: Vec<NamedFile>,
+    /// Each built-in bot as it was listed, with its revision.
+    pub bots: Vec<(String, u32)>,
     /// The organiser wants the event to go on although some have changed.
     pub may_have_changed: bool,
     /// Changed submissions, which have hashes of their own, and are only to be recorded.
@@ -34,6 +37,10 @@ fn row(file: &NamedFile, hash: Option<String>) -> FileHash {
     let here = std::env::current_dir().unwrap_or_default();
     let path = file.path.strip_prefix(here).unwrap_or(&file.path).display().to_string();
     FileHash { key: file.key.clone(), path, hash }
+}
+
+fn bot_row((bot, revision): &(String, u32)) -> FileHash {
+    FileHash { key: bot.clone(), path: bot.clone(), hash: Some(format!("revision {revision}")) }
 }
 
 /// Many entrants may name one interpreter or one engine, which is read once.
@@ -52,10 +59,14 @@ impl ProgramHashes {
     pub(super) async fn check(&mut self, store: &SharedStore, event: EventId) -> Result<Option<Change>> {
         let files = self.files.clone();
         let before = store.with(move |store| store.program_files(event)).await?;
-        let now = spawn_blocking(move || hash_all(&files)).await?;
+        let mut now = spawn_blocking(move || hash_all(&files)).await?;
+        now.extend(self.bots.iter().map(bot_row));
         self.hashes = now.iter().map(|file| (file.key.clone(), file.hash.clone())).collect();
-        let is_same =
-            |old: &FileHash| self.hashes.get(&old.key).is_some_and(|new| new.is_none() || *new == old.hash);
+        let is_same = |old: &FileHash| match self.hashes.get(&old.key) {
+            Some(new) => new.is_none() || *new == old.hash,
+            // A bot that is no longer listed plays no more games.
+            None => old.key.starts_with(BOT_PREFIX),
+        };
         let changed =
             before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
         let changed =
@@ -71,7 +82,7 @@ impl ProgramHashes {
 
     /// Whether `event` was played with these very files, from its first game to its last.
     pub async fn are_as_in(&self, store: &SharedStore, event: EventId) -> Result<bool> {
-        let mut copy = Self { files: self.files.clone(), ..Self::default() };
+        let mut copy = Self { files: self.files.clone(), bots: self.bots.clone(), ..Self::default() };
         let was_mixed = !store.with(move |store| store.program_changes(event)).await?.is_empty();
         match copy.check(store, event).await {
             Err(error) if error.is::<ChangedPrograms>() => Ok(false),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::stored::revise;
 use crate::support::{Room, assert_says, eventually, free_port};
 
 /// Writes `c.toml` with one event. Each house player is a name and an agent.
@@ -48,6 +49,19 @@ fn house_players_go_on_after_a_crash_of_the_server() {
     let report = room.run("report --json --event-id 1").ok();
     report.assert_balanced(3, 1);
     assert_eq!(report.reasons(), ["rules"; 6]);
+}
+
+#[test]
+fn a_server_does_not_resume_unasked_with_a_house_bot_that_has_been_revised() {
+    let room = Room::new();
+    room.agent_that_waits("slow");
+    write_event(&room, "entrants = 2", &[("strong", "bot:belief"), ("slow", "./slow")]);
+    let (server, _) = room.serve("--config c.toml");
+    room.await_file("slow.waiting");
+    server.kill();
+    revise(&room, "bot:belief", 2);
+    let serve = "serve --config c.toml --bind 127.0.0.1 -p 0 --no-web";
+    room.run(serve).fails(2, &["bot:belief plays differently in this release", "--accept-changes"]);
 }
 
 #[test]

@@ -16,12 +16,14 @@ use crate::game::BotType;
 pub const BOTS: &[BotType] = &[
     BotType {
         name: "random",
+        revision: 1,
         about: "plays any legal move",
         settings: &[],
         make: |spec, random, limit| UciBot::boxed(spec, None, random, limit),
     },
     BotType {
         name: "easy",
+        revision: 1,
         about: "looks one ply ahead and follows up captures, with a shaky sense of position",
         settings: &["depth", "nodes"],
         make: |spec, random, limit| {
@@ -31,6 +33,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "medium",
+        revision: 1,
         about: "an alpha-beta search of three plies",
         settings: &["depth", "nodes"],
         make: |spec, random, limit| {
@@ -40,6 +43,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "hard",
+        revision: 2,
         about: "an alpha-beta search as deep as its time allows",
         settings: &["depth", "nodes"],
         make: |spec, random, limit| UciBot::boxed(spec, Some(Box::new(Hard::fitted())), random, limit),

@@ -20,24 +20,28 @@ use crate::util::random::Random;
 pub const BOTS: &[BotType] = &[
     BotType {
         name: "random",
+        revision: 1,
         about: "plays any word that it can",
         settings: &[],
         make: |_, random, limit| CrosswordBot::boxed(Strategy::Random, random, limit),
     },
     BotType {
         name: "score",
+        revision: 1,
         about: "plays whatever scores most",
         settings: &[],
         make: |_, random, limit| CrosswordBot::boxed(Strategy::Score, random, limit),
     },
     BotType {
         name: "equity",
+        revision: 1,
         about: "weighs each score with the tiles that it keeps",
         settings: &[],
         make: |_, random, limit| CrosswordBot::boxed(Strategy::Equity, random, limit),
     },
     BotType {
         name: "sim",
+        revision: 1,
         about: "simulates its best moves for as long as it may, and solves the end of the game",
         settings: &["iterations", "plies"],
         make: |spec, random, limit| CrosswordBot::boxed(Strategy::Sim(search_of(spec)), random, limit),

@@ -12,12 +12,14 @@ use crate::game::BotType;
 pub const BOTS: &[BotType] = &[
     BotType {
         name: "random",
+        revision: 1,
         about: "plays any legal point but its own eyes",
         settings: &[],
         make: |spec, random, limit| GtpBot::boxed(Strategy::Random, spec, random, limit),
     },
     BotType {
         name: "mcts",
+        revision: 1,
         about: "a Monte Carlo tree search that knows captures and eyes",
         settings: &["playouts"],
         make: |spec, random, limit| {

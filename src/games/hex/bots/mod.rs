@@ -26,12 +26,14 @@ const DEFAULT_DEPTH: u64 = 4;
 pub const BOTS: &[BotType] = &[
     BotType {
         name: "random",
+        revision: 1,
         about: "plays any empty cell",
         settings: &["swap"],
         make: |spec, random, limit| bot(Strategy::Random, spec, random, limit),
     },
     BotType {
         name: "minimax",
+        revision: 1,
         about: "looks a few plies ahead, and counts the cells that each side still needs",
         settings: &["depth", "swap"],
         make: |spec, random, limit| {
@@ -41,6 +43,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "mcts",
+        revision: 1,
         about: "a Monte Carlo tree search that knows bridges and proves wins",
         settings: &["playouts", "threads", "swap"],
         make: |spec, random, limit| {
@@ -50,6 +53,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "expert",
+        revision: 1,
         about: "the strongest: a tree search with learned patterns, virtual connections and a solver",
         settings: &["playouts", "threads", "swap"],
         make: |spec, random, limit| {

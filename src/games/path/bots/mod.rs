@@ -21,18 +21,21 @@ use crate::util::random::Random;
 pub const BOTS: &[BotType] = &[
     BotType {
         name: "random",
+        revision: 1,
         about: "steps to any neighbour, and raises any edge",
         settings: &[],
         make: |spec, random, limit| Box::new(PathBot::new(spec, Strategy::Random, random, limit)),
     },
     BotType {
         name: "greedy",
+        revision: 1,
         about: "follows the cheapest path, and raises the edge that makes it costliest",
         settings: &["sqrt"],
         make: |spec, random, limit| Box::new(PathBot::new(spec, Strategy::Greedy, random, limit)),
     },
     BotType {
         name: "search",
+        revision: 1,
         about: "an alpha-beta search that knows about bottlenecks near the goal",
         settings: &["positions", "sqrt", "max_turns"],
         make: |spec, random, limit| {
