@@ -1,5 +1,6 @@
 //! Reads an `AGENT`: a bot, a file or folder, or a command line.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,22 +10,39 @@ use super::support::{Adapter, AgentSupport, TeamAdapter};
 use super::team::Team;
 use crate::game::clock::Limit;
 use crate::game::{AgentSettings, BotSpec};
-use crate::util::text::{clean_name, one_line};
+use crate::util::text::{clean_name, one_line, quote};
 
 pub const BOT_PREFIX: &str = "bot:";
 
-/// The files and the built-in bots that are no longer those that an event began with.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "{} {} anew with --fresh, or go on knowingly with --accept-changes, which is recorded",
-    one_line(&.0.join(", "), 400),
-    if .0.iter().all(|name| name.starts_with(BOT_PREFIX)) {
-        "plays differently in this release than when this event began, and its games would mix two players. Start"
-    } else {
-        "changed after this event began, and its games would mix two programs. Put it back as it was, start"
+pub struct ChangedPrograms {
+    /// The files and the built-in bots that are no longer those that an event began with.
+    pub names: Vec<String>,
+    /// The event's name in a config file. There, `--fresh` would start the other events anew too.
+    pub event_in_config: Option<String>,
+}
+
+impl fmt::Display for ChangedPrograms {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = one_line(&self.names.join(", "), 400);
+        let (event, anew) = match &self.event_in_config {
+            Some(name) => (format!("the event {}", quote(name)), "under another name in the config"),
+            None => ("this event".to_owned(), "with --fresh"),
+        };
+        if self.names.iter().all(|name| name.starts_with(BOT_PREFIX)) {
+            write!(
+                out,
+                "this release has changed the play of {names} since {event} began, and its games would mix two players. Start"
+            )?;
+        } else {
+            write!(
+                out,
+                "{names} changed after {event} began, and its games would mix two programs. Put it back as it was, start"
+            )?;
+        }
+        write!(out, " anew {anew}, or go on knowingly with --accept-changes, which is recorded")
     }
-)]
-pub struct ChangedPrograms(pub Vec<String>);
+}
 
 #[derive(Clone)]
 pub struct AgentSpec {

@@ -96,7 +96,7 @@ fn an_older_event_goes_on_with_a_revised_bot_only_if_that_is_accepted() {
     room.run("referee bot:random bot:random -b 3").ok();
     revise(&room, "bot:mcts,playouts=9", 1);
     room.write("list", "bot:random\nbot:mcts,playouts=9\n");
-    let words = ["bot:mcts,playouts=9 plays differently in this release", "Start anew", "--accept-changes"];
+    let words = ["has changed the play of bot:mcts since", "Start anew with --fresh", "--accept-changes"];
     room.run("local list 1 -b 3").fails(2, &words);
     assert_eq!(room.run("local list 1 -b 3 --json --accept-changes").ok().only_game()["id"], 10);
 }

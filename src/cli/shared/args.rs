@@ -182,7 +182,7 @@ pub struct RunArgs {
     /// Start again, instead of resuming an unfinished event
     #[arg(long)]
     pub fresh: bool,
-    /// Resume although a program or a file that it is given has changed; this is recorded
+    /// Resume although a program, a file that it is given or a built-in bot has changed; this is recorded
     #[arg(long, conflicts_with = "fresh")]
     pub accept_changes: bool,
     /// Only say how many games there are and how long they can take

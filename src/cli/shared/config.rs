@@ -26,7 +26,7 @@ use crate::arena::{HostedEvent, final_name};
 use crate::game::Purpose;
 use crate::games::Plan;
 use crate::games::keys::{KeyError, Keys, Settings, parsed_type};
-use crate::hall::event::{AlwaysOn, ArenaPart, EventSettings, Start};
+use crate::hall::event::{AlwaysOn, ArenaPart, EventSettings, ProgramHashes, Start};
 use crate::hall::server::Roster;
 use crate::tournament::ENTRANT_LIMIT;
 use crate::tournament::format::System;
@@ -342,7 +342,10 @@ impl EventKeys {
         let watched = if self.hosted.uploads { &[] } else { house };
         Ok(self.pace.apply(EventSettings {
             start,
-            programs: self.game.programs(watched, &once.plan),
+            programs: ProgramHashes {
+                event_in_config: Some(name.to_owned()),
+                ..self.game.programs(watched, &once.plan)
+            },
             always_on: Some(AlwaysOn { admits_late: self.late, rest }),
             ..once
         }))

@@ -25,6 +25,8 @@ pub struct ProgramHashes {
     pub files: Vec<NamedFile>,
     /// Each built-in bot as it was listed, with its revision.
     pub bots: Vec<(String, u32)>,
+    /// The event's name, if it is one of a config file.
+    pub event_in_config: Option<String>,
     /// The organiser wants the event to go on although some have changed.
     pub may_have_changed: bool,
     /// Changed submissions, which have hashes of their own, and are only to be recorded.
@@ -41,6 +43,12 @@ fn row(file: &NamedFile, hash: Option<String>) -> FileHash {
 
 fn bot_row((bot, revision): &(String, u32)) -> FileHash {
     FileHash { key: bot.clone(), path: bot.clone(), hash: Some(format!("revision {revision}")) }
+}
+
+/// A bot's settings are left out, since they are not what has changed.
+fn name_of(file: &FileHash) -> String {
+    let settings = file.path.find([',', ' ']).filter(|_| file.key.starts_with(BOT_PREFIX));
+    file.path[..settings.unwrap_or(file.path.len())].to_owned()
 }
 
 /// Many entrants may name one interpreter or one engine, which is read once.
@@ -67,12 +75,13 @@ impl ProgramHashes {
             // A bot that is no longer listed plays no more games.
             None => old.key.starts_with(BOT_PREFIX),
         };
-        let changed =
-            before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(|old| old.path.clone());
+        let changed = before.iter().filter(|old| old.hash.is_some() && !is_same(old)).map(name_of);
         let changed =
             Vec::from_iter(changed.chain(self.changed_submissions.drain(..)).collect::<BTreeSet<_>>());
         if !std::mem::take(&mut self.may_have_changed) && !changed.is_empty() {
-            return Err(ChangedPrograms(changed).into());
+            return Err(
+                ChangedPrograms { names: changed, event_in_config: self.event_in_config.clone() }.into()
+            );
         }
         if !changed.is_empty() {
             tracing::warn!("the event goes on with changes to {}", one_line(&changed.join(", "), 400));

@@ -71,8 +71,8 @@ impl EventRunner {
     pub(super) async fn files_changed_since(&mut self, event: EventId) -> Option<String> {
         self.settings.programs.files.iter_mut().for_each(NamedFile::look_again);
         let checked = self.settings.programs.clone().check(&self.context.store, event).await;
-        let ChangedPrograms(files) = checked.err()?.downcast().ok()?;
-        Some(one_line(&files.join(", "), 200))
+        let ChangedPrograms { names, .. } = checked.err()?.downcast().ok()?;
+        Some(one_line(&names.join(", "), 200))
     }
 
     async fn obey_when_over(&mut self, command: OrganiserCommand, stay: &Stay, last: EventId) -> Answer {

@@ -61,7 +61,7 @@ fn a_server_does_not_resume_unasked_with_a_house_bot_that_has_been_revised() {
     server.kill();
     revise(&room, "bot:belief", 2);
     let serve = "serve --config c.toml --bind 127.0.0.1 -p 0 --no-web";
-    room.run(serve).fails(2, &["bot:belief plays differently in this release", "--accept-changes"]);
+    room.run(serve).fails(2, &["the play of bot:belief since the event `club` began", "under another name"]);
 }
 
 #[test]
