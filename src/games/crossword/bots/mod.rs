@@ -41,7 +41,7 @@ pub const BOTS: &[BotType] = &[
     },
     BotType {
         name: "sim",
-        revision: 1,
+        revision: 2,
         about: "simulates its best moves for as long as it may, and solves the end of the game",
         settings: &["iterations", "plies"],
         make: |spec, random, limit| CrosswordBot::boxed(Strategy::Sim(search_of(spec)), random, limit),
