@@ -24,6 +24,7 @@ impl HouseCode {
         let hashed = spec.named_files(event_settings).into_iter().map(|file| (file.hash(), file));
         let mut files = Vec::from_iter(hashed.map(|(hash, file)| (file, hash)));
         let mut hashes = Vec::from_iter(files.iter().map(|(file, hash)| (&file.key, hash.clone())));
+        // A stored hash of a bot's first revision has no number in it.
         let revision = spec.bot_revision().filter(|&revision| revision > 1);
         hashes.extend(revision.map(|revision| (&spec.text, Some(revision.to_string()))));
         let hash = digest(serde_json::json!([spec.text, spec.agent_settings, hashes]).to_string());

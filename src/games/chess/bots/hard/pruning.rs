@@ -79,7 +79,7 @@ impl Search<'_> {
         if depth <= PRUNING_DEPTH && estimate - margin >= beta && has_pieces(board) {
             return Some(Some((estimate + beta) / 2));
         }
-        let may_pass = depth >= 3 && has_pieces(board) && self.frame(0).last_moves[0].is_some();
+        let may_pass = depth >= 3 && has_pieces(board) && self.last_moves()[0].is_some();
         let Some(passed) = may_pass.then(|| board.null_move()).flatten() else { return Some(None) };
         let reduction = 4 + depth / 4 + ((estimate - beta) / self.parameters[NullMoveMargin]).min(3);
         self.go_to(&passed, None);

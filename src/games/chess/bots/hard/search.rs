@@ -192,7 +192,7 @@ impl Search<'_> {
 
     /// Makes `step` come earlier from now on, and the moves that were tried before it later.
     fn note_cutoff(&mut self, board: &Board, step: Step, depth: i32, first_tried: usize) {
-        let (bonus, last) = (self.parameters[HistoryBonus] * depth, self.frame(0).last_moves);
+        let (bonus, last) = (self.parameters[HistoryBonus] * depth, self.last_moves());
         if step.is_quiet {
             self.frame(0).killer = Some(step.mv);
         }
