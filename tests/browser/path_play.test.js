@@ -15,17 +15,20 @@ function measureEdges(page, selector = ".edges") {
     });
     const nodeAt = ({ x, y }) =>
       nodes.find(({ centre, radius }) => Math.hypot(centre.x - x, centre.y - y) < radius)?.name;
-    const edges = graph.querySelector(selector);
-    return edges
+    // Firefox draws every curve rightly, but its `getPointAtLength` takes some of them for straight lines.
+    const bezier = ([first, ...rest], share) =>
+      rest.length === 0
+        ? first
+        : (1 - share) * bezier([first, ...rest.slice(0, -1)], share) + share * bezier(rest, share);
+    return graph
+      .querySelector(selector)
       .getAttribute("d")
       .split(/(?=M)/)
       .map((outline) => {
-        const edge = edges.cloneNode();
-        edge.setAttribute("d", outline);
+        const numbers = outline.match(/-?[\d.]+/g).map(Number);
+        const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, place) => place % 2 === axis));
         const at = (share) =>
-          DOMPoint.fromPoint(edge.getPointAtLength(share * edge.getTotalLength())).matrixTransform(
-            graph.getScreenCTM(),
-          );
+          new DOMPoint(bezier(xs, share), bezier(ys, share)).matrixTransform(graph.getScreenCTM());
         const touched = new Set(Array.from({ length: 101 }, (_, step) => nodeAt(at(step / 100))));
         const { x, y } = at(0.5);
         return { x, y, nodes: [...touched].filter(Boolean) };
