@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::agent::{BOT_PREFIX, ChangedPrograms, NamedFile};
 use crate::store::{Change, EventId, FileHash, SharedStore, Store};
-use crate::util::text::one_line;
+use crate::util::text::{one_line, quote};
 
 /// A log is soon written to, and the hall may soon be killed, so the first looks come quickly.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);
@@ -84,7 +84,9 @@ impl ProgramHashes {
             );
         }
         if !changed.is_empty() {
-            tracing::warn!("the event goes on with changes to {}", one_line(&changed.join(", "), 400));
+            let name =
+                self.event_in_config.as_ref().map_or(String::new(), |name| format!(" {}", quote(name)));
+            tracing::warn!("the event{name} goes on with changes to {}", one_line(&changed.join(", "), 400));
         }
         Ok((!now.is_empty() || !changed.is_empty()).then_some(Change::Programs(now, changed)))
     }

@@ -62,6 +62,10 @@ fn a_server_does_not_resume_unasked_with_a_house_bot_that_has_been_revised() {
     revise(&room, "bot:belief", 2);
     let serve = "serve --config c.toml --bind 127.0.0.1 -p 0 --no-web";
     room.run(serve).fails(2, &["the play of bot:belief since the event `club` began", "under another name"]);
+    room.write("go", "");
+    let (mut server, _) = room.serve("--config c.toml --accept-changes");
+    server.await_event("standings");
+    assert_says(&server.kill().stderr, &["the event `club` goes on with changes to bot:belief"]);
 }
 
 #[test]
