@@ -1,6 +1,6 @@
 //! The bytes that a game adds to the data folder, for each kind of game, between programs that play at random:
 //!
-//!     cargo bench --bench disk -- [--pairs N] [--engine FILE]
+//!     cargo bench --bench disk -- [--pairs N] [--runs N] [--engine FILE]
 //!
 //! With `--engine`, that UCI engine also plays a fiftieth as many games against itself.
 
@@ -10,8 +10,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{HALL, path_after, scratch_folder, value_after};
+use common::{HALL, Spread, path_after, runs, scratch_folder, value_after};
 
+const USUAL_RUNS: usize = 3;
 const GAMES: [(&str, &str); 5] =
     [("chess", "--clock 60+1"), ("khex", "-b 11"), ("hex", "-b 11"), ("go", "-b 9"), ("crossword", "")];
 
@@ -26,6 +27,12 @@ fn main() {
 }
 
 fn measure(agent: &str, pairs: u64, flags: &str) {
+    let [played, pruned] = Spread::of_each((0..runs(USUAL_RUNS)).map(|_| kb_a_game(agent, pairs, flags)));
+    println!("{}: {played:.2} kB a game, and {pruned:.2} after prune", flags.trim());
+}
+
+/// The growth of the folder for each game, before and after `prune`.
+fn kb_a_game(agent: &str, pairs: u64, flags: &str) -> [f64; 2] {
     let scratch = scratch_folder();
     let data = scratch.path().join("matchhall-data");
     let run = |words: &str| {
@@ -36,9 +43,8 @@ fn measure(agent: &str, pairs: u64, flags: &str) {
     };
     fs::write(scratch.path().join("list"), format!("{agent}\n{agent}\n")).unwrap();
     let empty = run("referee bot:random bot:random -b 1");
-    let [played, pruned] = [&format!("local list {pairs} {flags} -j 1"), "ctl prune --older-than 0"]
-        .map(|words| run(words).saturating_sub(empty) / (2 * pairs));
-    println!("{}: {played} bytes a game, and {pruned} after prune", flags.trim());
+    [&format!("local list {pairs} {flags} -j 1"), "ctl prune --older-than 0"]
+        .map(|words| run(words).saturating_sub(empty) as f64 / (2000 * pairs) as f64)
 }
 
 fn size_of_folder(folder: &Path) -> u64 {

@@ -1,8 +1,8 @@
 //! Pairing, rating and reading a book at their largest:
 //!
-//!     cargo bench --bench formats
+//!     cargo bench --bench formats -- [--runs N]
 //!
-//! The first two are timed by the hall itself, which logs them at the level `debug`.
+//! Pairing and rating are timed by the hall itself, which logs them at the level `debug`.
 
 mod common;
 
@@ -11,11 +11,22 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use common::{Spread, runs};
 use cozy_chess::Board;
 
 const ENTRANTS: usize = 1000;
 const POSITIONS: usize = 1_000_000;
 const BOOK_PLIES: usize = 16;
+const USUAL_RUNS: usize = 3;
+const WORK: [&str; 7] = [
+    "pairing a Swiss round of 1,000, the slowest round",
+    "checking and shuffling a million positions, and playing a pair",
+    "resuming an event of 999,000 games",
+    "its report",
+    "another game beside it",
+    "rating its 1,000 entrants",
+    "the same with reading the games",
+];
 
 /// Runs the hall. Returns its wall time, and the seconds of each log line that starts with `logged`.
 fn hall(folder: &Path, arguments: &str, logged: &str) -> (f64, Vec<f64>) {
@@ -50,37 +61,30 @@ fn book() -> String {
 }
 
 fn main() {
+    let book = book();
+    for (work, seconds) in WORK.iter().zip(Spread::of_each((0..runs(USUAL_RUNS)).map(|_| one_run(&book)))) {
+        println!("{work}: {seconds:.4} s");
+    }
+}
+
+/// The seconds of each part of `WORK`.
+fn one_run(book: &str) -> [f64; WORK.len()] {
     let folder = common::scratch_folder();
     let folder = folder.path();
-
     fs::write(folder.join("list"), common::list_of_bots(ENTRANTS)).unwrap();
     fs::write(folder.join("two"), common::list_of_bots(2)).unwrap();
+    fs::write(folder.join("book.epd"), book).unwrap();
 
     let (_, draws) = hall(folder, "local list 1 -b 3 -j 8 --format swiss --json", "drew");
-    println!(
-        "a Swiss round of {ENTRANTS}, the slowest to pair: {:.4} s",
-        draws.into_iter().reduce(f64::max).unwrap()
-    );
+    let (shuffling, _) = hall(folder, "local two 1 --game chess --openings book.epd --shuffle --json", "");
 
-    fs::write(folder.join("book.epd"), book()).unwrap();
-    let (whole, _) = hall(folder, "local two 1 --game chess --openings book.epd --shuffle --json", "");
-    println!("checking and shuffling {POSITIONS} positions, and playing a pair: {whole:.2} s");
-
-    hall(folder, "local list 1 -b 2 -j 8 --json", "");
+    let round_robin = "local list 1 -b 2 -j 8 --json";
+    hall(folder, round_robin, "");
     // Voiding a game opens the event again, so that the same command resumes it.
     let last = ENTRANTS * (ENTRANTS - 1);
     hall(folder, &format!("ctl void {last} --reason benchmark"), "");
-    for (work, command) in [
-        ("resuming", "local list 1 -b 2 -j 8 --json"),
-        ("reporting", "report"),
-        ("another game beside", "referee bot:random bot:random -b 2"),
-    ] {
-        let whole = hall(folder, command, "").0;
-        println!("{work} 999,000 stored games: {whole:.2} s");
-    }
-    let (whole, ratings) = hall(folder, "export csv --standings --event-id 3", "rated");
-    println!(
-        "rating {ENTRANTS} entrants from 999,000 games: {:.2} s; with reading the games, {whole:.2} s",
-        ratings[0]
-    );
+    let [resuming, reporting, beside] = [round_robin, "report", "referee bot:random bot:random -b 2"]
+        .map(|command| hall(folder, command, "").0);
+    let (reading, ratings) = hall(folder, "export csv --standings --event-id 3", "rated");
+    [draws.into_iter().reduce(f64::max).unwrap(), shuffling, resuming, reporting, beside, ratings[0], reading]
 }

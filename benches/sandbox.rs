@@ -1,6 +1,6 @@
 //! What a sandboxed game with new Python processes costs, beyond starting those processes bare:
 //!
-//!     cargo bench --bench sandbox -- [--games N]
+//!     cargo bench --bench sandbox -- [--games N] [--runs N]
 //!
 //! It needs Linux, bubblewrap and /usr/bin/python3.
 
@@ -11,10 +11,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use common::{HALL, median};
+use common::{HALL, Spread, runs};
 use serde_json::Value;
 
-const RUNS: usize = 5;
+const USUAL_RUNS: usize = 5;
 /// It answers at once. If one process were given a second game, it would forfeit that.
 const AGENT: &str = r#"import sys
 cells = ["a1", "b1", "a2", "b2"]
@@ -49,12 +49,10 @@ fn main() {
 }
 
 fn compare(title: &str, folder: &Path, pairs: usize) {
-    let runs = Vec::from_iter((0..RUNS).map(|_| {
-        [bare_ms(folder, 2 * pairs), game_ms(folder, pairs, &[]), game_ms(folder, pairs, &["--no-sandbox"])]
+    let [bare, sandboxed, unconfined] = Spread::of_each((0..runs(USUAL_RUNS)).map(|_| {
+        let bare = bare_ms(folder, 2 * pairs);
+        [bare, game_ms(folder, pairs, &[]) - bare, game_ms(folder, pairs, &["--no-sandbox"]) - bare]
     }));
-    let bare = median(runs.iter().map(|run| run[0]).collect());
-    let [sandboxed, unconfined] =
-        [1, 2].map(|kind| median(runs.iter().map(|run| run[kind] - run[0]).collect()));
     println!(
         "{title}: two bare interpreters take {bare:.1} ms; a game takes {sandboxed:.1} ms more in the sandbox, and \
          {unconfined:.1} ms more without it"

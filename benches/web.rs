@@ -1,6 +1,6 @@
 //! What viewers cost an event, and how quickly the page answers with much stored:
 //!
-//!     cargo bench --bench web
+//!     cargo bench --bench web -- [--runs N]
 
 mod common;
 
@@ -13,11 +13,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
-use common::{HALL, Running, median};
+use common::{HALL, Running, Spread, runs};
 use tempfile::TempDir;
 
 const VIEWERS: usize = 300;
-const REPEATS: usize = 5;
+const USUAL_RUNS: usize = 5;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// What the event's page fetches after a message, which it does once a second at most.
 const EVENT_PAGE: [&str; 4] = [
@@ -106,20 +106,19 @@ fn event_with(viewers: usize) -> (Duration, usize) {
 }
 
 fn main() {
-    let runs: Vec<_> = (0..REPEATS).map(|_| (event_with(0).0, event_with(VIEWERS))).collect();
-    let (alone, watched) =
-        (median(runs.iter().map(|run| run.0).collect()), median(runs.iter().map(|run| run.1.0).collect()));
-    let answers = runs.iter().map(|run| run.1.1).sum::<usize>() / REPEATS;
-    assert!(answers > VIEWERS, "the viewers were not served");
-    let ratio = watched.div_duration_f64(alone);
+    let [alone, watched, answers, ratio] = Spread::of_each((0..runs(USUAL_RUNS)).map(|_| {
+        let (alone, (watched, answers)) = (event_with(0).0, event_with(VIEWERS));
+        assert!(answers > VIEWERS, "the viewers were not served");
+        [alone.as_secs_f64(), watched.as_secs_f64(), answers as f64, watched.div_duration_f64(alone)]
+    }));
     println!(
-        "15,200 games: {alone:.2?} alone, {watched:.2?} with {VIEWERS} viewers who got {answers} answers; ratio {ratio:.3}"
+        "15,200 games: {alone:.2} s alone, {watched:.2} s with {VIEWERS} viewers who got {answers} answers; ratio {ratio:.3}"
     );
 
     let folder = folder_with(150);
     assert!(Hall::start(folder.path(), "local list 5 -b 5 -j 8 --seed 1").child.0.wait().unwrap().success());
     let hall = Hall::start(folder.path(), "play --web");
-    println!("150 entrants and 111,750 games; the median and the slowest of 20 requests:");
+    println!("150 entrants and 111,750 games; 20 requests to each route:");
     for route in [
         "hall",
         "events",
@@ -134,9 +133,8 @@ fn main() {
         let time = |_| {
             let began = Instant::now();
             assert!(is_answered(hall.port, route), "{route}");
-            began.elapsed()
+            began.elapsed().as_secs_f64() * 1e3
         };
-        let times: Vec<_> = (0..20).map(time).collect();
-        println!("  {route}: {:.1?}, {:.1?}", median(times.clone()), times.iter().max().unwrap());
+        println!("  {route}: {:.1} ms", Spread::of((0..20).map(time)));
     }
 }

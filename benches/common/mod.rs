@@ -1,12 +1,17 @@
 //! What the benchmarks share. Each of them uses only a part.
 #![allow(dead_code)]
 
+mod spread;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::Child;
 use std::time::Duration;
 
 use tempfile::TempDir;
+
+#[allow(unused_imports)]
+pub use self::spread::{Spread, runs};
 
 pub const HALL: &str = env!("CARGO_BIN_EXE_matchhall");
 
@@ -37,11 +42,6 @@ pub fn value_after(flag: &str) -> Option<String> {
 pub fn path_after(flag: &str) -> Option<PathBuf> {
     let path = value_after(flag)?;
     Some(fs::canonicalize(&path).unwrap_or_else(|error| panic!("{flag} {path}: {error}")))
-}
-
-pub fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> T {
-    values.sort_by(|a, b| a.partial_cmp(b).unwrap());
-    values[values.len() / 2]
 }
 
 /// Returns the CPU time of all the threads of a process so far, without its children's.

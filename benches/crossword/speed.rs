@@ -1,6 +1,6 @@
 //! Times both engines on self-play, simulation and inference, and checks that they did the same work.
 
-use crate::common::median;
+use crate::common::Spread;
 use crate::engine::Workspace;
 use crate::rack_table;
 use crate::session::{Marker, Session};
@@ -118,18 +118,17 @@ impl Work {
         let rounds = Vec::from_iter(
             (1..=ROUNDS).map(|seed| self.round(sessions, &format!("-seed {seed} -threads {threads}"))),
         );
-        let each = |figure: &dyn Fn(&Round) -> f64| Vec::from_iter(rounds.iter().map(figure));
+        let each = |figure: &dyn Fn(&Round) -> f64| Spread::of(rounds.iter().map(figure));
         let total = |round: &Round, engine: usize| round[engine].iter().sum::<f64>();
-        let ours = median(each(&|round| total(round, 0)));
+        let ours = each(&|round| total(round, 0)).median();
         print!("{}, on {threads}: {ours:.2} s", self.name);
         if sessions.len() > 1 {
-            let (theirs, ratios) =
-                (median(each(&|round| total(round, 1))), each(&|round| total(round, 1) / total(round, 0)));
-            let [least, most] = [f64::min, f64::max].map(|pick| ratios.iter().copied().reduce(pick).unwrap());
-            print!("; MAGPIE {theirs:.2} s; {:.2} times as fast ({least:.2} to {most:.2})", median(ratios));
+            let theirs = each(&|round| total(round, 1)).median();
+            let ratio = each(&|round| total(round, 1) / total(round, 0));
+            print!("; MAGPIE {theirs:.2} s; {ratio:.2} times as fast");
             if self.steps.len() > 1 {
                 let by_step =
-                    (0..self.steps.len()).map(|step| median(each(&|round| round[1][step] / round[0][step])));
+                    (0..self.steps.len()).map(|step| each(&|round| round[1][step] / round[0][step]).median());
                 print!("; by position {:.1?}", Vec::from_iter(by_step));
             }
         }

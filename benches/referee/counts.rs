@@ -2,17 +2,20 @@
 
 use std::process::Command;
 
+use crate::common::{Spread, runs};
 use crate::support::{Cost, Scratch};
 
 /// `perf` records one event in so many, which is few enough to leave the run as it is.
 const PERIOD: usize = 97;
+const USUAL_RUNS: usize = 3;
 const SYSTEM_CALL: &str = "raw_syscalls:sys_enter";
 const SWITCH: &str = "context-switches";
 
 /// Does nothing without `--counts`, which needs `heaptrack`, and `perf` with the right to use tracepoints.
 pub fn print(work: &str, ours: impl Fn(&Scratch) -> Cost) {
     if std::env::args().any(|argument| argument == "--counts") {
-        let ([calls, switches], allocations) = (kernel_events(&ours), allocations(&ours));
+        let [calls, switches] = Spread::of_each((0..runs(USUAL_RUNS)).map(|_| kernel_events(&ours)));
+        let allocations = Spread::of((0..runs(USUAL_RUNS)).map(|_| allocations(&ours)));
         println!(
             "{work}: {calls:.1} system calls, {switches:.1} context switches, {allocations:.2} allocations"
         );

@@ -5,8 +5,8 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::common::median;
-use crate::support::{Cost, HALL, Running, Scratch, compare, free_port, wait_until};
+use crate::common::{Spread, runs};
+use crate::support::{Cost, HALL, Running, Scratch, USUAL_RUNS, compare, free_port, wait_until};
 
 /// The edges of the line that the player walks. A leg has twice as many moves, less one.
 const WALK: u32 = 1000;
@@ -30,15 +30,15 @@ fn graph(edges: u32) -> String {
 }
 
 pub fn run(peer: Option<&Path>) {
-    let loads = [(); 5].map(|()| {
+    let loads = (0..runs(USUAL_RUNS)).map(|_| {
         let scratch = Scratch::new();
         scratch.write("graph", &graph(235_000));
         let started = Instant::now();
         scratch.start(&[HALL, "graph", "graph"]).cpu_at_exit();
         assert!(scratch.output().contains("235000 edges"));
-        started.elapsed()
+        started.elapsed().as_secs_f64() * 1e3
     });
-    println!("Path, loading and describing 235,000 edges: {:.0?}", median(loads.into()));
+    println!("Path, loading and describing 235,000 edges: {} ms", Spread::of(loads));
 
     for edges in [WALK, 235_000] {
         let ours = |scratch: &Scratch| {

@@ -10,10 +10,10 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use tempfile::TempDir;
 
 pub use crate::common::{HALL, Running};
-use crate::common::{cpu_time, median, scratch_folder, value_after};
+use crate::common::{Spread, cpu_time, runs, scratch_folder};
 
 pub const CLIENT: &str = env!("CARGO_BIN_EXE_matchhall-client");
-const USUAL_RUNS: usize = 5;
+pub const USUAL_RUNS: usize = 5;
 const LONGEST_RUN: Duration = Duration::from_secs(300);
 
 pub fn free_port() -> String {
@@ -136,20 +136,13 @@ pub fn compare(
         cpu.as_secs_f64() * 1e6 / moves as f64
     };
     let run = |_| (per_move(ours(&Scratch::new())), peer.map(|peer| per_move(theirs(&Scratch::new(), peer))));
-    let runs = value_after("--runs").map_or(USUAL_RUNS, |runs| runs.parse().expect("--runs takes a number"));
-    let (ours, theirs): (Vec<_>, Vec<_>) = (0..runs).map(run).unzip();
+    let (ours, theirs): (Vec<_>, Vec<_>) = (0..runs(USUAL_RUNS)).map(run).unzip();
     let comparison = match theirs.into_iter().collect::<Option<Vec<_>>>() {
         Some(theirs) => {
-            let ratios = Vec::from_iter(ours.iter().zip(&theirs).map(|(ours, theirs)| ours / theirs));
-            format!("{name} {} µs; ratio {}", spread(&theirs, 1), spread(&ratios, 3))
+            let ratios = Spread::of(ours.iter().zip(&theirs).map(|(ours, theirs)| ours / theirs));
+            format!("{name} {:.1} µs; ratio {ratios:.3}", Spread::of(theirs))
         }
         None => format!("{name} was not given, so there is no ratio"),
     };
-    println!("{work}: {} µs; {comparison}", spread(&ours, 1));
-}
-
-/// The median, and then the least and the greatest.
-fn spread(values: &[f64], digits: usize) -> String {
-    let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap());
-    format!("{:.digits$} ({least:.digits$} to {most:.digits$})", median(values.to_vec()))
+    println!("{work}: {:.1} µs; {comparison}", Spread::of(ours));
 }

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
+use crate::common::Spread;
 use crate::hall::{End, Hall, ON_LOOPBACK};
 use crate::{common, crowd};
 
-const RUNS: usize = 5;
+const USUAL_RUNS: usize = 5;
 const CLIENTS: usize = 1000;
 const ROUNDS: usize = 5;
 const BOTS: usize = 40;
@@ -61,24 +62,17 @@ async fn bots(cores: usize) -> Run {
 }
 
 fn show(title: &str, runs: &[[Run; 2]], rate: impl Fn(&Run, u32) -> f64) {
-    let [one, two] =
-        [0, 1].map(|at| common::median(runs.iter().map(|pair| rate(&pair[at], at as u32 + 1)).collect()));
-    let mut ratios: Vec<_> = runs.iter().map(|[one, two]| rate(two, 2) / rate(one, 1)).collect();
-    ratios.sort_by(f64::total_cmp);
-    let [least, median, most] = [0, runs.len() / 2, runs.len() - 1].map(|at| ratios[at]);
-    println!(
-        "{title}: {one:.0} a second on one core, {two:.0} on two; {median:.2} times ({least:.2} to {most:.2})"
-    );
+    let rates = runs.iter().map(|[one, two]| (rate(one, 1), rate(two, 2)));
+    let [one, two, ratio] = Spread::of_each(rates.map(|(one, two)| [one, two, two / one]));
+    println!("{title}: {one} a second on one core, {two} on two; {ratio:.2} times");
 }
 
 pub async fn compare() {
     if std::thread::available_parallelism().unwrap().get() < 2 {
         return println!("one core cannot be compared with two on this machine");
     }
-    let count =
-        common::value_after("--runs").map_or(RUNS, |runs| runs.parse().expect("--runs takes a number"));
     let (mut of_clients, mut of_bots) = (Vec::new(), Vec::new());
-    for _ in 0..count {
+    for _ in 0..common::runs(USUAL_RUNS) {
         of_clients.push([clients(1).await, clients(2).await]);
         of_bots.push([bots(1).await, bots(2).await]);
     }

@@ -16,10 +16,12 @@ mod hall;
 
 use std::time::{Duration, Instant};
 
+use common::Spread;
 use crowd::Client;
 use hall::Hall;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+const USUAL_RUNS: usize = 3;
 const CROWDS: [usize; 3] = [1000, 2000, 10_000];
 const PARTS: [&str; 3] = ["games", "crowds", "cores"];
 const SOAK_CLIENTS: usize = 40;
@@ -53,30 +55,36 @@ async fn main() {
 async fn cost_of_a_game(entrants: usize, games: usize) {
     let list = common::list_of_bots(entrants);
     let format = if games == 0 { "1 --format swiss --rounds 15".to_owned() } else { games.to_string() };
-    let (began, hall) = (Instant::now(), Hall::start(&format!("local list {format} -b 5 -j 8"), &list));
-    let end = hall.end().await;
-    let (wall, each) = ((end.at - began).as_secs_f64(), end.cpu.as_secs_f64() * 1e6 / end.games as f64);
-    println!(
-        "{entrants} bots, {} games of 5x5: {wall:.1} s, {each:.0} µs of CPU a game, {} MB",
-        end.games, end.peak_mb
-    );
+    let (mut runs, mut played) = (Vec::new(), 0);
+    for _ in 0..common::runs(USUAL_RUNS) {
+        let (began, hall) = (Instant::now(), Hall::start(&format!("local list {format} -b 5 -j 8"), &list));
+        let end = hall.end().await;
+        let each = end.cpu.as_secs_f64() * 1e6 / end.games as f64;
+        runs.push([(end.at - began).as_secs_f64(), each, end.peak_mb as f64]);
+        played = end.games;
+    }
+    let [wall, each, memory] = Spread::of_each(runs);
+    println!("{entrants} bots, {played} games of 5x5: {wall:.1} s, {each} µs of CPU a game, {memory} MB");
 }
 
 /// Everyone plays at once, thinking 50 ms a move with 2 s allowed.
 async fn crowd(size: usize) {
-    let hall =
-        Hall::start(&format!("serve {size} 1 -b 5 -t 2 --format swiss --rounds 2 {}", hall::ON_LOOPBACK), "");
-    let (port, began) = (hall.ports().await[0], Instant::now());
-    let (end, moves) = tokio::join!(hall.end(), crowd::play_all(size, Duration::from_millis(50), port));
-    let wall = (end.at - began).as_secs_f64();
+    let words = format!("serve {size} 1 -b 5 -t 2 --format swiss --rounds 2 {}", hall::ON_LOOPBACK);
+    let (mut runs, mut forfeits) = (Vec::new(), 0);
+    for _ in 0..common::runs(USUAL_RUNS) {
+        let hall = Hall::start(&words, "");
+        let (port, began) = (hall.ports().await[0], Instant::now());
+        let (end, moves) = tokio::join!(hall.end(), crowd::play_all(size, Duration::from_millis(50), port));
+        let [wall, cpu, busiest] =
+            [end.at - began, end.cpu, end.busiest_thread].map(|time| time.as_secs_f64());
+        runs.push([moves as f64 / end.games as f64, wall, cpu, busiest, end.peak_mb as f64]);
+        forfeits += end.forfeits;
+    }
+    let [moves, wall, cpu, busiest, memory] = Spread::of_each(runs);
     println!(
-        "{size} agents, {} games, {} at once, {moves} moves: {wall:.1} s, {:.1} s of CPU, {:.1} s on one thread, {} MB, {} forfeits",
-        end.games,
-        size / 2,
-        end.cpu.as_secs_f64(),
-        end.busiest_thread.as_secs_f64(),
-        end.peak_mb,
-        end.forfeits
+        "{size} agents, {} games at once, {moves} moves a game: {wall:.1} s, {cpu:.1} s of CPU, {busiest:.1} s on one \
+         thread, {memory} MB, {forfeits} forfeits in all runs",
+        size / 2
     );
 }
 
