@@ -6,7 +6,7 @@ use rusqlite::types::Type;
 use rusqlite::{OptionalExtension, Params, Row};
 
 use super::{Entrant, EventId, Result, Store, StoredEvent, from_millis};
-use crate::tournament::{Pairing, Submission};
+use crate::tournament::{GameId, Pairing, Submission};
 
 /// 0 for a tournament, 1 for the demo, 2 for a lone game or the open table, and 3 for a course's follow-up. They are
 /// known by their fingerprint, which for the middle two is the name of their command in every stored format.
@@ -49,6 +49,12 @@ impl Store {
              SELECT id FROM named WHERE rank = (SELECT min(rank) FROM named) ORDER BY recency DESC, id DESC"
         );
         self.rows(&query, [title], |row| row.get(0))
+    }
+
+    /// The name of the event that a game belongs to.
+    pub fn event_name_of(&self, game: GameId) -> Result<Option<String>> {
+        let query = "SELECT title FROM events WHERE id = ?";
+        Ok(self.rows(query, [self.event_of(game)?], |row| row.get(0))?.pop())
     }
 
     /// The events whose entrants were handed in as submissions, the latest first.

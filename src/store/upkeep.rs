@@ -18,16 +18,22 @@ pub(super) const PRUNED: &str = "[pruned]";
 const PRUNE_BATCH: usize = 500;
 
 impl Store {
-    /// Drops the logs of one batch of games that started before `before` and have ids above `after`. Returns their ids,
-    /// which are none once all are done.
-    pub fn prune_some(&mut self, before: SystemTime, after: GameId) -> Result<Vec<GameId>> {
+    /// Drops the logs of one batch of games that started before `before` and have ids above `after`. A `title` leaves only
+    /// the events of that name. Returns the games' ids, which are none once all are done.
+    pub fn prune_some(
+        &mut self,
+        before: SystemTime,
+        title: Option<&str>,
+        after: GameId,
+    ) -> Result<Vec<GameId>> {
         let games: Vec<GameId> = self
             .database
             .prepare(
                 "SELECT id FROM games JOIN evidence ON game = id AND seat = 0
-                 WHERE id > ? AND started_ms < ? AND transcript != ? ORDER BY id LIMIT ?",
+                 WHERE id > ?1 AND started_ms < ?2 AND transcript != ?3
+                 AND (?4 IS NULL OR event IN (SELECT id FROM events WHERE title = ?4)) ORDER BY id LIMIT ?5",
             )?
-            .query_map(params![after, to_millis(before), PRUNED, PRUNE_BATCH], |row| row.get(0))?
+            .query_map(params![after, to_millis(before), PRUNED, title, PRUNE_BATCH], |row| row.get(0))?
             .collect::<rusqlite::Result<_>>()?;
         self.prune_games(&games)?;
         Ok(games)

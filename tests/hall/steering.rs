@@ -116,6 +116,65 @@ fn a_backup_taken_while_running_resumes_and_pruning_loses_no_result() {
 }
 
 #[test]
+fn a_command_that_names_an_event_changes_no_other() {
+    let room = Room::new();
+    let player = |name| format!("[[event.entrant]]\nname = '{name}'\nagent = 'bot:random'\n");
+    let event =
+        |name| format!("[[event]]\nname = '{name}'\nboardsize = 1\n{}{}", player("ann"), player("bob"));
+    room.write("c.toml", event("club") + &event("exam"));
+    let (mut server, _) = room.serve("--config c.toml");
+    for name in ["club", "exam"] {
+        eventually("the players to join", || {
+            room.run(&format!("ctl start --event {name}")).status == Some(0)
+        });
+        server.await_event("standings");
+    }
+    let exam =
+        || ["--json --event-id 2", "--game-id 3"].map(|part| room.run(&format!("report {part}")).ok().stdout);
+    let before = exam();
+    let change_only_the_club = |pruned| {
+        room.run("ctl prune --older-than 0 --event clb").fails(1, &["no event `clb` has been played"]);
+        assert_says(room.run("ctl prune --older-than 0 --event club").ok().stdout, &[pruned]);
+        for correction in ["void 3", "overrule 3 --winner draw --reason x"] {
+            room.run(&format!("ctl {correction} --event club")).fails(1, &["game 3 belongs to `exam`"]);
+        }
+        assert_eq!(exam(), before);
+    };
+    change_only_the_club("of 2 games");
+    for command in ["drain", "stop"] {
+        room.run(&format!("ctl {command} --event club")).fails(1, &["other events too"]);
+        room.run(&format!("ctl {command} --event clb")).fails(1, &["there is no event `clb`"]);
+    }
+    room.run("ctl drain").ok();
+    server.end().ok();
+
+    change_only_the_club("of 0 games");
+    room.run("ctl void 1 --event club").ok();
+    let _page = room.host("play --web");
+    room.run("ctl withdraw ann --event club").ok();
+    room.run("ctl withdraw ann --event-id 1").fails(1, &["withdrawn already"]);
+    assert_eq!(exam(), before);
+    assert_says(room.run("report --game-id 2").ok().stdout, &["[pruned]"]);
+}
+
+#[test]
+fn a_lone_event_is_stopped_by_its_own_name_and_by_no_other() {
+    let room = Room::new();
+    room.agent_that_waits("slow");
+    room.write("list", "./slow\nbot:random\n");
+    let serve = room.serve("2 1 --data serve").0;
+    let local = room.start("local list 1 -b 1 -t 600 --data local --bind 127.0.0.1 --web-port 0");
+    room.await_file("slow.waiting");
+    for (name, hall) in [("serve", serve), ("local", local)] {
+        for command in ["pause", "drain", "stop"] {
+            room.run(&format!("ctl {command} --data {name} --event cup")).fails(1, &["no event `cup`"]);
+        }
+        room.run(&format!("ctl stop --data {name} --event {name}")).ok();
+        hall.end();
+    }
+}
+
+#[test]
 fn only_the_holder_of_the_data_folders_token_can_steer() {
     let room = Room::new();
     let (server, _) = room.serve("2 1");

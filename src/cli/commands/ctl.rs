@@ -21,7 +21,7 @@ use crate::util::text::count;
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// Which event is meant, on a server with several
+    /// Which event is meant, if there are several. `reload` and `backup` always cover them all
     #[arg(long, global = true, value_name = "NAME")]
     event: Option<String>,
     /// With withdraw: a stored event that is not being played

@@ -239,6 +239,7 @@ impl Server {
                 Err("the server is stopping".to_owned())
             }
             Command::Drain if self.is_stopping => Err("the server is stopping already".to_owned()),
+            Command::Drain | Command::Stop if let Err(why) = self.check_is_only_event(&request) => Err(why),
             Command::Reload => self.reload().await,
             Command::Create(form) => self.create(*form).await,
             Command::Remove => self.remove(request.event).await,
@@ -256,6 +257,20 @@ impl Server {
             }
         };
         drop(reply.send(answer.map_or_else(Reply::Error, Reply::Done)));
+    }
+
+    /// A command that stops the whole server may name an event only if there is no other.
+    fn check_is_only_event(&self, request: &Request) -> Result<(), String> {
+        let (Some(name), directory) = (&request.event, self.directory.borrow()) else { return Ok(()) };
+        directory.event(Some(name))?;
+        if directory.events.len() > 1 {
+            return Err(
+                "this would stop the server's other events too, so nothing has changed; leave out --event \
+                        to stop them all, or `pause` this one"
+                    .to_owned(),
+            );
+        }
+        Ok(())
     }
 
     /// The events that a request is meant for.

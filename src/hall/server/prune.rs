@@ -12,9 +12,10 @@ struct Pruned {
     bytes: u64,
 }
 
-pub(super) async fn prune(store: &SharedStore, before: SystemTime) -> Reply {
+/// Without the name of an `event`, it prunes them all.
+pub(super) async fn prune(store: &SharedStore, before: SystemTime, event: Option<String>) -> Reply {
     let mut pruned = Pruned::default();
-    let dropped = drop_logs(store, before, &mut pruned).await;
+    let dropped = drop_logs(store, before, event, &mut pruned).await;
     let done = format!("pruned the transcripts of {}", count(pruned.games, "game"));
     let answer = match dropped {
         Ok(()) => store.with(move |store| finish(store, done, pruned.bytes)).await,
@@ -33,10 +34,16 @@ pub(super) async fn prune(store: &SharedStore, before: SystemTime) -> Reply {
 }
 
 /// Room is given back after each batch, since SQLite is slow to search a long list of free pages.
-async fn drop_logs(store: &SharedStore, before: SystemTime, pruned: &mut Pruned) -> Result<(), StoreError> {
+async fn drop_logs(
+    store: &SharedStore,
+    before: SystemTime,
+    event: Option<String>,
+    pruned: &mut Pruned,
+) -> Result<(), StoreError> {
     let mut after = 0;
     loop {
-        let games = store.with(move |store| store.prune_some(before, after)).await?;
+        let event = event.clone();
+        let games = store.with(move |store| store.prune_some(before, event.as_deref(), after)).await?;
         pruned.games += games.len();
         while let bytes @ 1.. = store.with(Store::shrink_some).await? {
             pruned.bytes += bytes;

@@ -6,10 +6,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::RunnerEntry;
 use super::amending::amend;
-use super::control::{Asking, Command, Reply, Request};
+use super::control::{Asking, Command, Reply, Request, StoreCommand};
 use super::prune::prune;
 use crate::hall::event::{Amendment, EventCommand, EventHandle, EventSettings, OrganiserCommand};
-use crate::store::SharedStore;
+use crate::store::{EventId, SharedStore};
+use crate::util::text::quote;
 
 /// Steers a command that has no server: its one `event`, or else only the stored games. `stop` ends the command.
 pub async fn serve_local_commands(
@@ -34,6 +35,12 @@ pub async fn serve_local_commands(
             }
             Reply::Done("the event is stopping".to_owned())
         };
+        let chosen = match &request.event {
+            Some(name) if entries.iter().all(|entry| entry.name != *name) => {
+                Err(format!("no event {} is being played; leave out --event", quote(name)))
+            }
+            _ => Ok(handles.clone()),
+        };
         drop(reply.send(match request.command {
             Command::Reload => {
                 Reply::Error("nothing was reloaded, since only a server has a config".to_owned())
@@ -41,39 +48,39 @@ pub async fn serve_local_commands(
             Command::Create(_) | Command::Remove => {
                 Reply::Error("only a server can add or remove an event".to_owned())
             }
+            Command::Drain | Command::Stop if let Err(why) = &chosen => Reply::Error(why.clone()),
             Command::Drain if std::mem::replace(&mut is_draining, true) => {
                 Reply::Error("the event is stopping already".to_owned())
             }
             Command::Drain => order_stop(EventCommand::Drain).await,
             Command::Stop => order_stop(EventCommand::Abort).await,
-            _ => steer(request, Ok(handles.clone()), store.clone(), entries.clone()).await,
+            _ => steer(request, chosen, store.clone(), entries.clone()).await,
         }));
     }
 }
 
 /// Answers a command about the `chosen` events, or about stored games.
 pub(super) async fn steer(
-    Request { command, event_id, .. }: Request,
+    Request { command, event, event_id }: Request,
     chosen: Result<Vec<EventHandle>, String>,
     store: SharedStore,
     entries: Vec<RunnerEntry>,
 ) -> Reply {
     let has_no_runner = entries.iter().all(|entry| entry.handle.commands.is_closed());
     match (command, chosen) {
-        (Command::StoreCommand(command), _) => match command.amendment() {
-            Ok(amendment) => amend(amendment, &store, &entries).await,
-            Err(before) => prune(&store, before).await,
-        },
+        (Command::StoreCommand(command), _) => {
+            change_stored_games(command, event, &store, &entries).await.unwrap_or_else(Reply::Error)
+        }
         (Command::OrganiserCommand(OrganiserCommand::Withdraw { name }), _)
             if event_id.is_some() || has_no_runner =>
         {
-            match store
-                .with(move |store| event_id.map_or_else(|| store.latest_event_id(), |id| Ok(Some(id))))
-                .await
-            {
-                Ok(Some(event)) => amend(Amendment::Withdraw { event, name }, &store, &entries).await,
-                Ok(None) => Reply::Error("no event has been played yet".to_owned()),
-                Err(error) => Reply::Error(error.to_string()),
+            let event = match event_id {
+                Some(id) => Ok(id),
+                None => latest_event(&store, event).await,
+            };
+            match event {
+                Ok(event) => amend(Amendment::Withdraw { event, name }, &store, &entries).await,
+                Err(why) => Reply::Error(why),
             }
         }
         (_, Err(why)) => Reply::Error(why),
@@ -83,6 +90,40 @@ pub(super) async fn steer(
             Reply::Events(reports.into_iter().flatten().collect())
         }
     }
+}
+
+/// If an `event` is named, no game of any other is changed.
+async fn change_stored_games(
+    command: StoreCommand,
+    event: Option<String>,
+    store: &SharedStore,
+    entries: &[RunnerEntry],
+) -> Result<Reply, String> {
+    if let Some(name) = &event {
+        latest_event(store, event.clone()).await?;
+        if let StoreCommand::Void { game, .. } | StoreCommand::Overrule { game, .. } = command {
+            let own = store.with(move |store| store.event_name_of(game)).await;
+            if let Some(own) = own.map_err(|error| error.to_string())?.filter(|own| own != name) {
+                return Err(format!(
+                    "game {game} belongs to {} and not to {}, so nothing has changed",
+                    quote(&own),
+                    quote(name)
+                ));
+            }
+        }
+    }
+    Ok(match command.amendment() {
+        Ok(amendment) => amend(amendment, store, entries).await,
+        Err(before) => prune(store, before, event).await,
+    })
+}
+
+/// The latest stored event, or the latest with this `name`.
+async fn latest_event(store: &SharedStore, name: Option<String>) -> Result<EventId, String> {
+    let named = name.as_ref().map_or(String::new(), |name| format!(" {}", quote(name)));
+    let events = store.with(move |store| store.default_events(name.as_deref())).await;
+    let latest = events.map_err(|error| error.to_string())?.first().copied();
+    latest.ok_or_else(|| format!("no event{named} has been played yet"))
 }
 
 /// Answers a command about stored games while nothing runs.
