@@ -27,7 +27,7 @@ impl Spread {
     }
 
     pub fn median(&self) -> f64 {
-        self.0[self.0.len() / 2]
+        self.0[self.0.len() / 2].midpoint(self.0[(self.0.len() - 1) / 2])
     }
 }
 

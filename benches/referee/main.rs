@@ -2,7 +2,7 @@
 //! on one core, beside the peers whose checkouts are named:
 //!
 //!     cargo bench --bench referee -- [--khex DIR] [--sap DIR] [--c-chess-cli FILE] [--fastchess FILE] \
-//!         [--runs N] [--counts] [khex | path | chess]
+//!         [--runs N] [--counts] [--all-cores] [khex | path | chess]
 //!
 //! It reads `/proc`, so it runs on Linux only.
 
@@ -15,9 +15,11 @@ mod path;
 mod support;
 
 fn main() {
-    #[cfg(target_os = "linux")]
-    common::pin_to_one_core();
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
+    #[cfg(target_os = "linux")]
+    if !is_named("--all-cores") {
+        common::pin_to_one_core();
+    }
     let is_wanted = |name| is_named(name) || !["khex", "path", "chess"].into_iter().any(is_named);
     if is_wanted("chess") {
         chess::run(
