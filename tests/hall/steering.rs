@@ -150,7 +150,14 @@ fn a_command_that_names_an_event_changes_no_other() {
 
     change_only_the_club("of 0 games");
     room.run("ctl void 1 --event club").ok();
-    let _page = room.host("play --web");
+    let (_page, _, web) = room.host("play --web");
+    room.run("ctl --event club withdraw ann --event-id 2").fails(2, &["not both"]);
+    for order in [
+        json!({"words": ["withdraw", "ann"], "event": "club", "event_id": 2}),
+        json!({"words": ["prune", "--older-than=0"], "event_id": 1}),
+    ] {
+        assert_eq!(web.bearing(&room.token()).post("control", order).0, 400);
+    }
     room.run("ctl withdraw ann --event club").ok();
     room.run("ctl withdraw ann --event-id 1").fails(1, &["withdrawn already"]);
     assert_eq!(exam(), before);

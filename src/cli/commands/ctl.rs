@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, global = true, value_name = "NAME")]
     event: Option<String>,
     /// With withdraw: a stored event that is not being played
-    #[arg(long, global = true, value_name = "N", conflicts_with = "event")]
+    #[arg(long, global = true, value_name = "N")]
     event_id: Option<EventId>,
     /// The server's data folder [default: matchhall-data]
     #[arg(long, global = true, value_name = "DIR")]
@@ -62,14 +62,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             Reply::Done(format!("the backup is in {}; it can be given to --data", folder.display()))
         }
         Action::Ask(command) => {
-            let is_withdrawal =
-                matches!(command, Command::OrganiserCommand(OrganiserCommand::Withdraw { .. }));
-            if args.event_id.is_some() && !is_withdrawal {
-                bail!(UsageError("--event-id goes only with `withdraw`".to_owned()));
-            }
+            let request =
+                Request::new(command, args.event, args.event_id).map_err(|why| UsageError(why.to_owned()))?;
             let is_interactive =
                 std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !output.json;
-            let request = Request { event: args.event, event_id: args.event_id, command };
             ask_and_confirm(output.folder(), request, is_interactive).await?
         }
     };

@@ -137,6 +137,20 @@ pub struct Request {
 }
 
 impl Request {
+    /// Refuses an `event_id` that would be ignored, or that could contradict the name of the `event`.
+    pub fn new(
+        command: Command,
+        event: Option<String>,
+        event_id: Option<EventId>,
+    ) -> Result<Self, &'static str> {
+        let is_withdrawal = matches!(command, Command::OrganiserCommand(OrganiserCommand::Withdraw { .. }));
+        match event_id {
+            Some(_) if !is_withdrawal => Err("--event-id goes only with `withdraw`"),
+            Some(_) if event.is_some() => Err("give either --event or --event-id, and not both"),
+            _ => Ok(Self { event, event_id, command }),
+        }
+    }
+
     pub fn of(command: Command) -> Self {
         Self { event: None, event_id: None, command }
     }

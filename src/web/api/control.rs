@@ -48,7 +48,7 @@ pub async fn command(
             error.to_string().split("\n\n").next().unwrap_or_default().trim_start_matches("error: "),
         )
     })?;
-    ask(&web, Request { event, event_id, command }).await
+    ask(&web, Request::new(command, event, event_id).map_err(ApiError::bad_request)?).await
 }
 
 pub(super) async fn ask(web: &WebState, request: Request) -> ApiResult<Reply> {
