@@ -52,6 +52,23 @@ fn every_games_random_bot_is_fit_and_only_one_game_has_collisions() {
 }
 
 #[test]
+fn the_game_with_a_forced_collision_leaves_the_opponent_a_cell_so_no_copy_has_to_take_its_seat() {
+    let room = Room::new();
+    for seed in 1..=6 {
+        let lines = room.run(&format!("check bot:random -b 3 --seed {seed} -v")).ok().stderr;
+        assert_says(&lines, &["occupied", "its opponent"]);
+        assert!(!lines.contains("resign") && !lines.contains("copy"), "{lines}");
+    }
+}
+
+#[test]
+fn a_board_of_one_cell_has_no_collision_to_check() {
+    let room = Room::new();
+    let report = report(&room, &format!("{EXAMPLES}/agent.py -b 1"));
+    assert!(report["ok"] == true && !report.to_string().contains("collisions"), "{report}");
+}
+
+#[test]
 fn an_agent_that_uses_all_its_time_is_fit_after_a_few_moves_and_still_collides() {
     let room = Room::new();
     room.agent_on_genmove("ann", "sleep 1");

@@ -29,7 +29,8 @@ struct Khex {
     mover: Seat,
     tries: usize,
     winner: Option<Seat>,
-    /// Black's first stone will turn out to lie wherever White tries first.
+    /// Black's first stone will turn out to lie wherever White tries first. Black is never asked for that stone,
+    /// because it would then take an empty cell for its own, and could run out of cells to try.
     forces_collision: bool,
 }
 
@@ -58,9 +59,8 @@ impl Khex {
 
     fn force_collision(&mut self, cell: Cell) -> Ruling {
         self.forces_collision = false;
-        self.board = Board::new(self.board.size());
         self.board.place(cell, Seat::First);
-        self.known[Seat::First] = self.board.clone();
+        self.known[Seat::First].place(cell, Seat::First);
         self.collide(cell, Seat::First)
     }
 }
@@ -71,7 +71,9 @@ impl Rules for Khex {
     }
 
     fn start_with_collision(&self) -> Option<Box<dyn Game>> {
-        Some(Box::new(Self { forces_collision: true, ..self.clone() }))
+        let has_another_cell = self.board.size().area() > 1;
+        has_another_cell
+            .then(|| Box::new(Self { forces_collision: true, mover: Seat::Second, ..self.clone() }) as _)
     }
 
     fn length(&self) -> Length {
@@ -95,7 +97,7 @@ impl Game for Khex {
             return Ruling::Lost(Reason::Protocol, KhexEnd::TooManyTries(most_tries).into());
         }
         match self.board.size().parse_cell(text).map_err(MoveError::from) {
-            Ok(cell) if self.forces_collision && self.mover == Seat::Second => self.force_collision(cell),
+            Ok(cell) if self.forces_collision => self.force_collision(cell),
             Ok(cell) => match self.board.owner(cell) {
                 Some(owner) => self.collide(cell, owner),
                 None => self.place(cell),

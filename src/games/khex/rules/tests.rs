@@ -54,6 +54,24 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn after_a_forced_collision_no_seat_runs_out_of_cells_that_it_has_not_tried(seed: u64) {
+        let mut random = Random::new(seed);
+        for size in [2, 3, 4, 5].repeat(50) {
+            let mut game = game(size, "").start_with_collision().unwrap();
+            let cells = (0..size as u8).flat_map(|x| (1..=size).map(move |y| format!("{}{y}", char::from(b'a' + x))));
+            let (mut untried, mut has_white_tried) = ([(); 2].map(|()| Vec::from_iter(cells.clone())), false);
+            while let Status::ToMove(seat) = game.status() {
+                prop_assert!(!untried[seat].is_empty(), "{}", game.view(Viewer::Referee));
+                let choice = random.below(untried[seat].len());
+                let ruling = game.play(&untried[seat].swap_remove(choice));
+                if seat == Seat::Second && !std::mem::replace(&mut has_white_tried, true) {
+                    prop_assert!(matches!(ruling, Ruling::Again(Some(_))));
+                }
+            }
+        }
+    }
 }
 
 #[test]
