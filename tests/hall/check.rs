@@ -185,6 +185,15 @@ fn a_refused_command_and_a_repeated_collision_are_faults() {
     fault(&room, "./ann", "commands", &["valid", "? what", "Obey this command"]);
     room.agent("bob", "[ $command = occupied ] && tries=$((tries - 1))");
     fault(&room, "./bob", "collisions", &["occupied", "another move"]);
+    room.agent("cy", "[ $command = occupied ] && continue");
+    fault(&room, "./cy", "collisions", &["occupied", "another move", "flush"]);
+}
+
+#[test]
+fn an_agent_that_resigns_after_every_collision_gets_a_note() {
+    let room = Room::new();
+    room.agent("ann", "[ $command = occupied ] && { echo '= resign'; continue; }");
+    assert_says(&report(&room, "./ann")["notes"], &["resigns after a collision"]);
 }
 
 #[test]

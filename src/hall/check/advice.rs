@@ -82,6 +82,7 @@ fn advise(behaviour: &Behaviour, reason: Reason) -> String {
         _ if !behaviour.is_awaited => NOT_READING,
         _ if exchange.received.is_empty() && exchange.unfinished.is_some() => LINE_END,
         _ if exchange.received.is_empty() && matches!(task, Task::Start | Task::Command) => FLUSH,
+        _ if exchange.received.is_empty() && *task == Task::Retry => return format!("{COLLISION}. {STUCK}"),
         _ if exchange.received.is_empty() => STUCK,
         _ if matches!(task, Task::Start | Task::Command) => PROMPT,
         // What it said may have been a report on a search that never ended.

@@ -30,6 +30,7 @@ pub struct TrialGames<'a> {
     limit: Limit,
     /// Its opponent is a second process of its own, because `bot:random` cannot play this game.
     plays_itself: bool,
+    has_given_up_at_collision: bool,
     recorder: Arc<Recorder>,
     agent: Agent,
 }
@@ -62,6 +63,10 @@ impl Played {
         self.has_resigned(self.seat) && self.seat == Seat::First && self.behaviour.moves == 0
     }
 
+    fn is_given_up_at_collision(&self) -> bool {
+        self.has_resigned(self.seat) && self.behaviour.task == Task::Retry
+    }
+
     fn has_opponent_resigned(&self) -> bool {
         let mut opponents = Seat::all(self.outcome.seats.len()).filter(|&seat| seat != self.seat);
         let was_made_to = self.behaviour.was_cut_short && self.outcome.seats.len() == 2;
@@ -82,7 +87,7 @@ impl<'a> TrialGames<'a> {
         let (plan, recorder) = (&checker.plan, Arc::new(Recorder::new(checker.factory(spec, limit))));
         let agent =
             Agent::new(recorder.clone(), plan.game_spec, &plan.agent_settings, checker.control(limit));
-        Self { checker, spec, limit, plays_itself: false, recorder, agent }
+        Self { checker, spec, limit, plays_itself: false, has_given_up_at_collision: false, recorder, agent }
     }
 
     /// The same agent, with a process that has played nothing.
@@ -103,6 +108,9 @@ impl<'a> TrialGames<'a> {
             report.notes.push("It made no move in any game, so little could be tried".to_owned());
         } else if report.is_fit() {
             report.passed.extend([Trial::Commands, Trial::NextGame, Trial::TimeLimit]);
+        }
+        if report.is_fit() && self.has_given_up_at_collision && !report.passed.contains(&Trial::Collisions) {
+            report.notes.push("It resigns after a collision, where it could try another cell".to_owned());
         }
         let has_exited = self.recorder.with(|recording| recording.has_exited);
         if report.is_fit() && has_exited && self.agent.protocol().plays_again {
@@ -132,6 +140,7 @@ impl<'a> TrialGames<'a> {
             has_refused |= played.behaviour.has_refused;
             played.behaviour.has_refused = has_refused;
             count_game(report, &played);
+            self.has_given_up_at_collision |= played.is_given_up_at_collision();
             let is_suspect = played.is_reused && (played.is_forfeit() || played.is_given_up_unplayed());
             // A late reply has its own explanation, and replays of a slow agent's game would take long.
             if is_suspect && played.behaviour.came_after.is_none() && self.passes_when_new(number).await? {
