@@ -110,7 +110,6 @@ fn an_entrant_that_loses_every_game_widens_nobodys_margin() {
         let is_within = |place: usize, most| {
             standings[place]["rating"]["error"].as_f64().is_some_and(|error| (40.0..most).contains(&error))
         };
-        // The order of the games varies with timing, which moves the first two margins between about 90 and 110.
-        is_within(0, 140.0) && is_within(1, 140.0) && is_within(2, 170.0)
+        is_within(0, 110.0) && is_within(1, 110.0) && is_within(2, 170.0)
     });
 }
